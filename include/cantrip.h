@@ -1,0 +1,230 @@
+/* Cantrip: an event-bus rules engine for card games.
+ *
+ * A pack is compiled rule text. A match is one game played under a pack. A replay reads a journal back into a match.
+ * All three are opaque, and every argument is an integer, a string or a pointer, so a plain FFI can drive the library.
+ *
+ * Text is UTF-8. A string that the library returns belongs to the object that it came from, and lasts until the next
+ * call on that object. The library reads no file or clock, starts no thread, prints nothing and never exits.
+ * A loaded pack may serve matches on many threads; a match is used by one thread at a time. */
+#ifndef CANTRIP_H
+#define CANTRIP_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define CANTRIP_API __attribute__((visibility("default")))
+#else
+#define CANTRIP_API
+#endif
+
+#define CANTRIP_VERSION "0.1.0"
+
+/* Every status, with its value and its name as cantrip_status_name gives it. */
+#define CANTRIP_STATUSES(X)                                                                                            \
+  X(CANTRIP_OK, 0, "ok")               /* Done. For a command: applied. */                                             \
+  X(CANTRIP_CANCELLED, 1, "cancelled") /* A rule vetoed or cancelled the move. The command counts, and is recorded. */ \
+  X(CANTRIP_FAULT, 2, "fault")         /* The rules went wrong. The command is undone, and is recorded. */             \
+  X(CANTRIP_REFUSED, 3, "refused")     /* The command is not on offer. Nothing has changed. */                         \
+  X(CANTRIP_INVALID, 4, "invalid")     /* Rules, a position, a journal or a setting has an error. */                   \
+  X(CANTRIP_FAILED, 5, "failed")       /* A test, an invariant or a journal's checksum does not hold. */               \
+  X(CANTRIP_END, 6, "end")             /* A replay has no more commands. */                                            \
+  X(CANTRIP_MISUSE, 7, "misuse")       /* The call is not allowed now, or an argument is out of range. */              \
+  X(CANTRIP_NO_MEMORY, 8, "no memory") /* The allocator refused. A match is as it was before the call. */
+
+typedef enum cantrip_status {
+#define CANTRIP_STATUS_ENUMERATOR(name, value, text) name = (value),
+  CANTRIP_STATUSES(CANTRIP_STATUS_ENUMERATOR)
+#undef CANTRIP_STATUS_ENUMERATOR
+} cantrip_status;
+
+typedef enum cantrip_format { CANTRIP_TEXT = 0, CANTRIP_JSON = 1 } cantrip_format;
+
+typedef enum cantrip_phase {
+  CANTRIP_NEW = 0,     /* Not started. */
+  CANTRIP_PLAYING = 1, /* Waiting for a move. */
+  CANTRIP_ASKING = 2,  /* A rule is paused on a choice. Only answers and resignation apply. */
+  CANTRIP_OVER = 3,    /* Ended by the rules, or by resignation. */
+  CANTRIP_HALTED = 4   /* The only legal move faulted. */
+} cantrip_phase;
+
+/* A viewer is a seat, counted from 1, or one of these two. */
+enum {
+  CANTRIP_HOST = 0,      /* Sees everything, and may act for any seat. */
+  CANTRIP_SPECTATOR = -1 /* Sees what is public. */
+};
+
+typedef struct cantrip_pack cantrip_pack;
+typedef struct cantrip_match cantrip_match;
+typedef struct cantrip_command cantrip_command;
+typedef struct cantrip_event cantrip_event;
+typedef struct cantrip_replay cantrip_replay;
+
+/* Works as realloc does, and frees the block when size is 0. NULL in its place selects the C library's. */
+typedef void *(*cantrip_allocator)(void *user, void *block, size_t size);
+
+CANTRIP_API const char *cantrip_version(void);
+CANTRIP_API const char *cantrip_status_name(cantrip_status status);
+
+/* ---- Packs ---- */
+
+/* Returns an empty pack, or NULL. The pack and all its matches take their memory from the allocator. */
+CANTRIP_API cantrip_pack *cantrip_pack_new(cantrip_allocator allocator, void *user);
+
+/* Frees a pack, after all its matches. Like every free function here, it accepts NULL. */
+CANTRIP_API void cantrip_pack_free(cantrip_pack *pack);
+
+/* Copies in one file of rules. The name appears in messages. Add the pack's own files first, and then each mod's. */
+CANTRIP_API cantrip_status cantrip_pack_add(cantrip_pack *pack, const char *name, const char *text, size_t length);
+
+/* Checks and compiles the files, once. CANTRIP_INVALID means that the report lists errors. */
+CANTRIP_API cantrip_status cantrip_pack_load(cantrip_pack *pack);
+
+/* The errors and warnings of the load. This and cantrip_pack_describe return NULL when out of memory. They share one
+ * buffer, so only one thread at a time may call them; matches on other threads are not disturbed. */
+CANTRIP_API const char *cantrip_pack_report(cantrip_pack *pack, cantrip_format format);
+
+/* The loaded pack as JSON: its cards, kinds, events, actions, options, rules and layout hints. */
+CANTRIP_API const char *cantrip_pack_describe(cantrip_pack *pack);
+
+/* The pack's scenario tests, which cantrip_match_test runs. The name is NULL past the last. */
+CANTRIP_API int cantrip_pack_test_count(const cantrip_pack *pack);
+CANTRIP_API const char *cantrip_pack_test_name(const cantrip_pack *pack, int index);
+
+/* ---- Starting a match ---- */
+
+/* Returns a match that has not started, or NULL if memory is short or the pack is not loaded. */
+CANTRIP_API cantrip_match *cantrip_match_new(const cantrip_pack *pack);
+CANTRIP_API void cantrip_match_free(cantrip_match *match);
+
+/* Settings, for a match that has not started. The defaults are the fewest players and seed 0. A position takes the
+ * place of the pack's set-up, and whatever it states overrides the other settings. */
+CANTRIP_API cantrip_status cantrip_match_set_players(cantrip_match *match, int players);
+CANTRIP_API cantrip_status cantrip_match_set_seed(cantrip_match *match, uint64_t seed);
+CANTRIP_API cantrip_status cantrip_match_set_option(cantrip_match *match, const char *name, const char *value);
+CANTRIP_API cantrip_status cantrip_match_set_position(cantrip_match *match, const char *text, size_t length);
+
+/* Makes a match that has not started keep a journal. */
+CANTRIP_API cantrip_status cantrip_match_record(cantrip_match *match);
+
+/* Runs the set-up, or loads the position. On failure the match has still not started. */
+CANTRIP_API cantrip_status cantrip_match_start(cantrip_match *match);
+
+/* Returns an independent copy, even of a paused match, or NULL. The copy has no observers and keeps no journal. */
+CANTRIP_API cantrip_match *cantrip_match_clone(const cantrip_match *match);
+
+/* Says why the last call on this match did not return CANTRIP_OK: the reason for a cancelled move, the chain of rules
+ * behind a fault, the place of an error. After a call made as a seat, it holds nothing that the seat may not see. */
+CANTRIP_API const char *cantrip_match_message(const cantrip_match *match);
+
+/* ---- Playing ---- */
+
+/* Lists a seat's legal moves, or for the host those of all seats, and stores their number in count. The list lasts
+ * until the next command, listing or view. A seat's view also has the blocked moves, each with its blocker. */
+CANTRIP_API cantrip_status cantrip_match_list_moves(cantrip_match *match, int viewer, int *count);
+
+/* The seat that a listed move belongs to (0 if there is no such move), and the move as text for cantrip_match_apply. */
+CANTRIP_API int cantrip_match_move_seat(const cantrip_match *match, int index);
+CANTRIP_API const char *cantrip_match_move_text(cantrip_match *match, int index);
+
+/* Applies a listed move. This is the fast way to play. */
+CANTRIP_API cantrip_status cantrip_match_choose(cantrip_match *match, int index);
+
+/* Applies a command, whole or not at all. A seat says "play thrust@4", "answer yes" or "resign". The host puts the
+ * seat first, as in "p1 play thrust#2", or sends an event, as in "host give_condition p2 blinded turns 1". */
+CANTRIP_API cantrip_status cantrip_match_apply(cantrip_match *match, int viewer, const char *text);
+
+/* Reads a host's command once, to be run many times on this match or its clones. The entities that it names must
+ * exist now; whether it is on offer is decided each time that it runs. */
+CANTRIP_API cantrip_status cantrip_match_prepare(cantrip_match *match, const char *text, cantrip_command **command);
+CANTRIP_API cantrip_status cantrip_match_run(cantrip_match *match, const cantrip_command *command);
+CANTRIP_API void cantrip_command_free(cantrip_command *command);
+
+/* ---- Reading a match ---- */
+
+CANTRIP_API cantrip_phase cantrip_match_phase(const cantrip_match *match);
+CANTRIP_API int cantrip_match_players(const cantrip_match *match);
+
+/* Returns 1 if the seat is among the winners. A match that is over with no winner is a draw. */
+CANTRIP_API int cantrip_match_won(const cantrip_match *match, int seat);
+
+/* All that the viewer may see, as JSON: zones, fields, pending choices, legal moves and blocked moves. */
+CANTRIP_API cantrip_status cantrip_match_view(cantrip_match *match, int viewer, const char **json);
+
+/* Evaluates a pure expression of the rule language, such as "count(p1.hand)", as the host. The value is JSON. */
+CANTRIP_API cantrip_status cantrip_match_evaluate(cantrip_match *match, const char *expression, const char **json);
+
+/* The whole state as a position. Refused while a rule is paused. */
+CANTRIP_API cantrip_status cantrip_match_position(cantrip_match *match, const char **text);
+
+/* The journal so far, or NULL if the match keeps none. It only ever grows at its end. */
+CANTRIP_API const char *cantrip_match_journal(const cantrip_match *match);
+
+/* A digest of the logical state. It reveals hidden facts to one who can guess them, so keep it from the seats. */
+CANTRIP_API uint64_t cantrip_match_checksum(const cantrip_match *match);
+
+/* Tests the pack's invariants. They need not hold, and are not tested, while a rule is paused. */
+CANTRIP_API cantrip_status cantrip_match_check(cantrip_match *match);
+
+/* Runs one of the pack's scenario tests on a match that has not started. */
+CANTRIP_API cantrip_status cantrip_match_test(cantrip_match *match, int index);
+
+/* ---- Events ---- */
+
+/* Hears each event of a command, in order, once the command has succeeded. It may read the match, but a command from
+ * inside it gets CANTRIP_MISUSE, and it must not free the match. The event lasts until it returns. */
+typedef void (*cantrip_observer)(void *user, const cantrip_event *event);
+
+/* Sets the viewer's one observer, or with NULL removes it. To hear the set-up, call this before the start. */
+CANTRIP_API cantrip_status cantrip_match_observe(cantrip_match *match, int viewer, cantrip_format format,
+                                                 cantrip_observer observer, void *user);
+
+/* The host hears the match's own event numbers. Other viewers count just the events that they hear, from 1. */
+CANTRIP_API int64_t cantrip_event_number(const cantrip_event *event);
+
+/* The number of the event that caused this one, or 0 if a command did. */
+CANTRIP_API int64_t cantrip_event_cause(const cantrip_event *event);
+CANTRIP_API const char *cantrip_event_type(const cantrip_event *event);
+
+/* The id of the rule that emitted the event. NULL if none did, or if the viewer cannot see the rule's entity. */
+CANTRIP_API const char *cantrip_event_rule(const cantrip_event *event);
+
+/* The event in the observer's format: one line of text, or the JSON object {seq, type, cause, rule, source, fields}. */
+CANTRIP_API const char *cantrip_event_text(const cantrip_event *event);
+
+/* ---- Journals ---- */
+
+CANTRIP_API cantrip_replay *cantrip_replay_new(cantrip_allocator allocator, void *user);
+
+/* Frees the replay, with its pack and its match. Free any clones of the match first. */
+CANTRIP_API void cantrip_replay_free(cantrip_replay *replay);
+
+/* Reads a journal's heading and compiles the rules that it holds. The name appears in messages. */
+CANTRIP_API cantrip_status cantrip_replay_open(cantrip_replay *replay, const char *name, const char *text,
+                                               size_t length);
+
+/* The pack and the match of an open replay. Until the first step the match has not started, so it can be observed
+ * and recorded. After the last step, play on it to resume a saved game. */
+CANTRIP_API cantrip_pack *cantrip_replay_pack(cantrip_replay *replay);
+CANTRIP_API cantrip_match *cantrip_replay_match(cantrip_replay *replay);
+
+/* Starts the match, or applies the next command. Returns CANTRIP_OK if the outcome and checksum are as recorded, even
+ * where that was a fault; CANTRIP_FAILED if they are not; and CANTRIP_END when no command is left. */
+CANTRIP_API cantrip_status cantrip_replay_step(cantrip_replay *replay);
+
+/* After a step that returned CANTRIP_OK, its command ("start" for the first) and how that came out. */
+CANTRIP_API const char *cantrip_replay_command(const cantrip_replay *replay);
+CANTRIP_API cantrip_status cantrip_replay_outcome(const cantrip_replay *replay);
+
+/* The line and the cause of a failure. After CANTRIP_END it is empty, unless the journal was cut off in mid-line. */
+CANTRIP_API const char *cantrip_replay_message(const cantrip_replay *replay);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,36 @@
+/* Growing text. A failed allocation is remembered, so a writer checks once, at its end. */
+#ifndef CANTRIP_BASE_BUFFER_H
+#define CANTRIP_BASE_BUFFER_H
+
+#include <stdarg.h>
+
+#include "base/memory.h"
+
+typedef struct {
+  Allocator allocator;
+  char *items;
+  uint32_t count;
+  uint32_t capacity;
+  bool failed;
+} Buffer;
+
+void ct_buffer_init(Buffer *buffer, const Allocator *allocator);
+void ct_buffer_free(Buffer *buffer);
+
+/* Keeps the first `length` bytes, and forgets any failure. */
+void ct_buffer_cut(Buffer *buffer, uint32_t length);
+
+/* The terminated text, or NULL if a write failed. */
+const char *ct_buffer_text(const Buffer *buffer);
+
+void ct_write_bytes(Buffer *buffer, const char *bytes, size_t length);
+void ct_write(Buffer *buffer, const char *text);
+void ct_write_char(Buffer *buffer, char character);
+void ct_write_integer(Buffer *buffer, int64_t value);
+void ct_write_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
+void ct_write_arguments(Buffer *buffer, const char *format, va_list arguments);
+
+/* Writes text from outside, with '?' for each control character or broken sequence, so that it stays plain text. */
+void ct_write_printable(Buffer *buffer, const char *text, size_t length);
+
+#endif

@@ -1,0 +1,56 @@
+/* Source files, places in them, and the errors and warnings that point at those places. */
+#ifndef CANTRIP_BASE_DIAGNOSTICS_H
+#define CANTRIP_BASE_DIAGNOSTICS_H
+
+#include "base/buffer.h"
+#include "base/text.h"
+
+enum { MAX_DIAGNOSTICS = 100, MAX_SOURCE_SIZE = 1 << 26 };
+
+/* The text is terminated, and its lines end with LF alone. */
+typedef struct {
+  const char *name;
+  const char *text;
+  uint32_t length;
+  bool standard;   /* Part of rules/std. */
+  bool only_tests; /* A journal can do without it. */
+} Source;
+
+typedef struct {
+  const Source *source; /* NULL for what the engine itself declares. */
+  uint32_t offset;
+  uint32_t line;
+} Place;
+
+typedef struct {
+  Place place;
+  const char *message;
+  bool is_error;
+} Diagnostic;
+
+typedef struct {
+  Arena *arena;
+  VECTOR(Diagnostic) list;
+  uint32_t errors;
+  uint32_t warnings;
+} Diagnostics;
+
+/* Copies a name and a text into the arena. Returns NULL when out of memory. */
+Source *ct_source_new(Arena *arena, const char *name, const char *text, size_t length);
+
+void ct_error(Diagnostics *diagnostics, Place place, const char *format, ...) PRINTF_LIKE(3);
+void ct_warning(Diagnostics *diagnostics, Place place, const char *format, ...) PRINTF_LIKE(3);
+
+/* Reports "there is no WHAT 'NAME'", with the suggestion if it found one. */
+void ct_error_unknown(Diagnostics *diagnostics, Place place, const char *what, const Suggestion *suggestion);
+void ct_write_unknown(Buffer *out, const char *what, const Suggestion *suggestion);
+
+/* Writes "file:line:column". */
+void ct_write_place(Buffer *out, Place place);
+
+/* Writes the line of source, and a mark under the place, each after a line break. */
+void ct_write_excerpt(Buffer *out, Place place);
+
+void ct_write_diagnostics(Buffer *out, const Diagnostics *diagnostics, cantrip_format format);
+
+#endif

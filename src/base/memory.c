@@ -1,0 +1,157 @@
+/* Allocation: the host's allocator, arenas, and vectors that grow in either. */
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CHUNK = 2048, LARGEST_CHUNK = 1 << 20, RESERVE_SIZE = 1 << 19, ALIGNMENT = 8 };
+
+struct ArenaChunk {
+  ArenaChunk *previous;
+  int64_t start[];
+};
+
+static void *standard_allocator(void *user, void *block, size_t size) {
+  (void)user;
+  if (size == 0) {
+    free(block);
+    return NULL;
+  }
+  return realloc(block, size);
+}
+
+Allocator ct_allocator(cantrip_allocator function, void *user) {
+  return (Allocator){function ? function : standard_allocator, user};
+}
+
+void *ct_allocate(const Allocator *allocator, size_t size) {
+  void *block = ct_resize(allocator, NULL, size);
+  if (block) {
+    memset(block, 0, size);
+  }
+  return block;
+}
+
+void *ct_resize(const Allocator *allocator, void *block, size_t size) {
+  return allocator->function(allocator->user, block, size ? size : 1);
+}
+
+void ct_release(const Allocator *allocator, void *block) {
+  if (block) {
+    allocator->function(allocator->user, block, 0);
+  }
+}
+
+bool ct_grow(const Allocator *allocator, void *items_address, uint32_t *capacity, size_t needed, size_t item_size) {
+  if (needed > INT32_MAX / item_size) {
+    return false;
+  }
+  size_t wanted = (size_t)*capacity * 2;
+  if (wanted < needed) {
+    wanted = needed < 32 ? 32 : needed;
+  }
+  void *items = NULL;
+  memcpy(&items, items_address, sizeof items);
+  items = ct_resize(allocator, items, wanted * item_size);
+  if (!items) {
+    return false;
+  }
+  memcpy(items_address, &items, sizeof items);
+  *capacity = (uint32_t)wanted;
+  return true;
+}
+
+void ct_arena_init(Arena *arena, const Allocator *allocator) {
+  *arena = (Arena){.allocator = *allocator, .chunk_size = FIRST_CHUNK};
+}
+
+void ct_arena_free(Arena *arena) {
+  Allocator allocator = arena->allocator;
+  while (arena->chunks) {
+    ArenaChunk *chunk = arena->chunks;
+    arena->chunks = chunk->previous;
+    ct_release(&allocator, chunk);
+  }
+  ct_release(&allocator, arena->reserve);
+  ct_arena_init(arena, &allocator);
+}
+
+static size_t aligned(size_t size) {
+  return (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+}
+
+static bool add_chunk(Arena *arena, size_t size) {
+  size_t room = size > arena->chunk_size ? size : arena->chunk_size;
+  ArenaChunk *chunk = ct_resize(&arena->allocator, NULL, sizeof(ArenaChunk) + room);
+  if (!chunk) {
+    return false;
+  }
+  chunk->previous = arena->chunks;
+  arena->chunks = chunk;
+  arena->next = (char *)chunk->start;
+  arena->left = room;
+  if (arena->chunk_size < LARGEST_CHUNK) {
+    arena->chunk_size = aligned(arena->chunk_size + arena->chunk_size / 4);
+  }
+  return true;
+}
+
+void *ct_arena_allocate(Arena *arena, size_t size) {
+  size_t room = aligned(size ? size : 1);
+  if (arena->failed || size > INT32_MAX || (room > arena->left && !add_chunk(arena, room))) {
+    arena->failed = true;
+    return NULL;
+  }
+  void *block = arena->next;
+  arena->next += room;
+  arena->left -= room;
+  return memset(block, 0, room);
+}
+
+const char *ct_arena_text(Arena *arena, const char *text, size_t length) {
+  char *copy = ct_arena_allocate(arena, length + 1);
+  if (!copy) {
+    return "";
+  }
+  return length ? memcpy(copy, text, length) : copy;
+}
+
+bool ct_arena_reserve(Arena *arena) {
+  arena->reserve = ct_resize(&arena->allocator, NULL, RESERVE_SIZE);
+  arena->failed |= !arena->reserve;
+  return !arena->failed;
+}
+
+void ct_arena_drop_reserve(Arena *arena) {
+  ct_release(&arena->allocator, arena->reserve);
+  arena->reserve = NULL;
+}
+
+void *ct_arena_node(Arena *arena, size_t size) {
+  void *node = ct_arena_allocate(arena, size);
+  if (node) {
+    return node;
+  }
+  if (arena->reserve_used + aligned(size) > RESERVE_SIZE) {
+    arena->reserve_used = 0;
+  }
+  node = arena->reserve + arena->reserve_used;
+  arena->reserve_used += aligned(size);
+  return memset(node, 0, size);
+}
+
+bool ct_arena_grow(Arena *arena, void *items_address, uint32_t count, uint32_t *capacity, size_t item_size) {
+  size_t wanted = count < 2 ? 4 : (size_t)count * 2;
+  void *items = ct_arena_allocate(arena, wanted > INT32_MAX / item_size ? SIZE_MAX / 2 : wanted * item_size);
+  if (!items) {
+    return false;
+  }
+  if (count) {
+    void *old = NULL;
+    memcpy(&old, items_address, sizeof old);
+    memcpy(items, old, count * item_size);
+  }
+  memcpy(items_address, &items, sizeof items);
+  *capacity = (uint32_t)wanted;
+  return true;
+}
