@@ -1,0 +1,212 @@
+/* Checks what works over collections: lists, `where`, quantifiers, and asking a player to pick from one. */
+#include "lang/checker.h"
+
+Node *ct_check_collection(Checker *checker, const Syntax *syntax, Type item_hint) {
+  Node *node = ct_check(checker, syntax, item_hint.base == TYPE_ERROR ? item_hint : ct_list_of(item_hint));
+  if (!ct_is_poison(node) && !ct_is_collection(node->type)) {
+    return ct_reject(checker, node->place, "expected a list, a zone or a set, but this is %s",
+                     ct_type_name(checker, node->type));
+  }
+  return ct_type_is(node->type, TYPE_SET) ? ct_as_list(checker, node) : node;
+}
+
+Node *ct_finish_list(Checker *checker, Node *items, Type type, Place place) {
+  EACH_NODE(item, items) {
+    if (item->kind != NODE_CONSTANT) {
+      Node *node = ct_node(checker, NODE_LIST, type, place);
+      node->a = items;
+      return node;
+    }
+  }
+  Word list = 0;
+  EACH_NODE(item, items) {
+    if (!item->type.list) {
+      list = ct_add_to_pool(checker, list, item->value);
+    }
+    for (uint32_t i = 0; item->type.list && i < ct_list_count(item->value); i++) {
+      list = ct_add_to_pool(checker, list, ct_pool_items(checker->pack, item->value)[i]);
+    }
+  }
+  return ct_constant(checker, type, list, place);
+}
+
+Node *ct_check_list(Checker *checker, const Syntax *syntax, Type hint) {
+  Type type = ct_type(TYPE_NONE, 0);
+  Nodes items = {0};
+  for (const Syntax *item = syntax->a; item && !ct_out_of_memory(checker); item = item->next) {
+    Type wanted = ct_is_collection(hint) || !items.first ? ct_item_type(hint) : type;
+    Node *node = ct_convert(checker, ct_check(checker, item, wanted), ANY_TYPE);
+    Type found = ct_item_of(node->type);
+    if (!items.first || (node->type.list && found.base == TYPE_NONE)) {
+      type = items.first ? type : found;
+    } else if (!ct_unify(checker, type, found, &type)) {
+      return ct_convert(checker, node, node->type.list ? ct_list_of(type) : type);
+    }
+    ct_add_node(&items, node);
+  }
+  if (type.base == TYPE_ERROR || ct_out_of_memory(checker)) {
+    return ct_poison(checker, syntax->place);
+  }
+  if (type.base == TYPE_NONE && items.first && !items.first->type.list) {
+    type = ct_is_collection(hint) && ct_can_be_none(ct_item_type(hint)) ? ct_item_type(hint) : ENTITY_TYPE;
+  }
+  return ct_finish_list(checker, items.first, ct_list_of(type), syntax->place);
+}
+
+/* `cards where it is dud` is a list of dud. */
+static Type narrowed(Checker *checker, Type item, const Node *test, Word slot) {
+  while (test->kind == NODE_AND) {
+    test = test->a;
+  }
+  if (test->kind == NODE_TEST && test->op == OP_IF_IS && test->a->kind == NODE_LOCAL && test->a->value == slot &&
+      ct_kind_is(ct_kind(checker, (uint32_t)test->value), ct_kind(checker, item.id))) {
+    item.id = (uint32_t)test->value;
+  }
+  return item;
+}
+
+/* Checks the body with each item of the source bound to the name. Nothing may change while a zone is walked. */
+static Node *check_over(Checker *checker, NodeKind kind, Node *source, const char *name, const Syntax *body,
+                        Type body_type) {
+  Scope *scope = checker->scope;
+  const Local *outer = scope->locals;
+  const char *pure = scope->pure;
+  Node *item = ct_new_slot(checker, ct_item_type(source->type), source->place);
+  if (kind == NODE_WHERE) {
+    ct_bind(checker, "it", item, source->place);
+  }
+  if (name) {
+    ct_bind(checker, name, item, source->place);
+  }
+  scope->pure = pure ? pure : "a query over a collection";
+  Node *node = ct_branch(checker, kind, ANY_TYPE, source, body ? ct_check_as(checker, body, body_type) : item);
+  node->value = item->value;
+  scope->pure = pure;
+  ct_leave_locals(checker, outer, scope->slots);
+  return node;
+}
+
+Node *ct_check_where(Checker *checker, const Syntax *syntax, Type hint) {
+  Node *source = ct_check_collection(checker, syntax->a, ct_item_type(hint));
+  Node *node = check_over(checker, NODE_WHERE, source, syntax->name, syntax->b, BOOL_TYPE);
+  if (!ct_is_poison(source) && !ct_out_of_memory(checker)) {
+    node->type = ct_list_of(narrowed(checker, ct_item_type(source->type), node->b, node->value));
+  }
+  return node;
+}
+
+Node *ct_check_quantifier(Checker *checker, const Syntax *syntax) {
+  static const char *const words[] = {"all", "any", "sum", "max", "min", "each"};
+  Fold fold = FOLD_ALL;
+  while (fold < FOLD_KEYED && !ct_same(words[fold], syntax->name)) {
+    fold++;
+  }
+  Type type = fold <= FOLD_ANY ? BOOL_TYPE : fold == FOLD_EACH ? ANY_TYPE : INT_TYPE;
+  Node *source = ct_check_collection(checker, syntax->b, ANY_TYPE);
+  Node *node = check_over(checker, NODE_FOLD, source, syntax->a->name, syntax->c, type);
+  node->op = (uint8_t)fold;
+  node->place = syntax->place;
+  node->type = type;
+  if (fold == FOLD_EACH) {
+    node->b = ct_type_is(node->b->type, TYPE_ZONE) ? ct_as_list(checker, node->b) : node->b;
+    node->type = ct_is_poison(node->b) ? ANY_TYPE : ct_list_of(node->b->type);
+  }
+  if (fold != FOLD_KEYED || ct_is_poison(source)) {
+    return ct_is_poison(source) ? source : node;
+  }
+  Native native = ct_same(syntax->name, "sorted") ? NATIVE_list_sorted : NATIVE_list_best;
+  Node *highest = ct_constant(checker, BOOL_TYPE, ct_same(syntax->name, "highest"), syntax->place);
+  return ct_native(checker, native, ct_list_of(ct_item_type(source->type)), node, highest, NULL);
+}
+
+/* Adds the least and the most picks to the arguments. */
+static void check_picks(Checker *checker, const Syntax *syntax, Nodes *before, Nodes *arguments) {
+  const Syntax *count = syntax->c;
+  Word least = syntax->flags & FLAG_MAYBE ? 0 : 1;
+  Word most = 1;
+  if (count && count->kind == SYNTAX_NAME && (ct_same(count->name, "all") || ct_same(count->name, "any"))) {
+    most = INT32_MAX;
+    least = ct_same(count->name, "all") ? most : 0;
+  } else if (count && count->kind == SYNTAX_BINARY && ct_same(count->name, "..")) {
+    ct_add_node(arguments, ct_check_as(checker, count->a, INT_TYPE));
+    ct_add_node(arguments, ct_check_as(checker, count->b, INT_TYPE));
+    return;
+  } else if (count) {
+    Node *exact = ct_pin(checker, before, ct_check_as(checker, count, INT_TYPE));
+    ct_add_node(arguments, ct_copy(checker, exact));
+    ct_add_node(arguments, ct_copy(checker, exact));
+    return;
+  }
+  ct_add_node(arguments, ct_constant(checker, INT_TYPE, least, syntax->place));
+  ct_add_node(arguments, ct_constant(checker, INT_TYPE, most, syntax->place));
+}
+
+static Node *check_options(Checker *checker, const Syntax *syntax, Type hint) {
+  if (!syntax->d) {
+    Word yes_or_no = ct_add_to_pool(checker, ct_add_to_pool(checker, 0, true), false);
+    return ct_constant(checker, ct_list_of(BOOL_TYPE), yes_or_no, syntax->place);
+  }
+  Node *options = ct_as_list(checker, ct_check_collection(checker, syntax->d, ct_item_type(hint)));
+  Type item = ct_item_of(options->type);
+  if (item.base == TYPE_TEXT || item.base == TYPE_MECHANIC) {
+    return ct_reject(checker, options->place, "a player cannot pick %s; offer the members of an enum",
+                     ct_type_name(checker, item));
+  }
+  if (syntax->flags & FLAG_MAYBE && !ct_is_poison(options) && !ct_can_be_none(item)) {
+    return ct_reject(checker, options->place, "%s cannot be none, so write 'pick 0..1' for 'maybe', and get a list",
+                     ct_type_name(checker, item));
+  }
+  return options;
+}
+
+/* Posts one player's choice, and gives the type of its options. */
+static Node *check_posting(Checker *checker, const Syntax *syntax, Node *player, Type *type) {
+  Nodes statements = {0};
+  Nodes arguments = {0};
+  ct_add_node(&arguments, player);
+  ct_add_node(&arguments, ct_check_as(checker, syntax->b, TEXT_TYPE));
+  ct_add_node(&arguments, check_options(checker, syntax, *type));
+  *type = arguments.last->type;
+  check_picks(checker, syntax, &statements, &arguments);
+  Word packed_type = (Word)((uint64_t)type->id << 8 | type->base);
+  ct_add_node(&arguments, ct_constant(checker, INT_TYPE, packed_type, syntax->place));
+  Node *post = ct_branch(checker, NODE_SPREAD, NO_TYPE, arguments.first, NULL);
+  post->op = OP_ASK;
+  post->value = (syntax->flags & FLAG_ALWAYS) != 0;
+  post->place = syntax->place;
+  ct_add_node(&statements, post);
+  return ct_block(checker, NO_TYPE, statements, syntax->place);
+}
+
+static Node *check_each_posting(Checker *checker, const Syntax *syntax, Type *type) {
+  Scope *scope = checker->scope;
+  Node *players = ct_check_as(checker, syntax->a, ct_list_of(PLAYER_TYPE));
+  const Local *outer = scope->locals;
+  const char *pure = scope->pure;
+  Node *player = ct_new_slot(checker, PLAYER_TYPE, syntax->place);
+  ct_bind(checker, syntax->name, player, syntax->place);
+  scope->pure = "a choice put to several players";
+  Node *loop =
+      ct_branch(checker, NODE_FOR, NO_TYPE, players, check_posting(checker, syntax, ct_copy(checker, player), type));
+  loop->value = player->value;
+  scope->pure = pure;
+  ct_leave_locals(checker, outer, scope->slots);
+  return loop;
+}
+
+Node *ct_check_ask(Checker *checker, const Syntax *syntax, Type hint) {
+  Nodes nodes = {0};
+  Type type = hint;
+  bool is_each = syntax->flags & FLAG_EACH;
+  ct_allow_effect(checker, syntax->place, "asking a player");
+  ct_add_node(&nodes, is_each ? check_each_posting(checker, syntax, &type)
+                              : check_posting(checker, syntax, ct_check_as(checker, syntax->a, PLAYER_TYPE), &type));
+  ct_add_node(&nodes, ct_node(checker, NODE_OPERATION, type, syntax->place));
+  nodes.last->op = OP_WAIT;
+  Node *picks = ct_block(checker, type, nodes, syntax->place);
+  if (is_each || syntax->c) {
+    return picks;
+  }
+  Node *needed = ct_constant(checker, BOOL_TYPE, !ct_can_be_none(ct_item_of(type)), syntax->place);
+  return ct_native(checker, NATIVE_list_first, ct_item_of(type), picks, needed, NULL);
+}

@@ -1,0 +1,190 @@
+/* Checks expressions: the dispatch over their forms, and literals, text and choices. */
+#include "base/integer.h"
+#include "lang/checker.h"
+
+/* Functions and constants are checked at their first use, so the depth here adds up along a chain of them. */
+enum { MAX_CHECK_DEPTH = 500 };
+
+static Node *check_number(Checker *checker, const Syntax *syntax) {
+  Word divisor = 1;
+  Word value = syntax->number;
+  for (uint32_t i = 0; i < syntax->flags; i++) {
+    divisor *= 10;
+  }
+  if (syntax->name) {
+    Symbol *suffix = ct_resolve(checker, SPACE_SUFFIXES, syntax, "suffix");
+    if (suffix) {
+      ct_finish_symbol(checker, suffix, syntax->place);
+    }
+    if (!suffix || suffix->divisor <= 0) {
+      return ct_poison(checker, syntax->place);
+    }
+    if (!ct_multiply(value, suffix->value, &value) || !ct_multiply(divisor, suffix->divisor, &divisor)) {
+      return ct_reject(checker, syntax->place, "this overflows a 64-bit integer");
+    }
+  }
+  if (value % divisor != 0) {
+    return ct_reject(checker, syntax->place, "numbers are integers, and this does not come to a whole one");
+  }
+  return ct_constant(checker, INT_TYPE, value / divisor, syntax->place);
+}
+
+static const char *message_id(Checker *checker, const Syntax *syntax) {
+  Scope *scope = checker->scope;
+  if (syntax->b) {
+    return syntax->b->name;
+  }
+  return ++scope->messages == 1 ? scope->label : ct_format(checker, "%s.%u", scope->label, (unsigned)scope->messages);
+}
+
+Node *ct_check_text(Checker *checker, const Syntax *syntax) {
+  Message message = {.id = ct_keep(checker, message_id(checker, syntax)), .text = ct_keep(checker, syntax->name)};
+  Nodes items = {0};
+  ct_add_node(&items, ct_constant(checker, INT_TYPE, 0, syntax->place));
+  EACH_SYNTAX(placeholder, syntax->a) {
+    Node *value = ct_as_list(checker, ct_check_as(checker, placeholder->a, ANY_TYPE));
+    Setting argument = {ct_keep(checker, placeholder->name), value->type, 0};
+    /* Mark it as one item, so that a list is not spliced into the arguments. */
+    ct_add_node(&items, value->type.list ? ct_retype(checker, value, INT_TYPE) : value);
+    if (!PUSH(checker->keep, message.arguments, argument)) {
+      break;
+    }
+  }
+  items.first->value = checker->pack->messages.count;
+  if (!PUSH(checker->keep, checker->pack->messages, message)) {
+    return ct_poison(checker, syntax->place);
+  }
+  if (!syntax->a) {
+    return ct_constant(checker, TEXT_TYPE, ct_add_to_pool(checker, 0, items.first->value), syntax->place);
+  }
+  return ct_branch(checker, NODE_LIST, TEXT_TYPE, items.first, NULL);
+}
+
+static Node *check_can(Checker *checker, const Syntax *call) {
+  const Symbol *symbol = call->kind == SYNTAX_CALL ? ct_resolve(checker, SPACE_CALLS, call, "action") : NULL;
+  if (!symbol || symbol->kind != SYMBOL_ACTION) {
+    return ct_reject(checker, call->place, "'can' takes an action with its arguments, as in: can play(agent, card)");
+  }
+  const Action *action = symbol->target;
+  Node *node = ct_node(checker, NODE_SPREAD, BOOL_TYPE, call->place);
+  node->op = OP_CAN;
+  node->value = action->id;
+  node->a = ct_check_arguments(checker, &action->attempt->fields, NULL, call);
+  return node;
+}
+
+static Node *check_unary(Checker *checker, const Syntax *syntax) {
+  if (ct_same(syntax->name, "can")) {
+    return check_can(checker, syntax->a);
+  }
+  if (ct_same(syntax->name, "-")) {
+    Node *zero = ct_constant(checker, INT_TYPE, 0, syntax->place);
+    return ct_arithmetic(checker, OP_SUBTRACT, zero, ct_check_as(checker, syntax->a, INT_TYPE), syntax->place);
+  }
+  Node *operand = ct_check_as(checker, syntax->a, BOOL_TYPE);
+  if (operand->kind == NODE_CONSTANT) {
+    return ct_constant(checker, operand->type, !operand->value, syntax->place);
+  }
+  return ct_branch(checker, NODE_NOT, BOOL_TYPE, operand, NULL);
+}
+
+static Node *check_choice(Checker *checker, const Syntax *syntax, Type hint) {
+  Node *condition = ct_check_as(checker, syntax->a, BOOL_TYPE);
+  Node *yes = ct_convert(checker, ct_check(checker, syntax->b, hint), ANY_TYPE);
+  Node *no = ct_convert(checker, ct_check(checker, syntax->c, hint.base == TYPE_ERROR ? yes->type : hint), ANY_TYPE);
+  if (yes->type.list != no->type.list) {
+    yes = ct_as_list(checker, yes);
+    no = ct_as_list(checker, no);
+  }
+  Type type = ANY_TYPE;
+  if (!ct_unify(checker, yes->type, no->type, &type)) {
+    return ct_convert(checker, no, yes->type);
+  }
+  Node *node = ct_branch(checker, NODE_IF, type, condition, yes);
+  node->c = no;
+  if (condition->kind == NODE_CONSTANT && (condition->value ? yes : no)->kind == NODE_CONSTANT) {
+    return ct_constant(checker, type, (condition->value ? yes : no)->value, syntax->place);
+  }
+  return node;
+}
+
+static Node *check_form(Checker *checker, const Syntax *syntax, Type hint) {
+  switch (syntax->kind) {
+  case SYNTAX_NUMBER:
+    return check_number(checker, syntax);
+  case SYNTAX_TEXT:
+    return ct_check_text(checker, syntax);
+  case SYNTAX_NAME:
+    return ct_check_name(checker, syntax, hint);
+  case SYNTAX_LIST:
+    return ct_check_list(checker, syntax, hint);
+  case SYNTAX_MEMBER:
+    return ct_check_member(checker, syntax);
+  case SYNTAX_INDEX:
+    return ct_check_index(checker, syntax);
+  case SYNTAX_CALL:
+    return ct_check_call(checker, syntax, hint);
+  case SYNTAX_UNARY:
+    return check_unary(checker, syntax);
+  case SYNTAX_BINARY:
+    return ct_check_binary(checker, syntax, hint);
+  case SYNTAX_WHERE:
+    return ct_check_where(checker, syntax, hint);
+  case SYNTAX_QUANTIFY:
+    return ct_check_quantifier(checker, syntax);
+  case SYNTAX_CHOICE:
+    return check_choice(checker, syntax, hint);
+  case SYNTAX_ASK:
+    return ct_check_ask(checker, syntax, hint);
+  default:
+    return ct_check_statement(checker, syntax);
+  }
+}
+
+Node *ct_check(Checker *checker, const Syntax *syntax, Type hint) {
+  if (ct_out_of_memory(checker) || checker->diagnostics->errors > MAX_DIAGNOSTICS) {
+    return ct_poison(checker, syntax->place);
+  }
+  if (checker->depth >= MAX_CHECK_DEPTH) {
+    return ct_reject(checker, syntax->place, "this lies too deep in a chain of effects, queries or constants");
+  }
+  checker->depth++;
+  Node *node = check_form(checker, syntax, hint);
+  checker->depth--;
+  return node;
+}
+
+Node *ct_check_as(Checker *checker, const Syntax *syntax, Type type) {
+  return ct_convert(checker, ct_check(checker, syntax, type), type);
+}
+
+static Node *constant_range(Checker *checker, Node *range) {
+  enum { MAX_CONSTANT_RANGE = 100000 };
+  Word size = 0;
+  if (!ct_subtract(range->b->value, range->a->value, &size) || size >= MAX_CONSTANT_RANGE) {
+    return ct_reject(checker, range->place, "a constant range holds at most %d numbers", MAX_CONSTANT_RANGE);
+  }
+  Word list = 0;
+  for (Word i = 0; i <= size; i++) {
+    list = ct_add_to_pool(checker, list, range->a->value + i);
+  }
+  return ct_constant(checker, range->type, list, range->place);
+}
+
+Node *ct_require_constant(Checker *checker, Node *node) {
+  if (node->kind == NODE_RANGE && node->a->kind == NODE_CONSTANT && node->b->kind == NODE_CONSTANT) {
+    return constant_range(checker, node);
+  }
+  if (node->kind != NODE_CONSTANT) {
+    return ct_reject(checker, node->place, "this must be a constant, known before any match starts");
+  }
+  return node;
+}
+
+Node *ct_check_constant(Checker *checker, const Syntax *syntax, Type type) {
+  const char *pure = checker->scope->pure;
+  checker->scope->pure = "a constant";
+  Node *node = ct_check_as(checker, syntax, type);
+  checker->scope->pure = pure;
+  return ct_require_constant(checker, node);
+}

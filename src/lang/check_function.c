@@ -1,0 +1,170 @@
+/* Checks the bodies of constants, effects, queries and actions. All but actions are checked at their first use, which
+ * is how a query's type is inferred and how recursion is found. */
+#include "lang/checker.h"
+
+static void finish_constant(Checker *checker, Symbol *symbol, const Syntax *syntax) {
+  Type type = syntax->a ? ct_resolve_type(checker, syntax->a) : ANY_TYPE;
+  Node *value = ct_check_constant(checker, syntax->b, type);
+  symbol->type = syntax->a && !ct_is_poison(value) ? type : value->type;
+  symbol->value = value->value;
+}
+
+static void finish_suffix(Checker *checker, Symbol *symbol, const Syntax *syntax) {
+  symbol->value = ct_check_constant(checker, syntax->a, INT_TYPE)->value;
+  symbol->divisor = syntax->b ? ct_check_constant(checker, syntax->b, INT_TYPE)->value : 1;
+  if (symbol->divisor <= 0) {
+    ct_error(checker->diagnostics, syntax->place, "a suffix's divisor must be above zero");
+  }
+}
+
+static bool always_returns(const Node *node) {
+  if (node->kind == NODE_BLOCK) {
+    EACH_NODE(statement, node->a) {
+      if (always_returns(statement)) {
+        return true;
+      }
+    }
+  }
+  return node->kind == NODE_RETURN || ct_is_poison(node) || (node->kind == NODE_TOGETHER && always_returns(node->a)) ||
+         (node->kind == NODE_IF && node->c && always_returns(node->b) && always_returns(node->c));
+}
+
+static void finish_function(Checker *checker, Routine *routine, const Syntax *syntax) {
+  checker->scope->pure = routine->is_pure ? "a query" : NULL;
+  ct_bind_parameters(checker, &routine->parameters);
+  if (syntax->c->kind != SYNTAX_BLOCK) {
+    Node *value = syntax->b || routine->is_pure
+                      ? ct_check_as(checker, syntax->c, syntax->b ? routine->result : ANY_TYPE)
+                      : ct_check(checker, syntax->c, ANY_TYPE);
+    routine->result = syntax->b ? routine->result : value->type;
+    routine->body = value->type.base == TYPE_NOTHING ? value : ct_branch(checker, NODE_RETURN, NO_TYPE, value, NULL);
+    return;
+  }
+  if (routine->is_pure && !syntax->b) {
+    routine->result = ct_reject(checker, syntax->place,
+                                "a query with a block declares its type, as in: query %s(...): int", syntax->name)
+                          ->type;
+  }
+  routine->body = ct_check(checker, syntax->c, ANY_TYPE);
+  if (syntax->b && !ct_out_of_memory(checker) && !always_returns(routine->body)) {
+    ct_error(checker->diagnostics, syntax->place, "'%s' can reach its end without a 'return'", syntax->name);
+  }
+}
+
+void ct_finish_symbol(Checker *checker, Symbol *symbol, Place use) {
+  const Syntax *syntax = symbol->pending;
+  if (symbol->in_progress) {
+    ct_error(checker->diagnostics, use, "'%s' depends on itself%s", symbol->name,
+             symbol->kind == SYMBOL_FUNCTION ? ", and calls cannot be recursive; use a loop, or emit an event" : "");
+  }
+  if (!syntax || symbol->in_progress) {
+    return;
+  }
+  Scope scope;
+  Routine unused = {.name = symbol->name, .place = symbol->place};
+  Scope *outer = ct_enter(checker, &scope, symbol->kind == SYMBOL_FUNCTION ? symbol->target : &unused, NULL);
+  const Syntax *explained = checker->explained;
+  symbol->in_progress = true;
+  if (symbol->kind == SYMBOL_FUNCTION) {
+    finish_function(checker, symbol->target, syntax);
+  } else if (symbol->kind == SYMBOL_SUFFIX) {
+    finish_suffix(checker, symbol, syntax);
+  } else {
+    finish_constant(checker, symbol, syntax);
+  }
+  symbol->in_progress = false;
+  symbol->pending = NULL;
+  checker->explained = explained;
+  checker->scope = outer;
+}
+
+/* Builds the loops that list an action's moves: one for each parameter from this one on. */
+static Node *check_offer(Checker *checker, const Action *action, const Syntax *syntax, const Syntax *parameter,
+                         Nodes arguments, uint32_t index) {
+  const Settings *parameters = &action->body->parameters;
+  if (!parameter || index == parameters->count) {
+    Node *offer = ct_node(checker, NODE_SPREAD, NO_TYPE, syntax->place);
+    offer->op = OP_OFFER;
+    offer->value = action->id;
+    offer->a = arguments.first;
+    return syntax->b ? ct_branch(checker, NODE_IF, NO_TYPE, ct_check_as(checker, syntax->b, BOOL_TYPE), offer) : offer;
+  }
+  Type type = parameters->items[index].type;
+  if (!parameter->b || type.base == TYPE_MECHANIC || (index == 0 && !ct_type_fits(checker->pack, type, PLAYER_TYPE))) {
+    return ct_reject(checker, parameter->place,
+                     "in a move, the first parameter is the player, and each says where it comes 'from'");
+  }
+  Node *source = ct_check(checker, parameter->b, type);
+  bool is_single = !ct_is_collection(source->type) || (!source->type.list && source->type.base == type.base);
+  if (is_single || !ct_type_is(source->type, TYPE_ZONE) ||
+      !ct_type_fits(checker->pack, ct_item_type(source->type), type)) {
+    source = ct_convert(checker, source, is_single ? type : ct_list_of(type));
+  }
+  Node *item = ct_new_slot(checker, type, parameter->place);
+  ct_bind(checker, parameter->name, item, parameter->place);
+  ct_add_node(&arguments, ct_copy(checker, item));
+  Node *rest = check_offer(checker, action, syntax, parameter->next, arguments, index + 1);
+  if (!is_single) {
+    Node *loop = ct_branch(checker, NODE_FOR, NO_TYPE, source, rest);
+    loop->value = item->value;
+    return loop;
+  }
+  Nodes nodes = {0};
+  ct_add_node(&nodes, ct_store(checker, item, source));
+  if (ct_can_be_none(type)) {
+    Node *is_none = ct_test(checker, OP_IF_EQUAL, item, ct_constant(checker, type, 0, item->place));
+    rest = ct_branch(checker, NODE_IF, NO_TYPE, ct_branch(checker, NODE_NOT, BOOL_TYPE, is_none, NULL), rest);
+  }
+  ct_add_node(&nodes, rest);
+  return ct_block(checker, NO_TYPE, nodes, parameter->place);
+}
+
+static void check_action(Checker *checker, Action *action, const Syntax *syntax) {
+  Scope scope;
+  Scope *outer = ct_enter(checker, &scope, action->body, NULL);
+  ct_bind_parameters(checker, &action->body->parameters);
+  action->body->body =
+      syntax->c ? ct_check_effect(checker, syntax->c) : ct_block(checker, NO_TYPE, (Nodes){0}, syntax->place);
+  bool is_move = syntax->b != NULL;
+  EACH_SYNTAX(parameter, syntax->a) {
+    is_move |= parameter->b != NULL;
+  }
+  if (is_move && !syntax->a) {
+    ct_error(checker->diagnostics, syntax->place, "an action's 'if' says when it is offered, so it needs a player");
+  } else if (is_move) {
+    action->offer = ct_new_routine(checker, ROUTINE_FUNCTION, action->name, syntax->place);
+    ct_enter(checker, &scope, action->offer, "the offer of a move");
+    action->offer->body = check_offer(checker, action, syntax, syntax->a, (Nodes){0}, 0);
+  }
+  checker->scope = outer;
+}
+
+static void check_invariant(Checker *checker, const Syntax *syntax) {
+  EACH_SYNTAX(condition, syntax->a) {
+    Scope scope;
+    Routine *routine = ct_new_routine(checker, ROUTINE_FUNCTION, ct_keep(checker, syntax->name), condition->place);
+    Scope *outer = ct_enter(checker, &scope, routine, "an invariant");
+    routine->body = ct_branch(checker, NODE_RETURN, NO_TYPE, ct_check_as(checker, condition, BOOL_TYPE), NULL);
+    checker->scope = outer;
+    if (!PUSH(checker->keep, checker->pack->invariants, routine)) {
+      return;
+    }
+  }
+}
+
+void ct_check_functions(Checker *checker) {
+  EACH_OF(Symbol *, at, checker->symbols, checker) {
+    Symbol *symbol = *at;
+    if (symbol->kind == SYMBOL_ACTION) {
+      check_action(checker, symbol->target, symbol->pending);
+      symbol->pending = NULL;
+    } else if (symbol->kind != SYMBOL_TRIGGER) {
+      ct_finish_symbol(checker, symbol, symbol->place);
+    }
+  }
+  EACH_DECLARATION(syntax, checker) {
+    if ((*syntax)->kind == SYNTAX_INVARIANT) {
+      check_invariant(checker, *syntax);
+    }
+  }
+}

@@ -1,0 +1,439 @@
+/* Checks names, and what is reached from them with '.' and [ ]. */
+#include "lang/checker.h"
+
+Node *ct_self(Checker *checker, Place place) {
+  const Kind *self = checker->scope->self;
+  if (!self) {
+    return ct_reject(checker, place, "'self' means something only in a rule; pass the entity as an argument");
+  }
+  return ct_local(checker, ct_type_of_kind(self), REGISTER_SELF, place);
+}
+
+Node *ct_this(Checker *checker, Place place) {
+  const Kind *mechanic = checker->scope->mechanic;
+  if (!mechanic) {
+    return ct_reject(checker, place, "'this' means something only in a mechanic's rule; a rule's entity is 'self'");
+  }
+  return ct_local(checker, ct_type_of_kind(mechanic), REGISTER_THIS, place);
+}
+
+static Node *game(Checker *checker, Place place) {
+  return ct_node(checker, NODE_GAME, ct_type(TYPE_ENTITY, KIND_GAME), place);
+}
+
+static Node *native_without_arguments(Checker *checker, Native native, Type type, Place place) {
+  Node *node = ct_node(checker, NODE_NATIVE, type, place);
+  node->op = (uint8_t)native;
+  return node;
+}
+
+Node *ct_event_field(Checker *checker, uint32_t slot, Place place) {
+  Node *node = ct_node(checker, NODE_OPERATION, checker->scope->event_types[slot], place);
+  node->op = OP_EVENT;
+  node->value = slot;
+  return node;
+}
+
+/* Inside a modifier, the fields that it changes read as their base, or it would depend on itself. */
+static bool reads_base(const Checker *checker, const char *name) {
+  EACH_SYNTAX(change, checker->scope->modifier ? checker->scope->modifier->a : NULL) {
+    const Syntax *target = change->kind == SYNTAX_ASSIGN ? change->a : NULL;
+    target = target && target->kind == SYNTAX_INDEX ? target->a : target;
+    if (target && target->name && strlen(target->name) == strcspn(name, "[") &&
+        strncmp(target->name, name, strlen(target->name)) == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Node *ct_read_field(Checker *checker, Node *object, const Field *field, Place place) {
+  Node *node = NULL;
+  if (object->type.base == TYPE_DEFINITION) {
+    node =
+        ct_native(checker, NATIVE_trait, field->type, object, ct_constant(checker, INT_TYPE, field->id, place), NULL);
+  } else {
+    node = ct_branch(checker, NODE_FIELD, field->type, object, NULL);
+    node->field = field;
+    node->flag = reads_base(checker, field->name);
+  }
+  node->place = place;
+  return node;
+}
+
+/* The position of an index among the fields or zones that one declaration stands for. */
+static Node *check_ordinal(Checker *checker, const Indexing *indexing, const Syntax *syntax) {
+  Node *index = ct_check_as(checker, syntax, indexing->type);
+  if (index->kind == NODE_CONSTANT && !ct_is_poison(index)) {
+    if (index->value < indexing->low || index->value >= indexing->low + indexing->count) {
+      return ct_reject(checker, index->place, "this index is outside %lld..%lld", (long long)indexing->low,
+                       (long long)(indexing->low + indexing->count - 1));
+    }
+    return ct_constant(checker, INT_TYPE, index->value - indexing->low, index->place);
+  }
+  if (indexing->type.base == TYPE_ENUM || ct_is_poison(index)) {
+    return index;
+  }
+  Node *node = ct_operation(checker, OP_INDEX, INT_TYPE, index, NULL);
+  node->value = indexing->low;
+  node->c = ct_constant(checker, INT_TYPE, indexing->count, index->place);
+  return node;
+}
+
+static Node *read_indexed_field(Checker *checker, Node *object, const Field *field, Node *ordinal, Place place) {
+  if (ordinal->kind == NODE_CONSTANT) {
+    return ct_read_field(checker, object, checker->pack->fields.items[field->id + ordinal->value], place);
+  }
+  Node *id = ct_operation(checker, OP_ADD, INT_TYPE, ordinal, ct_constant(checker, INT_TYPE, field->id, place));
+  if (object->type.base == TYPE_DEFINITION) {
+    return ct_native(checker, NATIVE_trait, field->type, object, id, NULL);
+  }
+  Node *node = ct_operation(checker, OP_GET_ANY, field->type, object, id);
+  node->field = field;
+  node->flag = reads_base(checker, field->name);
+  node->place = place;
+  return node;
+}
+
+/* Reads a field or a zone. `index` is NULL unless one follows; it is cleared if this takes it. */
+static Node *read_slot(Checker *checker, Node *object, Symbol *symbol, Place place, const Syntax **index) {
+  const Field *field = symbol->kind == SYMBOL_FIELD ? symbol->target : NULL;
+  const ZoneDeclaration *zone = symbol->target;
+  const Indexing *indexing = field ? &field->indexing : &zone->indexing;
+  Node *ordinal = NULL;
+  ct_use(checker, symbol);
+  if (object->type.base == TYPE_DEFINITION && !(field && field->is_const)) {
+    return ct_reject(checker, place, "'%s' is not a const, so it belongs to each entity and not to a definition",
+                     symbol->name);
+  }
+  if (indexing->count) {
+    if (!index || !*index) {
+      return ct_reject(checker, place, "'%s' needs an index in brackets, of type %s", symbol->name,
+                       ct_type_name(checker, indexing->type));
+    }
+    ordinal = check_ordinal(checker, indexing, *index);
+    *index = NULL;
+  }
+  if (field) {
+    return ordinal ? read_indexed_field(checker, object, field, ordinal, place)
+                   : ct_read_field(checker, object, field, place);
+  }
+  Node *node = ct_branch(checker, NODE_ZONE, ct_type(TYPE_ZONE, zone->holds->id), object, ordinal);
+  node->zone = zone;
+  node->place = place;
+  return node;
+}
+
+/* p1 and thrust#2, which tests and lone expressions may use. */
+static Node *check_entity_name(Checker *checker, const Syntax *syntax) {
+  Span name = ct_span(syntax->name);
+  size_t stem = strcspn(name.start, "#");
+  uint64_t number = 0;
+  uint32_t kind = KIND_PLAYER;
+  if (stem < name.length) {
+    Syntax definition = {.kind = SYNTAX_NAME, .place = syntax->place};
+    definition.name = ct_arena_text(checker->scratch, name.start, stem);
+    Node *value = ct_check_constant(checker, &definition, ct_type(TYPE_DEFINITION, KIND_ENTITY));
+    if (ct_is_poison(value)) {
+      return value;
+    }
+    kind = (uint32_t)value->value;
+  } else {
+    stem = 0;
+  }
+  if ((stem == 0 && name.start[0] != 'p') ||
+      !ct_parse_unsigned((Span){name.start + stem + 1, name.length - stem - 1}, &number) || number > UINT32_MAX) {
+    return NULL;
+  }
+  if (!checker->scope->names_entities) {
+    return ct_reject(checker, syntax->place, "only a test can name one entity, as '%s' does%s", syntax->name,
+                     stem ? "" : "; the first player is players[0]");
+  }
+  return ct_native(checker, NATIVE_named, ct_type(TYPE_ENTITY, kind),
+                   ct_constant(checker, INT_TYPE, kind, syntax->place),
+                   ct_constant(checker, INT_TYPE, (Word)number, syntax->place), NULL);
+}
+
+static Node *check_fixed_word(Checker *checker, const Syntax *syntax) {
+  const char *name = syntax->name;
+  Place place = syntax->place;
+  if (ct_same(name, "true") || ct_same(name, "false")) {
+    return ct_constant(checker, BOOL_TYPE, ct_same(name, "true"), place);
+  }
+  if (ct_same(name, "none")) {
+    return ct_constant(checker, ct_type(TYPE_NONE, 0), 0, place);
+  }
+  if (ct_same(name, "self") || ct_same(name, "this")) {
+    return ct_same(name, "self") ? ct_self(checker, place) : ct_this(checker, place);
+  }
+  if (ct_same(name, "players")) {
+    return native_without_arguments(checker, NATIVE_players, ct_list_of(PLAYER_TYPE), place);
+  }
+  return ct_same(name, "game") ? game(checker, place) : NULL;
+}
+
+static Node *read_value(Checker *checker, Symbol *symbol, Place place) {
+  ct_finish_symbol(checker, ct_use(checker, symbol), place);
+  if (symbol->kind == SYMBOL_FIELD) {
+    return symbol->target ? ct_read_field(checker, game(checker, place), symbol->target, place)
+                          : ct_reject(checker, place, "an option is not a constant");
+  }
+  return ct_constant(checker, symbol->type, symbol->value, place);
+}
+
+/* Where a field or a member of one enum is wanted, that meaning of a name comes before those of the entity. */
+static Node *check_hinted(Checker *checker, const Syntax *syntax, Type hint) {
+  Span name = ct_span(syntax->name);
+  Type wanted = ct_item_type(hint);
+  if (wanted.base == TYPE_FIELD) {
+    Symbol *member = ct_lookup_member(checker->pack, ct_kind(checker, wanted.id), name);
+    const Field *field = member && member->kind == SYMBOL_FIELD ? member->target : NULL;
+    if (field && field->type.base != TYPE_FIELD) {
+      if (!ct_type_is(field->type, TYPE_INT) || field->indexing.count) {
+        return ct_reject(checker, syntax->place, "only a plain int field can be passed by name");
+      }
+      ct_use(checker, member);
+      return ct_constant(checker, ct_type(TYPE_FIELD, field->kind->id), field->id, syntax->place);
+    }
+  }
+  Symbol *value = ct_lookup_value(checker->pack, name, wanted);
+  bool is_member = wanted.base == TYPE_ENUM || wanted.base == TYPE_DEFINITION;
+  return value && is_member ? read_value(checker, value, syntax->place) : NULL;
+}
+
+static Node *reject_name(Checker *checker, const Syntax *syntax, Type hint) {
+  static const char *const fixed[] = {"self", "game", "players", "event", "true", "false", "none"};
+  const Scope *scope = checker->scope;
+  Suggestion suggestion = {.wanted = ct_span(syntax->name)};
+  const EventType *event = scope->rule ? scope->rule->event : NULL;
+  for (uint32_t i = 0; event && i < event->fields.count; i++) {
+    if (ct_same(event->fields.items[i].name, syntax->name)) {
+      return ct_reject(checker, syntax->place, "there is no '%s' here; did you mean 'event.%s'?", syntax->name,
+                       syntax->name);
+    }
+  }
+  if (ct_lookup(checker->pack, SPACE_CALLS, suggestion.wanted)) {
+    return ct_reject(checker, syntax->place, "to call '%s', put its arguments in parentheses after it", syntax->name);
+  }
+  if (ct_same(syntax->name, "event")) {
+    return ct_reject(checker, syntax->place, "'event' is only for reading a field in a rule, as in event.card");
+  }
+  if (ct_lookup(checker->pack, SPACE_ZONES, suggestion.wanted)) {
+    return ct_reject(checker, syntax->place, "say whose zone this is, as in 'owner.%s'", syntax->name);
+  }
+  for (const Local *local = scope->locals; local; local = local->outer) {
+    ct_consider(&suggestion, local->name);
+  }
+  for (size_t i = 0; i < COUNT_OF(fixed); i++) {
+    ct_consider(&suggestion, fixed[i]);
+  }
+  ct_suggest_member(checker->pack, hint.base == TYPE_FIELD ? ct_kind(checker, hint.id) : NULL, &suggestion);
+  ct_suggest_member(checker->pack, scope->mechanic, &suggestion);
+  ct_suggest_member(checker->pack, scope->self, &suggestion);
+  ct_table_suggest(&checker->pack->symbols, SPACE_VALUES, &suggestion);
+  Type wanted = ct_item_type(hint);
+  ct_error_unknown(checker->diagnostics, syntax->place,
+                   wanted.base == TYPE_ENUM ? ct_type_name(checker, wanted) : "name", &suggestion);
+  return ct_poison(checker, syntax->place);
+}
+
+static Node *check_global(Checker *checker, const Syntax *syntax, Type hint) {
+  Symbol *symbol = ct_lookup(checker->pack, SPACE_VALUES, ct_span(syntax->name));
+  if (!symbol) {
+    Node *entity = check_entity_name(checker, syntax);
+    return entity ? entity : reject_name(checker, syntax, hint);
+  }
+  if (!symbol->overload) {
+    return read_value(checker, symbol, syntax->place);
+  }
+  Symbol *plain = symbol;
+  while (plain && plain->type.base == TYPE_ENUM) {
+    plain = plain->overload;
+  }
+  if (plain) {
+    return read_value(checker, plain, syntax->place);
+  }
+  return ct_reject(checker, syntax->place, "several enums have a member '%s'; write '%s.%s', for instance",
+                   syntax->name, ct_type_name(checker, symbol->type), syntax->name);
+}
+
+static Local *find_local(const Checker *checker, const char *name) {
+  Local *local = checker->scope->locals;
+  while (local && !ct_same(local->name, name)) {
+    local = local->outer;
+  }
+  return local;
+}
+
+static Node *check_name(Checker *checker, const Syntax *syntax, Type hint, const Syntax **index) {
+  const Scope *scope = checker->scope;
+  Span name = ct_span(syntax->name);
+  Local *local = find_local(checker, syntax->name);
+  if (local) {
+    Node *value = ct_copy(checker, local->value);
+    local->is_used = true;
+    value->place = syntax->place;
+    value->flag = value->kind == NODE_LOCAL ? local->is_variable : value->flag;
+    return value;
+  }
+  Node *node = check_fixed_word(checker, syntax);
+  Symbol *member = ct_lookup_member(checker->pack, scope->mechanic, name);
+  if (!node && member) {
+    node = read_slot(checker, ct_this(checker, syntax->place), member, syntax->place, index);
+  }
+  node = node ? node : check_hinted(checker, syntax, hint);
+  member = ct_lookup_member(checker->pack, scope->self, name);
+  if (!node && member) {
+    node = read_slot(checker, ct_self(checker, syntax->place), member, syntax->place, index);
+  }
+  return node ? node : check_global(checker, syntax, hint);
+}
+
+Node *ct_check_name(Checker *checker, const Syntax *syntax, Type hint) {
+  return check_name(checker, syntax, hint, NULL);
+}
+
+static Node *check_event_field(Checker *checker, const Syntax *syntax) {
+  const Rule *rule = checker->scope->rule;
+  if (!rule || !rule->event) {
+    bool is_reported = rule && !checker->scope->modifier;
+    return is_reported ? ct_poison(checker, syntax->place)
+                       : ct_reject(checker, syntax->a->place, "there is an event only in a rule; pass what is needed");
+  }
+  Suggestion suggestion = {.wanted = ct_span(syntax->name)};
+  const char *names = "";
+  for (uint32_t i = 0; i < rule->event->fields.count; i++) {
+    if (ct_same(rule->event->fields.items[i].name, syntax->name)) {
+      return ct_event_field(checker, i, syntax->place);
+    }
+  }
+  for (uint32_t i = 0; i < rule->event->fields.count; i++) {
+    ct_consider(&suggestion, rule->event->fields.items[i].name);
+    names = ct_format(checker, "%s%s%s", names, i ? ", " : "", rule->event->fields.items[i].name);
+  }
+  if (suggestion.best) {
+    return ct_reject(checker, syntax->place, "the event %s has no field '%s'; did you mean '%s'?", rule->event->name,
+                     syntax->name, suggestion.best);
+  }
+  return ct_reject(checker, syntax->place, "the event %s has no field '%s'; it has %s", rule->event->name, syntax->name,
+                   *names ? names : "none");
+}
+
+/* What every entity, zone or mechanic has without declaring it. */
+static Node *check_built_in_member(Checker *checker, Node *object, const char *name) {
+  Type type = object->type;
+  bool is_game = type.base == TYPE_ENTITY && type.id == KIND_GAME;
+  if (type.base == TYPE_ENTITY && ct_same(name, "zone")) {
+    return ct_operation(checker, OP_ZONE_OF, ZONE_TYPE, object, NULL);
+  }
+  if (type.base == TYPE_ENTITY && ct_same(name, "definition")) {
+    return ct_operation(checker, OP_DEFINITION_OF, ct_type(TYPE_DEFINITION, type.id), object, NULL);
+  }
+  if (type.base == TYPE_ENTITY && type.id == KIND_PLAYER && ct_same(name, "seat")) {
+    return ct_native(checker, NATIVE_number, INT_TYPE, object, NULL, NULL);
+  }
+  if (is_game && ct_same(name, "winners")) {
+    return native_without_arguments(checker, NATIVE_winners, ct_list_of(PLAYER_TYPE), object->place);
+  }
+  if (is_game && ct_same(name, "over")) {
+    return native_without_arguments(checker, NATIVE_over, BOOL_TYPE, object->place);
+  }
+  if (type.base == TYPE_ZONE && ct_same(name, "holder")) {
+    return ct_native(checker, NATIVE_holder, ENTITY_TYPE, object, NULL, NULL);
+  }
+  if (type.base == TYPE_MECHANIC && ct_same(name, "bearer")) {
+    return ct_native(checker, NATIVE_bearer, ct_type_of_kind(ct_kind(checker, type.id)->bearer), object, NULL, NULL);
+  }
+  Symbol *mechanic = ct_lookup(checker->pack, SPACE_TYPES, ct_span(name));
+  if (type.base == TYPE_ENTITY && mechanic && mechanic->type.base == TYPE_MECHANIC) {
+    Node *id = ct_constant(checker, INT_TYPE, ct_use(checker, mechanic)->type.id, object->place);
+    return ct_native(checker, NATIVE_mechanic, mechanic->type, object, id, NULL);
+  }
+  return NULL;
+}
+
+static Node *reject_member(Checker *checker, Type type, const Kind *kind, const Syntax *syntax) {
+  Suggestion suggestion = {.wanted = ct_span(syntax->name)};
+  const char *owner = ct_type_name(checker, type);
+  for (uint32_t i = 0; kind && i < checker->pack->kinds.count; i++) {
+    const Kind *below = ct_kind(checker, i);
+    if (ct_kind_is(below, kind) && ct_lookup(checker->pack, SPACE_MEMBERS + i, suggestion.wanted)) {
+      return ct_reject(checker, syntax->place, "%s has no '%s', but %s has; write '(... as %s).%s'", owner,
+                       syntax->name, below->name, below->name, syntax->name);
+    }
+  }
+  ct_suggest_member(checker->pack, kind, &suggestion);
+  ct_table_suggest(&checker->pack->symbols, SPACE_CALLS, &suggestion);
+  if (suggestion.best) {
+    return ct_reject(checker, syntax->place, "%s has no '%s'; did you mean '%s'?", owner, syntax->name,
+                     suggestion.best);
+  }
+  return ct_reject(checker, syntax->place, "%s has no '%s'%s", owner, syntax->name,
+                   ct_is_collection(type) ? "; for its size, write count(...)" : "");
+}
+
+/* colour.red, unless something nearer is called colour. */
+static Node *check_enum_member(Checker *checker, const Syntax *syntax) {
+  Span name = ct_span(syntax->a->name);
+  Symbol *type = ct_lookup(checker->pack, SPACE_TYPES, name);
+  Symbol *member = type && type->kind == SYMBOL_ENUM && !find_local(checker, name.start)
+                       ? ct_lookup_value(checker->pack, ct_span(syntax->name), type->type)
+                       : NULL;
+  return member ? read_value(checker, member, syntax->place) : NULL;
+}
+
+static Node *check_member(Checker *checker, const Syntax *syntax, const Syntax **index) {
+  Node *node = syntax->a->kind == SYNTAX_NAME ? check_enum_member(checker, syntax) : NULL;
+  if (node) {
+    return node;
+  }
+  if (syntax->a->kind == SYNTAX_NAME && ct_same(syntax->a->name, "event") && !find_local(checker, "event")) {
+    return check_event_field(checker, syntax);
+  }
+  Node *object = ct_check_as(checker, syntax->a, ANY_TYPE);
+  Type type = object->type;
+  if (ct_is_poison(object)) {
+    return object;
+  }
+  bool has_members = !type.list && type.base >= TYPE_ENTITY && type.base <= TYPE_MECHANIC;
+  const Kind *kind = has_members ? ct_kind(checker, type.id) : NULL;
+  Symbol *member = ct_lookup_member(checker->pack, kind, ct_span(syntax->name));
+  if (member) {
+    return read_slot(checker, object, member, syntax->place, index);
+  }
+  Symbol *function = ct_lookup(checker->pack, SPACE_CALLS, ct_span(syntax->name));
+  if (function && function->kind == SYMBOL_FUNCTION && ((Routine *)function->target)->is_pure) {
+    Syntax call = {.kind = SYNTAX_CALL, .place = syntax->place, .name = syntax->name};
+    return ct_call_function(checker, function, object, &call);
+  }
+  node = type.list ? NULL : check_built_in_member(checker, object, syntax->name);
+  return node ? node : reject_member(checker, type, kind, syntax);
+}
+
+Node *ct_check_member(Checker *checker, const Syntax *syntax) {
+  return check_member(checker, syntax, NULL);
+}
+
+Node *ct_check_index(Checker *checker, const Syntax *syntax) {
+  const Syntax *index = syntax->b;
+  Node *object = syntax->a->kind == SYNTAX_NAME     ? check_name(checker, syntax->a, ANY_TYPE, &index)
+                 : syntax->a->kind == SYNTAX_MEMBER ? check_member(checker, syntax->a, &index)
+                                                    : ct_check(checker, syntax->a, ANY_TYPE);
+  Type type = object->type;
+  Node *node = NULL;
+  if (!index || ct_is_poison(object)) {
+    return object;
+  }
+  if (ct_type_is(type, TYPE_ENTITY)) {
+    node =
+        ct_operation(checker, OP_GET_ANY, INT_TYPE, object, ct_check_as(checker, index, ct_type(TYPE_FIELD, type.id)));
+  } else if (ct_is_collection(type)) {
+    bool is_zone = ct_type_is(type, TYPE_ZONE);
+    node = ct_native(checker, is_zone ? NATIVE_zone_at : NATIVE_list_at, ct_item_type(type),
+                     is_zone ? object : ct_as_list(checker, object), ct_check_as(checker, index, INT_TYPE), NULL);
+  } else {
+    return ct_reject(checker, syntax->place, "%s has no items to index", ct_type_name(checker, type));
+  }
+  node->place = syntax->place;
+  return node;
+}

@@ -1,0 +1,432 @@
+/* Checks rules and modifiers, and the mechanics that kinds are declared with. */
+#include "lang/checker.h"
+
+enum { MAX_TRIGGER_DEPTH = 16 };
+
+/* A rule being put together from its clauses, which named triggers add to. */
+typedef struct {
+  Rule *rule;
+  Nodes body;
+  bool has_trigger;
+  bool has_effect;
+  int depth;
+} Builder;
+
+static void add_clauses(Checker *checker, Builder *builder, const Syntax *clauses);
+
+/* Each side of an `and` becomes a clause of its own, so that the dispatch index can take over some of them. */
+static void require(Checker *checker, Builder *builder, Node *condition) {
+  if (condition->kind == NODE_AND && !ct_out_of_memory(checker)) {
+    require(checker, builder, condition->a);
+    require(checker, builder, condition->b);
+  } else {
+    ct_add_node(&builder->body, ct_branch(checker, NODE_REQUIRE, NO_TYPE, condition, NULL));
+  }
+}
+
+static void check_placing(Checker *checker, Rule *rule, const Syntax *trigger) {
+  uint64_t zones = 0;
+  EACH_SYNTAX(name, trigger->b) {
+    const Symbol *zone = ct_resolve(checker, SPACE_ZONES, name, "zone");
+    zones |= zone ? (uint64_t)1 << zone->value : EVERYWHERE;
+  }
+  rule->zones = trigger->b ? zones : rule->zones;
+  if (trigger->c) {
+    rule->priority = ct_check_constant(checker, trigger->c, INT_TYPE)->value;
+    if (rule->priority > MAX_PRIORITY || rule->priority < -MAX_PRIORITY) {
+      ct_error(checker->diagnostics, trigger->c->place, "a priority lies between %d and %d", -MAX_PRIORITY,
+               MAX_PRIORITY);
+    }
+  }
+  rule->stage = trigger->flags & FLAG_IMMEDIATE ? STAGE_IMMEDIATE : rule->stage;
+}
+
+/* The field in changed(pain) or changed(player.pain). A bare name is looked for on the rule's own entity first. */
+static const Field *find_changed_field(Checker *checker, const Syntax *name) {
+  const Scope *scope = checker->scope;
+  const Pack *pack = checker->pack;
+  Span text = ct_span(name->name);
+  const Symbol *type = name->a ? ct_lookup(pack, SPACE_TYPES, ct_span(name->a->name)) : NULL;
+  const Kind *kind = !name->a                            ? scope->self
+                     : type && type->kind == SYMBOL_KIND ? type->target
+                                                         : ct_resolve_kind(checker, name->a);
+  Symbol *symbol = name->a ? NULL : ct_lookup_member(pack, scope->mechanic, text);
+  symbol = symbol ? symbol : ct_lookup_member(pack, kind, text);
+  bool is_found = symbol != NULL;
+  for (uint32_t i = 0; !is_found && !name->a && i < pack->kinds.count; i++) {
+    Symbol *other = ct_lookup(pack, SPACE_MEMBERS + i, text);
+    if (other && symbol) {
+      ct_error(checker->diagnostics, name->place, "several kinds have '%s'; write changed(%s.%s), for instance",
+               name->name, ct_kind(checker, i)->name, name->name);
+      return NULL;
+    }
+    symbol = other ? other : symbol;
+  }
+  if (symbol && symbol->kind == SYMBOL_FIELD && !((Field *)symbol->target)->is_const) {
+    return ct_use(checker, symbol)->target;
+  }
+  Suggestion suggestion = {.wanted = text};
+  for (uint32_t i = 0; i < pack->fields.count; i++) {
+    ct_consider(&suggestion, pack->fields.items[i]->name);
+  }
+  ct_error_unknown(checker->diagnostics, name->place, "changeable field", &suggestion);
+  return NULL;
+}
+
+static void check_changed(Checker *checker, Builder *builder, const Syntax *call) {
+  Rule *rule = builder->rule;
+  Type *types = checker->scope->event_types;
+  const Syntax *name = call->a;
+  if (!name || name->next ||
+      (name->kind != SYNTAX_NAME && (name->kind != SYNTAX_MEMBER || name->a->kind != SYNTAX_NAME))) {
+    ct_error(checker->diagnostics, call->place, "say which field, as in changed(pain) or changed(player.pain)");
+    rule->event = NULL;
+    return;
+  }
+  const Field *field = find_changed_field(checker, name);
+  if (!field) {
+    rule->event = NULL;
+  } else if (field->is_fixed && ct_type_is(field->type, TYPE_FIELD)) {
+    types[CHANGED_ENTITY] = ct_type(TYPE_ENTITY, field->type.id);
+    types[CHANGED_FIELD] = field->type;
+    rule->key_parameter = field;
+    rule->keys.slot = CHANGED_FIELD;
+  } else {
+    bool of_mechanic = field->kind->sort == SORT_MECHANIC;
+    types[CHANGED_ENTITY] = ct_type_of_kind(of_mechanic ? field->kind->bearer : field->kind);
+    types[CHANGED_FIELD] = of_mechanic || field->type.base != TYPE_INT ? NO_TYPE : ct_type(TYPE_FIELD, field->kind->id);
+    types[CHANGED_OLD] = types[CHANGED_NEW] = field->type;
+    types[CHANGED_MECHANIC] = of_mechanic ? ct_type_of_kind(field->kind) : types[CHANGED_MECHANIC];
+    rule->field = field;
+    rule->field_count = field->indexing.count ? field->indexing.count : 1;
+  }
+}
+
+/* moved(card) hears only about cards, and attached(shield) only about shields. */
+static void check_narrowing(Checker *checker, Builder *builder, const Syntax *call) {
+  uint32_t id = builder->rule->event->id;
+  bool about_mechanic = id == EVENT_ATTACHED || id == EVENT_DETACHED;
+  if (call->a->next || !(about_mechanic || id == EVENT_CREATED || id == EVENT_DESTROYED || id == EVENT_MOVED)) {
+    ct_error(checker->diagnostics, call->a->place, "'%s' takes no arguments here; test its fields with 'if'",
+             call->name);
+    return;
+  }
+  const Kind *kind = about_mechanic ? ct_resolve_mechanic(checker, call->a) : ct_resolve_kind(checker, call->a);
+  if (kind) {
+    checker->scope->event_types[about_mechanic] = ct_type_of_kind(kind);
+    checker->scope->event_types[0] = ct_type_of_kind(about_mechanic ? kind->bearer : kind);
+    require(checker, builder, ct_test_kind(checker, ct_event_field(checker, about_mechanic, call->place), kind));
+  }
+}
+
+/* The trigger's clauses join the rule's. Its parameters stand for the arguments, and only its `let`s stay in reach. */
+static void expand_trigger(Checker *checker, Builder *builder, const Symbol *symbol, const Syntax *call) {
+  const Settings *parameters = &((const Routine *)symbol->target)->parameters;
+  Node *argument = ct_check_arguments(checker, parameters, NULL, call);
+  if (builder->depth == MAX_TRIGGER_DEPTH) {
+    ct_error(checker->diagnostics, call->place, "'%s' is defined in terms of itself", call->name);
+    return;
+  }
+  Local *bound[MAX_ARGUMENTS];
+  for (uint32_t i = 0; i < parameters->count; i++) {
+    Node *value = argument ? ct_copy(checker, argument) : ct_poison(checker, call->place);
+    bound[i] = ct_bind(checker, parameters->items[i].name, value, call->place);
+    argument = argument ? argument->next : NULL;
+  }
+  builder->depth++;
+  builder->has_trigger = false;
+  add_clauses(checker, builder, symbol->pending->b);
+  if (!builder->has_trigger) {
+    ct_error(checker->diagnostics, symbol->place, "a named trigger starts with a 'trigger' clause");
+  }
+  builder->depth--;
+  for (uint32_t i = 0; i < parameters->count; i++) {
+    bound[i]->name = "";
+  }
+}
+
+static void check_trigger(Checker *checker, Builder *builder, const Syntax *trigger) {
+  const Syntax *call = trigger->a;
+  const Symbol *symbol = ct_resolve(checker, SPACE_EVENTS, call, "event");
+  if (symbol && symbol->kind == SYMBOL_TRIGGER) {
+    expand_trigger(checker, builder, symbol, call);
+  } else if (symbol) {
+    EventType *event = builder->rule->event = symbol->target;
+    for (uint32_t i = 0; i < event->fields.count; i++) {
+      checker->scope->event_types[i] = event->fields.items[i].type;
+    }
+    if (event->id == EVENT_CHANGED) {
+      check_changed(checker, builder, call);
+    } else if (call->a) {
+      check_narrowing(checker, builder, call);
+    }
+  }
+  builder->has_trigger = true;
+  check_placing(checker, builder->rule, trigger);
+}
+
+static void check_effect_clause(Checker *checker, Builder *builder, const Syntax *clause) {
+  Rule *rule = builder->rule;
+  const EventType *event = rule->event;
+  bool is_attempt = event && event->action && event == event->action->attempt;
+  if (event && clause->kind != SYNTAX_DO && !is_attempt) {
+    ct_error(checker->diagnostics, clause->place,
+             "'%s' needs an attempt, such as on_play_attempt; %s has happened already",
+             clause->kind == SYNTAX_VETO ? "veto" : "pay", event->name);
+  } else if (is_attempt && rule->stage == STAGE_IMMEDIATE) {
+    ct_error(checker->diagnostics, rule->place, "an attempt is always heard at once, so leave out 'immediate'");
+  }
+  builder->has_effect = true;
+  if (clause->kind == SYNTAX_VETO) {
+    checker->scope->pure = "a veto";
+    rule->stage = STAGE_VETO;
+    rule->routine->kind = ROUTINE_PURE_RULE;
+    ct_add_node(&builder->body,
+                ct_branch(checker, NODE_RETURN, NO_TYPE, ct_check_as(checker, clause->a, TEXT_TYPE), NULL));
+  } else {
+    checker->scope->pure = NULL;
+    rule->stage = clause->kind == SYNTAX_PAY ? STAGE_PAY : rule->stage;
+    ct_add_node(&builder->body, ct_check_effect(checker, clause->a));
+  }
+}
+
+static void add_condition(Checker *checker, Builder *builder, const Syntax *clause) {
+  if (clause->kind == SYNTAX_LET) {
+    ct_add_node(&builder->body, ct_check_let(checker, clause, false));
+  } else {
+    require(checker, builder, ct_check_as(checker, clause->a, BOOL_TYPE));
+  }
+}
+
+static void add_clauses(Checker *checker, Builder *builder, const Syntax *clauses) {
+  for (const Syntax *clause = clauses; clause && !ct_out_of_memory(checker); clause = clause->next) {
+    bool is_effect = clause->kind >= SYNTAX_VETO && clause->kind <= SYNTAX_DO;
+    if (builder->has_effect || builder->has_trigger == (clause->kind == SYNTAX_TRIGGER) ||
+        (is_effect && builder->depth)) {
+      ct_error(checker->diagnostics, clause->place, "%s",
+               builder->depth
+                   ? "a named trigger has one 'trigger', and then any 'if' and 'let' clauses"
+                   : "a rule has one 'trigger', then any 'if' and 'let' clauses, then one 'veto', 'pay' or 'do'");
+      builder->has_effect = builder->has_trigger = true;
+      return;
+    }
+    if (clause->kind == SYNTAX_TRIGGER) {
+      check_trigger(checker, builder, clause);
+    } else if (is_effect) {
+      check_effect_clause(checker, builder, clause);
+    } else {
+      add_condition(checker, builder, clause);
+    }
+  }
+}
+
+/* Starts a rule of the kind, and enters its scope. The caller restores the checker's. */
+static Builder begin_rule(Checker *checker, Scope *scope, const Kind *kind, const char *name, Place place) {
+  Rule *rule = ct_arena_node(checker->keep, sizeof *rule);
+  *rule = (Rule){.name = ct_keep(checker, name),
+                 .place = place,
+                 .kind = kind,
+                 .stage = STAGE_DO,
+                 .zones = EVERYWHERE,
+                 .keys = {.self_slot = -1, .slot = -1}};
+  rule->routine = ct_new_routine(checker, ROUTINE_RULE, rule->name, place);
+  rule->routine->locals = RULE_REGISTERS;
+  ct_enter(checker, scope, rule->routine, "a predicate");
+  scope->label = ct_format(checker, "%s.%s", kind->name, name);
+  scope->slots = RULE_REGISTERS;
+  scope->rule = rule;
+  scope->mechanic = kind->sort == SORT_MECHANIC ? kind : NULL;
+  scope->self = scope->mechanic ? kind->bearer : kind;
+  return (Builder){.rule = rule};
+}
+
+static Rule *end_rule(Checker *checker, const Builder *builder) {
+  builder->rule->routine->body = ct_block(checker, NO_TYPE, builder->body, builder->rule->place);
+  return builder->rule;
+}
+
+static void add_entry(Checker *checker, const Kind *kind, Entry entry) {
+  (void)PUSH(checker->scratch, checker->drafts.items[kind->id].entries, entry);
+}
+
+static void check_rule(Checker *checker, const Kind *kind, const Syntax *syntax) {
+  Scope scope;
+  Scope *outer = checker->scope;
+  Builder builder = begin_rule(checker, &scope, kind, syntax->name, syntax->place);
+  builder.rule->is_unnamed = syntax->flags & FLAG_UNNAMED;
+  add_clauses(checker, &builder, syntax->a);
+  if (!builder.has_effect) {
+    ct_error(checker->diagnostics, syntax->place, "this rule needs %sa 'veto', 'pay' or 'do' clause",
+             builder.has_trigger ? "" : "a 'trigger' clause, and ");
+  }
+  add_entry(checker, kind, (Entry){syntax, end_rule(checker, &builder), NULL});
+  checker->scope = outer;
+}
+
+/* A trigger and a predicate that a test counts events with. It returns if they hold. */
+Rule *ct_check_listener(Checker *checker, const Syntax *clauses) {
+  Scope scope;
+  Scope *outer = checker->scope;
+  Builder builder = begin_rule(checker, &scope, ct_kind(checker, KIND_GAME), "emitted", clauses->place);
+  scope.names_entities = true;
+  builder.rule->routine->kind = ROUTINE_PURE_RULE;
+  add_clauses(checker, &builder, clauses);
+  ct_add_node(&builder.body,
+              ct_branch(checker, NODE_RETURN, NO_TYPE, ct_constant(checker, BOOL_TYPE, 1, clauses->place), NULL));
+  checker->scope = outer;
+  return end_rule(checker, &builder);
+}
+
+static Stage stage_of(const Syntax *change) {
+  static const char *const words[] = {"=", "+=", "-=", "*=", "%", "least", "most"};
+  Stage stage = STAGE_SET;
+  while (!ct_same(words[stage - STAGE_SET], change->name)) {
+    stage++;
+  }
+  return change->flags & FLAG_PERCENT ? STAGE_PERCENT : stage;
+}
+
+static void check_change(Checker *checker, Builder *builder, const Syntax *change) {
+  Rule *rule = builder->rule;
+  Node *target = ct_check(checker, change->a, ANY_TYPE);
+  rule->stage = stage_of(change);
+  if (ct_is_poison(target)) {
+    return;
+  }
+  Type type = target->type;
+  bool is_set = ct_type_is(type, TYPE_SET);
+  if (target->kind != NODE_FIELD || target->field->kind->sort == SORT_MECHANIC || target->field->id == FIELD_OWNER ||
+      !ct_can_be_stored(type)) {
+    ct_error(checker->diagnostics, target->place, "a modifier changes one named field of an entity, as in self.cost");
+    return;
+  }
+  if (rule->stage > (is_set ? STAGE_SUBTRACT : STAGE_SET) && !ct_type_is(type, TYPE_INT)) {
+    ct_error(checker->diagnostics, change->place, "a modifier can only %s %s",
+             is_set ? "set, add to or take from" : "set", ct_type_name(checker, type));
+    return;
+  }
+  rule->field = target->field;
+  rule->field_count = 1;
+  checker->pack->fields.items[rule->field->id]->is_modified = true;
+  if (target->a->kind == NODE_LOCAL && target->a->value == REGISTER_SELF) {
+    rule->keys.self_slot = 0;
+  } else if (target->a->kind != NODE_LOCAL || target->a->value != REGISTER_SUBJECT) {
+    require(checker, builder,
+            ct_test(checker, OP_IF_EQUAL, ct_local(checker, ENTITY_TYPE, REGISTER_SUBJECT, change->place), target->a));
+  }
+  Node *value = ct_check(checker, change->b, type);
+  value = is_set ? ct_as_set(checker, value, type) : ct_convert(checker, value, type);
+  ct_add_node(&builder->body, ct_branch(checker, NODE_RETURN, NO_TYPE, value, NULL));
+}
+
+static void check_covered(Checker *checker, Builder *builder, const Syntax *clause, const Syntax *change) {
+  const Kind *kind = ct_resolve_kind(checker, clause->a);
+  const Syntax *target = change->a->kind == SYNTAX_INDEX ? change->a->a : change->a;
+  Node *subject = ct_local(checker, kind ? ct_type_of_kind(kind) : ANY_TYPE, REGISTER_SUBJECT, clause->place);
+  if (target->kind != SYNTAX_MEMBER || target->a->kind != SYNTAX_NAME || !ct_same(target->a->name, clause->name)) {
+    ct_error(checker->diagnostics, target->place, "after 'for %s', a change is to a field of %s", clause->name,
+             clause->name);
+  }
+  ct_bind(checker, clause->name, subject, clause->place);
+  if (kind) {
+    require(checker, builder, ct_test_kind(checker, ct_copy(checker, subject), kind));
+  }
+}
+
+/* Each change is a rule of its own, under the clauses that come before it. */
+static void check_modifier(Checker *checker, const Kind *kind, const Syntax *syntax) {
+  enum { MAX_LINES = 64 };
+  Scope *outer = checker->scope;
+  const Syntax *last = NULL;
+  int lines = 0;
+  for (const Syntax *change = syntax->a; change && lines++ < MAX_LINES; change = change->next) {
+    last = change;
+    if (change->kind != SYNTAX_ASSIGN) {
+      continue;
+    }
+    Scope scope;
+    Builder builder = begin_rule(checker, &scope, kind, syntax->name, syntax->place);
+    builder.rule->routine->kind = ROUTINE_PURE_RULE;
+    scope.pure = "a modifier";
+    scope.modifier = syntax;
+    check_placing(checker, builder.rule, syntax->b);
+    for (const Syntax *clause = syntax->a; clause != change; clause = clause->next) {
+      if (clause->kind == SYNTAX_PARAMETER) {
+        check_covered(checker, &builder, clause, change);
+      } else if (clause->kind != SYNTAX_ASSIGN) {
+        add_condition(checker, &builder, clause);
+      }
+    }
+    check_change(checker, &builder, change);
+    add_entry(checker, kind, (Entry){syntax, end_rule(checker, &builder), NULL});
+    checker->scope = outer;
+  }
+  if (!last || last->kind != SYNTAX_ASSIGN || last->next || syntax->b->flags) {
+    ct_error(checker->diagnostics, syntax->place,
+             "a modifier has up to %d lines, ends with a change such as 'self.cost -= 1', and is not 'immediate'",
+             MAX_LINES);
+  }
+}
+
+static void check_with(Checker *checker, const Kind *kind, const Syntax *syntax) {
+  Kind *mechanic = ct_resolve_mechanic(checker, syntax->a);
+  if (!mechanic) {
+    return;
+  }
+  if (kind->sort == SORT_MECHANIC) {
+    ct_error(checker->diagnostics, syntax->place, "a mechanic builds on another as its parent: mechanic %s : %s",
+             kind->name, mechanic->name);
+    return;
+  }
+  if (!ct_kind_is(kind, mechanic->bearer)) {
+    ct_error(checker->diagnostics, syntax->place, "'%s' goes on %s, and '%s' is not one", mechanic->name,
+             mechanic->bearer->name, kind->name);
+  }
+  Part *part = ct_arena_node(checker->keep, sizeof *part);
+  Settings parameters = ct_mechanic_parameters(checker, mechanic);
+  uint32_t count = 0;
+  part->mechanic = mechanic;
+  checker->scope->label = ct_format(checker, "%s.%s", kind->name, mechanic->name);
+  checker->scope->messages = 0;
+  EACH_NODE(argument, ct_check_arguments(checker, &parameters, NULL, syntax->a)) {
+    part->arguments[count++] = ct_require_constant(checker, argument)->value;
+  }
+  add_entry(checker, kind, (Entry){syntax, NULL, part});
+}
+
+/* A rule that a later member replaces or removes is not checked, since it may use names that went with it. */
+static void drop_replaced(Checker *checker, const Kind *kind) {
+  Syntax **first = checker->drafts.items[kind->id].members.items;
+  EACH_MEMBER(member, kind, checker) {
+    bool removes_rule = (*member)->kind == SYNTAX_REMOVE && !ct_same((*member)->a->name, "mechanic");
+    for (Syntax **earlier = first; (removes_rule || (*member)->flags & FLAG_REPLACE) && earlier < member; earlier++) {
+      if (((*earlier)->kind == SYNTAX_RULE || (*earlier)->kind == SYNTAX_MODIFIER) &&
+          !((*earlier)->flags & (FLAG_DROPPED | FLAG_UNNAMED)) && ct_same((*earlier)->name, (*member)->name)) {
+        (*earlier)->flags |= FLAG_DROPPED;
+        (*member)->number = 1;
+      }
+    }
+  }
+}
+
+void ct_check_rules(Checker *checker) {
+  EACH_KIND(kind, checker) {
+    drop_replaced(checker, *kind);
+    EACH_MEMBER(at, *kind, checker) {
+      const Syntax *member = *at;
+      if (member->kind == SYNTAX_REMOVE || member->flags & FLAG_REPLACE) {
+        add_entry(checker, *kind, (Entry){member, NULL, NULL});
+      }
+      if (member->flags & FLAG_DROPPED) {
+        continue;
+      }
+      if (member->kind == SYNTAX_RULE) {
+        check_rule(checker, *kind, member);
+      } else if (member->kind == SYNTAX_MODIFIER) {
+        check_modifier(checker, *kind, member);
+      } else if (member->kind == SYNTAX_WITH) {
+        check_with(checker, *kind, member);
+      }
+    }
+  }
+}

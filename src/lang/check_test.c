@@ -1,0 +1,99 @@
+/* Checks scenario tests into lists of steps. Their positions and commands are read when they run. */
+#include "lang/checker.h"
+
+static Routine *begin_step(Checker *checker, Scope *scope, const Test *test, Place place, const char *pure) {
+  Routine *routine = ct_new_routine(checker, ROUTINE_FUNCTION, test->name, place);
+  ct_enter(checker, scope, routine, pure);
+  scope->names_entities = true;
+  return routine;
+}
+
+static void check_expectation(Checker *checker, const Test *test, const Syntax *syntax, Step *step) {
+  Scope scope;
+  step->routine = begin_step(checker, &scope, test, syntax->place, "an expectation");
+  checker->explained = syntax->a->kind == SYNTAX_UNARY ? syntax->a->a : syntax->a;
+  checker->sides[0] = checker->sides[1] = NULL;
+  step->routine->body = ct_branch(checker, NODE_RETURN, NO_TYPE, ct_check_as(checker, syntax->a, BOOL_TYPE), NULL);
+  for (int i = 0; i < 2 && checker->sides[i]; i++) {
+    Node *side = ct_type_is(checker->sides[i]->type, TYPE_ZONE) &&
+                         ct_is_collection(checker->sides[1 - i]->type) != (checker->explained->name[0] == 'i')
+                     ? ct_as_list(checker, checker->sides[i])
+                     : checker->sides[i];
+    step->sides[i] = ct_new_routine(checker, ROUTINE_FUNCTION, test->name, syntax->place);
+    step->sides[i]->locals = step->routine->locals;
+    step->sides[i]->result = side->type;
+    step->sides[i]->body = ct_branch(checker, NODE_RETURN, NO_TYPE, side, NULL);
+  }
+  checker->explained = NULL;
+}
+
+static void check_command(Checker *checker, const Syntax *syntax, Step *step) {
+  static const struct {
+    const char *word;
+    StepKind kind;
+    cantrip_status outcome;
+  } outcomes[] = {
+      {"cancelled", STEP_COMMAND, CANTRIP_CANCELLED}, {"refused", STEP_COMMAND, CANTRIP_REFUSED},
+      {"fault", STEP_COMMAND, CANTRIP_FAULT},         {"legal", STEP_LISTED, CANTRIP_OK},
+      {"blocked", STEP_LISTED, CANTRIP_CANCELLED},
+  };
+  step->kind = STEP_COMMAND;
+  step->command = ct_keep(checker, syntax->name);
+  for (size_t i = 0; syntax->a && i < COUNT_OF(outcomes); i++) {
+    if (ct_same(syntax->a->name, outcomes[i].word)) {
+      step->kind = outcomes[i].kind;
+      step->outcome = outcomes[i].outcome;
+    }
+  }
+  if (syntax->b && step->outcome != CANTRIP_CANCELLED && step->outcome != CANTRIP_FAULT) {
+    ct_error(checker->diagnostics, syntax->b->place, "'by' goes with 'cancelled', 'blocked', 'fault' or 'emitted'");
+  }
+}
+
+static Step check_step(Checker *checker, const Test *test, const Syntax *syntax) {
+  Scope scope;
+  Scope *outer = checker->scope;
+  Step step = {.place = syntax->place, .by = syntax->b ? ct_keep(checker, syntax->b->name) : NULL};
+  if (syntax->kind == SYNTAX_COMMAND) {
+    check_command(checker, syntax, &step);
+  } else if (syntax->kind == SYNTAX_EXPECT) {
+    step.kind = STEP_EXPECT;
+    check_expectation(checker, test, syntax, &step);
+  } else if (syntax->kind == SYNTAX_EMITTED) {
+    step.kind = STEP_EMITTED;
+    step.count = syntax->number;
+    step.rule = ct_check_listener(checker, syntax->a);
+  } else {
+    step.kind = STEP_DO;
+    step.routine = begin_step(checker, &scope, test, syntax->place, NULL);
+    step.routine->body = ct_check_effect(checker, syntax->a);
+  }
+  checker->scope = outer;
+  return step;
+}
+
+static void check_test(Checker *checker, const Syntax *syntax) {
+  Test test = {.name = ct_keep(checker, syntax->name), .place = syntax->place};
+  for (const Syntax *step = syntax->a; step && !ct_out_of_memory(checker); step = step->next) {
+    if (step->kind != SYNTAX_SETTING) {
+      Step checked = check_step(checker, &test, step);
+      (void)PUSH(checker->keep, test.steps, checked);
+    } else if (step == syntax->a) {
+      test.given = step->place;
+    } else {
+      ct_error(checker->diagnostics, step->place, "'given' comes first in a test, and only once");
+    }
+  }
+  if (!test.steps.count) {
+    ct_error(checker->diagnostics, syntax->place, "this test has no steps");
+  }
+  (void)PUSH(checker->keep, checker->pack->tests, test);
+}
+
+void ct_check_tests(Checker *checker) {
+  EACH_DECLARATION(syntax, checker) {
+    if ((*syntax)->kind == SYNTAX_TEST) {
+      check_test(checker, *syntax);
+    }
+  }
+}

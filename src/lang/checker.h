@@ -1,0 +1,208 @@
+/* What the parts of the compiler share, between the syntax tree and the bytecode. */
+#ifndef CANTRIP_LANG_CHECKER_H
+#define CANTRIP_LANG_CHECKER_H
+
+#include "lang/ir.h"
+
+typedef struct Local Local;
+struct Local {
+  const char *name;
+  Place place;
+  Node *value; /* A LOCAL or, for the argument of a named trigger, whatever it was given. */
+  bool is_variable;
+  bool is_used;
+  Local *outer;
+};
+
+/* What is in reach of the code being checked. */
+typedef struct {
+  Routine *routine;
+  Local *locals;
+  uint32_t slots;
+  const Kind *self;
+  const Kind *mechanic;
+  Rule *rule;
+  Type event_types[MAX_ARGUMENTS];
+  const char *pure; /* Says what may have no effects here, such as "a predicate". NULL where effects are allowed. */
+  const char *label;
+  const Syntax *modifier;
+  uint32_t messages;
+  int loops;
+  int togethers;
+  bool names_entities; /* p1 and thrust#2 mean something, as they do in a test. */
+} Scope;
+
+/* A member that bears on a kind's hooks: a rule, a mechanic, or the removal of one of those. */
+typedef struct {
+  const Syntax *syntax;
+  Rule *rule;
+  Part *part;
+} Entry;
+
+/* What the compiler keeps about a kind until it has been laid out. */
+typedef struct {
+  Syntax *declaration;
+  VECTOR(Syntax *) members;
+  VECTOR(Kind *) children;
+  VECTOR(Entry) entries;
+} Draft;
+
+typedef struct {
+  Pack *pack;
+  Arena *keep;
+  Arena *scratch;
+  Diagnostics *diagnostics;
+  Buffer text;
+  Scope *scope;
+  int depth;
+  bool is_lone;  /* Checking a lone expression, which must not change what it shares with the pack. */
+  bool is_stuck; /* An error has left the tables unfit for the passes that remain. */
+  VECTOR(Syntax *) declarations;
+  VECTOR(Draft) drafts;
+  VECTOR(Kind *) walk; /* Every kind, each before those below it. */
+  VECTOR(Routine *) routines;
+  VECTOR(Symbol *) symbols;
+  uint32_t heap_size;      /* Of the part before the game's record, so far. */
+  const Syntax *explained; /* The comparison whose two sides are wanted. */
+  Node *sides[2];
+} Checker;
+
+/* Builds a list of nodes. */
+typedef struct {
+  Node *first;
+  Node *last;
+} Nodes;
+
+#define INT_TYPE ct_type(TYPE_INT, 0)
+#define BOOL_TYPE ct_type(TYPE_BOOL, 0)
+#define TEXT_TYPE ct_type(TYPE_TEXT, 0)
+#define NO_TYPE ct_type(TYPE_NOTHING, 0)
+#define ANY_TYPE ct_type(TYPE_ERROR, 0)
+#define ENTITY_TYPE ct_type(TYPE_ENTITY, KIND_ENTITY)
+#define PLAYER_TYPE ct_type(TYPE_ENTITY, KIND_PLAYER)
+#define ZONE_TYPE ct_type(TYPE_ZONE, KIND_ENTITY)
+
+static inline bool ct_out_of_memory(const Checker *checker) {
+  return checker->keep->failed || checker->scratch->failed;
+}
+
+/* These give the address of each item, and stop early when memory has run out. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the first arguments are types and declared names.
+#define EACH_OF(Item, item, vector, checker)                                                                           \
+  for (Item *item = (vector).items; item && item < (vector).items + (vector).count && !ct_out_of_memory(checker);      \
+       item++)
+#define EACH_DECLARATION(item, checker) EACH_OF(Syntax *, item, (checker)->declarations, checker)
+#define EACH_KIND(item, checker) EACH_OF(Kind *, item, (checker)->walk, checker)
+#define EACH_MEMBER(item, kind, checker) EACH_OF(Syntax *, item, (checker)->drafts.items[(kind)->id].members, checker)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline Kind *ct_kind(const Checker *checker, uint32_t id) {
+  return checker->pack->kinds.items[id];
+}
+
+/* checker.c: names, scopes and types. */
+const char *ct_format(Checker *checker, const char *format, ...) PRINTF_LIKE(2);
+const char *ct_keep(Checker *checker, const char *text);
+const char *ct_type_name(Checker *checker, Type type);
+Symbol *ct_declare(Checker *checker, uint32_t space, SymbolKind kind, const char *name, Place place);
+Symbol *ct_use(Checker *checker, Symbol *symbol);
+Symbol *ct_resolve(Checker *checker, uint32_t space, const Syntax *name, const char *what);
+Kind *ct_resolve_kind(Checker *checker, const Syntax *name);
+Kind *ct_resolve_mechanic(Checker *checker, const Syntax *name);
+Type ct_resolve_type(Checker *checker, const Syntax *syntax);
+Type ct_type_of_kind(const Kind *kind);
+Routine *ct_new_routine(Checker *checker, RoutineKind kind, const char *name, Place place);
+Scope *ct_enter(Checker *checker, Scope *scope, Routine *routine, const char *pure);
+Node *ct_new_slot(Checker *checker, Type type, Place place);
+Local *ct_bind(Checker *checker, const char *name, Node *value, Place place);
+void ct_bind_parameters(Checker *checker, const Settings *parameters);
+bool ct_allow_effect(Checker *checker, Place place, const char *what);
+bool ct_allow_set(Checker *checker, Type type, Place place);
+
+/* nodes.c: building the intermediate form. */
+Node *ct_node(Checker *checker, NodeKind kind, Type type, Place place);
+Node *ct_copy(Checker *checker, const Node *node);
+Node *ct_poison(Checker *checker, Place place);
+Node *ct_reject(Checker *checker, Place place, const char *format, ...) PRINTF_LIKE(3);
+Node *ct_constant(Checker *checker, Type type, Word value, Place place);
+Node *ct_local(Checker *checker, Type type, Word slot, Place place);
+Node *ct_branch(Checker *checker, NodeKind kind, Type type, Node *a, Node *b);
+Node *ct_operation(Checker *checker, Opcode op, Type type, Node *a, Node *b);
+Node *ct_native(Checker *checker, Native native, Type type, Node *a, Node *b, Node *c);
+Node *ct_test(Checker *checker, Opcode op, Node *a, Node *b);
+Node *ct_test_kind(Checker *checker, Node *entity, const Kind *kind);
+Node *ct_store(Checker *checker, const Node *local, Node *value);
+Node *ct_block(Checker *checker, Type type, Nodes nodes, Place place);
+Node *ct_arithmetic(Checker *checker, Opcode op, Node *a, Node *b, Place place);
+void ct_add_node(Nodes *nodes, Node *node);
+Node *ct_pin(Checker *checker, Nodes *before, Node *value);
+Word ct_add_to_pool(Checker *checker, Word list, Word item);
+
+/* convert.c: between types. */
+bool ct_is_poison(const Node *node);
+bool ct_is_collection(Type type);
+bool ct_can_be_none(Type type);
+Type ct_item_type(Type collection);
+Node *ct_as_list(Checker *checker, Node *collection);
+Node *ct_convert(Checker *checker, Node *node, Type type);
+Node *ct_retype(Checker *checker, Node *node, Type type);
+Node *ct_as_set(Checker *checker, Node *node, Type set);
+bool ct_unify(Checker *checker, Type a, Type b, Type *common);
+
+/* check_*.c. The hint is the type that is wanted, if any. It only helps to pick among names; it is not enforced. */
+Node *ct_check(Checker *checker, const Syntax *syntax, Type hint);
+Node *ct_check_as(Checker *checker, const Syntax *syntax, Type type);
+Node *ct_check_constant(Checker *checker, const Syntax *syntax, Type type);
+Node *ct_require_constant(Checker *checker, Node *node);
+Node *ct_check_collection(Checker *checker, const Syntax *syntax, Type item_hint);
+Node *ct_check_name(Checker *checker, const Syntax *syntax, Type hint);
+Node *ct_check_member(Checker *checker, const Syntax *syntax);
+Node *ct_check_index(Checker *checker, const Syntax *syntax);
+Node *ct_check_text(Checker *checker, const Syntax *syntax);
+Node *ct_check_binary(Checker *checker, const Syntax *syntax, Type hint);
+Node *ct_combine(Checker *checker, const char *op, Node *left, const Syntax *right, Place place);
+Node *ct_check_list(Checker *checker, const Syntax *syntax, Type hint);
+Node *ct_finish_list(Checker *checker, Node *items, Type type, Place place);
+Node *ct_compare_lists(Checker *checker, Native native, Node *left, Node *right, Place place);
+Node *ct_check_where(Checker *checker, const Syntax *syntax, Type hint);
+Node *ct_check_quantifier(Checker *checker, const Syntax *syntax);
+Node *ct_check_ask(Checker *checker, const Syntax *syntax, Type hint);
+Node *ct_check_call(Checker *checker, const Syntax *syntax, Type hint);
+Node *ct_call_function(Checker *checker, Symbol *symbol, Node *first, const Syntax *call);
+Node *ct_check_arguments(Checker *checker, const Settings *parameters, Node *first, const Syntax *call);
+Node *ct_check_builtin(Checker *checker, const Syntax *call, Type hint); /* NULL if the name is not a built-in's. */
+void ct_suggest_builtin(Suggestion *suggestion);
+Node *ct_read_field(Checker *checker, Node *object, const Field *field, Place place);
+Node *ct_self(Checker *checker, Place place);
+Node *ct_this(Checker *checker, Place place);
+Node *ct_event_field(Checker *checker, uint32_t slot, Place place);
+Node *ct_check_statement(Checker *checker, const Syntax *syntax);
+Node *ct_check_effect(Checker *checker, const Syntax *syntax);
+Node *ct_check_let(Checker *checker, const Syntax *syntax, bool is_variable);
+void ct_leave_locals(Checker *checker, const Local *outer, uint32_t slots);
+Settings ct_mechanic_parameters(Checker *checker, const Kind *mechanic);
+
+/* The passes, in order, and what they offer each other. */
+void ct_collect_declarations(Checker *checker);
+void ct_declare_names(Checker *checker);
+void ct_declare_members(Checker *checker);
+void ct_declare_signatures(Checker *checker);
+void ct_check_values(Checker *checker);
+void ct_check_functions(Checker *checker);
+void ct_check_rules(Checker *checker);
+void ct_check_tests(Checker *checker);
+void ct_lay_out_fields(Checker *checker);
+void ct_build_hooks(Checker *checker);
+void ct_build_index(Checker *checker);
+void ct_lay_out_records(Checker *checker);
+void ct_warn(Checker *checker);
+
+void ct_declare_built_in_events(Checker *checker);
+void ct_finish_symbol(Checker *checker, Symbol *symbol, Place use);
+uint32_t ct_new_topic(Checker *checker, const EventType *event);
+void ct_check_attributes(Checker *checker, const Syntax *syntax, uint32_t allowed_flags, Settings *hints);
+const Syntax *ct_find_attribute(const Syntax *syntax, SyntaxKind kind);
+Rule *ct_check_listener(Checker *checker, const Syntax *clauses);
+bool ct_can_be_stored(Type type);
+
+#endif

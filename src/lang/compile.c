@@ -1,0 +1,98 @@
+/* Runs the compiler's passes, over a pack or over a lone expression. */
+#include "lang/checker.h"
+
+static bool begin(Checker *checker, Pack *pack, Arena *scratch) {
+  ct_arena_init(scratch, &pack->arena.allocator);
+  *checker = (Checker){.pack = pack, .keep = &pack->arena, .scratch = scratch, .diagnostics = &pack->diagnostics};
+  ct_buffer_init(&checker->text, &pack->arena.allocator);
+  return ct_arena_reserve(scratch) && ct_arena_reserve(&pack->arena);
+}
+
+static void end(Checker *checker) {
+  checker->keep->failed |= checker->scratch->failed;
+  ct_buffer_free(&checker->text);
+  ct_arena_free(checker->scratch);
+  ct_arena_drop_reserve(checker->keep);
+}
+
+static void generate(Checker *checker) {
+  ct_generate(checker->pack, checker->routines.items, checker->routines.count, checker->scratch);
+  EACH_OF(Hook *, hook, checker->pack->hooks, checker) {
+    (*hook)->entry = (*hook)->rule->routine->entry;
+  }
+}
+
+void ct_compile_pack(Pack *pack) {
+  /* The checks carry on past errors, to report many in one run. A pass that builds tables needs a sound pack. */
+  static const struct {
+    void (*run)(Checker *);
+    bool needs_no_errors;
+  } passes[] = {
+      {ct_collect_declarations, true},
+      {ct_declare_names, true},
+      {ct_declare_members, false},
+      {ct_declare_signatures, false},
+      {ct_check_values, false},
+      {ct_check_functions, false},
+      {ct_check_rules, false},
+      {ct_check_tests, false},
+      {ct_lay_out_fields, true},
+      {ct_build_hooks, true},
+      {ct_build_index, true},
+      {ct_lay_out_records, true},
+      {ct_warn, true},
+      {generate, true},
+  };
+  Checker checker;
+  Arena scratch;
+  Scope scope;
+  Routine outside = {.name = "pack"};
+  begin(&checker, pack, &scratch);
+  ct_enter(&checker, &scope, &outside, "a constant");
+  for (size_t i = 0; i < COUNT_OF(passes) && !ct_out_of_memory(&checker) && !checker.is_stuck; i++) {
+    if (passes[i].needs_no_errors && pack->diagnostics.errors) {
+      break;
+    }
+    passes[i].run(&checker);
+  }
+  end(&checker);
+}
+
+static Routine *check_lone_expression(Checker *checker, const char *text) {
+  const Source *source = ct_source_new(checker->keep, "expression", text, strlen(text));
+  const Syntax *syntax = source ? ct_parse_lone_expression(source, checker->scratch, checker->diagnostics) : NULL;
+  if (!syntax || checker->diagnostics->errors) {
+    return NULL;
+  }
+  Scope scope;
+  Routine *routine = ct_new_routine(checker, ROUTINE_FUNCTION, "expression", syntax->place);
+  ct_enter(checker, &scope, routine, "an expression");
+  scope.names_entities = true;
+  Node *value = ct_check_as(checker, syntax, ANY_TYPE);
+  routine->result = value->type;
+  routine->body = ct_branch(checker, NODE_RETURN, NO_TYPE, value, NULL);
+  checker->scope = NULL;
+  return routine;
+}
+
+const Routine *ct_compile_lone_expression(const Pack *pack, const char *text, Pack *extended) {
+  Checker checker;
+  Arena scratch;
+  /* Another thread may be writing to the output buffer, which comes first so that it can be left out. */
+  memset(extended, 0, offsetof(Pack, arena));
+  memcpy(&extended->arena, &pack->arena, sizeof(Pack) - offsetof(Pack, arena));
+  ct_arena_init(&extended->arena, &pack->arena.allocator);
+  extended->diagnostics = (Diagnostics){.arena = &extended->arena};
+  INHERIT(extended->pool, pack->pool);
+  INHERIT(extended->code, pack->code);
+  INHERIT(extended->places, pack->places);
+  INHERIT(extended->messages, pack->messages);
+  bool is_ready = begin(&checker, extended, &scratch);
+  checker.is_lone = true;
+  Routine *routine = is_ready ? check_lone_expression(&checker, text) : NULL;
+  if (routine && !extended->diagnostics.errors && !ct_out_of_memory(&checker)) {
+    ct_generate(extended, &routine, 1, &scratch);
+  }
+  end(&checker);
+  return extended->arena.failed || extended->diagnostics.errors ? NULL : routine;
+}

@@ -1,0 +1,284 @@
+/* Writes a loaded pack's description as JSON. */
+#include "base/json.h"
+#include "lang/write.h"
+
+static void write_setting(Writer *writer, const char *key, Type type, Word value) {
+  ct_json_key(writer->out, key);
+  ct_write_value(writer, type, value);
+}
+
+static void write_type(Writer *writer, Type type) {
+  ct_json_key(writer->out, "type");
+  uint32_t start = writer->out->count;
+  ct_write_type(writer->out, writer->pack, type);
+  ct_json_quote_from(writer->out, start);
+}
+
+static void write_hints(Writer *writer, const Settings *hints) {
+  ct_json_open(writer->out, "hints", '{');
+  for (uint32_t i = 0; i < hints->count; i++) {
+    uint32_t later = i + 1;
+    while (later < hints->count && !ct_same(hints->items[later].name, hints->items[i].name)) {
+      later++;
+    }
+    if (later == hints->count) {
+      write_setting(writer, hints->items[i].name, hints->items[i].type, hints->items[i].value);
+    }
+  }
+  ct_write_char(writer->out, '}');
+}
+
+static void open_item(Buffer *out, const char *id) {
+  ct_json_open(out, NULL, '{');
+  ct_json_text(out, "id", id);
+}
+
+static void write_parameters(Writer *writer, const Settings *fields) {
+  ct_json_open(writer->out, "fields", '[');
+  for (uint32_t i = 0; i < fields->count; i++) {
+    open_item(writer->out, fields->items[i].name);
+    write_type(writer, fields->items[i].type);
+    ct_write_char(writer->out, '}');
+  }
+  ct_write_char(writer->out, ']');
+}
+
+static void write_sight(Buffer *out, Sight sight) {
+  static const char *const words[] = {"nobody", "owner", "all", "some", "some"};
+  ct_json_text(out, "seen", words[sight.audience]);
+}
+
+/* Only what the kind adds to its parent, so that the description grows no faster than the pack. */
+static void write_slots(Writer *writer, const Kind *kind) {
+  Buffer *out = writer->out;
+  ct_json_open(out, "fields", '[');
+  for (uint32_t i = kind->parent ? kind->parent->fields.count : 0; i < kind->fields.count; i++) {
+    const Field *field = kind->fields.items[i];
+    open_item(out, field->name);
+    write_type(writer, field->type);
+    ct_json_bool(out, "const", field->is_const);
+    write_sight(out, field->sight);
+    write_hints(writer, &field->hints);
+    ct_write_char(out, '}');
+  }
+  ct_write_char(out, ']');
+  ct_json_open(out, "zones", '[');
+  for (uint32_t i = kind->parent ? kind->parent->zones.count : 0; i < kind->zones.count; i++) {
+    const ZoneDeclaration *zone = kind->zones.items[i];
+    open_item(out, zone->name);
+    ct_json_text(out, "holds", zone->holds->name);
+    write_sight(out, zone->sight);
+    write_hints(writer, &zone->hints);
+    ct_write_char(out, '}');
+  }
+  ct_write_char(out, ']');
+}
+
+static void write_definition(Writer *writer, const Kind *kind) {
+  write_setting(writer, "name", ct_type(TYPE_TEXT, 0), kind->values[FIELD_NAME]);
+  write_setting(writer, "text", ct_type(TYPE_TEXT, 0), kind->values[FIELD_TEXT]);
+  ct_json_open(writer->out, "values", '{');
+  for (uint32_t i = FIELD_TEXT + 1; i < kind->fields.count; i++) {
+    write_setting(writer, kind->fields.items[i]->name, kind->fields.items[i]->type, kind->values[i]);
+  }
+  ct_write_char(writer->out, '}');
+  ct_json_open(writer->out, "with", '[');
+  for (uint32_t i = 0; i < kind->parts.count; i++) {
+    ct_json_text(writer->out, NULL, kind->parts.items[i]->mechanic->name);
+  }
+  ct_write_char(writer->out, ']');
+}
+
+static void write_kinds(Writer *writer, const char *key, Sort sort) {
+  ct_json_open(writer->out, key, '[');
+  for (uint32_t i = 0; i < writer->pack->kinds.count; i++) {
+    const Kind *kind = writer->pack->kinds.items[i];
+    if (kind->sort == sort && i != KIND_MECHANIC) {
+      open_item(writer->out, kind->name);
+      ct_json_text(writer->out, "parent",
+                   kind->parent && kind->parent->id != KIND_MECHANIC ? kind->parent->name : NULL);
+      if (sort == SORT_DEFINITION) {
+        write_definition(writer, kind);
+      }
+      write_slots(writer, kind);
+      write_hints(writer, &kind->hints);
+      ct_write_char(writer->out, '}');
+    }
+  }
+  ct_write_char(writer->out, ']');
+}
+
+static void write_options(Writer *writer) {
+  const Pack *pack = writer->pack;
+  ct_json_open(writer->out, "options", '[');
+  for (uint32_t i = 0; i < pack->options.count; i++) {
+    const Field *option = pack->options.items[i];
+    open_item(writer->out, option->name);
+    write_type(writer, option->type);
+    write_setting(writer, "default", option->type, pack->kinds.items[KIND_GAME]->values[option->index]);
+    if (option->allowed) {
+      write_setting(writer, "values", ct_list_of(option->type), option->allowed);
+    }
+    ct_write_char(writer->out, '}');
+  }
+  ct_write_char(writer->out, ']');
+}
+
+static void write_vocabulary(Writer *writer) {
+  const Pack *pack = writer->pack;
+  Buffer *out = writer->out;
+  ct_json_open(out, "enums", '{');
+  for (uint32_t i = 0; i < pack->enums.count; i++) {
+    ct_json_open(out, pack->enums.items[i]->name, '[');
+    for (uint32_t j = 0; j < pack->enums.items[i]->members.count; j++) {
+      ct_json_text(out, NULL, pack->enums.items[i]->members.items[j]);
+    }
+    ct_write_char(out, ']');
+  }
+  ct_write_char(out, '}');
+  ct_json_open(out, "events", '[');
+  for (uint32_t i = 0; i < pack->events.count; i++) {
+    open_item(out, pack->events.items[i]->name);
+    ct_json_bool(out, "from_host", pack->events.items[i]->from_host);
+    write_parameters(writer, &pack->events.items[i]->fields);
+    ct_write_char(out, '}');
+  }
+  ct_write_char(out, ']');
+  ct_json_open(out, "actions", '[');
+  for (uint32_t i = 0; i < pack->actions.count; i++) {
+    open_item(out, pack->actions.items[i]->name);
+    ct_json_bool(out, "move", pack->actions.items[i]->offer != NULL);
+    write_parameters(writer, &pack->actions.items[i]->attempt->fields);
+    write_hints(writer, &pack->actions.items[i]->hints);
+    ct_write_char(out, '}');
+  }
+  ct_write_char(out, ']');
+}
+
+/* The events that a routine can emit, read off its bytecode and that of the effects that it calls. */
+typedef struct {
+  const Pack *pack;
+  Buffer *out;
+  uint32_t *marks; /* One for each event and then each instruction, equal to `mark` once it has been visited. */
+  uint32_t mark;
+} Survey;
+
+static void note_event(Survey *survey, uint32_t event) {
+  if (survey->marks[event] != survey->mark) {
+    survey->marks[event] = survey->mark;
+    ct_json_text(survey->out, NULL, survey->pack->events.items[event]->name);
+  }
+}
+
+static void note_native(Survey *survey, Native native) {
+  static const struct {
+    Native native;
+    BuiltInEvent event;
+  } effects[] = {
+      {NATIVE_set, EVENT_CHANGED},     {NATIVE_move, EVENT_MOVED},        {NATIVE_create, EVENT_CREATED},
+      {NATIVE_copy, EVENT_CREATED},    {NATIVE_destroy, EVENT_DESTROYED}, {NATIVE_shuffle, EVENT_SHUFFLED},
+      {NATIVE_detach, EVENT_DETACHED}, {NATIVE_finish, EVENT_ENDED},
+  };
+  for (size_t i = 0; i < COUNT_OF(effects); i++) {
+    if (effects[i].native == native) {
+      note_event(survey, effects[i].event);
+    }
+  }
+}
+
+static void survey_code(Survey *survey, uint32_t entry, int depth) {
+  const Pack *pack = survey->pack;
+  uint32_t *visited = &survey->marks[pack->events.count + entry];
+  if (*visited == survey->mark || depth > 200) {
+    return;
+  }
+  *visited = survey->mark;
+  for (const Instruction *at = pack->code.items + entry;; at++) {
+    if (at->op == OP_CALL) {
+      survey_code(survey, (uint32_t)at->k, depth + 1);
+    } else if (at->op == OP_NATIVE) {
+      note_native(survey, (Native)at->k);
+    } else if (at->op == OP_EMIT || at->op == OP_ATTACH) {
+      note_event(survey, at->op == OP_EMIT ? (uint32_t)at->k : EVENT_ATTACHED);
+    } else if (at->op == OP_ATTEMPT) {
+      note_event(survey, pack->actions.items[at->k]->attempt->id);
+      note_event(survey, pack->actions.items[at->k]->done->id);
+    }
+    if (at->is_last) {
+      return;
+    }
+  }
+}
+
+static void write_trigger(Writer *writer, const Hook *hook) {
+  const Rule *rule = hook->rule;
+  const Field *field = rule->field ? rule->field : rule->key_parameter;
+  if (!rule->field && hook->through && rule->event->id == EVENT_CHANGED) {
+    field = writer->pack->fields.items[hook->keys.value];
+  }
+  ct_json_text(writer->out, "trigger", rule->event ? rule->event->name : "value");
+  ct_json_text(writer->out, "field", !rule->event || rule->event->id == EVENT_CHANGED ? field->name : NULL);
+  ct_json_open(writer->out, "zones", '[');
+  for (uint32_t i = 0; rule->zones != EVERYWHERE && i < writer->pack->zone_names.count; i++) {
+    if (rule->zones >> i & 1) {
+      ct_json_text(writer->out, NULL, writer->pack->zone_names.items[i]);
+    }
+  }
+  ct_write_char(writer->out, ']');
+}
+
+static void write_rule(Writer *writer, const Hook *hook, Survey *survey) {
+  static const char *const stages[] = {"immediate", "veto", "pay", "do"};
+  Buffer *out = writer->out;
+  open_item(out, hook->name);
+  write_trigger(writer, hook);
+  ct_json_text(out, "stage", hook->stage <= STAGE_DO ? stages[hook->stage] : "modifier");
+  ct_json_integer(out, "priority", hook->rule->priority);
+  ct_json_text(out, "carrier", hook->carrier->name);
+  ct_json_text(out, "mechanic", hook->through ? hook->through->mechanic->name : NULL);
+  ct_json_text(out, "file", hook->rule->place.source->name);
+  ct_json_integer(out, "line", hook->rule->place.line);
+  ct_json_open(out, "emits", '[');
+  survey->mark++;
+  survey_code(survey, hook->entry, 0);
+  ct_write(out, "]}");
+}
+
+static void write_rules(Writer *writer) {
+  const Pack *pack = writer->pack;
+  Buffer *out = writer->out;
+  Survey survey = {pack, out, ct_allocate(&out->allocator, (pack->events.count + pack->code.count) * sizeof(uint32_t)),
+                   0};
+  out->failed |= !survey.marks;
+  ct_json_open(out, "rules", '[');
+  for (uint32_t i = 0; survey.marks && i < pack->hooks.count; i++) {
+    if (i == 0 || pack->hooks.items[i]->name != pack->hooks.items[i - 1]->name) {
+      write_rule(writer, pack->hooks.items[i], &survey);
+    }
+  }
+  ct_write_char(out, ']');
+  ct_release(&out->allocator, survey.marks);
+}
+
+void ct_describe_pack(Buffer *out, const Pack *pack) {
+  Writer writer = {.out = out, .pack = pack, .format = CANTRIP_JSON};
+  open_item(out, pack->id);
+  if (pack->name) {
+    write_setting(&writer, "name", ct_type(TYPE_TEXT, 0), pack->name);
+  } else {
+    ct_json_text(out, "name", pack->id);
+  }
+  write_setting(&writer, "text", ct_type(TYPE_TEXT, 0), pack->text);
+  ct_json_open(out, "players", '{');
+  ct_json_integer(out, "min", pack->fewest_players);
+  ct_json_integer(out, "max", pack->most_players);
+  ct_write_char(out, '}');
+  write_hints(&writer, &pack->hints);
+  write_options(&writer);
+  write_kinds(&writer, "kinds", SORT_KIND);
+  write_kinds(&writer, "cards", SORT_DEFINITION);
+  write_kinds(&writer, "mechanics", SORT_MECHANIC);
+  write_vocabulary(&writer);
+  write_rules(&writer);
+  ct_write_char(out, '}');
+}

@@ -1,0 +1,217 @@
+/* Works out which rules each kind has, from its own, its parent's and its mechanics', and gives each an id. */
+#include "lang/checker.h"
+
+static bool is_event_field(const Node *node, const EventType *event) {
+  return node->kind == NODE_OPERATION && node->op == OP_EVENT && !(event->assigned >> node->value & 1);
+}
+
+static bool is_register(const Node *node, Word number) {
+  return node->kind == NODE_LOCAL && node->value == number;
+}
+
+/* Takes over a clause that compares a field of the event with self, a constant or a parameter of the mechanic. */
+static bool take_key(Rule *rule, const Node *test) {
+  if (test->kind != NODE_TEST || test->op != OP_IF_EQUAL) {
+    return false;
+  }
+  const Node *field = is_event_field(test->a, rule->event) ? test->a : test->b;
+  const Node *other = field == test->a ? test->b : test->a;
+  if (!is_event_field(field, rule->event)) {
+    return false;
+  }
+  if (is_register(other, REGISTER_SELF) && rule->keys.self_slot < 0) {
+    rule->keys.self_slot = (int8_t)field->value;
+    return true;
+  }
+  bool is_parameter = other->kind == NODE_FIELD && other->field->is_fixed && is_register(other->a, REGISTER_THIS) &&
+                      other->type.base != TYPE_ENTITY;
+  if (rule->keys.slot >= 0 || (other->kind != NODE_CONSTANT && !is_parameter)) {
+    return false;
+  }
+  rule->keys.slot = (int8_t)field->value;
+  rule->keys.value = other->value;
+  rule->key_parameter = is_parameter ? other->field : NULL;
+  return true;
+}
+
+static void take_keys(Rule *rule) {
+  for (Node **at = &rule->routine->body->a; rule->event && *at;) {
+    if ((*at)->kind == NODE_REQUIRE && take_key(rule, (*at)->a)) {
+      *at = (*at)->next;
+    } else {
+      at = &(*at)->next;
+    }
+  }
+}
+
+/* An id is the carrier's name and the rule's. Rules that come without a name of their own get a number after it. */
+static const char *name_hook(Checker *checker, const Kind *kind, const Rule *rule, bool may_number) {
+  Pack *pack = checker->pack;
+  const char *name = ct_format(checker, "%s.%s", kind->name, rule->name);
+  Symbol *first = ct_lookup(pack, SPACE_RULES, ct_span(name));
+  for (const Symbol *taken = first; taken && may_number; taken = ct_lookup(pack, SPACE_RULES, ct_span(name))) {
+    name = ct_format(checker, "%s.%s_%lld", kind->name, rule->name, (long long)++first->value + 1);
+  }
+  return ct_use(checker, ct_declare(checker, SPACE_RULES, SYMBOL_RULE, name, rule->place))->name;
+}
+
+static void add_hook(Checker *checker, Kind *kind, Hook pattern, uint32_t topic) {
+  Hook *hook = ct_arena_node(checker->keep, sizeof *hook);
+  *hook = pattern;
+  hook->topic = topic;
+  (void)PUSH(checker->keep, kind->hooks, hook);
+}
+
+static Word argument_for(const Part *part, const Field *parameter) {
+  uint32_t i = 0;
+  while (part->mechanic->parameters.items[i] != parameter) {
+    i++;
+  }
+  return part->arguments[i];
+}
+
+/* changed(meter), where meter is a parameter: of a built-in mechanic it is known, and otherwise could be any. */
+static void add_meter_hooks(Checker *checker, Kind *kind, Hook hook) {
+  if (hook.through) {
+    hook.keys.slot = -1;
+    add_hook(checker, kind, hook, checker->pack->fields.items[hook.keys.value]->changed_topic);
+    return;
+  }
+  EACH_OF(Field *, field, ct_kind(checker, hook.rule->key_parameter->type.id)->fields, checker) {
+    if (ct_type_is((*field)->type, TYPE_INT)) {
+      add_hook(checker, kind, hook, (*field)->changed_topic);
+    }
+  }
+}
+
+static void add_rule(Checker *checker, Kind *kind, const Rule *rule, const Part *part) {
+  const Hook *last = kind->hooks.count ? kind->hooks.items[kind->hooks.count - 1] : NULL;
+  bool continues = last && last->carrier == kind && last->through == part &&
+                   last->rule->place.source == rule->place.source && last->rule->place.offset == rule->place.offset;
+  Hook hook = {.part = part ? part->offset : 0,
+               .stage = rule->stage,
+               .zones = rule->zones,
+               .keys = rule->keys,
+               .rule = rule,
+               .carrier = kind,
+               .through = part};
+  hook.rank = (uint32_t)rule->stage << 11 | (uint32_t)(MAX_PRIORITY - rule->priority);
+  hook.name = continues ? last->name : name_hook(checker, kind, rule, part || rule->is_unnamed);
+  if (rule->key_parameter && part) {
+    hook.keys.value = argument_for(part, rule->key_parameter);
+  } else if (rule->key_parameter) {
+    hook.keys.offset = rule->key_parameter->offset;
+  }
+  for (uint32_t i = 0; i < rule->field_count; i++) {
+    const Field *field = checker->pack->fields.items[rule->field->id + i];
+    add_hook(checker, kind, hook, rule->event ? field->changed_topic : field->modified_topic);
+  }
+  if (!rule->field && rule->event->id == EVENT_CHANGED) {
+    add_meter_hooks(checker, kind, hook);
+  } else if (!rule->field) {
+    add_hook(checker, kind, hook, rule->stage == STAGE_VETO ? rule->event->action->veto_topic : rule->event->topic);
+  }
+}
+
+static void add_part(Checker *checker, Kind *kind, const Part *part) {
+  const Rule *previous = NULL;
+  EACH_OF(Hook *, hook, part->mechanic->hooks, checker) {
+    if ((*hook)->rule != previous) {
+      previous = (*hook)->rule;
+      add_rule(checker, kind, previous, part);
+    }
+  }
+}
+
+static bool is_removed_by(const Hook *hook, const Syntax *removal, const Kind *mechanic) {
+  return mechanic ? hook->through && ct_kind_is(hook->through->mechanic, mechanic)
+                  : ct_same(hook->name + strlen(hook->carrier->name) + 1, removal->name);
+}
+
+/* The list may still be the parent's, so this builds a new one. */
+static void remove_hooks(Checker *checker, Kind *kind, const Syntax *removal, const Kind *mechanic) {
+  Kind before = *kind;
+  Suggestion suggestion = {.wanted = ct_span(removal->name)};
+  kind->hooks.count = kind->hooks.capacity = 0;
+  EACH_OF(Hook *, at, before.hooks, checker) {
+    Hook *hook = *at;
+    if (!is_removed_by(hook, removal, mechanic)) {
+      ct_consider(&suggestion, hook->name + strlen(hook->carrier->name) + 1);
+      (void)PUSH(checker->keep, kind->hooks, hook);
+    } else if (hook->carrier == kind) {
+      ct_table_set(&checker->pack->symbols, checker->keep, SPACE_RULES, hook->name, NULL);
+    } else {
+      hook->is_disowned = true;
+    }
+  }
+  if (!mechanic && kind->hooks.count == before.hooks.count && !removal->number) {
+    ct_error_unknown(checker->diagnostics, removal->place, ct_format(checker, "rule of %s called", kind->name),
+                     &suggestion);
+  }
+}
+
+static void remove_mechanic(Checker *checker, Kind *kind, const Syntax *removal) {
+  Syntax name = {.kind = SYNTAX_NAME, .place = removal->place, .name = removal->name};
+  const Kind *mechanic = ct_resolve_mechanic(checker, &name);
+  Kind before = *kind;
+  bool is_found = false;
+  kind->parts.count = kind->parts.capacity = 0;
+  EACH_OF(Part *, part, before.parts, checker) {
+    if (mechanic && ct_kind_is((*part)->mechanic, mechanic)) {
+      is_found = true;
+    } else {
+      (void)PUSH(checker->keep, kind->parts, *part);
+    }
+  }
+  if (is_found) {
+    remove_hooks(checker, kind, removal, mechanic);
+  } else {
+    ct_error(checker->diagnostics, removal->place, "'%s' is not declared with '%s'", kind->name, removal->name);
+  }
+}
+
+static void apply_entry(Checker *checker, Kind *kind, const Entry *entry) {
+  const Syntax *syntax = entry->syntax;
+  if (entry->rule) {
+    take_keys(entry->rule);
+    add_rule(checker, kind, entry->rule, NULL);
+  } else if (entry->part) {
+    (void)PUSH(checker->keep, kind->parts, entry->part);
+    add_part(checker, kind, entry->part);
+  } else if (syntax->kind != SYNTAX_REMOVE || ct_same(syntax->a->name, "rule") ||
+             ct_same(syntax->a->name, "modifier")) {
+    remove_hooks(checker, kind, syntax, NULL);
+  } else if (ct_same(syntax->a->name, "mechanic")) {
+    remove_mechanic(checker, kind, syntax);
+  } else {
+    ct_error(checker->diagnostics, syntax->a->place, "only a 'rule', a 'modifier' or a 'mechanic' can be removed here");
+  }
+}
+
+static void build(Checker *checker, Kind *kind) {
+  if (kind->parent) {
+    INHERIT(kind->hooks, kind->parent->hooks);
+    INHERIT(kind->parts, kind->parent->parts);
+  }
+  EACH_OF(Entry, entry, checker->drafts.items[kind->id].entries, checker) {
+    apply_entry(checker, kind, entry);
+  }
+}
+
+void ct_build_hooks(Checker *checker) {
+  for (int mechanics = 1; mechanics >= 0; mechanics--) {
+    EACH_KIND(kind, checker) {
+      if (((*kind)->sort == SORT_MECHANIC) == mechanics) {
+        build(checker, *kind);
+      }
+    }
+  }
+  EACH_KIND(kind, checker) {
+    EACH_OF(Hook *, hook, (*kind)->hooks, checker) {
+      if ((*hook)->carrier == *kind) {
+        (*hook)->id = checker->pack->hooks.count;
+        (void)PUSH(checker->keep, checker->pack->hooks, *hook);
+      }
+    }
+  }
+}

@@ -1,0 +1,118 @@
+/* Builds the dispatch index, by which an event finds its listeners without looking at any other rule.
+ *
+ * A hook that compares a field of the event with self is found through the entity that the event names. Any other
+ * is found through a channel: a list, kept by each match, of the records that are in the hook's zones just now. There
+ * is a channel for each constant that hooks compare a field with, and one for each topic's remaining hooks.
+ *
+ * Moving an entity costs a step for each of its channels. So when one carrier has a crowd of hooks with constants,
+ * they share a channel for each set of zones, and the index lists them under their constants. */
+#include "lang/checker.h"
+
+enum { CROWD = 8, CROWD_WITH_SELF = 64 };
+
+static uint32_t new_channel(Checker *checker) {
+  checker->heap_size += CHANNEL_WORDS;
+  return checker->heap_size - CHANNEL_WORDS;
+}
+
+static bool has_constant(const Hook *hook) {
+  return hook->keys.slot >= 0 && !hook->keys.offset;
+}
+
+static KeyEntry *key_entry(Checker *checker, const Hook *hook) {
+  uint32_t key = ct_key(hook->topic, (uint32_t)hook->keys.slot);
+  KeyEntry *entry = ct_find_key(checker->pack, key, hook->keys.value);
+  entry->key = key;
+  entry->value = hook->keys.value;
+  checker->pack->topics.items[hook->topic].key_slots |= (uint8_t)(1U << hook->keys.slot);
+  return entry;
+}
+
+typedef VECTOR(Subscription) Crowds;
+
+static uint32_t crowd_channel(Checker *checker, Crowds *crowds, uint64_t zones) {
+  for (uint32_t i = 0; i < crowds->count; i++) {
+    if (crowds->items[i].zones == zones) {
+      return crowds->items[i].channel;
+    }
+  }
+  Subscription crowd = {.zones = zones, .channel = new_channel(checker)};
+  (void)PUSH(checker->scratch, *crowds, crowd);
+  return crowd.channel;
+}
+
+static void index_hook(Checker *checker, Hook *hook, Crowds *crowds) {
+  Topic *topic = &checker->pack->topics.items[hook->topic];
+  topic->is_heard = true;
+  if (hook->is_crowded) {
+    KeyEntry *entry = key_entry(checker, hook);
+    hook->channel = crowd_channel(checker, crowds, hook->zones);
+    (void)PUSH(checker->keep, entry->crowded, hook);
+  } else if (hook->keys.self_slot >= 0) {
+    topic->self_slots |= (uint8_t)(1U << hook->keys.self_slot);
+  } else {
+    uint32_t *channel = has_constant(hook) ? &key_entry(checker, hook)->channel : &topic->channel;
+    hook->channel = *channel = *channel ? *channel : new_channel(checker);
+  }
+}
+
+static void index_kind(Checker *checker, const Kind *kind) {
+  uint32_t counts[2] = {0, 0};
+  Crowds crowds = {0};
+  EACH_OF(Hook *, hook, kind->hooks, checker) {
+    counts[(*hook)->keys.self_slot >= 0] += (*hook)->carrier == kind && has_constant(*hook);
+  }
+  EACH_OF(Hook *, at, kind->hooks, checker) {
+    Hook *hook = *at;
+    if (hook->carrier == kind) {
+      bool is_crowd = hook->keys.self_slot >= 0 ? counts[1] > CROWD_WITH_SELF : counts[0] > CROWD;
+      hook->is_crowded = is_crowd && has_constant(hook) && !hook->is_disowned;
+      index_hook(checker, hook, &crowds);
+    }
+  }
+}
+
+static bool subscribes(const Kind *kind, uint32_t channel) {
+  for (uint32_t i = 0; i < kind->subscriptions.count; i++) {
+    if (kind->subscriptions.items[i].channel == channel) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void subscribe(Checker *checker, Kind *kind) {
+  EACH_OF(Hook *, at, kind->hooks, checker) {
+    const Hook *hook = *at;
+    if (!hook->channel) {
+      kind->self_topics |= (uint64_t)1 << (hook->topic & 63);
+      (void)PUSH(checker->keep, kind->self_hooks, hook);
+    } else if (!hook->is_crowded || !subscribes(kind, hook->channel)) {
+      Subscription subscription = {.zones = hook->zones, .channel = hook->channel, .hook = hook->id};
+      (void)PUSH(checker->keep, kind->subscriptions, subscription);
+    }
+  }
+}
+
+void ct_build_index(Checker *checker) {
+  Pack *pack = checker->pack;
+  uint32_t size = 4;
+  uint32_t keyed = 0;
+  EACH_OF(Hook *, hook, pack->hooks, checker) {
+    keyed += has_constant(*hook);
+  }
+  while (size < keyed * 2) {
+    size *= 2;
+  }
+  pack->keys = ct_arena_allocate(checker->keep, size * sizeof(KeyEntry));
+  pack->key_mask = size - 1;
+  checker->heap_size = 1 + pack->kinds.count * WORDS_OF(Census);
+  EACH_KIND(kind, checker) {
+    index_kind(checker, *kind);
+  }
+  EACH_KIND(kind, checker) {
+    if (ct_is_concrete(*kind)) {
+      subscribe(checker, *kind);
+    }
+  }
+}

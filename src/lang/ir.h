@@ -1,0 +1,64 @@
+/* The typed intermediate form: a tree in which every name is resolved and every conversion is explicit. */
+#ifndef CANTRIP_LANG_IR_H
+#define CANTRIP_LANG_IR_H
+
+#include "lang/pack.h"
+
+typedef enum {
+  NODE_CONSTANT,  /* value */
+  NODE_LOCAL,     /* The register numbered value. */
+  NODE_GAME,      /* The game entity, whose offset is not known until the layout is. */
+  NODE_FIELD,     /* a.field, with its modifiers unless `flag` */
+  NODE_ZONE,      /* a.zone, moved on by b zones if there is a b */
+  NODE_OPERATION, /* The instruction `op` on a and b, with value as k and flag as d. */
+  NODE_NATIVE,    /* Native `op` on a, b and c. */
+  NODE_SPREAD,    /* The instruction `op` on the arguments a..., which it takes from consecutive registers. */
+  NODE_CALL,      /* routine(a...) */
+  NODE_TEST,      /* The conditional jump `op` on a and b, or on a and value. */
+  NODE_AND,
+  NODE_OR,
+  NODE_NOT,
+  NODE_IF,    /* if a then b else c, as a statement or a value */
+  NODE_LIST,  /* [a...], where an item that is a list is spliced in */
+  NODE_RANGE, /* a..b */
+  NODE_WHERE, /* The items of a for which b holds, each put in the local numbered value. */
+  NODE_FOLD,  /* The Fold `op` of b over the items of a, likewise. */
+  NODE_BLOCK, /* a..., with the value of the last */
+  NODE_STORE, /* The local numbered value = a */
+  NODE_FOR,   /* b for each item of a, put in the local numbered value */
+  NODE_WHILE, /* while a b */
+  NODE_BREAK,
+  NODE_CONTINUE,
+  NODE_RETURN,  /* return a */
+  NODE_REQUIRE, /* Leave the rule unless a. */
+  NODE_TOGETHER /* together a */
+} NodeKind;
+
+/* FOLD_KEYED gives each item followed by its key, for a native to rank. */
+typedef enum { FOLD_ALL, FOLD_ANY, FOLD_SUM, FOLD_MAX, FOLD_MIN, FOLD_EACH, FOLD_KEYED } Fold;
+
+struct Node {
+  NodeKind kind;
+  uint8_t op;
+  bool flag;
+  Type type;
+  Place place;
+  Word value;
+  union {
+    const Field *field;
+    const ZoneDeclaration *zone;
+    const Routine *routine;
+  };
+  Node *a;
+  Node *b;
+  Node *c;
+  Node *next;
+};
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a declared name.
+#define EACH_NODE(item, first) for (Node *item = (first); item; item = item->next)
+
+/* Appends the routines' bytecode to the pack's, and sets their entries. */
+void ct_generate(Pack *pack, Routine **routines, uint32_t count, Arena *scratch);
+
+#endif

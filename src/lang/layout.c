@@ -1,0 +1,105 @@
+/* Decides where everything lies in a record, and builds the image that each new record is copied from. */
+#include "lang/checker.h"
+
+enum { MAX_RECORD_WORDS = 1 << 20 };
+
+static void lay_out_own_fields(Checker *checker, Kind *kind) {
+  const Kind *parent = kind->parent;
+  uint32_t handle_words = (checker->pack->most_players + 2) / 2;
+  kind->data_size = parent                        ? parent->data_size
+                    : kind->sort == SORT_MECHANIC ? WORDS_OF(Record)
+                                                  : WORDS_OF(Entity) + handle_words;
+  kind->row_size = parent ? parent->row_size : 0;
+  for (uint32_t i = parent ? parent->fields.count : 0; i < kind->fields.count; i++) {
+    Field *field = kind->fields.items[i];
+    field->offset = field->is_const ? kind->row_size++ : kind->data_size++;
+  }
+  for (uint32_t i = parent ? parent->zones.count : 0; i < kind->zones.count; i++) {
+    kind->zones.items[i]->offset = kind->data_size;
+    kind->data_size += WORDS_OF(Zone);
+  }
+  EACH_OF(Entry, entry, checker->drafts.items[kind->id].entries, checker) {
+    if (entry->part && kind->data_size <= MAX_RECORD_WORDS) {
+      entry->part->offset = kind->data_size;
+      kind->data_size += entry->part->mechanic->data_size;
+    }
+  }
+  if (kind->data_size > MAX_RECORD_WORDS) {
+    ct_error(checker->diagnostics, kind->place, "'%s' is too large: it holds over %d values", kind->name,
+             MAX_RECORD_WORDS);
+    kind->data_size = 0;
+  }
+  kind->row = checker->pack->pool.count;
+  EACH_OF(Field *, field, kind->fields, checker) {
+    if ((*field)->is_const && ct_is_concrete(kind)) {
+      ct_add_to_pool(checker, 0, kind->values[(*field)->index]);
+    }
+  }
+}
+
+void ct_lay_out_fields(Checker *checker) {
+  for (int mechanics = 1; mechanics >= 0; mechanics--) {
+    EACH_KIND(kind, checker) {
+      if (((*kind)->sort == SORT_MECHANIC) == mechanics) {
+        lay_out_own_fields(checker, *kind);
+      }
+    }
+  }
+  checker->pack->owner = checker->pack->fields.items[FIELD_OWNER]->offset;
+}
+
+static void fill_fields(Word *image, const Kind *kind) {
+  *(Record *)image = (Record){.kind = kind->id, .row = kind->row};
+  for (uint32_t i = 0; i < kind->fields.count; i++) {
+    if (!kind->fields.items[i]->is_const) {
+      image[kind->fields.items[i]->offset] = kind->values[i];
+    }
+  }
+}
+
+static void fill_part(Word *image, const Part *part) {
+  const Kind *mechanic = part->mechanic;
+  fill_fields(image, mechanic);
+  for (uint32_t i = 0; i < mechanic->parameters.count; i++) {
+    image[mechanic->parameters.items[i]->offset] = part->arguments[i];
+  }
+  for (uint32_t i = 0; i < mechanic->fields.count; i++) {
+    const Field *field = mechanic->fields.items[i];
+    if (field->starts_as) {
+      image[field->offset] = image[field->starts_as->offset];
+    }
+  }
+}
+
+static void build_image(Checker *checker, Kind *kind) {
+  kind->size = kind->data_size + kind->subscriptions.count * WORDS_OF(Link);
+  Word *image = kind->image = ct_arena_allocate(checker->keep, kind->size * sizeof(Word));
+  if (!image) {
+    return;
+  }
+  fill_fields(image, kind);
+  for (uint32_t i = 0; i < kind->zones.count; i++) {
+    const ZoneDeclaration *zone = kind->zones.items[i];
+    *(Zone *)(image + zone->offset) = (Zone){.declaration = zone->id, .place = zone->place};
+  }
+  for (uint32_t i = 0; i < kind->parts.count; i++) {
+    fill_part(image + kind->parts.items[i]->offset, kind->parts.items[i]);
+  }
+  for (uint32_t i = 0; i < kind->subscriptions.count; i++) {
+    Subscription *subscription = &kind->subscriptions.items[i];
+    subscription->link = kind->data_size + i * WORDS_OF(Link);
+    *(Link *)(image + subscription->link) = (Link){.hook = subscription->hook, .distance = subscription->link};
+  }
+}
+
+void ct_lay_out_records(Checker *checker) {
+  Pack *pack = checker->pack;
+  EACH_KIND(kind, checker) {
+    if (ct_is_concrete(*kind)) {
+      build_image(checker, *kind);
+    }
+  }
+  pack->handle_counters = checker->heap_size;
+  pack->game = pack->handle_counters + pack->most_players + 1;
+  pack->first_player = pack->game + ct_kind(checker, KIND_GAME)->size;
+}

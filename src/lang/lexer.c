@@ -1,0 +1,168 @@
+/* Splits rule text into tokens. */
+#include "lang/lexer.h"
+
+static const char *const CURLY = "this is a curly quote; text goes between straight quotes (\")";
+static const char *const NOT_UTF8 = "this byte is not UTF-8; save the file as UTF-8";
+
+static const char *here(const Lexer *lexer) {
+  return lexer->place.source->text + lexer->place.offset;
+}
+
+static size_t remaining(const Lexer *lexer) {
+  return lexer->place.source->length - lexer->place.offset;
+}
+
+static bool is_digit(char character) {
+  return character >= '0' && character <= '9';
+}
+
+/* Every character beyond ASCII can be part of a name, but for the blocks of spaces and punctuation. */
+static size_t letter_size(const Lexer *lexer) {
+  uint32_t code = 0;
+  size_t size = remaining(lexer) ? ct_decode_utf8(here(lexer), remaining(lexer), &code) : 0;
+  if (code < 0x80) {
+    return code == '_' || ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') ? size : 0;
+  }
+  bool punctuation = code < 0xC0 || code == 0xD7 || code == 0xF7 || (code >= 0x2000 && code < 0x2C00) ||
+                     (code >= 0x3000 && code < 0x3005) || code == 0xFEFF;
+  return punctuation ? 0 : size;
+}
+
+static void skip_digits(Lexer *lexer) {
+  while (is_digit(*here(lexer))) {
+    lexer->place.offset++;
+  }
+}
+
+static void skip_name(Lexer *lexer) {
+  for (size_t size = 0; (size = is_digit(*here(lexer)) ? 1 : letter_size(lexer)) != 0;) {
+    lexer->place.offset += (uint32_t)size;
+  }
+}
+
+/* Moves to the end of the line or to a quote, and returns what is wrong with the first bad character on the way. */
+static const char *skip_free_text(Lexer *lexer, bool is_string) {
+  const char *problem = NULL;
+  while (remaining(lexer) && *here(lexer) != '\n' && !(is_string && *here(lexer) == '"')) {
+    if (is_string && here(lexer)[0] == '\\') {
+      bool known = here(lexer)[1] == '"' || here(lexer)[1] == '\\';
+      problem = known ? problem : "in text, a backslash goes only before a quote or another backslash";
+      lexer->place.offset += known ? 2 : 1;
+      continue;
+    }
+    uint32_t code = 0;
+    size_t size = ct_decode_utf8(here(lexer), remaining(lexer), &code);
+    if (size == 0) {
+      problem = NOT_UTF8;
+    } else if (ct_is_control(code) && (code != '\t' || is_string)) {
+      problem = "this holds a control character";
+    }
+    lexer->place.offset += size ? (uint32_t)size : 1;
+  }
+  return problem;
+}
+
+/* Stops at a comment that has something wrong in it, so that it comes out as an error token. */
+static bool skip_space(Lexer *lexer) {
+  bool new_line = lexer->place.offset == 0;
+  for (;;) {
+    const char *at = here(lexer);
+    Lexer comment = *lexer;
+    if (*at == ' ' || *at == '\t') {
+      lexer->place.offset++;
+    } else if (*at == '\n') {
+      lexer->place.offset++;
+      lexer->place.line++;
+      new_line = true;
+    } else if (at[0] == '/' && at[1] == '/' && !skip_free_text(&comment, false)) {
+      *lexer = comment;
+    } else {
+      return new_line;
+    }
+  }
+}
+
+static const char *lex_string(Lexer *lexer) {
+  lexer->place.offset++;
+  const char *problem = skip_free_text(lexer, true);
+  if (*here(lexer) != '"') {
+    return "this text has no closing straight quote (\") on its line";
+  }
+  lexer->place.offset++;
+  return problem;
+}
+
+static const char *lex_symbol(Lexer *lexer) {
+  static const char *const pairs[] = {"==", "!=", "<=", ">=", "+=", "-=", "*=", "..", "&&", "||"};
+  const char *at = here(lexer);
+  for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+    if (at[0] == pairs[i][0] && at[1] == pairs[i][1]) {
+      lexer->place.offset += 2;
+      return *at == '&' ? "write 'and' for '&&'" : *at == '|' ? "write 'or' for '||'" : NULL;
+    }
+  }
+  uint32_t code = 0;
+  size_t size = ct_decode_utf8(at, remaining(lexer), &code);
+  lexer->place.offset += size ? (uint32_t)size : 1;
+  if (size == 1 && *at && strchr("{}()[],.:;=<>+-*/%@", *at)) {
+    return NULL;
+  }
+  if (code >= 0x2018 && code <= 0x201F) {
+    return CURLY;
+  }
+  switch (size ? code : UINT32_MAX) {
+  case UINT32_MAX:
+    return NOT_UTF8;
+  case '!':
+    return "write 'not' for '!'";
+  case '#':
+    return "a comment starts with '//'";
+  case '\'':
+    return "text goes between double quotes (\")";
+  case 0xA0:
+    return "this is a no-break space; use an ordinary one";
+  default:
+    return "this character has no meaning here";
+  }
+}
+
+static TokenKind lex_kind(Lexer *lexer, const char **problem) {
+  const char *at = here(lexer);
+  if (letter_size(lexer)) {
+    skip_name(lexer);
+    if (here(lexer)[0] == '#' && is_digit(here(lexer)[1])) {
+      lexer->place.offset++;
+      skip_digits(lexer);
+    }
+    return TOKEN_NAME;
+  }
+  if (is_digit(*at)) {
+    skip_digits(lexer);
+    lexer->place.offset += here(lexer)[0] == '.' && is_digit(here(lexer)[1]);
+    skip_name(lexer);
+    return TOKEN_NUMBER;
+  }
+  if (at[0] == '#' && at[1] >= 'a' && at[1] <= 'z') {
+    lexer->place.offset++;
+    skip_name(lexer);
+    return TOKEN_LABEL;
+  }
+  if (*at == '"') {
+    *problem = lex_string(lexer);
+    return TOKEN_STRING;
+  }
+  *problem = at[0] == '/' && at[1] == '/' ? skip_free_text(lexer, false) : lex_symbol(lexer);
+  return TOKEN_SYMBOL;
+}
+
+Token ct_lex(Lexer *lexer) {
+  Token token = {.starts_line = skip_space(lexer)};
+  token.place = lexer->place;
+  token.text.start = here(lexer);
+  token.kind = remaining(lexer) ? lex_kind(lexer, &token.problem) : TOKEN_END;
+  token.text.length = lexer->place.offset - token.place.offset;
+  if (token.problem) {
+    token.kind = TOKEN_ERROR;
+  }
+  return token;
+}

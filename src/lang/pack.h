@@ -1,0 +1,477 @@
+/* A compiled pack: the tables and the bytecode that all its matches share and none changes. */
+#ifndef CANTRIP_LANG_PACK_H
+#define CANTRIP_LANG_PACK_H
+
+#include "base/embedded.h"
+#include "base/random.h"
+#include "base/table.h"
+#include "lang/bytecode.h"
+#include "lang/record.h"
+#include "lang/syntax.h"
+
+enum { LANGUAGE_VERSION = 1, MAX_PLAYERS = 16, MAX_SET_MEMBERS = 64, MAX_ZONE_NAMES = 63, MAX_PRIORITY = 1000 };
+
+#define NO_HOOK UINT32_MAX
+#define EVERYWHERE UINT64_MAX
+
+typedef struct Kind Kind;
+typedef struct Routine Routine;
+typedef struct Node Node;
+typedef struct Action Action;
+
+typedef enum {
+  TYPE_ERROR, /* Fits everywhere, so that one mistake gives one message. */
+  TYPE_NOTHING,
+  TYPE_NONE, /* The type of `none`, and of the items of []. */
+  TYPE_INT,
+  TYPE_BOOL,
+  TYPE_TEXT, /* A list: the number of a message, and its arguments. */
+  TYPE_ENUM, /* The id of these two is an enum's. */
+  TYPE_SET,
+  TYPE_ENTITY, /* The id of the rest is a kind's. */
+  TYPE_DEFINITION,
+  TYPE_MECHANIC,
+  TYPE_ZONE,
+  TYPE_FIELD
+} TypeBase;
+
+typedef struct {
+  uint8_t base;
+  bool list;
+  uint32_t id;
+} Type;
+
+typedef struct {
+  const char *name;
+  VECTOR(const char *) members;
+} Enum;
+
+typedef struct {
+  const char *name;
+  Type type;
+  Word value;
+} Setting;
+
+typedef VECTOR(Setting) Settings;
+
+typedef struct {
+  const char *id;
+  const char *text;
+  Settings arguments;
+} Message;
+
+typedef enum { SEEN_BY_NOBODY, SEEN_BY_OWNER, SEEN_BY_ALL, SEEN_IF, SEEN_BY_FIELD } Audience;
+
+typedef struct {
+  Audience audience;
+  uint32_t slot; /* Of the event's field that holds the one player who sees it. */
+  Routine *test; /* Takes the holder, the entity and the viewer. */
+} Sight;
+
+/* A field or a zone declared with an index stands for `count` of them, numbered in a row. */
+typedef struct {
+  Type type;
+  Word low;
+  uint32_t count; /* 0 if there is no index. */
+} Indexing;
+
+typedef struct Field Field;
+struct Field {
+  const char *name;
+  Place place;
+  Type type;
+  const Kind *kind;
+  uint32_t id;
+  uint32_t index;  /* In the fields of its kind, and of every kind below that. */
+  uint32_t offset; /* In the record or, for a constant, in the row. */
+  uint32_t changed_topic;
+  uint32_t modified_topic;
+  bool is_const;
+  bool is_fixed; /* A parameter or an option, which rules cannot assign. */
+  bool is_modified;
+  bool on_back;
+  Indexing indexing;
+  Sight sight;
+  Settings hints;
+  const Field *starts_as; /* The parameter whose value it starts with. */
+  Word allowed;           /* The values that an option may take, if it lists them. */
+};
+
+typedef struct {
+  const char *name;
+  const Kind *holds;
+  uint32_t id;
+  uint32_t offset;
+  uint32_t place;
+  bool uncounted;
+  Indexing indexing;
+  Sight sight;
+  Settings hints;
+} ZoneDeclaration;
+
+/* A mechanic that a kind is declared `with`. It lies inside the entity's record. */
+typedef struct {
+  Kind *mechanic;
+  Word arguments[MAX_ARGUMENTS];
+  uint32_t offset;
+} Part;
+
+/* Rules hear a topic in this order. A modifier's stage is its operation. */
+typedef enum {
+  STAGE_IMMEDIATE,
+  STAGE_VETO,
+  STAGE_PAY,
+  STAGE_DO,
+  STAGE_SET,
+  STAGE_ADD,
+  STAGE_SUBTRACT,
+  STAGE_TIMES,
+  STAGE_PERCENT,
+  STAGE_AT_LEAST,
+  STAGE_AT_MOST
+} Stage;
+
+typedef enum { ORDER_AGE, ORDER_SEAT, ORDER_ZONE } Order;
+
+typedef enum {
+  EVENT_PREPARE,
+  EVENT_SETUP,
+  EVENT_CREATED,
+  EVENT_DESTROYED,
+  EVENT_MOVED,
+  EVENT_CHANGED,
+  EVENT_SHUFFLED,
+  EVENT_ATTACHED,
+  EVENT_DETACHED,
+  EVENT_ENDED,
+  BUILT_IN_EVENTS
+} BuiltInEvent;
+
+/* The fields of `changed`. Every built-in event about an entity has it first. */
+enum { CHANGED_ENTITY, CHANGED_FIELD, CHANGED_OLD, CHANGED_NEW, CHANGED_MECHANIC };
+
+/* The topic of a built-in event has the event's number. */
+typedef struct {
+  const char *name;
+  Place place;
+  uint32_t id;
+  uint32_t topic;
+  Settings fields;
+  Sight sight;
+  Order order;
+  int first_seat; /* The slot of the field that seat order starts from, or -1. */
+  bool from_host;
+  bool reveals;
+  bool is_emitted;
+  uint32_t assigned; /* A bit for each field that some rule changes. */
+  Action *action;
+} EventType;
+
+struct Action {
+  const char *name;
+  uint32_t id;
+  uint32_t veto_topic;
+  EventType *attempt;
+  EventType *done;
+  EventType *cancelled;
+  Routine *body;
+  Routine *offer; /* NULL unless players take it as a move. */
+  Settings hints;
+};
+
+typedef enum { ROUTINE_FUNCTION, ROUTINE_RULE, ROUTINE_PURE_RULE, ROUTINE_ACTION } RoutineKind;
+
+struct Routine {
+  const char *name;
+  RoutineKind kind;
+  Place place;
+  Settings parameters;
+  Type result;
+  bool is_pure;
+  uint32_t locals;
+  uint32_t entry;
+  Action *action;
+  Node *body; /* Only while compiling. */
+};
+
+/* The clauses of a predicate that the dispatch index tests, so that the bytecode need not. */
+typedef struct {
+  int8_t self_slot; /* event.SLOT == self, or -1. */
+  int8_t slot;      /* event.SLOT == value, or -1. */
+  uint32_t offset;  /* If not 0, the value is at this word of the mechanic. */
+  Word value;
+} Keys;
+
+/* A rule, or one line of a modifier, as written. */
+typedef struct {
+  const char *name;
+  Place place;
+  const Kind *kind;
+  Routine *routine;
+  EventType *event;   /* NULL for a modifier. */
+  const Field *field; /* What it modifies or, if it is known, what `changed` must be about. */
+  uint32_t field_count;
+  Stage stage;
+  Word priority;
+  uint64_t zones;
+  Keys keys;
+  const Field *key_parameter;
+  bool is_unnamed;
+} Rule;
+
+/* A rule on one kind, listening to one topic. Hooks are numbered in order of declaration. */
+typedef struct {
+  uint32_t id;
+  uint32_t topic;
+  uint32_t entry;
+  uint32_t part; /* The offset of its mechanic in the record, or 0. */
+  uint32_t rank; /* Its stage and priority, as one number of 15 bits that sorts the first to run first. */
+  Stage stage;
+  uint64_t zones;
+  Keys keys;
+  uint32_t channel; /* 0 if it is found through the entity that the event names. */
+  bool is_crowded;  /* It shares a channel with its siblings, and the key index names it. */
+  bool is_disowned; /* Some kind below its carrier removes it. */
+  const char *name;
+  const Rule *rule;
+  const Kind *carrier;
+  const Part *through;
+} Hook;
+
+typedef struct {
+  uint64_t zones;
+  uint32_t channel;
+  uint32_t link; /* Its offset in the record. */
+  uint32_t hook;
+} Subscription;
+
+typedef enum { SORT_KIND, SORT_DEFINITION, SORT_MECHANIC } Sort;
+typedef enum { STACKS_SEPARATE, STACKS_REFRESH, STACKS_SUM, STACKS_STRONGEST } Stacking;
+enum { KIND_ENTITY, KIND_GAME, KIND_PLAYER, KIND_MECHANIC };
+enum { FIELD_OWNER, FIELD_NAME, FIELD_TEXT };
+
+/* A kind, a definition or a mechanic. Its lists start with what it inherits. */
+struct Kind {
+  uint32_t id;
+  uint32_t order; /* In a walk of the tree of kinds, where it and those below it take `span` places. */
+  uint32_t span;
+  uint32_t size;
+  uint64_t self_topics; /* Bit (topic mod 64) is set for each of self_hooks. */
+  VECTOR(const Hook *) self_hooks;
+  VECTOR(Subscription) subscriptions;
+  VECTOR(ZoneDeclaration *) zones;
+  VECTOR(Part *) parts;
+  VECTOR(Field *) fields;
+  VECTOR(Hook *) hooks;
+  VECTOR(Field *) parameters;
+  Word *values; /* What each field starts as. */
+  Word *image;  /* A new record. */
+  uint32_t data_size;
+  uint32_t row;
+  uint32_t row_size;
+  const char *name;
+  Place place;
+  Sort sort;
+  Kind *parent;
+  const Kind *bearer;
+  Stacking stacking;
+  const Field *remaining; /* The count that `lasts` keeps. */
+  Sight sight;
+  Settings hints;
+};
+
+/* What rules can listen to: a type of event, the vetoes on an action, or the changes or the value of one field. */
+typedef struct {
+  bool is_heard;
+  uint8_t self_slots; /* A bit for each field that some hook compares with self, and below, with a constant. */
+  uint8_t key_slots;
+  uint32_t channel; /* The hooks that have neither key. */
+  const EventType *event;
+} Topic;
+
+/* The hooks that compare one field of a topic's events with one value. */
+typedef struct {
+  Word value;
+  uint32_t key; /* ct_key(topic, slot), or 0 for an empty entry. */
+  uint32_t channel;
+  VECTOR(const Hook *) crowded;
+} KeyEntry;
+
+typedef enum { STEP_COMMAND, STEP_LISTED, STEP_DO, STEP_EXPECT, STEP_EMITTED } StepKind;
+
+typedef struct {
+  StepKind kind;
+  Place place;
+  const char *command;
+  cantrip_status outcome;
+  const char *by;
+  Routine *routine;
+  Routine *sides[2]; /* Of an expected comparison, to show when it fails. */
+  const Rule *rule;
+  Word count; /* -1 for at least one. */
+} Step;
+
+typedef struct {
+  const char *name;
+  Place place;
+  Place given; /* Has no source if the test starts from the set-up. */
+  VECTOR(Step) steps;
+} Test;
+
+enum {
+  SPACE_TYPES,
+  SPACE_VALUES,
+  SPACE_CALLS,
+  SPACE_EVENTS,
+  SPACE_SUFFIXES,
+  SPACE_ZONES,
+  SPACE_RULES,
+  SPACE_MEMBERS /* Plus a kind's id. */
+};
+
+typedef enum {
+  SYMBOL_KIND,
+  SYMBOL_ENUM,
+  SYMBOL_VALUE,
+  SYMBOL_FIELD,
+  SYMBOL_ZONE,
+  SYMBOL_FUNCTION,
+  SYMBOL_ACTION,
+  SYMBOL_EVENT,
+  SYMBOL_TRIGGER,
+  SYMBOL_SUFFIX,
+  SYMBOL_RULE
+} SymbolKind;
+
+typedef struct Symbol Symbol;
+struct Symbol {
+  SymbolKind kind;
+  const char *name;
+  Place place;
+  void *target;
+  Type type;
+  Word value;
+  Word divisor;     /* Of a suffix. */
+  Symbol *overload; /* Another value with this name and a different type. */
+  Syntax *pending;  /* The declaration, until it has been checked. */
+  bool in_progress;
+  bool is_used;
+};
+
+typedef enum { PACK_OPEN, PACK_LOADED, PACK_BROKEN } PackState;
+
+struct cantrip_pack {
+  Buffer output;
+  Arena arena;
+  PackState state;
+  Diagnostics diagnostics;
+  VECTOR(Source *) sources;
+  Table symbols;
+  const char *id;
+  Word name;
+  Word text;
+  Settings hints;
+  uint32_t fewest_players;
+  uint32_t most_players;
+  VECTOR(Enum *) enums;
+  VECTOR(Kind *) kinds;
+  VECTOR(Field *) fields;
+  VECTOR(Field *) options;
+  VECTOR(ZoneDeclaration *) zones;
+  VECTOR(const char *) zone_names;
+  VECTOR(EventType *) events;
+  VECTOR(Action *) actions;
+  VECTOR(Action *) moves;
+  VECTOR(Hook *) hooks;
+  VECTOR(Topic) topics;
+  VECTOR(Message) messages;
+  VECTOR(Routine *) invariants;
+  VECTOR(Test) tests;
+  VECTOR(Word) pool;
+  VECTOR(Instruction) code;
+  VECTOR(Place) places; /* One for each instruction. */
+  KeyEntry *keys;
+  uint32_t key_mask;
+  uint32_t owner; /* Offsets: of an entity's owner, and of these three in the heap. */
+  uint32_t handle_counters;
+  uint32_t game;
+  uint32_t first_player;
+};
+typedef struct cantrip_pack Pack;
+
+/* The files of rules/std. */
+extern const EmbeddedFile ct_standard_files[];
+
+static inline Type ct_type(TypeBase base, uint32_t id) {
+  return (Type){(uint8_t)base, false, id};
+}
+
+static inline Type ct_list_of(Type item) {
+  item.list = true;
+  return item;
+}
+
+static inline Type ct_item_of(Type list) {
+  list.list = false;
+  return list;
+}
+
+static inline bool ct_type_is(Type type, TypeBase base) {
+  return type.base == base && !type.list;
+}
+
+static inline bool ct_kind_is(const Kind *kind, const Kind *ancestor) {
+  return kind->order - ancestor->order < ancestor->span;
+}
+
+/* Whether a match can hold records of exactly this kind. */
+static inline bool ct_is_concrete(const Kind *kind) {
+  return kind->sort != SORT_KIND || kind->id == KIND_GAME || kind->id == KIND_PLAYER;
+}
+
+static inline uint32_t ct_key(uint32_t topic, uint32_t slot) {
+  return (topic * MAX_ARGUMENTS + slot) + 1;
+}
+
+/* The entry for the key and value, or the empty one where it would go. */
+static inline KeyEntry *ct_find_key(const Pack *pack, uint32_t key, Word value) {
+  for (uint32_t at = (uint32_t)((((uint64_t)key << 32) + (uint64_t)value) * 0x9E3779B97F4A7C15U >> 40);; at++) {
+    KeyEntry *entry = &pack->keys[at & pack->key_mask];
+    if (!entry->key || (entry->key == key && entry->value == value)) {
+      return entry;
+    }
+  }
+}
+
+static inline const Word *ct_pool_items(const Pack *pack, Word list) {
+  return pack->pool.items + ((uint32_t)list & ~LIST_IN_POOL);
+}
+
+static inline Symbol *ct_lookup(const Pack *pack, uint32_t space, Span name) {
+  return ct_table_get(&pack->symbols, space, name);
+}
+
+Symbol *ct_lookup_member(const Pack *pack, const Kind *kind, Span name);
+void ct_suggest_member(const Pack *pack, const Kind *kind, Suggestion *suggestion);
+
+/* The value with this name that has exactly the base of the type and fits it, or NULL. */
+Symbol *ct_lookup_value(const Pack *pack, Span name, Type type);
+
+/* Whether a value of the first type can be used, unchanged, where the second is wanted. */
+bool ct_type_fits(const Pack *pack, Type from, Type to);
+bool ct_option_allows(const Pack *pack, const Field *option, Word value);
+void ct_write_type(Buffer *out, const Pack *pack, Type type);
+
+void ct_describe_pack(Buffer *out, const Pack *pack);
+
+/* Adds a file. Only a journal brings its own standard files. */
+cantrip_status ct_add_source(Pack *pack, const char *name, Span text, bool is_standard);
+
+/* Compiles every source. Errors go to the pack's diagnostics. */
+void ct_compile_pack(Pack *pack);
+
+/* Compiles a pure expression into `extended`, a copy of the pack whose additions live in its own arena. The caller
+ * frees that arena. Returns NULL on failure, with any errors in the copy's diagnostics. */
+const Routine *ct_compile_lone_expression(const Pack *pack, const char *text, Pack *extended);
+
+#endif

@@ -1,0 +1,356 @@
+/* Parses expressions and types. */
+#include "lang/parser.h"
+
+typedef enum {
+  LEVEL_WHERE = 1,
+  LEVEL_OR,
+  LEVEL_AND,
+  LEVEL_NOT,
+  LEVEL_COMPARE,
+  LEVEL_RANGE,
+  LEVEL_SUM,
+  LEVEL_PRODUCT,
+  LEVEL_SIGN,
+  LEVEL_CAST
+} Level;
+
+typedef struct {
+  const char *text;
+  Level level;
+  bool may_start_line;
+} Operator;
+
+static const Operator OPERATORS[] = {
+    {"where", LEVEL_WHERE, true}, {"or", LEVEL_OR, true},       {"and", LEVEL_AND, true},
+    {"==", LEVEL_COMPARE, false}, {"!=", LEVEL_COMPARE, false}, {"<", LEVEL_COMPARE, false},
+    {"<=", LEVEL_COMPARE, false}, {">", LEVEL_COMPARE, false},  {">=", LEVEL_COMPARE, false},
+    {"in", LEVEL_COMPARE, false}, {"is", LEVEL_COMPARE, false}, {"has", LEVEL_COMPARE, false},
+    {"..", LEVEL_RANGE, false},   {"+", LEVEL_SUM, false},      {"-", LEVEL_SUM, false},
+    {"*", LEVEL_PRODUCT, false},  {"/", LEVEL_PRODUCT, false},  {"mod", LEVEL_PRODUCT, false},
+    {"as", LEVEL_CAST, false},
+};
+
+static Syntax *parse_level(Parser *parser, Level level);
+static Syntax *parse_postfix(Parser *parser);
+
+/* number = digits [ "." digits ] [ suffix ] */
+static Syntax *parse_number(Parser *parser) {
+  Syntax *node = ct_syntax(parser, SYNTAX_NUMBER);
+  Span text = parser->token.text;
+  bool fraction = false;
+  size_t at = 0;
+  for (; at < text.length && (text.start[at] == '.' || (text.start[at] >= '0' && text.start[at] <= '9')); at++) {
+    if (text.start[at] == '.') {
+      fraction = true;
+    } else if (node->number > (INT64_MAX - (text.start[at] - '0')) / 10 || node->flags == 18) {
+      ct_syntax_error(parser, node->place, "this number is too large; the largest is 9223372036854775807");
+    } else {
+      node->number = node->number * 10 + (text.start[at] - '0');
+      node->flags += fraction;
+    }
+  }
+  node->name = at < text.length ? ct_arena_text(parser->arena, text.start + at, text.length - at) : NULL;
+  ct_advance(parser);
+  return node;
+}
+
+/* placeholder = "{" name { "." name } "}", inside text */
+static Syntax *parse_placeholder(Parser *parser, Place *place) {
+  Syntax *placeholder = ct_syntax(parser, SYNTAX_LET);
+  Lexer lexer = {*place};
+  uint32_t start = ++lexer.place.offset;
+  Token token = {0};
+  int length = 0;
+  do {
+    token = ct_lex(&lexer);
+    Syntax *step = ct_syntax(parser, placeholder->a ? SYNTAX_MEMBER : SYNTAX_NAME);
+    step->place = token.place;
+    step->name = ct_arena_text(parser->arena, token.text.start, token.text.length);
+    step->a = placeholder->a;
+    placeholder->a = step;
+    token = token.kind == TOKEN_NAME ? ct_lex(&lexer) : (Token){.text = ct_span("")};
+  } while (ct_span_is(token.text, ".") && ++length < 8);
+  if (!ct_span_is(token.text, "}")) {
+    ct_syntax_error(parser, *place, "braces in text hold a name, as in {card} or {card.age}; write {{ for a brace");
+    return placeholder;
+  }
+  placeholder->name = ct_arena_text(parser->arena, place->source->text + start, token.place.offset - start);
+  place->offset = token.place.offset;
+  return placeholder;
+}
+
+static Syntax *parse_placeholders(Parser *parser, Token token) {
+  Siblings placeholders = {0};
+  const char *text = token.place.source->text;
+  for (Place at = token.place; at.offset < token.place.offset + token.text.length; at.offset++) {
+    if (text[at.offset] == '{' && text[at.offset + 1] == '{') {
+      at.offset++;
+    } else if (text[at.offset] == '{' && !parser->lost && !parser->arena->failed) {
+      ct_append(&placeholders, parse_placeholder(parser, &at));
+    }
+  }
+  return placeholders.first;
+}
+
+/* text = [ label ] string */
+Syntax *ct_parse_text(Parser *parser) {
+  Syntax *node = ct_syntax(parser, SYNTAX_TEXT);
+  node->name = "";
+  if (parser->token.kind == TOKEN_LABEL) {
+    node->b = ct_syntax(parser, SYNTAX_NAME);
+    node->b->name = ct_arena_text(parser->arena, parser->token.text.start + 1, parser->token.text.length - 1);
+    ct_advance(parser);
+  }
+  Token token = parser->token;
+  if (token.kind != TOKEN_STRING) {
+    ct_expected(parser, node->b ? "text in quotes after this label (a comment starts with '//')" : "text in quotes",
+                NULL);
+    return node;
+  }
+  char *text = ct_arena_allocate(parser->arena, token.text.length);
+  for (size_t from = 1, to = 0; text && from + 1 < token.text.length; from++) {
+    from += token.text.start[from] == '\\';
+    text[to++] = token.text.start[from];
+    node->name = text;
+  }
+  node->a = parse_placeholders(parser, token);
+  ct_advance(parser);
+  return node;
+}
+
+/* The collection that a variable runs over. In its `where`, the variable's name stands for `it`. */
+Syntax *ct_parse_source(Parser *parser, const char *variable) {
+  ct_expect(parser, "in");
+  Syntax *source = ct_parse_expression(parser);
+  for (Syntax *filter = source; filter->kind == SYNTAX_WHERE; filter = filter->a) {
+    filter->name = filter->name ? filter->name : variable;
+  }
+  return source;
+}
+
+/* quantifier = word name "in" expression [ ":" expression ] */
+static Syntax *parse_quantifier(Parser *parser) {
+  Syntax *node = ct_parse_named(parser, SYNTAX_QUANTIFY, "a quantifier");
+  node->a = ct_parse_named(parser, SYNTAX_NAME, "a name for each item");
+  node->b = ct_parse_source(parser, node->a->name);
+  if (ct_accept(parser, ":")) {
+    node->c = ct_parse_expression(parser);
+  } else if (!ct_same(node->name, "each")) {
+    ct_expected(parser, "':' and what to work out for each item", NULL);
+  }
+  return node;
+}
+
+/* ask = "ask" ( player | "each" name "in" players ) text [ "always" ] [ [ "maybe" | "pick" count ] "from" options ] */
+static Syntax *parse_ask(Parser *parser) {
+  Syntax *node = ct_syntax(parser, SYNTAX_ASK);
+  ct_advance(parser);
+  if (ct_at(parser, "each") && ct_span_is(ct_peek(parser, 2).text, "in")) {
+    ct_advance(parser);
+    node->flags |= FLAG_EACH;
+    node->name = ct_expect_name(parser, "a name for each player");
+    node->a = ct_parse_source(parser, node->name);
+  } else {
+    node->a = parse_postfix(parser);
+  }
+  node->b = parse_postfix(parser);
+  node->flags |= ct_accept(parser, "always") ? FLAG_ALWAYS : 0;
+  if (ct_accept(parser, "maybe")) {
+    node->flags |= FLAG_MAYBE;
+  } else if (ct_accept(parser, "pick")) {
+    bool is_word = ct_span_is(ct_peek(parser, 1).text, "from") && parser->token.kind == TOKEN_NAME;
+    node->c = is_word ? ct_parse_named(parser, SYNTAX_NAME, "a count") : parse_level(parser, LEVEL_RANGE);
+  }
+  if (node->c || node->flags & FLAG_MAYBE || ct_at(parser, "from")) {
+    ct_expect(parser, "from");
+    node->d = ct_parse_expression(parser);
+  }
+  return node;
+}
+
+/* choice = "if" expression "then" expression "else" expression */
+static Syntax *parse_choice(Parser *parser) {
+  Syntax *node = ct_syntax(parser, SYNTAX_CHOICE);
+  ct_advance(parser);
+  node->a = ct_parse_expression(parser);
+  ct_expect(parser, "then");
+  node->b = ct_parse_expression(parser);
+  ct_expect(parser, "else");
+  node->c = ct_parse_expression(parser);
+  return node;
+}
+
+static void parse_arguments(Parser *parser, Syntax *call) {
+  if (ct_accept_on_line(parser, "(")) {
+    call->kind = SYNTAX_CALL;
+    *(call->a ? &call->a->next : &call->a) = ct_parse_commas(parser, ")", ct_parse_expression);
+  }
+}
+
+/* name [ "(" arguments ")" ] */
+Syntax *ct_parse_call_or_name(Parser *parser, const char *what) {
+  Syntax *node = ct_parse_named(parser, SYNTAX_NAME, what);
+  parse_arguments(parser, node);
+  return node;
+}
+
+static const Operator *operator_for(Span text) {
+  for (size_t i = 0; i < COUNT_OF(OPERATORS); i++) {
+    if (text.length && text.start[0] == OPERATORS[i].text[0] && ct_span_is(text, OPERATORS[i].text)) {
+      return &OPERATORS[i];
+    }
+  }
+  return NULL;
+}
+
+static bool at_any(const Parser *parser, const char *const *words) {
+  while (*words && !ct_at(parser, *words)) {
+    words++;
+  }
+  return *words != NULL;
+}
+
+/* A word that opens a construct does so only before another name, where a name of the user's could not stand. */
+static Syntax *parse_word(Parser *parser) {
+  static const char *const openers[] = {"all",     "any",    "each",   "sum", "max", "min",
+                                        "highest", "lowest", "sorted", "ask", "can", NULL};
+  if (at_any(parser, openers)) {
+    Token next = ct_peek(parser, 1);
+    bool before_name =
+        next.kind == TOKEN_NAME && !next.starts_line && !ct_is_reserved(next.text) && !operator_for(next.text);
+    if (before_name && ct_at(parser, "ask")) {
+      return parse_ask(parser);
+    }
+    if (before_name && ct_at(parser, "can")) {
+      Syntax *node = ct_parse_named(parser, SYNTAX_UNARY, "can");
+      node->a = parse_postfix(parser);
+      return node;
+    }
+    if (before_name && ct_span_is(ct_peek(parser, 2).text, "in")) {
+      return parse_quantifier(parser);
+    }
+  }
+  Syntax *node = ct_syntax(parser, SYNTAX_NAME);
+  node->name = ct_token_text(parser);
+  parse_arguments(parser, node);
+  return node;
+}
+
+/* primary = number | text | name | call | "(" expression ")" | "[" items "]" | choice | quantifier | ask */
+static Syntax *parse_primary(Parser *parser) {
+  static const char *const misplaced[] = {"and", "or", "in", "else", NULL};
+  TokenKind kind = parser->token.kind;
+  if (kind == TOKEN_NUMBER) {
+    return parse_number(parser);
+  }
+  if (kind == TOKEN_STRING || kind == TOKEN_LABEL) {
+    return ct_parse_text(parser);
+  }
+  if (kind == TOKEN_NAME && !at_any(parser, misplaced)) {
+    return ct_at(parser, "if") ? parse_choice(parser) : parse_word(parser);
+  }
+  if (ct_accept(parser, "(")) {
+    parser->brackets++;
+    Syntax *inner = ct_parse_expression(parser);
+    parser->brackets--;
+    ct_expect(parser, ")");
+    return inner;
+  }
+  Syntax *list = ct_syntax(parser, SYNTAX_LIST);
+  if (ct_accept(parser, "[")) {
+    list->a = ct_parse_commas(parser, "]", ct_parse_expression);
+  } else {
+    ct_expected(parser, "a value", NULL);
+  }
+  return list;
+}
+
+/* postfix = primary { "." name [ "(" arguments ")" ] | "[" expression "]" } */
+static Syntax *parse_postfix(Parser *parser) {
+  int depth = parser->depth;
+  Syntax *node = ct_deepen(parser) ? parse_primary(parser) : ct_syntax(parser, SYNTAX_ERROR);
+  while ((ct_at(parser, ".") || (ct_at(parser, "[") && ct_continues(parser))) && ct_deepen(parser)) {
+    Syntax *inner = node;
+    if (ct_accept(parser, ".")) {
+      node = ct_parse_named(parser, SYNTAX_MEMBER, "a name after '.'");
+      node->a = inner;
+      parse_arguments(parser, node);
+    } else {
+      node = ct_syntax(parser, SYNTAX_INDEX);
+      ct_advance(parser);
+      node->a = inner;
+      node->b = ct_parse_expression(parser);
+      ct_expect(parser, "]");
+    }
+  }
+  parser->depth = depth;
+  return node;
+}
+
+static Syntax *negation(Parser *parser, Syntax *operand) {
+  Syntax *node = ct_syntax(parser, SYNTAX_UNARY);
+  node->place = operand->place;
+  node->name = "not";
+  node->a = operand;
+  return node;
+}
+
+/* unary = "not" comparison | "-" unary | postfix */
+static Syntax *parse_unary(Parser *parser) {
+  bool is_not = ct_at(parser, "not");
+  if (!is_not && !ct_at(parser, "-")) {
+    return parse_postfix(parser);
+  }
+  Syntax *node = ct_syntax(parser, SYNTAX_UNARY);
+  node->name = ct_token_text(parser);
+  node->a = parse_level(parser, is_not ? LEVEL_NOT : LEVEL_SIGN);
+  return node;
+}
+
+/* expression = unary { operator expression }, by the levels in OPERATORS */
+static Syntax *parse_level(Parser *parser, Level level) {
+  int depth = parser->depth;
+  Syntax *left = ct_deepen(parser) ? parse_unary(parser) : ct_syntax(parser, SYNTAX_ERROR);
+  for (;;) {
+    bool negated = ct_at(parser, "not") && ct_span_is(ct_peek(parser, 1).text, "in");
+    const Operator *found = operator_for(negated ? ct_span("in") : parser->token.text);
+    if (!found || found->level < level || !(found->may_start_line || ct_continues(parser)) || !ct_deepen(parser)) {
+      break;
+    }
+    Syntax *node = ct_syntax(parser, found->level == LEVEL_WHERE ? SYNTAX_WHERE : SYNTAX_BINARY);
+    node->name = found->level == LEVEL_WHERE ? NULL : found->text;
+    ct_accept(parser, "not");
+    ct_advance(parser);
+    negated |= ct_same(found->text, "is") && ct_accept(parser, "not");
+    node->a = left;
+    node->b = parse_level(parser, found->level + 1);
+    left = negated ? negation(parser, node) : node;
+  }
+  parser->depth = depth;
+  return left;
+}
+
+Syntax *ct_parse_expression(Parser *parser) {
+  return parse_level(parser, LEVEL_WHERE);
+}
+
+/* type = name [ "of" type ] */
+Syntax *ct_parse_type(Parser *parser) {
+  Syntax *type = ct_parse_named(parser, SYNTAX_TYPE, "a type");
+  if (ct_accept_on_line(parser, "of")) {
+    type->a = ct_deepen(parser) ? ct_parse_type(parser) : NULL;
+    parser->depth--;
+  }
+  return type;
+}
+
+Syntax *ct_parse_lone_expression(const Source *source, Arena *arena, Diagnostics *diagnostics) {
+  Parser parser;
+  ct_parser_start(&parser, (Place){source, 0, 1}, arena, diagnostics);
+  parser.brackets = 1;
+  Syntax *expression = ct_parse_expression(&parser);
+  if (parser.token.kind != TOKEN_END) {
+    ct_expected(&parser, "the end of the expression", NULL);
+  }
+  return expression;
+}

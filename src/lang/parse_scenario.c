@@ -1,0 +1,164 @@
+/* Parses positions, and the scenario tests that start from them. */
+#include "lang/parser.h"
+
+static Syntax *parse_item(Parser *parser);
+
+/* Joins the tokens from `start` to the last one read into one name. */
+static const char *text_since(Parser *parser, Place start) {
+  if (parser->lost) {
+    return "";
+  }
+  return ct_arena_text(parser->arena, start.source->text + start.offset, parser->previous_end.offset - start.offset);
+}
+
+static bool touches(const Parser *parser, const char *text) {
+  return ct_at(parser, text) && parser->token.place.offset == parser->previous_end.offset;
+}
+
+/* word = [ "-" ] number | name [ "[" word "]" | "/" number ] */
+static const char *parse_word(Parser *parser, const char *what) {
+  Place start = parser->token.place;
+  ct_accept(parser, "-");
+  if (parser->token.kind != TOKEN_NAME && parser->token.kind != TOKEN_NUMBER) {
+    ct_expected(parser, what, NULL);
+  }
+  ct_advance(parser);
+  if (touches(parser, "/")) {
+    ct_advance(parser);
+    ct_advance(parser);
+  } else if (touches(parser, "[") && ct_span_is(ct_peek(parser, 2).text, "]")) {
+    ct_advance(parser);
+    ct_advance(parser);
+    ct_advance(parser);
+  }
+  return text_since(parser, start);
+}
+
+/* item = "[" items "]" | word [ "(" items ")" ] [ "*" number ] [ "{" { setting } "}" ] */
+static Syntax *parse_item(Parser *parser) {
+  int depth = parser->depth;
+  Syntax *item = ct_syntax(parser, SYNTAX_LIST);
+  if (ct_deepen(parser) && ct_accept(parser, "[")) {
+    item->a = ct_parse_commas(parser, "]", parse_item);
+    parser->depth = depth;
+    return item;
+  }
+  item->kind = SYNTAX_ITEM;
+  item->name = parse_word(parser, "a value");
+  item->b = ct_accept_on_line(parser, "(") ? ct_parse_commas(parser, ")", parse_item) : NULL;
+  item->number = 1;
+  if (ct_accept(parser, "*")) {
+    if (!ct_parse_integer(parser->token.text, &item->number)) {
+      ct_expected(parser, "the number of copies", NULL);
+    }
+    ct_advance(parser);
+  }
+  item->a = ct_at(parser, "{") ? ct_parse_braces(parser, ct_parse_setting) : NULL;
+  parser->depth = depth;
+  return item;
+}
+
+/* setting = word ( item | "{" { setting } "}" ) */
+Syntax *ct_parse_setting(Parser *parser) {
+  Syntax *setting = ct_syntax(parser, SYNTAX_SETTING);
+  setting->name = parse_word(parser, "the name of a seat, a field or a zone");
+  if (ct_at(parser, "{")) {
+    setting->a = ct_syntax(parser, SYNTAX_BLOCK);
+    setting->a->a = ct_parse_braces(parser, ct_parse_setting);
+  } else if (ct_at(parser, "=") || ct_at(parser, ":")) {
+    ct_syntax_error(parser, parser->token.place, "a value follows its name directly, as in: pain 30");
+  } else {
+    setting->a = parse_item(parser);
+  }
+  return setting;
+}
+
+Syntax *ct_parse_position(Place start, bool in_braces, Arena *arena, Diagnostics *diagnostics) {
+  Parser parser;
+  Siblings settings = {0};
+  ct_parser_start(&parser, start, arena, diagnostics);
+  if (in_braces) {
+    return ct_parse_braces(&parser, ct_parse_setting);
+  }
+  while (parser.token.kind != TOKEN_END) {
+    ct_append(&settings, ct_parse_setting(&parser));
+    (void)(ct_accept(&parser, ";") || ct_accept(&parser, ","));
+  }
+  return settings.first;
+}
+
+/* [ "by" rule ] */
+static Syntax *parse_blame(Parser *parser) {
+  if (!ct_accept_on_line(parser, "by")) {
+    return NULL;
+  }
+  Syntax *rule = ct_syntax(parser, SYNTAX_NAME);
+  do {
+    ct_expect_name(parser, "the id of a rule, such as tremor.block");
+  } while (ct_accept(parser, "."));
+  rule->name = text_since(parser, rule->place);
+  return rule;
+}
+
+static bool at_actor(const Parser *parser) {
+  Span text = parser->token.text;
+  uint64_t seat = 0;
+  return ct_at(parser, "host") ||
+         (text.length > 1 && text.start[0] == 'p' && ct_parse_unsigned((Span){text.start + 1, text.length - 1}, &seat));
+}
+
+/* command = [ "cancelled" | "refused" | "fault" | "legal" | "blocked" ] actor { word } [ "by" rule ] */
+static Syntax *parse_command(Parser *parser) {
+  static const char *const words[] = {"cancelled", "refused", "fault",   "legal", "blocked",
+                                      "expect",    "do",      "emitted", NULL};
+  Syntax *command = ct_syntax(parser, SYNTAX_COMMAND);
+  for (size_t i = 0; i < 5 && !command->a; i++) {
+    command->a = ct_at(parser, words[i]) ? ct_parse_named(parser, SYNTAX_NAME, "an outcome") : NULL;
+  }
+  if (!at_actor(parser)) {
+    ct_expected(parser, "a step of a test, such as 'p1 play thrust' or 'expect ...'", words);
+  }
+  Place start = parser->token.place;
+  do {
+    ct_advance(parser);
+  } while (!ct_at_line_end(parser) && !ct_at(parser, "by"));
+  command->name = text_since(parser, start);
+  command->b = parse_blame(parser);
+  return command;
+}
+
+/* step = "given" "{" { setting } "}" | "expect" expression | "do" effects
+ *      | "emitted" [ number ] listening [ "by" rule ] | command */
+static Syntax *parse_step(Parser *parser) {
+  if (ct_at(parser, "do")) {
+    return ct_parse_clause(parser);
+  }
+  Syntax *step = ct_syntax(parser, SYNTAX_EXPECT);
+  if (ct_accept(parser, "expect")) {
+    step->a = ct_parse_expression(parser);
+  } else if (ct_accept(parser, "given")) {
+    step->kind = SYNTAX_SETTING;
+    step->place = parser->token.place;
+    ct_parse_braces(parser, ct_parse_setting);
+  } else if (ct_accept(parser, "emitted")) {
+    step->kind = SYNTAX_EMITTED;
+    step->number = -1;
+    if (parser->token.kind == TOKEN_NUMBER && ct_parse_integer(parser->token.text, &step->number)) {
+      ct_advance(parser);
+    }
+    step->a = ct_parse_listening(parser);
+    step->b = parse_blame(parser);
+  } else {
+    return parse_command(parser);
+  }
+  return step;
+}
+
+/* test = "test" string "{" { step } "}" */
+Syntax *ct_parse_test(Parser *parser) {
+  ct_advance(parser);
+  Syntax *test = ct_parse_text(parser);
+  test->kind = SYNTAX_TEST;
+  test->a = ct_parse_braces(parser, parse_step);
+  return test;
+}

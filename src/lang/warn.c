@@ -1,0 +1,69 @@
+/* Warns of rules that can never fire, and of names that nothing uses. */
+#include "lang/checker.h"
+
+static bool is_users(Place place) {
+  return place.source && !place.source->standard;
+}
+
+static bool can_enter(const Checker *checker, const Kind *kind, uint64_t zones) {
+  for (uint32_t i = 0; kind->id != KIND_GAME && kind->id != KIND_PLAYER && i < checker->pack->zones.count; i++) {
+    const ZoneDeclaration *zone = checker->pack->zones.items[i];
+    if (zones >> zone->place & 1 && (ct_kind_is(kind, zone->holds) || ct_kind_is(zone->holds, kind))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static const char *why_never(Checker *checker, const Rule *rule) {
+  const Kind *self = rule->kind->sort == SORT_MECHANIC ? rule->kind->bearer : rule->kind;
+  if (rule->event && !rule->event->is_emitted) {
+    return rule->event->id == EVENT_ENDED ? "ending the match drops the queue"
+                                          : ct_format(checker, "nothing emits %s", rule->event->name);
+  }
+  if (rule->zones != EVERYWHERE && !can_enter(checker, self, rule->zones)) {
+    return ct_format(checker, "%s is never in such a zone", self->name);
+  }
+  EACH_NODE(clause, rule->routine->body->a) {
+    if (clause->kind == NODE_REQUIRE && clause->a->kind == NODE_CONSTANT && !clause->a->value) {
+      return "its predicate is always false";
+    }
+  }
+  return NULL;
+}
+
+static const char *noun_for(const Symbol *symbol) {
+  static const char *const nouns[] = {
+      [SYMBOL_VALUE] = "const", [SYMBOL_FIELD] = "field",     [SYMBOL_ZONE] = "zone",     [SYMBOL_ACTION] = "action",
+      [SYMBOL_EVENT] = "event", [SYMBOL_TRIGGER] = "trigger", [SYMBOL_SUFFIX] = "suffix", [SYMBOL_RULE] = NULL,
+  };
+  if (symbol->kind == SYMBOL_FUNCTION) {
+    return ((const Routine *)symbol->target)->is_pure ? "query" : "effect";
+  }
+  if (symbol->kind == SYMBOL_KIND) {
+    return symbol->type.base == TYPE_MECHANIC ? "mechanic" : "kind";
+  }
+  /* What the rules never read may still be there for the players to see. */
+  bool is_shown = symbol->kind == SYMBOL_FIELD && ((const Field *)symbol->target)->sight.audience != SEEN_BY_NOBODY;
+  return is_shown ? NULL : nouns[symbol->kind];
+}
+
+void ct_warn(Checker *checker) {
+  EACH_KIND(kind, checker) {
+    const Syntax *warned = NULL;
+    EACH_OF(Entry, entry, checker->drafts.items[(*kind)->id].entries, checker) {
+      const char *reason = entry->rule && is_users(entry->rule->place) ? why_never(checker, entry->rule) : NULL;
+      if (reason && entry->syntax != warned) {
+        warned = entry->syntax;
+        ct_warning(checker->diagnostics, entry->rule->place, "this can never %s: %s",
+                   entry->rule->event ? "fire" : "apply", reason);
+      }
+    }
+  }
+  EACH_OF(Symbol *, at, checker->symbols, checker) {
+    const Symbol *symbol = *at;
+    if (!symbol->is_used && is_users(symbol->place) && symbol->name[0] != '_' && noun_for(symbol)) {
+      ct_warning(checker->diagnostics, symbol->place, "the %s '%s' is never used", noun_for(symbol), symbol->name);
+    }
+  }
+}

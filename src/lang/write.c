@@ -1,0 +1,108 @@
+/* Writes values as text or JSON. */
+#include "lang/write.h"
+
+#include "base/json.h"
+
+static Word item_of(const Writer *writer, Word list, uint32_t index) {
+  return (uint32_t)list & LIST_IN_POOL ? ct_pool_items(writer->pack, list)[index]
+                                       : (*writer->lists)[(uint32_t)list + index];
+}
+
+static void write_word(Writer *writer, const char *word) {
+  if (writer->format == CANTRIP_JSON) {
+    ct_json_text(writer->out, NULL, word);
+  } else {
+    ct_write(writer->out, word);
+  }
+}
+
+static void write_items(Writer *writer, Type type, Word value) {
+  bool is_set = !type.list;
+  bool is_first = true;
+  ct_write_char(writer->out, '[');
+  for (uint32_t i = 0; i < (is_set ? MAX_SET_MEMBERS : ct_list_count(value)); i++) {
+    if (!is_set || (uint64_t)value >> i & 1) {
+      ct_write(writer->out, is_first ? "" : is_set || writer->format == CANTRIP_JSON ? "," : ", ");
+      ct_write_value(writer, is_set ? ct_type(TYPE_ENUM, type.id) : ct_item_of(type),
+                     is_set ? i : item_of(writer, value, i));
+      is_first = false;
+    }
+  }
+  ct_write_char(writer->out, ']');
+}
+
+void ct_write_value(Writer *writer, Type type, Word value) {
+  const Pack *pack = writer->pack;
+  Buffer *out = writer->out;
+  bool is_json = writer->format == CANTRIP_JSON;
+  uint32_t start = out->count;
+  if (type.list || type.base == TYPE_SET) {
+    write_items(writer, type, value);
+  } else if (type.base == TYPE_INT) {
+    ct_write_integer(out, value);
+  } else if (type.base == TYPE_BOOL) {
+    ct_write(out, is_json ? (value ? "true" : "false") : (value ? "yes" : "no"));
+  } else if (type.base == TYPE_TEXT) {
+    ct_write_text(writer, value);
+    if (is_json) {
+      ct_json_quote_from(out, start);
+    }
+  } else if (type.base == TYPE_ENUM) {
+    write_word(writer, pack->enums.items[type.id]->members.items[value]);
+  } else if (value == 0 && type.base != TYPE_FIELD) {
+    ct_write(out, is_json ? "null" : "none");
+  } else if (type.base == TYPE_DEFINITION || type.base == TYPE_FIELD) {
+    write_word(writer, type.base == TYPE_FIELD ? pack->fields.items[value]->name : pack->kinds.items[value]->name);
+  } else {
+    writer->write_live(writer, type, value);
+  }
+}
+
+void ct_write_text(Writer *writer, Word text) {
+  if (!text) {
+    return;
+  }
+  const Message *message = &writer->pack->messages.items[item_of(writer, text, 0)];
+  cantrip_format format = writer->format;
+  uint32_t next = 0;
+  writer->format = CANTRIP_TEXT;
+  for (const char *at = message->text; *at;) {
+    size_t plain = strcspn(at, "{}");
+    ct_write_bytes(writer->out, at, plain);
+    at += plain;
+    if (*at == '{' && at[1] != '{' && next < message->arguments.count) {
+      ct_write_value(writer, message->arguments.items[next].type, item_of(writer, text, next + 1));
+      next++;
+      at += strcspn(at, "}") + 1;
+    } else if (*at) {
+      ct_write_char(writer->out, *at);
+      at += at[1] == at[0] ? 2 : 1;
+    }
+  }
+  writer->format = format;
+}
+
+void ct_write_message(Writer *writer, Word text) {
+  Buffer *out = writer->out;
+  if (!text) {
+    ct_write(out, "null");
+    return;
+  }
+  const Message *message = &writer->pack->messages.items[item_of(writer, text, 0)];
+  ct_write_char(out, '{');
+  ct_json_text(out, "id", message->id);
+  ct_json_key(out, "text");
+  ct_write_value(writer, ct_type(TYPE_TEXT, 0), text);
+  ct_json_open(out, "arguments", '{');
+  for (uint32_t i = 0; i < message->arguments.count; i++) {
+    uint32_t first = 0;
+    while (!ct_same(message->arguments.items[first].name, message->arguments.items[i].name)) {
+      first++;
+    }
+    if (first == i) {
+      ct_json_key(out, message->arguments.items[i].name);
+      ct_write_value(writer, message->arguments.items[i].type, item_of(writer, text, i + 1));
+    }
+  }
+  ct_write(out, "}}");
+}
