@@ -1,0 +1,217 @@
+/* The event queue, steps of several changes, and the stages of an attempt. */
+#include "engine/match.h"
+
+void ct_spend_all_events(Match *match) {
+  ct_fault(match, "the command emitted more than %d events", MAX_EVENTS);
+}
+
+/* Appends an event that has no listeners yet. */
+static Event *append(Match *match, const EventType *type, uint32_t topic, const Word *fields) {
+  const Context *context = &match->core.context;
+  uint32_t size = WORDS_OF(Event) + type->fields.count;
+  if (UNLIKELY(context->depth >= MAX_CHAIN)) {
+    ct_fault(match, "an endless chain: events caused one another %d deep", MAX_CHAIN);
+    return NULL;
+  }
+  if (!ct_make_room(match, AREA_QUEUE, size)) {
+    return NULL;
+  }
+  Event *event = ct_event(match, match->areas[AREA_QUEUE].count);
+  match->areas[AREA_QUEUE].count += size;
+  *event = (Event){.number = match->core.events,
+                   .canceller = NO_HOOK,
+                   .type = type->id,
+                   .topic = topic,
+                   .parent = context->event,
+                   .hook = context->hook,
+                   .depth = context->depth + 1,
+                   .size = size};
+  for (uint32_t i = 0; i < type->fields.count; i++) {
+    event->fields[i] = fields[i];
+  }
+  return event;
+}
+
+static void give_listeners(Match *match, Event *event, uint32_t start) {
+  event->next = event->immediate_end = start;
+  event->end = match->areas[AREA_LISTENERS].count;
+  while (event->immediate_end < event->end &&
+         match->areas[AREA_LISTENERS].items[event->immediate_end] >> 59 == STAGE_IMMEDIATE) {
+    event->immediate_end += WORDS_OF(Pair);
+  }
+  if (event->immediate_end > start && !(match->signal & SIGNAL_IMMEDIATE)) {
+    match->signal |= SIGNAL_IMMEDIATE;
+    match->immediate_start = (uint32_t)((Word *)event - match->areas[AREA_QUEUE].items);
+  }
+}
+
+void ct_post(Match *match, const EventType *type, uint32_t topic, const Word *fields) {
+  if (UNLIKELY(match->is_loading || match->status != CANTRIP_OK)) {
+    return;
+  }
+  if (match->core.togethers) {
+    append(match, type, topic, fields);
+    return;
+  }
+  uint32_t start = ct_gather(match, topic, fields, true);
+  Event *event = start < match->areas[AREA_LISTENERS].count ? append(match, type, topic, fields) : NULL;
+  if (event) {
+    give_listeners(match, event, start);
+  }
+}
+
+void ct_begin_together(Match *match) {
+  if (match->core.togethers++ == 0) {
+    match->core.step_start = match->areas[AREA_QUEUE].count;
+  }
+}
+
+void ct_end_together(Match *match) {
+  if (--match->core.togethers) {
+    return;
+  }
+  for (uint32_t at = match->core.step_start; at < match->areas[AREA_QUEUE].count && match->status == CANTRIP_OK;) {
+    Event *event = ct_event(match, at);
+    const EventType *type = match->pack->events.items[event->type];
+    if (!type->action || type != type->action->attempt) {
+      give_listeners(match, event, ct_gather(match, event->topic, event->fields, true));
+    }
+    at += event->size;
+  }
+  ct_end_step(match);
+}
+
+/* Runs the vetoes on the current event. The one that applies keeps its lists, which may hold its reason. */
+static Veto run_vetoes(Match *match, uint32_t start) {
+  Words *listeners = &match->areas[AREA_LISTENERS];
+  Context *context = &match->core.context;
+  uint32_t hook = context->hook;
+  uint32_t lists = match->areas[AREA_LISTS].count;
+  Veto veto = {.hook = NO_HOOK};
+  for (uint32_t at = start; at < listeners->count && match->status == CANTRIP_OK; at += WORDS_OF(Pair)) {
+    const Hook *listener = ct_listener_hook(match, at);
+    uint32_t record = ct_listener_record(match, at);
+    Word registers[] = {ct_record(match, record)->bearer, record};
+    context->hook = listener->id;
+    if (ct_call(match, listener->entry, registers, COUNT_OF(registers), &veto.reason)) {
+      veto.hook = listener->id;
+      veto.record = record;
+      break;
+    }
+    match->areas[AREA_LISTS].count = lists;
+  }
+  context->hook = hook;
+  listeners->count = start;
+  return veto;
+}
+
+Veto ct_find_veto(Match *match, const Action *action, const Word *arguments) {
+  uint32_t start = ct_gather(match, action->veto_topic, arguments, false);
+  uint32_t offset = match->areas[AREA_QUEUE].count;
+  uint32_t outer = match->core.context.event;
+  if (start == match->areas[AREA_LISTENERS].count || !append(match, action->attempt, action->veto_topic, arguments)) {
+    return (Veto){.hook = NO_HOOK};
+  }
+  match->core.context.event = offset;
+  Veto veto = run_vetoes(match, start);
+  match->core.context.event = outer;
+  match->areas[AREA_QUEUE].count = offset;
+  return veto;
+}
+
+bool ct_test_event(Match *match, const Routine *routine, const EventType *type, const Word *fields) {
+  uint32_t offset = match->areas[AREA_QUEUE].count;
+  uint32_t outer = match->core.context.event;
+  Word game = match->pack->game;
+  Word result = 0;
+  if (!append(match, type, type->topic, fields)) {
+    return false;
+  }
+  match->core.context.event = offset;
+  bool holds = ct_call(match, routine->entry, &game, 1, &result);
+  match->core.context.event = outer;
+  match->areas[AREA_QUEUE].count = offset;
+  return holds;
+}
+
+bool ct_begin_attempt(Match *match, const Action *action, const Word *arguments) {
+  Context *context = &match->core.context;
+  const EventType *type = action->attempt;
+  uint32_t offset = match->areas[AREA_QUEUE].count;
+  bool is_players = match->is_move && offset == 0;
+  ct_announce(match, type, arguments);
+  if (!append(match, type, type->topic, arguments)) {
+    return false;
+  }
+  context->cause = match->core.events;
+  context->event = context->mark = offset;
+  context->depth++;
+  if (match->pack->topics.items[action->veto_topic].is_heard && !(is_players && match->is_vetted)) {
+    Veto veto = run_vetoes(match, ct_gather(match, action->veto_topic, arguments, false));
+    /* A move costs the same whether it comes from a list, where its vetoes have run already, or not. */
+    match->steps_left = is_players ? MAX_STEPS : match->steps_left;
+    if (veto.hook != NO_HOOK) {
+      Event *event = ct_event(match, offset);
+      event->canceller = veto.hook;
+      event->cancelling_record = veto.record;
+      event->reason = veto.reason;
+      return false;
+    }
+  }
+  if (match->pack->topics.items[type->topic].is_heard) {
+    give_listeners(match, ct_event(match, offset), ct_gather(match, type->topic, arguments, false));
+  }
+  return true;
+}
+
+NATIVE(cancel, reason, unused_b, unused_c) {
+  Context *context = &match->core.context;
+  Event *event = ct_event(match, context->event);
+  if (event->canceller == NO_HOOK) {
+    event->canceller = context->hook;
+    event->cancelling_record = context->record;
+    event->reason = reason;
+    event->next = event->end;
+    context->lists = match->areas[AREA_LISTS].count;
+  }
+  return 0;
+}
+
+static void explain_cancellation(Match *match) {
+  const Context *context = &match->core.context;
+  bool is_seen = ct_sees_rule(match, match->caller, context->record);
+  Namer namer = ct_namer(match, &match->message, match->caller, CANTRIP_TEXT);
+  match->was_cancelled = true;
+  match->blamed = context->hook;
+  ct_write(&match->message, is_seen ? match->pack->hooks.items[context->hook]->name : "a hidden rule");
+  if (is_seen && match->reason) {
+    ct_write(&match->message, ": ");
+    ct_write_text(&namer.writer, match->reason);
+  }
+}
+
+void ct_end_attempt(Match *match, const Action *action, const Word *arguments, bool is_done) {
+  Context *context = &match->core.context;
+  if (is_done) {
+    ct_emit_on(match, action->done, action->done->topic, arguments);
+    return;
+  }
+  const Event *event = ct_event(match, context->event);
+  context->hook = event->canceller;
+  context->record = event->cancelling_record;
+  match->reason = event->reason;
+  if (match->is_move && context->event == 0) {
+    explain_cancellation(match);
+  }
+  ct_emit_on(match, action->cancelled, action->cancelled->topic, arguments);
+}
+
+NATIVE(begin_together, unused_a, unused_b, unused_c) {
+  ct_begin_together(match);
+  return 0;
+}
+
+NATIVE(end_together, unused_a, unused_b, unused_c) {
+  ct_end_together(match);
+  return 0;
+}

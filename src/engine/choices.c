@@ -1,0 +1,70 @@
+/* Choices that a paused rule waits on. Each is answered one pick at a time. */
+#include "engine/match.h"
+
+bool ct_may_stop(const Choice *choice) {
+  return ct_list_count(choice->picks) >= choice->least || !choice->options;
+}
+
+static void pick(Match *match, Choice *choice, Word option) {
+  choice->picks = ct_native_list_push(match, choice->picks, option, 0);
+  choice->options = ct_native_list_without(match, choice->options, ct_native_list_push(match, 0, option, 0), 0);
+}
+
+/* Nobody is asked a question that has only one answer. */
+static void skip_the_obvious(Match *match, Choice *choice) {
+  if (ct_list_count(choice->options) == 1 && !ct_may_stop(choice) && ct_list_count(choice->picks) < choice->most) {
+    pick(match, choice, ct_items(match, choice->options)[0]);
+  }
+  choice->is_open = choice->options && ct_list_count(choice->picks) < choice->most;
+}
+
+void ct_ask(Match *match, const Word *arguments, bool always) {
+  if (!ct_require(match, arguments[0], "the player to ask") || !ct_make_room(match, AREA_CHOICES, WORDS_OF(Choice))) {
+    return;
+  }
+  Choice *choice = ct_choice(match, ct_choice_count(match));
+  match->areas[AREA_CHOICES].count += WORDS_OF(Choice);
+  *choice = (Choice){.prompt = arguments[1],
+                     .options = ct_native_list_distinct(match, arguments[2], 0, 0),
+                     .least = arguments[3],
+                     .most = arguments[4],
+                     .type = arguments[5],
+                     .seat = ct_seat(match, arguments[0]),
+                     .is_open = true};
+  if (!always || choice->most < 1) {
+    skip_the_obvious(match, choice);
+  }
+}
+
+Choice *ct_open_choice(const Match *match, uint32_t seat) {
+  for (uint32_t i = 0; i < ct_choice_count(match); i++) {
+    Choice *choice = ct_choice(match, i);
+    if (choice->is_open && (!seat || choice->seat == seat)) {
+      return choice;
+    }
+  }
+  return NULL;
+}
+
+bool ct_is_waiting(const Match *match) {
+  return ct_open_choice(match, 0) != NULL;
+}
+
+Word ct_collect_picks(Match *match) {
+  Word picks = 0;
+  for (uint32_t i = 0; i < ct_choice_count(match); i++) {
+    picks = ct_native_list_join(match, picks, ct_choice(match, i)->picks, 0);
+  }
+  match->areas[AREA_CHOICES].count = 0;
+  return picks;
+}
+
+void ct_answer(Match *match, const Move *move) {
+  Choice *choice = ct_open_choice(match, move->seat);
+  if (move->kind == MOVE_DONE) {
+    choice->is_open = false;
+  } else {
+    pick(match, choice, move->arguments[0]);
+    skip_the_obvious(match, choice);
+  }
+}

@@ -1,0 +1,196 @@
+/* Runs a command whole or not at all, and brackets the readings between commands. */
+#include "engine/match.h"
+
+static const Context NO_CONTEXT = {.event = NO_EVENT, .hook = NO_HOOK};
+
+cantrip_status ct_admit(Match *match, int viewer, bool is_command) {
+  if (!match) {
+    return CANTRIP_MISUSE;
+  }
+  if (UNLIKELY(match->message.count || match->message.failed)) {
+    ct_buffer_cut(&match->message, 0);
+  }
+  if (UNLIKELY(match->core.phase == CANTRIP_NEW)) {
+    return ct_fail(match, CANTRIP_MISUSE, "the match has not started");
+  }
+  if (UNLIKELY(viewer < CANTRIP_SPECTATOR || viewer > (int)match->core.players)) {
+    return ct_fail(match, CANTRIP_MISUSE, "there is no seat %d", viewer);
+  }
+  if (UNLIKELY(is_command && match->is_busy)) {
+    return ct_fail(match, CANTRIP_MISUSE, "an observer cannot send a command; wait until the one in progress returns");
+  }
+  match->caller = viewer;
+  return CANTRIP_OK;
+}
+
+static void begin_work(Match *match) {
+  match->status = CANTRIP_OK;
+  match->signal = 0;
+  match->steps_left = MAX_STEPS;
+}
+
+/* A fault's message can name hidden cards and their rules, so only the host gets it. */
+static cantrip_status report(Match *match, cantrip_status status) {
+  if (status == CANTRIP_NO_MEMORY) {
+    return ct_fail(match, status, "out of memory");
+  }
+  if (status == CANTRIP_FAULT && match->caller != CANTRIP_HOST) {
+    ct_fail(match, status, "the rules faulted; replaying the journal shows where");
+  }
+  return status;
+}
+
+void ct_begin_reading(Match *match, Bookmark *bookmark) {
+  begin_work(match);
+  for (Area area = AREA_STACK; area <= AREA_LISTS; area++) {
+    bookmark->counts[area] = match->areas[area].count;
+  }
+  bookmark->context = match->core.context;
+  match->core.context = NO_CONTEXT;
+}
+
+cantrip_status ct_end_reading(Match *match, const Bookmark *bookmark) {
+  for (Area area = AREA_STACK; area <= AREA_LISTS; area++) {
+    match->areas[area].count = bookmark->counts[area];
+  }
+  match->core.context = bookmark->context;
+  return report(match, match->status);
+}
+
+cantrip_status ct_end_output(Match *match, const Bookmark *bookmark, const char **text) {
+  if (match->output.failed) {
+    ct_run_out_of_memory(match);
+  }
+  cantrip_status status = ct_end_reading(match, bookmark);
+  *text = status == CANTRIP_OK ? ct_buffer_text(&match->output) : NULL;
+  return status;
+}
+
+bool ct_begin_command(Match *match, const Move *move) {
+  begin_work(match);
+  if (UNLIKELY(match->taps.before)) {
+    match->taps.before(match, move);
+  }
+  /* The heap is logged word by word. A paused rule's frames and queue are small, and change all over. */
+  for (Area area = AREA_STACK; match->core.phase == CANTRIP_ASKING && area < AREA_COUNT; area++) {
+    if (!ct_copy_words(&match->allocator, &match->saved[area], &match->areas[area])) {
+      return false;
+    }
+  }
+  match->saved_core = match->core;
+  match->fresh = match->areas[AREA_HEAP].count;
+  match->undo.count = match->legal = 0;
+  match->last_event = match->core.events + MAX_EVENTS;
+  match->is_move = move && move->kind == MOVE_ACTION;
+  match->was_cancelled = false;
+  if (UNLIKELY(match->is_watched)) {
+    ct_begin_log(match);
+  }
+  return true;
+}
+
+static void come_to_rest(Match *match) {
+  for (Area area = AREA_STACK; area < AREA_COUNT; area++) {
+    match->areas[area].count = 0;
+  }
+  match->core.context = NO_CONTEXT;
+}
+
+static void roll_back(Match *match) {
+  ct_undo(match);
+  ct_drop_log(match);
+  match->core = match->saved_core;
+  match->areas[AREA_HEAP].count = match->fresh;
+  match->subject = 0;
+  if (match->core.phase != CANTRIP_ASKING) {
+    come_to_rest(match);
+    return;
+  }
+  for (Area area = AREA_STACK; area < AREA_COUNT; area++) {
+    ct_copy_words(&match->allocator, &match->areas[area], &match->saved[area]);
+  }
+}
+
+/* If the move that faulted was the only legal one, nobody could go on. */
+static cantrip_status halt_if_stuck(Match *match) {
+  Bookmark bookmark;
+  ct_begin_reading(match, &bookmark);
+  Trial trial = ct_begin_trial(match);
+  ct_list_moves(match, CANTRIP_HOST, false);
+  bool is_stuck = match->legal == 1;
+  match->legal = 0;
+  ct_end_trial(match, &trial);
+  if (ct_end_reading(match, &bookmark) != CANTRIP_OK) {
+    return CANTRIP_NO_MEMORY;
+  }
+  match->core.phase = is_stuck ? CANTRIP_HALTED : match->core.phase;
+  return CANTRIP_FAULT;
+}
+
+static cantrip_status end_in_failure(Match *match, const Move *move) {
+  cantrip_status status = match->status;
+  roll_back(match);
+  if (status == CANTRIP_FAULT && move && move->kind <= MOVE_DONE) {
+    status = halt_if_stuck(match);
+  }
+  if (status == CANTRIP_FAULT && move && match->taps.after && !match->taps.after(match, status)) {
+    match->core.phase = match->saved_core.phase;
+    status = CANTRIP_NO_MEMORY;
+  }
+  report(match, status);
+  if (match->core.phase == CANTRIP_HALTED) {
+    ct_write(&match->message, "\nThat was the only legal move, so the match has halted.");
+  }
+  return status;
+}
+
+cantrip_status ct_end_command(Match *match, const Move *move) {
+  cantrip_status outcome = match->was_cancelled ? CANTRIP_CANCELLED : CANTRIP_OK;
+  if (match->core.phase != CANTRIP_ASKING && match->status == CANTRIP_OK) {
+    if (match->areas[AREA_DOOMED].count) {
+      ct_free_doomed(match);
+    }
+    come_to_rest(match);
+  }
+  if (UNLIKELY(match->taps.after) && match->status == CANTRIP_OK && !match->taps.after(match, outcome)) {
+    ct_run_out_of_memory(match);
+  }
+  if (UNLIKELY(match->status != CANTRIP_OK)) {
+    return end_in_failure(match, move);
+  }
+  if (UNLIKELY(match->observers.count)) {
+    ct_deliver_log(match);
+  }
+  return outcome;
+}
+
+cantrip_status ct_execute(Match *match, const Move *move, bool is_vetted) {
+  if (!ct_begin_command(match, move)) {
+    return report(match, CANTRIP_NO_MEMORY);
+  }
+  match->is_vetted = is_vetted;
+  switch (move->kind) {
+  case MOVE_ACTION: {
+    const Action *action = match->pack->actions.items[move->id];
+    ct_run(match, action->body->entry, move->arguments, action->attempt->fields.count);
+    break;
+  }
+  case MOVE_ANSWER:
+  case MOVE_DONE:
+    ct_answer(match, move);
+    ct_resume(match);
+    break;
+  case MOVE_RESIGN:
+    match->core.context = NO_CONTEXT;
+    ct_finish(match, ((2U << match->core.players) - 2) & ~(1U << move->seat));
+    break;
+  case MOVE_EVENT:
+    ct_emit(match, move->id, move->arguments);
+    ct_run(match, CODE_DRAIN, NULL, 0);
+    break;
+  case MOVE_ROUTINE:
+    ct_run(match, move->id, NULL, 0);
+    break;
+  }
+  return ct_end_command(match, move);
+}

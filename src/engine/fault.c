@@ -1,0 +1,103 @@
+/* Stops a command that has gone wrong, and says where, and through which rules. */
+#include "engine/match.h"
+
+enum { CHAIN_KEPT = 96, CHAIN_SHOWN = 12 };
+
+cantrip_status ct_fail(Match *match, cantrip_status status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  ct_buffer_cut(&match->message, 0);
+  ct_write_arguments(&match->message, format, arguments);
+  va_end(arguments);
+  return status;
+}
+
+/* The rules that led here, the latest first. */
+static uint32_t trace_chain(const Match *match, uint32_t *chain) {
+  uint32_t count = 0;
+  uint32_t hook = match->core.context.hook;
+  for (uint32_t at = match->core.context.event; count < CHAIN_KEPT; at = ct_event(match, at)->parent) {
+    const Event *event = at == NO_EVENT ? NULL : ct_event(match, at);
+    const EventType *type = event ? match->pack->events.items[event->type] : NULL;
+    /* An action's own changes count as those of the rule that attempted it, which is next in the chain. */
+    bool is_repeat = type && type->action && type == type->action->attempt && event->hook == hook;
+    if (hook != NO_HOOK && !is_repeat) {
+      chain[count++] = hook;
+    }
+    if (!event) {
+      break;
+    }
+    hook = event->hook;
+  }
+  return count;
+}
+
+/* The length of the cycle that a long chain has been going round, or 0. */
+static uint32_t cycle_length(const uint32_t *chain, uint32_t count) {
+  for (uint32_t period = 1; count == CHAIN_KEPT && period <= count / 3; period++) {
+    if (memcmp(chain, chain + period, (count - period) * sizeof *chain) == 0) {
+      return period;
+    }
+  }
+  return 0;
+}
+
+static void write_chain(Match *match) {
+  uint32_t chain[CHAIN_KEPT];
+  uint32_t count = trace_chain(match, chain);
+  uint32_t cycle = cycle_length(chain, count);
+  uint32_t shown = cycle ? cycle + 1 : count < CHAIN_SHOWN ? count : CHAIN_SHOWN;
+  if (count) {
+    ct_write(&match->message, cycle        ? "; the cycle of rules: "
+                              : count == 1 ? "; in the rule "
+                                           : "; the chain of rules: ");
+    ct_write(&match->message, !cycle && shown < count ? "... -> " : "");
+  }
+  while (shown--) {
+    ct_write_format(&match->message, "%s%s", match->pack->hooks.items[chain[shown]]->name, shown ? " -> " : "");
+  }
+}
+
+void ct_fault(Match *match, const char *format, ...) {
+  if (match->status != CANTRIP_OK) {
+    return;
+  }
+  match->status = CANTRIP_FAULT;
+  match->signal |= SIGNAL_STOP;
+  match->is_located = match->is_quiet;
+  if (!match->is_quiet) {
+    va_list arguments;
+    va_start(arguments, format);
+    ct_buffer_cut(&match->message, 0);
+    ct_write_arguments(&match->message, format, arguments);
+    va_end(arguments);
+    match->blamed = match->core.context.hook;
+    write_chain(match);
+  }
+}
+
+void ct_run_out_of_memory(Match *match) {
+  match->status = CANTRIP_NO_MEMORY;
+  match->signal |= SIGNAL_STOP;
+}
+
+void ct_locate_fault(Match *match, uint32_t address) {
+  Place place = match->pack->places.items[address];
+  if (match->status == CANTRIP_FAULT && !match->is_located && place.source) {
+    ct_write(&match->message, "\n  at ");
+    ct_write_place(&match->message, place);
+    ct_write_excerpt(&match->message, place);
+    match->is_located = true;
+  }
+}
+
+bool ct_require(Match *match, Word value, const char *what) {
+  if (!value) {
+    ct_fault(match, "%s is none", what);
+  }
+  return value != 0;
+}
+
+void ct_spend_all_steps(Match *match) {
+  ct_fault(match, "the command made more than %d calls and loop passes", MAX_STEPS);
+}

@@ -1,0 +1,111 @@
+/* A match's memory: growing its areas, making and freeing records, and undoing writes. */
+#include "engine/match.h"
+
+bool ct_grow_area(Match *match, Area area, size_t more) {
+  Words *words = &match->areas[area];
+  if (more > MAX_AREA_WORDS - words->count) {
+    ct_fault(match,
+             area == AREA_HEAP ? "the match has too many entities" : "the command holds too many values at once");
+    return false;
+  }
+  if (!RESERVE(&match->allocator, *words, more)) {
+    ct_run_out_of_memory(match);
+    return false;
+  }
+  /* Whether the limit is reached must not depend on how much room happens to be left over. */
+  words->capacity = words->capacity < MAX_AREA_WORDS ? words->capacity : MAX_AREA_WORDS;
+  return true;
+}
+
+/* Once this has failed it goes on failing, so that no later write is made on top of a missing one. */
+bool ct_grow_undo(Match *match) {
+  if (match->status == CANTRIP_NO_MEMORY || !RESERVE(&match->allocator, match->undo, 1)) {
+    ct_run_out_of_memory(match);
+    return false;
+  }
+  return true;
+}
+
+void ct_undo(Match *match) {
+  while (match->undo.count) {
+    const Undo *undo = &match->undo.items[--match->undo.count];
+    memcpy(ct_heap(match) + undo->offset, &undo->old, sizeof(Word));
+  }
+}
+
+bool ct_copy_words(const Allocator *allocator, Words *to, const Words *from) {
+  to->count = 0;
+  if (!RESERVE(allocator, *to, from->count)) {
+    return false;
+  }
+  if (from->count) {
+    memcpy(to->items, from->items, from->count * sizeof(Word));
+  }
+  to->count = from->count;
+  return true;
+}
+
+/* A record is only ever reused for its own kind, so an old id always points at the start of a record. */
+static uint32_t take_space(Match *match, const Kind *kind) {
+  uint32_t offset = ct_census(match, kind->id)->free;
+  if (offset) {
+    Record *record = ct_record(match, offset);
+    ct_put(match, &ct_census(match, kind->id)->free, record->chain);
+    return ct_log(match, &record->id) && ct_log(match, &record->chain) ? offset : 0;
+  }
+  if (!ct_make_room(match, AREA_HEAP, kind->size)) {
+    return 0;
+  }
+  match->areas[AREA_HEAP].count += kind->size;
+  return match->areas[AREA_HEAP].count - kind->size;
+}
+
+uint32_t ct_new_record(Match *match, const Kind *kind, uint32_t number) {
+  uint32_t made = ct_census(match, kind->id)->made;
+  if (match->core.ages == INT32_MAX || (!number && made == UINT32_MAX)) {
+    ct_fault(match, "the match has made too many entities");
+  }
+  uint32_t offset = match->status == CANTRIP_OK ? take_space(match, kind) : 0;
+  if (!offset) {
+    return 0;
+  }
+  Word age = (Word)++match->core.ages << 32;
+  number = number ? number : made + 1;
+  ct_put(match, &ct_census(match, kind->id)->made, number > made ? number : made);
+  Record *record = memcpy(ct_heap(match) + offset, kind->image, kind->size * sizeof(Word));
+  record->id = age | offset;
+  record->number = number;
+  record->bearer = offset;
+  for (uint32_t i = 0; i < kind->zones.count; i++) {
+    ct_zone(match, offset + kind->zones.items[i]->offset)->holder = offset;
+  }
+  for (uint32_t i = 0; i < kind->parts.count; i++) {
+    uint32_t part = offset + kind->parts.items[i]->offset;
+    ct_record(match, part)->id = age | part;
+    ct_record(match, part)->bearer = offset;
+  }
+  return offset;
+}
+
+static void free_record(Match *match, uint32_t offset) {
+  Record *record = ct_record(match, offset);
+  Census *census = ct_census(match, record->kind);
+  ct_put_word(match, &record->id, 0);
+  ct_put(match, &record->chain, census->free);
+  ct_put(match, &census->free, offset);
+}
+
+void ct_free_doomed(Match *match) {
+  const Words *doomed = &match->areas[AREA_DOOMED];
+  for (uint32_t i = 0; i < doomed->count; i++) {
+    uint32_t offset = (uint32_t)doomed->items[i];
+    /* An entity takes its mechanics with it. A detached mechanic has already left its bearer's chain. */
+    uint32_t next = ct_record(match, offset)->bearer == offset ? ct_record(match, offset)->chain : 0;
+    free_record(match, offset);
+    while (next && match->status == CANTRIP_OK) {
+      offset = next;
+      next = ct_record(match, offset)->chain;
+      free_record(match, offset);
+    }
+  }
+}

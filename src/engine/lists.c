@@ -1,0 +1,274 @@
+/* The natives for lists. A list never changes, so one that ends where the area does can be extended in place. */
+#include "engine/match.h"
+
+static uint32_t top(const Match *match) {
+  return match->areas[AREA_LISTS].count;
+}
+
+static Word since(const Match *match, uint32_t start) {
+  return ct_list(start, top(match) - start);
+}
+
+/* Work that grows with the lists spends steps, as the same loop would if it were written in a rule. */
+static bool spend(Match *match, uint64_t steps) {
+  if (steps > (uint64_t)(match->steps_left > 0 ? match->steps_left : 0)) {
+    ct_spend_all_steps(match);
+    return false;
+  }
+  match->steps_left -= (int32_t)steps;
+  return true;
+}
+
+static void copy_to_top(Match *match, Word list) {
+  uint32_t count = ct_list_count(list);
+  if (count && ct_make_room(match, AREA_LISTS, count)) {
+    memcpy(match->areas[AREA_LISTS].items + top(match), ct_items(match, list), count * sizeof(Word));
+    match->areas[AREA_LISTS].count += count;
+  }
+}
+
+/* Makes sure that the list ends at the top, and returns where it then starts. */
+static uint32_t bring_to_top(Match *match, Word list) {
+  uint32_t start = top(match);
+  if (list && (uint32_t)list + ct_list_count(list) == start) {
+    return (uint32_t)list;
+  }
+  copy_to_top(match, list);
+  return start;
+}
+
+NATIVE(list_push, list, item, unused_c) {
+  uint32_t start = bring_to_top(match, list);
+  ct_push(match, AREA_LISTS, item);
+  return since(match, start);
+}
+
+NATIVE(list_join, list, more, unused_c) {
+  if (!list || !more || !spend(match, ct_list_count(more))) {
+    return list ? list : more;
+  }
+  uint32_t start = bring_to_top(match, list);
+  copy_to_top(match, more);
+  return since(match, start);
+}
+
+static bool contains(Match *match, Word list, Word item) {
+  const Word *items = ct_items(match, list);
+  uint32_t at = 0;
+  while (at < ct_list_count(list) && items[at] != item) {
+    at++;
+  }
+  return spend(match, at / 8) && at < ct_list_count(list);
+}
+
+NATIVE(list_contains, item, list, unused_c) {
+  return contains(match, list, item);
+}
+
+NATIVE(list_without, list, unwanted, unused_c) {
+  uint32_t start = top(match);
+  spend(match, ct_list_count(list));
+  for (uint32_t i = 0; i < ct_list_count(list) && match->status == CANTRIP_OK; i++) {
+    if (!contains(match, unwanted, ct_items(match, list)[i])) {
+      ct_push(match, AREA_LISTS, ct_items(match, list)[i]);
+    }
+  }
+  return since(match, start);
+}
+
+NATIVE(list_distinct, list, unused_b, unused_c) {
+  uint32_t start = top(match);
+  spend(match, ct_list_count(list));
+  for (uint32_t i = 0; i < ct_list_count(list) && match->status == CANTRIP_OK; i++) {
+    if (!contains(match, since(match, start), ct_items(match, list)[i])) {
+      ct_push(match, AREA_LISTS, ct_items(match, list)[i]);
+    }
+  }
+  return since(match, start);
+}
+
+NATIVE(list_at, list, index, unused_c) {
+  if (index < 0 || index >= ct_list_count(list)) {
+    ct_fault(match, "there is no item %lld in a list of %u", (long long)index, (unsigned)ct_list_count(list));
+    return 0;
+  }
+  return ct_items(match, list)[index];
+}
+
+/* An empty list gives none, unless its type has no such value, and an item is `needed`. */
+static Word item_or_none(Match *match, Word list, Word index, bool needed) {
+  if (!list && needed) {
+    ct_fault(match, "an item is needed, and the list is empty");
+  }
+  return list ? ct_items(match, list)[index] : 0;
+}
+
+NATIVE(list_first, list, needed, unused_c) {
+  return item_or_none(match, list, 0, needed);
+}
+
+NATIVE(list_last, list, needed, unused_c) {
+  return item_or_none(match, list, (Word)ct_list_count(list) - 1, needed);
+}
+
+NATIVE(list_random, list, needed, unused_c) {
+  return item_or_none(match, list, list ? (Word)ct_random_below(&match->core.random, ct_list_count(list)) : 0, needed);
+}
+
+static uint32_t at_most(Word wanted, Word list) {
+  return wanted < 0 ? 0 : wanted < ct_list_count(list) ? (uint32_t)wanted : ct_list_count(list);
+}
+
+NATIVE(list_take, list, count, unused_c) {
+  return ct_list((uint32_t)list, at_most(count, list));
+}
+
+NATIVE(list_drop, list, count, unused_c) {
+  return ct_list((uint32_t)list + at_most(count, list), ct_list_count(list) - at_most(count, list));
+}
+
+NATIVE(list_reversed, list, unused_b, unused_c) {
+  uint32_t start = top(match);
+  for (uint32_t i = spend(match, ct_list_count(list)) ? ct_list_count(list) : 0; i > 0; i--) {
+    ct_push(match, AREA_LISTS, ct_items(match, list)[i - 1]);
+  }
+  return since(match, start);
+}
+
+NATIVE(list_repeat, item, count, unused_c) {
+  uint32_t start = top(match);
+  for (Word i = count > 0 && spend(match, (uint64_t)count) ? count : 0; i > 0; i--) {
+    ct_push(match, AREA_LISTS, item);
+  }
+  return since(match, start);
+}
+
+NATIVE(list_equal, a, b, unused_c) {
+  uint32_t count = ct_list_count(a);
+  return count == ct_list_count(b) && spend(match, count / 8) &&
+         (!count || memcmp(ct_items(match, a), ct_items(match, b), count * sizeof(Word)) == 0);
+}
+
+/* Sorts the list's items at the top of the area, as pairs of a key and the item's index. */
+static uint32_t sort_at_top(Match *match, Word list, uint32_t stride) {
+  uint32_t start = top(match);
+  uint32_t count = ct_list_count(list) / stride;
+  if (count && spend(match, count) && ct_make_room(match, AREA_LISTS, (size_t)count * WORDS_OF(Pair))) {
+    Pair *pairs = (Pair *)(match->areas[AREA_LISTS].items + start);
+    for (uint32_t i = 0; i < count; i++) {
+      pairs[i] = (Pair){ct_items(match, list)[i * stride + stride - 1], i};
+    }
+    ct_sort_pairs(pairs, count);
+    match->areas[AREA_LISTS].count += count * WORDS_OF(Pair);
+  }
+  return start;
+}
+
+NATIVE(list_same, a, b, unused_c) {
+  uint32_t first = sort_at_top(match, a, 1);
+  uint32_t second = sort_at_top(match, b, 1);
+  bool is_same = ct_list_count(a) == ct_list_count(b) && match->status == CANTRIP_OK;
+  for (uint32_t i = 0; is_same && first + i < second; i += WORDS_OF(Pair)) {
+    is_same = match->areas[AREA_LISTS].items[first + i] == match->areas[AREA_LISTS].items[second + i];
+  }
+  match->areas[AREA_LISTS].count = first;
+  return is_same;
+}
+
+/* These two take a list in which each item is followed by its key. */
+NATIVE(list_sorted, keyed, unused_b, unused_c) {
+  uint32_t start = sort_at_top(match, keyed, 2);
+  uint32_t count = (top(match) - start) / WORDS_OF(Pair);
+  Word *words = match->areas[AREA_LISTS].items;
+  for (uint32_t i = 0; i < count; i++) {
+    words[start + i] = ct_items(match, keyed)[words[start + i * WORDS_OF(Pair) + 1] * 2];
+  }
+  match->areas[AREA_LISTS].count = start + count;
+  return since(match, start);
+}
+
+NATIVE(list_best, keyed, highest, unused_c) {
+  uint32_t start = top(match);
+  Word best = 0;
+  for (uint32_t i = 0; i + 1 < ct_list_count(keyed); i += 2) {
+    Word key = ct_items(match, keyed)[i + 1];
+    if (i == 0 || (highest ? key > best : key < best)) {
+      best = key;
+      match->areas[AREA_LISTS].count = start;
+    }
+    if (key == best) {
+      ct_push(match, AREA_LISTS, ct_items(match, keyed)[i]);
+    }
+  }
+  return since(match, start);
+}
+
+NATIVE(list_definitions, list, unused_b, unused_c) {
+  uint32_t start = top(match);
+  for (uint32_t i = 0; i < ct_list_count(list) && spend(match, 1); i++) {
+    Word entity = ct_items(match, list)[i];
+    ct_push(match, AREA_LISTS,
+            entity && ct_kind_of(match, entity)->sort == SORT_DEFINITION ? ct_record(match, entity)->kind : 0);
+  }
+  return since(match, start);
+}
+
+NATIVE(list_of_zone, zone, unused_b, unused_c) {
+  Words *lists = &match->areas[AREA_LISTS];
+  uint32_t start = top(match);
+  if (ct_require(match, zone, "the zone") && spend(match, ct_zone(match, zone)->count) &&
+      ct_make_room(match, AREA_LISTS, ct_zone(match, zone)->count)) {
+    EACH_IN_ZONE(entity, match, zone) {
+      lists->items[lists->count++] = entity;
+    }
+  }
+  return since(match, start);
+}
+
+NATIVE(list_of_set, set, unused_b, unused_c) {
+  uint32_t start = top(match);
+  for (uint32_t i = 0; i < MAX_SET_MEMBERS && (uint64_t)set >> i; i++) {
+    if ((uint64_t)set >> i & 1) {
+      ct_push(match, AREA_LISTS, i);
+    }
+  }
+  return since(match, start);
+}
+
+NATIVE(set_of_list, list, unused_b, unused_c) {
+  uint64_t set = 0;
+  for (uint32_t i = spend(match, ct_list_count(list)) ? ct_list_count(list) : 0; i > 0; i--) {
+    set |= (uint64_t)1 << (ct_items(match, list)[i - 1] & 63);
+  }
+  return (Word)set;
+}
+
+/* The oldest first. */
+NATIVE(every, kind, unused_b, unused_c) {
+  uint32_t start = top(match);
+  EACH_RECORD(record, match) {
+    if (ct_is_present(match, record) && ct_kind_is(ct_kind_of(match, record), match->pack->kinds.items[kind])) {
+      ct_push(match, AREA_LISTS, record);
+      ct_push(match, AREA_LISTS, ct_record(match, record)->id);
+    }
+  }
+  return match->status == CANTRIP_OK ? ct_native_list_sorted(match, since(match, start), 0, 0) : 0;
+}
+
+static Word list_seats(Match *match, uint32_t seats) {
+  uint32_t start = top(match);
+  for (uint32_t seat = 1; seat <= match->core.players; seat++) {
+    if (seats >> seat & 1) {
+      ct_push(match, AREA_LISTS, ct_player(match, seat));
+    }
+  }
+  return since(match, start);
+}
+
+NATIVE(players, unused_a, unused_b, unused_c) {
+  return list_seats(match, UINT32_MAX);
+}
+
+NATIVE(winners, unused_a, unused_b, unused_c) {
+  return list_seats(match, match->core.winners);
+}

@@ -1,0 +1,574 @@
+/* One match. Its state is `core` and the `areas`: plain words without pointers, so that a clone is a copy. */
+#ifndef CANTRIP_ENGINE_MATCH_H
+#define CANTRIP_ENGINE_MATCH_H
+
+#include "base/sort.h"
+#include "lang/write.h"
+
+/* The budgets of one command. Journals record faults, so these belong to the language version. */
+enum { MAX_EVENTS = 200000, MAX_STEPS = 5000000, MAX_CHAIN = 1000, MAX_NESTED_READS = 50, MAX_ZONE_DEPTH = 32 };
+
+/* Limits in words, and on the length of a list of moves. */
+enum { MAX_AREA_WORDS = 1 << 25, MAX_MOVES = 100000 };
+
+#define NO_EVENT UINT32_MAX
+
+typedef VECTOR(Word) Words;
+
+/* Only the heap holds anything between commands, unless a rule is paused. */
+typedef enum {
+  AREA_HEAP,
+  AREA_STACK,     /* The frames of running and paused rules. */
+  AREA_QUEUE,     /* Events that something hears. They stay until it is drained, to name the chain behind a fault. */
+  AREA_LISTENERS, /* A Pair for each: its place in the order, and its hook and record. */
+  AREA_LISTS,     /* The items of lists, which never change once made. */
+  AREA_CHOICES,
+  AREA_STEP,   /* The records that the current step has changed, each with the place that it was in before. */
+  AREA_DOOMED, /* The records to free once the queue is empty. */
+  AREA_COUNT
+} Area;
+
+typedef struct {
+  Word number;
+  Word reason; /* These three say who cancelled an attempt, and why. */
+  uint32_t canceller;
+  uint32_t cancelling_record;
+  uint32_t type;
+  uint32_t topic;
+  uint32_t parent; /* The event that caused it. */
+  uint32_t hook;   /* The rule that emitted it. */
+  uint32_t depth;
+  uint32_t size;
+  uint32_t next; /* Its listeners that have yet to run lie from here to `end`, the immediate ones first. */
+  uint32_t immediate_end;
+  uint32_t end;
+  uint32_t unused;
+  Word fields[];
+} Event;
+
+/* Who is acting, and in answer to what. */
+typedef struct {
+  Word cause;
+  uint32_t event;
+  uint32_t hook;
+  uint32_t record;
+  uint32_t mark;  /* Where `settle` goes on from in the queue. */
+  uint32_t lists; /* The size to cut the lists back to when the rule ends. */
+  uint32_t depth;
+} Context;
+
+typedef struct {
+  Word prompt;
+  Word options; /* Those not yet picked. */
+  Word picks;
+  Word least;
+  Word most;
+  Word type; /* Of an option: its id above its base. */
+  uint32_t seat;
+  uint32_t is_open;
+} Choice;
+
+typedef struct {
+  uint64_t random;
+  Word events;
+  Context context;
+  uint32_t ages;
+  uint32_t players;
+  uint32_t winners; /* A bit for each seat. */
+  cantrip_phase phase;
+  uint32_t togethers;
+  uint32_t step_start; /* The first event of the open `together`. */
+  uint32_t paused_at;
+  uint32_t paused_base;
+} Core;
+
+typedef enum { MOVE_ACTION, MOVE_ANSWER, MOVE_DONE, MOVE_RESIGN, MOVE_EVENT, MOVE_ROUTINE } MoveKind;
+
+typedef struct {
+  MoveKind kind;
+  uint32_t seat;
+  uint32_t id; /* Of the action or the event, or the entry of the routine. */
+  uint32_t blocker;
+  uint64_t disguise; /* Equal for moves that the viewer cannot tell apart, or 0. */
+  Word arguments[MAX_ARGUMENTS];
+} Move;
+
+typedef struct {
+  uint32_t offset;
+  Word old;
+} Undo;
+
+typedef struct {
+  int viewer;
+  cantrip_format format;
+  cantrip_observer function;
+  void *user;
+  Word heard;
+  Word heard_before; /* As it was when the command began, like the next. */
+  uint32_t known_before;
+  Word first;             /* The match's number for the event that `known` starts at. */
+  Words known;            /* The viewer's number for each event in the chain, or for its nearest cause that it saw. */
+  uint32_t handle_before; /* Of the entity being moved or destroyed, or 0 if the viewer could not see it. */
+} Observer;
+
+struct cantrip_event {
+  Word number;
+  Word cause;
+  const char *type;
+  const char *rule;
+  const char *text;
+  uint32_t text_offset;
+  uint32_t observer;
+};
+
+typedef struct cantrip_match Match;
+
+/* Lets the journal and the scenario tests, which lie above the engine, take part in a command. */
+typedef struct {
+  void (*before)(Match *match, const Move *move);      /* The move is NULL for the start. */
+  bool (*after)(Match *match, cantrip_status outcome); /* Returns false when out of memory. */
+  void (*event)(Match *match, const EventType *type, const Word *fields);
+  void *user;
+} Taps;
+
+enum { SIGNAL_STOP = 1, SIGNAL_IMMEDIATE = 2 };
+
+struct cantrip_match {
+  const Pack *pack;
+  Core core;
+  Words areas[AREA_COUNT];
+
+  /* The command, or the reading, in progress. */
+  uint32_t signal; /* What the VM must attend to before its next instruction. */
+  cantrip_status status;
+  int32_t steps_left;
+  int nesting;
+  Word last_event;
+  uint32_t immediate_start;
+  uint32_t fresh; /* Records from here on are new, so that undoing the command needs no log of them. */
+  VECTOR(Undo) undo;
+  bool is_watched;
+  bool is_vetted;  /* The move comes from a list of legal moves. */
+  bool is_move;    /* The first event in the queue is a player's attempt. */
+  bool is_quiet;   /* A fault is not to be reported. */
+  bool is_located; /* The fault's message has its place. */
+  bool is_loading; /* A position is being laid out, which nothing hears. */
+  bool is_busy;    /* Observers are being called. */
+  bool was_cancelled;
+  int caller;
+  uint32_t blamed;  /* The hook that cancelled the move, or was running at the fault. */
+  uint32_t subject; /* The entity that handle_before is about. */
+  Word reason;      /* Of the cancellation being emitted. */
+  Core saved_core;
+  Words saved[AREA_COUNT];
+
+  /* The last listing. */
+  VECTOR(Move) moves;
+  uint32_t legal; /* How many of them the caller may choose from: all, or none once they are out of date. */
+  uint32_t offered_to;
+  bool has_faulty_move;
+  int listed_for;
+
+  Allocator allocator;
+  Buffer message;
+  Buffer output;
+  VECTOR(Observer) observers;
+  VECTOR(cantrip_event) log;
+  Buffer log_text;
+  Taps taps;
+  Buffer journal;
+  Buffer command; /* The text of the command being recorded. */
+
+  /* Settings, until the start. */
+  uint32_t players;
+  uint64_t seed;
+  VECTOR(Pair) options;
+  Buffer position;
+  bool has_position;
+};
+
+/* ---- The heap ---- */
+
+static inline Word *ct_heap(const Match *match) {
+  return match->areas[AREA_HEAP].items;
+}
+
+static inline Record *ct_record(const Match *match, Word offset) {
+  return (Record *)(ct_heap(match) + offset);
+}
+
+static inline Entity *ct_entity(const Match *match, Word offset) {
+  return (Entity *)(ct_heap(match) + offset);
+}
+
+static inline Zone *ct_zone(const Match *match, Word offset) {
+  return (Zone *)(ct_heap(match) + offset);
+}
+
+static inline Link *ct_link(const Match *match, uint32_t offset) {
+  return (Link *)(ct_heap(match) + offset);
+}
+
+static inline Census *ct_census(const Match *match, uint32_t kind) {
+  return (Census *)(ct_heap(match) + 1 + kind);
+}
+
+static inline uint32_t *ct_handles(const Match *match, Word entity) {
+  return (uint32_t *)(ct_heap(match) + entity + WORDS_OF(Entity));
+}
+
+static inline const Kind *ct_kind_of(const Match *match, Word record) {
+  return match->pack->kinds.items[ct_record(match, record)->kind];
+}
+
+static inline const ZoneDeclaration *ct_declaration_of(const Match *match, Word zone) {
+  return match->pack->zones.items[ct_zone(match, zone)->declaration];
+}
+
+/* The entity with the id, or 0 if it has been freed. */
+static inline uint32_t ct_follow(const Match *match, Word id) {
+  return ct_heap(match)[(uint32_t)id] == id ? (uint32_t)id : 0;
+}
+
+static inline uint32_t ct_owner(const Match *match, Word entity) {
+  return (uint32_t)ct_heap(match)[entity + match->pack->owner];
+}
+
+static inline uint32_t ct_player(const Match *match, uint32_t seat) {
+  return match->pack->first_player + (seat - 1) * match->pack->kinds.items[KIND_PLAYER]->size;
+}
+
+static inline uint32_t ct_seat(const Match *match, Word player) {
+  return player ? ct_record(match, player)->number : 0;
+}
+
+static inline Event *ct_event(const Match *match, uint32_t offset) {
+  return (Event *)(match->areas[AREA_QUEUE].items + offset);
+}
+
+static inline const Word *ct_items(const Match *match, Word list) {
+  if (!list || (uint32_t)list & LIST_IN_POOL) {
+    return ct_pool_items(match->pack, list);
+  }
+  return match->areas[AREA_LISTS].items + (uint32_t)list;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the first arguments are declared names.
+#define EACH_IN_ZONE(entity, match, zone)                                                                              \
+  for (uint32_t entity = ct_zone(match, zone)->first; entity; entity = ct_entity(match, entity)->next)
+
+/* Goes over every record but built-in mechanics, freed ones included, in no meaningful order. */
+#define EACH_RECORD(record, match)                                                                                     \
+  for (uint32_t record = (match)->pack->game; record < (match)->areas[AREA_HEAP].count;                                \
+       record += ct_kind_of(match, record)->size)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline bool ct_is_present(const Match *match, uint32_t record) {
+  return ct_record(match, record)->id && !ct_record(match, record)->gone &&
+         !ct_record(match, ct_record(match, record)->bearer)->gone;
+}
+
+/* ---- fault.c: stopping a command ---- */
+
+/* After either of these, nothing is written to the state until the command has been undone. */
+void ct_fault(Match *match, const char *format, ...) PRINTF_LIKE(2);
+void ct_run_out_of_memory(Match *match);
+void ct_locate_fault(Match *match, uint32_t address);
+
+/* Brackets pure code whose faults and steps do not count, and which leaves no trace. */
+typedef struct {
+  int32_t steps_left;
+  uint32_t signal;
+  uint32_t lists;
+  uint32_t listeners;
+  bool was_quiet;
+} Trial;
+
+static inline Trial ct_begin_trial(Match *match) {
+  Trial trial = {match->steps_left, match->signal, match->areas[AREA_LISTS].count, match->areas[AREA_LISTENERS].count,
+                 match->is_quiet};
+  match->steps_left = MAX_STEPS;
+  match->is_quiet = true;
+  return trial;
+}
+
+static inline void ct_end_trial(Match *match, const Trial *trial) {
+  if (match->status == CANTRIP_FAULT) {
+    match->status = CANTRIP_OK;
+    match->signal = trial->signal;
+  }
+  match->steps_left = trial->steps_left;
+  match->is_quiet = trial->was_quiet;
+  match->areas[AREA_LISTS].count = trial->lists;
+  match->areas[AREA_LISTENERS].count = trial->listeners;
+}
+
+/* Sets the message, and returns the status. */
+cantrip_status ct_fail(Match *match, cantrip_status status, const char *format, ...) PRINTF_LIKE(3);
+
+/* ---- heap.c: memory that can be undone ---- */
+
+bool ct_grow_area(Match *match, Area area, size_t more);
+bool ct_grow_undo(Match *match);
+
+static inline bool ct_make_room(Match *match, Area area, size_t more) {
+  return match->areas[area].count + more <= match->areas[area].capacity || ct_grow_area(match, area, more);
+}
+
+static inline void ct_push(Match *match, Area area, Word word) {
+  if (ct_make_room(match, area, 1)) {
+    match->areas[area].items[match->areas[area].count++] = word;
+  }
+}
+
+/* Logs the word that holds the address. If this returns false, the word must not be written. */
+static inline bool ct_log(Match *match, const void *address) {
+  uint32_t offset = (uint32_t)((size_t)((const char *)address - (const char *)ct_heap(match)) / sizeof(Word));
+  if (offset >= match->fresh) {
+    return true;
+  }
+  if (UNLIKELY(match->undo.count == match->undo.capacity) && !ct_grow_undo(match)) {
+    return false;
+  }
+  Undo *undo = &match->undo.items[match->undo.count++];
+  undo->offset = offset;
+  memcpy(&undo->old, ct_heap(match) + offset, sizeof(Word));
+  return true;
+}
+
+static inline void ct_put(Match *match, uint32_t *address, uint32_t value) {
+  if (ct_log(match, address)) {
+    *address = value;
+  }
+}
+
+static inline void ct_put_word(Match *match, Word *address, Word value) {
+  if (ct_log(match, address)) {
+    *address = value;
+  }
+}
+
+/* Returns a record in no zone and no channel, or 0. It may move the heap. */
+uint32_t ct_new_record(Match *match, const Kind *kind, uint32_t number);
+void ct_free_doomed(Match *match);
+void ct_undo(Match *match);
+bool ct_copy_words(const Allocator *allocator, Words *to, const Words *from);
+
+/* ---- state.c and mechanics.c: every change ---- */
+
+Word ct_base_value(const Match *match, uint32_t record, const Field *field);
+void ct_set_field(Match *match, uint32_t record, const Field *field, Word value);
+uint32_t ct_create(Match *match, const Kind *kind, uint32_t number, uint32_t zone, Word place);
+void ct_move(Match *match, uint32_t entity, uint32_t zone, Word place);
+void ct_finish(Match *match, uint32_t winners);
+uint32_t ct_attach(Match *match, uint32_t entity, const Kind *mechanic, const Word *arguments);
+uint32_t ct_add_mechanic(Match *match, uint32_t entity, const Kind *mechanic, uint32_t number, const Word *arguments);
+
+/* Goes over an entity's mechanics, built-in and then attached, detached ones included. Returns 0 after the last. */
+uint32_t ct_next_mechanic(const Match *match, uint32_t entity, uint32_t *cursor, uint32_t previous);
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a declared name.
+#define EACH_MECHANIC(mechanic, match, entity)                                                                         \
+  for (uint32_t cursor_ = 0, mechanic = 0; (mechanic = ct_next_mechanic(match, entity, &cursor_, mechanic)) != 0;)
+
+/* ---- dispatch.c: who listens ---- */
+
+#define WAS_NOT_THERE 64U
+
+/* Notes that the record changes in this step, and where its bearer was before. */
+void ct_note_change(Match *match, uint32_t record, uint32_t place);
+
+/* Joins the channels that the record now belongs in and, if `may_leave`, leaves the others. */
+void ct_subscribe(Match *match, uint32_t record, bool may_leave);
+void ct_end_step(Match *match);
+
+/* Appends the topic's listeners, in order, and returns where they start. With `around_step`, those who listened
+ * just before the current step count too. */
+uint32_t ct_gather(Match *match, uint32_t topic, const Word *fields, bool around_step);
+
+static inline const Hook *ct_listener_hook(const Match *match, uint32_t at) {
+  return match->pack->hooks.items[(uint64_t)match->areas[AREA_LISTENERS].items[at + 1] >> 32];
+}
+
+static inline uint32_t ct_listener_record(const Match *match, uint32_t at) {
+  return (uint32_t)match->areas[AREA_LISTENERS].items[at + 1];
+}
+
+/* ---- bus.c: events and attempts ---- */
+
+void ct_spend_all_events(Match *match);
+void ct_spend_all_steps(Match *match);
+void ct_post(Match *match, const EventType *type, uint32_t topic, const Word *fields);
+void ct_watch(Match *match, const EventType *type, const Word *fields);
+
+static inline void ct_announce(Match *match, const EventType *type, const Word *fields) {
+  if (UNLIKELY(++match->core.events > match->last_event)) {
+    ct_spend_all_events(match);
+  } else if (UNLIKELY(match->is_watched)) {
+    ct_watch(match, type, fields);
+  }
+}
+
+static inline void ct_emit_on(Match *match, const EventType *type, uint32_t topic, const Word *fields) {
+  ct_announce(match, type, fields);
+  if (match->pack->topics.items[topic].is_heard) {
+    ct_post(match, type, topic, fields);
+  }
+}
+
+static inline void ct_emit(Match *match, uint32_t type, const Word *fields) {
+  const EventType *event = match->pack->events.items[type];
+  ct_emit_on(match, event, event->topic, fields);
+}
+
+void ct_begin_together(Match *match);
+void ct_end_together(Match *match);
+
+/* Who vetoes an attempt. The hook is NO_HOOK if nobody does. */
+typedef struct {
+  uint32_t hook;
+  uint32_t record;
+  Word reason;
+} Veto;
+
+Veto ct_find_veto(Match *match, const Action *action, const Word *arguments);
+
+/* Makes the attempt the current event. Returns false if it is vetoed. */
+bool ct_begin_attempt(Match *match, const Action *action, const Word *arguments);
+void ct_end_attempt(Match *match, const Action *action, const Word *arguments, bool is_done);
+
+/* Runs a pure rule of the game's on an event that is not in the queue. */
+bool ct_test_event(Match *match, const Routine *routine, const EventType *type, const Word *fields);
+
+/* ---- vm.c ---- */
+
+/* Runs a routine and then drains the queue. CODE_DRAIN as the entry only drains it. */
+void ct_run(Match *match, uint32_t entry, const Word *arguments, uint32_t count);
+void ct_resume(Match *match);
+
+/* Runs a pure routine. Returns false if it passes or faults. */
+bool ct_call(Match *match, uint32_t entry, const Word *arguments, uint32_t count, Word *result);
+
+/* ---- modifiers.c, lists.c, natives.c and choices.c ---- */
+
+Word ct_read(Match *match, uint32_t record, const Field *field);
+
+#define NATIVE_PROTOTYPE(name) Word ct_native_##name(Match *match, Word a, Word b, Word c);
+NATIVES(NATIVE_PROTOTYPE)
+#undef NATIVE_PROTOTYPE
+
+/* Opens the definition of a native, whose three operands get the given names. */
+#define NATIVE(name, a, b, c) Word ct_native_##name(Match *match, Word a, Word b, Word c)
+
+/* Returns false, after a fault, if the value is none. */
+bool ct_require(Match *match, Word value, const char *what);
+
+void ct_ask(Match *match, const Word *arguments, bool always);
+bool ct_is_waiting(const Match *match);
+Word ct_collect_picks(Match *match);
+Choice *ct_open_choice(const Match *match, uint32_t seat);
+bool ct_may_stop(const Choice *choice);
+void ct_answer(Match *match, const Move *move);
+
+static inline uint32_t ct_choice_count(const Match *match) {
+  return match->areas[AREA_CHOICES].count / WORDS_OF(Choice);
+}
+
+static inline Choice *ct_choice(const Match *match, uint32_t index) {
+  return (Choice *)match->areas[AREA_CHOICES].items + index;
+}
+
+static inline Type ct_option_type(const Choice *choice) {
+  return ct_type((TypeBase)(choice->type & 0xFF), (uint32_t)(choice->type >> 8));
+}
+
+/* ---- sight.c and names.c: what a viewer sees, and what things are called ---- */
+
+/* Hands out handles for an entity that has arrived somewhere. With `anew`, even to those who had one. */
+void ct_update_sight_for(Match *match, uint32_t entity, uint32_t owner, bool anew);
+
+static inline void ct_update_sight(Match *match, uint32_t entity, bool anew) {
+  ct_update_sight_for(match, entity, ct_owner(match, entity), anew);
+}
+
+bool ct_sees(Match *match, int viewer, uint32_t entity);
+bool ct_sees_detail(Match *match, int viewer, uint32_t entity, Sight sight);
+bool ct_sees_rule(Match *match, int viewer, uint32_t record);
+
+/* Equal for entities whose backs are alike. */
+uint64_t ct_back_of(const Match *match, uint32_t entity);
+
+static inline uint32_t ct_viewer_index(int viewer) {
+  return viewer == CANTRIP_SPECTATOR ? 0 : (uint32_t)viewer;
+}
+
+/* The one filter that all output passes through. */
+typedef struct {
+  Writer writer;
+  Match *match;
+  int viewer;
+  bool reveals;           /* Show the faces of hidden entities. */
+  bool locates;           /* Say which zone a hidden entity is in. */
+  uint32_t handle_before; /* Of the match's subject. */
+} Namer;
+
+Namer ct_namer(Match *match, Buffer *out, int viewer, cantrip_format format);
+
+/* Reads one word as the host. On failure, writes the cause. */
+bool ct_read_value(Match *match, Span word, Type type, Word *value, Buffer *problem);
+uint32_t ct_find_record(const Match *match, uint32_t kind, uint32_t number);
+
+/* ---- moves.c and command.c ---- */
+
+/* Brackets a reading of the state between commands. The second returns its status. */
+typedef struct {
+  uint32_t counts[AREA_COUNT];
+  Context context;
+} Bookmark;
+
+void ct_begin_reading(Match *match, Bookmark *bookmark);
+cantrip_status ct_end_reading(Match *match, const Bookmark *bookmark);
+
+/* Checks a public call's match and viewer, and clears the message. */
+cantrip_status ct_admit(Match *match, int viewer, bool is_command);
+
+void ct_offer(Match *match, uint32_t action, const Word *arguments, uint32_t count);
+
+/* Fills the list with what is on offer to the viewer, vetoed or not: one action's moves, or with NULL all moves. */
+void ct_list_offers(Match *match, int viewer, uint32_t seat, const Action *action);
+void ct_find_blocker(Match *match, Move *move);
+void ct_list_moves(Match *match, int viewer, bool keep_blocked);
+
+/* A move's arguments. An action's first is its player, which the text of a move leaves out. */
+uint32_t ct_move_size(const Match *match, const Move *move);
+Setting ct_move_field(const Match *match, const Move *move, uint32_t index);
+void ct_write_move(Namer *namer, const Move *move, bool with_seat);
+
+/* Finds the move that the text means. It may be blocked. */
+cantrip_status ct_read_move(Match *match, int viewer, const char *text, Move *move);
+cantrip_status ct_execute(Match *match, const Move *move, bool is_vetted);
+bool ct_begin_command(Match *match, const Move *move);
+cantrip_status ct_end_command(Match *match, const Move *move);
+
+/* Starts the match, from the position at the place if it has a source. */
+cantrip_status ct_start(Match *match, Place position, bool in_braces);
+cantrip_status ct_admit_setting(Match *match);
+bool ct_allows_players(const Pack *pack, Word players, Buffer *problem);
+bool ct_allows_option(Match *match, const Field *option, Word value, Buffer *problem);
+bool ct_lay_out_table(Match *match, uint32_t players);
+
+/* ---- observe.c, position_read.c and view.c ---- */
+
+void ct_note_subject(Match *match, uint32_t entity);
+void ct_begin_log(Match *match);
+void ct_drop_log(Match *match);
+void ct_deliver_log(Match *match);
+void ct_update_watching(Match *match);
+
+/* Lays out the table as the position has it. Returns whether it asks for the pack's set-up to run on top of it. */
+bool ct_load_position(Match *match, Place start, bool in_braces);
+
+/* Ends a reading whose result is the text in the output buffer. */
+cantrip_status ct_end_output(Match *match, const Bookmark *bookmark, const char **text);
+
+#endif

@@ -1,0 +1,107 @@
+/* Works out a derived value: its base, then what sets it, what adds, what scales, and what limits it. */
+#include "base/integer.h"
+#include "engine/match.h"
+
+/* The value is value * times / parts, which is rounded down once, before any limit applies. */
+typedef struct {
+  Word value;
+  Word times;
+  Word parts;
+} Tally;
+
+static Word common_factor(Word a, Word b) {
+  while (a != 0) {
+    Word rest = a == -1 ? 0 : b % a;
+    b = a;
+    a = rest;
+  }
+  return b < 0 ? -b : b;
+}
+
+static bool scale(Tally *tally, Word times, Word parts) {
+  if (!ct_multiply(tally->times, times, &tally->times) || !ct_multiply(tally->parts, parts, &tally->parts)) {
+    return false;
+  }
+  Word factor = common_factor(tally->times, tally->parts);
+  tally->times /= factor;
+  tally->parts /= factor;
+  return true;
+}
+
+static bool round_down(Tally *tally) {
+  bool fits = (tally->times == 1 && tally->parts == 1) || (ct_multiply(tally->value, tally->times, &tally->value) &&
+                                                           ct_divide(tally->value, tally->parts, &tally->value));
+  tally->times = tally->parts = 1;
+  return fits;
+}
+
+static bool apply(Tally *tally, Stage stage, Word amount, bool is_set) {
+  switch (stage) {
+  case STAGE_SET:
+    tally->value = amount;
+    return true;
+  case STAGE_ADD:
+  case STAGE_SUBTRACT:
+    if (is_set) {
+      tally->value = stage == STAGE_ADD ? tally->value | amount : tally->value & ~amount;
+      return true;
+    }
+    return (stage == STAGE_ADD ? ct_add : ct_subtract)(tally->value, amount, &tally->value);
+  case STAGE_TIMES:
+  case STAGE_PERCENT:
+    return scale(tally, amount, stage == STAGE_PERCENT ? 100 : 1);
+  default:
+    if (!round_down(tally)) {
+      return false;
+    }
+    tally->value = (tally->value < amount) == (stage == STAGE_AT_LEAST) ? amount : tally->value;
+    return true;
+  }
+}
+
+/* Of the copies of a mechanic that stacks `strongest`, only the first with the greatest first parameter counts. */
+static bool is_outdone(const Match *match, uint32_t record) {
+  const Kind *kind = ct_kind_of(match, record);
+  if (kind->stacking != STACKS_STRONGEST) {
+    return false;
+  }
+  Word strength = ct_base_value(match, record, kind->parameters.items[0]);
+  bool is_earlier = true;
+  EACH_MECHANIC(other, match, ct_record(match, record)->bearer) {
+    is_earlier &= other != record;
+    if (ct_record(match, other)->kind == kind->id && !ct_record(match, other)->gone) {
+      Word rival = ct_base_value(match, other, kind->parameters.items[0]);
+      if (rival > strength || (rival == strength && is_earlier)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+Word ct_read(Match *match, uint32_t record, const Field *field) {
+  Tally tally = {ct_base_value(match, record, field), 1, 1};
+  if (!field->is_modified) {
+    return tally.value;
+  }
+  Word subject = record;
+  Words *listeners = &match->areas[AREA_LISTENERS];
+  uint32_t lists = match->areas[AREA_LISTS].count;
+  uint32_t start = ct_gather(match, field->modified_topic, &subject, false);
+  bool fits = true;
+  for (uint32_t at = start; at < listeners->count && fits && match->status == CANTRIP_OK; at += WORDS_OF(Pair)) {
+    const Hook *hook = ct_listener_hook(match, at);
+    uint32_t source = ct_listener_record(match, at);
+    Word registers[] = {ct_record(match, source)->bearer, source, subject};
+    Word amount = 0;
+    if (!is_outdone(match, source) && ct_call(match, hook->entry, registers, RULE_REGISTERS, &amount)) {
+      fits = apply(&tally, hook->stage, amount, field->type.base == TYPE_SET);
+    }
+  }
+  listeners->count = start;
+  match->areas[AREA_LISTS].count = lists;
+  if (!fits || !round_down(&tally)) {
+    ct_fault(match, "the modifiers of '%s' overflowed", field->name);
+  }
+  return tally.value;
+}

@@ -1,0 +1,213 @@
+/* Lists the moves on offer, and finds which of them the vetoes block. */
+#include "engine/match.h"
+
+static Move *add_move(Match *match, MoveKind kind, uint32_t seat) {
+  if (UNLIKELY(match->moves.count == MAX_MOVES)) {
+    ct_fault(match, "more than %d moves are on offer", MAX_MOVES);
+    return NULL;
+  }
+  if (!RESERVE(&match->allocator, match->moves, 1)) {
+    ct_run_out_of_memory(match);
+    return NULL;
+  }
+  Move *move = &match->moves.items[match->moves.count++];
+  move->kind = kind;
+  move->seat = seat;
+  move->blocker = NO_HOOK;
+  move->disguise = 0;
+  return move;
+}
+
+void ct_offer(Match *match, uint32_t action, const Word *arguments, uint32_t count) {
+  uint32_t seat = ct_seat(match, arguments[0]);
+  Move *move = seat && (!match->offered_to || seat == match->offered_to) ? add_move(match, MOVE_ACTION, seat) : NULL;
+  if (move) {
+    move->id = action;
+    for (uint32_t i = 0; i < count; i++) {
+      move->arguments[i] = arguments[i];
+    }
+  }
+}
+
+static void offer_answers(Match *match, uint32_t seat) {
+  const Choice *choice = ct_open_choice(match, seat);
+  for (uint32_t i = 0; choice && i < ct_list_count(choice->options); i++) {
+    Move *move = add_move(match, MOVE_ANSWER, seat);
+    if (!move) {
+      return;
+    }
+    move->arguments[0] = ct_items(match, choice->options)[i];
+  }
+  if (choice && ct_may_stop(choice)) {
+    add_move(match, MOVE_DONE, seat);
+  }
+}
+
+uint32_t ct_move_size(const Match *match, const Move *move) {
+  const Pack *pack = match->pack;
+  if (move->kind == MOVE_ACTION || move->kind == MOVE_EVENT) {
+    return (move->kind == MOVE_ACTION ? pack->actions.items[move->id]->attempt : pack->events.items[move->id])
+        ->fields.count;
+  }
+  return move->kind == MOVE_ANSWER;
+}
+
+Setting ct_move_field(const Match *match, const Move *move, uint32_t index) {
+  const Pack *pack = match->pack;
+  if (move->kind == MOVE_ANSWER) {
+    return (Setting){"pick", ct_option_type(ct_open_choice(match, move->seat)), 0};
+  }
+  return (move->kind == MOVE_ACTION ? pack->actions.items[move->id]->attempt : pack->events.items[move->id])
+      ->fields.items[index];
+}
+
+static uint64_t disguise_of(Match *match, int viewer, const Move *move) {
+  uint64_t hash = move->kind == MOVE_ACTION ? move->id : 0;
+  bool is_blind = false;
+  for (uint32_t i = move->kind == MOVE_ACTION; i < ct_move_size(match, move); i++) {
+    Word value = move->arguments[i];
+    if (ct_move_field(match, move, i).type.base == TYPE_ENTITY && value && !ct_sees(match, viewer, (uint32_t)value)) {
+      value =
+          (Word)((uint64_t)ct_entity(match, value)->zone << 32) + (Word)(uint32_t)ct_back_of(match, (uint32_t)value);
+      is_blind = true;
+    }
+    hash = hash * 0x100000001B3U + (uint64_t)value;
+  }
+  return is_blind ? hash * 2 + 1 : 0;
+}
+
+/* Moves that differ only in hidden entities with the same backs become one, the first. They go last, in an order that
+ * depends only on what can be seen. */
+static void merge_blind_moves(Match *match, int viewer) {
+  Move *moves = match->moves.items;
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < match->moves.count; i++) {
+    uint64_t disguise = moves[i].disguise = disguise_of(match, viewer, &moves[i]);
+    uint32_t at = count;
+    while (at > 0 && moves[at - 1].disguise > disguise) {
+      at--;
+    }
+    if (disguise && at > 0 && moves[at - 1].disguise == disguise) {
+      continue;
+    }
+    if (at != i) {
+      Move move = moves[i];
+      memmove(moves + at + 1, moves + at, (count - at) * sizeof *moves);
+      moves[at] = move;
+    }
+    count++;
+  }
+  match->moves.count = count;
+}
+
+void ct_list_offers(Match *match, int viewer, uint32_t seat, const Action *action) {
+  const Pack *pack = match->pack;
+  Word ignored = 0;
+  match->moves.count = match->legal = 0;
+  match->offered_to = seat;
+  for (uint32_t other = 1; match->core.phase == CANTRIP_ASKING && other <= match->core.players; other++) {
+    if (!seat || other == seat) {
+      offer_answers(match, other);
+    }
+  }
+  for (uint32_t i = 0; match->core.phase == CANTRIP_PLAYING && i < (action ? 1 : pack->moves.count); i++) {
+    ct_call(match, (action ? action : pack->moves.items[i])->offer->entry, NULL, 0, &ignored);
+  }
+  if (viewer != CANTRIP_HOST) {
+    merge_blind_moves(match, viewer);
+  }
+}
+
+/* A move whose vetoes fault counts as legal. Making it gives the fault, where it can be seen and replayed. */
+void ct_find_blocker(Match *match, Move *move) {
+  const Action *action = move->kind == MOVE_ACTION ? match->pack->actions.items[move->id] : NULL;
+  if (action && match->status == CANTRIP_OK && match->pack->topics.items[action->veto_topic].is_heard) {
+    Trial trial = ct_begin_trial(match);
+    move->blocker = ct_find_veto(match, action, move->arguments).hook;
+    match->has_faulty_move |= match->status == CANTRIP_FAULT;
+    ct_end_trial(match, &trial);
+  }
+}
+
+void ct_list_moves(Match *match, int viewer, bool keep_blocked) {
+  uint32_t count = 0;
+  match->moves.count = 0;
+  match->has_faulty_move = false;
+  if (viewer != CANTRIP_SPECTATOR) {
+    ct_list_offers(match, viewer, (uint32_t)viewer, NULL);
+  }
+  for (uint32_t i = 0; i < match->moves.count; i++) {
+    Move *move = &match->moves.items[i];
+    ct_find_blocker(match, move);
+    if ((keep_blocked || move->blocker == NO_HOOK) && count++ != i) {
+      match->moves.items[count - 1] = *move;
+    }
+  }
+  match->moves.count = count;
+  match->legal = keep_blocked || match->status != CANTRIP_OK ? 0 : count;
+  match->listed_for = viewer;
+}
+
+void ct_write_move(Namer *namer, const Move *move, bool with_seat) {
+  static const char *const words[] = {[MOVE_ANSWER] = "answer", [MOVE_DONE] = "answer done", [MOVE_RESIGN] = "resign"};
+  const Match *match = namer->match;
+  Buffer *out = namer->writer.out;
+  if (move->kind == MOVE_EVENT) {
+    ct_write(out, "host ");
+  } else if (with_seat) {
+    ct_write_char(out, 'p');
+    ct_write_integer(out, move->seat);
+    ct_write_char(out, ' ');
+  }
+  ct_write(out, move->kind == MOVE_ACTION  ? match->pack->actions.items[move->id]->name
+                : move->kind == MOVE_EVENT ? match->pack->events.items[move->id]->name
+                                           : words[move->kind]);
+  namer->locates = true;
+  for (uint32_t i = move->kind == MOVE_ACTION; i < ct_move_size(match, move); i++) {
+    ct_write_char(out, ' ');
+    ct_write_value(&namer->writer, ct_move_field(match, move, i).type, move->arguments[i]);
+  }
+}
+
+cantrip_status cantrip_match_list_moves(cantrip_match *match, int viewer, int *count) {
+  Bookmark bookmark;
+  cantrip_status status = count ? ct_admit(match, viewer, false) : CANTRIP_MISUSE;
+  if (status == CANTRIP_OK) {
+    ct_begin_reading(match, &bookmark);
+    ct_list_moves(match, viewer, false);
+    status = ct_end_reading(match, &bookmark);
+  }
+  if (count) {
+    *count = status == CANTRIP_OK ? (int)match->legal : 0;
+  }
+  return status;
+}
+
+static bool is_listed(const Match *match, int index) {
+  return match && index >= 0 && (uint32_t)index < match->legal;
+}
+
+int cantrip_match_move_seat(const cantrip_match *match, int index) {
+  return is_listed(match, index) ? (int)match->moves.items[index].seat : 0;
+}
+
+const char *cantrip_match_move_text(cantrip_match *match, int index) {
+  Bookmark bookmark;
+  if (!is_listed(match, index)) {
+    return NULL;
+  }
+  Namer namer = ct_namer(match, &match->output, match->listed_for, CANTRIP_TEXT);
+  ct_buffer_cut(&match->output, 0);
+  ct_begin_reading(match, &bookmark);
+  ct_write_move(&namer, &match->moves.items[index], match->listed_for == CANTRIP_HOST);
+  return ct_end_reading(match, &bookmark) == CANTRIP_OK ? ct_buffer_text(&match->output) : NULL;
+}
+
+cantrip_status cantrip_match_choose(cantrip_match *match, int index) {
+  cantrip_status status = ct_admit(match, match ? match->listed_for : CANTRIP_HOST, true);
+  if (status != CANTRIP_OK || !is_listed(match, index)) {
+    return status ? status : ct_fail(match, CANTRIP_MISUSE, "there is no move %d in the current list", index);
+  }
+  Move move = match->moves.items[index];
+  return ct_execute(match, &move, !match->has_faulty_move);
+}

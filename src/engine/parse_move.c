@@ -1,0 +1,287 @@
+/* Reads commands from text. A move is found by comparing its words with the moves on offer, as the viewer would see
+ * them, so a wrong guess at a hidden card tells a seat nothing. */
+#include "engine/match.h"
+
+enum { MOVES_SHOWN = 8 };
+
+typedef struct {
+  Word id;
+  uint32_t kind;
+} Named;
+
+/* A prepared command may outlive what it names, so it keeps the means to check. */
+struct cantrip_command {
+  Allocator allocator;
+  const Pack *pack;
+  Move move;
+  uint32_t entity_count;
+  Named entities[MAX_ARGUMENTS];
+};
+
+typedef struct {
+  Span text;
+  Span verb;
+  Span words[MAX_ARGUMENTS + 1];
+  uint32_t count;
+  bool is_event;
+  const Action *action;
+} Reading;
+
+static cantrip_status refuse_word(Match *match, const char *before, Span word, const char *after) {
+  ct_fail(match, CANTRIP_REFUSED, "%s'", before);
+  ct_write_printable(&match->message, word.start, word.length < 200 ? word.length : 200);
+  ct_write_format(&match->message, "'%s", after);
+  return CANTRIP_REFUSED;
+}
+
+static cantrip_status split(Match *match, int viewer, const char *text, Reading *reading, Move *move) {
+  Span rest = ct_span(text);
+  uint64_t seat = (uint64_t)viewer;
+  *reading = (Reading){.text = rest};
+  if (viewer == CANTRIP_SPECTATOR) {
+    return ct_fail(match, CANTRIP_REFUSED, "a spectator cannot move");
+  }
+  if (viewer == CANTRIP_HOST) {
+    Span actor = ct_next_word(&rest);
+    reading->is_event = ct_span_is(actor, "host");
+    if (!reading->is_event &&
+        (actor.length < 2 || actor.start[0] != 'p' ||
+         !ct_parse_unsigned((Span){actor.start + 1, actor.length - 1}, &seat) || seat - 1 >= match->core.players)) {
+      return refuse_word(match, "a command starts with one of the seats, such as p1, or with 'host', and not with ",
+                         actor, "");
+    }
+  }
+  *move = (Move){.seat = (uint32_t)seat, .blocker = NO_HOOK};
+  reading->verb = ct_next_word(&rest);
+  for (Span word = ct_next_word(&rest); word.length && reading->count <= MAX_ARGUMENTS; word = ct_next_word(&rest)) {
+    reading->words[reading->count++] = word;
+  }
+  return CANTRIP_OK;
+}
+
+static cantrip_status refuse_verb(Match *match, const Reading *reading) {
+  const Pack *pack = match->pack;
+  Suggestion suggestion = {.wanted = reading->verb};
+  for (uint32_t i = 0; reading->is_event && i < pack->events.count; i++) {
+    ct_consider(&suggestion, pack->events.items[i]->from_host ? pack->events.items[i]->name : "");
+  }
+  for (uint32_t i = 0; !reading->is_event && i < pack->moves.count + 2; i++) {
+    ct_consider(&suggestion, i == 0 ? "answer" : i == 1 ? "resign" : pack->moves.items[i - 2]->name);
+  }
+  suggestion.best = suggestion.best && *suggestion.best ? suggestion.best : NULL;
+  ct_write_unknown(&match->message, reading->is_event ? "event open to the host called" : "move called", &suggestion);
+  return CANTRIP_REFUSED;
+}
+
+static cantrip_status read_verb(Match *match, Reading *reading, Move *move) {
+  const Symbol *symbol = ct_lookup(match->pack, reading->is_event ? SPACE_EVENTS : SPACE_CALLS, reading->verb);
+  if (reading->is_event && symbol && symbol->kind == SYMBOL_EVENT && ((const EventType *)symbol->target)->from_host) {
+    move->kind = MOVE_EVENT;
+    move->id = ((const EventType *)symbol->target)->id;
+  } else if (!reading->is_event && symbol && symbol->kind == SYMBOL_ACTION && ((const Action *)symbol->target)->offer) {
+    reading->action = symbol->target;
+    move->kind = MOVE_ACTION;
+    move->id = reading->action->id;
+  } else if (!reading->is_event && ct_span_is(reading->verb, "answer")) {
+    bool is_done = reading->count == 1 && ct_span_is(reading->words[0], "done");
+    move->kind = is_done ? MOVE_DONE : MOVE_ANSWER;
+    reading->count -= is_done;
+  } else if (!reading->is_event && ct_span_is(reading->verb, "resign")) {
+    move->kind = MOVE_RESIGN;
+  } else {
+    return refuse_verb(match, reading);
+  }
+  uint32_t first = move->kind == MOVE_ACTION;
+  uint32_t wanted = ct_move_size(match, move) - first;
+  if (reading->count == wanted) {
+    return CANTRIP_OK;
+  }
+  refuse_word(match, "", reading->verb, wanted ? " takes" : " takes nothing after it");
+  for (uint32_t i = 0; i < wanted; i++) {
+    ct_write_format(&match->message, " <%s>",
+                    move->kind == MOVE_ANSWER ? "one pick" : ct_move_field(match, move, first + i).name);
+  }
+  return CANTRIP_REFUSED;
+}
+
+static cantrip_status check_phase(Match *match, const Move *move) {
+  cantrip_phase phase = match->core.phase;
+  bool is_answer = move->kind == MOVE_ANSWER || move->kind == MOVE_DONE;
+  if (phase >= CANTRIP_OVER) {
+    return ct_fail(match, CANTRIP_REFUSED, phase == CANTRIP_OVER ? "the match is over" : "the match has halted");
+  }
+  if (phase == CANTRIP_ASKING && move->kind != MOVE_RESIGN && !(is_answer && ct_open_choice(match, move->seat))) {
+    return ct_fail(match, CANTRIP_REFUSED, "the match is waiting for an answer from p%u",
+                   (unsigned)ct_open_choice(match, 0)->seat);
+  }
+  return is_answer && phase != CANTRIP_ASKING ? ct_fail(match, CANTRIP_REFUSED, "nobody is being asked anything")
+                                              : CANTRIP_OK;
+}
+
+static cantrip_status read_arguments(Match *match, const Reading *reading, Move *move) {
+  uint32_t first = move->kind == MOVE_ACTION;
+  move->arguments[0] = first ? ct_player(match, move->seat) : 0;
+  for (uint32_t i = 0; i < reading->count; i++) {
+    if (!ct_read_value(match, reading->words[i], ct_move_field(match, move, first + i).type,
+                       &move->arguments[first + i], &match->message)) {
+      return CANTRIP_REFUSED;
+    }
+  }
+  return CANTRIP_OK;
+}
+
+/* A definition's name will do for any of its entities that the viewer can see. */
+static bool is_word_for(Match *match, int viewer, Span word, Type type, Word value) {
+  Namer namer = ct_namer(match, &match->output, viewer, CANTRIP_TEXT);
+  namer.locates = true;
+  if ((type.base == TYPE_ENTITY && value && ct_span_is(word, ct_kind_of(match, value)->name) &&
+       ct_sees(match, viewer, (uint32_t)value)) ||
+      (type.base == TYPE_BOOL && ct_span_is(word, value ? "true" : "false"))) {
+    return true;
+  }
+  ct_buffer_cut(&match->output, 0);
+  ct_write_value(&namer.writer, type, value);
+  if (match->output.failed) {
+    ct_run_out_of_memory(match);
+  }
+  return !match->output.failed && ct_span_is(word, ct_buffer_text(&match->output));
+}
+
+static bool is_meant(Match *match, int viewer, const Reading *reading, const Move *offer) {
+  uint32_t first = offer->kind == MOVE_ACTION;
+  for (uint32_t i = 0; i < reading->count; i++) {
+    if (!is_word_for(match, viewer, reading->words[i], ct_move_field(match, offer, first + i).type,
+                     offer->arguments[first + i])) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static void list_alternatives(Match *match, int viewer) {
+  Namer namer = ct_namer(match, &match->message, viewer, CANTRIP_TEXT);
+  ct_write(&match->message, match->moves.count ? "; on offer: " : " now");
+  for (uint32_t i = 0; i < match->moves.count && i < MOVES_SHOWN; i++) {
+    ct_write(&match->message, i ? ", " : "");
+    ct_write_move(&namer, &match->moves.items[i], false);
+  }
+  ct_write(&match->message, match->moves.count > MOVES_SHOWN ? ", ..." : "");
+}
+
+/* Of the offers that fit the words, takes the first that is legal, or else the first. */
+static cantrip_status find_offer(Match *match, int viewer, const Reading *reading, Move *move) {
+  Bookmark bookmark;
+  bool is_found = false;
+  MoveKind kind = move->kind;
+  ct_begin_reading(match, &bookmark);
+  ct_list_offers(match, viewer, move->seat, reading->action);
+  for (uint32_t i = 0; i < match->moves.count && !(is_found && move->blocker == NO_HOOK); i++) {
+    Move *offer = &match->moves.items[i];
+    if (offer->kind == kind && is_meant(match, viewer, reading, offer)) {
+      ct_find_blocker(match, offer);
+      *move = !is_found || offer->blocker == NO_HOOK ? *offer : *move;
+      is_found = true;
+    }
+  }
+  if (!is_found && match->status == CANTRIP_OK) {
+    refuse_word(match, "", reading->text, " is not on offer");
+    list_alternatives(match, viewer);
+  }
+  cantrip_status status = ct_end_reading(match, &bookmark);
+  return status == CANTRIP_OK && !is_found ? CANTRIP_REFUSED : status;
+}
+
+cantrip_status ct_read_move(Match *match, int viewer, const char *text, Move *move) {
+  Reading reading;
+  cantrip_status status = split(match, viewer, text, &reading, move);
+  status = status ? status : read_verb(match, &reading, move);
+  status = status ? status : check_phase(match, move);
+  if (status != CANTRIP_OK || move->kind == MOVE_RESIGN) {
+    return status;
+  }
+  return move->kind == MOVE_EVENT ? read_arguments(match, &reading, move) : find_offer(match, viewer, &reading, move);
+}
+
+cantrip_status cantrip_match_apply(cantrip_match *match, int viewer, const char *text) {
+  Move move;
+  cantrip_status status = text ? ct_admit(match, viewer, true) : CANTRIP_MISUSE;
+  status = status ? status : ct_read_move(match, viewer, text, &move);
+  return status ? status : ct_execute(match, &move, false);
+}
+
+static void note_entity(const Match *match, cantrip_command *command, uint32_t entity) {
+  command->entities[command->entity_count++] = (Named){ct_record(match, entity)->id, ct_record(match, entity)->kind};
+}
+
+cantrip_status cantrip_match_prepare(cantrip_match *match, const char *text, cantrip_command **command) {
+  Reading reading;
+  Move move;
+  cantrip_status status = text && command ? ct_admit(match, CANTRIP_HOST, false) : CANTRIP_MISUSE;
+  status = status ? status : split(match, CANTRIP_HOST, text, &reading, &move);
+  status = status ? status : read_verb(match, &reading, &move);
+  if (status == CANTRIP_OK && (move.kind == MOVE_ANSWER || move.kind == MOVE_DONE)) {
+    status = ct_fail(match, CANTRIP_MISUSE, "an answer belongs to one choice, so it cannot be prepared");
+  }
+  status = status ? status : read_arguments(match, &reading, &move);
+  if (command) {
+    *command = status ? NULL : ct_allocate(&match->allocator, sizeof **command);
+  }
+  if (status != CANTRIP_OK || !*command) {
+    return status ? status : ct_fail(match, CANTRIP_NO_MEMORY, "out of memory");
+  }
+  **command = (cantrip_command){.allocator = match->allocator, .pack = match->pack, .move = move};
+  if (move.kind == MOVE_RESIGN) {
+    note_entity(match, *command, ct_player(match, move.seat));
+  }
+  for (uint32_t i = 0; i < ct_move_size(match, &move); i++) {
+    TypeBase base = ct_move_field(match, &move, i).type.base;
+    if (move.arguments[i] && (base == TYPE_ENTITY || base == TYPE_ZONE)) {
+      note_entity(match, *command,
+                  base == TYPE_ZONE ? ct_zone(match, move.arguments[i])->holder : (uint32_t)move.arguments[i]);
+    }
+  }
+  return CANTRIP_OK;
+}
+
+static cantrip_status check_offer(Match *match, const Move *move) {
+  Bookmark bookmark;
+  const Action *action = match->pack->actions.items[move->id];
+  uint32_t count = action->attempt->fields.count;
+  bool is_found = false;
+  ct_begin_reading(match, &bookmark);
+  ct_list_offers(match, CANTRIP_HOST, move->seat, action);
+  for (uint32_t i = 0; i < match->moves.count && !is_found; i++) {
+    uint32_t same = 1;
+    while (same < count && match->moves.items[i].arguments[same] == move->arguments[same]) {
+      same++;
+    }
+    is_found = same == count;
+  }
+  cantrip_status status = ct_end_reading(match, &bookmark);
+  return status == CANTRIP_OK && !is_found ? ct_fail(match, CANTRIP_REFUSED, "this move is not on offer now") : status;
+}
+
+cantrip_status cantrip_match_run(cantrip_match *match, const cantrip_command *command) {
+  cantrip_status status = command ? ct_admit(match, CANTRIP_HOST, true) : CANTRIP_MISUSE;
+  if (status != CANTRIP_OK || command->pack != match->pack) {
+    return status ? status : ct_fail(match, CANTRIP_MISUSE, "the command was prepared under another pack");
+  }
+  for (uint32_t i = 0; i < command->entity_count; i++) {
+    const Named *entity = &command->entities[i];
+    uint32_t offset = (uint32_t)entity->id;
+    if (offset >= match->areas[AREA_HEAP].count || ct_heap(match)[offset] != entity->id ||
+        ct_record(match, offset)->kind != entity->kind) {
+      return ct_fail(match, CANTRIP_REFUSED, "the command names an entity that is not in the match");
+    }
+  }
+  status = match->core.phase == CANTRIP_PLAYING ? CANTRIP_OK : check_phase(match, &command->move);
+  status = status || command->move.kind != MOVE_ACTION ? status : check_offer(match, &command->move);
+  return status ? status : ct_execute(match, &command->move, false);
+}
+
+void cantrip_command_free(cantrip_command *command) {
+  if (command) {
+    Allocator allocator = command->allocator;
+    ct_release(&allocator, command);
+  }
+}

@@ -1,0 +1,175 @@
+/* Writes the whole state as a position. It leaves out what is as the rules would make it, so that a position loaded
+ * under newer rules takes up their figures. */
+#include "engine/match.h"
+
+enum { NAMES_TO_A_LINE = 8 };
+
+static const Type ENTITY = {TYPE_ENTITY, false, KIND_ENTITY};
+
+/* A block's opening brace is written only once it proves to hold something. */
+typedef struct {
+  Namer *namer;
+  int depth;
+  bool is_open;
+} Block;
+
+static void write_entity(Namer *namer, uint32_t entity, int depth);
+
+static void begin_line(Block *block) {
+  ct_write_format(block->namer->writer.out, "%s\n%*s", block->is_open ? "" : " {", 2 * block->depth + 2, "");
+  block->is_open = true;
+}
+
+static void close_block(const Block *block) {
+  if (block->is_open) {
+    ct_write_format(block->namer->writer.out, "\n%*s}", 2 * block->depth, "");
+  }
+}
+
+/* The game's and the players' fields are always written. So is all of an attached mechanic. */
+static bool is_worth_writing(const Match *match, uint32_t record, const Field *field, const Word *image) {
+  const Entity *entity = ct_entity(match, record);
+  bool is_definition = ct_kind_of(match, record)->sort == SORT_DEFINITION;
+  if (field->is_const || (field->id == FIELD_OWNER && !is_definition)) {
+    return false;
+  }
+  if (field->id == FIELD_OWNER) {
+    return ct_owner(match, record) != (entity->zone ? ct_owner(match, ct_zone(match, entity->zone)->holder) : 0);
+  }
+  return !image || ct_base_value(match, record, field) != image[field->offset];
+}
+
+static void write_fields(Block *block, uint32_t record, const Word *image) {
+  const Match *match = block->namer->match;
+  const Kind *kind = ct_kind_of(match, record);
+  for (uint32_t i = 0; i < kind->fields.count; i++) {
+    const Field *field = kind->fields.items[i];
+    if (is_worth_writing(match, record, field, image)) {
+      begin_line(block);
+      ct_write_format(block->namer->writer.out, "%s ", field->name);
+      ct_write_value(&block->namer->writer, field->type, ct_base_value(match, record, field));
+    }
+  }
+}
+
+static bool is_as_built(const Match *match, uint32_t mechanic, const Word *image) {
+  const Kind *kind = ct_kind_of(match, mechanic);
+  for (uint32_t i = 0; i < kind->fields.count; i++) {
+    if (is_worth_writing(match, mechanic, kind->fields.items[i], image)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static void write_mechanics(Block *block, uint32_t entity) {
+  const Match *match = block->namer->match;
+  Buffer *out = block->namer->writer.out;
+  EACH_MECHANIC(mechanic, match, entity) {
+    const Record *record = ct_record(match, mechanic);
+    const Word *image = record->number ? NULL : ct_kind_of(match, entity)->image + (mechanic - entity);
+    Block inner = {block->namer, block->depth + 1, false};
+    if (image && !record->gone && is_as_built(match, mechanic, image)) {
+      continue;
+    }
+    begin_line(block);
+    ct_write(out, !image ? "with " : record->gone ? "without " : "own ");
+    ct_write_value(&block->namer->writer, ct_type(TYPE_MECHANIC, record->kind), mechanic);
+    if (!record->gone) {
+      write_fields(&inner, mechanic, image);
+      close_block(&inner);
+    }
+  }
+}
+
+static void write_list(Namer *namer, Word entities, int depth, bool with_contents) {
+  Buffer *out = namer->writer.out;
+  ct_write(out, " [");
+  for (uint32_t i = 0; i < ct_list_count(entities); i++) {
+    uint32_t entity = (uint32_t)ct_items(namer->match, entities)[i];
+    ct_write_format(out, "%s%*s",
+                    i == 0                ? ""
+                    : i % NAMES_TO_A_LINE ? ", "
+                                          : ",\n",
+                    i && i % NAMES_TO_A_LINE == 0 ? 2 * depth + 4 : 0, "");
+    if (with_contents) {
+      write_entity(namer, entity, depth);
+    } else {
+      ct_write_value(&namer->writer, ENTITY, entity);
+    }
+  }
+  ct_write_char(out, ']');
+}
+
+static void write_entity(Namer *namer, uint32_t entity, int depth) {
+  Match *match = namer->match;
+  const Kind *kind = ct_kind_of(match, entity);
+  Block block = {namer, depth, false};
+  ct_write_value(&namer->writer, ENTITY, entity);
+  write_fields(&block, entity, kind->sort == SORT_DEFINITION ? kind->image : NULL);
+  write_mechanics(&block, entity);
+  for (uint32_t i = 0; i < kind->zones.count; i++) {
+    uint32_t zone = entity + kind->zones.items[i]->offset;
+    if (ct_zone(match, zone)->count) {
+      begin_line(&block);
+      ct_write(namer->writer.out, kind->zones.items[i]->name);
+      write_list(namer, ct_native_list_of_zone(match, zone, 0, 0), depth + 1, true);
+    }
+  }
+  ct_write(namer->writer.out, !block.is_open && kind->sort != SORT_DEFINITION ? " {}" : "");
+  close_block(&block);
+}
+
+/* Numbers are never reused, so the highest of each kind must survive even if its holder has not. */
+static void write_made(Match *match, Buffer *out) {
+  const char *separator = "\nmade [";
+  for (uint32_t kind = KIND_MECHANIC + 1; kind < match->pack->kinds.count; kind++) {
+    uint32_t made = ct_census(match, kind)->made;
+    if (made && !ct_find_record(match, kind, made)) {
+      ct_write_format(out, "%s%s#%u", separator, match->pack->kinds.items[kind]->name, (unsigned)made);
+      separator = ", ";
+    }
+  }
+  ct_write(out, *separator == ',' ? "]" : "");
+}
+
+static void write_position(Namer *namer) {
+  Match *match = namer->match;
+  Buffer *out = namer->writer.out;
+  Word all = ct_native_list_drop(match, ct_native_every(match, KIND_ENTITY, 0, 0), 1 + match->core.players, 0);
+  Word loose = 0;
+  ct_write_format(out, "players %u\nseed %llu", (unsigned)match->core.players, (unsigned long long)match->core.random);
+  for (uint32_t seat = 0; seat <= match->core.players; seat++) {
+    ct_write_char(out, '\n');
+    write_entity(namer, seat ? ct_player(match, seat) : match->pack->game, 0);
+  }
+  for (uint32_t i = 0; i < ct_list_count(all); i++) {
+    Word entity = ct_items(match, all)[i];
+    loose = ct_entity(match, entity)->zone ? loose : ct_native_list_push(match, loose, entity, 0);
+  }
+  if (loose) {
+    ct_write(out, "\nnowhere");
+    write_list(namer, loose, 0, true);
+  }
+  ct_write(out, "\nages");
+  write_list(namer, all, 0, false);
+  write_made(match, out);
+  if (match->core.phase == CANTRIP_OVER) {
+    ct_write(out, "\nwinners");
+    write_list(namer, ct_native_winners(match, 0, 0, 0), 0, false);
+  }
+  ct_write_char(out, '\n');
+}
+
+cantrip_status cantrip_match_position(cantrip_match *match, const char **text) {
+  Bookmark bookmark;
+  cantrip_status status = text ? ct_admit(match, CANTRIP_HOST, false) : CANTRIP_MISUSE;
+  if (status != CANTRIP_OK || ct_choice_count(match)) {
+    return status ? status : ct_fail(match, CANTRIP_REFUSED, "a position cannot hold a paused rule; save the journal");
+  }
+  Namer namer = ct_namer(match, &match->output, CANTRIP_HOST, CANTRIP_TEXT);
+  ct_buffer_cut(&match->output, 0);
+  ct_begin_reading(match, &bookmark);
+  write_position(&namer);
+  return ct_end_output(match, &bookmark, text);
+}

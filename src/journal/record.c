@@ -1,0 +1,90 @@
+/* Writes a journal as a match is played. */
+#include "journal/journal.h"
+
+uint64_t ct_line_checksum(const Match *match, Span command) {
+  uint64_t hash = cantrip_match_checksum(match);
+  for (Span word = ct_next_word(&command); word.length; word = ct_next_word(&command)) {
+    hash = ct_hash_next(hash, ct_hash_text(word.start, word.length));
+  }
+  return hash;
+}
+
+/* Each line of a file goes behind a bar, so that nothing in it can be taken for a line of the journal. */
+static void write_quoted(Buffer *out, const char *text, size_t length) {
+  for (size_t start = 0; start < length;) {
+    const char *end = memchr(text + start, '\n', length - start);
+    size_t size = end ? (size_t)(end - text) - start : length - start;
+    ct_write_char(out, '|');
+    ct_write_bytes(out, text + start, size);
+    ct_write_char(out, '\n');
+    start += size + 1;
+  }
+}
+
+static void write_heading(Match *match) {
+  const Pack *pack = match->pack;
+  Buffer *out = &match->journal;
+  Namer namer = ct_namer(match, out, CANTRIP_HOST, CANTRIP_TEXT);
+  ct_write_format(out, "cantrip journal %d\nlanguage %d\n", JOURNAL_VERSION, LANGUAGE_VERSION);
+  for (uint32_t i = 0; i < pack->sources.count; i++) {
+    const Source *source = pack->sources.items[i];
+    if (!source->only_tests) {
+      ct_write_format(out, "%s %s\n", source->standard ? "standard" : "file", source->name);
+      write_quoted(out, source->text, source->length);
+    }
+  }
+  ct_write_format(out, "players %u\nseed %llu\n", (unsigned)match->players, (unsigned long long)match->seed);
+  for (uint32_t i = 0; i < match->options.count; i++) {
+    const Field *option = pack->fields.items[match->options.items[i].key];
+    ct_write_format(out, "option %s ", option->name);
+    ct_write_value(&namer.writer, option->type, match->options.items[i].value);
+    ct_write_char(out, '\n');
+  }
+  if (match->has_position) {
+    ct_write(out, "position\n");
+    write_quoted(out, match->position.items, match->position.count);
+  }
+}
+
+/* A command is put into words first, while what it names is sure to exist. */
+static void before_command(Match *match, const Move *move) {
+  Namer namer = ct_namer(match, &match->command, CANTRIP_HOST, CANTRIP_TEXT);
+  ct_buffer_cut(&match->command, 0);
+  if (move) {
+    ct_write_move(&namer, move, true);
+  } else {
+    ct_write(&match->command, "start");
+  }
+}
+
+static bool after_command(Match *match, cantrip_status outcome) {
+  Buffer *out = &match->journal;
+  uint32_t length = out->count;
+  if (match->command.failed) {
+    return false;
+  }
+  if (length == 0) {
+    write_heading(match);
+  }
+  uint64_t checksum = ct_line_checksum(match, (Span){match->command.items, match->command.count});
+  ct_write_format(out, "%s ; %s %016llx\n", match->command.items, cantrip_status_name(outcome),
+                  (unsigned long long)checksum);
+  if (out->failed) {
+    ct_buffer_cut(out, length);
+    return false;
+  }
+  return true;
+}
+
+cantrip_status cantrip_match_record(cantrip_match *match) {
+  cantrip_status status = ct_admit_setting(match);
+  if (status == CANTRIP_OK) {
+    match->taps.before = before_command;
+    match->taps.after = after_command;
+  }
+  return status;
+}
+
+const char *cantrip_match_journal(const cantrip_match *match) {
+  return match && match->taps.after ? ct_buffer_text(&match->journal) : NULL;
+}

@@ -1,0 +1,324 @@
+/* Reads a journal back into a match, one command at a time, checking each against its record. */
+#include "journal/journal.h"
+
+struct cantrip_replay {
+  Allocator allocator;
+  Arena arena;
+  const Source *source;
+  Place next; /* The line to read next. */
+  Place line; /* The line last read. */
+  Pack *pack;
+  Match *match;
+  Buffer command;
+  Buffer message;
+  cantrip_status outcome;
+  cantrip_status status; /* Once a step has failed, so does every later one. */
+};
+typedef struct cantrip_replay Replay;
+
+static cantrip_status reject(Replay *replay, cantrip_status status, const char *format, ...) PRINTF_LIKE(3);
+
+static cantrip_status reject(Replay *replay, cantrip_status status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  ct_buffer_cut(&replay->message, 0);
+  ct_write_format(&replay->message, "%s:%u: ", replay->source->name, (unsigned)replay->line.line);
+  ct_write_arguments(&replay->message, format, arguments);
+  va_end(arguments);
+  return status;
+}
+
+static bool at_end(const Replay *replay) {
+  return replay->next.offset >= replay->source->length;
+}
+
+static Span read_raw_line(Replay *replay) {
+  const char *start = replay->source->text + replay->next.offset;
+  size_t left = replay->source->length - replay->next.offset;
+  const char *end = memchr(start, '\n', left);
+  Span line = {start, end ? (size_t)(end - start) : left};
+  replay->line = replay->next;
+  replay->next.offset += (uint32_t)line.length + (end != NULL);
+  replay->next.line++;
+  return line;
+}
+
+/* Passes over blank lines. The result is empty at the end. */
+static Span read_line(Replay *replay) {
+  while (!at_end(replay)) {
+    Span line = read_raw_line(replay);
+    Span rest = line;
+    if (ct_next_word(&rest).length) {
+      return line;
+    }
+  }
+  return ct_span("");
+}
+
+/* Gathers the lines behind bars into the command buffer. */
+static Span read_quoted(Replay *replay) {
+  ct_buffer_cut(&replay->command, 0);
+  while (!at_end(replay) && replay->source->text[replay->next.offset] == '|') {
+    Span line = read_raw_line(replay);
+    ct_write_bytes(&replay->command, line.start + 1, line.length - 1);
+    ct_write_char(&replay->command, '\n');
+  }
+  replay->arena.failed |= replay->command.failed;
+  return (Span){replay->command.items, replay->command.count};
+}
+
+static cantrip_status read_version(Replay *replay, const char *words, const char *what, uint64_t newest) {
+  Span rest = read_line(replay);
+  Span expected = ct_span(words);
+  uint64_t version = 0;
+  for (Span word = ct_next_word(&expected); word.length; word = ct_next_word(&expected)) {
+    Span found = ct_next_word(&rest);
+    if (found.length != word.length || memcmp(found.start, word.start, word.length) != 0) {
+      return reject(replay, CANTRIP_INVALID, "this is not a journal: expected '%s' and a number", words);
+    }
+  }
+  if (!ct_parse_unsigned(ct_next_word(&rest), &version) || version == 0) {
+    return reject(replay, CANTRIP_INVALID, "expected the version of the %s", what);
+  }
+  if (version > newest) {
+    return reject(replay, CANTRIP_INVALID,
+                  "this needs version %llu of the %s, and Cantrip %s knows up to %llu; upgrade it",
+                  (unsigned long long)version, what, CANTRIP_VERSION, (unsigned long long)newest);
+  }
+  return CANTRIP_OK;
+}
+
+static bool next_line_is(const Replay *replay, const char *word) {
+  Replay ahead = *replay;
+  Span line = read_line(&ahead);
+  return ct_span_is(ct_next_word(&line), word);
+}
+
+static const char *rest_of(Replay *replay, Span rest) {
+  size_t space = rest.length > 0;
+  return ct_arena_text(&replay->arena, rest.start + space, rest.length - space);
+}
+
+static cantrip_status read_rules(Replay *replay) {
+  cantrip_status status = CANTRIP_OK;
+  replay->pack = cantrip_pack_new(replay->allocator.function, replay->allocator.user);
+  while (replay->pack && status != CANTRIP_NO_MEMORY &&
+         (next_line_is(replay, "file") || next_line_is(replay, "standard"))) {
+    Span rest = read_line(replay);
+    bool is_standard = ct_span_is(ct_next_word(&rest), "standard");
+    status = ct_add_source(replay->pack, rest_of(replay, rest), read_quoted(replay), is_standard);
+  }
+  if (!replay->pack || status == CANTRIP_NO_MEMORY || replay->arena.failed) {
+    return CANTRIP_NO_MEMORY;
+  }
+  if (!next_line_is(replay, "players")) {
+    return reject(replay, CANTRIP_INVALID,
+                  read_line(replay).length && !at_end(replay)
+                      ? "expected a line of rules behind a '|', another file, or 'players'"
+                      : "the journal is cut off before the match starts");
+  }
+  status = cantrip_pack_load(replay->pack);
+  if (status == CANTRIP_INVALID) {
+    const char *report = cantrip_pack_report(replay->pack, CANTRIP_TEXT);
+    return report ? reject(replay, status, "the rules above this line do not load:\n%s", report) : CANTRIP_NO_MEMORY;
+  }
+  replay->match = cantrip_match_new(replay->pack);
+  return replay->match ? CANTRIP_OK : CANTRIP_NO_MEMORY;
+}
+
+static cantrip_status read_setting(Replay *replay, Span rest) {
+  Match *match = replay->match;
+  Span name = ct_next_word(&rest);
+  Span word = ct_next_word(&rest);
+  uint64_t number = 0;
+  bool is_number = ct_parse_unsigned(word, &number);
+  cantrip_status status = CANTRIP_OK;
+  if (ct_span_is(name, "players") && is_number) {
+    status = cantrip_match_set_players(match, number < INT32_MAX ? (int)number : INT32_MAX);
+  } else if (ct_span_is(name, "seed") && is_number) {
+    status = cantrip_match_set_seed(match, number);
+  } else if (ct_span_is(name, "option")) {
+    Span value = ct_next_word(&rest);
+    status = cantrip_match_set_option(match, ct_arena_text(&replay->arena, word.start, word.length),
+                                      ct_arena_text(&replay->arena, value.start, value.length));
+  } else if (ct_span_is(name, "position")) {
+    Span text = read_quoted(replay);
+    status = cantrip_match_set_position(match, text.start, text.length);
+  } else {
+    return reject(replay, CANTRIP_INVALID,
+                  at_end(replay) ? "the journal is cut off before the match starts"
+                                 : "expected 'players N', 'seed N', 'option', 'position' or 'start'");
+  }
+  return status == CANTRIP_INVALID ? reject(replay, status, "%s", cantrip_match_message(match)) : status;
+}
+
+static cantrip_status read_heading(Replay *replay) {
+  if (ct_is_utf16(replay->source->text, replay->source->length)) {
+    return reject(replay, CANTRIP_INVALID, "this file is UTF-16; save it as UTF-8");
+  }
+  cantrip_status status = read_version(replay, "cantrip journal", "journal format", JOURNAL_VERSION);
+  status = status ? status : read_version(replay, "language", "rule language", LANGUAGE_VERSION);
+  status = status ? status : read_rules(replay);
+  while (status == CANTRIP_OK && !next_line_is(replay, "start")) {
+    status = read_setting(replay, read_line(replay));
+  }
+  return status;
+}
+
+static cantrip_status conclude(Replay *replay, cantrip_status status) {
+  replay->status = replay->arena.failed ? CANTRIP_NO_MEMORY : status;
+  replay->message.failed |= replay->status == CANTRIP_NO_MEMORY;
+  return replay->status;
+}
+
+cantrip_status cantrip_replay_open(cantrip_replay *replay, const char *name, const char *text, size_t length) {
+  if (!replay || replay->source || replay->status != CANTRIP_OK || !name || (!text && length)) {
+    return CANTRIP_MISUSE;
+  }
+  bool is_too_large = length >= INT32_MAX / 2;
+  replay->source = ct_source_new(&replay->arena, name, text, is_too_large ? 0 : length);
+  replay->line = replay->next = (Place){replay->source, 0, 1};
+  if (!replay->source) {
+    return conclude(replay, CANTRIP_NO_MEMORY);
+  }
+  cantrip_status status = conclude(
+      replay, is_too_large ? reject(replay, CANTRIP_INVALID, "a journal can be at most 1 GiB") : read_heading(replay));
+  if (status != CANTRIP_OK) {
+    cantrip_match_free(replay->match);
+    replay->match = NULL;
+  }
+  return status;
+}
+
+typedef struct {
+  Span command;
+  cantrip_status outcome;
+  uint64_t checksum;
+} Line;
+
+/* line = command ";" outcome checksum */
+static bool parse_line(Span text, Line *line) {
+  const char *mark = memchr(text.start, ';', text.length);
+  if (!mark || memchr(text.start, '\0', text.length)) {
+    return false;
+  }
+  Span rest = {mark + 1, text.length - (size_t)(mark + 1 - text.start)};
+  Span outcome = ct_next_word(&rest);
+  Span digits = ct_next_word(&rest);
+  *line = (Line){.command = {text.start, (size_t)(mark - text.start)}};
+  while (line->command.length && line->command.start[line->command.length - 1] == ' ') {
+    line->command.length--;
+  }
+  while (line->outcome <= CANTRIP_FAULT && !ct_span_is(outcome, cantrip_status_name(line->outcome))) {
+    line->outcome++;
+  }
+  for (size_t i = 0; i < digits.length; i++) {
+    static const char hex[] = "0123456789abcdef";
+    const char *digit = strchr(hex, digits.start[i]);
+    if (!digit) {
+      return false;
+    }
+    line->checksum = line->checksum << 4 | (uint64_t)(digit - hex);
+  }
+  return line->outcome <= CANTRIP_FAULT && digits.length == CHECKSUM_DIGITS && !ct_next_word(&rest).length;
+}
+
+static cantrip_status replay_line(Replay *replay, const Line *line) {
+  Match *match = replay->match;
+  ct_buffer_cut(&replay->command, 0);
+  ct_write_printable(&replay->command, line->command.start, line->command.length);
+  const char *command = ct_buffer_text(&replay->command);
+  if (!command) {
+    return CANTRIP_NO_MEMORY;
+  }
+  replay->outcome =
+      match->core.phase == CANTRIP_NEW ? cantrip_match_start(match) : cantrip_match_apply(match, CANTRIP_HOST, command);
+  if (replay->outcome == CANTRIP_NO_MEMORY) {
+    return CANTRIP_NO_MEMORY;
+  }
+  if (replay->outcome != line->outcome) {
+    const char *detail = cantrip_match_message(match);
+    return reject(replay, CANTRIP_FAILED, "'%s' was recorded as %s, and is now %s%s%s", command,
+                  cantrip_status_name(line->outcome), cantrip_status_name(replay->outcome), *detail ? ": " : "",
+                  detail);
+  }
+  if (ct_line_checksum(match, line->command) != line->checksum) {
+    return reject(replay, CANTRIP_FAILED,
+                  "after '%s' the checksum is not the recorded one; this line, the rules or the "
+                  "settings have been edited, or a line before it is missing",
+                  command);
+  }
+  return CANTRIP_OK;
+}
+
+static cantrip_status step(Replay *replay) {
+  Line line;
+  Span text = read_line(replay);
+  if (!text.length) {
+    return CANTRIP_END;
+  }
+  if (parse_line(text, &line)) {
+    return replay_line(replay, &line);
+  }
+  if (!at_end(replay) || text.start[text.length] == '\n') {
+    return reject(replay, CANTRIP_INVALID, "expected a command, then ';', its outcome and a checksum of %d digits",
+                  CHECKSUM_DIGITS);
+  }
+  if (replay->match->core.phase == CANTRIP_NEW) {
+    return reject(replay, CANTRIP_INVALID, "the journal is cut off before the match starts");
+  }
+  return reject(replay, CANTRIP_END, "the journal is cut off in this line; it was read up to the command before");
+}
+
+cantrip_status cantrip_replay_step(cantrip_replay *replay) {
+  if (!replay || !replay->match || replay->match->is_busy) {
+    return CANTRIP_MISUSE;
+  }
+  return replay->status ? replay->status : conclude(replay, step(replay));
+}
+
+cantrip_replay *cantrip_replay_new(cantrip_allocator function, void *user) {
+  Allocator allocator = ct_allocator(function, user);
+  Replay *replay = ct_allocate(&allocator, sizeof *replay);
+  if (replay) {
+    replay->allocator = allocator;
+    ct_arena_init(&replay->arena, &allocator);
+    ct_buffer_init(&replay->command, &allocator);
+    ct_buffer_init(&replay->message, &allocator);
+  }
+  return replay;
+}
+
+void cantrip_replay_free(cantrip_replay *replay) {
+  if (replay) {
+    Allocator allocator = replay->allocator;
+    cantrip_match_free(replay->match);
+    cantrip_pack_free(replay->pack);
+    ct_buffer_free(&replay->command);
+    ct_buffer_free(&replay->message);
+    ct_arena_free(&replay->arena);
+    ct_release(&allocator, replay);
+  }
+}
+
+cantrip_pack *cantrip_replay_pack(cantrip_replay *replay) {
+  return replay && replay->match ? replay->pack : NULL;
+}
+
+cantrip_match *cantrip_replay_match(cantrip_replay *replay) {
+  return replay ? replay->match : NULL;
+}
+
+const char *cantrip_replay_command(const cantrip_replay *replay) {
+  const char *text = replay ? ct_buffer_text(&replay->command) : NULL;
+  return text ? text : "";
+}
+
+cantrip_status cantrip_replay_outcome(const cantrip_replay *replay) {
+  return replay ? replay->outcome : CANTRIP_MISUSE;
+}
+
+const char *cantrip_replay_message(const cantrip_replay *replay) {
+  const char *text = replay ? ct_buffer_text(&replay->message) : "there is no replay";
+  return text ? text : "out of memory";
+}

@@ -1,0 +1,172 @@
+/* Runs a pack's scenario tests, checking its invariants after every command. */
+#include "engine/match.h"
+
+typedef struct {
+  Match *match;
+  const Test *test;
+  uint32_t next; /* The step after the running one. */
+  Word *counts;  /* For each `emitted` step, how many events of the last command matched it. */
+} Run;
+
+static bool is_command(const Step *step) {
+  return step->kind == STEP_COMMAND || step->kind == STEP_DO;
+}
+
+static bool is_by(const Match *match, uint32_t hook, const char *rule) {
+  return !rule || (hook != NO_HOOK && ct_same(match->pack->hooks.items[hook]->name, rule));
+}
+
+/* An `emitted` step judges each event as it is emitted, so the steps that follow a command take part in it. */
+static void count_event(Match *match, const EventType *type, const Word *fields) {
+  Run *run = match->taps.user;
+  for (uint32_t i = run->next; i < run->test->steps.count && !is_command(&run->test->steps.items[i]); i++) {
+    const Step *step = &run->test->steps.items[i];
+    const Rule *rule = step->rule;
+    if (rule && rule->event == type && is_by(match, match->core.context.hook, step->by) &&
+        (!rule->field || (uint64_t)(fields[CHANGED_FIELD] - rule->field->id) < rule->field_count)) {
+      run->counts[i] += ct_test_event(match, rule->routine, type, fields);
+    }
+  }
+}
+
+/* Puts the step's place, and what was wrong, before whatever the match had to say. */
+static cantrip_status fail(Run *run, Place place, const char *format, ...) PRINTF_LIKE(3);
+
+static cantrip_status fail(Run *run, Place place, const char *format, ...) {
+  Match *match = run->match;
+  Buffer detail = match->message;
+  va_list arguments;
+  va_start(arguments, format);
+  ct_buffer_init(&match->message, &match->allocator);
+  ct_write_place(&match->message, place);
+  ct_write(&match->message, ": ");
+  ct_write_arguments(&match->message, format, arguments);
+  ct_write_excerpt(&match->message, place);
+  if (detail.count) {
+    ct_write_format(&match->message, "\n%s", detail.items);
+  }
+  va_end(arguments);
+  ct_buffer_free(&detail);
+  return CANTRIP_FAILED;
+}
+
+static cantrip_status check_invariants(Run *run, Place place) {
+  cantrip_status status = cantrip_match_check(run->match);
+  return status == CANTRIP_OK || status == CANTRIP_NO_MEMORY ? status
+                                                             : fail(run, place, "an invariant fails after this");
+}
+
+static const char *name_of(const Step *step, cantrip_status outcome) {
+  if (outcome > CANTRIP_CANCELLED) {
+    return outcome == CANTRIP_FAULT ? "a fault" : cantrip_status_name(outcome);
+  }
+  return step->kind == STEP_LISTED ? (outcome ? "blocked" : "legal") : (outcome ? "cancelled" : "applied");
+}
+
+static cantrip_status judge(Run *run, const Step *step, cantrip_status outcome, uint32_t hook) {
+  Match *match = run->match;
+  if (outcome == CANTRIP_NO_MEMORY) {
+    return outcome;
+  }
+  const char *rule =
+      hook == NO_HOOK || outcome == CANTRIP_OK || outcome > CANTRIP_FAULT ? "" : match->pack->hooks.items[hook]->name;
+  if (outcome != step->outcome || !is_by(match, hook, step->by)) {
+    return fail(run, step->place, "expected this to be %s%s%s, but it was %s%s%s", name_of(step, step->outcome),
+                step->by ? " by " : "", step->by ? step->by : "", name_of(step, outcome), *rule ? " by " : "", rule);
+  }
+  return is_command(step) ? check_invariants(run, step->place) : CANTRIP_OK;
+}
+
+static cantrip_status run_command(Run *run, const Step *step) {
+  Match *match = run->match;
+  Move move = {.kind = MOVE_ROUTINE, .id = step->routine ? step->routine->entry : 0};
+  cantrip_status outcome = CANTRIP_OK;
+  match->blamed = NO_HOOK;
+  if (step->kind != STEP_DO) {
+    outcome = ct_read_move(match, CANTRIP_HOST, step->command, &move);
+  } else if (match->core.phase != CANTRIP_PLAYING) {
+    outcome = ct_fail(match, CANTRIP_REFUSED, "the match is over, or is waiting for an answer");
+  }
+  if (outcome == CANTRIP_OK && step->kind == STEP_LISTED) {
+    return judge(run, step, move.blocker == NO_HOOK ? CANTRIP_OK : CANTRIP_CANCELLED, move.blocker);
+  }
+  outcome = outcome ? outcome : ct_execute(match, &move, false);
+  for (uint32_t i = run->next; outcome == CANTRIP_FAULT && i < run->test->steps.count; i++) {
+    run->counts[i] = 0;
+  }
+  return judge(run, step, outcome, match->blamed);
+}
+
+static cantrip_status run_expectation(Run *run, const Step *step) {
+  Match *match = run->match;
+  Namer namer = ct_namer(match, &match->message, CANTRIP_HOST, CANTRIP_TEXT);
+  Bookmark bookmark;
+  Word holds = 0;
+  ct_begin_reading(match, &bookmark);
+  ct_call(match, step->routine->entry, NULL, 0, &holds);
+  for (int i = 0; i < 2 && !holds && step->sides[i]; i++) {
+    Word value = 0;
+    if (ct_call(match, step->sides[i]->entry, NULL, 0, &value)) {
+      ct_write(&match->message, i == 0 ? "  left:  " : "\n  right: ");
+      ct_write_value(&namer.writer, step->sides[i]->result, value);
+    }
+  }
+  if (!holds && match->status == CANTRIP_OK && ct_is_waiting(match)) {
+    ct_write_format(&match->message, "%s  p%u has yet to answer: ", step->sides[0] ? "\n" : "",
+                    (unsigned)ct_open_choice(match, 0)->seat);
+    ct_write_text(&namer.writer, ct_open_choice(match, 0)->prompt);
+  }
+  cantrip_status status = ct_end_reading(match, &bookmark);
+  return holds || status == CANTRIP_NO_MEMORY ? status
+                                              : fail(run, step->place, status ? "this faults" : "this does not hold");
+}
+
+static cantrip_status run_step(Run *run) {
+  Word count = run->counts[run->next];
+  const Step *step = &run->test->steps.items[run->next++];
+  ct_buffer_cut(&run->match->message, 0);
+  if (step->by && !ct_lookup(run->match->pack, SPACE_RULES, ct_span(step->by))) {
+    Suggestion suggestion = {.wanted = ct_span(step->by)};
+    ct_table_suggest(&run->match->pack->symbols, SPACE_RULES, &suggestion);
+    ct_write_unknown(&run->match->message, "rule", &suggestion);
+    return fail(run, step->place, "this names a rule that the pack does not have");
+  }
+  if (step->kind == STEP_EXPECT) {
+    return run_expectation(run, step);
+  }
+  if (step->kind != STEP_EMITTED) {
+    return run_command(run, step);
+  }
+  if (step->count < 0 ? count > 0 : count == step->count) {
+    return CANTRIP_OK;
+  }
+  return fail(run, step->place, "the last command emitted %lld such event%s", (long long)count, count == 1 ? "" : "s");
+}
+
+cantrip_status cantrip_match_test(cantrip_match *match, int index) {
+  cantrip_status status = ct_admit_setting(match);
+  if (status != CANTRIP_OK || !cantrip_pack_test_name(match->pack, index) || match->taps.after) {
+    return status ? status
+                  : ct_fail(match, CANTRIP_MISUSE,
+                            match->taps.after ? "a test cannot be recorded" : "there is no such test");
+  }
+  const Test *test = &match->pack->tests.items[index];
+  Run run = {match, test, 0, ct_allocate(&match->allocator, test->steps.count * sizeof(Word))};
+  if (!run.counts) {
+    return ct_fail(match, CANTRIP_NO_MEMORY, "out of memory");
+  }
+  match->taps = (Taps){.event = count_event, .user = &run};
+  ct_update_watching(match);
+  status = ct_start(match, test->given, true);
+  if (status != CANTRIP_NO_MEMORY) {
+    status = status ? fail(&run, test->place, "the match does not start")
+                    : check_invariants(&run, test->given.source ? test->given : test->place);
+  }
+  while (status == CANTRIP_OK && run.next < test->steps.count) {
+    status = run_step(&run);
+  }
+  match->taps = (Taps){0};
+  ct_update_watching(match);
+  ct_release(&match->allocator, run.counts);
+  return status;
+}
