@@ -1,0 +1,133 @@
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/src
+AM_CFLAGS = -std=c11 -fvisibility=hidden $(WARNING_FLAGS)
+
+EXTRA_DIST = m4/embed.sh
+TESTS =
+check_PROGRAMS =
+CLEANFILES = standard_files.c
+
+include_HEADERS = include/cantrip.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = cantrip.pc
+
+# The program and the tests link the engine through libengine, which keeps its internal symbols in reach.
+lib_LTLIBRARIES = libcantrip.la
+libcantrip_la_SOURCES =
+libcantrip_la_LIBADD = libengine.la
+libcantrip_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+
+noinst_LTLIBRARIES = libengine.la
+nodist_libengine_la_SOURCES = standard_files.c
+libengine_la_SOURCES = \
+  src/base/buffer.c \
+  src/base/buffer.h \
+  src/base/diagnostics.c \
+  src/base/diagnostics.h \
+  src/base/embedded.h \
+  src/base/integer.h \
+  src/base/json.c \
+  src/base/json.h \
+  src/base/memory.c \
+  src/base/memory.h \
+  src/base/random.h \
+  src/base/sort.c \
+  src/base/sort.h \
+  src/base/status.c \
+  src/base/table.c \
+  src/base/table.h \
+  src/base/text.c \
+  src/base/text.h \
+  src/lang/bytecode.h \
+  src/lang/check_builtin.c \
+  src/lang/check_call.c \
+  src/lang/check_collection.c \
+  src/lang/check_expression.c \
+  src/lang/check_function.c \
+  src/lang/check_name.c \
+  src/lang/check_operator.c \
+  src/lang/check_rule.c \
+  src/lang/check_statement.c \
+  src/lang/check_test.c \
+  src/lang/check_values.c \
+  src/lang/checker.c \
+  src/lang/checker.h \
+  src/lang/collect.c \
+  src/lang/compile.c \
+  src/lang/convert.c \
+  src/lang/declare_members.c \
+  src/lang/declare_names.c \
+  src/lang/declare_signatures.c \
+  src/lang/describe.c \
+  src/lang/generate.c \
+  src/lang/hooks.c \
+  src/lang/index.c \
+  src/lang/ir.h \
+  src/lang/layout.c \
+  src/lang/lexer.c \
+  src/lang/lexer.h \
+  src/lang/nodes.c \
+  src/lang/pack.c \
+  src/lang/pack.h \
+  src/lang/parse_declaration.c \
+  src/lang/parse_expression.c \
+  src/lang/parse_member.c \
+  src/lang/parse_scenario.c \
+  src/lang/parse_statement.c \
+  src/lang/parser.c \
+  src/lang/parser.h \
+  src/lang/record.h \
+  src/lang/syntax.h \
+  src/lang/types.c \
+  src/lang/warn.c \
+  src/lang/write.c \
+  src/lang/write.h \
+  src/engine/bus.c \
+  src/engine/choices.c \
+  src/engine/command.c \
+  src/engine/dispatch.c \
+  src/engine/fault.c \
+  src/engine/heap.c \
+  src/engine/inspect.c \
+  src/engine/lists.c \
+  src/engine/match.c \
+  src/engine/match.h \
+  src/engine/mechanics.c \
+  src/engine/modifiers.c \
+  src/engine/moves.c \
+  src/engine/names.c \
+  src/engine/natives.c \
+  src/engine/observe.c \
+  src/engine/parse_move.c \
+  src/engine/position_read.c \
+  src/engine/position_write.c \
+  src/engine/sight.c \
+  src/engine/state.c \
+  src/engine/view.c \
+  src/engine/vm.c \
+  src/journal/journal.h \
+  src/journal/record.c \
+  src/journal/replay.c \
+  src/scenario/scenario.c
+
+STANDARD_RULES = \
+  rules/std/cards.rules \
+  rules/std/conditions.rules \
+  rules/std/exhaust.rules \
+  rules/std/piles.rules \
+  rules/std/play.rules \
+  rules/std/resources.rules \
+  rules/std/turns.rules
+EXTRA_DIST += $(STANDARD_RULES)
+
+standard_files.c: $(STANDARD_RULES) m4/embed.sh Makefile
+	$(AM_V_GEN)$(SHELL) $(srcdir)/m4/embed.sh ct_standard_files base/embedded.h $(srcdir) $(STANDARD_RULES) >$@.new
+	@mv $@.new $@
+
+include rules/packs.am
+include src/tools.am
+include src/terminal/terminal.am
+include tests/unit/unit.am
+include tests/cli/cli.am
+include tests/install/install.am
+include bench/bench.am

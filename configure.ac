@@ -1,0 +1,36 @@
+AC_PREREQ([2.69])
+AC_INIT([cantrip], [0.1.0])
+AC_CONFIG_SRCDIR([include/cantrip.h])
+AC_CONFIG_AUX_DIR([m4])
+AC_CONFIG_MACRO_DIR([m4])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT
+PKG_PROG_PKG_CONFIG
+
+AC_ARG_ENABLE([tools],
+  [AS_HELP_STRING([--disable-tools], [build libcantrip alone, which needs only the C library])],
+  [], [enable_tools=yes])
+AC_ARG_ENABLE([werror],
+  [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])],
+  [], [enable_werror=no])
+
+WARNING_FLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wno-unused-parameter"
+AS_IF([test "$enable_werror" = yes], [WARNING_FLAGS="$WARNING_FLAGS -Werror"])
+AC_SUBST([WARNING_FLAGS])
+
+have_check=no
+AS_IF([test "$enable_tools" = yes], [
+  PKG_CHECK_MODULES([TOOLS], [libuv jansson], [],
+    [AC_MSG_ERROR([the cantrip program needs libuv and jansson. Install them, or pass --disable-tools.])])
+  PKG_CHECK_MODULES([EDIT], [libedit], [AC_DEFINE([HAVE_LIBEDIT], [1], [Line editing])], [:])
+  PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [AC_MSG_WARN([Check is missing, so make check will fail])])
+])
+AM_CONDITIONAL([TOOLS], [test "$enable_tools" = yes])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_CONFIG_FILES([Makefile cantrip.pc])
+AC_OUTPUT
