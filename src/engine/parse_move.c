@@ -74,11 +74,11 @@ static cantrip_status refuse_verb(Match *match, const Reading *reading) {
 }
 
 static cantrip_status read_verb(Match *match, Reading *reading, Move *move) {
-  const Symbol *symbol = ct_lookup(match->pack, reading->is_event ? SPACE_EVENTS : SPACE_CALLS, reading->verb);
+  const Symbol *symbol = ct_lookup(match->pack, reading->is_event ? SPACE_EVENTS : SPACE_MOVES, reading->verb);
   if (reading->is_event && symbol && symbol->kind == SYMBOL_EVENT && ((const EventType *)symbol->target)->from_host) {
     move->kind = MOVE_EVENT;
     move->id = ((const EventType *)symbol->target)->id;
-  } else if (!reading->is_event && symbol && symbol->kind == SYMBOL_ACTION && ((const Action *)symbol->target)->offer) {
+  } else if (!reading->is_event && symbol) {
     reading->action = symbol->target;
     move->kind = MOVE_ACTION;
     move->id = reading->action->id;

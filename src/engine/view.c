@@ -11,14 +11,14 @@ static void write_entry(Namer *namer, const char *key, Type type, Word value) {
   ct_write_value(&namer->writer, type, value);
 }
 
-/* Values are shown with their modifiers. Constant text and lists are left to the pack's description. */
+/* Values are shown with their modifiers. Text is left to the pack's description. */
 static void write_fields(Namer *namer, uint32_t record) {
   Match *match = namer->match;
   const Kind *kind = ct_kind_of(match, record);
   ct_json_open(namer->writer.out, "fields", '{');
   for (uint32_t i = 0; i < kind->fields.count; i++) {
     const Field *field = kind->fields.items[i];
-    bool is_plain = !field->type.list && field->type.base != TYPE_TEXT && (i != FIELD_OWNER || kind->sort != SORT_KIND);
+    bool is_plain = field->type.base != TYPE_TEXT && (i != FIELD_OWNER || kind->sort != SORT_KIND);
     if (is_plain && ct_sees_detail(match, namer->viewer, ct_record(match, record)->bearer, field->sight)) {
       match->steps_left = MAX_STEPS;
       write_entry(namer, field->name, field->type, ct_read(match, record, field));

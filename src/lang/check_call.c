@@ -58,6 +58,7 @@ Node *ct_call_function(Checker *checker, Symbol *symbol, Node *first, const Synt
 Node *ct_check_call(Checker *checker, const Syntax *syntax, Type hint) {
   Span name = ct_span(syntax->name);
   Symbol *symbol = ct_lookup(checker->pack, SPACE_CALLS, name);
+  symbol = symbol ? symbol : ct_lookup(checker->pack, SPACE_MOVES, name);
   Node *node = !symbol || syntax->place.source->standard ? ct_check_builtin(checker, syntax, hint) : NULL;
   if (node || symbol) {
     return node ? node : ct_call_function(checker, symbol, NULL, syntax);
@@ -73,6 +74,7 @@ Node *ct_check_call(Checker *checker, const Syntax *syntax, Type hint) {
   }
   Suggestion suggestion = {.wanted = name};
   ct_table_suggest(&checker->pack->symbols, SPACE_CALLS, &suggestion);
+  ct_table_suggest(&checker->pack->symbols, SPACE_MOVES, &suggestion);
   ct_suggest_builtin(&suggestion);
   ct_error_unknown(checker->diagnostics, syntax->place, "effect, query or action", &suggestion);
   return ct_poison(checker, syntax->place);

@@ -61,7 +61,9 @@ Node *ct_check_text(Checker *checker, const Syntax *syntax) {
 }
 
 static Node *check_can(Checker *checker, const Syntax *call) {
-  const Symbol *symbol = call->kind == SYNTAX_CALL ? ct_resolve(checker, SPACE_CALLS, call, "action") : NULL;
+  bool is_move = call->kind == SYNTAX_CALL && ct_lookup(checker->pack, SPACE_MOVES, ct_span(call->name));
+  const Symbol *symbol =
+      call->kind == SYNTAX_CALL ? ct_resolve(checker, is_move ? SPACE_MOVES : SPACE_CALLS, call, "action") : NULL;
   if (!symbol || symbol->kind != SYMBOL_ACTION) {
     return ct_reject(checker, call->place, "'can' takes an action with its arguments, as in: can play(agent, card)");
   }

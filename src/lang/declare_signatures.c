@@ -110,10 +110,10 @@ static void declare_plain_event(Checker *checker, const Syntax *syntax) {
 
 static void declare_action(Checker *checker, Syntax *syntax) {
   static const char *const endings[] = {"_attempt", "", "_cancelled"};
-  Symbol *symbol = ct_declare(checker, SPACE_CALLS, SYMBOL_ACTION, syntax->name, syntax->place);
+  bool is_move = syntax->a && syntax->a->b;
+  Symbol *symbol = ct_declare(checker, is_move ? SPACE_MOVES : SPACE_CALLS, SYMBOL_ACTION, syntax->name, syntax->place);
   Action *action = ct_arena_node(checker->keep, sizeof *action);
   EventType **events[] = {&action->attempt, &action->done, &action->cancelled};
-  bool is_move = syntax->a && syntax->a->b;
   *action = (Action){.name = symbol->name, .id = checker->pack->actions.count};
   action->body = ct_new_routine(checker, ROUTINE_ACTION, action->name, syntax->place);
   action->body->parameters = check_parameters(checker, syntax);

@@ -322,6 +322,7 @@ enum {
   SPACE_TYPES,
   SPACE_VALUES,
   SPACE_CALLS,
+  SPACE_MOVES, /* Actions that are offered to players. One may share its name with an effect. */
   SPACE_EVENTS,
   SPACE_SUFFIXES,
   SPACE_ZONES,
