@@ -79,42 +79,45 @@ static Syntax *parse_placeholder(Parser *parser, Place *place) {
   return placeholder;
 }
 
-static Syntax *parse_placeholders(Parser *parser, Token token) {
-  Siblings placeholders = {0};
-  const char *text = token.place.source->text;
+static void parse_string(Parser *parser, Buffer *text, Siblings *placeholders) {
+  Token token = parser->token;
+  const char *source = token.place.source->text;
+  for (size_t i = 1; i + 1 < token.text.length; i++) {
+    i += token.text.start[i] == '\\';
+    ct_write_char(text, token.text.start[i]);
+  }
   for (Place at = token.place; at.offset < token.place.offset + token.text.length; at.offset++) {
-    if (text[at.offset] == '{' && text[at.offset + 1] == '{') {
+    if (source[at.offset] == '{' && source[at.offset + 1] == '{') {
       at.offset++;
-    } else if (text[at.offset] == '{' && !parser->lost && !parser->arena->failed) {
-      ct_append(&placeholders, parse_placeholder(parser, &at));
+    } else if (source[at.offset] == '{' && !parser->lost && !parser->arena->failed) {
+      ct_append(placeholders, parse_placeholder(parser, &at));
     }
   }
-  return placeholders.first;
+  ct_advance(parser);
 }
 
-/* text = [ label ] string */
+/* text = [ label ] string { string } */
 Syntax *ct_parse_text(Parser *parser) {
   Syntax *node = ct_syntax(parser, SYNTAX_TEXT);
-  node->name = "";
   if (parser->token.kind == TOKEN_LABEL) {
     node->b = ct_syntax(parser, SYNTAX_NAME);
     node->b->name = ct_arena_text(parser->arena, parser->token.text.start + 1, parser->token.text.length - 1);
     ct_advance(parser);
   }
-  Token token = parser->token;
-  if (token.kind != TOKEN_STRING) {
+  if (parser->token.kind != TOKEN_STRING) {
     ct_expected(parser, node->b ? "text in quotes after this label (a comment starts with '//')" : "text in quotes",
                 NULL);
-    return node;
   }
-  char *text = ct_arena_allocate(parser->arena, token.text.length);
-  for (size_t from = 1, to = 0; text && from + 1 < token.text.length; from++) {
-    from += token.text.start[from] == '\\';
-    text[to++] = token.text.start[from];
-    node->name = text;
+  Siblings placeholders = {0};
+  Buffer text;
+  ct_buffer_init(&text, &parser->arena->allocator);
+  while (parser->token.kind == TOKEN_STRING) {
+    parse_string(parser, &text, &placeholders);
   }
-  node->a = parse_placeholders(parser, token);
-  ct_advance(parser);
+  parser->arena->failed |= text.failed;
+  node->name = ct_arena_text(parser->arena, text.items, text.count);
+  node->a = placeholders.first;
+  ct_buffer_free(&text);
   return node;
 }
 
