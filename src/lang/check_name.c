@@ -101,7 +101,7 @@ static Node *read_slot(Checker *checker, Node *object, Symbol *symbol, Place pla
   const ZoneDeclaration *zone = symbol->target;
   const Indexing *indexing = field ? &field->indexing : &zone->indexing;
   Node *ordinal = NULL;
-  ct_use(checker, symbol);
+  ct_use(checker, field ? symbol : ct_lookup(checker->pack, SPACE_ZONES, ct_span(symbol->name)));
   if (object->type.base == TYPE_DEFINITION && !(field && field->is_const)) {
     return ct_reject(checker, place, "'%s' is not a const, so it belongs to each entity and not to a definition",
                      symbol->name);

@@ -98,9 +98,8 @@ static uint32_t place_of(Checker *checker, const Syntax *syntax) {
     return 0;
   }
   if (!symbol) {
-    symbol = ct_declare(checker, SPACE_ZONES, SYMBOL_VALUE, syntax->name, syntax->place);
+    symbol = ct_declare(checker, SPACE_ZONES, SYMBOL_ZONE, syntax->name, syntax->place);
     symbol->value = pack->zone_names.count;
-    symbol->is_used = true;
     (void)PUSH(checker->keep, pack->zone_names, symbol->name);
   }
   return (uint32_t)symbol->value;
@@ -117,6 +116,7 @@ static void declare_zone(Checker *checker, Kind *kind, const Syntax *syntax) {
                              .uncounted = syntax->flags & FLAG_UNCOUNTED,
                              .indexing = check_indexing(checker, syntax->c)};
   Symbol *whole = ct_declare(checker, SPACE_MEMBERS + kind->id, SYMBOL_ZONE, syntax->name, syntax->place);
+  whole->is_used = true; /* Use is tracked for the name, which all zones called so share. */
   for (uint32_t i = 0; i == 0 || i < pattern.indexing.count; i++) {
     Symbol *symbol = syntax->c ? declare_element(checker, kind, whole, pattern.indexing, i) : whole;
     ZoneDeclaration *zone = ct_arena_node(checker->keep, sizeof *zone);
