@@ -70,7 +70,7 @@ static Syntax *parse_placeholder(Parser *parser, Place *place) {
     placeholder->a = step;
     token = token.kind == TOKEN_NAME ? ct_lex(&lexer) : (Token){.text = ct_span("")};
   } while (ct_span_is(token.text, ".") && ++length < 8);
-  if (!ct_span_is(token.text, "}")) {
+  if (!ct_span_is(token.text, "}") || token.place.line != place->line) {
     ct_syntax_error(parser, *place, "braces in text hold a name, as in {card} or {card.age}; write {{ for a brace");
     return placeholder;
   }
