@@ -2,8 +2,9 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/src
 AM_CFLAGS = -std=c11 -fvisibility=hidden $(WARNING_FLAGS)
 
-EXTRA_DIST = m4/embed.sh
+EXTRA_DIST = LICENSE quickstart m4/embed.sh
 TESTS =
+AM_TESTS_ENVIRONMENT =
 check_PROGRAMS =
 CLEANFILES = standard_files.c
 
