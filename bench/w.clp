@@ -1,0 +1,110 @@
+; Workload W in CLIPS. An event is a fact, which a rule of low salience retires once the others have heard it.
+; Load this file, and call (measure CYCLES EXTRA_RULES). It prints its CPU seconds.
+
+(defglobal
+  ?*events* = 0
+  ?*injections* = 0
+  ?*cancellations* = 0
+  ?*exhaustions* = 0
+  ?*conditions* = (create$ distracted suffering unsteady trembling reeling)
+  ?*duds* = (create$ wince retch stagger tremor blackout))
+
+(deftemplate card (slot id) (slot zone) (slot tag (default none)))
+(deftemplate condition-gained (slot agent) (slot condition))
+(deftemplate moved (slot card) (slot to))
+(deftemplate play-attempt (slot card))
+(deftemplate play (slot card))
+(deftemplate play-cancelled (slot card))
+
+(deffunction retire (?event)
+  (retract ?event)
+  (bind ?*events* (+ ?*events* 1)))
+
+(defrule retire-event
+  (declare (salience -1))
+  (or ?event <- (condition-gained)
+      ?event <- (moved)
+      ?event <- (play)
+      ?event <- (play-cancelled))
+  =>
+  (retire ?event))
+
+(defrule allow-play
+  (declare (salience -1))
+  ?attempt <- (play-attempt (card ?id))
+  =>
+  (retire ?attempt)
+  (assert (play (card ?id))))
+
+(defrule block-precision
+  (card (id tremor) (zone hand))
+  (card (id ?id) (tag precision))
+  ?attempt <- (play-attempt (card ?id))
+  =>
+  (retire ?attempt)
+  (assert (play-cancelled (card ?id)))
+  (bind ?*cancellations* (+ ?*cancellations* 1)))
+
+(defrule spend
+  (play (card ?id))
+  ?card <- (card (id ?id) (zone hand) (tag dud))
+  =>
+  (modify ?card (zone exhausted))
+  (assert (moved (card ?id) (to exhausted)))
+  (bind ?*exhaustions* (+ ?*exhaustions* 1)))
+
+(defrule recycle
+  (declare (salience -2))
+  ?card <- (card (zone exhausted))
+  =>
+  (modify ?card (zone limbo)))
+
+(deffunction inject (?card ?id)
+  (modify ?card (zone hand))
+  (assert (moved (card ?id) (to hand)))
+  (bind ?*injections* (+ ?*injections* 1)))
+
+(deffunction injected-by (?id ?condition)
+  (build (format nil
+    "(defrule inject-%s
+       (condition-gained (condition %s))
+       ?card <- (card (id %s) (zone limbo))
+       =>
+       (inject ?card %s))"
+    ?condition ?condition ?id ?id)))
+
+(deffunction set-up (?extra-rules)
+  (progn$ (?id ?*duds*)
+    (injected-by ?id (nth$ ?id-index ?*conditions*)))
+  (loop-for-count (?index ?extra-rules)
+    (injected-by wince (sym-cat absent- ?index)))
+  (reset)
+  (assert (card (id strike) (zone hand) (tag precision)))
+  (progn$ (?id ?*duds*)
+    (assert (card (id ?id) (zone limbo) (tag dud)))))
+
+; The function (time) reads the wall clock. Linux gives a process's CPU time here, in nanoseconds.
+(deffunction cpu-seconds ()
+  (open "/proc/self/schedstat" statistics "r")
+  (bind ?nanoseconds (read statistics))
+  (close statistics)
+  (/ ?nanoseconds 1e9))
+
+(deffunction measure (?cycles ?extra-rules)
+  (set-up ?extra-rules)
+  (bind ?start (cpu-seconds))
+  (loop-for-count (?cycle ?cycles)
+    (bind ?dud (+ 1 (mod ?cycle 5)))
+    (assert (condition-gained (agent p1) (condition (nth$ ?dud ?*conditions*))))
+    (run)
+    (assert (play-attempt (card strike)))
+    (run)
+    (assert (play-attempt (card (nth$ ?dud ?*duds*))))
+    (run))
+  (bind ?seconds (- (cpu-seconds) ?start))
+  (if (and (= ?*injections* ?cycles)
+           (= ?*cancellations* (div ?cycles 5))
+           (= ?*exhaustions* ?cycles)
+           (= ?*events* (* ?cycles 7)))
+   then (printout t ?seconds crlf)
+   else (printout t "wrong counts" crlf)))
