@@ -1,0 +1,38 @@
+/* The verb check: loads a pack and reports its errors and warnings. */
+#include "cli/cli.h"
+#include "lang/pack.h"
+
+static ExitStatus run_check(const Call *call) {
+  cantrip_pack *pack = NULL;
+  ExitStatus status = cli_read_pack(call, &pack);
+  if (status != EXIT_OK) {
+    return status;
+  }
+  status = cantrip_pack_load(pack) == CANTRIP_OK ? EXIT_OK : EXIT_FAILED;
+  if (cli_has(call, "json")) {
+    puts(cantrip_pack_report(pack, CANTRIP_JSON));
+  } else {
+    unsigned errors = pack->diagnostics.errors;
+    unsigned warnings = pack->diagnostics.warnings;
+    cli_print_lines(stderr, "", cantrip_pack_report(pack, CANTRIP_TEXT));
+    cli_print(stdout, "%s: %u error%s, %u warning%s\n", call->operand, errors, cli_plural(errors), warnings,
+              cli_plural(warnings));
+  }
+  cantrip_pack_free(pack);
+  return status;
+}
+
+static const Flag flags[] = {
+    FLAG_WITH,
+    {"json", NULL, "print {errors, warnings}, each a list of {file, line, column, message}"},
+    {0},
+};
+
+const Verb cli_check = {
+    .name = "check",
+    .operand = "PACK",
+    .summary = "load a pack, and report its errors and warnings",
+    .details = "Loads and type-checks a pack. The exit status is 1 if it has errors; warnings leave it at 0.\n",
+    .flags = flags,
+    .run = run_check,
+};

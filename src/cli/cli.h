@@ -1,0 +1,166 @@
+/* What the verbs of the cantrip program share: their arguments, packs, settings, files and output.
+ *
+ * A function here that can fail has printed why, on standard error, by the time that it returns. */
+#ifndef CANTRIP_CLI_CLI_H
+#define CANTRIP_CLI_CLI_H
+
+#include <stdio.h>
+
+#include "base/buffer.h"
+#include "base/embedded.h"
+#include "base/text.h"
+
+typedef enum {
+  EXIT_OK = 0,
+  EXIT_FAILED = 1, /* The rules, a test or a replay failed. */
+  EXIT_USAGE = 2   /* The call was wrong, or a file could not be read or written. */
+} ExitStatus;
+
+/* ---- arguments.c ---- */
+
+typedef struct {
+  const char *name;  /* Without its dashes. */
+  const char *value; /* What the help calls its value, or NULL if it takes none. */
+  const char *help;
+} Flag;
+
+/* The flags that several verbs take. cli_load_pack reads the first, and cli_read_settings the rest. */
+#define FLAG_WITH                                                                                                      \
+  { "with", "MOD", "lay a mod over the pack: a name in its mods/, or a path; may be repeated" }
+#define FLAG_PLAYERS                                                                                                   \
+  { "players", "P", "the number of seats (default: the fewest that the pack allows)" }
+#define FLAG_OPTION                                                                                                    \
+  { "option", "NAME=VALUE", "set one of the pack's options; may be repeated" }
+#define FLAG_POSITION                                                                                                  \
+  { "position", "FILE", "start from a position in place of the pack's set-up" }
+#define FLAG_SEED(help)                                                                                                \
+  { "seed", "S", help }
+
+typedef struct Call Call;
+
+typedef struct {
+  const char *name;
+  const char *operand; /* What the help calls it. One in brackets, such as "[PACK]", may be left out. */
+  const char *summary;
+  const char *details; /* Lines for the verb's own help, each ending in a line break. May be NULL. */
+  const Flag *flags;   /* Ends with a NULL name. */
+  ExitStatus (*run)(const Call *call);
+} Verb;
+
+typedef struct {
+  const Flag *flag;
+  const char *value;
+} Argument;
+
+struct Call {
+  const Verb *verb;
+  const char *operand;
+  Argument *arguments;
+  int count;
+  bool wants_help;
+};
+
+/* Reads the words after the verb. The caller frees call->arguments, whatever the result. */
+ExitStatus cli_parse(Call *call, const Verb *verb, int count, char **words);
+
+/* The flag's last value ("" for a flag that takes none), or NULL if it was not given. */
+const char *cli_value(const Call *call, const char *name);
+bool cli_has(const Call *call, const char *name);
+
+/* Each value of a repeated flag in turn, and then NULL. The cursor starts at 0. */
+const char *cli_next_value(const Call *call, const char *name, int *cursor);
+
+/* Leaves the number as it is if the flag was not given. Returns false if its value is not a number in the range. */
+bool cli_number(const Call *call, const char *name, uint64_t least, uint64_t most, uint64_t *number);
+
+/* ---- The verbs, each in the file of its name ---- */
+
+extern const Verb cli_check;
+extern const Verb cli_rules;
+extern const Verb cli_test;
+extern const Verb cli_play;
+extern const Verb cli_simulate;
+extern const Verb cli_replay;
+
+/* ---- load.c ---- */
+
+extern const EmbeddedFile cli_shipped_files[];
+
+/* Writes the names of the shipped packs, with commas between them. */
+void cli_write_shipped_packs(Buffer *out);
+
+/* Reads the call's pack and its mods, without compiling them. On failure the pack is NULL. */
+ExitStatus cli_read_pack(const Call *call, cantrip_pack **pack);
+
+/* Reads and compiles them, and prints any errors and warnings. On failure the pack is NULL. */
+ExitStatus cli_load_pack(const Call *call, cantrip_pack **pack);
+
+/* ---- settings.c ---- */
+
+typedef struct {
+  const Call *call;
+  uint64_t seed;    /* 0 unless --seed was given. */
+  uint64_t players; /* 0 for the pack's default. */
+  Buffer position;
+} MatchSettings;
+
+/* Reads --seed, --players, --option and --position, and tries them on the pack. Free them whatever the result. */
+ExitStatus cli_read_settings(const Call *call, const cantrip_pack *pack, MatchSettings *settings);
+void cli_free_settings(MatchSettings *settings);
+
+/* Returns a match that has the settings and has not started. Any thread may call it. */
+cantrip_match *cli_new_match(const cantrip_pack *pack, const MatchSettings *settings, uint64_t seed);
+
+/* Starts such a match, and prints why if it does not start. */
+ExitStatus cli_start_match(cantrip_match *match, const MatchSettings *settings);
+
+/* ---- files.c ---- */
+
+typedef enum { PATH_MISSING, PATH_FILE, PATH_FOLDER } PathKind;
+
+PathKind cli_path_kind(const char *path);
+
+/* Appends a file's bytes to the buffer. */
+ExitStatus cli_read_file(const char *path, Buffer *text);
+
+/* Writes beside the file and then renames, so that the path holds either the old text or all of the new. With
+ * `is_durable` that is true after a power cut too, at the price of waiting for the disk. */
+ExitStatus cli_write_file(const char *path, const char *text, size_t length, bool is_durable);
+
+/* Makes a folder and those above it, where they are missing. */
+ExitStatus cli_make_folder(const char *path);
+
+/* ---- output.c ---- */
+
+/* An allocator that ends the program with a message when memory runs out. So the next three never fail, and neither
+ * does a pack, a match or a replay that was made with it. */
+void *cli_allocator(void *user, void *block, size_t size);
+void *cli_allocate(size_t count, size_t size); /* Zeroed. Release it with free. */
+char *cli_format(const char *format, ...) PRINTF_LIKE(1);
+Buffer cli_buffer(void);
+
+bool cli_is_terminal(FILE *stream);
+
+/* True on a terminal, unless NO_COLOR is set or the terminal is dumb. */
+bool cli_has_colour(FILE *stream);
+
+typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_RED, STYLE_GREEN, STYLE_YELLOW, STYLE_CYAN } TextStyle;
+
+/* These print as fprintf does, but with '?' for each control character other than a line break. */
+void cli_print(FILE *stream, const char *format, ...) PRINTF_LIKE(2);
+void cli_print_styled(FILE *stream, TextStyle style, const char *format, ...) PRINTF_LIKE(3);
+
+/* Prints each line of the text behind the margin, and ends the last. */
+void cli_print_lines(FILE *stream, const char *margin, const char *text);
+
+/* Prints "cantrip: " and the message as a line on standard error, and returns the status. */
+ExitStatus cli_fail(ExitStatus status, const char *format, ...) PRINTF_LIKE(2);
+
+/* Says that there is no such thing, with the suggestion if it found one and otherwise the advice. */
+ExitStatus cli_fail_unknown(const char *what, const Suggestion *suggestion, const char *advice);
+
+static inline const char *cli_plural(uint64_t count) {
+  return count == 1 ? "" : "s";
+}
+
+#endif

@@ -1,0 +1,101 @@
+/* The cantrip program: finds the verb, prints the help, and runs the one or the other. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "cli/cli.h"
+
+static const Verb *const verbs[] = {
+    &cli_check,
+    &cli_test,
+};
+
+static void print_pack_help(FILE *stream) {
+  Buffer packs = cli_buffer();
+  cli_write_shipped_packs(&packs);
+  cli_print(stream, "PACK is a folder of .rules files, one such file, or a shipped pack: %s.\n", packs.items);
+  ct_buffer_free(&packs);
+}
+
+static void print_help(FILE *stream) {
+  cli_print(stream, "Cantrip checks, tests and plays card games that are written as tables of rules.\n\n"
+                    "Usage: cantrip VERB OPERAND [FLAG...]\n\n");
+  for (size_t i = 0; i < COUNT_OF(verbs); i++) {
+    cli_print(stream, "  %-8s %-7s %s\n", verbs[i]->name, verbs[i]->operand, verbs[i]->summary);
+  }
+  cli_print(stream, "\n");
+  print_pack_help(stream);
+  cli_print(stream, "'cantrip VERB --help' lists a verb's flags, and 'cantrip --version' prints the version.\n\n"
+                    "Exit status: 0 for success, 1 when the rules, a test or a replay fail, and 2 for a wrong call\n"
+                    "or a file that cannot be read or written.\n");
+}
+
+static void print_verb_help(const Verb *verb) {
+  cli_print(stdout, "Usage: cantrip %s %s [FLAG...]\n\n%s\n", verb->name, verb->operand,
+            verb->details ? verb->details : verb->summary);
+  for (const Flag *flag = verb->flags; flag->name; flag++) {
+    char *usage = cli_format("--%s %s", flag->name, flag->value ? flag->value : "");
+    cli_print(stdout, "  %-20s %s\n", usage, flag->help);
+    free(usage);
+  }
+  if (strstr(verb->operand, "PACK")) {
+    cli_print(stdout, "\n");
+    print_pack_help(stdout);
+  }
+}
+
+static const Verb *find_verb(const char *name) {
+  Suggestion suggestion = {.wanted = ct_span(name)};
+  for (size_t i = 0; i < COUNT_OF(verbs); i++) {
+    if (ct_same(verbs[i]->name, name)) {
+      return verbs[i];
+    }
+    ct_consider(&suggestion, verbs[i]->name);
+  }
+  ct_consider(&suggestion, "--help");
+  ct_consider(&suggestion, "--version");
+  cli_fail_unknown("verb", &suggestion, "'cantrip --help' lists the verbs");
+  return NULL;
+}
+
+static ExitStatus run_verb(const char *name, int count, char **words) {
+  const Verb *verb = find_verb(name);
+  if (!verb) {
+    return EXIT_USAGE;
+  }
+  Call call;
+  ExitStatus status = cli_parse(&call, verb, count, words);
+  if (status == EXIT_OK && call.wants_help) {
+    print_verb_help(verb);
+  } else if (status == EXIT_OK) {
+    status = verb->run(&call);
+  }
+  free(call.arguments);
+  return status;
+}
+
+static ExitStatus run(int count, char **words) {
+  if (count < 2) {
+    print_help(stderr);
+    return EXIT_USAGE;
+  }
+  if (ct_same(words[1], "--version")) {
+    cli_print(stdout, "cantrip %s\n", cantrip_version());
+    return EXIT_OK;
+  }
+  if (!ct_same(words[1], "--help") && !ct_same(words[1], "-h") && !ct_same(words[1], "help")) {
+    return run_verb(words[1], count - 2, words + 2);
+  }
+  if (count > 2) {
+    return run_verb(words[2], 1, (char *[]){"--help"});
+  }
+  print_help(stdout);
+  return EXIT_OK;
+}
+
+int main(int count, char **words) {
+  ExitStatus status = run(count, words);
+  if (fflush(stdout) != 0 || ferror(stdout)) {
+    status = cli_fail(EXIT_USAGE, "cannot write to standard output: %s", strerror(errno));
+  }
+  return (int)status;
+}

@@ -1,0 +1,72 @@
+/* Turns --seed, --players, --option and --position into a match's settings. */
+#include <stdlib.h>
+
+#include "cli/cli.h"
+
+static cantrip_status set_option(cantrip_match *match, const char *option) {
+  size_t length = strcspn(option, "=");
+  char *name = cli_format("%.*s", (int)length, option);
+  cantrip_status status = cantrip_match_set_option(match, name, option + length + 1);
+  free(name);
+  return status;
+}
+
+static cantrip_status apply_settings(cantrip_match *match, const MatchSettings *settings, uint64_t seed) {
+  cantrip_status status = cantrip_match_set_seed(match, seed);
+  if (status == CANTRIP_OK && settings->players) {
+    status = cantrip_match_set_players(match, (int)settings->players);
+  }
+  int cursor = 0;
+  const char *option = NULL;
+  while (status == CANTRIP_OK && (option = cli_next_value(settings->call, "option", &cursor)) != NULL) {
+    status = set_option(match, option);
+  }
+  if (status == CANTRIP_OK && cli_has(settings->call, "position")) {
+    status = cantrip_match_set_position(match, ct_buffer_text(&settings->position), settings->position.count);
+  }
+  return status;
+}
+
+ExitStatus cli_read_settings(const Call *call, const cantrip_pack *pack, MatchSettings *settings) {
+  *settings = (MatchSettings){.call = call, .position = cli_buffer()};
+  const char *path = cli_value(call, "position");
+  if (!cli_number(call, "seed", 0, UINT64_MAX, &settings->seed) ||
+      !cli_number(call, "players", 1, INT16_MAX, &settings->players) ||
+      (path && cli_read_file(path, &settings->position) != EXIT_OK)) {
+    return EXIT_USAGE;
+  }
+  int cursor = 0;
+  for (const char *option = NULL; (option = cli_next_value(call, "option", &cursor)) != NULL;) {
+    if (!strchr(option, '=')) {
+      return cli_fail(EXIT_USAGE, "--option takes NAME=VALUE, not '%s'", option);
+    }
+  }
+  cantrip_match *match = cantrip_match_new(pack);
+  ExitStatus status = EXIT_OK;
+  if (apply_settings(match, settings, settings->seed) != CANTRIP_OK) {
+    status = cli_fail(EXIT_USAGE, "%s", cantrip_match_message(match));
+  }
+  cantrip_match_free(match);
+  return status;
+}
+
+void cli_free_settings(MatchSettings *settings) {
+  ct_buffer_free(&settings->position);
+}
+
+cantrip_match *cli_new_match(const cantrip_pack *pack, const MatchSettings *settings, uint64_t seed) {
+  cantrip_match *match = cantrip_match_new(pack);
+  apply_settings(match, settings, seed);
+  return match;
+}
+
+ExitStatus cli_start_match(cantrip_match *match, const MatchSettings *settings) {
+  if (cantrip_match_start(match) == CANTRIP_OK) {
+    return EXIT_OK;
+  }
+  const char *path = cli_value(settings->call, "position");
+  if (path) {
+    return cli_fail(EXIT_FAILED, "the match does not start from '%s':\n%s", path, cantrip_match_message(match));
+  }
+  return cli_fail(EXIT_FAILED, "the match does not start:\n%s", cantrip_match_message(match));
+}

@@ -1,0 +1,91 @@
+/* The built-in bots. Each looks only at the list of moves that its seat is given. */
+#include "search/bot.h"
+
+#include "engine/match.h"
+
+/* A bot that tries blocked moves does so at one in this many of the decisions that have any. */
+enum { BLOCKED_MOVE_ODDS = 3 };
+
+static int pick_any(Bot *bot, const Match *match, int count) {
+  return (int)ct_random_below(&bot->random, (uint64_t)count);
+}
+
+static bool is_pass(const Match *match, int index) {
+  const Move *move = &match->moves.items[index];
+  if (move->kind != MOVE_ACTION) {
+    return false;
+  }
+  const Settings *hints = &match->pack->actions.items[move->id]->hints;
+  for (uint32_t i = 0; i < hints->count; i++) {
+    if (ct_same(hints->items[i].name, "pass")) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static int pick_eagerly(Bot *bot, const Match *match, int count) {
+  int others = 0;
+  for (int i = 0; i < count; i++) {
+    others += !is_pass(match, i);
+  }
+  if (others == 0) {
+    return pick_any(bot, match, count);
+  }
+  int index = -1;
+  for (int left = pick_any(bot, match, others); left >= 0; left -= !is_pass(match, index)) {
+    index++;
+  }
+  return index;
+}
+
+const BotKind ct_bot_kinds[] = {
+    {"random", "takes any legal move, each as likely as the next", pick_any, false},
+    {"eager", "plays at random, but passes only when it can do nothing else", pick_eagerly, false},
+    {"reckless", "plays as eager does, and sometimes tries a move that is blocked", pick_eagerly, true},
+    {0},
+};
+
+const BotKind *ct_find_bot(const char *name) {
+  const BotKind *kind = ct_bot_kinds;
+  while (kind->name && !ct_same(kind->name, name)) {
+    kind++;
+  }
+  return kind->name ? kind : NULL;
+}
+
+Bot ct_new_bot(const BotKind *kind, uint64_t seed, int seat) {
+  return (Bot){kind, ct_hash_next(ct_mix(seed), (uint64_t)seat)};
+}
+
+/* Lists the blocked moves that the seat's view would show, as moves that can be chosen. */
+static cantrip_status list_blocked_moves(Match *match, int seat, int *count) {
+  Bookmark bookmark;
+  uint32_t blocked = 0;
+  ct_begin_reading(match, &bookmark);
+  ct_list_moves(match, seat, true);
+  cantrip_status status = ct_end_reading(match, &bookmark);
+  for (uint32_t i = 0; status == CANTRIP_OK && i < match->moves.count; i++) {
+    if (match->moves.items[i].blocker != NO_HOOK) {
+      match->moves.items[blocked++] = match->moves.items[i];
+    }
+  }
+  match->moves.count = match->legal = blocked;
+  /* A chosen move skips its vetoes unless the list is marked as one that they have not cleared. */
+  match->has_faulty_move = true;
+  *count = (int)blocked;
+  return status;
+}
+
+cantrip_status ct_bot_pick(Bot *bot, cantrip_match *match, int seat, int *index) {
+  int count = 0;
+  cantrip_status status = cantrip_match_list_moves(match, seat, &count);
+  if (count > 0 && bot->kind->tries_blocked_moves && ct_random_below(&bot->random, BLOCKED_MOVE_ODDS) == 0) {
+    status = list_blocked_moves(match, seat, &count);
+    if (status == CANTRIP_OK && count == 0) {
+      status = cantrip_match_list_moves(match, seat, &count);
+    }
+  }
+  *index = count > 0 ? bot->kind->pick(bot, match, count) : -1;
+  return status;
+}
