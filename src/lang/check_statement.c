@@ -31,6 +31,8 @@ Node *ct_check_let(Checker *checker, const Syntax *syntax, bool is_variable) {
   Type type = syntax->b ? ct_resolve_type(checker, syntax->b) : ANY_TYPE;
   Node *value = ct_check_as(checker, syntax->a, type);
   if (!syntax->b) {
+    /* What a rule holds is a snapshot, unless it asks for the zone itself by giving the type. */
+    value = ct_type_is(value->type, TYPE_ZONE) ? ct_as_list(checker, value) : value;
     type = value->type;
     /* A variable that starts as one definition may later hold its siblings. */
     if (type.base == TYPE_DEFINITION && ct_kind(checker, type.id)->sort == SORT_DEFINITION) {

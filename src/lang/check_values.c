@@ -88,6 +88,9 @@ static void check_field(Checker *checker, Kind *kind, Field *first, const Syntax
   if (!syntax->b && ct_type_is(first->type, TYPE_ENUM) && !checker->pack->enums.items[first->type.id]->members.count) {
     ct_error(checker->diagnostics, syntax->a->place, "this enum has no member for the field to start as");
   }
+  if (!syntax->b && ct_type_is(first->type, TYPE_FIELD)) {
+    ct_error(checker->diagnostics, syntax->place, "'%s' needs a first value, since it cannot be none", syntax->name);
+  }
   for (uint32_t i = 0; i == 0 || i < first->indexing.count; i++) {
     Field *field = kind->fields.items[first->index + i];
     field->sight = first->sight;

@@ -50,6 +50,9 @@ static const char *advice(Checker *checker, Type from, Type to) {
   if (ct_type_is(from, TYPE_ENTITY) && ct_type_is(to, TYPE_ENTITY) && ct_type_fits(checker->pack, to, from)) {
     return ct_format(checker, "; write '... as %s'", ct_kind(checker, to.id)->name);
   }
+  if (from.list && from.base == TYPE_ENTITY && ct_type_is(to, TYPE_ZONE)) {
+    return "; 'let' takes a snapshot of a zone unless it has a type, as in: let pile: zone of card = ...";
+  }
   if (ct_type_is(to, TYPE_BOOL) && ct_can_be_none(from)) {
     return "; to see whether there is one, write '... != none'";
   }

@@ -44,13 +44,49 @@ static void take_keys(Rule *rule) {
   }
 }
 
-/* An id is the carrier's name and the rule's. Rules that come without a name of their own get a number after it. */
-static const char *name_hook(Checker *checker, const Kind *kind, const Rule *rule, bool may_number) {
+/* The first argument that is a member of an enum or a definition, or else the first that is a field. */
+static const char *telling_argument(const Pack *pack, const Part *part) {
+  const char *field = NULL;
+  for (uint32_t i = 0; i < part->mechanic->parameters.count; i++) {
+    Type type = part->mechanic->parameters.items[i]->type;
+    Word value = part->arguments[i];
+    if (ct_type_is(type, TYPE_ENUM)) {
+      return pack->enums.items[type.id]->members.items[value];
+    }
+    if (ct_type_is(type, TYPE_DEFINITION) && value) {
+      return pack->kinds.items[value]->name;
+    }
+    field = !field && ct_type_is(type, TYPE_FIELD) ? pack->fields.items[value]->name : field;
+  }
+  return field;
+}
+
+/* Uses of one mechanic on one carrier are told apart by their arguments. One that a mod adds does not rename those
+ * that were there. */
+static void mark_repeats(Checker *checker, const Kind *kind) {
+  const Entry *entries = checker->drafts.items[kind->id].entries.items;
+  EACH_OF(Entry, entry, checker->drafts.items[kind->id].entries, checker) {
+    const Entry *first = entries;
+    while (entry->part && (!first->part || first->part->mechanic != entry->part->mechanic)) {
+      first++;
+    }
+    if (entry->part && first != entry) {
+      entry->part->is_repeated = true;
+      first->part->is_repeated |= first->syntax->place.source == entry->syntax->place.source;
+    }
+  }
+}
+
+/* An id is the carrier's name and the rule's. A rule with no name of its own gets a number if that is taken. */
+static const char *name_hook(Checker *checker, const Kind *kind, const Rule *rule, const Part *part) {
   Pack *pack = checker->pack;
-  const char *name = ct_format(checker, "%s.%s", kind->name, rule->name);
+  bool may_number = part || rule->is_unnamed;
+  const char *tag = part && part->is_repeated ? telling_argument(pack, part) : NULL;
+  const char *stem = ct_format(checker, "%s.%s%s%s", kind->name, rule->name, tag ? "_" : "", tag ? tag : "");
+  const char *name = stem;
   Symbol *first = ct_lookup(pack, SPACE_RULES, ct_span(name));
   for (const Symbol *taken = first; taken && may_number; taken = ct_lookup(pack, SPACE_RULES, ct_span(name))) {
-    name = ct_format(checker, "%s.%s_%lld", kind->name, rule->name, (long long)++first->value + 1);
+    name = ct_format(checker, "%s_%lld", stem, (long long)++first->value + 1);
   }
   return ct_use(checker, ct_declare(checker, SPACE_RULES, SYMBOL_RULE, name, rule->place))->name;
 }
@@ -95,8 +131,10 @@ static void add_rule(Checker *checker, Kind *kind, const Rule *rule, const Part 
                .rule = rule,
                .carrier = kind,
                .through = part};
-  hook.rank = (uint32_t)rule->stage << 11 | (uint32_t)(MAX_PRIORITY - rule->priority);
-  hook.name = continues ? last->name : name_hook(checker, kind, rule, part || rule->is_unnamed);
+  /* The last modifier to set a value wins, so there the highest priority goes last. */
+  hook.rank = (uint32_t)rule->stage << 11 |
+              (uint32_t)(MAX_PRIORITY + (rule->stage == STAGE_SET ? rule->priority : -rule->priority));
+  hook.name = continues ? last->name : name_hook(checker, kind, rule, part);
   if (rule->key_parameter && part) {
     hook.keys.value = argument_for(part, rule->key_parameter);
   } else if (rule->key_parameter) {
@@ -193,6 +231,7 @@ static void build(Checker *checker, Kind *kind) {
     INHERIT(kind->hooks, kind->parent->hooks);
     INHERIT(kind->parts, kind->parent->parts);
   }
+  mark_repeats(checker, kind);
   EACH_OF(Entry, entry, checker->drafts.items[kind->id].entries, checker) {
     apply_entry(checker, kind, entry);
   }

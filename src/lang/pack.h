@@ -114,6 +114,7 @@ typedef struct {
   Kind *mechanic;
   Word arguments[MAX_ARGUMENTS];
   uint32_t offset;
+  bool is_repeated;
 } Part;
 
 /* Rules hear a topic in this order. A modifier's stage is its operation. */
