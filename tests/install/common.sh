@@ -43,11 +43,11 @@ needed_libraries() {
   "$OBJDUMP" -p "$1" | awk '$1 == "NEEDED" { print $2 }'
 }
 
-# build_host [OPTION]: compiles host.c with nothing but what pkg-config says.
+# build_host OPTION...: compiles host.c with nothing but what pkg-config says to those options.
 build_host() {
   # shellcheck disable=SC2046,SC2086 # Lists of flags.
   $CC $CFLAGS -std=c99 -Wall -Wextra -pedantic -Werror $LDFLAGS -o "$scratch/host" "$here/host.c" \
-    $("$PKG_CONFIG" "$@" --cflags --libs cantrip)
+    $("$PKG_CONFIG" --cflags "$@" cantrip)
 }
 
 # Ten stones taken one at a time last ten moves, and the last of them is the second player's.

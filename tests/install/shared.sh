@@ -4,7 +4,7 @@
 . "${srcdir:?}/tests/install/common.sh"
 
 install_library shared
-build_host
+build_host --libs
 needed_libraries "$scratch/host" >"$scratch/needed"
 expect "$scratch/needed" '^libcantrip\.so\.[0-9]+$'
 export LD_LIBRARY_PATH="$installed"

@@ -6,7 +6,7 @@
 install_library static
 # The linker prefers the shared library, if it finds one.
 rm -f "$installed"/libcantrip.so* "$installed"/libcantrip*.dylib
-build_host --static
+build_host --libs --static
 if needed_libraries "$scratch/host" | grep libcantrip; then
   fail "the program was linked to a shared library"
 fi
