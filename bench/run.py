@@ -182,7 +182,7 @@ def main():
         run_rounds([*games.values(), *(benchmark for pair in sides.values() for benchmark in pair)], arguments.rounds)
     report_workload(sides)
     report_games(games, sides[UNIT][0] if UNIT in sides else None)
-    print(f"\nRates are medians per CPU second. A ratio is taken within each of {arguments.rounds} rounds, and shown as")
+    print(f"\nRates are medians per CPU second. Ratios are taken within each of {arguments.rounds} rounds:")
     print(f"median (lowest to highest). One unit is the time of one plain cycle of W in {UNIT}.")
 
 

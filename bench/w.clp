@@ -5,9 +5,7 @@
   ?*events* = 0
   ?*injections* = 0
   ?*cancellations* = 0
-  ?*exhaustions* = 0
-  ?*conditions* = (create$ distracted suffering unsteady trembling reeling)
-  ?*duds* = (create$ wince retch stagger tremor blackout))
+  ?*exhaustions* = 0)
 
 (deftemplate card (slot id) (slot zone) (slot tag (default none)))
 (deftemplate condition-gained (slot agent) (slot condition))
@@ -16,10 +14,6 @@
 (deftemplate play (slot card))
 (deftemplate play-cancelled (slot card))
 
-(deffunction retire (?event)
-  (retract ?event)
-  (bind ?*events* (+ ?*events* 1)))
-
 (defrule retire-event
   (declare (salience -1))
   (or ?event <- (condition-gained)
@@ -27,13 +21,15 @@
       ?event <- (play)
       ?event <- (play-cancelled))
   =>
-  (retire ?event))
+  (retract ?event)
+  (bind ?*events* (+ ?*events* 1)))
 
 (defrule allow-play
   (declare (salience -1))
   ?attempt <- (play-attempt (card ?id))
   =>
-  (retire ?attempt)
+  (retract ?attempt)
+  (bind ?*events* (+ ?*events* 1))
   (assert (play (card ?id))))
 
 (defrule block-precision
@@ -41,13 +37,14 @@
   (card (id ?id) (tag precision))
   ?attempt <- (play-attempt (card ?id))
   =>
-  (retire ?attempt)
+  (retract ?attempt)
+  (bind ?*events* (+ ?*events* 1))
   (assert (play-cancelled (card ?id)))
   (bind ?*cancellations* (+ ?*cancellations* 1)))
 
 (defrule spend
-  (play (card ?id))
   ?card <- (card (id ?id) (zone hand) (tag dud))
+  (play (card ?id))
   =>
   (modify ?card (zone exhausted))
   (assert (moved (card ?id) (to exhausted)))
@@ -73,14 +70,14 @@
        (inject ?card %s))"
     ?condition ?condition ?id ?id)))
 
-(deffunction set-up (?extra-rules)
-  (progn$ (?id ?*duds*)
-    (injected-by ?id (nth$ ?id-index ?*conditions*)))
+(deffunction set-up (?conditions ?duds ?extra-rules)
+  (progn$ (?id ?duds)
+    (injected-by ?id (nth$ ?id-index ?conditions)))
   (loop-for-count (?index ?extra-rules)
     (injected-by wince (sym-cat absent- ?index)))
   (reset)
   (assert (card (id strike) (zone hand) (tag precision)))
-  (progn$ (?id ?*duds*)
+  (progn$ (?id ?duds)
     (assert (card (id ?id) (zone limbo) (tag dud)))))
 
 ; The function (time) reads the wall clock. Linux gives a process's CPU time here, in nanoseconds.
@@ -91,15 +88,17 @@
   (/ ?nanoseconds 1e9))
 
 (deffunction measure (?cycles ?extra-rules)
-  (set-up ?extra-rules)
+  (bind ?conditions (create$ distracted suffering unsteady trembling reeling))
+  (bind ?duds (create$ wince retch stagger tremor blackout))
+  (set-up ?conditions ?duds ?extra-rules)
   (bind ?start (cpu-seconds))
   (loop-for-count (?cycle ?cycles)
     (bind ?dud (+ 1 (mod ?cycle 5)))
-    (assert (condition-gained (agent p1) (condition (nth$ ?dud ?*conditions*))))
+    (assert (condition-gained (agent p1) (condition (nth$ ?dud ?conditions))))
     (run)
     (assert (play-attempt (card strike)))
     (run)
-    (assert (play-attempt (card (nth$ ?dud ?*duds*))))
+    (assert (play-attempt (card (nth$ ?dud ?duds))))
     (run))
   (bind ?seconds (- (cpu-seconds) ?start))
   (if (and (= ?*injections* ?cycles)
