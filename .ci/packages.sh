@@ -1,0 +1,29 @@
+# Installs every package that the other stages need.
+# shellcheck shell=bash source=.ci/common.sh
+. .ci/common.sh
+
+packages=(
+  autoconf automake gcc git libc6-dev libtool make pkg-config
+  check libedit-dev libjansson-dev libuv1-dev python3
+  clang clang-format clang-tidy pycodestyle pyflakes3 shellcheck
+  clips lua5.4 luajit
+)
+if [[ $(uname -m) == x86_64 ]]; then
+  packages+=(gcc-multilib)
+fi
+
+# The simulation also knows a package that is installed under a newer name.
+if plan=$(apt-get --simulate install --no-upgrade --no-install-recommends "${packages[@]}" 2>/dev/null) &&
+  ! grep -q '^Inst ' <<<"$plan"; then
+  echo "All packages are installed."
+  exit
+fi
+
+as_root=()
+if ((EUID != 0)); then
+  as_root=(sudo)
+fi
+echo "Installing whichever of these is missing: ${packages[*]}"
+"${as_root[@]}" apt-get -qq update || echo "The package lists could not all be updated."
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  apt-get -qq install -y --no-upgrade --no-install-recommends "${packages[@]}"

@@ -1,0 +1,12 @@
+# Runs the tests under AddressSanitizer and UndefinedBehaviorSanitizer. Any report fails its test.
+# shellcheck shell=bash source=.ci/common.sh
+. .ci/common.sh
+
+# The sanitizers' usual status is 1, which a test of bad input would take for the error that it expects.
+export ASAN_OPTIONS=exitcode=97:detect_leaks=1:detect_stack_use_after_return=1
+export UBSAN_OPTIONS=exitcode=97:print_stacktrace=1
+export CK_TIMEOUT_MULTIPLIER=10
+
+build sanitize --disable-shared CC=gcc \
+  CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all'
+make_in sanitize check
