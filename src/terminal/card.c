@@ -1,0 +1,225 @@
+/* Sorts a card's fields by their hints, and writes them. */
+#include "terminal/card.h"
+
+typedef enum { PART_NONE, PART_BADGE, PART_COST, PART_STATE, PART_FACT } Part;
+
+typedef struct {
+  Scene *scene;
+  const json_t *card;
+  const json_t *kind;
+  const char *opening; /* Goes before the first field written. */
+  int count;
+} Face;
+
+static Face face_of(Scene *scene, const json_t *card, const json_t *zone) {
+  const char *kind = *text_at(card, "definition") ? text_at(card, "definition") : text_at(zone, "holds");
+  return (Face){scene, card, json_object_get(scene->kinds, kind), "", 0};
+}
+
+static Part part_of(const json_t *field) {
+  if (hint_of(field, "hidden") || ct_same(text_at(field, "id"), "owner")) {
+    return PART_NONE;
+  }
+  if (hint_of(field, "badge") || hint_of(field, "colour")) {
+    return PART_BADGE;
+  }
+  return hint_of(field, "cost") ? PART_COST : json_is_true(json_object_get(field, "const")) ? PART_FACT : PART_STATE;
+}
+
+/* A view has the values that modifiers can change, and leaves constant lists and text to the description. */
+static const json_t *value_of(const Face *face, const json_t *field) {
+  const char *name = text_at(field, "id");
+  const json_t *value = json_object_get(json_object_get(face->card, "fields"), name);
+  bool is_known = json_is_true(json_object_get(field, "const")) && ct_same(text_at(field, "seen"), "all");
+  return value || !is_known ? value : json_object_get(json_object_get(face->kind, "values"), name);
+}
+
+static bool is_blank(const json_t *value, bool keeps_zero) {
+  return !value || json_is_null(value) || json_is_false(value) || (json_is_array(value) && !json_array_size(value)) ||
+         (json_is_string(value) && !json_string_length(value)) ||
+         (json_is_integer(value) && !json_integer_value(value) && !keeps_zero);
+}
+
+static void write_field(Face *face, const json_t *field, const json_t *value) {
+  Scene *scene = face->scene;
+  Page *page = &scene->page;
+  const char *name = text_at(field, "id");
+  const char *unit = json_string_value(hint_of(field, "cost"));
+  if (unit) {
+    write_value(scene, value, "");
+    page_format(page, " %s", unit);
+  } else if (json_is_true(value)) {
+    write_label(scene, field, name);
+  } else if (json_is_array(value)) {
+    for (size_t i = 0; i < json_array_size(value); i++) {
+      page_text(page, i ? " " : "");
+      write_value(scene, json_array_get(value, i), text_at(field, "type"));
+    }
+  } else {
+    if (part_of(field) == PART_BADGE && json_is_integer(value) && is_in_family(name)) {
+      write_index(scene, name);
+      page_text(page, " ");
+    } else if (part_of(field) != PART_BADGE || json_is_integer(value) || hint_of(field, "label")) {
+      write_label(scene, field, name);
+      page_text(page, " ");
+    }
+    write_value(scene, value, text_at(field, "type"));
+  }
+}
+
+static void write_part(Face *face, const json_t *kind, Part part) {
+  if (!kind) {
+    return;
+  }
+  write_part(face, scene_parent(face->scene, kind), part);
+  const json_t *fields = json_object_get(kind, "fields");
+  for (size_t i = 0; i < json_array_size(fields); i++) {
+    const json_t *field = json_array_get(fields, i);
+    const json_t *value = value_of(face, field);
+    bool keeps_zero = (part == PART_STATE || part == PART_BADGE) && !is_in_family(text_at(field, "id"));
+    if (part_of(field) == part && !is_blank(value, keeps_zero)) {
+      page_text(&face->scene->page, face->count++ ? ", " : face->opening);
+      write_field(face, field, value);
+    }
+  }
+}
+
+static bool has_unlike_twin(const Scene *scene, const json_t *card) {
+  static const char *const parts[] = {"fields", "mechanics", "zones"};
+  const json_t *cards = json_object_get(json_object_get(scene->places, text_at(card, "id")), "cards");
+  for (size_t i = 0; i < json_array_size(cards); i++) {
+    const json_t *other = json_array_get(cards, i);
+    for (size_t j = 0; ct_same(text_at(card, "name"), text_at(other, "name")) && j < COUNT_OF(parts); j++) {
+      const json_t *part = json_object_get(card, parts[j]);
+      if (part && !json_equal(part, json_object_get(other, parts[j]))) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+void write_card_name(Scene *scene, const json_t *card) {
+  Face face = face_of(scene, card, NULL);
+  const char *id = text_at(card, "id");
+  page_style(&scene->page, "bold");
+  for (const json_t *kind = face.kind; kind; kind = scene_parent(scene, kind)) {
+    const json_t *fields = json_object_get(kind, "fields");
+    for (size_t i = 0; i < json_array_size(fields); i++) {
+      if (hint_of(json_array_get(fields, i), "colour")) {
+        page_style(&scene->page, json_string_value(value_of(&face, json_array_get(fields, i))));
+      }
+    }
+  }
+  write_reference(scene, text_at(card, "definition"), "");
+  page_style(&scene->page, "plain");
+  page_text(&scene->page, has_unlike_twin(scene, card) ? id + strcspn(id, "@#") : "");
+}
+
+void write_mechanics(Scene *scene, const json_t *entity, const char *separator, int *count) {
+  const json_t *mechanics = json_object_get(entity, "mechanics");
+  for (size_t i = 0; i < json_array_size(mechanics); i++) {
+    const char *name = text_at(json_array_get(mechanics, i), "mechanic");
+    Face face = {scene, json_array_get(mechanics, i), json_object_get(scene->kinds, name), " (", 0};
+    if (!hint_of(face.kind, "hidden")) {
+      page_item(&scene->page, separator, count);
+      write_label(scene, face.kind, name);
+      write_part(&face, face.kind, PART_STATE);
+      page_text(&scene->page, face.count ? ")" : "");
+    }
+  }
+}
+
+bool card_has_state(const Scene *scene, const json_t *card) {
+  const json_t *kind = json_object_get(scene->kinds, text_at(card, "definition"));
+  const char *name = NULL;
+  json_t *value = NULL;
+  json_object_foreach(json_object_get(card, "fields"), name, value) {
+    if (kind && part_of(scene_member(scene, kind, "fields", name)) == PART_STATE) {
+      return true;
+    }
+  }
+  return json_array_size(json_object_get(card, "mechanics")) || json_object_size(json_object_get(card, "zones"));
+}
+
+static void write_attachments(Scene *scene, const json_t *card) {
+  const json_t *kind = json_object_get(scene->kinds, text_at(card, "definition"));
+  const char *name = NULL;
+  json_t *cards = NULL;
+  int count = 1;
+  write_mechanics(scene, card, " + ", &count);
+  json_object_foreach(json_object_get(card, "zones"), name, cards) {
+    const json_t *zone = scene_member(scene, kind, "zones", name);
+    size_t size = hint_of(zone, "hidden") ? 0 : json_array_size(cards);
+    for (size_t i = 0; i < size; i++) {
+      page_item(&scene->page, i ? ", " : " [", &count);
+      if (i == 0) {
+        write_label(scene, zone, name);
+        page_text(&scene->page, ": ");
+      }
+      write_card_briefly(scene, json_array_get(cards, i), zone);
+    }
+    page_text(&scene->page, size ? "]" : "");
+  }
+}
+
+void write_card_briefly(Scene *scene, const json_t *card, const json_t *zone) {
+  Face face = face_of(scene, card, zone);
+  face.opening = " (";
+  if (json_object_get(card, "hidden")) {
+    page_text(&scene->page, "?");
+    write_part(&face, face.kind, PART_FACT);
+  } else {
+    write_card_name(scene, card);
+  }
+  write_part(&face, face.kind, PART_BADGE);
+  write_part(&face, face.kind, PART_STATE);
+  page_text(&scene->page, face.count ? ")" : "");
+  write_attachments(scene, card);
+}
+
+static bool takes_part(const json_t *moves, const char *id) {
+  for (size_t i = 0; i < json_array_size(moves); i++) {
+    const char *first = json_string_value(json_array_get(json_object_get(json_array_get(moves, i), "arguments"), 0));
+    if (first && ct_same(first, id)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool is_blocked(const Scene *scene, const json_t *card) {
+  return takes_part(json_object_get(scene->view, "blocked"), text_at(card, "id")) &&
+         !takes_part(json_object_get(scene->view, "legal"), text_at(card, "id"));
+}
+
+void draw_card(Scene *scene, const json_t *card, int name_width) {
+  static const Part parts[] = {PART_BADGE, PART_COST, PART_STATE, PART_FACT};
+  Page *page = &scene->page;
+  Face face = face_of(scene, card, NULL);
+  int start = page_column(page);
+  page_indent(page, start);
+  write_card_name(scene, card);
+  page_pad(page, start + name_width);
+  page->hang += 2;
+  for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    face.opening = parts[i] == PART_FACT ? "  (" : "  ";
+    face.count = 0;
+    write_part(&face, face.kind, parts[i]);
+  }
+  page_text(page, face.count ? ")" : "");
+  write_attachments(scene, card);
+  if (is_blocked(scene, card)) {
+    page->is_glued = false;
+    page_text(page, "  ");
+    page_style(page, "red");
+    page_text(page, "[blocked]");
+    page_style(page, "plain");
+  }
+  page_end(page);
+  if (*text_at(face.kind, "text")) {
+    page_indent(page, start + 2);
+    page_text(page, text_at(face.kind, "text"));
+    page_end(page);
+  }
+}

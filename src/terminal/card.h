@@ -1,0 +1,22 @@
+/* Draws one card of a view. */
+#ifndef CANTRIP_TERMINAL_CARD_H
+#define CANTRIP_TERMINAL_CARD_H
+
+#include "terminal/scene.h"
+
+/* The name, tinted. A card gets its handle too when its zone holds another of that name in a different state. */
+void write_card_name(Scene *scene, const json_t *card);
+
+/* The name with its @badge fields and its state. A hidden card is read as the kind that its zone holds. */
+void write_card_briefly(Scene *scene, const json_t *card, const json_t *zone);
+
+/* The mechanics attached to an entity, as items of a list. */
+void write_mechanics(Scene *scene, const json_t *entity, const char *separator, int *count);
+
+/* Whether the card has anything of its own to show: stored fields, mechanics or zones. */
+bool card_has_state(const Scene *scene, const json_t *card);
+
+/* Ends the current line with the card's name and facts, and puts its text below. The name is padded to a width. */
+void draw_card(Scene *scene, const json_t *card, int name_width);
+
+#endif

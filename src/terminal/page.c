@@ -1,0 +1,210 @@
+/* Collects a line, and wraps it by display width. */
+#include "terminal/page.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+#include <wchar.h>
+
+#include "base/text.h"
+
+/* Text from outside never holds a control character, which leaves GLUE and ESCAPE free for the page's own use. */
+enum { GLUE = '\1', ESCAPE = '\33', WIDEST = 80, NARROWEST = 40 };
+
+void page_open(Page *page, FILE *out) {
+  Allocator allocator = ct_allocator(NULL, NULL);
+  const char *no_colour = getenv("NO_COLOR");
+  const char *terminal = getenv("TERM");
+  struct winsize size = {0};
+  *page = (Page){.out = out, .width = WIDEST, .unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0)};
+  page->has_colour = isatty(fileno(out)) && !(no_colour && *no_colour) && terminal && !ct_same(terminal, "dumb");
+  if (ioctl(fileno(out), TIOCGWINSZ, &size) == 0 && size.ws_col >= NARROWEST && size.ws_col < WIDEST) {
+    page->width = size.ws_col;
+  }
+  ct_buffer_init(&page->line, &allocator);
+}
+
+void page_close(Page *page) {
+  ct_buffer_free(&page->line);
+  if (page->unicode) {
+    freelocale(page->unicode);
+  }
+}
+
+void page_text(Page *page, const char *text) {
+  while (text && *text) {
+    size_t length = strcspn(text, " \n");
+    ct_write_printable(&page->line, text, length);
+    text += length;
+    if (*text) {
+      ct_write_char(&page->line, page->is_glued ? GLUE : ' ');
+      text++;
+    }
+  }
+}
+
+static Buffer expand(const Page *page, const char *format, va_list arguments) {
+  Buffer text;
+  ct_buffer_init(&text, &page->line.allocator);
+  ct_write_arguments(&text, format, arguments);
+  return text;
+}
+
+void page_format(Page *page, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  Buffer text = expand(page, format, arguments);
+  va_end(arguments);
+  page_text(page, ct_buffer_text(&text));
+  ct_buffer_free(&text);
+}
+
+void page_words(Page *page, const char *name) {
+  while (name && *name) {
+    size_t length = strcspn(name, "_.[]");
+    page_format(page, "%.*s%s", (int)length, name, name[length] && name[length] != ']' ? " " : "");
+    name += length + (name[length] != '\0');
+  }
+}
+
+void page_style(Page *page, const char *word) {
+  static const char *const styles[][2] = {
+      {"plain", "0"}, {"bold", "1"},    {"dim", "2"},      {"red", "31"},  {"green", "32"}, {"yellow", "33"},
+      {"blue", "94"}, {"purple", "35"}, {"magenta", "35"}, {"cyan", "36"}, {"grey", "90"},  {"gray", "90"},
+  };
+  for (size_t i = 0; page->has_colour && word && i < COUNT_OF(styles); i++) {
+    if (ct_same(styles[i][0], word)) {
+      ct_write_format(&page->line, "%c[%sm", ESCAPE, styles[i][1]);
+    }
+  }
+}
+
+void page_item(Page *page, const char *separator, int *count) {
+  page->is_glued = false;
+  page_text(page, (*count)++ ? separator : "");
+  page->is_glued = true;
+}
+
+/* Returns the end of the character or style at `at`, and adds its width to the column. */
+static const char *step(const Page *page, const char *at, int *column) {
+  if (*at == ESCAPE) {
+    return at + strcspn(at, "m") + 1;
+  }
+  uint32_t code = 0;
+  size_t size = ct_decode_utf8(at, strnlen(at, 4), &code);
+  int width = 1;
+  if (code > 0x7f) {
+    locale_t before = uselocale(page->unicode);
+    width = wcwidth((wchar_t)code);
+    uselocale(before);
+  }
+  *column += width < 0 ? 1 : width;
+  return at + (size ? size : 1);
+}
+
+static const char *line_of(const Page *page) {
+  const char *text = ct_buffer_text(&page->line);
+  return text ? text : "(out of memory)";
+}
+
+int page_column(const Page *page) {
+  int column = 0;
+  for (const char *at = line_of(page); *at;) {
+    at = step(page, at, &column);
+  }
+  return column;
+}
+
+void page_pad(Page *page, int column) {
+  for (int at = page_column(page); at < column; at++) {
+    ct_write_char(&page->line, GLUE);
+  }
+}
+
+void page_indent(Page *page, int column) {
+  page_pad(page, column);
+  page->hang = column < page->width / 2 ? column : page->width / 2;
+}
+
+/* A row ends at its last space, failing that at its last glued one, and failing that in mid-word. */
+static const char *end_of_row(const Page *page, const char *start, int column) {
+  const char *space = NULL;
+  const char *glue = NULL;
+  const char *at = start;
+  while (*at) {
+    space = *at == ' ' && column > page->hang ? at : space;
+    glue = *at == GLUE && column > page->hang ? at : glue;
+    const char *next = step(page, at, &column);
+    if (column > page->width) {
+      return space ? space : glue ? glue : at;
+    }
+    at = next;
+  }
+  return at;
+}
+
+static void write_row(Page *page, const char *start, const char *end, int indent) {
+  while (end > start && (end[-1] == ' ' || end[-1] == GLUE)) {
+    end--;
+  }
+  fprintf(page->out, "%*s", indent, "");
+  for (const char *at = start; at < end; at++) {
+    fputc(*at == GLUE ? ' ' : *at, page->out);
+  }
+  fputc('\n', page->out);
+}
+
+int page_drop(Page *page) {
+  int column = page_column(page);
+  ct_buffer_cut(&page->line, 0);
+  page->hang = 0;
+  page->is_glued = false;
+  return column;
+}
+
+void page_end(Page *page) {
+  const char *at = line_of(page);
+  int indent = 0;
+  do {
+    const char *end = end_of_row(page, at, indent);
+    write_row(page, at, end, indent);
+    at = end + strspn(end, " \1");
+    indent = page->hang;
+  } while (*at);
+  page_drop(page);
+}
+
+char *page_take_words(Page *page) {
+  const char *at = line_of(page);
+  char *words = calloc(strlen(at) + 1, 1);
+  size_t length = 0;
+  for (; words && *at; at++) {
+    if (*at == ESCAPE) {
+      at += strcspn(at, "m");
+    } else if (*at != ' ' && *at != GLUE && *at != '_') {
+      words[length++] = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
+    } else if (length && words[length - 1] != ' ') {
+      words[length++] = ' ';
+    }
+  }
+  if (length && words[length - 1] == ' ') {
+    words[length - 1] = '\0';
+  }
+  page_drop(page);
+  return words;
+}
+
+void page_say(Page *page, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  Buffer text = expand(page, format, arguments);
+  va_end(arguments);
+  for (const char *at = ct_buffer_text(&text); at && *at;) {
+    size_t length = strcspn(at, "\n");
+    page_format(page, "%.*s", (int)length, at);
+    page_end(page);
+    at += length + (at[length] != '\0');
+  }
+  ct_buffer_free(&text);
+}
