@@ -99,10 +99,10 @@ enum { CODE_FILLER, CODE_DRAIN, CODE_HALT, CODE_IMMEDIATE, CODE_START };
 /* What is too rare or too long for an instruction. The engine defines each as ct_native_NAME. */
 /* clang-format off */
 #define NATIVES(X) \
-  X(list_join) X(list_without) X(list_contains) X(list_at) X(list_first) X(list_last) X(list_take) X(list_drop) \
-  X(list_distinct) X(list_reversed) X(list_repeat) X(list_equal) X(list_same) X(list_sorted) X(list_best) \
-  X(list_definitions) X(list_of_zone) X(list_of_set) X(set_of_list) X(range_size) X(every) X(players) X(winners) \
-  X(over) X(named) X(number) X(exists) X(place) X(holder) X(zone_last) X(zone_at) X(zone_is) X(trait) \
+  X(list_push) X(list_join) X(list_without) X(list_contains) X(list_at) X(list_first) X(list_last) X(list_take) \
+  X(list_drop) X(list_distinct) X(list_reversed) X(list_repeat) X(list_equal) X(list_same) X(list_sorted) \
+  X(list_best) X(list_definitions) X(list_of_zone) X(list_of_set) X(set_of_list) X(range_size) X(every) X(players) \
+  X(winners) X(over) X(named) X(number) X(exists) X(place) X(holder) X(zone_last) X(zone_at) X(zone_is) X(trait) \
   X(definition_is) X(mechanic) X(mechanics) X(bearer) X(set) X(move) X(create) X(copy) X(destroy) X(shuffle) \
   X(random) X(list_random) X(detach) X(finish) X(cancel) X(begin_together) X(end_together)
 /* clang-format on */
