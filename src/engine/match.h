@@ -361,15 +361,17 @@ void ct_set_field(Match *match, uint32_t record, const Field *field, Word value)
 uint32_t ct_create(Match *match, const Kind *kind, uint32_t number, uint32_t zone, Word place);
 void ct_move(Match *match, uint32_t entity, uint32_t zone, Word place);
 void ct_finish(Match *match, uint32_t winners);
+bool ct_stacks_with(const Match *match, uint32_t other, const Kind *mechanic, const Word *arguments);
 uint32_t ct_attach(Match *match, uint32_t entity, const Kind *mechanic, const Word *arguments);
 uint32_t ct_add_mechanic(Match *match, uint32_t entity, const Kind *mechanic, uint32_t number, const Word *arguments);
 
 /* Goes over an entity's mechanics, built-in and then attached, detached ones included. Returns 0 after the last. */
 uint32_t ct_next_mechanic(const Match *match, uint32_t entity, uint32_t *cursor, uint32_t previous);
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a declared name.
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a declared name.
 #define EACH_MECHANIC(mechanic, match, entity)                                                                         \
   for (uint32_t cursor_ = 0, mechanic = 0; (mechanic = ct_next_mechanic(match, entity, &cursor_, mechanic)) != 0;)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* ---- dispatch.c: who listens ---- */
 

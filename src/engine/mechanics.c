@@ -101,9 +101,9 @@ static void stack_onto(Match *match, uint32_t offset, const Kind *mechanic, cons
 }
 
 /* Copies stack only if they are about the same things: their parameters other than numbers are equal. */
-static bool stacks_with(const Match *match, uint32_t other, const Kind *mechanic, const Word *arguments) {
+bool ct_stacks_with(const Match *match, uint32_t other, const Kind *mechanic, const Word *arguments) {
   const Record *record = ct_record(match, other);
-  bool stacks = record->kind == mechanic->id && !record->gone && record->number;
+  bool stacks = record->kind == mechanic->id && !record->gone;
   for (uint32_t i = 0; stacks && i < mechanic->parameters.count; i++) {
     const Field *parameter = mechanic->parameters.items[i];
     stacks = ct_type_is(parameter->type, TYPE_INT) || ct_base_value(match, other, parameter) == arguments[i];
@@ -115,9 +115,9 @@ uint32_t ct_attach(Match *match, uint32_t entity, const Kind *mechanic, const Wo
   if (!ct_require(match, entity, "the entity to attach to") || ct_record(match, entity)->gone) {
     return 0;
   }
-  if (mechanic->stacking == STACKS_REFRESH || mechanic->stacking == STACKS_SUM) {
+  if (ct_merges_copies(mechanic)) {
     EACH_MECHANIC(other, match, entity) {
-      if (stacks_with(match, other, mechanic, arguments)) {
+      if (ct_stacks_with(match, other, mechanic, arguments)) {
         stack_onto(match, other, mechanic, arguments);
         return other;
       }

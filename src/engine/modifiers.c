@@ -65,11 +65,15 @@ static bool is_outdone(const Match *match, uint32_t record) {
   if (kind->stacking != STACKS_STRONGEST) {
     return false;
   }
-  Word strength = ct_base_value(match, record, kind->parameters.items[0]);
+  Word arguments[MAX_ARGUMENTS] = {0};
+  for (uint32_t i = 0; i < kind->parameters.count; i++) {
+    arguments[i] = ct_base_value(match, record, kind->parameters.items[i]);
+  }
+  Word strength = arguments[0];
   bool is_earlier = true;
   EACH_MECHANIC(other, match, ct_record(match, record)->bearer) {
     is_earlier &= other != record;
-    if (ct_record(match, other)->kind == kind->id && !ct_record(match, other)->gone) {
+    if (ct_stacks_with(match, other, kind, arguments)) {
       Word rival = ct_base_value(match, other, kind->parameters.items[0]);
       if (rival > strength || (rival == strength && is_earlier)) {
         return true;

@@ -139,7 +139,8 @@ static void walk_zone(Loader *loader, const Syntax *setting, const ZoneDeclarati
 static void set_field(Loader *loader, uint32_t record, const Field *field, const Syntax *setting) {
   Match *match = loader->match;
   bool is_built_in = ct_kind_of(match, record)->sort == SORT_MECHANIC && !ct_record(match, record)->number;
-  if (field->is_const || (field->is_fixed && is_built_in) ||
+  bool can_stack = ct_merges_copies(ct_kind_of(match, record)) && ct_type_is(field->type, TYPE_INT);
+  if (field->is_const || (field->is_fixed && is_built_in && !can_stack) ||
       (field->id == FIELD_OWNER && ct_kind_of(match, record)->sort != SORT_DEFINITION)) {
     ct_error(&loader->diagnostics, setting->place, "'%s' is fixed by the rules, so a position cannot set it",
              field->name);
@@ -215,6 +216,7 @@ static void walk_entity(Loader *loader, const Kind *kind, uint32_t record, const
     const Symbol *symbol = ct_lookup_member(pack, kind, ct_span(setting->name));
     const Field *field = symbol && symbol->kind == SYMBOL_FIELD ? symbol->target : NULL;
     const ZoneDeclaration *zone = symbol && !field ? symbol->target : NULL;
+    const char *name = field ? field->name : zone ? zone->name : setting->name;
     bool is_mechanic =
         kind->sort != SORT_MECHANIC && !symbol &&
         (ct_same(setting->name, "with") || ct_same(setting->name, "without") || ct_same(setting->name, "own"));
@@ -222,9 +224,8 @@ static void walk_entity(Loader *loader, const Kind *kind, uint32_t record, const
       Suggestion suggestion = {.wanted = ct_span(setting->name)};
       ct_suggest_member(pack, kind, &suggestion);
       ct_error_unknown(&loader->diagnostics, setting->place, "field or zone", &suggestion);
-    } else if (symbol && !ct_same(field ? field->name : zone->name, setting->name)) {
-      ct_error(&loader->diagnostics, setting->place, "'%s' needs an index, as in %s", setting->name,
-               field ? field->name : zone->name);
+    } else if (!ct_same(name, setting->name)) {
+      ct_error(&loader->diagnostics, setting->place, "'%s' needs an index, as in %s", setting->name, name);
     } else if (zone) {
       walk_zone(loader, setting, zone, record);
     } else if (loader->is_placing && field) {

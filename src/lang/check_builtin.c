@@ -16,8 +16,8 @@ struct Builtin {
   int least;
   int most;
   bool is_effect;
-  Node *(*check)(Checker *checker, const Call *call);
   int code; /* A native or an opcode, for those that share their check. */
+  Node *(*check)(Checker *checker, const Call *call);
 };
 
 static Node *number(Checker *checker, Word value, const Call *call) {
@@ -258,33 +258,33 @@ static Node *check_finish(Checker *checker, const Call *call) {
 }
 
 static const Builtin BUILTINS[] = {
-    {"count", "count(collection)", 1, 1, false, check_count, 0},
-    {"first", "first(collection)", 1, 1, false, check_end, NATIVE_list_first},
-    {"last", "last(collection)", 1, 1, false, check_end, NATIVE_list_last},
-    {"take", "take(collection, n)", 2, 2, false, check_reshape, NATIVE_list_take},
-    {"drop", "drop(collection, n)", 2, 2, false, check_reshape, NATIVE_list_drop},
-    {"distinct", "distinct(collection)", 1, 1, false, check_reshape, NATIVE_list_distinct},
-    {"reversed", "reversed(collection)", 1, 1, false, check_reshape, NATIVE_list_reversed},
-    {"same", "same(collection, collection)", 2, 2, false, check_same, 0},
-    {"min", "min(a, b), or min x in collection: value", 2, 2, false, check_extreme, OP_MIN},
-    {"max", "max(a, b), or max x in collection: value", 2, 2, false, check_extreme, OP_MAX},
-    {"abs", "abs(n)", 1, 1, false, check_abs, 0},
-    {"base", "base(entity.field)", 1, 1, false, check_base, 0},
-    {"ordinal", "ordinal(member)", 1, 1, false, check_ordinal, 0},
-    {"exists", "exists(entity)", 1, 1, false, check_about_entity, NATIVE_exists},
-    {"place", "place(entity)", 1, 1, false, check_about_entity, NATIVE_place},
-    {"every", "every(kind), or every(enum)", 1, 1, false, check_every, 0},
-    {"definitions", "definitions(kind)", 1, 1, false, check_definitions, 0},
-    {"mechanics", "mechanics(entity, mechanic)", 2, 2, false, check_mechanics, 0},
-    {"move", "move(entity, zone), or move(entity, zone, place)", 2, 3, true, check_move, 0},
-    {"create", "create(definition, zone), or create(definition, zone, place)", 1, 3, true, check_create, 0},
-    {"copy", "copy(entity)", 1, 1, true, check_copy, 0},
-    {"destroy", "destroy(entity)", 1, 1, true, check_destroy, 0},
-    {"shuffle", "shuffle(zone)", 1, 1, true, check_shuffle, 0},
-    {"random", "random(collection), as in random(1..6)", 1, 1, true, check_random, 0},
-    {"attach", "attach(entity, mechanic(...))", 2, 2, true, check_attach, 0},
-    {"detach", "detach(entity, mechanic), or detach(this)", 1, 2, true, check_detach, 0},
-    {"finish", "finish(winner), or finish([]) for a draw", 1, 1, true, check_finish, 0},
+    {"count", "count(collection)", 1, 1, false, 0, check_count},
+    {"first", "first(collection)", 1, 1, false, NATIVE_list_first, check_end},
+    {"last", "last(collection)", 1, 1, false, NATIVE_list_last, check_end},
+    {"take", "take(collection, n)", 2, 2, false, NATIVE_list_take, check_reshape},
+    {"drop", "drop(collection, n)", 2, 2, false, NATIVE_list_drop, check_reshape},
+    {"distinct", "distinct(collection)", 1, 1, false, NATIVE_list_distinct, check_reshape},
+    {"reversed", "reversed(collection)", 1, 1, false, NATIVE_list_reversed, check_reshape},
+    {"same", "same(collection, collection)", 2, 2, false, 0, check_same},
+    {"min", "min(a, b), or min x in collection: value", 2, 2, false, OP_MIN, check_extreme},
+    {"max", "max(a, b), or max x in collection: value", 2, 2, false, OP_MAX, check_extreme},
+    {"abs", "abs(n)", 1, 1, false, 0, check_abs},
+    {"base", "base(entity.field)", 1, 1, false, 0, check_base},
+    {"ordinal", "ordinal(member)", 1, 1, false, 0, check_ordinal},
+    {"exists", "exists(entity)", 1, 1, false, NATIVE_exists, check_about_entity},
+    {"place", "place(entity)", 1, 1, false, NATIVE_place, check_about_entity},
+    {"every", "every(kind), or every(enum)", 1, 1, false, 0, check_every},
+    {"definitions", "definitions(kind)", 1, 1, false, 0, check_definitions},
+    {"mechanics", "mechanics(entity, mechanic)", 2, 2, false, 0, check_mechanics},
+    {"move", "move(entity, zone), or move(entity, zone, place)", 2, 3, true, 0, check_move},
+    {"create", "create(definition, zone), or create(definition, zone, place)", 1, 3, true, 0, check_create},
+    {"copy", "copy(entity)", 1, 1, true, 0, check_copy},
+    {"destroy", "destroy(entity)", 1, 1, true, 0, check_destroy},
+    {"shuffle", "shuffle(zone)", 1, 1, true, 0, check_shuffle},
+    {"random", "random(collection), as in random(1..6)", 1, 1, true, 0, check_random},
+    {"attach", "attach(entity, mechanic(...))", 2, 2, true, 0, check_attach},
+    {"detach", "detach(entity, mechanic), or detach(this)", 1, 2, true, 0, check_detach},
+    {"finish", "finish(winner), or finish([]) for a draw", 1, 1, true, 0, check_finish},
 };
 
 Node *ct_check_builtin(Checker *checker, const Syntax *syntax, Type hint) {

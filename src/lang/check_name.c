@@ -97,12 +97,13 @@ static Node *read_indexed_field(Checker *checker, Node *object, const Field *fie
 
 /* Reads a field or a zone. `index` is NULL unless one follows; it is cleared if this takes it. */
 static Node *read_slot(Checker *checker, Node *object, Symbol *symbol, Place place, const Syntax **index) {
-  const Field *field = symbol->kind == SYMBOL_FIELD ? symbol->target : NULL;
+  bool is_field = symbol->kind == SYMBOL_FIELD;
+  const Field *field = symbol->target;
   const ZoneDeclaration *zone = symbol->target;
-  const Indexing *indexing = field ? &field->indexing : &zone->indexing;
+  const Indexing *indexing = is_field ? &field->indexing : &zone->indexing;
   Node *ordinal = NULL;
-  ct_use(checker, field ? symbol : ct_lookup(checker->pack, SPACE_ZONES, ct_span(symbol->name)));
-  if (object->type.base == TYPE_DEFINITION && !(field && field->is_const)) {
+  ct_use(checker, is_field ? symbol : ct_lookup(checker->pack, SPACE_ZONES, ct_span(symbol->name)));
+  if (object->type.base == TYPE_DEFINITION && !(is_field && field->is_const)) {
     return ct_reject(checker, place, "'%s' is not a const, so it belongs to each entity and not to a definition",
                      symbol->name);
   }
@@ -114,7 +115,7 @@ static Node *read_slot(Checker *checker, Node *object, Symbol *symbol, Place pla
     ordinal = check_ordinal(checker, indexing, *index);
     *index = NULL;
   }
-  if (field) {
+  if (is_field) {
     return ordinal ? read_indexed_field(checker, object, field, ordinal, place)
                    : ct_read_field(checker, object, field, place);
   }

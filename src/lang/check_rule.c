@@ -394,7 +394,8 @@ static void check_with(Checker *checker, const Kind *kind, const Syntax *syntax)
   add_entry(checker, kind, (Entry){syntax, NULL, part});
 }
 
-/* A rule that a later member replaces or removes is not checked, since it may use names that went with it. */
+/* A rule that a later member replaces or removes is not checked, since it may use names that went with it. The
+ * member's number is set once it has found its target here, and so has none left to find among the hooks. */
 static void drop_replaced(Checker *checker, const Kind *kind) {
   Syntax **first = checker->drafts.items[kind->id].members.items;
   EACH_MEMBER(member, kind, checker) {
@@ -402,8 +403,16 @@ static void drop_replaced(Checker *checker, const Kind *kind) {
     for (Syntax **earlier = first; (removes_rule || (*member)->flags & FLAG_REPLACE) && earlier < member; earlier++) {
       if (((*earlier)->kind == SYNTAX_RULE || (*earlier)->kind == SYNTAX_MODIFIER) &&
           !((*earlier)->flags & (FLAG_DROPPED | FLAG_UNNAMED)) && ct_same((*earlier)->name, (*member)->name)) {
-        (*earlier)->flags |= FLAG_DROPPED;
-        (*member)->number = 1;
+        Syntax *original = *earlier;
+        original->flags |= FLAG_DROPPED;
+        (*member)->number = !(original->flags & FLAG_REPLACE) || original->number;
+        original->number = 1;
+        if (!removes_rule) {
+          /* The replacement takes the original's place in the order. */
+          *earlier = *member;
+          *member = original;
+          break;
+        }
       }
     }
   }
@@ -414,7 +423,7 @@ void ct_check_rules(Checker *checker) {
     drop_replaced(checker, *kind);
     EACH_MEMBER(at, *kind, checker) {
       const Syntax *member = *at;
-      if (member->kind == SYNTAX_REMOVE || member->flags & FLAG_REPLACE) {
+      if (member->kind == SYNTAX_REMOVE || (member->flags & FLAG_REPLACE && !member->number)) {
         add_entry(checker, *kind, (Entry){member, NULL, NULL});
       }
       if (member->flags & FLAG_DROPPED) {

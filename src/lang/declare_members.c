@@ -34,7 +34,7 @@ static Symbol *declare_element(Checker *checker, const Kind *kind, const Symbol 
   const char *name =
       indexing.type.base == TYPE_ENUM
           ? ct_format(checker, "%s[%s]", whole->name, checker->pack->enums.items[indexing.type.id]->members.items[i])
-          : ct_format(checker, "%s[%lld]", whole->name, (long long)(indexing.low + i));
+          : ct_format(checker, "%s[%lld]", whole->name, (long long)indexing.low + i);
   Symbol *symbol = ct_declare(checker, SPACE_MEMBERS + kind->id, whole->kind, name, whole->place);
   symbol->is_used = true;
   return symbol;

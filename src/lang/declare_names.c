@@ -174,8 +174,8 @@ static void build_tree(Checker *checker) {
   }
   for (uint32_t i = 0; i < count; i++) {
     Kind *kind = ct_kind(checker, i);
-    int depth = 0;
-    for (const Kind *above = kind; above && depth <= MAX_INHERITANCE; above = above->parent) {
+    int depth = 1;
+    for (const Kind *above = kind->parent; above && depth <= MAX_INHERITANCE; above = above->parent) {
       depth++;
     }
     if (depth > MAX_INHERITANCE) {

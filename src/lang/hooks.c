@@ -10,7 +10,7 @@ static bool is_register(const Node *node, Word number) {
 }
 
 /* Takes over a clause that compares a field of the event with self, a constant or a parameter of the mechanic. */
-static bool take_key(Rule *rule, const Node *test) {
+static bool take_key(Rule *rule, const Node *test, bool stacks) {
   if (test->kind != NODE_TEST || test->op != OP_IF_EQUAL) {
     return false;
   }
@@ -24,7 +24,7 @@ static bool take_key(Rule *rule, const Node *test) {
     return true;
   }
   bool is_parameter = other->kind == NODE_FIELD && other->field->is_fixed && is_register(other->a, REGISTER_THIS) &&
-                      other->type.base != TYPE_ENTITY;
+                      other->type.base != TYPE_ENTITY && !(stacks && other->type.base == TYPE_INT);
   if (rule->keys.slot >= 0 || (other->kind != NODE_CONSTANT && !is_parameter)) {
     return false;
   }
@@ -34,9 +34,19 @@ static bool take_key(Rule *rule, const Node *test) {
   return true;
 }
 
-static void take_keys(Rule *rule) {
+/* Stacking changes a mechanic's numbers, so they cannot be keys. */
+static bool may_stack(const Checker *checker, const Kind *kind) {
+  for (uint32_t i = 0; kind->sort == SORT_MECHANIC && i < kind->span; i++) {
+    if (ct_merges_copies(checker->walk.items[kind->order + i])) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void take_keys(Rule *rule, bool stacks) {
   for (Node **at = &rule->routine->body->a; rule->event && *at;) {
-    if ((*at)->kind == NODE_REQUIRE && take_key(rule, (*at)->a)) {
+    if ((*at)->kind == NODE_REQUIRE && take_key(rule, (*at)->a, stacks)) {
       *at = (*at)->next;
     } else {
       at = &(*at)->next;
@@ -166,17 +176,21 @@ static bool is_removed_by(const Hook *hook, const Syntax *removal, const Kind *m
                   : ct_same(hook->name + strlen(hook->carrier->name) + 1, removal->name);
 }
 
-/* The list may still be the parent's, so this builds a new one. */
-static void remove_hooks(Checker *checker, Kind *kind, const Syntax *removal, const Kind *mechanic) {
+/* The list may still be the parent's, so this builds a new one. Returns where the removed hooks were. */
+static uint32_t remove_hooks(Checker *checker, Kind *kind, const Syntax *removal, const Kind *mechanic) {
   Kind before = *kind;
   Suggestion suggestion = {.wanted = ct_span(removal->name)};
+  uint32_t gap = before.hooks.count;
   kind->hooks.count = kind->hooks.capacity = 0;
   EACH_OF(Hook *, at, before.hooks, checker) {
     Hook *hook = *at;
     if (!is_removed_by(hook, removal, mechanic)) {
       ct_consider(&suggestion, hook->name + strlen(hook->carrier->name) + 1);
       (void)PUSH(checker->keep, kind->hooks, hook);
-    } else if (hook->carrier == kind) {
+      continue;
+    }
+    gap = kind->hooks.count;
+    if (hook->carrier == kind) {
       ct_table_set(&checker->pack->symbols, checker->keep, SPACE_RULES, hook->name, NULL);
     } else {
       hook->is_disowned = true;
@@ -186,6 +200,7 @@ static void remove_hooks(Checker *checker, Kind *kind, const Syntax *removal, co
     ct_error_unknown(checker->diagnostics, removal->place, ct_format(checker, "rule of %s called", kind->name),
                      &suggestion);
   }
+  return gap;
 }
 
 static void remove_mechanic(Checker *checker, Kind *kind, const Syntax *removal) {
@@ -208,17 +223,30 @@ static void remove_mechanic(Checker *checker, Kind *kind, const Syntax *removal)
   }
 }
 
-static void apply_entry(Checker *checker, Kind *kind, const Entry *entry) {
+/* Moves the hooks from `start` on back into the gap that those they replace have left. */
+static void fill_gap(Kind *kind, uint32_t start, uint32_t *gap) {
+  for (; *gap < start && start < kind->hooks.count; start++) {
+    Hook *hook = kind->hooks.items[start];
+    memmove(kind->hooks.items + *gap + 1, kind->hooks.items + *gap, (start - *gap) * sizeof(Hook *));
+    kind->hooks.items[(*gap)++] = hook;
+  }
+}
+
+static void apply_entry(Checker *checker, Kind *kind, const Entry *entry, uint32_t *gap) {
   const Syntax *syntax = entry->syntax;
   if (entry->rule) {
-    take_keys(entry->rule);
+    uint32_t start = kind->hooks.count;
+    take_keys(entry->rule, may_stack(checker, kind));
     add_rule(checker, kind, entry->rule, NULL);
+    if (syntax->flags & FLAG_REPLACE && !syntax->number) {
+      fill_gap(kind, start, gap);
+    }
   } else if (entry->part) {
     (void)PUSH(checker->keep, kind->parts, entry->part);
     add_part(checker, kind, entry->part);
   } else if (syntax->kind != SYNTAX_REMOVE || ct_same(syntax->a->name, "rule") ||
              ct_same(syntax->a->name, "modifier")) {
-    remove_hooks(checker, kind, syntax, NULL);
+    *gap = remove_hooks(checker, kind, syntax, NULL);
   } else if (ct_same(syntax->a->name, "mechanic")) {
     remove_mechanic(checker, kind, syntax);
   } else {
@@ -231,9 +259,10 @@ static void build(Checker *checker, Kind *kind) {
     INHERIT(kind->hooks, kind->parent->hooks);
     INHERIT(kind->parts, kind->parent->parts);
   }
+  uint32_t gap = 0;
   mark_repeats(checker, kind);
   EACH_OF(Entry, entry, checker->drafts.items[kind->id].entries, checker) {
-    apply_entry(checker, kind, entry);
+    apply_entry(checker, kind, entry, &gap);
   }
 }
 

@@ -426,6 +426,10 @@ static inline bool ct_kind_is(const Kind *kind, const Kind *ancestor) {
   return kind->order - ancestor->order < ancestor->span;
 }
 
+static inline bool ct_merges_copies(const Kind *mechanic) {
+  return mechanic->stacking == STACKS_REFRESH || mechanic->stacking == STACKS_SUM;
+}
+
 /* Whether a match can hold records of exactly this kind. */
 static inline bool ct_is_concrete(const Kind *kind) {
   return kind->sort != SORT_KIND || kind->id == KIND_GAME || kind->id == KIND_PLAYER;

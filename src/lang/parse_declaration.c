@@ -238,7 +238,7 @@ static Syntax *parse_declaration(Parser *parser) {
 static void recover(Parser *parser) {
   Lexer lexer = {parser->error_place};
   const char *text = lexer.place.source->text;
-  Token token = {0};
+  Token token;
   do {
     token = ct_lex(&lexer);
   } while (token.kind != TOKEN_END && (token.kind != TOKEN_NAME || token.place.line == parser->error_place.line ||

@@ -59,7 +59,7 @@ static Syntax *parse_placeholder(Parser *parser, Place *place) {
   Syntax *placeholder = ct_syntax(parser, SYNTAX_LET);
   Lexer lexer = {*place};
   uint32_t start = ++lexer.place.offset;
-  Token token = {0};
+  Token token;
   int length = 0;
   do {
     token = ct_lex(&lexer);
