@@ -7,6 +7,7 @@
 static const Verb *const verbs[] = {
     &cli_check,
     &cli_test,
+    &cli_play,
 };
 
 static void print_pack_help(FILE *stream) {

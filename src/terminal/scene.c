@@ -134,10 +134,9 @@ void write_label(Scene *scene, const json_t *declaration, const char *name) {
   write_index(scene, name);
 }
 
-/* A back is written "?", "?age=3" or "p2.hand?age=3". */
-static void write_back(Scene *scene, const char *id) {
+void write_backs(Scene *scene, const char *id, size_t count) {
   const char *mark = strchr(id, '?');
-  page_text(&scene->page, mark[1] ? "a card (" : "a card");
+  page_format(&scene->page, count == 1 ? "%zu card%s" : "%zu cards%s", count, mark[1] ? " (" : "");
   for (const char *at = mark + 1; *at; at++) {
     page_format(&scene->page, "%c%s", *at == '=' || *at == '_' ? ' ' : *at, *at == ',' ? " " : "");
   }
@@ -169,7 +168,7 @@ void write_reference(Scene *scene, const char *id, const char *type) {
   if (ct_same(type, "text") || ct_same(type, "list of text")) {
     write_prose(scene, id);
   } else if (strchr(id, '?')) {
-    write_back(scene, id);
+    write_backs(scene, id, 1);
   } else if (dot) {
     if (strncmp(id, "game.", strlen("game.")) != 0) {
       write_holder(scene, id);

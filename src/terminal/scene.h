@@ -57,6 +57,9 @@ void write_value(Scene *scene, const json_t *value, const char *type);
 /* The same for a string, which may name an entity, a zone, a hidden card or a member of an enum. */
 void write_reference(Scene *scene, const char *id, const char *type);
 
+/* A number of hidden cards that share a back, which the engine writes as "?", "?age=3" or "p2.hand?age=3". */
+void write_backs(Scene *scene, const char *id, size_t count);
+
 /* Text that the engine wrote, such as a prompt, with the names of cards in place of their handles. */
 void write_prose(Scene *scene, const char *text);
 

@@ -1,0 +1,254 @@
+/* The verb `play`: seats the players at a new game, or at one read back from its journal. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <uv.h>
+
+#include "cli/play.h"
+
+static const char DEFAULT_BOT[] = "eager";
+
+static ExitStatus fail_unknown_player(const char *name) {
+  Suggestion suggestion = {.wanted = ct_span(name)};
+  Buffer advice = cli_buffer();
+  ct_consider(&suggestion, "human");
+  ct_write(&advice, "a seat is one of human");
+  for (const BotKind *kind = ct_bot_kinds; kind->name; kind++) {
+    ct_consider(&suggestion, kind->name);
+    ct_write_format(&advice, ", %s", kind->name);
+  }
+  ExitStatus status = cli_fail_unknown("bot", &suggestion, advice.items);
+  ct_buffer_free(&advice);
+  return status;
+}
+
+static int count_named_seats(const Call *call) {
+  int count = 0;
+  for (const char *at = cli_value(call, "bots"); at; at = strchr(at + (count > 0), ',')) {
+    count++;
+  }
+  return count;
+}
+
+static int player_limit(const Game *game, const char *end) {
+  return (int)json_integer_value(json_object_get(json_object_get(game->scene.pack, "players"), end));
+}
+
+/* A position can change the number of players, so every seat that the pack allows is made ready. */
+static ExitStatus seat_players(Game *game) {
+  const char *names = cli_has(game->call, "bots") ? cli_value(game->call, "bots") : "human";
+  ExitStatus status = EXIT_OK;
+  game->seat_count = player_limit(game, "max") + 1;
+  game->seats = cli_allocate((size_t)game->seat_count, sizeof *game->seats);
+  account_listen(&game->seats[0].account, game->match, CANTRIP_SPECTATOR);
+  for (int seat = 1; seat < game->seat_count && status == EXIT_OK; seat++) {
+    char *name = names ? cli_format("%.*s", (int)strcspn(names, ","), names) : cli_format("%s", DEFAULT_BOT);
+    names = names && strchr(names, ',') ? strchr(names, ',') + 1 : NULL;
+    game->seats[seat].bot = ct_find_bot(name);
+    if (ct_same(name, "human")) {
+      account_listen(&game->seats[seat].account, game->match, seat);
+    } else if (!game->seats[seat].bot) {
+      status = fail_unknown_player(name);
+    }
+    free(name);
+  }
+  return status;
+}
+
+static ExitStatus check_seats(const Game *game) {
+  int players = cantrip_match_players(game->match);
+  if (count_named_seats(game->call) > players) {
+    return cli_fail(EXIT_USAGE, "--bots names %d seats, but the game has %d", count_named_seats(game->call), players);
+  }
+  for (int seat = 1; seat <= players; seat++) {
+    if (!game->seats[seat].bot) {
+      return EXIT_OK;
+    }
+  }
+  return cli_fail(EXIT_USAGE, "--bots names no human; to have bots play each other, use 'cantrip simulate'");
+}
+
+/* The table shows what the set-up did, so it is not news. */
+static void skip_set_up(Game *game) {
+  for (int seat = 0; seat < game->seat_count; seat++) {
+    game->seats[seat].account.since = account_length(&game->seats[seat].account);
+  }
+}
+
+static ExitStatus open_scene(Game *game, cantrip_pack *pack) {
+  return scene_open(&game->scene, stdout, cantrip_pack_describe(pack)) ? EXIT_OK
+                                                                       : cli_fail(EXIT_FAILED, "out of memory");
+}
+
+static ExitStatus begin(Game *game, const char *origin) {
+  Page *page = &game->scene.page;
+  const char *path = cli_value(game->call, "save");
+  ExitStatus status = check_seats(game);
+  if (status != EXIT_OK || (path && !play_save(game, path))) {
+    return EXIT_USAGE;
+  }
+  game->save.length = strlen(cantrip_match_journal(game->match));
+  page_format(page, "%s, %s.", text_at(game->scene.pack, "name"), origin);
+  for (int seat = 1; seat <= cantrip_match_players(game->match); seat++) {
+    const BotKind *bot = game->seats[seat].bot;
+    page_format(page, "%s p%d %s%s", seat > 1 ? "," : " Seats:", seat, bot ? bot->name : "human", bot ? " bot" : "");
+  }
+  page_say(page, ".\nType 'help' for the commands.");
+  input_open(&game->input);
+  status = play_run(game);
+  input_close(&game->input);
+  return status;
+}
+
+static ExitStatus choose_seed(const Call *call, MatchSettings *settings) {
+  uint32_t seed = 0;
+  int error = cli_has(call, "seed") ? 0 : uv_random(NULL, NULL, &seed, sizeof seed, 0, NULL);
+  settings->seed = cli_has(call, "seed") ? settings->seed : seed;
+  return error ? cli_fail(EXIT_USAGE, "cannot draw a seed (%s); give one with --seed", uv_strerror(error)) : EXIT_OK;
+}
+
+static ExitStatus start_match(Game *game, const cantrip_pack *pack, MatchSettings *settings) {
+  int named = count_named_seats(game->call);
+  if (!settings->players && named > player_limit(game, "min") && named <= player_limit(game, "max")) {
+    settings->players = (uint64_t)named;
+  }
+  game->match = cli_new_match(pack, settings, settings->seed);
+  cantrip_match_record(game->match);
+  ExitStatus status = seat_players(game);
+  status = status ? status : cli_start_match(game->match, settings);
+  if (status == EXIT_OK) {
+    char *origin = cli_format("seed %" PRIu64, settings->seed);
+    skip_set_up(game);
+    status = begin(game, origin);
+    free(origin);
+  }
+  cantrip_match_free(game->match);
+  return status;
+}
+
+static ExitStatus play_new_game(Game *game) {
+  cantrip_pack *pack = NULL;
+  MatchSettings settings;
+  ExitStatus status = cli_load_pack(game->call, &pack);
+  if (status != EXIT_OK) {
+    return status;
+  }
+  status = cli_read_settings(game->call, pack, &settings);
+  status = status ? status : choose_seed(game->call, &settings);
+  if (status == EXIT_OK) {
+    status = open_scene(game, pack);
+    status = status ? status : start_match(game, pack, &settings);
+    scene_close(&game->scene);
+  }
+  cli_free_settings(&settings);
+  cantrip_pack_free(pack);
+  return status;
+}
+
+/* Each account is left to start at its seat's last command, as it would in a game that was never broken off. */
+static ExitStatus catch_up(Game *game, cantrip_replay *replay) {
+  size_t *heard = cli_allocate((size_t)game->seat_count, sizeof *heard);
+  cantrip_status status = cantrip_replay_step(replay);
+  skip_set_up(game);
+  while (status == CANTRIP_OK) {
+    for (int seat = 0; seat < game->seat_count; seat++) {
+      heard[seat] = account_length(&game->seats[seat].account);
+    }
+    status = cantrip_replay_step(replay);
+    const char *command = cantrip_replay_command(replay);
+    long seat = status == CANTRIP_OK && *command == 'p' ? strtol(command + 1, NULL, 10) : 0;
+    if (seat > 0 && seat < game->seat_count && !game->seats[seat].bot) {
+      game->seats[seat].account.since = heard[seat];
+      game->seats[0].account.since = heard[0];
+    }
+  }
+  free(heard);
+  if (*cantrip_replay_message(replay)) {
+    cli_fail(EXIT_FAILED, "%s", cantrip_replay_message(replay));
+  }
+  if (status == CANTRIP_END && cantrip_match_phase(game->match) == CANTRIP_NEW) {
+    return cli_fail(EXIT_FAILED, "the journal ends before its match starts");
+  }
+  return status == CANTRIP_END ? EXIT_OK : EXIT_FAILED;
+}
+
+static ExitStatus resume_game(Game *game, const char *path) {
+  Buffer *stored = &game->save.stored;
+  ExitStatus status = cli_read_file(path, stored);
+  if (status != EXIT_OK) {
+    return status;
+  }
+  cantrip_replay *replay = cantrip_replay_new(cli_allocator, NULL);
+  if (cantrip_replay_open(replay, path, ct_buffer_text(stored), stored->count) != CANTRIP_OK) {
+    status = cli_fail(EXIT_FAILED, "%s", cantrip_replay_message(replay));
+  } else {
+    game->save.path = cli_format("%s", path);
+    game->match = cantrip_replay_match(replay);
+    cantrip_match_record(game->match);
+    status = open_scene(game, cantrip_replay_pack(replay));
+    status = status ? status : seat_players(game);
+    status = status ? status : catch_up(game, replay);
+    status = status ? status : begin(game, "resumed");
+    scene_close(&game->scene);
+  }
+  cantrip_replay_free(replay);
+  return status;
+}
+
+static ExitStatus check_call(const Call *call) {
+  static const char *const settled[] = {"with", "seed", "players", "option", "position"};
+  const char *resume = cli_value(call, "resume");
+  const char *save = cli_value(call, "save");
+  if (!resume && !call->operand) {
+    return cli_fail(EXIT_USAGE, "play needs a PACK, or --resume FILE");
+  }
+  if (resume && call->operand) {
+    return cli_fail(EXIT_USAGE, "--resume takes no PACK, since the saved game holds its own rules");
+  }
+  for (size_t i = 0; resume && i < COUNT_OF(settled); i++) {
+    if (cli_has(call, settled[i])) {
+      return cli_fail(EXIT_USAGE, "--%s cannot change a game that is resumed", settled[i]);
+    }
+  }
+  if (save && !resume && cli_path_kind(save) == PATH_FILE) {
+    return cli_fail(EXIT_USAGE, "'%s' exists; go on with it by --resume, or save under another name", save);
+  }
+  return EXIT_OK;
+}
+
+static ExitStatus run(const Call *call) {
+  Game game = {.call = call, .save.stored = cli_buffer()};
+  const char *path = cli_value(call, "resume");
+  ExitStatus status = check_call(call);
+  if (status == EXIT_OK) {
+    status = path ? resume_game(&game, path) : play_new_game(&game);
+  }
+  for (int seat = 0; seat < game.seat_count; seat++) {
+    account_free(&game.seats[seat].account);
+  }
+  free(game.seats);
+  free(game.save.path);
+  ct_buffer_free(&game.save.stored);
+  return status;
+}
+
+static const Flag flags[] = {
+    FLAG_WITH,
+    FLAG_SEED("the seed of the game (default: a random one, which is printed)"),
+    FLAG_PLAYERS,
+    FLAG_OPTION,
+    FLAG_POSITION,
+    {"bots", "A,B", "who sits in each seat: human or a bot (default: human, then eager bots)"},
+    {"save", "FILE", "keep the game in a new file, after every move"},
+    {"resume", "FILE", "go on with a saved game, and keep it in the same file"},
+    {0},
+};
+
+const Verb cli_play = {
+    "play",
+    "[PACK]",
+    "play in the terminal, against bots or hot-seat",
+    "Plays a game in the terminal. Type a move's number or its words, or 'help'.\n"
+    "With several humans, the screen is cleared between their turns.\n",
+    flags,
+    run,
+};

@@ -1,0 +1,285 @@
+/* Passes the game from seat to seat: bots move, and humans are shown the table and asked. */
+#include <stdlib.h>
+
+#include "base/random.h"
+#include "cli/play.h"
+#include "terminal/look.h"
+#include "terminal/menu.h"
+#include "terminal/table.h"
+
+/* Bots that have made this many moves with no human among them are taken to be going round in circles. */
+enum { MOST_BOT_MOVES = 20000 };
+
+typedef enum {
+  STEP_STAYS, /* The same player is asked again. */
+  STEP_MOVED, /* A command went to the match. */
+  STEP_LEFT,  /* The players have gone, and the game is to be kept. */
+  STEP_DISCARDED,
+  STEP_STUCK
+} Step;
+
+static const char *const HELP[][2] = {
+    {"3", "make the move with that number"},
+    {"WORDS", "make a move as the list words it; a card's name is enough if only one move uses it"},
+    {"look NAME", "show any card of the game, or all that you can see in a zone"},
+    {"table", "draw the table and the moves again"},
+    {"log", "list the events since your last move, with their rules; 'log all' starts from the beginning"},
+    {"save [FILE]", "save now, and after every move from now on"},
+    {"resign", "give the game up"},
+    {"quit", "leave; you can resume later"},
+};
+
+static void draw_help(Game *game) {
+  Page *page = &game->scene.page;
+  page_say(page, "%s", text_at(game->scene.pack, "text"));
+  for (size_t i = 0; i < COUNT_OF(HELP); i++) {
+    page_format(page, "  %s", HELP[i][0]);
+    page_indent(page, (int)strlen("  save [FILE]  "));
+    page_say(page, "%s", HELP[i][1]);
+  }
+}
+
+static int count_humans(const Game *game) {
+  int count = 0;
+  for (int seat = 1; seat <= cantrip_match_players(game->match); seat++) {
+    count += !game->seats[seat].bot;
+  }
+  return count;
+}
+
+static bool look_as(Game *game, int viewer) {
+  const char *view = NULL;
+  fflush(stdout);
+  if (cantrip_match_view(game->match, viewer, &view) != CANTRIP_OK) {
+    cli_fail(EXIT_FAILED, "the table cannot be drawn: %s", cantrip_match_message(game->match));
+    return false;
+  }
+  if (!scene_set_view(&game->scene, view)) {
+    cli_fail(EXIT_FAILED, "the table cannot be drawn: out of memory");
+    return false;
+  }
+  return true;
+}
+
+static void draw_news(Game *game, int seat) {
+  const Account *account = &game->seats[seat].account;
+  page_end(&game->scene.page);
+  if (account->since < account_length(account)) {
+    draw_account(&game->scene, account);
+    page_end(&game->scene.page);
+  }
+}
+
+static void draw_position(Game *game) {
+  draw_table(&game->scene);
+  page_end(&game->scene.page);
+  draw_menu(&game->scene);
+}
+
+static bool is_no(const char *answer) {
+  return answer && (*answer == 'n' || *answer == 'N');
+}
+
+static Step quit(Game *game) {
+  if (!play_is_saved(game) && is_no(input_read(&game->input, "Save the game first? [Y/n] "))) {
+    return STEP_DISCARDED;
+  }
+  return STEP_LEFT;
+}
+
+static Step send(Game *game, int seat, const char *command, const json_t *move) {
+  Page *page = &game->scene.page;
+  size_t heard = account_length(&game->seats[seat].account);
+  size_t heard_by_all = account_length(&game->seats[0].account);
+  cantrip_status status = cantrip_match_apply(game->match, seat, command);
+  if (status > CANTRIP_FAULT) {
+    page_text(page, "Not a move: ");
+    page_say(page, "%s", cantrip_match_message(game->match));
+    page_say(page, "Type a number from the list, or 'help'.");
+    return STEP_STAYS;
+  }
+  if (status == CANTRIP_FAULT) {
+    page_say(page, "The move was undone: %s", cantrip_match_message(game->match));
+  } else if (status == CANTRIP_CANCELLED && json_object_get(move, "rule")) {
+    draw_blocked_move(&game->scene, move);
+  }
+  game->seats[seat].account.since = heard;
+  game->seats[0].account.since = heard_by_all;
+  play_autosave(game);
+  /* An attempt and its cancellation, with nothing between or after, leave the table as it was drawn. */
+  bool is_idle = account_length(&game->seats[seat].account) == heard + 2 && json_object_get(move, "rule");
+  return status == CANTRIP_CANCELLED && is_idle ? STEP_STAYS : STEP_MOVED;
+}
+
+static Step make_move(Game *game, int seat, const char *line, const char *words) {
+  const json_t *move = NULL;
+  Meaning meaning = find_move(&game->scene, words, &move);
+  if (meaning == MEANT_NOTHING && !words[strspn(words, "0123456789")]) {
+    page_say(&game->scene.page, "There is no move %s. The moves run from 1 to %zu.", words,
+             json_array_size(json_object_get(game->scene.view, "legal")));
+    return STEP_STAYS;
+  }
+  return meaning == MEANT_SEVERAL ? STEP_STAYS : send(game, seat, move ? text_at(move, "text") : line, move);
+}
+
+static void save(Game *game, const char *path) {
+  if (play_save(game, *path ? path : NULL)) {
+    page_say(&game->scene.page, "Saved to %s, which will follow every move.", game->save.path);
+  } else {
+    page_say(&game->scene.page, "The game goes on, but was not saved. Try 'save' with another file's name.");
+  }
+}
+
+static bool starts_with_word(const char *words, const char *word) {
+  return strcspn(words, " ") == strlen(word) && strncmp(words, word, strlen(word)) == 0;
+}
+
+static const char *after_first_word(const char *line) {
+  line += strcspn(line, " \t");
+  return line + strspn(line, " \t");
+}
+
+static Step obey(Game *game, int seat, const char *line, const char *words) {
+  const Account *account = &game->seats[seat].account;
+  if (ct_same(words, "help") || ct_same(words, "?")) {
+    draw_help(game);
+  } else if (ct_same(words, "table") || ct_same(words, "look")) {
+    draw_position(game);
+  } else if (starts_with_word(words, "look")) {
+    look_at(&game->scene, after_first_word(words));
+  } else if (ct_same(words, "log") || ct_same(words, "log all")) {
+    draw_log(&game->scene, account, ct_same(words, "log") ? account->since : 0);
+  } else if (starts_with_word(words, "save")) {
+    save(game, after_first_word(line));
+  } else if (ct_same(words, "quit")) {
+    return quit(game);
+  } else if (ct_same(words, "resign")) {
+    return send(game, seat, words, NULL);
+  } else if (*words) {
+    return make_move(game, seat, line, words);
+  }
+  return STEP_STAYS;
+}
+
+/* The last player sees what came of their move, and then the screen is wiped for the next. */
+static Step hand_over(Game *game, int seat) {
+  char *prompt = cli_format("Pass the keyboard to p%d, and press Enter. ", seat);
+  if (game->seated) {
+    draw_news(game, game->seated);
+    const char *line = input_read(&game->input, "Press Enter to hide your cards. ");
+    if (!line || ct_same(line, "quit")) {
+      free(prompt);
+      return line ? quit(game) : STEP_LEFT;
+    }
+    input_clear_screen(&game->input);
+  }
+  const char *line = input_read(&game->input, prompt);
+  free(prompt);
+  return !line ? STEP_LEFT : ct_same(line, "quit") ? quit(game) : STEP_STAYS;
+}
+
+static Step ask_human(Game *game, int seat) {
+  Step step = game->seated != seat && count_humans(game) > 1 ? hand_over(game, seat) : STEP_STAYS;
+  if (step != STEP_STAYS || !look_as(game, seat)) {
+    return step != STEP_STAYS ? step : STEP_STUCK;
+  }
+  char *prompt = cli_format("p%d> ", seat);
+  game->seated = seat;
+  draw_news(game, seat);
+  draw_position(game);
+  while (step == STEP_STAYS) {
+    const char *line = input_read(&game->input, prompt);
+    page_text(&game->scene.page, line);
+    char *words = page_take_words(&game->scene.page);
+    step = line && words ? obey(game, seat, line, words) : STEP_LEFT;
+    free(words);
+  }
+  free(prompt);
+  return step;
+}
+
+/* The bot is seeded afresh from the game so far, so a resumed game goes on just as an unbroken one would. */
+static Step ask_bot(Game *game, int seat) {
+  uint64_t seed = ct_hash_next(cantrip_match_checksum(game->match), strlen(cantrip_match_journal(game->match)));
+  Bot bot = ct_new_bot(game->seats[seat].bot, seed, seat);
+  int index = -1;
+  cantrip_status status = ct_bot_pick(&bot, game->match, seat, &index);
+  status = status == CANTRIP_OK ? cantrip_match_choose(game->match, index) : CANTRIP_MISUSE;
+  if (status == CANTRIP_FAULT) {
+    page_say(&game->scene.page, "A move of p%d was undone: %s", seat, cantrip_match_message(game->match));
+  } else if (status > CANTRIP_FAULT) {
+    cli_fail(EXIT_FAILED, "p%d cannot move: %s", seat, cantrip_match_message(game->match));
+    return STEP_STUCK;
+  }
+  if (!game->save.is_failing) {
+    play_autosave(game);
+  }
+  return STEP_MOVED;
+}
+
+/* Where several seats may move they take turns, except that a seat finishes its choice first. Returns 0 for none. */
+static int next_seat(Game *game, int last) {
+  int players = cantrip_match_players(game->match);
+  int first = last && cantrip_match_phase(game->match) == CANTRIP_ASKING ? last - 1 : last;
+  for (int i = 0; i < players; i++) {
+    int seat = (first + i) % players + 1;
+    int count = 0;
+    if (cantrip_match_list_moves(game->match, seat, &count) != CANTRIP_OK) {
+      cli_fail(EXIT_FAILED, "the moves of p%d cannot be listed: %s", seat, cantrip_match_message(game->match));
+      return 0;
+    }
+    if (count) {
+      return seat;
+    }
+  }
+  cli_fail(EXIT_FAILED, "the game is not over, but nobody has a legal move");
+  return 0;
+}
+
+static void draw_ending(Game *game) {
+  Page *page = &game->scene.page;
+  int seat = 0;
+  int winners = 0;
+  for (int other = 1; count_humans(game) == 1 && other <= cantrip_match_players(game->match); other++) {
+    seat = game->seats[other].bot ? seat : other;
+  }
+  if (look_as(game, seat ? seat : CANTRIP_SPECTATOR)) {
+    draw_news(game, seat);
+    draw_table(&game->scene);
+    page_end(page);
+  }
+  page_style(page, "bold");
+  page_text(page, cantrip_match_phase(game->match) == CANTRIP_OVER ? "Game over: " : "The game has halted on a fault");
+  for (int other = 1; other <= cantrip_match_players(game->match); other++) {
+    if (cantrip_match_won(game->match, other)) {
+      page_format(page, "%sp%d%s", winners++ ? " and " : "", other, other == seat ? " (you)" : "");
+    }
+  }
+  page_text(page, winners ? " won." : cantrip_match_phase(game->match) == CANTRIP_OVER ? "a draw." : ".");
+  page_style(page, "plain");
+  page_end(page);
+}
+
+ExitStatus play_run(Game *game) {
+  Step step = STEP_MOVED;
+  int seat = 0;
+  int bot_moves = 0;
+  while (step == STEP_MOVED && cantrip_match_phase(game->match) < CANTRIP_OVER && !input_is_interrupted()) {
+    seat = next_seat(game, seat);
+    bot_moves = game->seats[seat].bot ? bot_moves + 1 : 0;
+    if (bot_moves > MOST_BOT_MOVES) {
+      cli_fail(EXIT_FAILED, "the bots have made %d moves without giving a human one", MOST_BOT_MOVES);
+      seat = 0;
+    }
+    step = !seat ? STEP_STUCK : game->seats[seat].bot ? ask_bot(game, seat) : ask_human(game, seat);
+  }
+  cantrip_phase phase = cantrip_match_phase(game->match);
+  if (phase >= CANTRIP_OVER) {
+    draw_ending(game);
+  }
+  if (step == STEP_DISCARDED || (phase == CANTRIP_OVER && !game->save.path)) {
+    return EXIT_OK;
+  }
+  ExitStatus status = play_keep(game);
+  return status == EXIT_OK && (step == STEP_STUCK || phase == CANTRIP_HALTED) ? EXIT_FAILED : status;
+}

@@ -1,0 +1,113 @@
+/* Keeps a game's journal in a file, without ever replacing what someone else put there. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <uv.h>
+
+#include "cli/play.h"
+
+enum { LONGEST_PATH = 4096 };
+
+bool play_is_saved(const Game *game) {
+  return game->save.length == strlen(cantrip_match_journal(game->match));
+}
+
+/* The file is the game's own if it holds just what the game last saw in it. A second game may have moved it on. */
+static bool may_replace(const Game *game, const char *path) {
+  if (cli_path_kind(path) != PATH_FILE) {
+    return true;
+  }
+  const Buffer *stored = &game->save.stored;
+  Buffer present = cli_buffer();
+  uv_fs_t request;
+  bool is_own = uv_fs_stat(NULL, &request, path, NULL) == 0 && stored->count &&
+                request.statbuf.st_size == stored->count && cli_read_file(path, &present) == EXIT_OK &&
+                present.count == stored->count && memcmp(present.items, stored->items, stored->count) == 0;
+  uv_fs_req_cleanup(&request);
+  ct_buffer_free(&present);
+  if (!is_own) {
+    cli_fail(EXIT_USAGE, "'%s' holds something other than this game, and was left alone", path);
+  }
+  return is_own;
+}
+
+static bool write_journal(Game *game, const char *path) {
+  Save *save = &game->save;
+  const char *journal = cantrip_match_journal(game->match);
+  fflush(stdout);
+  if (!may_replace(game, path) || cli_write_file(path, journal, strlen(journal), true) != EXIT_OK) {
+    return false;
+  }
+  char *kept = cli_format("%s", path);
+  free(save->path);
+  save->path = kept;
+  save->length = strlen(journal);
+  save->is_failing = false;
+  ct_buffer_cut(&save->stored, 0);
+  ct_write(&save->stored, journal);
+  return true;
+}
+
+static bool write_new_file(Game *game, const char *folder) {
+  char *path = NULL;
+  for (int number = 1; !path || cli_path_kind(path) != PATH_MISSING; number++) {
+    free(path);
+    path = cli_format("%s%s%s-%d.journal", folder, *folder ? "/" : "", text_at(game->scene.pack, "id"), number);
+  }
+  bool is_written = write_journal(game, path);
+  free(path);
+  return is_written;
+}
+
+void play_autosave(Game *game) {
+  if (game->save.path && !write_journal(game, game->save.path)) {
+    game->save.is_failing = true;
+    cli_fail(EXIT_USAGE, "the game goes on, but is not saved; 'save FILE' puts it somewhere else");
+  }
+}
+
+bool play_save(Game *game, const char *path) {
+  path = path ? path : game->save.path;
+  return path ? write_journal(game, path) : write_new_file(game, "");
+}
+
+static void write_for_shell(Buffer *out, const char *word) {
+  bool is_plain = true;
+  for (const char *at = word; *at; at++) {
+    is_plain &= isalnum((unsigned char)*at) || strchr("_-+.,/", *at);
+  }
+  ct_write(out, is_plain ? "" : "'");
+  for (const char *at = word; *at; at++) {
+    ct_write_bytes(out, *at == '\'' ? "'\\''" : at, *at == '\'' ? strlen("'\\''") : 1);
+  }
+  ct_write(out, is_plain ? "" : "'");
+}
+
+/* A journal does not say who sat where, so the command repeats the seats. It is never wrapped, so it can be pasted. */
+static void print_resumption(const Game *game) {
+  Buffer command = cli_buffer();
+  ct_write(&command, "cantrip play --resume ");
+  write_for_shell(&command, game->save.path);
+  if (cli_has(game->call, "bots")) {
+    ct_write(&command, " --bots ");
+    write_for_shell(&command, cli_value(game->call, "bots"));
+  }
+  cli_print(stdout, "The game is saved. To go on with it:\n  %s\n", command.items);
+  ct_buffer_free(&command);
+}
+
+ExitStatus play_keep(Game *game) {
+  char folder[LONGEST_PATH];
+  size_t size = sizeof folder;
+  bool is_kept = play_is_saved(game) || (game->save.path && write_journal(game, game->save.path)) ||
+                 write_new_file(game, "") || (uv_os_tmpdir(folder, &size) == 0 && write_new_file(game, folder));
+  if (!is_kept) {
+    cli_print(stdout, "%s", cantrip_match_journal(game->match));
+    return cli_fail(EXIT_USAGE, "no file could be written, so the game's journal is on standard output");
+  }
+  if (game->save.path && cantrip_match_phase(game->match) < CANTRIP_OVER) {
+    print_resumption(game);
+  } else if (game->save.path) {
+    cli_print(stdout, "The game's journal is in %s\n", game->save.path);
+  }
+  return EXIT_OK;
+}

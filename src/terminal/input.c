@@ -1,0 +1,139 @@
+/* Reads lines through libedit where there is a terminal, and plainly elsewhere. */
+#include "terminal/input.h"
+
+#include <ctype.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+#ifdef HAVE_LIBEDIT
+#include <histedit.h>
+#endif
+
+#include "base/text.h"
+#include "terminal/page.h"
+
+enum { LINES_REMEMBERED = 200, LINES_TO_SCROLL = 100 };
+
+static volatile sig_atomic_t is_interrupted;
+
+static void note_signal(int number) {
+  is_interrupted = 1;
+}
+
+bool input_is_interrupted(void) {
+  return is_interrupted;
+}
+
+#ifdef HAVE_LIBEDIT
+static const char *prompt_of(EditLine *editor) {
+  Input *input = NULL;
+  el_get(editor, EL_CLIENTDATA, &input);
+  return input->prompt;
+}
+
+static void open_editor(Input *input) {
+  HistEvent event;
+  setlocale(LC_CTYPE, "");
+  input->history = history_init();
+  input->editor = input->history ? el_init("cantrip", stdin, stdout, stderr) : NULL;
+  if (input->editor) {
+    history(input->history, &event, H_SETSIZE, LINES_REMEMBERED);
+    el_set(input->editor, EL_CLIENTDATA, input);
+    el_set(input->editor, EL_PROMPT, prompt_of);
+    el_set(input->editor, EL_EDITOR, "emacs");
+    el_set(input->editor, EL_SIGNAL, 1);
+    el_set(input->editor, EL_HIST, history, input->history);
+  }
+}
+#endif
+
+void input_open(Input *input) {
+  static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+  struct sigaction action = {.sa_handler = note_signal};
+  *input = (Input){0};
+  sigemptyset(&action.sa_mask);
+  for (size_t i = 0; i < COUNT_OF(signals); i++) {
+    sigaction(signals[i], &action, NULL);
+  }
+#ifdef HAVE_LIBEDIT
+  if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
+    open_editor(input);
+  }
+#endif
+}
+
+void input_close(Input *input) {
+#ifdef HAVE_LIBEDIT
+  if (input->editor) {
+    el_end(input->editor);
+  }
+  if (input->history) {
+    history_end(input->history);
+  }
+#endif
+  free(input->line);
+}
+
+static bool read_line(Input *input) {
+#ifdef HAVE_LIBEDIT
+  if (input->editor) {
+    HistEvent event;
+    int length = 0;
+    fflush(stdout);
+    const char *line = el_gets(input->editor, &length);
+    if (line && length > 1) {
+      history(input->history, &event, H_ENTER, line);
+    }
+    free(input->line);
+    input->line = line && length > 0 ? strdup(line) : NULL;
+    return input->line != NULL;
+  }
+#endif
+  fputs(input->prompt, stdout);
+  fflush(stdout);
+  return !is_interrupted && getline(&input->line, &input->capacity, stdin) >= 0;
+}
+
+/* What a script sends is shown as if it had been typed, so that its output reads as a game. */
+static void echo(const Input *input, const char *line) {
+  Page page;
+  page_open(&page, stdout);
+  page.width -= (int)strlen(input->prompt);
+  page_text(&page, line);
+  page_end(&page);
+  page_close(&page);
+}
+
+const char *input_read(Input *input, const char *prompt) {
+  input->prompt = prompt;
+  if (is_interrupted || !read_line(input) || is_interrupted) {
+    fputc('\n', stdout);
+    return NULL;
+  }
+  char *line = input->line + strspn(input->line, " \t");
+  for (size_t length = strlen(line); length && isspace((unsigned char)line[length - 1]); length--) {
+    line[length - 1] = '\0';
+  }
+  if (!isatty(STDIN_FILENO)) {
+    echo(input, line);
+  }
+  return line;
+}
+
+void input_clear_screen(Input *input) {
+  const char *terminal = getenv("TERM");
+#ifdef HAVE_LIBEDIT
+  HistEvent event;
+  if (input->history) {
+    history(input->history, &event, H_CLEAR);
+  }
+#endif
+  if (isatty(STDOUT_FILENO) && terminal && !ct_same(terminal, "dumb")) {
+    fputs("\33[H\33[2J\33[3J", stdout);
+    return;
+  }
+  for (int i = isatty(STDOUT_FILENO) ? LINES_TO_SCROLL : 1; i > 0; i--) {
+    fputc('\n', stdout);
+  }
+}

@@ -1,0 +1,19 @@
+/* Shows the viewer's moves, and finds the one that a player means. */
+#ifndef CANTRIP_TERMINAL_MENU_H
+#define CANTRIP_TERMINAL_MENU_H
+
+#include "terminal/scene.h"
+
+/* The open choice, the legal moves with their numbers, and the blocked moves with their blockers. */
+void draw_menu(Scene *scene);
+
+typedef enum { MEANT_NOTHING, MEANT_ONE, MEANT_SEVERAL } Meaning;
+
+/* Reads a number, a move in words or a card's name, in the form that page_take_words gives. For one move, stores it
+ * as it is in the view. For several, lists them. */
+Meaning find_move(Scene *scene, const char *words, const json_t **move);
+
+/* Draws the move, and what blocks it. */
+void draw_blocked_move(Scene *scene, const json_t *move);
+
+#endif
