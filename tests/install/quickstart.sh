@@ -45,6 +45,16 @@ quickstart() {
   [ $status = "$expected" ] || fail "quickstart $* gave status $status: $(cat "$scratch/err")"
 }
 
+# answer TEXT: runs quickstart on a terminal at which the text has been typed.
+answer() {
+  python3 -c '
+import os, subprocess, sys
+keyboard, terminal = os.openpty()
+os.write(keyboard, sys.argv[1].encode() + b"\n")
+sys.exit(subprocess.call(sys.argv[2:], stdin=terminal))
+' "$1" env -u CC -u CI -u MAKE PATH="$tools" "$tree/quickstart" run check duel >"$scratch/out" 2>"$scratch/err"
+}
+
 never_called() {
   if grep -E "^($1) " "$MACHINE/calls"; then
     fail "that should not have been called"
@@ -66,6 +76,18 @@ expect "$MACHINE/calls" '^sudo -n .*apt-get .*install .* libuv1-dev$'
 echo "With everything in place, it says nothing."
 quickstart 0 run check duel --json
 [ ! -s "$scratch/err" ] || fail "it said: $(cat "$scratch/err")"
+
+if command -v python3 >/dev/null; then
+  echo "At a terminal it asks before it uses sudo, and the default is no."
+  new_machine 1000
+  if answer ''; then
+    fail "it went on without its packages"
+  fi
+  expect "$scratch/err" 'with sudo apt-get\? \[y/N\]'
+  never_called 'sudo|apt-get'
+  answer y
+  expect "$MACHINE/calls" '^sudo .*apt-get .*install .* libuv1-dev$'
+fi
 
 echo "Root needs no sudo."
 new_machine 0
