@@ -56,18 +56,15 @@
   =>
   (modify ?card (zone limbo)))
 
-(deffunction inject (?card ?id)
-  (modify ?card (zone hand))
-  (assert (moved (card ?id) (to hand)))
-  (bind ?*injections* (+ ?*injections* 1)))
-
 (deffunction injected-by (?id ?condition)
   (build (format nil
     "(defrule inject-%s
        (condition-gained (condition %s))
        ?card <- (card (id %s) (zone limbo))
        =>
-       (inject ?card %s))"
+       (modify ?card (zone hand))
+       (assert (moved (card %s) (to hand)))
+       (bind ?*injections* (+ ?*injections* 1)))"
     ?condition ?condition ?id ?id)))
 
 (deffunction set-up (?conditions ?duds ?extra-rules)
