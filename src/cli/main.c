@@ -5,9 +5,7 @@
 #include "cli/cli.h"
 
 static const Verb *const verbs[] = {
-    &cli_check,
-    &cli_test,
-    &cli_play,
+    &cli_check, &cli_rules, &cli_test, &cli_play, &cli_simulate, &cli_replay,
 };
 
 static void print_pack_help(FILE *stream) {

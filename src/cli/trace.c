@@ -7,6 +7,8 @@
 /* A longer chain of causes stops moving to the right, so that it stays on the screen. */
 enum { MAX_DEPTH = 16 };
 
+enum { SHORTEST_FOLD = 2 };
+
 static TracedEvent *event_at(const EventTrace *trace, uint32_t place) {
   return &trace->events.items[place - 1];
 }
@@ -26,28 +28,37 @@ static uint32_t find_event(const EventTrace *trace, int64_t number) {
   return low < trace->events.count && trace->events.items[low].number == number ? low + 1 : 0;
 }
 
-static uint32_t keep_text(EventTrace *trace, const char *text) {
-  uint32_t offset = trace->text.count;
-  ct_write_bytes(&trace->text, text, strlen(text) + 1);
-  return offset;
+static void adopt(EventTrace *trace, TracedEvent *parent, uint32_t child) {
+  if (parent->last_child) {
+    event_at(trace, parent->last_child)->next_sibling = child;
+  } else {
+    parent->first_child = child;
+  }
+  parent->last_child = child;
+  if (parent->rule == event_at(trace, child)->rule) {
+    return;
+  }
+  for (; parent && !parent->is_mixed; parent = parent->parent ? event_at(trace, parent->parent) : NULL) {
+    parent->is_mixed = true;
+  }
 }
 
 static void hear(void *user, const cantrip_event *heard) {
   EventTrace *trace = user;
-  const char *rule = cantrip_event_rule(heard);
-  TracedEvent event = {.number = cantrip_event_number(heard), .cause = cantrip_event_cause(heard)};
-  if (!RESERVE(&trace->text.allocator, trace->events, 1)) {
+  const char *text = cantrip_event_text(heard);
+  TracedEvent event = {.number = cantrip_event_number(heard),
+                       .cause = cantrip_event_cause(heard),
+                       .type = cantrip_event_type(heard),
+                       .rule = cantrip_event_rule(heard),
+                       .text = trace->text.count,
+                       .parent = find_event(trace, cantrip_event_cause(heard))};
+  ct_write_bytes(&trace->text, text, strlen(text) + 1);
+  if (trace->text.failed || !RESERVE(&trace->text.allocator, trace->events, 1)) {
     return;
   }
-  event.text = keep_text(trace, cantrip_event_text(heard));
-  event.rule = keep_text(trace, rule ? rule : "");
-  event.parent = find_event(trace, event.cause);
   trace->events.items[trace->events.count++] = event;
   if (event.parent) {
-    TracedEvent *parent = event_at(trace, event.parent);
-    *(parent->last_child ? &event_at(trace, parent->last_child)->next_sibling : &parent->first_child) =
-        trace->events.count;
-    parent->last_child = trace->events.count;
+    adopt(trace, event_at(trace, event.parent), trace->events.count);
   }
 }
 
@@ -66,19 +77,44 @@ void cli_trace_forget(EventTrace *trace) {
   ct_buffer_cut(&trace->text, 0);
 }
 
+static int margin_at(int depth) {
+  return 2 * (depth < MAX_DEPTH ? depth : MAX_DEPTH);
+}
+
 static void print_event(const EventTrace *trace, FILE *stream, const TracedEvent *event, int depth) {
   const char *text = trace->text.items + event->text;
-  const char *rule = trace->text.items + event->rule;
-  int margin = 2 * (depth < MAX_DEPTH ? depth : MAX_DEPTH);
+  const char *rule = event->rule ? strstr(text, "  [") : NULL;
+  int length = (int)(rule ? (size_t)(rule - text) : strlen(text));
   cli_print_styled(stream, STYLE_DIM, "%6" PRId64 "  ", event->number);
-  cli_print(stream, "%*s%s", margin, "", text);
-  if (event->cause && (!event->parent || depth > MAX_DEPTH)) {
-    cli_print_styled(stream, STYLE_DIM, "  (from %" PRId64 ")", event->cause);
+  cli_print(stream, "%*s%.*s", margin_at(depth), "", length, text);
+  if (rule) {
+    cli_print_styled(stream, STYLE_CYAN, "%s", rule);
   }
-  if (*rule) {
-    cli_print_styled(stream, STYLE_CYAN, "  [%s]", rule);
+  if (event->cause && (!event->parent || depth > MAX_DEPTH)) {
+    cli_print_styled(stream, STYLE_DIM, "  (caused by %" PRId64 ")", event->cause);
   }
   cli_print(stream, "\n");
+}
+
+/* Each change to a field is news of its own, so those are never alike. */
+static bool are_alike(const TracedEvent *a, const TracedEvent *b) {
+  return a->type == b->type && a->rule == b->rule && !a->is_mixed && !b->is_mixed && !ct_same(a->type, "changed");
+}
+
+/* Prints one line for the run of like events after this one, if it is long, and returns the last of the run. */
+static const TracedEvent *fold(const EventTrace *trace, FILE *stream, const TracedEvent *event, int depth) {
+  const TracedEvent *last = event;
+  int count = 0;
+  while (trace->folds && last->next_sibling && are_alike(event, event_at(trace, last->next_sibling))) {
+    last = event_at(trace, last->next_sibling);
+    count++;
+  }
+  if (count < SHORTEST_FOLD) {
+    return event;
+  }
+  cli_print_styled(stream, STYLE_DIM, "%8s%*s... and %d more %s", "", margin_at(depth), "", count, event->type);
+  cli_print(stream, "\n");
+  return last;
 }
 
 /* Walks without recursion, since a chain of causes can be as long as a command's budget. */
@@ -90,9 +126,9 @@ static void print_tree(const EventTrace *trace, FILE *stream, const TracedEvent 
       depth++;
       continue;
     }
+    event = fold(trace, stream, event, depth);
     while (depth > 0 && !event->next_sibling) {
-      event = event_at(trace, event->parent);
-      depth--;
+      event = fold(trace, stream, event_at(trace, event->parent), --depth);
     }
     if (depth == 0) {
       return;

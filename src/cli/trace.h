@@ -7,18 +7,21 @@
 /* Events refer to each other by their place in the list, plus one, so that 0 is none. */
 typedef struct {
   int64_t number;
-  uint32_t text; /* These two are offsets in the trace's text. */
-  uint32_t rule;
+  int64_t cause;
+  const char *type; /* These two belong to the pack. */
+  const char *rule;
+  uint32_t text; /* An offset in the trace's text. */
   uint32_t parent;
   uint32_t first_child;
   uint32_t last_child;
   uint32_t next_sibling;
-  int64_t cause;
+  bool is_mixed; /* It led to events of another rule. */
 } TracedEvent;
 
 typedef struct {
   VECTOR(TracedEvent) events;
   Buffer text;
+  bool folds; /* Of a long run of like events from one rule, such as a deal, print the first and count the rest. */
 } EventTrace;
 
 /* Makes the trace hear what the viewer hears. Free it after the match's last command. */

@@ -2,6 +2,7 @@
 #include "search/bot.h"
 
 #include "engine/match.h"
+#include "search/hint.h"
 
 /* A bot that tries blocked moves does so at one in this many of the decisions that have any. */
 enum { BLOCKED_MOVE_ODDS = 3 };
@@ -12,16 +13,7 @@ static int pick_any(Bot *bot, const Match *match, int count) {
 
 static bool is_pass(const Match *match, int index) {
   const Move *move = &match->moves.items[index];
-  if (move->kind != MOVE_ACTION) {
-    return false;
-  }
-  const Settings *hints = &match->pack->actions.items[move->id]->hints;
-  for (uint32_t i = 0; i < hints->count; i++) {
-    if (ct_same(hints->items[i].name, "pass")) {
-      return true;
-    }
-  }
-  return false;
+  return move->kind == MOVE_ACTION && ct_has_hint(&match->pack->actions.items[move->id]->hints, "pass");
 }
 
 static int pick_eagerly(Bot *bot, const Match *match, int count) {
@@ -40,9 +32,9 @@ static int pick_eagerly(Bot *bot, const Match *match, int count) {
 }
 
 const BotKind ct_bot_kinds[] = {
-    {"random", "takes any legal move, each as likely as the next", pick_any, false},
-    {"eager", "plays at random, but passes only when it can do nothing else", pick_eagerly, false},
-    {"reckless", "plays as eager does, and sometimes tries a move that is blocked", pick_eagerly, true},
+    {"random", pick_any, false},
+    {"eager", pick_eagerly, false},
+    {"reckless", pick_eagerly, true},
     {0},
 };
 

@@ -10,7 +10,6 @@ typedef struct Bot Bot;
 
 typedef struct {
   const char *name;
-  const char *summary;
   int (*pick)(Bot *bot, const cantrip_match *match, int count);
   bool tries_blocked_moves;
 } BotKind;
@@ -20,7 +19,8 @@ struct Bot {
   uint64_t random;
 };
 
-/* Ends with a NULL name. */
+/* `random` takes any legal move. `eager` takes an action hinted @pass only when nothing else is legal. `reckless` is
+ * eager, and sometimes tries a move that is blocked. The table ends with a NULL name. */
 extern const BotKind ct_bot_kinds[];
 
 /* Returns NULL if there is no such bot. */

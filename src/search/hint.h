@@ -1,0 +1,17 @@
+/* Reads the hints through which a pack tells the bots and the statistics what its parts mean. */
+#ifndef CANTRIP_SEARCH_HINT_H
+#define CANTRIP_SEARCH_HINT_H
+
+#include "lang/pack.h"
+
+/* Of two hints with one name, the later holds. */
+static inline bool ct_has_hint(const Settings *hints, const char *name) {
+  for (uint32_t i = hints->count; i > 0; i--) {
+    if (ct_same(hints->items[i - 1].name, name)) {
+      return hints->items[i - 1].value != 0;
+    }
+  }
+  return false;
+}
+
+#endif

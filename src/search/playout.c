@@ -1,0 +1,123 @@
+/* Has bots play one match to its end. */
+#include "search/playout.h"
+
+#include "engine/match.h"
+
+typedef struct {
+  Match *match;
+  const Plan *plan;
+  Playout *playout;
+  Bot bots[MAX_PLAYERS];
+  int seat; /* The last to move. */
+  Buffer command;
+} Game;
+
+uint64_t ct_game_seed(uint64_t run_seed, uint64_t game) {
+  return game ? ct_hash_next(ct_mix(~run_seed), game) : run_seed;
+}
+
+/* The kind that one of a move's arguments is, or is an entity of. 0 for any other value. */
+static uint32_t kind_named(const Match *match, const Move *move, uint32_t index) {
+  Type type = ct_move_field(match, move, index).type;
+  Word value = move->arguments[index];
+  if (value && ct_type_is(type, TYPE_ENTITY)) {
+    return ct_record(match, value)->kind;
+  }
+  return ct_type_is(type, TYPE_DEFINITION) ? (uint32_t)value : 0;
+}
+
+static void note_move(Game *game, const Move *move, bool is_chosen) {
+  uint32_t size = move->blocker == NO_HOOK ? ct_move_size(game->match, move) : 0;
+  for (uint32_t i = move->kind == MOVE_ACTION; i < size; i++) {
+    CardUse *use = &game->playout->cards[kind_named(game->match, move, i)];
+    use->appeared = true;
+    use->chosen += is_chosen;
+    use->choosers |= (uint32_t)is_chosen << move->seat;
+  }
+}
+
+/* Returns false if the command faulted or broke an invariant. */
+static bool conclude(Game *game, const char *command, cantrip_status outcome) {
+  const Plan *plan = game->plan;
+  if (plan->after_command) {
+    plan->after_command(plan->user, game->match, command ? command : "", outcome);
+  }
+  return outcome <= CANTRIP_CANCELLED && (!plan->checks_invariants || cantrip_match_check(game->match) == CANTRIP_OK);
+}
+
+static bool make_move(Game *game, int index) {
+  Match *match = game->match;
+  for (uint32_t i = 0; i < match->legal; i++) {
+    note_move(game, &match->moves.items[i], i == (uint32_t)index);
+  }
+  /* The bot has picked from what its seat sees. The host makes the move, since a seat is not told why one faults. */
+  match->listed_for = CANTRIP_HOST;
+  if (game->plan->after_command) {
+    const char *text = cantrip_match_move_text(match, index);
+    ct_buffer_cut(&game->command, 0);
+    ct_write(&game->command, text ? text : "");
+  }
+  game->playout->decisions++;
+  cantrip_status outcome = cantrip_match_choose(match, index);
+  return conclude(game, game->command.items, outcome);
+}
+
+/* The search starts after the last seat to move, so that seats that can move at the same time take turns. */
+static cantrip_status pick_move(Game *game, int *index) {
+  int players = cantrip_match_players(game->match);
+  cantrip_status status = CANTRIP_OK;
+  *index = -1;
+  for (int asked = 0; asked < players && *index < 0 && status == CANTRIP_OK; asked++) {
+    game->seat = game->seat % players + 1;
+    status = ct_bot_pick(&game->bots[game->seat - 1], game->match, game->seat, index);
+  }
+  if (status == CANTRIP_FAULT) {
+    /* Lists again as the host, for the message. */
+    int count = 0;
+    cantrip_match_list_moves(game->match, CANTRIP_HOST, &count);
+  }
+  return status;
+}
+
+static Ending play(Game *game) {
+  while (cantrip_match_phase(game->match) != CANTRIP_OVER) {
+    int index = 0;
+    if (game->playout->decisions == game->plan->max_decisions) {
+      return ENDING_CAPPED;
+    }
+    if (pick_move(game, &index) != CANTRIP_OK) {
+      return ENDING_FAULT;
+    }
+    if (index < 0) {
+      return ENDING_DEAD_END;
+    }
+    if (!make_move(game, index)) {
+      return ENDING_FAULT;
+    }
+  }
+  return ENDING_FINISHED;
+}
+
+void ct_play_out(cantrip_match *match, const Plan *plan, uint64_t seed, Playout *playout) {
+  Game game = {.match = match, .plan = plan, .playout = playout};
+  uint32_t kinds = match->pack->kinds.count;
+  CardUse *cards = playout->cards;
+  memset(cards, 0, kinds * sizeof *cards);
+  *playout = (Playout){.ending = ENDING_FAULT, .cards = cards};
+  if (!conclude(&game, "start", cantrip_match_start(match))) {
+    return;
+  }
+  for (int seat = 1; seat <= cantrip_match_players(match); seat++) {
+    game.bots[seat - 1] = ct_new_bot(plan->bots[seat - 1], seed, seat);
+  }
+  for (uint32_t kind = 0; kind < kinds; kind++) {
+    cards[kind].made_in_setup = ct_census(match, kind)->made;
+  }
+  ct_buffer_init(&game.command, &match->allocator);
+  playout->ending = play(&game);
+  ct_buffer_free(&game.command);
+  playout->checksum = cantrip_match_checksum(match);
+  for (uint32_t kind = 0; kind < kinds; kind++) {
+    cards[kind].appeared |= ct_census(match, kind)->made > cards[kind].made_in_setup;
+  }
+}

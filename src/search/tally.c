@@ -1,0 +1,114 @@
+/* Adds games to the statistics, and reads percentiles and intervals off them. */
+#include "search/tally.h"
+
+#include <math.h>
+
+#include "engine/match.h"
+#include "search/hint.h"
+
+bool ct_tally_init(Tally *tally, const Pack *pack) {
+  const Kind *game = pack->kinds.items[KIND_GAME];
+  *tally = (Tally){.pack = pack, .allocator = pack->arena.allocator};
+  for (uint32_t i = 0; i < game->fields.count; i++) {
+    const Field *field = game->fields.items[i];
+    if (ct_type_is(field->type, TYPE_INT) && ct_has_hint(&field->hints, "length")) {
+      tally->length_field = field;
+    }
+  }
+  for (Ending ending = 0; ending < ENDING_COUNT; ending++) {
+    tally->examples[ending].game = UINT64_MAX;
+    ct_buffer_init(&tally->examples[ending].message, &tally->allocator);
+  }
+  tally->cards = ct_allocate(&tally->allocator, pack->kinds.count * sizeof(CardTally));
+  return tally->cards != NULL;
+}
+
+void ct_tally_free(Tally *tally) {
+  for (Ending ending = 0; ending < ENDING_COUNT; ending++) {
+    ct_buffer_free(&tally->examples[ending].message);
+  }
+  ct_release(&tally->allocator, tally->decision_counts.items);
+  ct_release(&tally->allocator, tally->lengths.items);
+  ct_release(&tally->allocator, tally->cards);
+}
+
+static bool count_length(Tally *tally, Histogram *histogram, int64_t length) {
+  uint32_t at = 0;
+  while (at < histogram->count && histogram->items[at].key < length) {
+    at++;
+  }
+  if (at == histogram->count || histogram->items[at].key != length) {
+    if (!RESERVE(&tally->allocator, *histogram, 1)) {
+      return false;
+    }
+    memmove(histogram->items + at + 1, histogram->items + at, (histogram->count++ - at) * sizeof(Pair));
+    histogram->items[at] = (Pair){length, 0};
+  }
+  histogram->items[at].value++;
+  return true;
+}
+
+static uint64_t count_bits(uint32_t bits) {
+  uint64_t count = 0;
+  for (; bits; bits &= bits - 1) {
+    count++;
+  }
+  return count;
+}
+
+static bool add_result(Tally *tally, const Match *match, const Playout *playout) {
+  tally->draws += match->core.winners == 0;
+  for (int seat = 1; seat <= cantrip_match_players(match); seat++) {
+    tally->wins[seat - 1] += (uint64_t)cantrip_match_won(match, seat);
+  }
+  for (uint32_t kind = 0; kind < tally->pack->kinds.count; kind++) {
+    tally->cards[kind].choosers += count_bits(playout->cards[kind].choosers);
+    tally->cards[kind].winners += count_bits(playout->cards[kind].choosers & match->core.winners);
+  }
+  return count_length(tally, &tally->decision_counts, (int64_t)playout->decisions) &&
+         (!tally->length_field ||
+          count_length(tally, &tally->lengths, ct_base_value(match, tally->pack->game, tally->length_field)));
+}
+
+bool ct_tally_add(Tally *tally, uint64_t game, const cantrip_match *match, const Playout *playout) {
+  Example *example = &tally->examples[playout->ending];
+  tally->games++;
+  tally->endings[playout->ending]++;
+  tally->decisions += playout->decisions;
+  tally->checksum += ct_hash_next(ct_hash_next(playout->checksum, playout->decisions), game);
+  for (uint32_t kind = 0; kind < tally->pack->kinds.count; kind++) {
+    tally->cards[kind].appeared += playout->cards[kind].appeared;
+    tally->cards[kind].chosen += playout->cards[kind].chosen;
+  }
+  if (game < example->game) {
+    example->game = game;
+    example->decisions = playout->decisions;
+    ct_buffer_cut(&example->message, 0);
+    ct_write(&example->message, playout->ending == ENDING_FAULT ? cantrip_match_message(match) : "");
+  }
+  return !example->message.failed && (playout->ending != ENDING_FINISHED || add_result(tally, match, playout));
+}
+
+int64_t ct_percentile(const Histogram *histogram, unsigned percent) {
+  int64_t total = 0;
+  for (uint32_t i = 0; i < histogram->count; i++) {
+    total += histogram->items[i].value;
+  }
+  uint32_t at = 0;
+  for (int64_t reached = histogram->items[0].value; reached * 100 < total * percent;) {
+    reached += histogram->items[++at].value;
+  }
+  return histogram->items[at].key;
+}
+
+Interval ct_wilson_interval(uint64_t successes, uint64_t trials) {
+  if (trials == 0) {
+    return (Interval){0, 1};
+  }
+  const double z = 1.959964;
+  double wins = (double)successes;
+  double count = (double)trials;
+  double centre = (wins + z * z / 2) / (count + z * z);
+  double reach = z * sqrt(wins * (count - wins) / count + z * z / 4) / (count + z * z);
+  return (Interval){successes ? centre - reach : 0, successes < trials ? centre + reach : 1};
+}

@@ -1,0 +1,57 @@
+/* The statistics of many games. All are whole numbers, so the order in which games are added makes no difference. */
+#ifndef CANTRIP_SEARCH_TALLY_H
+#define CANTRIP_SEARCH_TALLY_H
+
+#include "base/sort.h"
+#include "search/playout.h"
+
+/* How many games had each length, in order of length. */
+typedef VECTOR(Pair) Histogram;
+
+typedef struct {
+  uint64_t appeared; /* In this many games. */
+  uint64_t chosen;
+  uint64_t choosers; /* Seats that chose it at least once, over the finished games. */
+  uint64_t winners;  /* Those of them that won. */
+} CardTally;
+
+/* The game with the lowest number among those that ended in some way. */
+typedef struct {
+  uint64_t game;
+  uint64_t decisions;
+  Buffer message;
+} Example;
+
+typedef struct {
+  const Pack *pack;
+  Allocator allocator;
+  const Field *length_field; /* The game's field that has the hint @length, or NULL. */
+  uint64_t games;
+  uint64_t endings[ENDING_COUNT];
+  Example examples[ENDING_COUNT];
+  uint64_t wins[MAX_PLAYERS]; /* By seat, from the first. */
+  uint64_t draws;
+  uint64_t decisions;
+  uint64_t checksum;
+  Histogram decision_counts; /* These two are of the finished games. */
+  Histogram lengths;
+  CardTally *cards; /* One for each of the pack's kinds. */
+} Tally;
+
+/* Each function that returns a bool returns false when out of memory. */
+bool ct_tally_init(Tally *tally, const Pack *pack);
+void ct_tally_free(Tally *tally);
+bool ct_tally_add(Tally *tally, uint64_t game, const cantrip_match *match, const Playout *playout);
+
+/* The least length that at least this percentage of the games do not exceed. The histogram must not be empty. */
+int64_t ct_percentile(const Histogram *histogram, unsigned percent);
+
+typedef struct {
+  double low;
+  double high;
+} Interval;
+
+/* Wilson's 95% interval for a proportion. Unlike the normal one, it stays sound near 0, near 1 and with few trials. */
+Interval ct_wilson_interval(uint64_t successes, uint64_t trials);
+
+#endif
