@@ -109,6 +109,15 @@ cp "$here/take_away.rules" "$scratch/elsewhere/game"
 echo 'nonsense' >"$scratch/elsewhere/game/broken.rules"
 (cd "$scratch/elsewhere" && quickstart 1 run check game)
 
+echo "With no verb, it traces a condition, its dud, a cancelled play and the dud's end, each with its rule."
+(cd "$scratch/elsewhere" && quickstart 0 run)
+expect "$scratch/out" ' condition_gained agent=p2 condition=trembling +\[player\.gain_trembling\]'
+expect "$scratch/out" ' moved entity=tremor#[0-9]+ .*to=p2\.hand +\[tremor\.inject\]'
+expect "$scratch/out" ' on_play_cancelled agent=p2 card=thrust#1 +\[tremor\.block: Your hands shake too much\.\]'
+expect "$scratch/out" ' moved entity=tremor#[0-9]+ .*to=p2\.exhausted +\[[a-z]+\.spend\]'
+expect "$scratch/out" '^p2 won'
+[ "$(wc -l <"$scratch/out")" -le 80 ] || fail "the trace is longer than two screens"
+
 echo "A wrong call gets the usage."
 quickstart 2 frobnicate
 expect "$scratch/err" '^usage: '
