@@ -115,7 +115,7 @@ static Step make_move(Game *game, int seat, const char *line, const char *words)
   const json_t *move = NULL;
   Meaning meaning = find_move(&game->scene, words, &move);
   if (meaning == MEANT_NOTHING && !words[strspn(words, "0123456789")]) {
-    page_say(&game->scene.page, "There is no move %s. The moves run from 1 to %zu.", words,
+    page_say(&game->scene.page, "There is no move %s; the last is number %zu.", words,
              json_array_size(json_object_get(game->scene.view, "legal")));
     return STEP_STAYS;
   }
@@ -184,9 +184,16 @@ static Step ask_human(Game *game, int seat) {
     return step != STEP_STAYS ? step : STEP_STUCK;
   }
   char *prompt = cli_format("p%d> ", seat);
-  game->seated = seat;
+  const Account *account = &game->seats[seat].account;
   draw_news(game, seat);
-  draw_position(game);
+  /* One pick of several changes nothing on the table. */
+  if (game->seated == seat && account->since == account_length(account) &&
+      cantrip_match_phase(game->match) == CANTRIP_ASKING) {
+    draw_menu(&game->scene);
+  } else {
+    draw_position(game);
+  }
+  game->seated = seat;
   while (step == STEP_STAYS) {
     const char *line = input_read(&game->input, prompt);
     page_text(&game->scene.page, line);

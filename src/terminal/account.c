@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MARGIN = 2, DEEPEST_INDENT = 12 };
+enum { MARGIN = 2, DEEPEST_INDENT = 12, MOST_NAMED = 6 };
 
 /* One move and all that followed from it. */
 typedef struct {
@@ -200,8 +200,12 @@ static bool go_together(const json_t *event, const json_t *other) {
          ct_same(field_text(event, "zone"), field_text(other, "zone"));
 }
 
-/* Writes the cards of the clauses from `first` to before `end`. A run of like backs becomes a number. */
+/* Writes the cards of the clauses from `first` to before `end`. A crowd, or a run of like backs, is counted. */
 static void write_travellers(Story *story, size_t first, size_t end) {
+  if (end - first > MOST_NAMED) {
+    write_backs(story->scene, "?", end - first);
+    return;
+  }
   for (size_t i = first, run = 1; i < end; i += run) {
     const char *id = field_text(json_array_get(story->clauses, i), "entity");
     run = 1;

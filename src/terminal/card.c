@@ -13,7 +13,7 @@ typedef struct {
 
 static Face face_of(Scene *scene, const json_t *card, const json_t *zone) {
   const char *kind = *text_at(card, "definition") ? text_at(card, "definition") : text_at(zone, "holds");
-  return (Face){scene, card, json_object_get(scene->kinds, kind), "", 0};
+  return (Face){scene, card, json_object_get(scene->kinds, kind), "  ", 0};
 }
 
 static Part part_of(const json_t *field) {
@@ -52,9 +52,10 @@ static void write_field(Face *face, const json_t *field, const json_t *value) {
     write_label(scene, field, name);
   } else if (json_is_array(value)) {
     for (size_t i = 0; i < json_array_size(value); i++) {
-      page_text(page, i ? " " : "");
+      page_text(page, i ? " " : "[");
       write_value(scene, json_array_get(value, i), text_at(field, "type"));
     }
+    page_text(page, "]");
   } else {
     if (part_of(field) == PART_BADGE && json_is_integer(value) && is_in_family(name)) {
       write_index(scene, name);
@@ -163,15 +164,30 @@ static void write_attachments(Scene *scene, const json_t *card) {
   }
 }
 
+/* All that is on a back is shown, since it is all that tells hidden cards apart. */
+static void write_back(Face *face) {
+  const char *name = NULL;
+  json_t *value = NULL;
+  json_object_foreach(json_object_get(face->card, "fields"), name, value) {
+    const json_t *field = scene_member(face->scene, face->kind, "fields", name);
+    if (!hint_of(field, "hidden")) {
+      page_text(&face->scene->page, face->count++ ? " " : "<");
+      write_label(face->scene, field, name);
+      page_text(&face->scene->page, " ");
+      write_value(face->scene, value, text_at(field, "type"));
+    }
+  }
+  page_text(&face->scene->page, face->count ? ">" : "<hidden>");
+}
+
 void write_card_briefly(Scene *scene, const json_t *card, const json_t *zone) {
   Face face = face_of(scene, card, zone);
-  face.opening = " (";
   if (json_object_get(card, "hidden")) {
-    page_text(&scene->page, "?");
-    write_part(&face, face.kind, PART_FACT);
-  } else {
-    write_card_name(scene, card);
+    write_back(&face);
+    return;
   }
+  face.opening = " (";
+  write_card_name(scene, card);
   write_part(&face, face.kind, PART_BADGE);
   write_part(&face, face.kind, PART_STATE);
   page_text(&scene->page, face.count ? ")" : "");
@@ -203,11 +219,9 @@ void draw_card(Scene *scene, const json_t *card, int name_width) {
   page_pad(page, start + name_width);
   page->hang += 2;
   for (size_t i = 0; i < COUNT_OF(parts); i++) {
-    face.opening = parts[i] == PART_FACT ? "  (" : "  ";
     face.count = 0;
     write_part(&face, face.kind, parts[i]);
   }
-  page_text(page, face.count ? ")" : "");
   write_attachments(scene, card);
   if (is_blocked(scene, card)) {
     page->is_glued = false;

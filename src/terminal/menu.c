@@ -15,6 +15,10 @@ static const json_t *moves_of(const Scene *scene, const char *list) {
   return json_object_get(scene->view, list);
 }
 
+static const json_t *action_of(const Scene *scene, const json_t *move) {
+  return find_by_id(json_object_get(scene->pack, "actions"), text_at(move, "action"));
+}
+
 static const json_t *argument_of(const json_t *move, size_t index) {
   return json_array_get(json_object_get(move, "arguments"), index);
 }
@@ -70,7 +74,7 @@ static void write_argument(Scene *scene, const json_t *move, size_t index, const
 }
 
 static void write_move(Scene *scene, const json_t *move, int parts) {
-  const json_t *action = find_by_id(json_object_get(scene->pack, "actions"), text_at(move, "action"));
+  const json_t *action = action_of(scene, move);
   bool is_answer = ct_same(text_at(move, "action"), "answer");
   /* A bare number would be taken for a number of the menu. */
   bool has_verb = parts & WITH_VERB && !(is_answer && parts & WITH_DETAILS && !json_is_integer(argument_of(move, 0)));
@@ -192,6 +196,9 @@ void draw_menu(Scene *scene) {
 }
 
 static bool reads_as(Scene *scene, const json_t *move, int parts, const char *words) {
+  if (parts == WITH_VERB && ct_same(words, "pass") && hint_of(action_of(scene, move), "pass")) {
+    return true;
+  }
   write_move(scene, move, parts);
   char *wording = page_take_words(&scene->page);
   bool is_same = wording && ct_same(wording, words);

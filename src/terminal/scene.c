@@ -136,7 +136,12 @@ void write_label(Scene *scene, const json_t *declaration, const char *name) {
 
 void write_backs(Scene *scene, const char *id, size_t count) {
   const char *mark = strchr(id, '?');
-  page_format(&scene->page, count == 1 ? "%zu card%s" : "%zu cards%s", count, mark[1] ? " (" : "");
+  if (count == 1) {
+    page_text(&scene->page, "a card");
+  } else {
+    page_format(&scene->page, "%zu cards", count);
+  }
+  page_text(&scene->page, mark[1] ? " (" : "");
   for (const char *at = mark + 1; *at; at++) {
     page_format(&scene->page, "%c%s", *at == '=' || *at == '_' ? ' ' : *at, *at == ',' ? " " : "");
   }
