@@ -206,39 +206,41 @@ static bool reads_as(Scene *scene, const json_t *move, int parts, const char *wo
   return is_same;
 }
 
+static void ask_which(Scene *scene, json_t *found) {
+  const char *wording = NULL;
+  json_t *move = NULL;
+  int count = 0;
+  json_object_foreach(found, wording, move) {
+    page_text(&scene->page, count++ ? ", or " : "That could be ");
+    write_move(scene, move, AS_SHOWN);
+  }
+  page_say(&scene->page, ". Say which.");
+}
+
 /* Moves that read the same, as two copies of a card do, count as one. */
 static Meaning find_among(Scene *scene, const json_t *moves, const int *wordings, const char *words,
                           const json_t **move) {
-  json_t *found = json_array();
-  char *first = NULL;
-  Meaning meaning = MEANT_NOTHING;
+  json_t *found = json_object();
   for (size_t i = 0; i < json_array_size(moves); i++) {
     json_t *candidate = json_array_get(moves, i);
     const int *parts = wordings;
     while (*parts && !reads_as(scene, candidate, *parts, words)) {
       parts++;
     }
-    if (*parts && meaning == MEANT_NOTHING) {
-      write_move(scene, candidate, AS_SHOWN);
-      first = page_take_words(&scene->page);
+    write_move(scene, candidate, AS_SHOWN);
+    char *shown = page_take_words(&scene->page);
+    if (*parts && shown && !json_object_get(found, shown)) {
+      json_object_set(found, shown, candidate);
       *move = candidate;
-      meaning = MEANT_ONE;
-      json_array_append(found, candidate);
-    } else if (*parts && !(first && reads_as(scene, candidate, AS_SHOWN, first))) {
-      meaning = MEANT_SEVERAL;
-      json_array_append(found, candidate);
     }
+    free(shown);
   }
-  for (size_t i = 0; meaning == MEANT_SEVERAL && i < json_array_size(found); i++) {
-    page_text(&scene->page, i ? ", or " : "That could be ");
-    write_move(scene, json_array_get(found, i), AS_SHOWN);
+  size_t count = json_object_size(found);
+  if (count > 1) {
+    ask_which(scene, found);
   }
-  if (meaning == MEANT_SEVERAL) {
-    page_say(&scene->page, ". Say which.");
-  }
-  free(first);
   json_decref(found);
-  return meaning;
+  return count > 1 ? MEANT_SEVERAL : count ? MEANT_ONE : MEANT_NOTHING;
 }
 
 Meaning find_move(Scene *scene, const char *words, const json_t **move) {

@@ -1,0 +1,209 @@
+#!/bin/sh
+# Plays games of `cantrip play` from scripted input, and reads what a player would see.
+set -eu
+
+cantrip=${CANTRIP:-$PWD/cantrip}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+  printf 'FAIL: %s\n' "$1"
+  cat out errors
+  exit 1
+}
+
+# play STATUS INPUT ARGUMENT...   In INPUT a semicolon ends each line.
+play() {
+  wanted=$1
+  printf '%s' "$2" | tr ';' '\n' >input
+  shift 2
+  status=0
+  "$cantrip" play "$@" <input >out 2>errors || status=$?
+  [ "$status" = "$wanted" ] || fail "play $* exited with $status, not $wanted"
+}
+
+# These two ignore wrapping and alignment. They read the last game's output, or the file named.
+has() {
+  tr -s ' \n' ' ' <"${2:-out}" | grep -qF -- "$1" || fail "${2:-out} lacks: $1"
+}
+
+lacks() {
+  if tr -s ' \n' ' ' <"${2:-out}" | grep -qF -- "$1"; then
+    fail "${2:-out} has: $1"
+  fi
+}
+
+fits() {
+  awk 'length > 80 { exit 1 }' out || fail "a line is wider than 80 columns"
+}
+
+# The last table drawn, down to its prompt.
+last_table() {
+  awk '/^== / { table = ""; open = 1 } /^p[0-9]>/ { open = 0 } open { table = table $0 "\n" }
+       END { printf "%s", table }' out
+}
+
+commands() {
+  sed -n 's/^\(p[0-9] .*\) ; .*/\1/p' "$1"
+}
+
+# ---- The table, and a blocked card ----
+
+cat >shaky <<'END'
+p1 { hand [thrust, tremor, slash, slash]; stamina 60 }
+p2 { hand [riposte, grit] }
+END
+play 0 'thrust;Tremor;play thrust;log;' duel --position shaky --seed 1 --save shaky.journal
+has 'seed 1.'
+has 'stamina ####.... 60/120'
+has 'Thrust 30 stamina, 20 time [melee offensive precision] [blocked] 15 pain and 5 trauma.'
+lacks '[melee offensive] [blocked]'
+has 'x play Thrust is blocked by Tremor: Your hands shake too much.'
+has 'p1> thrust play Thrust is blocked by Tremor, rule tremor.block: Your hands shake too much.'
+has 'Tremor to p1 exhausted'
+has 'p2 pain 0 -> 15, trauma 0 -> 5'
+has 'field=pain old=0 new=15 [thrust.played]'
+lacks Riposte
+lacks limbo
+fits
+
+# ---- Bad input changes nothing ----
+
+play 0 "0;99;99999999999999999999999;dance;play;play grit;look thurst;$(printf '\033[2J');;help;look grit;" \
+  duel --position shaky --save idle.journal
+has 'There is no move 0'
+has 'There is no move 99;'
+has "no move called 'dance'"
+has 'That could be play Tremor, or play Slash. Say which.'
+has "'play grit' is not on offer"
+has "Did you mean 'thrust'?"
+has 'save [FILE]'
+has 'Grit 2 focus, 20 time [skill] Lose 10 pain.'
+lacks "$(printf '\033')"
+[ -z "$(commands idle.journal)" ] || fail "bad input was recorded as a move"
+has "seed $(sed -n 's/^seed //p' idle.journal)."
+fits
+
+play 2 '' duel --bots human,eagre
+has "did you mean 'eager'" errors
+play 2 '' duel --bots random,random
+play 2 '' duel --bots human,human,human
+play 2 ''
+play 2 '' --resume idle.journal --seed 2
+play 2 '' --resume missing.journal
+play 1 '' --resume shaky
+
+# ---- A game that is saved and resumed is the game that was never broken off ----
+
+play 0 'pass;pass;pass;' duel --seed 7 --save whole.journal
+play 0 'pass;save half.journal;pass;quit;' duel --seed 7
+last_table >before
+play 0 'pass;' --resume half.journal
+sed '/^p1>/q' out >first && mv first out
+last_table >after
+has 'turn 5' after
+has 'p1: end turn'
+cmp before after || fail "the resumed table differs"
+cmp whole.journal half.journal || fail "the resumed game went another way"
+
+# ---- No game is lost, and no other file is harmed ----
+
+play 0 '' duel
+play 0 'pass;quit;n;' duel
+[ ! -e duel-1.journal ] || fail "a game was saved that had no moves, or against the player's wish"
+echo precious >duel-1.journal
+play 0 'pass;save duel-1.journal;save nowhere/game;pass;' duel --seed 7
+has "'duel-1.journal' holds something other than this game" errors
+has "cannot write 'nowhere/game'" errors
+has 'cantrip play --resume duel-2.journal'
+[ "$(commands duel-2.journal | grep -c '^p1 end_turn')" = 2 ] || fail "the end of the input lost a move"
+play 2 'pass;' duel --save duel-1.journal
+play 2 'pass;' --resume half.journal --save duel-1.journal
+[ "$(cat duel-1.journal)" = precious ] || fail "an unrelated file was overwritten"
+
+# The folder of the save goes away in mid-game, and then a signal ends the game.
+await() {
+  until grep -q "$1" out; do
+    kill -0 "$game" || fail "the game ended before it showed: $1"
+    sleep 0.1
+  done
+}
+mkdir fleeting
+mkfifo keys
+: >out
+"$cantrip" play duel --seed 7 --save fleeting/game <keys >out 2>errors &
+game=$!
+exec 3>keys
+await '^p1> '
+rm -r fleeting
+echo pass >&3
+await '  turn 3'
+kill -TERM "$game"
+exec 3>&-
+wait "$game" || fail "the game did not end cleanly on a signal"
+has 'the game goes on, but is not saved' errors
+commands duel-3.journal | grep -q '^p1 end_turn' || fail "the signal lost the game"
+
+# ---- Hot-seat ----
+
+play 0 ';slash;pass;;;resign;' duel --position shaky --bots human,human
+sed '/Pass the keyboard to p2/q' out >first
+sed '1,/Pass the keyboard to p2/d' out >second
+has 'Press Enter to hide your cards' first
+lacks Riposte first
+has '-- p2 (you)' second
+has 'play Riposte' second
+has 'p1: play Slash' second
+has 'Game over: p1 won.' second
+play 0 ';' duel --position shaky --bots human,human --save pair.journal
+has 'cantrip play --resume pair.journal --bots human,human'
+
+# ---- A pack with no hints, awkward text and a choice ----
+
+cat >plain.rules <<'END'
+use cards, turns
+pack plain { name "Plain"; players 2 }
+extend player {
+  field gold: int = 3 seen by all
+  zone purse: card seen by owner
+  zone shelf: card seen by all
+}
+card coin { name "硬貨"; text "Worth {{1}}, or 100%s." }
+card gem { name "Gemstone"; text "Shiny." }
+card key { name "Key" }
+on setup {
+  for p in players { create([coin, gem, key], p.purse) }
+  start_turn(players[0])
+}
+action stow(agent: player from game.active) seen by all {
+  do move(ask agent "Stow which two?" pick 2 from agent.purse, agent.shelf)
+}
+END
+play 0 'stow;gem;' plain.rules --save plain.journal
+has 'gold 3'
+has 'Worth {1}, or 100%s.'
+has 'Stow which two? (pick 2, one at a time) 1) 硬貨 2) Gemstone 3) Key'
+# The first name is 4 columns wide and the longest 8, with 2 between the moves.
+grep -qF '1) 硬貨      2) Gemstone' out || fail "the moves are not aligned by display width"
+play 0 'key;' --resume plain.journal
+has 'Picked so far: Gemstone'
+has 'Gemstone, Key from p1 purse to shelf'
+has 'shelf 2 (Gemstone, Key)'
+
+# ---- Families, stacks and backs ----
+
+cat >boards <<'END'
+p1 { board[red] [archery, oars]; splay[red] left; hand [sailing] }
+p2 { board[blue] [writing, tools]; splay[blue] up; hand [calendar, mapmaking]; score [optics] }
+END
+play 0 '' innovation --position boards
+has 'supply: 1:10 2:8 3:9 4:10'
+has 'red Archery age 1, red,'
+has 'splay left; covers Oars'
+has 'splay up'
+has 'hand 2: <age 2> x2'
+has 'score 1: <age 3>'
+lacks Tools
+lacks Calendar
+fits
