@@ -312,7 +312,7 @@ const Verb cli_simulate = {
                "The bots:\n"
                "  random     takes any legal move, each as likely as the next\n"
                "  eager      does the same, but takes an action hinted @pass only when nothing else is legal\n"
-               "  reckless   plays as eager does, and sometimes tries a move that is blocked\n",
+               "  reckless   plays as eager does, but first tries one blocked move if it has any\n",
     .flags = flags,
     .run = run_simulate,
 };

@@ -4,9 +4,6 @@
 #include "engine/match.h"
 #include "search/hint.h"
 
-/* A bot that tries blocked moves does so at one in this many of the decisions that have any. */
-enum { BLOCKED_MOVE_ODDS = 3 };
-
 static int pick_any(Bot *bot, const Match *match, int count) {
   return (int)ct_random_below(&bot->random, (uint64_t)count);
 }
@@ -47,7 +44,7 @@ const BotKind *ct_find_bot(const char *name) {
 }
 
 Bot ct_new_bot(const BotKind *kind, uint64_t seed, int seat) {
-  return (Bot){kind, ct_hash_next(ct_mix(seed), (uint64_t)seat)};
+  return (Bot){.kind = kind, .random = ct_hash_next(ct_mix(seed), (uint64_t)seat)};
 }
 
 /* Lists the blocked moves that the seat's view would show, as moves that can be chosen. */
@@ -72,8 +69,11 @@ static cantrip_status list_blocked_moves(Match *match, int seat, int *count) {
 cantrip_status ct_bot_pick(Bot *bot, cantrip_match *match, int seat, int *index) {
   int count = 0;
   cantrip_status status = cantrip_match_list_moves(match, seat, &count);
-  if (count > 0 && bot->kind->tries_blocked_moves && ct_random_below(&bot->random, BLOCKED_MOVE_ODDS) == 0) {
+  if (count > 0 && bot->has_tried) {
+    bot->has_tried = false;
+  } else if (count > 0 && bot->kind->tries_blocked_moves) {
     status = list_blocked_moves(match, seat, &count);
+    bot->has_tried = count > 0;
     if (status == CANTRIP_OK && count == 0) {
       status = cantrip_match_list_moves(match, seat, &count);
     }

@@ -17,10 +17,11 @@ typedef struct {
 struct Bot {
   const BotKind *kind;
   uint64_t random;
+  bool has_tried; /* Its last pick was a blocked move. */
 };
 
 /* `random` takes any legal move. `eager` takes an action hinted @pass only when nothing else is legal. `reckless` is
- * eager, and sometimes tries a move that is blocked. The table ends with a NULL name. */
+ * eager, but first tries one blocked move if it has any. The table ends with a NULL name. */
 extern const BotKind ct_bot_kinds[];
 
 /* Returns NULL if there is no such bot. */
