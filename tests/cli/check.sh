@@ -1,0 +1,57 @@
+#!/bin/sh
+# The verb check, and how packs and mods are found.
+# shellcheck source=tests/cli/common.sh
+. "${srcdir:?}/tests/cli/common.sh"
+
+run 0 check duel
+has out '^duel: 0 errors, 0 warnings$'
+lacks err .
+run 0 check duel --with=forced --json
+holds 'it == {"errors": [], "warnings": []}'
+
+mkdir -p 'my pack/cards' 'my pack/mods/extra' 'my pack/.hidden'
+cp toss.rules 'my pack'
+echo 'card bent {}' >'my pack/cards/more.rules'
+echo 'card spare {}' >'my pack/mods/extra/extra.rules'
+echo 'card lone {}' >'my pack/mods/lone.rules'
+echo 'card stray {}' >'a mod.rules'
+for junk in .hidden/a.rules .#toss.rules '#toss.rules#' toss.rules~ toss.rules.bak notes.txt; do
+  echo 'not rules' >"my pack/$junk"
+done
+ln -s .. 'my pack/cards/loop'
+
+# Files load in the order of their paths, and mods in the order given.
+run 0 rules 'my pack/' --json
+holds '[card["id"] for card in it["cards"]] == ["bent", "heads", "tails", "edge"]'
+run 0 rules 'my pack' --with lone --with 'a mod.rules' --with extra --json
+holds '[card["id"] for card in it["cards"]][4:] == ["lone", "stray", "spare"]'
+refused "'extar'; did you mean 'extra'" check 'my pack' --with extar
+refused "cannot read 'no/such.rules'" check no/such.rules
+mkdir empty
+refused 'holds no .rules files' check empty
+
+# A folder does not quietly take the place of a shipped pack, nor the other way round.
+mkdir duel
+cp toss.rules duel
+run 0 rules duel --json
+holds 'it["id"] == "duel"'
+has err 'write \./duel'
+run 0 rules ./duel --json
+holds 'it["id"] == "toss"'
+
+printf 'rule slip {\n  trigger setup\n  do finish(playrs)\n}\n' >'my pack/slip.rules'
+run 1 check "$(pwd -P)/my pack"
+has err "^my pack/slip.rules:3:13: error: .*'playrs'; did you mean 'players'"
+has out ': 1 error, '
+run 1 check 'my pack' --json
+holds '[(e["file"], e["line"], e["column"]) for e in it["errors"]] == [("my pack/slip.rules", 3, 13)]' \
+  '"playrs" in it["errors"][0]["message"]'
+for verb in rules test simulate; do
+  run 1 "$verb" 'my pack'
+  has err '^my pack/slip.rules:3:13: error: '
+  lacks out .
+done
+
+echo 'const unheard_of = 1' >warn.rules
+run 0 check toss.rules --with warn.rules --json
+holds 'it["errors"] == []' '[w["file"] for w in it["warnings"]] == ["warn.rules"]'

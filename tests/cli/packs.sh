@@ -1,0 +1,35 @@
+#!/bin/sh
+# Checks and tests every shipped pack, every shipped mod over its pack, and the packs in tests/packs.
+# shellcheck source=tests/cli/common.sh
+. "${srcdir:?}/tests/cli/common.sh"
+
+passes() {
+  run 0 test "$@"
+  has out '^[1-9][0-9]* passed, 0 failed$'
+  tail -n 1 out
+}
+
+# The program must hold all that the pack's folder holds.
+shipped_passes() {
+  name=$1
+  shift
+  run 0 check "$name" "$@" --json
+  holds 'it == {"errors": [], "warnings": []}'
+  passes "$root/rules/$name" "$@"
+  mv out expected
+  passes "$name" "$@"
+  cmp out expected
+}
+
+for folder in "$root"/rules/*/; do
+  pack=$(basename "$folder")
+  [ "$pack" != std ] || continue
+  shipped_passes "$pack"
+  for mod in "$folder"mods/*; do
+    [ ! -e "$mod" ] || shipped_passes "$pack" --with "$(basename "$mod" .rules)"
+  done
+done
+
+for folder in "$root"/tests/packs/*/; do
+  passes "$folder"
+done

@@ -1,0 +1,24 @@
+#!/bin/sh
+# The verb rules: the table, the graph and the description.
+# shellcheck source=tests/cli/common.sh
+. "${srcdir:?}/tests/cli/common.sh"
+
+run 0 rules duel
+has out '^tremor\.inject +do +condition_gained in limbo +duel/duds\.rules:[0-9]+$'
+has out '^tremor\.block +veto +on_play_attempt in hand '
+grep -A 1 '^tremor\.inject ' out >row
+has row '^ +emits .*moved'
+lacks out '^retch\.force '
+run 0 rules duel --with forced
+has out '^retch\.force +veto '
+
+run 0 rules duel --dot
+has out '^digraph "duel" \{$'
+has out '^  "condition_gained" -> "tremor\.inject" \[label="in limbo"\];$'
+has out '^  "tremor\.inject" -> "moved";$'
+has out '^\}$'
+
+run 0 rules duel --json
+holds 'len(it["cards"]) == 15 + 5' \
+  '{c["id"]: c["name"] for c in it["cards"]}["sand_in_the_eyes"] == "Sand in the Eyes"' \
+  '{r["id"]: r["trigger"] for r in it["rules"]}["tremor.block"] == "on_play_attempt"'
