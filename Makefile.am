@@ -131,4 +131,5 @@ include src/terminal/terminal.am
 include tests/unit/unit.am
 include tests/cli/cli.am
 include tests/install/install.am
+include tests/docs/docs.am
 include bench/bench.am

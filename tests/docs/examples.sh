@@ -1,0 +1,58 @@
+#!/bin/sh
+# Runs the manual's examples: each page's rules with their tests, the sample journal, the C host and the README.
+set -eu
+
+source=${srcdir:-.}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# Takes a page, a tag, and 1 to keep the page's line numbers.
+extract() {
+  awk -v tag="$2" -v pad="${3:-0}" -f "$source/tests/docs/extract.awk" "$source/doc/$1.md"
+}
+
+# The rules must load without a warning, and have tests that pass.
+check_pack() {
+  echo "== $*"
+  ./cantrip check "$@" --json >"$work/report"
+  if grep '"message"' "$work/report"; then
+    exit 1
+  fi
+  ./cantrip test "$@"
+  ./cantrip test "$@" --json | grep -q '"passed": *[1-9]'
+}
+
+for page in language semantics journals std; do
+  extract "$page" rules 1 >"$work/$page.rules"
+  check_pack "$work/$page.rules"
+done
+
+extract language 'rules mod' 1 >"$work/mod.rules"
+check_pack "$work/language.rules" --with "$work/mod.rules"
+
+# Its checksums come from the page's definition, and not from the engine.
+echo "== the sample journal"
+extract journals journal >"$work/sample.journal"
+./cantrip replay "$work/sample.journal"
+
+echo "== the C host"
+extract api output >"$work/expected"
+tests/docs/host >"$work/printed"
+diff "$work/expected" "$work/printed"
+
+# Takes a tag of the README, and a file that must hold every line of those blocks.
+check_quotation() {
+  extract ../README "$1" | sed 's/^ *//' >"$work/quoted"
+  test -s "$work/quoted"
+  while IFS= read -r line; do
+    if ! grep -qF -e "$line" "$2"; then
+      echo "the README's $1 has a line that the original lacks: $line"
+      exit 1
+    fi
+  done <"$work/quoted"
+}
+
+echo "== the README"
+check_quotation excerpt "$source/rules/duel/duds.rules"
+./cantrip simulate duel --position "$source/rules/duel/opening.position" --bots reckless --seed 1 --trace >"$work/trace"
+check_quotation trace "$work/trace"
