@@ -73,8 +73,8 @@ static bool is_subject(const Story *story, const char *id) {
   json_t *value = NULL;
   json_object_foreach(fields_of(story->attempt), name, value) {
     const char *named = json_string_value(value);
-    size_t length = named ? strlen(named) : 0;
-    /* A card that a move reveals has no handle until it has left the hand. */
+    size_t length = named ? strcspn(named, "@") : 0;
+    /* Handles are left out: a card may gain one, or change it, as it leaves the hand. */
     if (named && *id != '?' && strncmp(named, id, length) == 0 && (!id[length] || id[length] == '@')) {
       return true;
     }
@@ -231,6 +231,39 @@ static void write_refusal(Story *story, const json_t *event, const json_t *actio
   write_prose(story->scene, reason);
 }
 
+static const json_t *last_field(const json_t *event) {
+  const char *name = NULL;
+  json_t *value = NULL;
+  const json_t *last = NULL;
+  json_object_foreach(fields_of(event), name, value) {
+    last = value;
+  }
+  return last;
+}
+
+/* Whether the second event repeats the first for another card, or whatever else its last field names. */
+static bool is_repeat(const json_t *event, const json_t *other) {
+  const char *name = NULL;
+  json_t *value = NULL;
+  bool is_same = is_type(other, text_at(event, "type")) && json_object_size(fields_of(event)) > 1 &&
+                 json_is_string(last_field(event));
+  json_object_foreach(fields_of(event), name, value) {
+    is_same &= value == last_field(event) || json_equal(value, json_object_get(fields_of(other), name));
+  }
+  return is_same;
+}
+
+static size_t write_repeated_event(Story *story, size_t first) {
+  const json_t *event = json_array_get(story->clauses, first);
+  size_t end = first + 1;
+  write_event(story->scene, event, action_of(story->scene, event, ""));
+  for (; is_repeat(event, json_array_get(story->clauses, end)); end++) {
+    page_text(&story->scene->page, ", ");
+    write_value(story->scene, last_field(json_array_get(story->clauses, end)), "");
+  }
+  return end;
+}
+
 /* Writes one clause with those that go with it, and returns the index of the next. */
 static size_t write_clause(Story *story, size_t first) {
   Scene *scene = story->scene;
@@ -255,11 +288,10 @@ static size_t write_clause(Story *story, size_t first) {
     write_route(story, event);
     return end;
   }
-  if (action_of(scene, event, "_cancelled")) {
-    write_refusal(story, event, action_of(scene, event, "_cancelled"));
-  } else {
-    write_event(scene, event, action_of(scene, event, ""));
+  if (!action_of(scene, event, "_cancelled")) {
+    return write_repeated_event(story, first);
   }
+  write_refusal(story, event, action_of(scene, event, "_cancelled"));
   return first + 1;
 }
 

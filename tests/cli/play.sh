@@ -179,6 +179,8 @@ on setup {
 action stow(agent: player from game.active) seen by all {
   do move(ask agent "Stow which two?" pick 2 from agent.purse, agent.shelf)
 }
+event admired(agent: player, card: card) seen by all
+on on_stow { for card in event.agent.shelf { emit admired(event.agent, card) } }
 END
 play 0 'stow;gem;' plain.rules --save plain.journal
 has 'gold 3'
@@ -188,7 +190,7 @@ has 'Stow which two? (pick 2, one at a time) 1) 硬貨 2) Gemstone 3) Key'
 grep -qF '1) 硬貨      2) Gemstone' out || fail "the moves are not aligned by display width"
 play 0 'key;' --resume plain.journal
 has 'Picked so far: Gemstone'
-has 'Gemstone, Key from p1 purse to shelf'
+has 'Gemstone, Key from p1 purse to shelf; p1: admired Gemstone, Key'
 has 'shelf 2 (Gemstone, Key)'
 
 # ---- Families, stacks and backs ----
