@@ -47,6 +47,7 @@ libengine_la_SOURCES = \
   src/lang/check_function.c \
   src/lang/check_name.c \
   src/lang/check_operator.c \
+  src/lang/check_policy.c \
   src/lang/check_rule.c \
   src/lang/check_statement.c \
   src/lang/check_test.c \
@@ -100,10 +101,12 @@ libengine_la_SOURCES = \
   src/engine/natives.c \
   src/engine/observe.c \
   src/engine/parse_move.c \
+  src/engine/policy.c \
   src/engine/position_read.c \
   src/engine/position_write.c \
   src/engine/sight.c \
   src/engine/state.c \
+  src/engine/time.c \
   src/engine/view.c \
   src/engine/vm.c \
   src/journal/journal.h \

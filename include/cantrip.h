@@ -49,7 +49,7 @@ typedef enum cantrip_phase {
   CANTRIP_PLAYING = 1, /* Waiting for a move. */
   CANTRIP_ASKING = 2,  /* A rule is paused on a choice. Only answers and resignation apply. */
   CANTRIP_OVER = 3,    /* Ended by the rules, or by resignation. */
-  CANTRIP_HALTED = 4   /* The only legal move faulted. */
+  CANTRIP_HALTED = 4   /* A tick, or the only legal move, faulted. */
 } cantrip_phase;
 
 /* A viewer is a seat, counted from 1, or one of these two. */
@@ -138,6 +138,14 @@ CANTRIP_API cantrip_status cantrip_match_choose(cantrip_match *match, int index)
  * seat first, as in "p1 play thrust#2", or sends an event, as in "host give_condition p2 blinded turns 1". */
 CANTRIP_API cantrip_status cantrip_match_apply(cantrip_match *match, int viewer, const char *text);
 
+/* Applies ticks, each a command of its own. Stops early at a choice, a fault or the end; the clock tells how far. */
+CANTRIP_API cantrip_status cantrip_match_advance(cantrip_match *match, int ticks);
+
+/* Lists a seat's legal moves, and stores the index of the one that a policy of the pack picks, or -1 if it waits. Ties
+ * are drawn from `random`, which is the bot's own generator: start it at any number. */
+CANTRIP_API cantrip_status cantrip_match_suggest(cantrip_match *match, int seat, const char *policy, uint64_t *random,
+                                                 int *index);
+
 /* Reads a host's command once, to be run many times on this match or its clones. The entities that it names must
  * exist now; whether it is on offer is decided each time that it runs. */
 CANTRIP_API cantrip_status cantrip_match_prepare(cantrip_match *match, const char *text, cantrip_command **command);
@@ -148,6 +156,9 @@ CANTRIP_API void cantrip_command_free(cantrip_command *command);
 
 CANTRIP_API cantrip_phase cantrip_match_phase(const cantrip_match *match);
 CANTRIP_API int cantrip_match_players(const cantrip_match *match);
+
+/* The number of ticks so far. */
+CANTRIP_API int64_t cantrip_match_clock(const cantrip_match *match);
 
 /* Returns 1 if the seat is among the winners. A match that is over with no winner is a draw. */
 CANTRIP_API int cantrip_match_won(const cantrip_match *match, int seat);
@@ -161,8 +172,9 @@ CANTRIP_API cantrip_status cantrip_match_evaluate(cantrip_match *match, const ch
 /* The whole state as a position. Refused while a rule is paused. */
 CANTRIP_API cantrip_status cantrip_match_position(cantrip_match *match, const char **text);
 
-/* The journal so far, or NULL if the match keeps none. It only ever grows at its end. */
-CANTRIP_API const char *cantrip_match_journal(const cantrip_match *match);
+/* The journal so far, or NULL if the match keeps none or memory is short. It only ever grows at its end. A run of
+ * ticks is one line, which this call ends. */
+CANTRIP_API const char *cantrip_match_journal(cantrip_match *match);
 
 /* A digest of the logical state. It reveals hidden facts to one who can guess them, so keep it from the seats. */
 CANTRIP_API uint64_t cantrip_match_checksum(const cantrip_match *match);

@@ -119,16 +119,15 @@ Veto ct_find_veto(Match *match, const Action *action, const Word *arguments) {
   return veto;
 }
 
-bool ct_test_event(Match *match, const Routine *routine, const EventType *type, const Word *fields) {
+bool ct_test_event(Match *match, const Rule *rule, const Word *fields, Word *result) {
   uint32_t offset = match->areas[AREA_QUEUE].count;
   uint32_t outer = match->core.context.event;
   Word game = match->pack->game;
-  Word result = 0;
-  if (!append(match, type, type->topic, fields)) {
+  if (!append(match, rule->event, rule->event->topic, fields)) {
     return false;
   }
   match->core.context.event = offset;
-  bool holds = ct_call(match, routine->entry, &game, 1, &result);
+  bool holds = ct_call(match, rule->routine->entry, &game, 1, result);
   match->core.context.event = outer;
   match->areas[AREA_QUEUE].count = offset;
   return holds;

@@ -68,8 +68,8 @@ cantrip_status ct_end_output(Match *match, const Bookmark *bookmark, const char 
 
 bool ct_begin_command(Match *match, const Move *move) {
   begin_work(match);
-  if (UNLIKELY(match->taps.before)) {
-    match->taps.before(match, move);
+  if (UNLIKELY(match->taps.before) && !match->taps.before(match, move)) {
+    return false;
   }
   /* The heap is logged word by word. A paused rule's frames and queue are small, and change all over. */
   for (Area area = AREA_STACK; match->core.phase == CANTRIP_ASKING && area < AREA_COUNT; area++) {
@@ -130,16 +130,21 @@ static cantrip_status halt_if_stuck(Match *match) {
 static cantrip_status end_in_failure(Match *match, const Move *move) {
   cantrip_status status = match->status;
   roll_back(match);
-  if (status == CANTRIP_FAULT && move && move->kind <= MOVE_DONE) {
+  bool is_tick = move && move->kind == MOVE_TICK;
+  if (status == CANTRIP_FAULT && is_tick) {
+    match->core.phase = CANTRIP_HALTED;
+  } else if (status == CANTRIP_FAULT && move && move->kind <= MOVE_DONE &&
+             (!match->pack->tick_rate || match->core.phase == CANTRIP_ASKING)) {
     status = halt_if_stuck(match);
   }
-  if (status == CANTRIP_FAULT && move && match->taps.after && !match->taps.after(match, status)) {
+  if (status == CANTRIP_FAULT && move && match->taps.after && !match->taps.after(match, move, status)) {
     match->core.phase = match->saved_core.phase;
     status = CANTRIP_NO_MEMORY;
   }
   report(match, status);
   if (match->core.phase == CANTRIP_HALTED) {
-    ct_write(&match->message, "\nThat was the only legal move, so the match has halted.");
+    ct_write(&match->message, is_tick ? "\nThat was a tick, so the match has halted."
+                                      : "\nThat was the only legal move, so the match has halted.");
   }
   return status;
 }
@@ -152,7 +157,7 @@ cantrip_status ct_end_command(Match *match, const Move *move) {
     }
     come_to_rest(match);
   }
-  if (UNLIKELY(match->taps.after) && match->status == CANTRIP_OK && !match->taps.after(match, outcome)) {
+  if (UNLIKELY(match->taps.after) && match->status == CANTRIP_OK && !match->taps.after(match, move, outcome)) {
     ct_run_out_of_memory(match);
   }
   if (UNLIKELY(match->status != CANTRIP_OK)) {
@@ -164,7 +169,7 @@ cantrip_status ct_end_command(Match *match, const Move *move) {
   return outcome;
 }
 
-cantrip_status ct_execute(Match *match, const Move *move, bool is_vetted) {
+static cantrip_status execute(Match *match, const Move *move, bool is_vetted) {
   if (!ct_begin_command(match, move)) {
     return report(match, CANTRIP_NO_MEMORY);
   }
@@ -184,6 +189,11 @@ cantrip_status ct_execute(Match *match, const Move *move, bool is_vetted) {
     match->core.context = NO_CONTEXT;
     ct_finish(match, ((2U << match->core.players) - 2) & ~(1U << move->seat));
     break;
+  case MOVE_TICK:
+    match->core.clock++;
+    ct_emit(match, EVENT_TICK, move->arguments);
+    ct_run(match, CODE_DRAIN, NULL, 0);
+    break;
   case MOVE_EVENT:
     ct_emit(match, move->id, move->arguments);
     ct_run(match, CODE_DRAIN, NULL, 0);
@@ -193,4 +203,16 @@ cantrip_status ct_execute(Match *match, const Move *move, bool is_vetted) {
     break;
   }
   return ct_end_command(match, move);
+}
+
+cantrip_status ct_execute(Match *match, const Move *move, bool is_vetted) {
+  if (move->kind != MOVE_TICK) {
+    return execute(match, move, is_vetted);
+  }
+  cantrip_status status = CANTRIP_OK;
+  for (Word left = move->arguments[0]; left > 0 && status == CANTRIP_OK && match->core.phase == CANTRIP_PLAYING;
+       left--) {
+    status = execute(match, move, false);
+  }
+  return status;
 }

@@ -178,7 +178,9 @@ bool ct_lay_out_table(Match *match, uint32_t players) {
 
 cantrip_status ct_start(Match *match, Place position, bool in_braces) {
   match->caller = CANTRIP_HOST;
-  ct_begin_command(match, NULL);
+  if (!ct_begin_command(match, NULL)) {
+    return ct_fail(match, CANTRIP_NO_MEMORY, "out of memory");
+  }
   bool wants_setup = !position.source;
   if (position.source) {
     wants_setup = ct_load_position(match, position, in_braces);

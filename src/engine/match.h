@@ -11,6 +11,9 @@ enum { MAX_EVENTS = 200000, MAX_STEPS = 5000000, MAX_CHAIN = 1000, MAX_NESTED_RE
 /* Limits in words, and on the length of a list of moves. */
 enum { MAX_AREA_WORDS = 1 << 25, MAX_MOVES = 100000 };
 
+/* The most ticks in one command's text, and so in one line of a journal. */
+enum { MAX_TICK_RUN = 1000000 };
+
 #define NO_EVENT UINT32_MAX
 
 typedef VECTOR(Word) Words;
@@ -71,6 +74,7 @@ typedef struct {
 typedef struct {
   uint64_t random;
   Word events;
+  Word clock;
   Context context;
   uint32_t ages;
   uint32_t players;
@@ -82,15 +86,15 @@ typedef struct {
   uint32_t paused_base;
 } Core;
 
-typedef enum { MOVE_ACTION, MOVE_ANSWER, MOVE_DONE, MOVE_RESIGN, MOVE_EVENT, MOVE_ROUTINE } MoveKind;
+typedef enum { MOVE_ACTION, MOVE_ANSWER, MOVE_DONE, MOVE_RESIGN, MOVE_EVENT, MOVE_TICK, MOVE_ROUTINE } MoveKind;
 
 typedef struct {
   MoveKind kind;
   uint32_t seat;
   uint32_t id; /* Of the action or the event, or the entry of the routine. */
   uint32_t blocker;
-  uint64_t disguise; /* Equal for moves that the viewer cannot tell apart, or 0. */
-  Word arguments[MAX_ARGUMENTS];
+  uint64_t disguise;             /* Equal for moves that the viewer cannot tell apart, or 0. */
+  Word arguments[MAX_ARGUMENTS]; /* For ticks, the first is how many. */
 } Move;
 
 typedef struct {
@@ -125,8 +129,9 @@ typedef struct cantrip_match Match;
 
 /* Lets the journal and the scenario tests, which lie above the engine, take part in a command. */
 typedef struct {
-  void (*before)(Match *match, const Move *move);      /* The move is NULL for the start. */
-  bool (*after)(Match *match, cantrip_status outcome); /* Returns false when out of memory. */
+  /* The move is NULL for the start. Both return false when out of memory. */
+  bool (*before)(Match *match, const Move *move);
+  bool (*after)(Match *match, const Move *move, cantrip_status outcome);
   void (*event)(Match *match, const EventType *type, const Word *fields);
   void *user;
 } Taps;
@@ -177,6 +182,7 @@ struct cantrip_match {
   Buffer log_text;
   Taps taps;
   Buffer journal;
+  uint32_t unwritten_ticks;
   Buffer command; /* The text of the command being recorded. */
 
   /* Settings, until the start. */
@@ -439,8 +445,8 @@ Veto ct_find_veto(Match *match, const Action *action, const Word *arguments);
 bool ct_begin_attempt(Match *match, const Action *action, const Word *arguments);
 void ct_end_attempt(Match *match, const Action *action, const Word *arguments, bool is_done);
 
-/* Runs a pure rule of the game's on an event that is not in the queue. */
-bool ct_test_event(Match *match, const Routine *routine, const EventType *type, const Word *fields);
+/* Runs a pure rule of the game's on an event that is not in the queue. Returns false if it does not apply. */
+bool ct_test_event(Match *match, const Rule *rule, const Word *fields, Word *result);
 
 /* ---- vm.c ---- */
 
@@ -451,8 +457,9 @@ void ct_resume(Match *match);
 /* Runs a pure routine. Returns false if it passes or faults. */
 bool ct_call(Match *match, uint32_t entry, const Word *arguments, uint32_t count, Word *result);
 
-/* ---- modifiers.c, lists.c, natives.c and choices.c ---- */
+/* ---- time.c, modifiers.c, lists.c, natives.c and choices.c ---- */
 
+bool ct_count_down(Match *match, uint32_t record, const Field *timer, Word period, Word rate);
 Word ct_read(Match *match, uint32_t record, const Field *field);
 
 #define NATIVE_PROTOTYPE(name) Word ct_native_##name(Match *match, Word a, Word b, Word c);
@@ -548,6 +555,7 @@ void ct_write_move(Namer *namer, const Move *move, bool with_seat);
 
 /* Finds the move that the text means. It may be blocked. */
 cantrip_status ct_read_move(Match *match, int viewer, const char *text, Move *move);
+cantrip_status ct_check_phase(Match *match, const Move *move);
 cantrip_status ct_execute(Match *match, const Move *move, bool is_vetted);
 bool ct_begin_command(Match *match, const Move *move);
 cantrip_status ct_end_command(Match *match, const Move *move);

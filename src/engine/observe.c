@@ -35,6 +35,9 @@ static bool hears(Match *match, const Observer *observer, const EventType *type,
     return ct_sees_rule(match, viewer,
                         (uint32_t)fields[fields[CHANGED_MECHANIC] ? CHANGED_MECHANIC : CHANGED_ENTITY]) &&
            ct_sees_detail(match, viewer, (uint32_t)fields[0], match->pack->fields.items[fields[CHANGED_FIELD]]->sight);
+  case EVENT_ELAPSED:
+    return ct_sees_rule(match, viewer, match->core.context.record) &&
+           ct_sees_detail(match, viewer, (uint32_t)fields[0], match->pack->fields.items[fields[1]]->sight);
   case EVENT_SHUFFLED:
     return ct_sees(match, viewer, ct_zone(match, fields[0])->holder);
   case EVENT_ATTACHED:

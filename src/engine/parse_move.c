@@ -73,7 +73,22 @@ static cantrip_status refuse_verb(Match *match, const Reading *reading) {
   return CANTRIP_REFUSED;
 }
 
+static cantrip_status read_ticks(Match *match, Reading *reading, Move *move) {
+  Word *ticks = &move->arguments[0];
+  move->kind = MOVE_TICK;
+  *ticks = 1;
+  if (reading->count > 1 ||
+      (reading->count && (!ct_parse_integer(reading->words[0], ticks) || *ticks < 1 || *ticks > MAX_TICK_RUN))) {
+    return ct_fail(match, CANTRIP_REFUSED, "'tick' takes nothing after it, or a number from 1 to %d", MAX_TICK_RUN);
+  }
+  reading->count = 0;
+  return CANTRIP_OK;
+}
+
 static cantrip_status read_verb(Match *match, Reading *reading, Move *move) {
+  if (reading->is_event && ct_span_is(reading->verb, "tick")) {
+    return read_ticks(match, reading, move);
+  }
   const Symbol *symbol = ct_lookup(match->pack, reading->is_event ? SPACE_EVENTS : SPACE_MOVES, reading->verb);
   if (reading->is_event && symbol && symbol->kind == SYMBOL_EVENT && ((const EventType *)symbol->target)->from_host) {
     move->kind = MOVE_EVENT;
@@ -104,7 +119,7 @@ static cantrip_status read_verb(Match *match, Reading *reading, Move *move) {
   return CANTRIP_REFUSED;
 }
 
-static cantrip_status check_phase(Match *match, const Move *move) {
+cantrip_status ct_check_phase(Match *match, const Move *move) {
   cantrip_phase phase = match->core.phase;
   bool is_answer = move->kind == MOVE_ANSWER || move->kind == MOVE_DONE;
   if (phase >= CANTRIP_OVER) {
@@ -120,7 +135,7 @@ static cantrip_status check_phase(Match *match, const Move *move) {
 
 static cantrip_status read_arguments(Match *match, const Reading *reading, Move *move) {
   uint32_t first = move->kind == MOVE_ACTION;
-  move->arguments[0] = first ? ct_player(match, move->seat) : 0;
+  move->arguments[0] = first ? ct_player(match, move->seat) : move->arguments[0];
   for (uint32_t i = 0; i < reading->count; i++) {
     if (!ct_read_value(match, reading->words[i], ct_move_field(match, move, first + i).type,
                        &move->arguments[first + i], &match->message)) {
@@ -195,8 +210,8 @@ cantrip_status ct_read_move(Match *match, int viewer, const char *text, Move *mo
   Reading reading;
   cantrip_status status = split(match, viewer, text, &reading, move);
   status = status ? status : read_verb(match, &reading, move);
-  status = status ? status : check_phase(match, move);
-  if (status != CANTRIP_OK || move->kind == MOVE_RESIGN) {
+  status = status ? status : ct_check_phase(match, move);
+  if (status != CANTRIP_OK || move->kind == MOVE_RESIGN || move->kind == MOVE_TICK) {
     return status;
   }
   return move->kind == MOVE_EVENT ? read_arguments(match, &reading, move) : find_offer(match, viewer, &reading, move);
@@ -274,7 +289,7 @@ cantrip_status cantrip_match_run(cantrip_match *match, const cantrip_command *co
       return ct_fail(match, CANTRIP_REFUSED, "the command names an entity that is not in the match");
     }
   }
-  status = match->core.phase == CANTRIP_PLAYING ? CANTRIP_OK : check_phase(match, &command->move);
+  status = match->core.phase == CANTRIP_PLAYING ? CANTRIP_OK : ct_check_phase(match, &command->move);
   status = status || command->move.kind != MOVE_ACTION ? status : check_offer(match, &command->move);
   return status ? status : ct_execute(match, &command->move, false);
 }

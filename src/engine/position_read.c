@@ -236,8 +236,9 @@ static void walk_entity(Loader *loader, const Kind *kind, uint32_t record, const
   }
 }
 
-static const char *const HEADINGS[] = {"players", "seed", "setup", "ages", "made", "winners", "nowhere", "game"};
-enum { PLAYERS, SEED, SETUP, AGES, MADE, WINNERS, NOWHERE, GAME };
+static const char *const HEADINGS[] = {"players", "seed",    "clock",   "setup", "ages",
+                                       "made",    "winners", "nowhere", "game"};
+enum { PLAYERS, SEED, CLOCK, SETUP, AGES, MADE, WINNERS, NOWHERE, GAME };
 
 static uint32_t seat_named(const char *name) {
   uint64_t seat = 0;
@@ -349,6 +350,10 @@ static void read_ending(Loader *loader, const Syntax **found) {
   }
   for (const Syntax *item = found[WINNERS] ? list_items(loader, found[WINNERS]) : NULL; item; item = item->next) {
     match->core.winners |= 1U << ct_seat(match, read_value(loader, item, ct_type(TYPE_ENTITY, KIND_PLAYER))) & ~1U;
+  }
+  match->core.clock = found[CLOCK] ? read_value(loader, found[CLOCK]->a, ct_type(TYPE_INT, 0)) : 0;
+  if (found[CLOCK] && (match->core.clock < 0 || match->core.clock > INT64_MAX / 2)) {
+    ct_error(&loader->diagnostics, found[CLOCK]->a->place, "the clock counts ticks, from 0 to below 2 to the 62nd");
   }
   match->core.phase = found[WINNERS] ? CANTRIP_OVER : CANTRIP_PLAYING;
 }

@@ -139,6 +139,9 @@ static void write_position(Namer *namer) {
   Word all = ct_native_list_drop(match, ct_native_every(match, KIND_ENTITY, 0, 0), 1 + match->core.players, 0);
   Word loose = 0;
   ct_write_format(out, "players %u\nseed %llu", (unsigned)match->core.players, (unsigned long long)match->core.random);
+  if (match->core.clock) {
+    ct_write_format(out, "\nclock %lld", (long long)match->core.clock);
+  }
   for (uint32_t seat = 0; seat <= match->core.players; seat++) {
     ct_write_char(out, '\n');
     write_entity(namer, seat ? ct_player(match, seat) : match->pack->game, 0);

@@ -67,6 +67,9 @@ void ct_set_field(Match *match, uint32_t record, const Field *field, Word value)
     return;
   }
   write_field(match, record, field, value);
+  if (field->has_rate && !match->is_loading) {
+    ct_put_word(match, ct_heap(match) + record + field->offset + 1, 0);
+  }
   if (field->id == FIELD_OWNER) {
     update_contents(match, record, depth_of(match, record));
   }

@@ -196,6 +196,7 @@ static void write_view(Namer *namer) {
   ct_json_integer(out, "viewer", namer->viewer);
   ct_json_text(out, "phase", phases[match->core.phase]);
   ct_json_bool(out, "over", match->core.phase >= CANTRIP_OVER);
+  ct_json_integer(out, "clock", match->core.clock);
   ct_json_open(out, "winners", '[');
   for (int seat = 1; seat <= (int)match->core.players; seat++) {
     if (cantrip_match_won(match, seat)) {

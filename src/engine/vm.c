@@ -76,6 +76,9 @@ static Word run_spread(Match *match, const Instruction *at, const Word *register
     return 0;
   case OP_ATTACH:
     return ct_attach(match, (uint32_t)registers[at->b], pack->kinds.items[at->k], arguments + 1);
+  case OP_TIMER:
+    return ct_count_down(match, (uint32_t)registers[at->b], pack->fields.items[at->k], registers[at->b + 1],
+                         registers[at->b + 2]);
   case OP_CAN:
     return ct_find_veto(match, pack->actions.items[at->k], arguments).hook == NO_HOOK;
   case OP_OFFER:
@@ -300,6 +303,7 @@ static RunResult run(Match *match, uint32_t address, uint32_t base) {
       break;
     case OP_EMIT:
     case OP_ATTACH:
+    case OP_TIMER:
     case OP_CAN:
     case OP_OFFER:
     case OP_ASK:

@@ -46,18 +46,8 @@ static void write_heading(Match *match) {
   }
 }
 
-/* A command is put into words first, while what it names is sure to exist. */
-static void before_command(Match *match, const Move *move) {
-  Namer namer = ct_namer(match, &match->command, CANTRIP_HOST, CANTRIP_TEXT);
-  ct_buffer_cut(&match->command, 0);
-  if (move) {
-    ct_write_move(&namer, move, true);
-  } else {
-    ct_write(&match->command, "start");
-  }
-}
-
-static bool after_command(Match *match, cantrip_status outcome) {
+/* Writes the command that has been put into words, with the checksum of the state as it is now. */
+static bool write_line(Match *match, cantrip_status outcome) {
   Buffer *out = &match->journal;
   uint32_t length = out->count;
   if (match->command.failed) {
@@ -76,6 +66,53 @@ static bool after_command(Match *match, cantrip_status outcome) {
   return true;
 }
 
+static bool write_ticks(Match *match, uint32_t ticks, cantrip_status outcome) {
+  ct_buffer_cut(&match->command, 0);
+  ct_write_format(&match->command, "host tick %u", (unsigned)ticks);
+  return write_line(match, outcome);
+}
+
+/* Ticks are only counted, with no checksum taken, until something else has to be written. */
+static bool end_tick_run(Match *match) {
+  if (match->unwritten_ticks && write_ticks(match, match->unwritten_ticks, CANTRIP_OK)) {
+    match->unwritten_ticks = 0;
+  }
+  return !match->unwritten_ticks;
+}
+
+/* A command is put into words first, while what it names is sure to exist. */
+static bool before_command(Match *match, const Move *move) {
+  if (move && move->kind == MOVE_TICK) {
+    return match->unwritten_ticks < MAX_TICK_RUN || end_tick_run(match);
+  }
+  if (!end_tick_run(match)) {
+    return false;
+  }
+  Namer namer = ct_namer(match, &match->command, CANTRIP_HOST, CANTRIP_TEXT);
+  ct_buffer_cut(&match->command, 0);
+  if (move) {
+    ct_write_move(&namer, move, true);
+  } else {
+    ct_write(&match->command, "start");
+  }
+  return !match->command.failed;
+}
+
+static bool after_command(Match *match, const Move *move, cantrip_status outcome) {
+  if (!move || move->kind != MOVE_TICK) {
+    return write_line(match, outcome);
+  }
+  if (outcome == CANTRIP_OK) {
+    match->unwritten_ticks++;
+    return true;
+  }
+  /* The faulty tick has been undone, so but for the halt this is the state that the run before it left. */
+  match->core.phase = CANTRIP_PLAYING;
+  bool is_written = end_tick_run(match);
+  match->core.phase = CANTRIP_HALTED;
+  return is_written && write_ticks(match, 1, outcome);
+}
+
 cantrip_status cantrip_match_record(cantrip_match *match) {
   cantrip_status status = ct_admit_setting(match);
   if (status == CANTRIP_OK) {
@@ -85,6 +122,6 @@ cantrip_status cantrip_match_record(cantrip_match *match) {
   return status;
 }
 
-const char *cantrip_match_journal(const cantrip_match *match) {
-  return match && match->taps.after ? ct_buffer_text(&match->journal) : NULL;
+const char *cantrip_match_journal(cantrip_match *match) {
+  return match && match->taps.after && end_tick_run(match) ? ct_buffer_text(&match->journal) : NULL;
 }

@@ -71,6 +71,7 @@ typedef struct {
   X(NATIVE)       /* a = native k (b, c, d) */                                                                         \
   X(EMIT)         /* Emit event k, whose c fields start at b. */                                                       \
   X(ATTACH)       /* a = mechanic k attached to b, with its arguments after b */                                       \
+  X(TIMER)        /* a = whether the timer in field k elapses. From b: its record, its period or 0, its rate. */       \
   X(CAN)          /* a = whether action k, with arguments from b, would pass the vetoes */                             \
   X(OFFER)        /* List action k, with arguments from b, as a move. */                                               \
   X(ASK)          /* Post a choice, even one with a single answer if k. From b: player, prompt, options, range. */     \
@@ -104,7 +105,7 @@ enum { CODE_FILLER, CODE_DRAIN, CODE_HALT, CODE_IMMEDIATE, CODE_START };
   X(list_best) X(list_definitions) X(list_of_zone) X(list_of_set) X(set_of_list) X(range_size) X(every) X(players) \
   X(winners) X(over) X(named) X(number) X(exists) X(place) X(holder) X(zone_last) X(zone_at) X(zone_is) X(trait) \
   X(definition_is) X(mechanic) X(mechanics) X(bearer) X(set) X(move) X(create) X(copy) X(destroy) X(shuffle) \
-  X(random) X(list_random) X(detach) X(finish) X(cancel) X(begin_together) X(end_together)
+  X(random) X(list_random) X(detach) X(finish) X(cancel) X(begin_together) X(end_together) X(clock)
 /* clang-format on */
 
 typedef enum {

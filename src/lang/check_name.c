@@ -336,6 +336,9 @@ static Node *check_built_in_member(Checker *checker, Node *object, const char *n
   if (is_game && ct_same(name, "winners")) {
     return native_without_arguments(checker, NATIVE_winners, ct_list_of(PLAYER_TYPE), object->place);
   }
+  if (is_game && ct_same(name, "clock")) {
+    return native_without_arguments(checker, NATIVE_clock, INT_TYPE, object->place);
+  }
   if (is_game && ct_same(name, "over")) {
     return native_without_arguments(checker, NATIVE_over, BOOL_TYPE, object->place);
   }

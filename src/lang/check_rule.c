@@ -155,6 +155,9 @@ static void check_trigger(Checker *checker, Builder *builder, const Syntax *trig
     for (uint32_t i = 0; i < event->fields.count; i++) {
       checker->scope->event_types[i] = event->fields.items[i].type;
     }
+    if (event->id == EVENT_ELAPSED) {
+      checker->scope->event_types[1] = NO_TYPE; /* The timer may be any kind's, so nothing can be done with it. */
+    }
     if (event->id == EVENT_CHANGED) {
       check_changed(checker, builder, call);
     } else if (call->a) {
@@ -263,16 +266,20 @@ static void check_rule(Checker *checker, const Kind *kind, const Syntax *syntax)
   checker->scope = outer;
 }
 
-/* A trigger and a predicate that a test counts events with. It returns if they hold. */
-Rule *ct_check_listener(Checker *checker, const Syntax *clauses) {
+/* A trigger and a predicate, with which a test counts events or a policy picks moves. If they hold, it returns the
+ * score, or 0. */
+Rule *ct_check_listener(Checker *checker, const Syntax *clauses, const Syntax *score, bool is_test) {
   Scope scope;
   Scope *outer = checker->scope;
-  Builder builder = begin_rule(checker, &scope, ct_kind(checker, KIND_GAME), "emitted", clauses->place);
-  scope.names_entities = true;
+  Builder builder =
+      begin_rule(checker, &scope, ct_kind(checker, KIND_GAME), is_test ? "emitted" : "prefer", clauses->place);
+  scope.names_entities = is_test;
   builder.rule->routine->kind = ROUTINE_PURE_RULE;
   add_clauses(checker, &builder, clauses);
-  ct_add_node(&builder.body,
-              ct_branch(checker, NODE_RETURN, NO_TYPE, ct_constant(checker, BOOL_TYPE, 1, clauses->place), NULL));
+  ct_add_node(&builder.body, ct_branch(checker, NODE_RETURN, NO_TYPE,
+                                       score ? ct_check_as(checker, score, INT_TYPE)
+                                             : ct_constant(checker, INT_TYPE, 0, clauses->place),
+                                       NULL));
   checker->scope = outer;
   return end_rule(checker, &builder);
 }

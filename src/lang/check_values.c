@@ -250,11 +250,18 @@ static void check_pack(Checker *checker, const Syntax *syntax) {
     bool is_value = member->kind == SYNTAX_VALUE;
     if (is_value && ct_same(member->name, "players")) {
       check_players(checker, member->a);
+    } else if (is_value && ct_same(member->name, "ticks")) {
+      Word rate = ct_check_constant(checker, member->a, INT_TYPE)->value;
+      pack->tick_rate = (uint32_t)rate;
+      if (rate < 1 || rate > MAX_TICK_RATE) {
+        ct_error(checker->diagnostics, member->a->place, "a second has 1 to %d ticks", MAX_TICK_RATE);
+      }
     } else if (is_value && (ct_same(member->name, "name") || ct_same(member->name, "text"))) {
       *(ct_same(member->name, "name") ? &pack->name : &pack->text) =
           ct_check_constant(checker, member->a, TEXT_TYPE)->value;
     } else {
-      ct_error(checker->diagnostics, member->place, "a pack's heading holds only 'name', 'text' and 'players'");
+      ct_error(checker->diagnostics, member->place,
+               "a pack's heading holds only 'name', 'text', 'players' and 'ticks'");
     }
   }
 }

@@ -190,6 +190,7 @@ void ct_declare_signatures(Checker *checker);
 void ct_check_values(Checker *checker);
 void ct_check_functions(Checker *checker);
 void ct_check_rules(Checker *checker);
+void ct_check_policies(Checker *checker);
 void ct_check_tests(Checker *checker);
 void ct_lay_out_fields(Checker *checker);
 void ct_build_hooks(Checker *checker);
@@ -202,7 +203,7 @@ void ct_finish_symbol(Checker *checker, Symbol *symbol, Place use);
 uint32_t ct_new_topic(Checker *checker, const EventType *event);
 void ct_check_attributes(Checker *checker, const Syntax *syntax, uint32_t allowed_flags, Settings *hints);
 const Syntax *ct_find_attribute(const Syntax *syntax, SyntaxKind kind);
-Rule *ct_check_listener(Checker *checker, const Syntax *clauses);
+Rule *ct_check_listener(Checker *checker, const Syntax *clauses, const Syntax *score, bool is_test);
 bool ct_can_be_stored(Type type);
 
 #endif

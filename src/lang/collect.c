@@ -12,6 +12,7 @@ typedef enum {
   GROUP_EVENT,
   GROUP_SUFFIX,
   GROUP_INVARIANT,
+  GROUP_POLICY,
   GROUP_TEST,
   GROUP_PACK
 } Group;
@@ -34,6 +35,7 @@ static const struct {
     {"trigger", SYNTAX_NAMED_TRIGGER, GROUP_EVENT},
     {"suffix", SYNTAX_SUFFIX, GROUP_SUFFIX},
     {"invariant", SYNTAX_INVARIANT, GROUP_INVARIANT},
+    {"policy", SYNTAX_POLICY, GROUP_POLICY},
     {"test", SYNTAX_TEST, GROUP_TEST},
     {"pack", SYNTAX_PACK, GROUP_PACK},
 };

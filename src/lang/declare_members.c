@@ -78,8 +78,15 @@ static void declare_field(Checker *checker, Kind *kind, const Syntax *syntax) {
   pattern.type = check_field_type(checker, syntax->a, pattern.is_const);
   pattern.indexing = check_indexing(checker, syntax->c);
   Symbol *symbol = ct_declare(checker, SPACE_MEMBERS + kind->id, SYMBOL_FIELD, syntax->name, syntax->place);
+  pattern.is_timer = symbol->is_used = syntax->flags & FLAG_TIMER;
+  pattern.has_rate = syntax->flags & FLAG_HAS_RATE;
   if (!syntax->c) {
     add_field(checker, kind, symbol, &pattern);
+  }
+  if (pattern.has_rate) {
+    symbol = ct_declare(checker, SPACE_MEMBERS + kind->id, SYMBOL_FIELD,
+                        ct_format(checker, "%s_hundredths", syntax->name), syntax->place);
+    add_field(checker, kind, ct_use(checker, symbol), &(Field){.type = INT_TYPE, .is_timer = true});
   }
   for (uint32_t i = 0; i < pattern.indexing.count; i++) {
     Field *field = add_field(checker, kind, declare_element(checker, kind, symbol, pattern.indexing, i), &pattern);
@@ -176,7 +183,8 @@ static void declare_member(Checker *checker, Kind *kind, const Syntax *syntax) {
       ct_error(checker->diagnostics, syntax->b->place, "a mechanic has one 'lasts'; add other endings with 'until'");
       return;
     }
-    kind->remaining = declare_plain_field(checker, kind, "remaining", syntax->b->place, (Field){.type = INT_TYPE});
+    kind->remaining = declare_plain_field(checker, kind, "remaining", syntax->b->place,
+                                          (Field){.type = INT_TYPE, .is_timer = syntax->b->flags & FLAG_TIMER});
     ct_use(checker, ct_lookup_member(checker->pack, kind, ct_span("remaining")));
   }
 }

@@ -69,8 +69,25 @@ static void declare_kind(Checker *checker, Sort sort, Syntax *syntax) {
   }
 }
 
+/* A real-time pack gets the suffixes s and ms. */
+static void declare_time_suffixes(Checker *checker, const Syntax *pack) {
+  EACH_SYNTAX(member, pack->a) {
+    for (int is_ms = 0; is_ms < 2 && member->kind == SYNTAX_VALUE && ct_same(member->name, "ticks"); is_ms++) {
+      Symbol *symbol =
+          ct_use(checker, ct_declare(checker, SPACE_SUFFIXES, SYMBOL_SUFFIX, is_ms ? "ms" : "s", member->place));
+      Syntax *divisor = ct_arena_node(checker->scratch, sizeof *divisor);
+      symbol->pending = ct_arena_node(checker->scratch, sizeof *symbol->pending);
+      *divisor = (Syntax){.kind = SYNTAX_NUMBER, .place = member->place, .number = is_ms ? 1000 : 1};
+      *symbol->pending = (Syntax){.kind = SYNTAX_SUFFIX, .place = member->place, .a = member->a, .b = divisor};
+    }
+  }
+}
+
 static void declare_name(Checker *checker, Syntax *syntax) {
   switch (syntax->kind) {
+  case SYNTAX_PACK:
+    declare_time_suffixes(checker, syntax);
+    break;
   case SYNTAX_ENUM:
     declare_enum(checker, syntax);
     break;

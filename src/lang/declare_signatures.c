@@ -34,12 +34,15 @@ void ct_declare_built_in_events(Checker *checker) {
       [EVENT_SHUFFLED] = {"shuffled", {zone}},
       [EVENT_ATTACHED] = {"attached", {entity, mechanic}},
       [EVENT_DETACHED] = {"detached", {entity, mechanic}},
+      [EVENT_TICK] = {"tick", {{0}}},
+      [EVENT_ELAPSED] = {"elapsed", {entity, {"timer", ct_type(TYPE_FIELD, KIND_ENTITY), 0}}},
       [EVENT_ENDED] = {"ended", {{"winners", ct_list_of(PLAYER_TYPE), 0}}},
   };
   for (size_t i = 0; i < BUILT_IN_EVENTS; i++) {
     EventType *event = declare_event(checker, events[i].name, (Place){0});
-    event->is_emitted = i != EVENT_ENDED;
-    event->sight.audience = SEEN_BY_ALL;
+    event->is_emitted = i != EVENT_ENDED && i != EVENT_ELAPSED;
+    event->from_host = i == EVENT_TICK;
+    event->sight.audience = i == EVENT_TICK ? SEEN_BY_NOBODY : SEEN_BY_ALL;
     for (size_t j = 0; j < COUNT_OF(events[i].fields) && events[i].fields[j].name; j++) {
       (void)PUSH(checker->keep, event->fields, events[i].fields[j]);
     }

@@ -57,6 +57,7 @@ static void write_slots(Writer *writer, const Kind *kind) {
     open_item(out, field->name);
     write_type(writer, field->type);
     ct_json_bool(out, "const", field->is_const);
+    ct_json_bool(out, "timer", field->is_timer);
     write_sight(out, field->sight);
     write_hints(writer, &field->hints);
     ct_write_char(out, '}');
@@ -273,6 +274,12 @@ void ct_describe_pack(Buffer *out, const Pack *pack) {
   ct_json_integer(out, "min", pack->fewest_players);
   ct_json_integer(out, "max", pack->most_players);
   ct_write_char(out, '}');
+  ct_json_integer(out, "ticks", pack->tick_rate);
+  ct_json_open(out, "policies", '[');
+  for (uint32_t i = 0; i < pack->policies.count; i++) {
+    ct_json_text(out, NULL, pack->policies.items[i].name);
+  }
+  ct_write_char(out, ']');
   write_hints(&writer, &pack->hints);
   write_options(&writer);
   write_kinds(&writer, "kinds", SORT_KIND);

@@ -9,7 +9,7 @@
 #include "lang/record.h"
 #include "lang/syntax.h"
 
-enum { LANGUAGE_VERSION = 1, MAX_PLAYERS = 16, MAX_SET_MEMBERS = 64, MAX_ZONE_NAMES = 63, MAX_PRIORITY = 1000 };
+enum { LANGUAGE_VERSION = 1, MAX_PLAYERS = 16, MAX_SET_MEMBERS = 64, MAX_ZONE_NAMES = 63, MAX_TICK_RATE = 1000 };
 
 #define NO_HOOK UINT32_MAX
 #define EVERYWHERE UINT64_MAX
@@ -90,6 +90,8 @@ struct Field {
   bool is_fixed; /* A parameter or an option, which rules cannot assign. */
   bool is_modified;
   bool on_back;
+  bool is_timer; /* Ticks count it down without an event. */
+  bool has_rate; /* The next field keeps the hundredths of a tick that are left over. */
   Indexing indexing;
   Sight sight;
   Settings hints;
@@ -145,6 +147,8 @@ typedef enum {
   EVENT_ATTACHED,
   EVENT_DETACHED,
   EVENT_ENDED,
+  EVENT_TICK,
+  EVENT_ELAPSED,
   BUILT_IN_EVENTS
 } BuiltInEvent;
 
@@ -298,6 +302,12 @@ typedef struct {
   VECTOR(const Hook *) crowded;
 } KeyEntry;
 
+/* Each row is a pure rule on a move's attempt, which returns how much it likes the move. */
+typedef struct {
+  const char *name;
+  VECTOR(const Rule *) rows;
+} Policy;
+
 typedef enum { STEP_COMMAND, STEP_LISTED, STEP_DO, STEP_EXPECT, STEP_EMITTED } StepKind;
 
 typedef struct {
@@ -375,6 +385,7 @@ struct cantrip_pack {
   Settings hints;
   uint32_t fewest_players;
   uint32_t most_players;
+  uint32_t tick_rate; /* Ticks a second, or 0 if the pack is turn-based. */
   VECTOR(Enum *) enums;
   VECTOR(Kind *) kinds;
   VECTOR(Field *) fields;
@@ -388,6 +399,7 @@ struct cantrip_pack {
   VECTOR(Topic) topics;
   VECTOR(Message) messages;
   VECTOR(Routine *) invariants;
+  VECTOR(Policy) policies;
   VECTOR(Test) tests;
   VECTOR(Word) pool;
   VECTOR(Instruction) code;

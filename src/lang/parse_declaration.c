@@ -173,6 +173,22 @@ static Syntax *parse_invariant(Parser *parser) {
   return node;
 }
 
+/* preference = "prefer" name [ "if" expression ] [ "by" expression ] */
+static Syntax *parse_preference(Parser *parser) {
+  ct_expect(parser, "prefer");
+  Syntax *row = ct_parse_named(parser, SYNTAX_RULE, "the name of a move");
+  row->a = ct_at(parser, "if") ? ct_parse_clause(parser) : NULL;
+  row->b = ct_accept(parser, "by") ? ct_parse_expression(parser) : NULL;
+  return row;
+}
+
+/* policy = "policy" name "{" { preference } "}" */
+static Syntax *parse_policy(Parser *parser) {
+  Syntax *node = parse_heading(parser, SYNTAX_POLICY);
+  node->a = ct_parse_braces(parser, parse_preference);
+  return node;
+}
+
 /* replacement = "replace" declaration */
 static Syntax *parse_replacement(Parser *parser) {
   ct_advance(parser);
@@ -204,6 +220,7 @@ static const struct {
     {"query", parse_function},
     {"trigger", parse_named_trigger},
     {"invariant", parse_invariant},
+    {"policy", parse_policy},
     {"test", ct_parse_test},
     {"rule", ct_parse_member},
     {"on", ct_parse_member},

@@ -166,13 +166,68 @@ static Syntax *parse_rule(Parser *parser) {
   return rule;
 }
 
-/* lifetime = ( "lasts" expression | "until" ) listening
+static Syntax *named(Parser *parser, SyntaxKind kind, const char *name, Place place) {
+  Syntax *node = ct_syntax(parser, kind);
+  node->name = name;
+  node->place = place;
+  return node;
+}
+
+static Syntax *tick_trigger(Parser *parser, Place place) {
+  Syntax *trigger = named(parser, SYNTAX_TRIGGER, "", place);
+  trigger->a = named(parser, SYNTAX_NAME, "tick", place);
+  return trigger;
+}
+
+static Syntax *timer_field(Parser *parser, const char *name, Place place) {
+  Syntax *field = named(parser, SYNTAX_FIELD, name, place);
+  field->a = named(parser, SYNTAX_TYPE, "int", place);
+  field->flags = FLAG_TIMER;
+  return field;
+}
+
+/* timer = "timer" name [ "after" expression ] [ "every" expression ] [ "rate" expression "%" ] placing
+ *         [ "if" expression ] attributes [ block ]
+ * It stands for a field that holds the ticks left, and a rule that counts them down. */
+static Syntax *parse_timer(Parser *parser) {
+  ct_advance(parser);
+  Syntax *timer = ct_parse_named(parser, SYNTAX_TIMER, "a name for the timer");
+  Syntax *field = timer_field(parser, timer->name, timer->place);
+  Syntax *trigger = tick_trigger(parser, timer->place);
+  field->b = ct_accept_on_line(parser, "after") ? ct_parse_expression(parser) : NULL;
+  timer->a = ct_accept_on_line(parser, "every") ? ct_parse_expression(parser) : NULL;
+  if (ct_accept_on_line(parser, "rate")) {
+    timer->b = ct_parse_expression(parser);
+    field->flags |= FLAG_HAS_RATE;
+    ct_expect(parser, "%");
+  }
+  parse_placing(parser, trigger);
+  trigger->next = ct_at(parser, "if") ? ct_parse_clause(parser) : NULL;
+  field->d = ct_parse_attributes(parser, field);
+  timer->c = ct_at(parser, "{") ? ct_parse_block(parser) : NULL;
+  field->next = unnamed_rule(parser, trigger, timer);
+  field->next->name = timer->name;
+  field->next->flags = 0;
+  return field;
+}
+
+/* A count of ticks runs out at the end of its last tick, after the other rules have had all of it. */
+static Syntax *last_in_tick(Parser *parser, Syntax *lasts) {
+  Syntax *trigger = tick_trigger(parser, lasts->place);
+  trigger->c = named(parser, SYNTAX_NUMBER, NULL, lasts->place);
+  trigger->c->number = -MAX_PRIORITY;
+  lasts->flags = FLAG_TIMER;
+  return trigger;
+}
+
+/* lifetime = "lasts" expression [ listening ] | "until" listening
  * It stands for a rule whose effect, a LASTS node, ends the mechanic or counts down to that. */
 static Syntax *parse_lifetime(Parser *parser) {
   Syntax *lasts = ct_syntax(parser, SYNTAX_LASTS);
   lasts->name = ct_token_text(parser);
   lasts->a = ct_same(lasts->name, "lasts") ? ct_parse_expression(parser) : NULL;
-  Syntax *rule = unnamed_rule(parser, ct_parse_listening(parser), lasts);
+  Syntax *rule = unnamed_rule(
+      parser, lasts->a && ct_at_line_end(parser) ? last_in_tick(parser, lasts) : ct_parse_listening(parser), lasts);
   rule->name = "expire";
   rule->b = lasts;
   return rule;
@@ -257,23 +312,17 @@ static Syntax *parse_replacement(Parser *parser) {
   return member;
 }
 
-/* member = slot | rule | on | modifier | with | lifetime | stacks | removal | replacement | name [ "+=" ] expression */
+/* member = slot | rule | on | modifier | timer | with | lifetime | stacks | removal | replacement
+ *        | name [ "+=" ] expression */
 Syntax *ct_parse_member(Parser *parser) {
   static const struct {
     const char *word;
     Syntax *(*parse)(Parser *);
   } forms[] = {
-      {"field", parse_slot},
-      {"const", parse_slot},
-      {"zone", parse_slot},
-      {"rule", parse_rule},
-      {"on", parse_on},
-      {"modifier", parse_modifier},
-      {"with", parse_with},
-      {"lasts", parse_lifetime},
-      {"until", parse_lifetime},
-      {"stacks", parse_stacks},
-      {"remove", ct_parse_removal},
+      {"field", parse_slot},          {"const", parse_slot},     {"zone", parse_slot},
+      {"rule", parse_rule},           {"on", parse_on},          {"modifier", parse_modifier},
+      {"with", parse_with},           {"lasts", parse_lifetime}, {"until", parse_lifetime},
+      {"stacks", parse_stacks},       {"timer", parse_timer},    {"remove", ct_parse_removal},
       {"replace", parse_replacement},
   };
   for (size_t i = 0; i < COUNT_OF(forms); i++) {

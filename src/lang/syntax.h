@@ -4,6 +4,8 @@
 
 #include "base/diagnostics.h"
 
+enum { MAX_PRIORITY = 1000 };
+
 typedef enum {
   SYNTAX_ERROR,
 
@@ -57,6 +59,7 @@ typedef enum {
   SYNTAX_RULE,     /* rule name { clauses a... } */
   SYNTAX_MODIFIER, /* modifier name, placed by the trigger b, { a...: for (PARAMETER), clauses and changes } */
   SYNTAX_LASTS,    /* lasts a, or until: the effect of a rule, which also has it as b */
+  SYNTAX_TIMER,    /* The effect of the timer called name: count down, every a and at the rate b, and then do c */
   SYNTAX_STACKS,   /* stacks name */
   SYNTAX_REMOVE,   /* remove a name, where a is the word for what goes; b is the owner of a rule */
 
@@ -78,6 +81,7 @@ typedef enum {
   SYNTAX_QUERY,         /* query name(a...): b c */
   SYNTAX_NAMED_TRIGGER, /* trigger name(a...) { clauses b... } */
   SYNTAX_INVARIANT,     /* invariant name { a } */
+  SYNTAX_POLICY,        /* policy name { a... }, each a RULE: prefer name if a by b */
   SYNTAX_TEST,          /* test "name" { steps a... } */
 
   /* Steps of a test. `do` is one too, and `given` is a SETTING placed at its brace. */
@@ -104,7 +108,9 @@ enum {
   FLAG_EACH = 1 << 10,
   FLAG_ALWAYS = 1 << 11,
   FLAG_MAYBE = 1 << 12,
-  FLAG_UNNAMED = 1 << 13
+  FLAG_UNNAMED = 1 << 13,
+  FLAG_TIMER = 1 << 14,
+  FLAG_HAS_RATE = 1 << 15
 };
 
 typedef struct Syntax Syntax;

@@ -17,6 +17,9 @@ static bool can_enter(const Checker *checker, const Kind *kind, uint64_t zones) 
 
 static const char *why_never(Checker *checker, const Rule *rule) {
   const Kind *self = rule->kind->sort == SORT_MECHANIC ? rule->kind->bearer : rule->kind;
+  if (rule->event && rule->event->id == EVENT_ELAPSED) {
+    return "what a timer does goes in its own block";
+  }
   if (rule->event && !rule->event->is_emitted) {
     return rule->event->id == EVENT_ENDED ? "ending the match drops the queue"
                                           : ct_format(checker, "nothing emits %s", rule->event->name);

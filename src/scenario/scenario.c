@@ -24,7 +24,8 @@ static void count_event(Match *match, const EventType *type, const Word *fields)
     const Rule *rule = step->rule;
     if (rule && rule->event == type && is_by(match, match->core.context.hook, step->by) &&
         (!rule->field || (uint64_t)(fields[CHANGED_FIELD] - rule->field->id) < rule->field_count)) {
-      run->counts[i] += ct_test_event(match, rule->routine, type, fields);
+      Word score = 0;
+      run->counts[i] += ct_test_event(match, rule, fields, &score);
     }
   }
 }

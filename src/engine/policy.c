@@ -1,0 +1,56 @@
+/* Picks a move by one of the pack's policies: of the legal moves that the first applicable row likes best, any one. */
+#include "engine/match.h"
+
+static int pick_by_row(Match *match, const Rule *row, uint64_t *random) {
+  int picked = -1;
+  uint64_t ties = 0;
+  Word best = 0;
+  for (uint32_t i = 0; i < match->legal && match->status == CANTRIP_OK; i++) {
+    const Move *move = &match->moves.items[i];
+    Word score = 0;
+    match->steps_left = MAX_STEPS;
+    if (move->kind != MOVE_ACTION || move->id != row->event->action->id ||
+        !ct_test_event(match, row, move->arguments, &score) || (ties && score < best)) {
+      continue;
+    }
+    ties = ties && score == best ? ties + 1 : 1;
+    best = score;
+    picked = ties == 1 || ct_random_below(random, ties) == 0 ? (int)i : picked;
+  }
+  return picked;
+}
+
+/* Only a running clock lets a policy wait. Otherwise, with no row that applies, any legal move will do. */
+static int pick(Match *match, const Policy *policy, uint64_t *random) {
+  int picked = -1;
+  for (uint32_t i = 0; i < policy->rows.count && picked < 0; i++) {
+    picked = pick_by_row(match, policy->rows.items[i], random);
+  }
+  bool may_wait = match->pack->tick_rate && match->core.phase == CANTRIP_PLAYING;
+  return picked >= 0 || may_wait || !match->legal ? picked : (int)ct_random_below(random, match->legal);
+}
+
+cantrip_status cantrip_match_suggest(cantrip_match *match, int seat, const char *name, uint64_t *random, int *index) {
+  cantrip_status status = name && random && index ? ct_admit(match, seat, false) : CANTRIP_MISUSE;
+  if (status != CANTRIP_OK || seat < 1) {
+    return status ? status : ct_fail(match, CANTRIP_MISUSE, "a policy plays one seat");
+  }
+  *index = -1;
+  for (uint32_t i = 0; i < match->pack->policies.count; i++) {
+    if (ct_same(match->pack->policies.items[i].name, name)) {
+      Bookmark bookmark;
+      ct_begin_reading(match, &bookmark);
+      ct_list_moves(match, seat, false);
+      int picked = pick(match, &match->pack->policies.items[i], random);
+      status = ct_end_reading(match, &bookmark);
+      *index = status == CANTRIP_OK ? picked : -1;
+      return status;
+    }
+  }
+  Suggestion suggestion = {.wanted = ct_span(name)};
+  for (uint32_t i = 0; i < match->pack->policies.count; i++) {
+    ct_consider(&suggestion, match->pack->policies.items[i].name);
+  }
+  ct_write_unknown(&match->message, "policy", &suggestion);
+  return CANTRIP_INVALID;
+}
