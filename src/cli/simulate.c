@@ -145,7 +145,7 @@ static ExitStatus write_journal(const Simulation *simulation, uint64_t game, con
   return status;
 }
 
-static void keep_game(Simulation *simulation, uint64_t game, const cantrip_match *match, const Playout *playout) {
+static void keep_game(Simulation *simulation, uint64_t game, cantrip_match *match, const Playout *playout) {
   const char *journal = cantrip_match_journal(match);
   uv_mutex_lock(&simulation->lock);
   ct_tally_add(&simulation->tally, game, match, playout);
