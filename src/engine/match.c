@@ -98,6 +98,12 @@ bool ct_allows_option(Match *match, const Field *option, Word value, Buffer *pro
   if (ct_option_allows(match->pack, option, value)) {
     return true;
   }
+  if (option->has_range) {
+    const Word *ends = ct_pool_items(match->pack, option->allowed);
+    ct_write_format(problem, "the option '%s' runs from %lld to %lld", option->name, (long long)ends[0],
+                    (long long)ends[1]);
+    return false;
+  }
   Namer namer = ct_namer(match, problem, CANTRIP_HOST, CANTRIP_TEXT);
   ct_write_format(problem, "the option '%s' is one of ", option->name);
   ct_write_value(&namer.writer, ct_list_of(option->type), ct_native_list_take(match, option->allowed, 20, 0));

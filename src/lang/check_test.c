@@ -72,6 +72,16 @@ static Step check_step(Checker *checker, const Test *test, const Syntax *syntax)
   return step;
 }
 
+/* A mechanic that a position attaches is in use. */
+static void note_mechanics(Checker *checker, Syntax *settings) {
+  EACH_SYNTAX(item, settings) {
+    if (item->kind == SYNTAX_SETTING && ct_same(item->name, "with") && item->a->kind == SYNTAX_ITEM) {
+      ct_use(checker, ct_lookup(checker->pack, SPACE_TYPES, (Span){item->a->name, strcspn(item->a->name, "#")}));
+    }
+    note_mechanics(checker, item->a);
+  }
+}
+
 static void check_test(Checker *checker, const Syntax *syntax) {
   Test test = {.name = ct_keep(checker, syntax->name), .place = syntax->place};
   for (const Syntax *step = syntax->a; step && !ct_out_of_memory(checker); step = step->next) {
@@ -80,6 +90,7 @@ static void check_test(Checker *checker, const Syntax *syntax) {
       (void)PUSH(checker->keep, test.steps, checked);
     } else if (step == syntax->a) {
       test.given = step->place;
+      note_mechanics(checker, step->a);
     } else {
       ct_error(checker->diagnostics, step->place, "'given' comes first in a test, and only once");
     }

@@ -111,7 +111,15 @@ static void check_zone(Checker *checker, const Kind *kind, ZoneDeclaration *firs
 
 static void check_option(Checker *checker, Kind *game, Field *field, const Syntax *syntax) {
   Word value = game->values[field->index] = ct_check_constant(checker, syntax->b, field->type)->value;
-  field->allowed = syntax->c ? ct_check_constant(checker, syntax->c, ct_list_of(field->type))->value : 0;
+  field->has_range = syntax->c && syntax->c->kind == SYNTAX_BINARY && ct_same(syntax->c->name, "..") &&
+                     ct_type_is(field->type, TYPE_INT);
+  if (field->has_range) {
+    Word low = ct_check_constant(checker, syntax->c->a, INT_TYPE)->value;
+    Word high = ct_check_constant(checker, syntax->c->b, INT_TYPE)->value;
+    field->allowed = ct_add_to_pool(checker, ct_add_to_pool(checker, 0, low), high);
+  } else if (syntax->c) {
+    field->allowed = ct_check_constant(checker, syntax->c, ct_list_of(field->type))->value;
+  }
   if (!ct_option_allows(checker->pack, field, value)) {
     ct_error(checker->diagnostics, syntax->b->place, "the option's default is not among its values");
   }

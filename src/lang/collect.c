@@ -134,6 +134,7 @@ static void apply_change(Checker *checker, Table *latest, Syntax **slot) {
   } else {
     *slot = *original;
     *original = syntax;
+    syntax->flags &= ~(uint32_t)FLAG_REPLACE;
   }
   (*slot)->flags |= FLAG_DROPPED;
 }

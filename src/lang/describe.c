@@ -118,7 +118,7 @@ static void write_options(Writer *writer) {
     write_type(writer, option->type);
     write_setting(writer, "default", option->type, pack->kinds.items[KIND_GAME]->values[option->index]);
     if (option->allowed) {
-      write_setting(writer, "values", ct_list_of(option->type), option->allowed);
+      write_setting(writer, option->has_range ? "range" : "values", ct_list_of(option->type), option->allowed);
     }
     ct_write_char(writer->out, '}');
   }

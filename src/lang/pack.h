@@ -96,7 +96,8 @@ struct Field {
   Sight sight;
   Settings hints;
   const Field *starts_as; /* The parameter whose value it starts with. */
-  Word allowed;           /* The values that an option may take, if it lists them. */
+  Word allowed;           /* The values that an option may take, if it lists them, or the two ends of its range. */
+  bool has_range;
 };
 
 typedef struct {

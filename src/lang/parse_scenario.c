@@ -139,7 +139,7 @@ static Syntax *parse_step(Parser *parser) {
   } else if (ct_accept(parser, "given")) {
     step->kind = SYNTAX_SETTING;
     step->place = parser->token.place;
-    ct_parse_braces(parser, ct_parse_setting);
+    step->a = ct_parse_braces(parser, ct_parse_setting);
   } else if (ct_accept(parser, "emitted")) {
     step->kind = SYNTAX_EMITTED;
     step->number = -1;

@@ -60,6 +60,9 @@ void ct_write_type(Buffer *out, const Pack *pack, Type type) {
 }
 
 bool ct_option_allows(const Pack *pack, const Field *option, Word value) {
+  if (option->has_range && ct_list_count(option->allowed) == 2) {
+    return value >= ct_pool_items(pack, option->allowed)[0] && value <= ct_pool_items(pack, option->allowed)[1];
+  }
   for (uint32_t i = 0; i < ct_list_count(option->allowed); i++) {
     if (ct_pool_items(pack, option->allowed)[i] == value) {
       return true;
