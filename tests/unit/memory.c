@@ -1,0 +1,413 @@
+/* Fails each allocation in turn. Every test runs twice: failing that one alone, and failing all from there on. */
+#include "support.h"
+
+typedef struct {
+  long calls;
+  long live;
+  long first_failure; /* Negative for none. */
+  long refusals;
+  bool stays_short;
+} Heap;
+
+static Heap heap;
+
+static void *allocate(void *user, void *block, size_t size) {
+  ASSERT(user == &heap);
+  if (size == 0) {
+    heap.live -= block != NULL;
+    free(block);
+    return NULL;
+  }
+  long call = heap.calls++;
+  if (heap.first_failure >= 0 && (heap.stays_short ? call >= heap.first_failure : call == heap.first_failure)) {
+    heap.refusals++;
+    return NULL;
+  }
+  heap.live += block == NULL;
+  return realloc(block, size);
+}
+
+static void recover(void) {
+  heap.first_failure = -1;
+}
+
+/* Runs the job with each allocation failing, until a run gets through with none refused. Returns how many failed. */
+static long fail_each(void (*job)(void *), void *subject, bool stays_short) {
+  for (long failure = 0;; failure++) {
+    int mark = mark_kept();
+    long live = heap.live;
+    heap = (Heap){.live = live, .first_failure = failure, .stays_short = stays_short};
+    job(subject);
+    release_since(mark);
+    recover();
+    REQUIRE(heap.live == live, "%ld blocks leak when allocation %ld fails", heap.live - live, failure);
+    if (heap.refusals == 0) {
+      return failure;
+    }
+  }
+}
+
+/* A call must own up to a refusal, and must not claim one that did not happen. */
+static bool ran_short(cantrip_status status, cantrip_status usual) {
+  REQUIRE(status == (heap.refusals ? CANTRIP_NO_MEMORY : usual), "'%s' after %ld refusals, from allocation %ld",
+          cantrip_status_name(status), heap.refusals, heap.first_failure);
+  return status == CANTRIP_NO_MEMORY;
+}
+
+static cantrip_status status_of(const void *result) {
+  return result ? CANTRIP_OK : CANTRIP_NO_MEMORY;
+}
+
+static cantrip_pack *load_on_heap(const char *pattern) {
+  recover();
+  cantrip_pack *pack = keep_pack(cantrip_pack_new(allocate, &heap));
+  ASSERT_STATUS(add_files(pack, read_files(pattern)), CANTRIP_OK);
+  ASSERT_STATUS(cantrip_pack_load(pack), CANTRIP_OK);
+  return pack;
+}
+
+/* ---- Loading ---- */
+
+typedef struct {
+  Files files;
+  cantrip_status outcome;
+  const char *text; /* The description of a pack that loads, or else its report. */
+} Load;
+
+static void load_job(void *subject) {
+  Load *load = subject;
+  cantrip_pack *pack = cantrip_pack_new(allocate, &heap);
+  if (ran_short(status_of(pack), CANTRIP_OK)) {
+    return;
+  }
+  keep_pack(pack);
+  if (ran_short(add_files(pack, load->files), CANTRIP_OK) || ran_short(cantrip_pack_load(pack), load->outcome)) {
+    recover();
+    ASSERT(cantrip_match_new(pack) == NULL);
+    parse_json(cantrip_pack_report(pack, CANTRIP_JSON));
+    return;
+  }
+  const char *text = load->outcome ? cantrip_pack_report(pack, CANTRIP_TEXT) : cantrip_pack_describe(pack);
+  if (ran_short(status_of(text), CANTRIP_OK)) {
+    recover();
+    text = load->outcome ? cantrip_pack_report(pack, CANTRIP_TEXT) : cantrip_pack_describe(pack);
+  }
+  load->text = load->text ? load->text : text_of("%s", text);
+  ASSERT_SAME(text, load->text);
+}
+
+static void fail_load(Files files, cantrip_status outcome, bool stays_short) {
+  Load load = {files, outcome, NULL};
+  heap = (Heap){.first_failure = -1};
+  load_job(&load);
+  ASSERT(fail_each(load_job, &load, stays_short) > 3);
+}
+
+START_TEST(loading_and_describing_a_pack) {
+  fail_load(read_files(DUEL), CANTRIP_OK, _i);
+  fail_load(read_files(BAZAAR), CANTRIP_OK, _i);
+}
+
+START_TEST(loading_rules_that_have_errors) {
+  fail_load(read_files("tests/errors/many_errors.rules"), CANTRIP_INVALID, _i);
+  fail_load(read_files("tests/errors/many_syntax_errors.rules"), CANTRIP_INVALID, _i);
+}
+
+/* ---- A short match, call by call ---- */
+
+typedef enum { OPTION, POSITION, RECORD, OBSERVE, START, APPLY, CHOOSE, PREPARED, VIEW, EVALUATE, EXPORT, CLONE } Verb;
+
+typedef struct {
+  Verb verb;
+  int viewer;
+  const char *text;
+  cantrip_status outcome;
+} Call;
+
+static const Call SCRIPT[] = {
+    {OPTION, 0, "3", CANTRIP_OK},
+    {POSITION, 0,
+     "p1 { hand [haggle, mint, sift, charm, auction, penny]; deck [dice * 3]; with lucky(2) }\n"
+     "p2 { hand [haggle]; with held(hoarse) }",
+     CANTRIP_OK},
+    {RECORD, 0, NULL, CANTRIP_OK},
+    {OBSERVE, CANTRIP_HOST, NULL, CANTRIP_OK},
+    {OBSERVE, 2, NULL, CANTRIP_OK},
+    {START, 0, NULL, CANTRIP_OK},
+    {APPLY, 1, "play haggle", CANTRIP_OK},
+    {VIEW, 1, NULL, CANTRIP_OK},
+    {CLONE, 0, NULL, CANTRIP_OK},
+    {CHOOSE, 1, NULL, CANTRIP_OK},
+    {PREPARED, 0, "p1 play mint#1", CANTRIP_OK},
+    {APPLY, 1, "play voucher", CANTRIP_OK},
+    {APPLY, 1, "play charm", CANTRIP_OK},
+    {EVALUATE, 0, "sorted card in p1.hand: -place(card)", CANTRIP_OK},
+    {APPLY, 1, "play sift", CANTRIP_OK},
+    {APPLY, 1, "answer penny", CANTRIP_OK},
+    {APPLY, 1, "answer done", CANTRIP_OK},
+    {APPLY, 1, "play auction", CANTRIP_OK},
+    {APPLY, 2, "answer 2", CANTRIP_OK},
+    {APPLY, 1, "answer 0", CANTRIP_OK},
+    {APPLY, 0, "host gift p1 9223372036854775807", CANTRIP_FAULT},
+    {APPLY, 1, "end_turn", CANTRIP_OK},
+    {VIEW, CANTRIP_HOST, NULL, CANTRIP_OK},
+    {APPLY, 2, "play haggle", CANTRIP_CANCELLED},
+    {EXPORT, 0, NULL, CANTRIP_OK},
+    {APPLY, 2, "resign", CANTRIP_OK},
+};
+
+static cantrip_status choose_first(cantrip_match *match, int viewer) {
+  int count = 0;
+  cantrip_status status = cantrip_match_list_moves(match, viewer, &count);
+  status = status ? status : status_of(cantrip_match_move_text(match, 0));
+  return status ? status : cantrip_match_choose(match, 0);
+}
+
+static cantrip_status run_prepared(cantrip_match *match, const char *text) {
+  cantrip_command *command = NULL;
+  cantrip_status status = cantrip_match_prepare(match, text, &command);
+  status = status ? status : cantrip_match_run(match, command);
+  cantrip_command_free(command);
+  return status;
+}
+
+static cantrip_status copy_and_free(const cantrip_match *match) {
+  cantrip_match *clone = cantrip_match_clone(match);
+  cantrip_status status = status_of(clone);
+  ASSERT(!clone || cantrip_match_checksum(clone) == cantrip_match_checksum(match));
+  cantrip_match_free(clone);
+  return status;
+}
+
+static cantrip_status make_call(cantrip_match *match, const Call *call, Log *heard, const char **output) {
+  switch (call->verb) {
+  case OPTION:
+    return cantrip_match_set_option(match, "purse", call->text);
+  case POSITION:
+    return cantrip_match_set_position(match, call->text, strlen(call->text));
+  case RECORD:
+    return cantrip_match_record(match);
+  case OBSERVE:
+    return cantrip_match_observe(match, call->viewer, call->viewer ? CANTRIP_TEXT : CANTRIP_JSON, log_event, heard);
+  case START:
+    return cantrip_match_start(match);
+  case APPLY:
+    return cantrip_match_apply(match, call->viewer, call->text);
+  case CHOOSE:
+    return choose_first(match, call->viewer);
+  case PREPARED:
+    return run_prepared(match, call->text);
+  case VIEW:
+    return cantrip_match_view(match, call->viewer, output);
+  case EVALUATE:
+    return cantrip_match_evaluate(match, call->text, output);
+  case EXPORT:
+    return cantrip_match_position(match, output);
+  default:
+    return copy_and_free(match);
+  }
+}
+
+/* What a run with plenty of memory saw. */
+typedef struct {
+  const cantrip_pack *pack;
+  const char *before[LENGTH_OF(SCRIPT) + 1];
+  bool is_known;
+} Script;
+
+static void compare_with_script(Script *script, int index, cantrip_match *match, const Log *heard) {
+  const char *journal = cantrip_match_journal(match);
+  const char *all = text_of("%s%s%s", state_of(match), journal ? journal : "", heard->text);
+  script->before[index] = script->is_known ? script->before[index] : all;
+  ASSERT_SAME(all, script->before[index]);
+}
+
+static void script_job(void *subject) {
+  Script *script = subject;
+  Log *heard = new_log();
+  cantrip_match *match = cantrip_match_new(script->pack);
+  if (ran_short(status_of(match), CANTRIP_OK)) {
+    return;
+  }
+  keep_match(match);
+  for (int i = 0; i < LENGTH_OF(SCRIPT); i++) {
+    const char *output = NULL;
+    if (!script->is_known) {
+      compare_with_script(script, i, match, heard);
+    }
+    cantrip_status status = make_call(match, &SCRIPT[i], heard, &output);
+    if (status == CANTRIP_NO_MEMORY) {
+      ASSERT(heap.refusals > 0);
+      ASSERT(cantrip_match_message(match) != NULL);
+      recover();
+      compare_with_script(script, i, match, heard);
+      status = make_call(match, &SCRIPT[i], heard, &output);
+    }
+    REQUIRE(status == SCRIPT[i].outcome, "call %d is '%s' when allocation %ld fails: %s", i,
+            cantrip_status_name(status), heap.first_failure, cantrip_match_message(match));
+    append_line(heard, output ? output : "");
+  }
+  recover();
+  compare_with_script(script, LENGTH_OF(SCRIPT), match, heard);
+}
+
+START_TEST(a_failed_call_changes_nothing_and_can_be_made_again) {
+  Script script = {.pack = load_on_heap(BAZAAR)};
+  script_job(&script);
+  script.is_known = true;
+  ASSERT(fail_each(script_job, &script, _i) > LENGTH_OF(SCRIPT));
+}
+
+/* ---- Every command of a game. A fresh clone has no room to spare, so it must allocate in mid-command. ---- */
+
+typedef struct {
+  cantrip_match *before;
+  const char *command;
+  cantrip_status outcome;
+  uint64_t after;
+  const char *events;
+} Turn;
+
+static void turn_job(void *subject) {
+  Turn *turn = subject;
+  Heap plan = heap;
+  recover();
+  cantrip_match *match = keep_match(cantrip_match_clone(turn->before));
+  Log *heard = listen_to(match, 1, CANTRIP_JSON);
+  heap.calls = 0;
+  heap.first_failure = plan.first_failure;
+  cantrip_status status = cantrip_match_apply(match, CANTRIP_HOST, turn->command);
+  recover();
+  if (status == CANTRIP_NO_MEMORY) {
+    ASSERT(heap.refusals > 0 && heard->length == 0);
+    ASSERT(cantrip_match_checksum(match) == cantrip_match_checksum(turn->before));
+    status = cantrip_match_apply(match, CANTRIP_HOST, turn->command);
+  }
+  if (!turn->events) {
+    *turn = (Turn){turn->before, turn->command, status, cantrip_match_checksum(match), heard->text};
+  }
+  ASSERT_STATUS(status, turn->outcome);
+  ASSERT(cantrip_match_checksum(match) == turn->after);
+  ASSERT_SAME(heard->text, turn->events);
+}
+
+static void fail_every_turn(const char *pattern, uint64_t dice, bool stays_short) {
+  cantrip_match *match = start(new_match(load_on_heap(pattern), dice, NULL));
+  for (int index = pick_move(match, &dice); index >= 0; index = pick_move(match, &dice)) {
+    int mark = mark_kept();
+    Turn turn = {.before = match, .command = text_of("%s", cantrip_match_move_text(match, index))};
+    turn_job(&turn);
+    ASSERT(fail_each(turn_job, &turn, stays_short) > 0);
+    make_move(match, index);
+    ASSERT(cantrip_match_checksum(match) == turn.after);
+    release_since(mark);
+  }
+}
+
+START_TEST(any_command_of_a_game_can_fail_and_be_sent_again) {
+  fail_every_turn(DUEL, 1, _i);
+  for (uint64_t seed = 1; seed <= 3; seed++) {
+    fail_every_turn(BAZAAR, seed, _i);
+  }
+}
+
+/* ---- Ticks, which a journal counts up and writes later ---- */
+
+static void ticks_job(void *subject) {
+  const char *position = "p1 { camp [catapult] }\np2 { divisor 0; camp [catapult { reload 8 }] }";
+  Heap plan = heap;
+  recover();
+  cantrip_match *match = start_recorded(new_match(subject, 0, position));
+  listen_to(match, CANTRIP_HOST, CANTRIP_JSON);
+  heap.calls = 0;
+  heap.first_failure = plan.first_failure;
+  cantrip_status status = cantrip_match_advance(match, 10);
+  recover();
+  if (status == CANTRIP_NO_MEMORY) {
+    ASSERT(cantrip_match_phase(match) == CANTRIP_PLAYING);
+    status = cantrip_match_advance(match, 10);
+  }
+  ASSERT_STATUS(status, CANTRIP_FAULT);
+  ASSERT(cantrip_match_clock(match) == 7);
+  ASSERT_STATUS(finish_replay(open_replay(cantrip_match_journal(match))), CANTRIP_END);
+}
+
+START_TEST(a_run_of_ticks_can_fail_and_go_on) {
+  ASSERT(fail_each(ticks_job, load_on_heap(SIEGE), _i) > 0);
+}
+
+/* ---- Scenario tests and replays ---- */
+
+static void scenario_job(void *pack) {
+  static const cantrip_status outcomes[] = {CANTRIP_OK, CANTRIP_FAILED};
+  for (int i = 0; i < LENGTH_OF(outcomes); i++) {
+    cantrip_match *match = cantrip_match_new(pack);
+    cantrip_status status = match ? cantrip_match_test(keep_match(match), i) : CANTRIP_NO_MEMORY;
+    /* If memory ran out only for the words of a failure, the failure stands. */
+    bool has_failed_rightly = status == CANTRIP_FAILED && outcomes[i] == CANTRIP_FAILED;
+    if (!has_failed_rightly && ran_short(status, outcomes[i])) {
+      return;
+    }
+  }
+}
+
+START_TEST(running_scenario_tests) {
+  ASSERT(fail_each(scenario_job, load_on_heap(BAZAAR), _i) > 10);
+}
+
+static void replay_job(void *original) {
+  const char *journal = cantrip_match_journal(original);
+  cantrip_replay *replay = cantrip_replay_new(allocate, &heap);
+  if (ran_short(status_of(replay), CANTRIP_OK)) {
+    return;
+  }
+  cantrip_status status = cantrip_replay_open(keep_replay(replay), "saved", journal, strlen(journal));
+  status = status ? status : finish_replay(replay);
+  if (status == CANTRIP_END) {
+    ASSERT(cantrip_match_checksum(cantrip_replay_match(replay)) == cantrip_match_checksum(original));
+  } else {
+    ASSERT(ran_short(status, CANTRIP_END));
+    ASSERT_HAS(cantrip_replay_message(replay), "memory");
+  }
+}
+
+START_TEST(replaying_a_journal) {
+  cantrip_match *match = new_match(load_pack(BAZAAR, NULL), 5, "setup yes");
+  ASSERT_STATUS(cantrip_match_set_option(match, "purse", "1"), CANTRIP_OK);
+  play_randomly(start_recorded(match), 5, 20);
+  ASSERT(fail_each(replay_job, match, _i) > 10);
+}
+
+/* ---- Warmth ---- */
+
+START_TEST(play_allocates_nothing_once_warm) {
+  const char *round[] = {"p1 play haggle", "p1 answer yes", "p1 play mint", "p1 play voucher", "p1 play charm",
+                         "p1 end_turn",    "p2 play dice",  "p2 end_turn",  "p1 end_turn",     "p2 end_turn"};
+  const char *position = "game { turn -100000 }\np1 { hand [haggle, mint, charm]; coins -100000 }\n"
+                         "p2 { hand [dice]; coins -100000 }";
+  cantrip_match *match = start(new_match(load_on_heap(BAZAAR), 0, position));
+  Log *heard = listen_to(match, 1, CANTRIP_JSON);
+  long warm = 0;
+  for (int pass = 0; pass < 500; pass++) {
+    warm = pass <= 50 ? heap.calls : warm;
+    for (int i = 0; i < LENGTH_OF(round); i++) {
+      int count = 0;
+      ASSERT_STATUS(cantrip_match_list_moves(match, CANTRIP_HOST, &count), CANTRIP_OK);
+      PLAY(match, round[i]);
+    }
+    clear_log(heard);
+  }
+  ASSERT(warm > 0);
+  ck_assert_int_eq(heap.calls, warm);
+}
+
+void add_memory_tests(TCase *tests) {
+  tcase_add_loop_test(tests, loading_and_describing_a_pack, 0, 2);
+  tcase_add_loop_test(tests, loading_rules_that_have_errors, 0, 2);
+  tcase_add_loop_test(tests, a_failed_call_changes_nothing_and_can_be_made_again, 0, 2);
+  tcase_add_loop_test(tests, any_command_of_a_game_can_fail_and_be_sent_again, 0, 2);
+  tcase_add_loop_test(tests, a_run_of_ticks_can_fail_and_go_on, 0, 2);
+  tcase_add_loop_test(tests, running_scenario_tests, 0, 2);
+  tcase_add_loop_test(tests, replaying_a_journal, 0, 2);
+  tcase_add_test(tests, play_allocates_nothing_once_warm);
+}
