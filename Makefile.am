@@ -39,6 +39,7 @@ libengine_la_SOURCES = \
   src/base/table.h \
   src/base/text.c \
   src/base/text.h \
+  src/lang/advice.c \
   src/lang/bytecode.h \
   src/lang/check_builtin.c \
   src/lang/check_call.c \

@@ -173,6 +173,14 @@ static bool is_meant(Match *match, int viewer, const Reading *reading, const Mov
   return true;
 }
 
+/* The usual cause of a seat's having no such move is that it is another's turn. Only the host may be told. */
+static void name_other_seat(Match *match, const Action *action) {
+  ct_list_offers(match, CANTRIP_HOST, 0, action);
+  if (match->moves.count) {
+    ct_write_format(&match->message, "; '%s' is offered to p%u", action->name, (unsigned)match->moves.items[0].seat);
+  }
+}
+
 static void list_alternatives(Match *match, int viewer) {
   Namer namer = ct_namer(match, &match->message, viewer, CANTRIP_TEXT);
   ct_write(&match->message, match->moves.count ? "; on offer: " : " now");
@@ -201,6 +209,9 @@ static cantrip_status find_offer(Match *match, int viewer, const Reading *readin
   if (!is_found && match->status == CANTRIP_OK) {
     refuse_word(match, "", reading->text, " is not on offer");
     list_alternatives(match, viewer);
+    if (!match->moves.count && viewer == CANTRIP_HOST && reading->action) {
+      name_other_seat(match, reading->action);
+    }
   }
   cantrip_status status = ct_end_reading(match, &bookmark);
   return status == CANTRIP_OK && !is_found ? CANTRIP_REFUSED : status;

@@ -76,7 +76,7 @@ Node *ct_check_call(Checker *checker, const Syntax *syntax, Type hint) {
   ct_table_suggest(&checker->pack->symbols, SPACE_CALLS, &suggestion);
   ct_table_suggest(&checker->pack->symbols, SPACE_MOVES, &suggestion);
   ct_suggest_builtin(&suggestion);
-  ct_error_unknown(checker->diagnostics, syntax->place, "effect, query or action", &suggestion);
+  ct_report_unknown(checker, SPACE_CALLS, syntax->place, "effect, query or action", &suggestion);
   return ct_poison(checker, syntax->place);
 }
 

@@ -219,8 +219,16 @@ static Node *reject_name(Checker *checker, const Syntax *syntax, Type hint) {
   if (ct_same(syntax->name, "event")) {
     return ct_reject(checker, syntax->place, "'event' is only for reading a field in a rule, as in event.card");
   }
-  if (ct_lookup(checker->pack, SPACE_ZONES, suggestion.wanted)) {
-    return ct_reject(checker, syntax->place, "say whose zone this is, as in 'owner.%s'", syntax->name);
+  for (uint32_t kind = KIND_GAME; kind <= KIND_PLAYER && hint.base != TYPE_FIELD; kind++) {
+    const Symbol *member = ct_lookup(checker->pack, SPACE_MEMBERS + kind, suggestion.wanted);
+    if (member) {
+      return ct_reject(checker, syntax->place, "say whose %s this is, as in '%s.%s'",
+                       member->kind == SYMBOL_ZONE ? "zone" : "field",
+                       kind == KIND_GAME       ? "game"
+                       : scope->names_entities ? "p1"
+                                               : "owner",
+                       syntax->name);
+    }
   }
   for (const Local *local = scope->locals; local; local = local->outer) {
     ct_consider(&suggestion, local->name);
@@ -365,6 +373,10 @@ static Node *reject_member(Checker *checker, Type type, const Kind *kind, const 
       return ct_reject(checker, syntax->place, "%s has no '%s', but %s has; write '(... as %s).%s'", owner,
                        syntax->name, below->name, below->name, syntax->name);
     }
+  }
+  if (kind && kind->sort == SORT_DEFINITION && type.base == TYPE_DEFINITION && checker->scope->names_entities) {
+    return ct_reject(checker, syntax->place, "%s has no '%s'; for one of its entities, write %s#1", owner, syntax->name,
+                     kind->name);
   }
   ct_suggest_member(checker->pack, kind, &suggestion);
   ct_table_suggest(&checker->pack->symbols, SPACE_CALLS, &suggestion);

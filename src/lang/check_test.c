@@ -82,12 +82,22 @@ static void note_mechanics(Checker *checker, Syntax *settings) {
   }
 }
 
+/* Each side of an `and` is a step of its own, so that a failure can say which, and with what values. */
+static void add_step(Checker *checker, Test *test, const Syntax *syntax) {
+  if (syntax->kind == SYNTAX_EXPECT && syntax->a->kind == SYNTAX_BINARY && ct_same(syntax->a->name, "and")) {
+    add_step(checker, test, &(Syntax){.kind = SYNTAX_EXPECT, .place = syntax->place, .a = syntax->a->a});
+    add_step(checker, test, &(Syntax){.kind = SYNTAX_EXPECT, .place = syntax->a->b->place, .a = syntax->a->b});
+    return;
+  }
+  Step step = check_step(checker, test, syntax);
+  (void)PUSH(checker->keep, test->steps, step);
+}
+
 static void check_test(Checker *checker, const Syntax *syntax) {
   Test test = {.name = ct_keep(checker, syntax->name), .place = syntax->place};
   for (const Syntax *step = syntax->a; step && !ct_out_of_memory(checker); step = step->next) {
     if (step->kind != SYNTAX_SETTING) {
-      Step checked = check_step(checker, &test, step);
-      (void)PUSH(checker->keep, test.steps, checked);
+      add_step(checker, &test, step);
     } else if (step == syntax->a) {
       test.given = step->place;
       note_mechanics(checker, step->a);

@@ -61,7 +61,7 @@ Symbol *ct_resolve(Checker *checker, uint32_t space, const Syntax *name, const c
       ct_consider(&suggestion, "bool");
       ct_consider(&suggestion, "text");
     }
-    ct_error_unknown(checker->diagnostics, name->place, what, &suggestion);
+    ct_report_unknown(checker, space, name->place, what, &suggestion);
   }
   return symbol;
 }

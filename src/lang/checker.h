@@ -119,6 +119,9 @@ void ct_bind_parameters(Checker *checker, const Settings *parameters);
 bool ct_allow_effect(Checker *checker, Place place, const char *what);
 bool ct_allow_set(Checker *checker, Type type, Place place);
 
+/* advice.c. The wanted name must be terminated. */
+void ct_report_unknown(Checker *checker, uint32_t space, Place place, const char *what, const Suggestion *suggestion);
+
 /* nodes.c: building the intermediate form. */
 Node *ct_node(Checker *checker, NodeKind kind, Type type, Place place);
 Node *ct_copy(Checker *checker, const Node *node);

@@ -66,7 +66,7 @@ static Source *find_standard(Checker *checker, const Syntax *use) {
       return pack->sources.items[i];
     }
   }
-  Suggestion suggestion = {.wanted = ct_span(use->name)};
+  const char *names = "";
   for (const EmbeddedFile *file = ct_standard_files; file->name; file++) {
     if (is_standard_name(file->name, use->name)) {
       Source *source = ct_source_new(checker->keep, file->name, (const char *)file->text, file->length);
@@ -76,9 +76,10 @@ static Source *find_standard(Checker *checker, const Syntax *use) {
       source->standard = true;
       return source;
     }
-    ct_consider(&suggestion, ct_arena_text(checker->scratch, file->name + 4, strcspn(file->name + 4, ".")));
+    names =
+        ct_format(checker, "%s%s%.*s", names, *names ? ", " : "", (int)strcspn(file->name + 4, "."), file->name + 4);
   }
-  ct_error_unknown(checker->diagnostics, use->place, "standard module", &suggestion);
+  ct_error(checker->diagnostics, use->place, "there is no standard module '%s'; there are %s", use->name, names);
   return NULL;
 }
 

@@ -53,6 +53,12 @@ static const char *advice(Checker *checker, Type from, Type to) {
   if (from.list && from.base == TYPE_ENTITY && ct_type_is(to, TYPE_ZONE)) {
     return "; 'let' takes a snapshot of a zone unless it has a type, as in: let pile: zone of card = ...";
   }
+  if (ct_type_is(to, TYPE_BOOL) && ct_is_collection(from)) {
+    return "; to see whether it holds anything, write 'count(...) > 0'";
+  }
+  if (ct_type_is(to, TYPE_INT) && ct_type_is(from, TYPE_ENUM)) {
+    return "; for its place in the enum, write ordinal(...)";
+  }
   if (ct_type_is(to, TYPE_BOOL) && ct_can_be_none(from)) {
     return "; to see whether there is one, write '... != none'";
   }

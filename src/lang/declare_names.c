@@ -130,7 +130,7 @@ static Kind *find_owner(Checker *checker, const Syntax *name, const Syntax *word
   Suggestion suggestion = {.wanted = text};
   ct_table_suggest(&checker->pack->symbols, SPACE_TYPES, &suggestion);
   ct_table_suggest(&checker->pack->symbols, SPACE_VALUES, &suggestion);
-  ct_error_unknown(checker->diagnostics, name->place, "kind, definition or mechanic", &suggestion);
+  ct_report_unknown(checker, SPACE_TYPES, name->place, "kind, definition or mechanic", &suggestion);
   return NULL;
 }
 
@@ -152,7 +152,8 @@ static void distribute(Checker *checker, Syntax *syntax) {
     if (syntax->d || syntax->flags) {
       ct_error(checker->diagnostics, syntax->place, "attributes go on the declaration, not on 'extend'");
     }
-  } else if (syntax->kind == SYNTAX_RULE || syntax->kind == SYNTAX_MODIFIER || syntax->kind == SYNTAX_REMOVE) {
+  } else if (syntax->kind == SYNTAX_RULE || syntax->kind == SYNTAX_MODIFIER || syntax->kind == SYNTAX_FIELD ||
+             syntax->kind == SYNTAX_REMOVE) {
     owner = syntax->kind == SYNTAX_REMOVE && syntax->b ? find_owner(checker, syntax->b, NULL) : owner;
     if (owner) {
       (void)PUSH(checker->scratch, checker->drafts.items[owner->id].members, syntax);

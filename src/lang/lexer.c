@@ -104,6 +104,9 @@ static const char *lex_symbol(Lexer *lexer) {
   uint32_t code = 0;
   size_t size = ct_decode_utf8(at, remaining(lexer), &code);
   lexer->place.offset += size ? (uint32_t)size : 1;
+  if (at[0] == '/' && at[1] == '*') {
+    return "a comment starts with '//', and ends with its line";
+  }
   if (size == 1 && *at && strchr("{}()[],.:;=<>+-*/%@", *at)) {
     return NULL;
   }

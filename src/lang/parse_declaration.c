@@ -193,7 +193,7 @@ static Syntax *parse_policy(Parser *parser) {
 static Syntax *parse_replacement(Parser *parser) {
   ct_advance(parser);
   if (ct_at(parser, "replace") || ct_at(parser, "remove") || ct_at(parser, "extend") || ct_at(parser, "use") ||
-      ct_at(parser, "on")) {
+      ct_at(parser, "on") || ct_at(parser, "timer")) {
     ct_expected(parser, "a named declaration", NULL);
   }
   Syntax *node = parse_declaration(parser);
@@ -225,6 +225,7 @@ static const struct {
     {"rule", ct_parse_member},
     {"on", ct_parse_member},
     {"modifier", ct_parse_member},
+    {"timer", ct_parse_member},
     {"remove", ct_parse_removal},
     {"replace", parse_replacement},
 };
@@ -238,6 +239,10 @@ static Syntax *parse_declaration(Parser *parser) {
     }
     words[i] = FORMS[i].word;
   }
+  Token second = ct_peek(parser, 1);
+  if (second.kind == TOKEN_ERROR) {
+    ct_syntax_error(parser, second.place, second.problem);
+  }
   Span third = ct_peek(parser, 2).text;
   if (parser->token.kind == TOKEN_NAME &&
       (ct_span_is(third, "{") || ct_span_is(third, ":") || ct_span_is(third, "@"))) {
@@ -247,7 +252,11 @@ static Syntax *parse_declaration(Parser *parser) {
       return parse_definition(parser);
     }
   }
-  ct_expected(parser, "a declaration", words);
+  if (parser->token.kind == TOKEN_NAME && ct_span_is(second.text, "{") && !ct_at(parser, "setup")) {
+    ct_syntax_error(parser, parser->token.place,
+                    "to add to a kind, put 'extend' before its name; a new card is: card NAME { ... }");
+  }
+  ct_expected(parser, ct_at(parser, "setup") ? "'on setup'" : "a declaration", words);
   return ct_syntax(parser, SYNTAX_ERROR);
 }
 

@@ -316,6 +316,10 @@ static Syntax *parse_level(Parser *parser, Level level) {
   Syntax *left = ct_deepen(parser) ? parse_unary(parser) : ct_syntax(parser, SYNTAX_ERROR);
   for (;;) {
     bool negated = ct_at(parser, "not") && ct_span_is(ct_peek(parser, 1).text, "in");
+    Token next = ct_at(parser, "%") ? ct_peek(parser, 1) : (Token){0};
+    if (next.kind == TOKEN_NUMBER && !next.starts_line) {
+      ct_syntax_error(parser, parser->token.place, "for a remainder, write 'mod'");
+    }
     const Operator *found = operator_for(negated ? ct_span("in") : parser->token.text);
     if (!found || found->level < level || !(found->may_start_line || ct_continues(parser)) || !ct_deepen(parser)) {
       break;
@@ -335,6 +339,11 @@ static Syntax *parse_level(Parser *parser, Level level) {
 
 Syntax *ct_parse_expression(Parser *parser) {
   return parse_level(parser, LEVEL_WHERE);
+}
+
+/* A sum, or less. It stops at `in`, so that zones can follow it. */
+Syntax *ct_parse_quantity(Parser *parser) {
+  return parse_level(parser, LEVEL_SUM);
 }
 
 /* type = name [ "of" type ] */

@@ -94,7 +94,7 @@ static void parse_placing(Parser *parser, Syntax *trigger) {
       } while (ct_accept(parser, "or"));
       trigger->b = zones.first;
     } else if (ct_accept(parser, "priority")) {
-      trigger->c = ct_parse_expression(parser);
+      trigger->c = ct_parse_quantity(parser);
     } else if (ct_accept(parser, "immediate")) {
       trigger->flags |= FLAG_IMMEDIATE;
     } else {
@@ -194,8 +194,8 @@ static Syntax *parse_timer(Parser *parser) {
   Syntax *timer = ct_parse_named(parser, SYNTAX_TIMER, "a name for the timer");
   Syntax *field = timer_field(parser, timer->name, timer->place);
   Syntax *trigger = tick_trigger(parser, timer->place);
-  field->b = ct_accept_on_line(parser, "after") ? ct_parse_expression(parser) : NULL;
-  timer->a = ct_accept_on_line(parser, "every") ? ct_parse_expression(parser) : NULL;
+  field->b = ct_accept_on_line(parser, "after") ? ct_parse_quantity(parser) : NULL;
+  timer->a = ct_accept_on_line(parser, "every") ? ct_parse_quantity(parser) : NULL;
   if (ct_accept_on_line(parser, "rate")) {
     timer->b = ct_parse_expression(parser);
     field->flags |= FLAG_HAS_RATE;
@@ -332,7 +332,8 @@ Syntax *ct_parse_member(Parser *parser) {
   }
   Syntax *value = ct_parse_named(parser, SYNTAX_VALUE, "a field and its value, a rule or another member");
   if (ct_at(parser, "=") || ct_at(parser, ":")) {
-    ct_syntax_error(parser, parser->token.place, "a field's value follows its name directly, as in: cost 3");
+    ct_syntax_error(parser, parser->token.place,
+                    "write 'cost 3' to give a field its value, or 'field cost: int' to declare one");
   }
   value->flags = ct_accept(parser, "+=") ? FLAG_ADDS : 0;
   if (ct_at_line_end(parser)) {

@@ -103,6 +103,10 @@ Syntax *ct_parse_statement(Parser *parser) {
       return forms[i].parse ? forms[i].parse(parser) : parse_keyword(parser, kind, kind == SYNTAX_RETURN);
     }
   }
+  if (ct_at(parser, "veto") && ct_peek(parser, 1).kind == TOKEN_STRING) {
+    ct_syntax_error(parser, parser->token.place,
+                    "'veto' is a clause of a rule, in place of 'do': rule name { trigger ...; if ...; veto \"...\" }");
+  }
   if (ct_at(parser, "emit") || ct_at(parser, "together")) {
     Syntax *node = ct_syntax(parser, ct_at(parser, "emit") ? SYNTAX_EMIT : SYNTAX_TOGETHER);
     ct_advance(parser);
