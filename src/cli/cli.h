@@ -114,6 +114,9 @@ cantrip_match *cli_new_match(const cantrip_pack *pack, const MatchSettings *sett
 /* Starts such a match, and prints why if it does not start. */
 ExitStatus cli_start_match(cantrip_match *match, const MatchSettings *settings);
 
+/* Says that there is no such bot, with the suggestion or else the pack's policies and the built-in bots. */
+ExitStatus cli_fail_unknown_bot(const cantrip_pack *pack, const Suggestion *suggestion, const char *opening);
+
 /* ---- files.c ---- */
 
 typedef enum { PATH_MISSING, PATH_FILE, PATH_FOLDER } PathKind;

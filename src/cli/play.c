@@ -7,20 +7,6 @@
 
 static const char DEFAULT_BOT[] = "eager";
 
-static ExitStatus fail_unknown_player(const char *name) {
-  Suggestion suggestion = {.wanted = ct_span(name)};
-  Buffer advice = cli_buffer();
-  ct_consider(&suggestion, "human");
-  ct_write(&advice, "a seat is one of human");
-  for (const BotKind *kind = ct_bot_kinds; kind->name; kind++) {
-    ct_consider(&suggestion, kind->name);
-    ct_write_format(&advice, ", %s", kind->name);
-  }
-  ExitStatus status = cli_fail_unknown("bot", &suggestion, advice.items);
-  ct_buffer_free(&advice);
-  return status;
-}
-
 static int count_named_seats(const Call *call) {
   int count = 0;
   for (const char *at = cli_value(call, "bots"); at; at = strchr(at + (count > 0), ',')) {
@@ -41,13 +27,16 @@ static ExitStatus seat_players(Game *game) {
   game->seats = cli_allocate((size_t)game->seat_count, sizeof *game->seats);
   account_listen(&game->seats[0].account, game->match, CANTRIP_SPECTATOR);
   for (int seat = 1; seat < game->seat_count && status == EXIT_OK; seat++) {
-    char *name = names ? cli_format("%.*s", (int)strcspn(names, ","), names) : cli_format("%s", DEFAULT_BOT);
+    char *name = names ? cli_format("%.*s", (int)strcspn(names, ","), names)
+                       : cli_format("%s", ct_default_bot(game->pack, DEFAULT_BOT));
     names = names && strchr(names, ',') ? strchr(names, ',') + 1 : NULL;
-    game->seats[seat].bot = ct_find_bot(name);
+    Suggestion suggestion = {.wanted = ct_span(name)};
+    ct_consider(&suggestion, "human");
     if (ct_same(name, "human")) {
       account_listen(&game->seats[seat].account, game->match, seat);
-    } else if (!game->seats[seat].bot) {
-      status = fail_unknown_player(name);
+    } else {
+      game->seats[seat].bot = ct_find_bot(game->pack, &suggestion);
+      status = is_bot(game, seat) ? EXIT_OK : cli_fail_unknown_bot(game->pack, &suggestion, "a seat is one of human, ");
     }
     free(name);
   }
@@ -60,7 +49,7 @@ static ExitStatus check_seats(const Game *game) {
     return cli_fail(EXIT_USAGE, "--bots names %d seats, but the game has %d", count_named_seats(game->call), players);
   }
   for (int seat = 1; seat <= players; seat++) {
-    if (!game->seats[seat].bot) {
+    if (!is_bot(game, seat)) {
       return EXIT_OK;
     }
   }
@@ -75,6 +64,7 @@ static void skip_set_up(Game *game) {
 }
 
 static ExitStatus open_scene(Game *game, cantrip_pack *pack) {
+  game->pack = pack;
   return scene_open(&game->scene, stdout, cantrip_pack_describe(pack)) ? EXIT_OK
                                                                        : cli_fail(EXIT_FAILED, "out of memory");
 }
@@ -89,8 +79,8 @@ static ExitStatus begin(Game *game, const char *origin) {
   game->save.length = strlen(cantrip_match_journal(game->match));
   page_format(page, "%s, %s.", text_at(game->scene.pack, "name"), origin);
   for (int seat = 1; seat <= cantrip_match_players(game->match); seat++) {
-    const BotKind *bot = game->seats[seat].bot;
-    page_format(page, "%s p%d %s%s", seat > 1 ? "," : " Seats:", seat, bot ? bot->name : "human", bot ? " bot" : "");
+    const char *bot = game->seats[seat].bot.name;
+    page_format(page, "%s p%d %s%s", seat > 1 ? "," : " Seats:", seat, bot ? bot : "human", bot ? " bot" : "");
   }
   page_say(page, ".\nType 'help' for the commands.");
   input_open(&game->input);
@@ -156,7 +146,7 @@ static ExitStatus catch_up(Game *game, cantrip_replay *replay) {
     status = cantrip_replay_step(replay);
     const char *command = cantrip_replay_command(replay);
     long seat = status == CANTRIP_OK && *command == 'p' ? strtol(command + 1, NULL, 10) : 0;
-    if (seat > 0 && seat < game->seat_count && !game->seats[seat].bot) {
+    if (seat > 0 && seat < game->seat_count && !is_bot(game, seat)) {
       game->seats[seat].account.since = heard[seat];
       game->seats[0].account.since = heard[0];
     }

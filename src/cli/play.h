@@ -8,7 +8,7 @@
 #include "terminal/input.h"
 
 typedef struct {
-  const BotKind *bot; /* NULL for a human. */
+  BotKind bot; /* Has no name for a human. */
   Account account;
 } Seat;
 
@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
   const Call *call;
+  const cantrip_pack *pack;
   cantrip_match *match;
   Scene scene;
   Input input;
@@ -29,6 +30,10 @@ typedef struct {
   int seat_count;
   int seated; /* The human whose secrets are on the screen, or 0. */
 } Game;
+
+static inline bool is_bot(const Game *game, int seat) {
+  return game->seats[seat].bot.name != NULL;
+}
 
 /* ---- play_loop.c ---- */
 

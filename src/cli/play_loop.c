@@ -42,7 +42,7 @@ static void draw_help(Game *game) {
 static int count_humans(const Game *game) {
   int count = 0;
   for (int seat = 1; seat <= cantrip_match_players(game->match); seat++) {
-    count += !game->seats[seat].bot;
+    count += !is_bot(game, seat);
   }
   return count;
 }
@@ -208,7 +208,7 @@ static Step ask_human(Game *game, int seat) {
 /* The bot is seeded afresh from the game so far, so a resumed game goes on just as an unbroken one would. */
 static Step ask_bot(Game *game, int seat) {
   uint64_t seed = ct_hash_next(cantrip_match_checksum(game->match), strlen(cantrip_match_journal(game->match)));
-  Bot bot = ct_new_bot(game->seats[seat].bot, seed, seat);
+  Bot bot = ct_new_bot(&game->seats[seat].bot, seed, seat);
   int index = -1;
   cantrip_status status = ct_bot_pick(&bot, game->match, seat, &index);
   status = status == CANTRIP_OK ? cantrip_match_choose(game->match, index) : CANTRIP_MISUSE;
@@ -248,7 +248,7 @@ static void draw_ending(Game *game) {
   int seat = 0;
   int winners = 0;
   for (int other = 1; count_humans(game) == 1 && other <= cantrip_match_players(game->match); other++) {
-    seat = game->seats[other].bot ? seat : other;
+    seat = is_bot(game, other) ? seat : other;
   }
   if (look_as(game, seat ? seat : CANTRIP_SPECTATOR)) {
     draw_news(game, seat);
@@ -273,12 +273,12 @@ ExitStatus play_run(Game *game) {
   int bot_moves = 0;
   while (step == STEP_MOVED && cantrip_match_phase(game->match) < CANTRIP_OVER && !input_is_interrupted()) {
     seat = next_seat(game, seat);
-    bot_moves = game->seats[seat].bot ? bot_moves + 1 : 0;
+    bot_moves = is_bot(game, seat) ? bot_moves + 1 : 0;
     if (bot_moves > MOST_BOT_MOVES) {
       cli_fail(EXIT_FAILED, "the bots have made %d moves without giving a human one", MOST_BOT_MOVES);
       seat = 0;
     }
-    step = !seat ? STEP_STUCK : game->seats[seat].bot ? ask_bot(game, seat) : ask_human(game, seat);
+    step = !seat ? STEP_STUCK : is_bot(game, seat) ? ask_bot(game, seat) : ask_human(game, seat);
   }
   cantrip_phase phase = cantrip_match_phase(game->match);
   if (phase >= CANTRIP_OVER) {

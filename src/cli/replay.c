@@ -19,7 +19,7 @@ static void print_heading(const Reading *reading) {
   if (reading->viewer == CANTRIP_HOST) {
     cli_print_command(command, cantrip_replay_outcome(reading->replay),
                       cantrip_match_message(cantrip_replay_match(reading->replay)));
-  } else if (reading->trace.events.count) {
+  } else if (cli_trace_has_news(&reading->trace)) {
     Span rest = ct_span(command);
     Span sender = ct_next_word(&rest);
     cli_print_styled(stdout, STYLE_BOLD, "%.*s\n", (int)sender.length, sender.start);

@@ -2,6 +2,7 @@
 #include "cli/report.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/json.h"
 
@@ -34,7 +35,10 @@ static void print_endings(const BalanceReport *report) {
   cli_print(stdout, "%" PRIu64 " finished, %" PRIu64 " fault%s, %" PRIu64 " dead end%s", endings[ENDING_FINISHED],
             endings[ENDING_FAULT], cli_plural(endings[ENDING_FAULT]), endings[ENDING_DEAD_END],
             cli_plural(endings[ENDING_DEAD_END]));
-  if (endings[ENDING_CAPPED]) {
+  if (endings[ENDING_CAPPED] && tally->pack->tick_rate) {
+    cli_print(stdout, ", %" PRIu64 " stopped by --max-ticks %" PRIu64 " or --max-decisions %" PRIu64,
+              endings[ENDING_CAPPED], report->plan->max_ticks, report->plan->max_decisions);
+  } else if (endings[ENDING_CAPPED]) {
     cli_print(stdout, ", %" PRIu64 " stopped at %" PRIu64 " decision%s (--max-decisions)", endings[ENDING_CAPPED],
               report->plan->max_decisions, cli_plural(report->plan->max_decisions));
   }
@@ -45,7 +49,7 @@ static void print_wins(const BalanceReport *report) {
   const Tally *tally = report->tally;
   cli_print_styled(stdout, STYLE_BOLD, "\n%-14s %9s %7s  %15s\n", "Finished games", "Wins", "Rate", "95% interval");
   for (int i = 0; i < report->players; i++) {
-    cli_print(stdout, "p%-3d%-10s %9" PRIu64 " ", i + 1, report->plan->bots[i]->name, tally->wins[i]);
+    cli_print(stdout, "p%-3d%-10s %9" PRIu64 " ", i + 1, report->plan->bots[i].name, tally->wins[i]);
     print_rate(tally->wins[i], tally->endings[ENDING_FINISHED]);
   }
   cli_print(stdout, "%-14s %9" PRIu64 " ", "draws", tally->draws);
@@ -60,6 +64,19 @@ static void print_length(const char *name, const Histogram *histogram) {
   cli_print(stdout, "\n");
 }
 
+static double seconds_at(const Tally *tally, unsigned percent) {
+  return (double)ct_percentile(&tally->tick_counts, percent) / (double)tally->pack->tick_rate;
+}
+
+static void print_times(const Tally *tally) {
+  print_length("ticks", &tally->tick_counts);
+  cli_print(stdout, "%-14s", "seconds");
+  for (size_t i = 0; i < COUNT_OF(percentiles); i++) {
+    cli_print(stdout, " %7.1f", seconds_at(tally, percentiles[i].percent));
+  }
+  cli_print(stdout, "\n");
+}
+
 static void print_lengths(const Tally *tally) {
   cli_print_styled(stdout, STYLE_BOLD, "\n%-14s", "Length");
   for (size_t i = 0; i < COUNT_OF(percentiles); i++) {
@@ -67,8 +84,30 @@ static void print_lengths(const Tally *tally) {
   }
   cli_print(stdout, "\n");
   print_length("decisions", &tally->decision_counts);
+  if (tally->tick_counts.count) {
+    print_times(tally);
+  }
   if (tally->length_field) {
     print_length(tally->length_field->name, &tally->lengths);
+  }
+}
+
+/* The name is an expression of the rule language, such as "p1.gold". The caller frees it. */
+static char *name_figure(const Figure *figure) {
+  return figure->seat ? cli_format("p%u.%s", (unsigned)figure->seat, figure->field->name)
+                      : cli_format("game.%s", figure->field->name);
+}
+
+static void print_figures(const Tally *tally) {
+  if (tally->figures.count) {
+    cli_print_styled(stdout, STYLE_BOLD, "\n%-30s %11s %11s\n", "At the end", "mean", "median");
+  }
+  for (uint32_t i = 0; i < tally->figures.count; i++) {
+    const Figure *figure = &tally->figures.items[i];
+    char *name = name_figure(figure);
+    cli_print(stdout, "%-30s %11.2f %11" PRId64 "\n", name, ct_mean(&figure->values),
+              ct_percentile(&figure->values, 50));
+    free(name);
   }
 }
 
@@ -106,6 +145,7 @@ void cli_print_report(const BalanceReport *report) {
   if (report->tally->endings[ENDING_FINISHED]) {
     print_wins(report);
     print_lengths(report->tally);
+    print_figures(report->tally);
   }
   print_cards(report->tally);
 }
@@ -142,13 +182,43 @@ static void write_length(Buffer *out, const char *unit, const Histogram *histogr
   ct_write_char(out, '}');
 }
 
+static void write_times(Buffer *out, const Tally *tally) {
+  write_length(out, "ticks", &tally->tick_counts);
+  ct_json_open(out, NULL, '{');
+  ct_json_text(out, "unit", "seconds");
+  for (size_t i = 0; i < COUNT_OF(percentiles); i++) {
+    ct_json_key(out, percentiles[i].name);
+    ct_write_format(out, "%.3f", seconds_at(tally, percentiles[i].percent));
+  }
+  ct_write_char(out, '}');
+}
+
 static void write_lengths(Buffer *out, const Tally *tally) {
   ct_json_open(out, "lengths", '[');
   if (tally->decision_counts.count) {
     write_length(out, "decisions", &tally->decision_counts);
   }
+  if (tally->tick_counts.count) {
+    write_times(out, tally);
+  }
   if (tally->lengths.count) {
     write_length(out, tally->length_field->name, &tally->lengths);
+  }
+  ct_write_char(out, ']');
+}
+
+static void write_figures(Buffer *out, const Tally *tally) {
+  ct_json_open(out, "fields", '[');
+  for (uint32_t i = 0; tally->endings[ENDING_FINISHED] && i < tally->figures.count; i++) {
+    const Figure *figure = &tally->figures.items[i];
+    char *name = name_figure(figure);
+    ct_json_open(out, NULL, '{');
+    ct_json_text(out, "id", name);
+    ct_json_key(out, "mean");
+    ct_write_format(out, "%.4f", ct_mean(&figure->values));
+    ct_json_integer(out, "median", ct_percentile(&figure->values, 50));
+    ct_write_char(out, '}');
+    free(name);
   }
   ct_write_char(out, ']');
 }
@@ -180,10 +250,11 @@ void cli_print_report_json(const BalanceReport *report) {
   write_count(&out, "capped", tally->endings[ENDING_CAPPED]);
   write_wins(&out, report);
   write_count(&out, "decisions", tally->decisions);
-  write_count(&out, "ticks", 0); /* Bots send moves and nothing else. */
+  write_count(&out, "ticks", tally->ticks);
   ct_json_key(&out, "checksum");
   ct_write_format(&out, "\"%016" PRIx64 "\"", tally->checksum);
   write_lengths(&out, tally);
+  write_figures(&out, tally);
   write_cards(&out, tally);
   printf("%s}\n", out.items);
   ct_buffer_free(&out);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/cli.h"
+#include "search/bot.h"
 
 static cantrip_status set_option(cantrip_match *match, const char *option) {
   size_t length = strcspn(option, "=");
@@ -69,4 +70,14 @@ ExitStatus cli_start_match(cantrip_match *match, const MatchSettings *settings) 
     return cli_fail(EXIT_FAILED, "the match does not start from '%s':\n%s", path, cantrip_match_message(match));
   }
   return cli_fail(EXIT_FAILED, "the match does not start:\n%s", cantrip_match_message(match));
+}
+
+ExitStatus cli_fail_unknown_bot(const cantrip_pack *pack, const Suggestion *suggestion, const char *opening) {
+  Buffer advice = cli_buffer();
+  for (uint32_t i = 0; ct_bot_kind_at(pack, i).name; i++) {
+    ct_write_format(&advice, "%s%s", i ? ", " : opening, ct_bot_kind_at(pack, i).name);
+  }
+  ExitStatus status = cli_fail_unknown("bot", suggestion, advice.items);
+  ct_buffer_free(&advice);
+  return status;
 }

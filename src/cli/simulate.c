@@ -10,7 +10,7 @@
 #include "terminal/table.h"
 
 enum { DEFAULT_GAMES = 1000, MAX_GAMES = 1000000000, DEFAULT_MAX_DECISIONS = 10000, MAX_JOBS = 256 };
-enum { NANOSECONDS_A_FRAME = 100000000 };
+enum { NANOSECONDS_A_FRAME = 100000000, DEFAULT_MAX_SECONDS = 3600 };
 
 typedef struct {
   cantrip_pack *pack;
@@ -36,30 +36,19 @@ typedef struct {
 
 /* ---- Reading the call ---- */
 
-static const BotKind *find_bot(Span name) {
-  Suggestion suggestion = {.wanted = name};
-  for (const BotKind *kind = ct_bot_kinds; kind->name; kind++) {
-    if (ct_span_is(name, kind->name)) {
-      return kind;
-    }
-    ct_consider(&suggestion, kind->name);
-  }
-  cli_fail_unknown("bot", &suggestion, "'cantrip simulate --help' lists the bots");
-  return NULL;
-}
-
 /* A list that is shorter than the table goes round again. */
 static ExitStatus read_bots(Simulation *simulation, const char *list) {
-  const BotKind **bots = simulation->plan.bots;
+  BotKind *bots = simulation->plan.bots;
   int count = 0;
   for (const char *rest = list; rest; count++) {
     size_t length = strcspn(rest, ",");
     if (count == simulation->players) {
       return cli_fail(EXIT_USAGE, "--bots names more bots than the %d seat%s", count, cli_plural((uint64_t)count));
     }
-    bots[count] = find_bot((Span){rest, length});
-    if (!bots[count]) {
-      return EXIT_USAGE;
+    Suggestion suggestion = {.wanted = {rest, length}};
+    bots[count] = ct_find_bot(simulation->pack, &suggestion);
+    if (!bots[count].name) {
+      return cli_fail_unknown_bot(simulation->pack, &suggestion, "the bots are ");
     }
     rest = rest[length] ? rest + length + 1 : NULL;
   }
@@ -110,10 +99,21 @@ static ExitStatus read_flags(Simulation *simulation, const Call *call) {
   return EXIT_OK;
 }
 
+static ExitStatus read_max_ticks(Simulation *simulation, const Call *call) {
+  if (!simulation->pack->tick_rate && cli_has(call, "max-ticks")) {
+    return cli_fail(EXIT_USAGE, "--max-ticks is for a real-time pack, and '%s' declares no ticks",
+                    simulation->pack->id);
+  }
+  simulation->plan.max_ticks = (uint64_t)simulation->pack->tick_rate * DEFAULT_MAX_SECONDS;
+  return cli_number(call, "max-ticks", 0, INT32_MAX, &simulation->plan.max_ticks) ? EXIT_OK : EXIT_USAGE;
+}
+
 /* ---- One game ---- */
 
 static void trace_command(void *user, cantrip_match *match, const char *command, cantrip_status outcome) {
-  cli_print_command(command, outcome, cantrip_match_message(match));
+  if (outcome != CANTRIP_OK || !ct_same(command, "host tick") || cli_trace_has_news(user)) {
+    cli_print_command(command, outcome, cantrip_match_message(match));
+  }
   cli_trace_print(user, stdout);
 }
 
@@ -122,7 +122,9 @@ static void show_ending(Simulation *simulation, cantrip_match *match, const Play
   if (simulation->shows && cantrip_match_view(match, CANTRIP_HOST, &view) == CANTRIP_OK) {
     print_table(stdout, cantrip_pack_describe(simulation->pack), view);
   }
-  if (playout->ending == ENDING_CAPPED) {
+  if (playout->ending == ENDING_CAPPED && playout->decisions < simulation->plan.max_decisions) {
+    cli_print(stdout, "Stopped after %" PRIu64 " tick%s.\n", playout->ticks, cli_plural(playout->ticks));
+  } else if (playout->ending == ENDING_CAPPED) {
     cli_print(stdout, "Stopped after %" PRIu64 " decision%s.\n", playout->decisions, cli_plural(playout->decisions));
   } else if (playout->ending == ENDING_FINISHED) {
     cli_print_result(match);
@@ -261,7 +263,7 @@ static ExitStatus simulate(Simulation *simulation, const Call *call) {
     simulation->plan.after_command = trace_command;
     simulation->plan.user = &simulation->trace;
   }
-  ct_tally_init(&simulation->tally, simulation->pack);
+  ct_tally_init(&simulation->tally, simulation->pack, simulation->players);
   play_games(simulation);
   ExitStatus status = simulation->status ? simulation->status : report_on(simulation, call);
   ct_tally_free(&simulation->tally);
@@ -276,8 +278,9 @@ static ExitStatus run_simulate(const Call *call) {
   ExitStatus status = read_flags(&simulation, call);
   status = status ? status : cli_load_pack(call, &simulation.pack);
   status = status ? status : cli_read_settings(call, simulation.pack, &simulation.settings);
+  status = status ? status : read_max_ticks(&simulation, call);
   status = status ? status : count_seats(&simulation);
-  status = status ? status : read_bots(&simulation, bots ? bots : ct_bot_kinds[0].name);
+  status = status ? status : read_bots(&simulation, bots ? bots : ct_default_bot(simulation.pack, "random"));
   status = status || !simulation.record ? status : cli_make_folder(simulation.record);
   status = status ? status : simulate(&simulation, call);
   cli_free_settings(&simulation.settings);
@@ -292,9 +295,10 @@ static const Flag flags[] = {
     FLAG_PLAYERS,
     FLAG_OPTION,
     FLAG_POSITION,
-    {"bots", "A,B", "the bots by seat; a short list goes round again (default: random)"},
+    {"bots", "A,B", "the bots or policies by seat; a short list goes round again (default: see above)"},
     {"jobs", "J", "the number of threads, which never changes the results (default: one a processor)"},
     {"max-decisions", "N", "stop a game after N decisions, and count it apart (default: 10000)"},
+    {"max-ticks", "N", "stop a real-time game after N ticks, and count it apart (default: an hour's worth)"},
     {"check", NULL, "test the invariants after each command; one that fails counts as a fault"},
     {"record", "DIR", "write each game's journal into DIR"},
     {"trace", NULL, "print each command and the tree of its events, with long runs of like events folded"},
@@ -309,7 +313,8 @@ const Verb cli_simulate = {
     .summary = "have bots play many games, and report on the balance",
     .details = "Has bots play, and reports win rates, game lengths and figures for each card. The exit status is 1\n"
                "if a game faults, or reaches a dead end where no seat has a legal move.\n\n"
-               "The bots:\n"
+               "A bot is one of the pack's policies, or one of these. The default is random, or in a real-time\n"
+               "pack its first policy.\n"
                "  random     takes any legal move, each as likely as the next\n"
                "  eager      does the same, but takes an action hinted @pass only when nothing else is legal\n"
                "  reckless   plays as eager does, but first tries one blocked move if it has any\n",

@@ -48,6 +48,7 @@ static void hear(void *user, const cantrip_event *heard) {
   const char *text = cantrip_event_text(heard);
   TracedEvent event = {.number = cantrip_event_number(heard),
                        .cause = cantrip_event_cause(heard),
+                       .clock = cantrip_match_clock(trace->match),
                        .type = cantrip_event_type(heard),
                        .rule = cantrip_event_rule(heard),
                        .text = trace->text.count,
@@ -63,7 +64,7 @@ static void hear(void *user, const cantrip_event *heard) {
 }
 
 cantrip_status cli_trace_begin(EventTrace *trace, cantrip_match *match, int viewer) {
-  *trace = (EventTrace){.text = cli_buffer()};
+  *trace = (EventTrace){.match = match, .text = cli_buffer()};
   return cantrip_match_observe(match, viewer, CANTRIP_TEXT, hear, trace);
 }
 
@@ -75,6 +76,19 @@ void cli_trace_free(EventTrace *trace) {
 void cli_trace_forget(EventTrace *trace) {
   trace->events.count = 0;
   ct_buffer_cut(&trace->text, 0);
+}
+
+static bool is_idle_tick(const TracedEvent *event) {
+  return !event->first_child && ct_same(event->type, "tick");
+}
+
+bool cli_trace_has_news(const EventTrace *trace) {
+  for (uint32_t i = 0; i < trace->events.count; i++) {
+    if (!is_idle_tick(&trace->events.items[i])) {
+      return true;
+    }
+  }
+  return false;
 }
 
 static int margin_at(int depth) {
@@ -89,6 +103,9 @@ static void print_event(const EventTrace *trace, FILE *stream, const TracedEvent
   cli_print(stream, "%*s%.*s", margin_at(depth), "", length, text);
   if (rule) {
     cli_print_styled(stream, STYLE_CYAN, "%s", rule);
+  }
+  if (ct_same(event->type, "tick")) {
+    cli_print_styled(stream, STYLE_DIM, "  (clock %" PRId64 ")", event->clock);
   }
   if (event->cause && (!event->parent || depth > MAX_DEPTH)) {
     cli_print_styled(stream, STYLE_DIM, "  (caused by %" PRId64 ")", event->cause);
@@ -139,7 +156,7 @@ static void print_tree(const EventTrace *trace, FILE *stream, const TracedEvent 
 
 void cli_trace_print(EventTrace *trace, FILE *stream) {
   for (uint32_t i = 0; i < trace->events.count; i++) {
-    if (!trace->events.items[i].parent) {
+    if (!trace->events.items[i].parent && !is_idle_tick(&trace->events.items[i])) {
       print_tree(trace, stream, &trace->events.items[i]);
     }
   }

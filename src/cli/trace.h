@@ -8,6 +8,7 @@
 typedef struct {
   int64_t number;
   int64_t cause;
+  int64_t clock;
   const char *type; /* These two belong to the pack. */
   const char *rule;
   uint32_t text; /* An offset in the trace's text. */
@@ -19,6 +20,7 @@ typedef struct {
 } TracedEvent;
 
 typedef struct {
+  const cantrip_match *match;
   VECTOR(TracedEvent) events;
   Buffer text;
   bool folds; /* Of a long run of like events from one rule, such as a deal, print the first and count the rest. */
@@ -27,6 +29,9 @@ typedef struct {
 /* Makes the trace hear what the viewer hears. Free it after the match's last command. */
 cantrip_status cli_trace_begin(EventTrace *trace, cantrip_match *match, int viewer);
 void cli_trace_free(EventTrace *trace);
+
+/* Whether it has heard anything but ticks that caused nothing. Those are never printed. */
+bool cli_trace_has_news(const EventTrace *trace);
 
 /* Prints the events that it has heard, and forgets them. */
 void cli_trace_print(EventTrace *trace, FILE *stream);

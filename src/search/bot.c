@@ -1,4 +1,4 @@
-/* The built-in bots. Each looks only at the list of moves that its seat is given. */
+/* The built-in bots, and the way to a pack's own. Each looks only at the list of moves that its seat is given. */
 #include "search/bot.h"
 
 #include "engine/match.h"
@@ -28,19 +28,32 @@ static int pick_eagerly(Bot *bot, const Match *match, int count) {
   return index;
 }
 
-const BotKind ct_bot_kinds[] = {
+static const BotKind built_in_bots[] = {
     {"random", pick_any, false},
     {"eager", pick_eagerly, false},
     {"reckless", pick_eagerly, true},
-    {0},
 };
 
-const BotKind *ct_find_bot(const char *name) {
-  const BotKind *kind = ct_bot_kinds;
-  while (kind->name && !ct_same(kind->name, name)) {
-    kind++;
+BotKind ct_bot_kind_at(const cantrip_pack *pack, uint32_t index) {
+  if (index < pack->policies.count) {
+    return (BotKind){.name = pack->policies.items[index].name};
   }
-  return kind->name ? kind : NULL;
+  index -= pack->policies.count;
+  return index < COUNT_OF(built_in_bots) ? built_in_bots[index] : (BotKind){0};
+}
+
+BotKind ct_find_bot(const cantrip_pack *pack, Suggestion *suggestion) {
+  for (uint32_t i = 0;; i++) {
+    BotKind kind = ct_bot_kind_at(pack, i);
+    if (!kind.name || ct_span_is(suggestion->wanted, kind.name)) {
+      return kind;
+    }
+    ct_consider(suggestion, kind.name);
+  }
+}
+
+const char *ct_default_bot(const cantrip_pack *pack, const char *fallback) {
+  return pack->tick_rate && pack->policies.count ? pack->policies.items[0].name : fallback;
 }
 
 Bot ct_new_bot(const BotKind *kind, uint64_t seed, int seat) {
@@ -67,6 +80,9 @@ static cantrip_status list_blocked_moves(Match *match, int seat, int *count) {
 }
 
 cantrip_status ct_bot_pick(Bot *bot, cantrip_match *match, int seat, int *index) {
+  if (!bot->kind->pick) {
+    return cantrip_match_suggest(match, seat, bot->kind->name, &bot->random, index);
+  }
   int count = 0;
   cantrip_status status = cantrip_match_list_moves(match, seat, &count);
   if (count > 0 && bot->has_tried) {

@@ -5,12 +5,13 @@
 #include <stdbool.h>
 
 #include "base/buffer.h"
+#include "base/text.h"
 
 typedef struct Bot Bot;
 
 typedef struct {
   const char *name;
-  int (*pick)(Bot *bot, const cantrip_match *match, int count);
+  int (*pick)(Bot *bot, const cantrip_match *match, int count); /* NULL for the pack's policy of this name. */
   bool tries_blocked_moves;
 } BotKind;
 
@@ -20,19 +21,24 @@ struct Bot {
   bool has_tried; /* Its last pick was a blocked move. */
 };
 
-/* `random` takes any legal move. `eager` takes an action hinted @pass only when nothing else is legal. `reckless` is
- * eager, but first tries one blocked move if it has any. The table ends with a NULL name. */
-extern const BotKind ct_bot_kinds[];
+/* The pack's policies and then the built-in bots, counted from 0. Past the last, the name is NULL.
+ *
+ * `random` takes any legal move. `eager` takes an action hinted @pass only when nothing else is legal. `reckless` is
+ * eager, but first tries one blocked move if it has any. */
+BotKind ct_bot_kind_at(const cantrip_pack *pack, uint32_t index);
 
-/* Returns NULL if there is no such bot. */
-const BotKind *ct_find_bot(const char *name);
+/* The first bot with the name that the suggestion wants. If there is none, the result's name is NULL. */
+BotKind ct_find_bot(const cantrip_pack *pack, Suggestion *suggestion);
+
+/* The first policy of a real-time pack, since a built-in bot never waits. Otherwise the fallback. */
+const char *ct_default_bot(const cantrip_pack *pack, const char *fallback);
 
 /* Bots that share a seed but not a seat draw different numbers, and none draws those of a match with that seed. */
 Bot ct_new_bot(const BotKind *kind, uint64_t seed, int seat);
 
-/* Lists the seat's moves and stores the index of the bot's pick, or -1 if the seat has no legal move. The index is one
- * for cantrip_match_move_text and cantrip_match_choose. A bot that tries blocked moves may get CANTRIP_CANCELLED from
- * the second. */
+/* Lists the seat's moves and stores the index of the bot's pick, or -1 if it has no legal move or waits. The index is
+ * one for cantrip_match_move_text and cantrip_match_choose. A bot that tries blocked moves may get CANTRIP_CANCELLED
+ * from the second. */
 cantrip_status ct_bot_pick(Bot *bot, cantrip_match *match, int seat, int *index);
 
 #endif

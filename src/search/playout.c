@@ -8,7 +8,8 @@ typedef struct {
   const Plan *plan;
   Playout *playout;
   Bot bots[MAX_PLAYERS];
-  int seat; /* The last to move. */
+  int seat;    /* The last to move. */
+  int offered; /* How many seats have had their chance to move since the last tick. */
   Buffer command;
 } Game;
 
@@ -62,6 +63,19 @@ static bool make_move(Game *game, int index) {
   return conclude(game, game->command.items, outcome);
 }
 
+static cantrip_status ask_seat(Game *game, int seat, int *index) {
+  cantrip_status status = ct_bot_pick(&game->bots[seat - 1], game->match, seat, index);
+  int count = 0;
+  /* A seat is not told why its listing faults, so the host lists again for the message. */
+  if (status == CANTRIP_FAULT && cantrip_match_list_moves(game->match, seat, &count) == CANTRIP_FAULT) {
+    cantrip_match_list_moves(game->match, CANTRIP_HOST, &count);
+  } else if (status == CANTRIP_FAULT) {
+    /* The fault is in the policy, whose message that listing has just replaced. */
+    ct_bot_pick(&game->bots[seat - 1], game->match, seat, index);
+  }
+  return status;
+}
+
 /* The search starts after the last seat to move, so that seats that can move at the same time take turns. */
 static cantrip_status pick_move(Game *game, int *index) {
   int players = cantrip_match_players(game->match);
@@ -69,29 +83,42 @@ static cantrip_status pick_move(Game *game, int *index) {
   *index = -1;
   for (int asked = 0; asked < players && *index < 0 && status == CANTRIP_OK; asked++) {
     game->seat = game->seat % players + 1;
-    status = ct_bot_pick(&game->bots[game->seat - 1], game->match, game->seat, index);
-  }
-  if (status == CANTRIP_FAULT) {
-    /* Lists again as the host, for the message. */
-    int count = 0;
-    cantrip_match_list_moves(game->match, CANTRIP_HOST, &count);
+    status = ask_seat(game, game->seat, index);
   }
   return status;
+}
+
+/* Offers the seats that have not had their chance since the last tick a move. The index is -1 if all let it go. */
+static cantrip_status pick_timed_move(Game *game, int *index) {
+  cantrip_status status = CANTRIP_OK;
+  *index = -1;
+  while (game->offered < cantrip_match_players(game->match) && *index < 0 && status == CANTRIP_OK) {
+    status = ask_seat(game, ++game->offered, index);
+  }
+  return status;
+}
+
+static bool tick(Game *game) {
+  game->offered = 0;
+  game->playout->ticks++;
+  return conclude(game, "host tick", cantrip_match_advance(game->match, 1));
 }
 
 static Ending play(Game *game) {
   while (cantrip_match_phase(game->match) != CANTRIP_OVER) {
     int index = 0;
-    if (game->playout->decisions == game->plan->max_decisions) {
+    bool is_timed = game->match->pack->tick_rate && cantrip_match_phase(game->match) == CANTRIP_PLAYING;
+    if (game->playout->decisions == game->plan->max_decisions ||
+        (is_timed && game->playout->ticks == game->plan->max_ticks)) {
       return ENDING_CAPPED;
     }
-    if (pick_move(game, &index) != CANTRIP_OK) {
+    if ((is_timed ? pick_timed_move(game, &index) : pick_move(game, &index)) != CANTRIP_OK) {
       return ENDING_FAULT;
     }
-    if (index < 0) {
+    if (index < 0 && !is_timed) {
       return ENDING_DEAD_END;
     }
-    if (!make_move(game, index)) {
+    if (!(index < 0 ? tick(game) : make_move(game, index))) {
       return ENDING_FAULT;
     }
   }
@@ -108,7 +135,7 @@ void ct_play_out(cantrip_match *match, const Plan *plan, uint64_t seed, Playout 
     return;
   }
   for (int seat = 1; seat <= cantrip_match_players(match); seat++) {
-    game.bots[seat - 1] = ct_new_bot(plan->bots[seat - 1], seed, seat);
+    game.bots[seat - 1] = ct_new_bot(&plan->bots[seat - 1], seed, seat);
   }
   for (uint32_t kind = 0; kind < kinds; kind++) {
     cards[kind].made_in_setup = ct_census(match, kind)->made;

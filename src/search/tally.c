@@ -6,7 +6,21 @@
 #include "engine/match.h"
 #include "search/hint.h"
 
-bool ct_tally_init(Tally *tally, const Pack *pack) {
+static bool add_figures(Tally *tally, uint32_t seat) {
+  const Kind *kind = tally->pack->kinds.items[seat ? KIND_PLAYER : KIND_GAME];
+  for (uint32_t i = 0; i < kind->fields.count; i++) {
+    const Field *field = kind->fields.items[i];
+    if (ct_type_is(field->type, TYPE_INT) && ct_has_hint(&field->hints, "report")) {
+      if (!RESERVE(&tally->allocator, tally->figures, 1)) {
+        return false;
+      }
+      tally->figures.items[tally->figures.count++] = (Figure){.field = field, .seat = seat};
+    }
+  }
+  return true;
+}
+
+bool ct_tally_init(Tally *tally, const Pack *pack, int players) {
   const Kind *game = pack->kinds.items[KIND_GAME];
   *tally = (Tally){.pack = pack, .allocator = pack->arena.allocator};
   for (uint32_t i = 0; i < game->fields.count; i++) {
@@ -20,7 +34,11 @@ bool ct_tally_init(Tally *tally, const Pack *pack) {
     ct_buffer_init(&tally->examples[ending].message, &tally->allocator);
   }
   tally->cards = ct_allocate(&tally->allocator, pack->kinds.count * sizeof(CardTally));
-  return tally->cards != NULL;
+  bool is_whole = tally->cards != NULL;
+  for (int seat = 0; is_whole && seat <= players; seat++) {
+    is_whole = add_figures(tally, (uint32_t)seat);
+  }
+  return is_whole;
 }
 
 void ct_tally_free(Tally *tally) {
@@ -28,6 +46,11 @@ void ct_tally_free(Tally *tally) {
     ct_buffer_free(&tally->examples[ending].message);
   }
   ct_release(&tally->allocator, tally->decision_counts.items);
+  for (uint32_t i = 0; i < tally->figures.count; i++) {
+    ct_release(&tally->allocator, tally->figures.items[i].values.items);
+  }
+  ct_release(&tally->allocator, tally->figures.items);
+  ct_release(&tally->allocator, tally->tick_counts.items);
   ct_release(&tally->allocator, tally->lengths.items);
   ct_release(&tally->allocator, tally->cards);
 }
@@ -56,7 +79,19 @@ static uint64_t count_bits(uint32_t bits) {
   return count;
 }
 
-static bool add_result(Tally *tally, const Match *match, const Playout *playout) {
+/* A field counts with its modifiers, as the table shows it. If one of them faults, the stored value stands in. */
+static bool count_figure(Tally *tally, Match *match, Figure *figure) {
+  uint32_t holder = figure->seat ? ct_player(match, figure->seat) : tally->pack->game;
+  Bookmark bookmark;
+  ct_begin_reading(match, &bookmark);
+  Word value = ct_read(match, holder, figure->field);
+  if (ct_end_reading(match, &bookmark) != CANTRIP_OK) {
+    value = ct_base_value(match, holder, figure->field);
+  }
+  return count_length(tally, &figure->values, value);
+}
+
+static bool add_result(Tally *tally, Match *match, const Playout *playout) {
   tally->draws += match->core.winners == 0;
   for (int seat = 1; seat <= cantrip_match_players(match); seat++) {
     tally->wins[seat - 1] += (uint64_t)cantrip_match_won(match, seat);
@@ -65,16 +100,23 @@ static bool add_result(Tally *tally, const Match *match, const Playout *playout)
     tally->cards[kind].choosers += count_bits(playout->cards[kind].choosers);
     tally->cards[kind].winners += count_bits(playout->cards[kind].choosers & match->core.winners);
   }
+  for (uint32_t i = 0; i < tally->figures.count; i++) {
+    if (!count_figure(tally, match, &tally->figures.items[i])) {
+      return false;
+    }
+  }
   return count_length(tally, &tally->decision_counts, (int64_t)playout->decisions) &&
+         (!tally->pack->tick_rate || count_length(tally, &tally->tick_counts, (int64_t)playout->ticks)) &&
          (!tally->length_field ||
           count_length(tally, &tally->lengths, ct_base_value(match, tally->pack->game, tally->length_field)));
 }
 
-bool ct_tally_add(Tally *tally, uint64_t game, const cantrip_match *match, const Playout *playout) {
+bool ct_tally_add(Tally *tally, uint64_t game, cantrip_match *match, const Playout *playout) {
   Example *example = &tally->examples[playout->ending];
   tally->games++;
   tally->endings[playout->ending]++;
   tally->decisions += playout->decisions;
+  tally->ticks += playout->ticks;
   tally->checksum += ct_hash_next(ct_hash_next(playout->checksum, playout->decisions), game);
   for (uint32_t kind = 0; kind < tally->pack->kinds.count; kind++) {
     tally->cards[kind].appeared += playout->cards[kind].appeared;
@@ -99,6 +141,16 @@ int64_t ct_percentile(const Histogram *histogram, unsigned percent) {
     reached += histogram->items[++at].value;
   }
   return histogram->items[at].key;
+}
+
+double ct_mean(const Histogram *histogram) {
+  double sum = 0;
+  double count = 0;
+  for (uint32_t i = 0; i < histogram->count; i++) {
+    sum += (double)histogram->items[i].key * (double)histogram->items[i].value;
+    count += (double)histogram->items[i].value;
+  }
+  return sum / count;
 }
 
 Interval ct_wilson_interval(uint64_t successes, uint64_t trials) {

@@ -5,7 +5,7 @@
 #include "base/sort.h"
 #include "search/playout.h"
 
-/* How many games had each length, in order of length. */
+/* How many games had each length or value, from the least. */
 typedef VECTOR(Pair) Histogram;
 
 typedef struct {
@@ -14,6 +14,13 @@ typedef struct {
   uint64_t choosers; /* Seats that chose it at least once, over the finished games. */
   uint64_t winners;  /* Those of them that won. */
 } CardTally;
+
+/* What a field with the hint @report came to in the finished games. */
+typedef struct {
+  const Field *field;
+  uint32_t seat; /* 0 for a field of the game. */
+  Histogram values;
+} Figure;
 
 /* The game with the lowest number among those that ended in some way. */
 typedef struct {
@@ -32,19 +39,23 @@ typedef struct {
   uint64_t wins[MAX_PLAYERS]; /* By seat, from the first. */
   uint64_t draws;
   uint64_t decisions;
+  uint64_t ticks;
   uint64_t checksum;
-  Histogram decision_counts; /* These two are of the finished games. */
+  Histogram decision_counts; /* These three are of the finished games. */
+  Histogram tick_counts;
   Histogram lengths;
+  VECTOR(Figure) figures;
   CardTally *cards; /* One for each of the pack's kinds. */
 } Tally;
 
 /* Each function that returns a bool returns false when out of memory. */
-bool ct_tally_init(Tally *tally, const Pack *pack);
+bool ct_tally_init(Tally *tally, const Pack *pack, int players);
 void ct_tally_free(Tally *tally);
-bool ct_tally_add(Tally *tally, uint64_t game, const cantrip_match *match, const Playout *playout);
+bool ct_tally_add(Tally *tally, uint64_t game, cantrip_match *match, const Playout *playout);
 
 /* The least length that at least this percentage of the games do not exceed. The histogram must not be empty. */
 int64_t ct_percentile(const Histogram *histogram, unsigned percent);
+double ct_mean(const Histogram *histogram);
 
 typedef struct {
   double low;
