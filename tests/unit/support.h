@@ -13,6 +13,7 @@
 
 #define DUEL "rules/duel/*.rules"
 #define INNOVATION "rules/innovation/*.rules"
+#define TOWER "rules/tower/*.rules"
 #define BAZAAR "tests/unit/packs/bazaar.rules"
 #define FAULTS "tests/unit/packs/faults.rules"
 #define SECRETS "tests/unit/packs/secrets.rules"
