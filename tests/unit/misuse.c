@@ -148,7 +148,7 @@ START_TEST(a_list_of_moves_ends_with_the_next_command) {
 
 START_TEST(a_bad_setting_says_what_is_allowed) {
   static const char *const options[][3] = {
-      {"gaol", "5", "did you mean 'goal'?"}, {"purse", "6", "0, 1, 2, 3, 4, 5"}, {"purse", "lots", "'lots'"}};
+      {"gaol", "5", "did you mean 'goal'?"}, {"purse", "6", "from 0 to 5"}, {"purse", "lots", "'lots'"}};
   cantrip_match *match = new_match(load_pack(BAZAAR, NULL), 0, NULL);
   for (int i = 0; i < LENGTH_OF(options); i++) {
     ASSERT_STATUS(cantrip_match_set_option(match, options[i][0], options[i][1]), CANTRIP_INVALID);
