@@ -18,7 +18,7 @@ static void skip_the_obvious(Match *match, Choice *choice) {
   choice->is_open = choice->options && ct_list_count(choice->picks) < choice->most;
 }
 
-void ct_ask(Match *match, const Word *arguments, bool always) {
+void ct_ask(Match *match, const Word *arguments, int flags) {
   if (!ct_require(match, arguments[0], "the player to ask") || !ct_make_room(match, AREA_CHOICES, WORDS_OF(Choice))) {
     return;
   }
@@ -30,8 +30,9 @@ void ct_ask(Match *match, const Word *arguments, bool always) {
                      .most = arguments[4],
                      .type = arguments[5],
                      .seat = ct_seat(match, arguments[0]),
-                     .is_open = true};
-  if (!always || choice->most < 1) {
+                     .is_open = true,
+                     .reveals = flags & ASK_REVEALS};
+  if (!(flags & ASK_ALWAYS) || choice->most < 1) {
     skip_the_obvious(match, choice);
   }
 }

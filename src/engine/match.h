@@ -68,7 +68,8 @@ typedef struct {
   Word most;
   Word type; /* Of an option: its id above its base. */
   uint32_t seat;
-  uint32_t is_open;
+  bool is_open;
+  bool reveals;
 } Choice;
 
 typedef struct {
@@ -472,7 +473,7 @@ NATIVES(NATIVE_PROTOTYPE)
 /* Returns false, after a fault, if the value is none. */
 bool ct_require(Match *match, Word value, const char *what);
 
-void ct_ask(Match *match, const Word *arguments, bool always);
+void ct_ask(Match *match, const Word *arguments, int flags);
 bool ct_is_waiting(const Match *match);
 Word ct_collect_picks(Match *match);
 Choice *ct_open_choice(const Match *match, uint32_t seat);
@@ -549,6 +550,7 @@ void ct_find_blocker(Match *match, Move *move);
 void ct_list_moves(Match *match, int viewer, bool keep_blocked);
 
 /* A move's arguments. An action's first is its player, which the text of a move leaves out. */
+bool ct_move_reveals(const Match *match, const Move *move);
 uint32_t ct_move_size(const Match *match, const Move *move);
 Setting ct_move_field(const Match *match, const Move *move, uint32_t index);
 void ct_write_move(Namer *namer, const Move *move, bool with_seat);

@@ -43,6 +43,10 @@ static void offer_answers(Match *match, uint32_t seat) {
   }
 }
 
+bool ct_move_reveals(const Match *match, const Move *move) {
+  return move->kind == MOVE_ANSWER && ct_open_choice(match, move->seat)->reveals;
+}
+
 uint32_t ct_move_size(const Match *match, const Move *move) {
   const Pack *pack = match->pack;
   if (move->kind == MOVE_ACTION || move->kind == MOVE_EVENT) {
@@ -67,8 +71,9 @@ static uint64_t disguise_of(Match *match, int viewer, const Move *move) {
   for (uint32_t i = move->kind == MOVE_ACTION; i < ct_move_size(match, move); i++) {
     Word value = move->arguments[i];
     if (ct_move_field(match, move, i).type.base == TYPE_ENTITY && value && !ct_sees(match, viewer, (uint32_t)value)) {
-      value =
-          (Word)((uint64_t)ct_entity(match, value)->zone << 32) + (Word)(uint32_t)ct_back_of(match, (uint32_t)value);
+      value = ct_move_reveals(match, move) ? ct_record(match, value)->kind
+                                           : (Word)((uint64_t)ct_entity(match, value)->zone << 32) +
+                                                 (Word)(uint32_t)ct_back_of(match, (uint32_t)value);
       is_blind = true;
     }
     hash = hash * 0x100000001B3U + (uint64_t)value;
@@ -163,6 +168,7 @@ void ct_write_move(Namer *namer, const Move *move, bool with_seat) {
                 : move->kind == MOVE_EVENT ? match->pack->events.items[move->id]->name
                                            : words[move->kind]);
   namer->locates = true;
+  namer->reveals = ct_move_reveals(match, move);
   for (uint32_t i = move->kind == MOVE_ACTION; i < ct_move_size(match, move); i++) {
     ct_write_char(out, ' ');
     ct_write_value(&namer->writer, ct_move_field(match, move, i).type, move->arguments[i]);

@@ -146,9 +146,12 @@ static cantrip_status read_arguments(Match *match, const Reading *reading, Move 
 }
 
 /* A definition's name will do for any of its entities that the viewer can see. */
-static bool is_word_for(Match *match, int viewer, Span word, Type type, Word value) {
+static bool is_word_for(Match *match, int viewer, Span word, const Move *offer, uint32_t index) {
+  Type type = ct_move_field(match, offer, index).type;
+  Word value = offer->arguments[index];
   Namer namer = ct_namer(match, &match->output, viewer, CANTRIP_TEXT);
   namer.locates = true;
+  namer.reveals = ct_move_reveals(match, offer);
   if ((type.base == TYPE_ENTITY && value && ct_span_is(word, ct_kind_of(match, value)->name) &&
        ct_sees(match, viewer, (uint32_t)value)) ||
       (type.base == TYPE_BOOL && ct_span_is(word, value ? "true" : "false"))) {
@@ -165,8 +168,7 @@ static bool is_word_for(Match *match, int viewer, Span word, Type type, Word val
 static bool is_meant(Match *match, int viewer, const Reading *reading, const Move *offer) {
   uint32_t first = offer->kind == MOVE_ACTION;
   for (uint32_t i = 0; i < reading->count; i++) {
-    if (!is_word_for(match, viewer, reading->words[i], ct_move_field(match, offer, first + i).type,
-                     offer->arguments[first + i])) {
+    if (!is_word_for(match, viewer, reading->words[i], offer, first + i)) {
       return false;
     }
   }

@@ -128,7 +128,9 @@ static void write_choices(Namer *namer) {
       Word all = (Word)ct_list_count(choice->picks) + ct_list_count(choice->options);
       ct_json_key(out, "prompt");
       ct_write_message(&namer->writer, choice->prompt);
+      namer->reveals = choice->reveals;
       write_entry(namer, "picked", ct_list_of(ct_option_type(choice)), choice->picks);
+      namer->reveals = false;
       ct_json_integer(out, "least", choice->least < 0 ? 0 : choice->least < all ? choice->least : all);
       ct_json_integer(out, "most", choice->most < all ? choice->most : all);
     }
@@ -166,7 +168,7 @@ static void write_move(Namer *namer, const Move *move) {
     write_entry(namer, NULL, ct_move_field(match, move, i).type, move->arguments[i]);
   }
   ct_write_char(out, ']');
-  namer->locates = false;
+  namer->locates = namer->reveals = false;
   if (move->blocker != NO_HOOK) {
     write_blocker(namer, move);
   }

@@ -74,7 +74,7 @@ typedef struct {
   X(TIMER)        /* a = whether the timer in field k elapses. From b: its record, its period or 0, its rate. */       \
   X(CAN)          /* a = whether action k, with arguments from b, would pass the vetoes */                             \
   X(OFFER)        /* List action k, with arguments from b, as a move. */                                               \
-  X(ASK)          /* Post a choice, even one with a single answer if k. From b: player, prompt, options, range. */     \
+  X(ASK)          /* Post a choice, with the flags k. From b: player, prompt, options, least, most, type. */           \
   X(WAIT)         /* Pause until every choice is answered; then a = the picks. */                                      \
   X(CALL)         /* Call the routine at k, whose frame starts at b. The result is left in a. */                       \
   X(RETURN)       /* Return a. */                                                                                      \
@@ -92,6 +92,9 @@ typedef enum {
   OPCODES(OPCODE_ENUMERATOR)
 #undef OPCODE_ENUMERATOR
 } Opcode;
+
+/* Ask even if there is only one answer, and show the chooser the faces of hidden options. */
+enum { ASK_ALWAYS = 1, ASK_REVEALS = 2 };
 
 /* Every program starts with these. A command's first frame returns to CODE_DRAIN, and a pure routine to CODE_HALT.
  * A return looks at the instruction before its address, so the first is a filler. */

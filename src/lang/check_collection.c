@@ -172,7 +172,7 @@ static Node *check_posting(Checker *checker, const Syntax *syntax, Node *player,
   ct_add_node(&arguments, ct_constant(checker, INT_TYPE, packed_type, syntax->place));
   Node *post = ct_branch(checker, NODE_SPREAD, NO_TYPE, arguments.first, NULL);
   post->op = OP_ASK;
-  post->value = (syntax->flags & FLAG_ALWAYS) != 0;
+  post->value = (syntax->flags & FLAG_ALWAYS ? ASK_ALWAYS : 0) | (syntax->flags & FLAG_REVEALS ? ASK_REVEALS : 0);
   post->place = syntax->place;
   ct_add_node(&statements, post);
   return ct_block(checker, NO_TYPE, statements, syntax->place);

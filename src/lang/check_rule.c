@@ -302,8 +302,11 @@ static void check_change(Checker *checker, Builder *builder, const Syntax *chang
   }
   Type type = target->type;
   bool is_set = ct_type_is(type, TYPE_SET);
-  if (target->kind != NODE_FIELD || target->field->kind->sort == SORT_MECHANIC || target->field->id == FIELD_OWNER ||
-      !ct_can_be_stored(type)) {
+  if (target->kind == NODE_FIELD && !ct_can_be_stored(type)) {
+    ct_error(checker->diagnostics, target->place, "a modifier cannot change a list or text");
+    return;
+  }
+  if (target->kind != NODE_FIELD || target->field->kind->sort == SORT_MECHANIC || target->field->id == FIELD_OWNER) {
     ct_error(checker->diagnostics, target->place, "a modifier changes one named field of an entity, as in self.cost");
     return;
   }

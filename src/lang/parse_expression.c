@@ -144,7 +144,8 @@ static Syntax *parse_quantifier(Parser *parser) {
   return node;
 }
 
-/* ask = "ask" ( player | "each" name "in" players ) text [ "always" ] [ [ "maybe" | "pick" count ] "from" options ] */
+/* ask = "ask" ( player | "each" name "in" players ) text [ "always" ] [ "reveals" ]
+ *       [ [ "maybe" | "pick" count ] "from" options ] */
 static Syntax *parse_ask(Parser *parser) {
   Syntax *node = ct_syntax(parser, SYNTAX_ASK);
   ct_advance(parser);
@@ -158,6 +159,7 @@ static Syntax *parse_ask(Parser *parser) {
   }
   node->b = parse_postfix(parser);
   node->flags |= ct_accept(parser, "always") ? FLAG_ALWAYS : 0;
+  node->flags |= ct_accept(parser, "reveals") ? FLAG_REVEALS : 0;
   if (ct_accept(parser, "maybe")) {
     node->flags |= FLAG_MAYBE;
   } else if (ct_accept(parser, "pick")) {

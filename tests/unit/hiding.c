@@ -289,7 +289,21 @@ START_TEST(a_private_event_leaves_no_gap_in_the_numbers) {
   }
 }
 
+START_TEST(a_choice_that_reveals_shows_faces_to_the_chooser_alone) {
+  const cantrip_pack *pack = load_pack(NULL, "use piles\ncard axe {}\ncard bow {}\n"
+                                             "action search(agent: player from players[0]) {\n"
+                                             "  do move(ask agent \"Which?\" reveals from agent.deck, agent.hand)\n}");
+  cantrip_match *match = start(new_match(pack, 0, "p1 { deck [bow, axe, bow] }"));
+  PLAY(match, "p1 search");
+  ASSERT_SAME(moves_of(match, 1), "answer axe\nanswer bow\n");
+  ASSERT_LACKS(view_of(match, 2), "bow");
+  ASSERT_APPLY(match, 1, "answer bow", CANTRIP_OK);
+  ASSERT_SAME(value_of(match, "p1.hand == [bow]"), "true");
+}
+END_TEST
+
 void add_hiding_tests(TCase *tests) {
+  tcase_add_test(tests, a_choice_that_reveals_shows_faces_to_the_chooser_alone);
   tcase_add_loop_test(tests, hidden_moves_look_the_same_whatever_the_cards, 0, 2);
   tcase_add_test(tests, swapping_hidden_cards_in_a_duel_changes_nothing_for_the_foe);
   tcase_add_test(tests, the_order_of_a_hidden_hand_does_not_show);

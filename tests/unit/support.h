@@ -36,6 +36,7 @@ void add_misuse_tests(TCase *tests);
 void add_mutation_tests(TCase *tests);
 void add_pack_tests(TCase *tests);
 void add_position_tests(TCase *tests);
+void add_real_time_tests(TCase *tests);
 void add_tick_tests(TCase *tests);
 
 /* ---- Assertions. Check's own write to a file each time that they pass, which is too slow for inner loops. ---- */
