@@ -112,12 +112,15 @@ static void roll_back(Match *match) {
 }
 
 /* If the move that faulted was the only legal one, nobody could go on. */
-static cantrip_status halt_if_stuck(Match *match) {
+static cantrip_status halt_if_stuck(Match *match, const Move *move) {
   Bookmark bookmark;
   ct_begin_reading(match, &bookmark);
   Trial trial = ct_begin_trial(match);
   ct_list_moves(match, CANTRIP_HOST, false);
-  bool is_stuck = match->legal == 1;
+  const Move *only = match->legal == 1 ? match->moves.items : NULL;
+  bool is_stuck = only && only->kind == move->kind && only->seat == move->seat &&
+                  (move->kind != MOVE_ACTION || only->id == move->id) &&
+                  memcmp(only->arguments, move->arguments, ct_move_size(match, move) * sizeof(Word)) == 0;
   match->legal = 0;
   ct_end_trial(match, &trial);
   if (ct_end_reading(match, &bookmark) != CANTRIP_OK) {
@@ -135,7 +138,7 @@ static cantrip_status end_in_failure(Match *match, const Move *move) {
     match->core.phase = CANTRIP_HALTED;
   } else if (status == CANTRIP_FAULT && move && move->kind <= MOVE_DONE &&
              (!match->pack->tick_rate || match->core.phase == CANTRIP_ASKING)) {
-    status = halt_if_stuck(match);
+    status = halt_if_stuck(match, move);
   }
   if (status == CANTRIP_FAULT && move && match->taps.after && !match->taps.after(match, move, status)) {
     match->core.phase = match->saved_core.phase;

@@ -9,16 +9,6 @@ static Word since(const Match *match, uint32_t start) {
   return ct_list(start, top(match) - start);
 }
 
-/* Work that grows with the lists spends steps, as the same loop would if it were written in a rule. */
-static bool spend(Match *match, uint64_t steps) {
-  if (steps > (uint64_t)(match->steps_left > 0 ? match->steps_left : 0)) {
-    ct_spend_all_steps(match);
-    return false;
-  }
-  match->steps_left -= (int32_t)steps;
-  return true;
-}
-
 static void copy_to_top(Match *match, Word list) {
   uint32_t count = ct_list_count(list);
   if (count && ct_make_room(match, AREA_LISTS, count)) {
@@ -44,7 +34,7 @@ NATIVE(list_push, list, item, unused_c) {
 }
 
 NATIVE(list_join, list, more, unused_c) {
-  if (!list || !more || !spend(match, ct_list_count(more))) {
+  if (!list || !more || !ct_spend(match, ct_list_count(more))) {
     return list ? list : more;
   }
   uint32_t start = bring_to_top(match, list);
@@ -58,7 +48,7 @@ static bool contains(Match *match, Word list, Word item) {
   while (at < ct_list_count(list) && items[at] != item) {
     at++;
   }
-  return spend(match, at / 8) && at < ct_list_count(list);
+  return ct_spend(match, at / 8) && at < ct_list_count(list);
 }
 
 NATIVE(list_contains, item, list, unused_c) {
@@ -67,7 +57,7 @@ NATIVE(list_contains, item, list, unused_c) {
 
 NATIVE(list_without, list, unwanted, unused_c) {
   uint32_t start = top(match);
-  spend(match, ct_list_count(list));
+  ct_spend(match, ct_list_count(list));
   for (uint32_t i = 0; i < ct_list_count(list) && match->status == CANTRIP_OK; i++) {
     if (!contains(match, unwanted, ct_items(match, list)[i])) {
       ct_push(match, AREA_LISTS, ct_items(match, list)[i]);
@@ -78,7 +68,7 @@ NATIVE(list_without, list, unwanted, unused_c) {
 
 NATIVE(list_distinct, list, unused_b, unused_c) {
   uint32_t start = top(match);
-  spend(match, ct_list_count(list));
+  ct_spend(match, ct_list_count(list));
   for (uint32_t i = 0; i < ct_list_count(list) && match->status == CANTRIP_OK; i++) {
     if (!contains(match, since(match, start), ct_items(match, list)[i])) {
       ct_push(match, AREA_LISTS, ct_items(match, list)[i]);
@@ -129,7 +119,7 @@ NATIVE(list_drop, list, count, unused_c) {
 
 NATIVE(list_reversed, list, unused_b, unused_c) {
   uint32_t start = top(match);
-  for (uint32_t i = spend(match, ct_list_count(list)) ? ct_list_count(list) : 0; i > 0; i--) {
+  for (uint32_t i = ct_spend(match, ct_list_count(list)) ? ct_list_count(list) : 0; i > 0; i--) {
     ct_push(match, AREA_LISTS, ct_items(match, list)[i - 1]);
   }
   return since(match, start);
@@ -137,7 +127,7 @@ NATIVE(list_reversed, list, unused_b, unused_c) {
 
 NATIVE(list_repeat, item, count, unused_c) {
   uint32_t start = top(match);
-  for (Word i = count > 0 && spend(match, (uint64_t)count) ? count : 0; i > 0; i--) {
+  for (Word i = count > 0 && ct_spend(match, (uint64_t)count) ? count : 0; i > 0; i--) {
     ct_push(match, AREA_LISTS, item);
   }
   return since(match, start);
@@ -145,7 +135,7 @@ NATIVE(list_repeat, item, count, unused_c) {
 
 NATIVE(list_equal, a, b, unused_c) {
   uint32_t count = ct_list_count(a);
-  return count == ct_list_count(b) && spend(match, count / 8) &&
+  return count == ct_list_count(b) && ct_spend(match, count / 8) &&
          (!count || memcmp(ct_items(match, a), ct_items(match, b), count * sizeof(Word)) == 0);
 }
 
@@ -153,7 +143,7 @@ NATIVE(list_equal, a, b, unused_c) {
 static uint32_t sort_at_top(Match *match, Word list, uint32_t stride) {
   uint32_t start = top(match);
   uint32_t count = ct_list_count(list) / stride;
-  if (count && spend(match, count) && ct_make_room(match, AREA_LISTS, (size_t)count * WORDS_OF(Pair))) {
+  if (count && ct_spend(match, count) && ct_make_room(match, AREA_LISTS, (size_t)count * WORDS_OF(Pair))) {
     Pair *pairs = (Pair *)(match->areas[AREA_LISTS].items + start);
     for (uint32_t i = 0; i < count; i++) {
       pairs[i] = (Pair){ct_items(match, list)[i * stride + stride - 1], i};
@@ -205,7 +195,7 @@ NATIVE(list_best, keyed, highest, unused_c) {
 
 NATIVE(list_definitions, list, unused_b, unused_c) {
   uint32_t start = top(match);
-  for (uint32_t i = 0; i < ct_list_count(list) && spend(match, 1); i++) {
+  for (uint32_t i = 0; i < ct_list_count(list) && ct_spend(match, 1); i++) {
     Word entity = ct_items(match, list)[i];
     ct_push(match, AREA_LISTS,
             entity && ct_kind_of(match, entity)->sort == SORT_DEFINITION ? ct_record(match, entity)->kind : 0);
@@ -216,7 +206,7 @@ NATIVE(list_definitions, list, unused_b, unused_c) {
 NATIVE(list_of_zone, zone, unused_b, unused_c) {
   Words *lists = &match->areas[AREA_LISTS];
   uint32_t start = top(match);
-  if (ct_require(match, zone, "the zone") && spend(match, ct_zone(match, zone)->count) &&
+  if (ct_require(match, zone, "the zone") && ct_spend(match, ct_zone(match, zone)->count) &&
       ct_make_room(match, AREA_LISTS, ct_zone(match, zone)->count)) {
     EACH_IN_ZONE(entity, match, zone) {
       lists->items[lists->count++] = entity;
@@ -237,7 +227,7 @@ NATIVE(list_of_set, set, unused_b, unused_c) {
 
 NATIVE(set_of_list, list, unused_b, unused_c) {
   uint64_t set = 0;
-  for (uint32_t i = spend(match, ct_list_count(list)) ? ct_list_count(list) : 0; i > 0; i--) {
+  for (uint32_t i = ct_spend(match, ct_list_count(list)) ? ct_list_count(list) : 0; i > 0; i--) {
     set |= (uint64_t)1 << (ct_items(match, list)[i - 1] & 63);
   }
   return (Word)set;
@@ -246,13 +236,17 @@ NATIVE(set_of_list, list, unused_b, unused_c) {
 /* The oldest first. */
 NATIVE(every, kind, unused_b, unused_c) {
   uint32_t start = top(match);
+  uint64_t present = 0;
   EACH_RECORD(record, match) {
+    present += ct_is_present(match, record);
     if (ct_is_present(match, record) && ct_kind_is(ct_kind_of(match, record), match->pack->kinds.items[kind])) {
       ct_push(match, AREA_LISTS, record);
       ct_push(match, AREA_LISTS, ct_record(match, record)->id);
     }
   }
-  return match->status == CANTRIP_OK ? ct_native_list_sorted(match, since(match, start), 0, 0) : 0;
+  return ct_spend(match, present / 8) && match->status == CANTRIP_OK
+             ? ct_native_list_sorted(match, since(match, start), 0, 0)
+             : 0;
 }
 
 static Word list_seats(Match *match, uint32_t seats) {

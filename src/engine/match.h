@@ -407,6 +407,16 @@ static inline uint32_t ct_listener_record(const Match *match, uint32_t at) {
 
 void ct_spend_all_events(Match *match);
 void ct_spend_all_steps(Match *match);
+
+/* Work that grows with a list or a zone spends steps, as the same loop would if it were written in a rule. */
+static inline bool ct_spend(Match *match, uint64_t steps) {
+  if (UNLIKELY(match->steps_left < 0 || steps > (uint64_t)match->steps_left)) {
+    ct_spend_all_steps(match);
+    return false;
+  }
+  match->steps_left -= (int32_t)steps;
+  return true;
+}
 void ct_post(Match *match, const EventType *type, uint32_t topic, const Word *fields);
 void ct_watch(Match *match, const EventType *type, const Word *fields);
 

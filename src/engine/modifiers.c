@@ -18,21 +18,26 @@ static Word common_factor(Word a, Word b) {
   return b < 0 ? -b : b;
 }
 
+static bool round_down(Tally *tally) {
+  bool fits = (tally->times == 1 && tally->parts == 1) || (ct_multiply(tally->value, tally->times, &tally->value) &&
+                                                           ct_divide(tally->value, tally->parts, &tally->value));
+  tally->times = tally->parts = 1;
+  return fits;
+}
+
+/* Where the exact fraction would outgrow 64 bits, what has gathered so far is rounded first. */
 static bool scale(Tally *tally, Word times, Word parts) {
-  if (!ct_multiply(tally->times, times, &tally->times) || !ct_multiply(tally->parts, parts, &tally->parts)) {
+  Word product = 0;
+  bool is_exact = ct_multiply(tally->times, times, &product) && ct_multiply(product, tally->value, &product) &&
+                  ct_multiply(tally->parts, parts, &product);
+  if ((!is_exact && !round_down(tally)) || !ct_multiply(tally->times, times, &tally->times) ||
+      !ct_multiply(tally->parts, parts, &tally->parts)) {
     return false;
   }
   Word factor = common_factor(tally->times, tally->parts);
   tally->times /= factor;
   tally->parts /= factor;
   return true;
-}
-
-static bool round_down(Tally *tally) {
-  bool fits = (tally->times == 1 && tally->parts == 1) || (ct_multiply(tally->value, tally->times, &tally->value) &&
-                                                           ct_divide(tally->value, tally->parts, &tally->value));
-  tally->times = tally->parts = 1;
-  return fits;
 }
 
 static bool apply(Tally *tally, Stage stage, Word amount, bool is_set) {

@@ -81,8 +81,8 @@ static uint64_t disguise_of(Match *match, int viewer, const Move *move) {
   return is_blind ? hash * 2 + 1 : 0;
 }
 
-/* Moves that differ only in hidden entities with the same backs become one, the first. They go last, in an order that
- * depends only on what can be seen. */
+/* Moves that differ only in hidden entities with the same backs become one, the first legal one. They go last, in an
+ * order that depends only on what can be seen. */
 static void merge_blind_moves(Match *match, int viewer) {
   Move *moves = match->moves.items;
   uint32_t count = 0;
@@ -92,7 +92,11 @@ static void merge_blind_moves(Match *match, int viewer) {
     while (at > 0 && moves[at - 1].disguise > disguise) {
       at--;
     }
+    if (disguise) {
+      ct_find_blocker(match, &moves[i]);
+    }
     if (disguise && at > 0 && moves[at - 1].disguise == disguise) {
+      moves[at - 1] = moves[at - 1].blocker != NO_HOOK && moves[i].blocker == NO_HOOK ? moves[i] : moves[at - 1];
       continue;
     }
     if (at != i) {

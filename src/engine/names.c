@@ -94,7 +94,11 @@ static void write_live(Writer *writer, Type type, Word value) {
 }
 
 Namer ct_namer(Match *match, Buffer *out, int viewer, cantrip_format format) {
-  return (Namer){.writer = {out, match->pack, format, &match->areas[AREA_LISTS].items, write_live},
+  return (Namer){.writer = {.out = out,
+                            .pack = match->pack,
+                            .format = format,
+                            .lists = &match->areas[AREA_LISTS].items,
+                            .write_live = write_live},
                  .match = match,
                  .viewer = viewer};
 }

@@ -104,6 +104,9 @@ static Word put_in(Match *match, uint32_t offset, uint32_t zone_offset, Word pla
   for (Word i = 0; next && i < place; i++) {
     next = ct_entity(match, next)->next;
   }
+  if (next && place >= 8) {
+    ct_spend(match, (uint64_t)place / 8);
+  }
   uint32_t *before_next = next ? &ct_entity(match, next)->previous : &zone->last;
   uint32_t previous = *before_next;
   if (ct_log(match, &entity->zone) && ct_log(match, &entity->previous)) {
@@ -136,7 +139,10 @@ static bool lies_within(const Match *match, uint32_t zone, uint32_t entity) {
 }
 
 static bool depends_on_predicate(const Match *match, uint32_t zone) {
-  return zone && ct_declaration_of(match, zone)->sight.audience == SEEN_IF;
+  while (zone && ct_declaration_of(match, zone)->sight.audience != SEEN_IF) {
+    zone = ct_entity(match, ct_zone(match, zone)->holder)->zone;
+  }
+  return zone != 0;
 }
 
 void ct_move(Match *match, uint32_t offset, uint32_t zone, Word place) {

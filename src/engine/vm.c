@@ -449,7 +449,7 @@ bool ct_call(Match *match, uint32_t entry, const Word *arguments, uint32_t count
   if (UNLIKELY(match->nesting == MAX_NESTED_READS)) {
     ct_fault(match, "modifiers or vetoes depend on one another %d deep", MAX_NESTED_READS);
   }
-  if (UNLIKELY(match->status != CANTRIP_OK)) {
+  if (UNLIKELY(!ct_spend(match, 1) || match->status != CANTRIP_OK)) {
     return false;
   }
   match->signal = 0;

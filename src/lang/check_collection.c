@@ -10,7 +10,15 @@ Node *ct_check_collection(Checker *checker, const Syntax *syntax, Type item_hint
   return ct_type_is(node->type, TYPE_SET) ? ct_as_list(checker, node) : node;
 }
 
+/* A list of none fits every type of list, so only the empty one may have that type. */
+static Type list_with(Type list, const Node *item) {
+  return list.base == TYPE_NONE && !item->type.list ? ct_list_of(ENTITY_TYPE) : list;
+}
+
 Node *ct_finish_list(Checker *checker, Node *items, Type type, Place place) {
+  EACH_NODE(item, items) {
+    type = list_with(type, item);
+  }
   EACH_NODE(item, items) {
     if (item->kind != NODE_CONSTANT) {
       Node *node = ct_node(checker, NODE_LIST, type, place);
@@ -37,8 +45,11 @@ Node *ct_check_list(Checker *checker, const Syntax *syntax, Type hint) {
     Type wanted = ct_is_collection(hint) || !items.first ? ct_item_type(hint) : type;
     Node *node = ct_convert(checker, ct_check(checker, item, wanted), ANY_TYPE);
     Type found = ct_item_of(node->type);
-    if (!items.first || (node->type.list && found.base == TYPE_NONE)) {
-      type = items.first ? type : found;
+    if (node->type.list && found.base == TYPE_NONE) {
+      continue;
+    }
+    if (!items.first) {
+      type = found;
     } else if (!ct_unify(checker, type, found, &type)) {
       return ct_convert(checker, node, node->type.list ? ct_list_of(type) : type);
     }
@@ -47,8 +58,8 @@ Node *ct_check_list(Checker *checker, const Syntax *syntax, Type hint) {
   if (type.base == TYPE_ERROR || ct_out_of_memory(checker)) {
     return ct_poison(checker, syntax->place);
   }
-  if (type.base == TYPE_NONE && items.first && !items.first->type.list) {
-    type = ct_is_collection(hint) && ct_can_be_none(ct_item_type(hint)) ? ct_item_type(hint) : ENTITY_TYPE;
+  if (type.base == TYPE_NONE && items.first && ct_is_collection(hint) && ct_can_be_none(ct_item_type(hint))) {
+    type = ct_item_type(hint);
   }
   return ct_finish_list(checker, items.first, ct_list_of(type), syntax->place);
 }
@@ -109,7 +120,7 @@ Node *ct_check_quantifier(Checker *checker, const Syntax *syntax) {
   node->type = type;
   if (fold == FOLD_EACH) {
     node->b = ct_type_is(node->b->type, TYPE_ZONE) ? ct_as_list(checker, node->b) : node->b;
-    node->type = ct_is_poison(node->b) ? ANY_TYPE : ct_list_of(node->b->type);
+    node->type = ct_is_poison(node->b) ? ANY_TYPE : list_with(ct_list_of(node->b->type), node->b);
   }
   if (fold != FOLD_KEYED || ct_is_poison(source)) {
     return ct_is_poison(source) ? source : node;

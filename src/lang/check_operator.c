@@ -209,7 +209,8 @@ static Node *combine_lists(Checker *checker, bool adds, Node *left, Node *right)
   right = ct_is_collection(right->type) && !(type.base == right->type.base && !right->type.list)
               ? ct_as_list(checker, right)
               : right;
-  if (!ct_unify(checker, type, ct_list_of(right->type), &type)) {
+  bool adds_none = ct_type_is(right->type, TYPE_NONE) && type.base != TYPE_NONE && !ct_can_be_none(ct_item_of(type));
+  if (adds_none || !ct_unify(checker, type, ct_list_of(right->type), &type)) {
     return ct_convert(checker, right, right->type.list ? left->type : ct_item_of(left->type));
   }
   if (adds) {

@@ -87,6 +87,14 @@ static void check_changed(Checker *checker, Builder *builder, const Syntax *call
   if (!field) {
     rule->event = NULL;
   } else if (field->is_fixed && ct_type_is(field->type, TYPE_FIELD)) {
+    if (!checker->scope->mechanic || !ct_kind_is(checker->scope->mechanic, field->kind)) {
+      ct_error(checker->diagnostics, name->place, "'%s' is a parameter of '%s', and only its rules can follow it",
+               field->name, field->kind->name);
+    }
+    /* The field may be declared higher up, where other kinds have it too. */
+    require(
+        checker, builder,
+        ct_test_kind(checker, ct_event_field(checker, CHANGED_ENTITY, call->place), ct_kind(checker, field->type.id)));
     types[CHANGED_ENTITY] = ct_type(TYPE_ENTITY, field->type.id);
     types[CHANGED_FIELD] = field->type;
     rule->key_parameter = field;
@@ -97,6 +105,11 @@ static void check_changed(Checker *checker, Builder *builder, const Syntax *call
     types[CHANGED_FIELD] = of_mechanic || field->type.base != TYPE_INT ? NO_TYPE : ct_type(TYPE_FIELD, field->kind->id);
     types[CHANGED_OLD] = types[CHANGED_NEW] = field->type;
     types[CHANGED_MECHANIC] = of_mechanic ? ct_type_of_kind(field->kind) : types[CHANGED_MECHANIC];
+    const Kind *named = name->a && !of_mechanic ? ct_resolve_kind(checker, name->a) : NULL;
+    if (named && named != field->kind) {
+      require(checker, builder, ct_test_kind(checker, ct_event_field(checker, CHANGED_ENTITY, call->place), named));
+      types[CHANGED_ENTITY] = ct_type_of_kind(named);
+    }
     rule->field = field;
     rule->field_count = field->indexing.count ? field->indexing.count : 1;
   }

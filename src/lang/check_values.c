@@ -63,7 +63,11 @@ static Word check_start(Checker *checker, const Kind *kind, Field *field, const 
   for (uint32_t i = 0; value->kind == SYNTAX_NAME && !field->is_const && i < kind->parameters.count; i++) {
     const Field *parameter = kind->parameters.items[i];
     if (ct_same(parameter->name, value->name)) {
-      ct_convert(checker, ct_constant(checker, parameter->type, 0, value->place), field->type);
+      if (!ct_type_fits(checker->pack, parameter->type, field->type)) {
+        const char *wanted = ct_type_name(checker, field->type);
+        ct_error(checker->diagnostics, value->place, "expected %s, but this is %s", wanted,
+                 ct_type_name(checker, parameter->type));
+      }
       ct_use(checker, ct_lookup_member(checker->pack, kind, ct_span(value->name)));
       field->starts_as = parameter;
       return 0;

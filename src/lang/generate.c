@@ -2,6 +2,8 @@
  * them like a stack. */
 #include "lang/ir.h"
 
+enum { MAX_CODE = 1 << 22 };
+
 /* Jumps that wait for their target are chained through their `jump` members. This is the last one's address plus 1. */
 typedef uint32_t Jumps;
 
@@ -43,6 +45,11 @@ static Instruction *emit(Generator *g, Opcode op, uint32_t a, uint32_t b, uint32
     return &g->spare;
   }
   return &pack->code.items[pack->code.count - 1];
+}
+
+/* Named triggers that pass their arguments on can make a short pack very long. */
+static bool is_full(const Generator *g) {
+  return g->pack->code.count > MAX_CODE || g->pack->arena.failed;
 }
 
 /* Makes the last instruction one of the waiting jumps. */
@@ -144,6 +151,9 @@ static void branch_on_test(Generator *g, const Node *node, bool when, Jumps *jum
 /* Jumps if the node's value is `when`, and otherwise goes on. */
 static void branch(Generator *g, const Node *node, bool when, Jumps *jumps) {
   uint32_t top = g->top;
+  if (is_full(g)) {
+    return;
+  }
   if (node->kind == NODE_NOT) {
     branch(g, node->a, !when, jumps);
   } else if (node->kind == NODE_AND || node->kind == NODE_OR) {
@@ -389,6 +399,9 @@ static void generate_statement(Generator *g, const Node *node, uint32_t target) 
 
 static void generate(Generator *g, const Node *node, uint32_t target) {
   uint32_t top = g->top;
+  if (is_full(g)) {
+    return;
+  }
   g->place = node->place;
   switch (node->kind) {
   case NODE_CONSTANT:
@@ -490,7 +503,9 @@ static void generate_routine(Generator *g, Routine *routine) {
                                               : OP_RETURN,
          0, 0, 0, 0);
   }
-  if (g->frame > MAX_REGISTERS) {
+  if (pack->code.count > MAX_CODE) {
+    ct_error(&pack->diagnostics, routine->place, "the pack passes %d instructions here", MAX_CODE);
+  } else if (g->frame > MAX_REGISTERS) {
     ct_error(&pack->diagnostics, routine->place, "this holds more than %d values at once; split it into smaller parts",
              MAX_REGISTERS);
   }
@@ -509,7 +524,7 @@ void ct_generate(Pack *pack, Routine **routines, uint32_t count, Arena *scratch)
     emit(&g, OP_HALT, 0, 0, 0, 0);
     emit(&g, OP_IMMEDIATE, 0, 1, 0, 0)->frame = 2;
   }
-  for (uint32_t i = 0; i < count && !pack->arena.failed; i++) {
+  for (uint32_t i = 0; i < count && !is_full(&g); i++) {
     if (routines[i]->body) {
       generate_routine(&g, routines[i]);
     }

@@ -3,6 +3,8 @@
 
 #include "base/json.h"
 
+enum { MAX_TEXT_DEPTH = 8, MAX_TEXT_PIECES = 1000 };
+
 static Word item_of(const Writer *writer, Word list, uint32_t index) {
   return (uint32_t)list & LIST_IN_POOL ? ct_pool_items(writer->pack, list)[index]
                                        : (*writer->lists)[(uint32_t)list + index];
@@ -62,6 +64,12 @@ void ct_write_text(Writer *writer, Word text) {
   if (!text) {
     return;
   }
+  writer->pieces = writer->depth ? writer->pieces + 1 : 0;
+  if (writer->depth == MAX_TEXT_DEPTH || writer->pieces > MAX_TEXT_PIECES) {
+    ct_write(writer->out, "...");
+    return;
+  }
+  writer->depth++;
   const Message *message = &writer->pack->messages.items[item_of(writer, text, 0)];
   cantrip_format format = writer->format;
   uint32_t next = 0;
@@ -80,6 +88,7 @@ void ct_write_text(Writer *writer, Word text) {
     }
   }
   writer->format = format;
+  writer->depth--;
 }
 
 void ct_write_message(Writer *writer, Word text) {

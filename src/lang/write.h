@@ -9,6 +9,8 @@ struct Writer {
   Buffer *out;
   const Pack *pack;
   cantrip_format format;
+  int depth; /* Of text within text, and how much of that there has been in the outermost. */
+  int pieces;
   Word *const *lists; /* Where the match keeps its lists. They can move while a value is being written. */
   void (*write_live)(Writer *writer, Type type, Word value); /* An entity, a zone or a mechanic, and never none. */
 };
