@@ -52,6 +52,7 @@ libengine_la_SOURCES = \
   src/lang/check_rule.c \
   src/lang/check_statement.c \
   src/lang/check_test.c \
+  src/lang/check_timer.c \
   src/lang/check_values.c \
   src/lang/checker.c \
   src/lang/checker.h \
@@ -86,6 +87,7 @@ libengine_la_SOURCES = \
   src/lang/write.c \
   src/lang/write.h \
   src/engine/bus.c \
+  src/engine/checksum.c \
   src/engine/choices.c \
   src/engine/command.c \
   src/engine/dispatch.c \
@@ -105,6 +107,7 @@ libengine_la_SOURCES = \
   src/engine/policy.c \
   src/engine/position_read.c \
   src/engine/position_write.c \
+  src/engine/prepared.c \
   src/engine/sight.c \
   src/engine/state.c \
   src/engine/time.c \

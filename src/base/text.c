@@ -90,6 +90,10 @@ bool ct_parse_integer(Span word, int64_t *value) {
   return true;
 }
 
+bool ct_parse_seat(Span word, uint64_t *seat) {
+  return word.length > 1 && word.start[0] == 'p' && ct_parse_unsigned((Span){word.start + 1, word.length - 1}, seat);
+}
+
 static bool same_letter(char a, char b) {
   return a == b || ((a | 0x20) == (b | 0x20) && (a | 0x20) >= 'a' && (a | 0x20) <= 'z');
 }

@@ -43,6 +43,9 @@ size_t ct_normalise_text(char *to, const char *from, size_t length);
 bool ct_parse_unsigned(Span word, uint64_t *value);
 bool ct_parse_integer(Span word, int64_t *value);
 
+/* Reads the name of a seat, such as p2. */
+bool ct_parse_seat(Span word, uint64_t *seat);
+
 /* Finds the closest of the names that it is shown. `best` stays NULL if none is close. */
 typedef struct {
   Span wanted;

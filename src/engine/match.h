@@ -111,9 +111,10 @@ typedef struct {
   Word heard;
   Word heard_before; /* As it was when the command began, like the next. */
   uint32_t known_before;
-  Word first;             /* The match's number for the event that `known` starts at. */
-  Words known;            /* The viewer's number for each event in the chain, or for its nearest cause that it saw. */
-  uint32_t handle_before; /* Of the entity being moved or destroyed, or 0 if the viewer could not see it. */
+  Word first;       /* The match's number for the event that `known` starts at. */
+  Words known;      /* The viewer's number for each event in the chain, or for its nearest cause that it saw. */
+  bool saw_subject; /* Before it was moved or destroyed, and by this handle. */
+  uint32_t handle_before;
 } Observer;
 
 struct cantrip_event {
@@ -163,7 +164,7 @@ struct cantrip_match {
   bool was_cancelled;
   int caller;
   uint32_t blamed;  /* The hook that cancelled the move, or was running at the fault. */
-  uint32_t subject; /* The entity that handle_before is about. */
+  uint32_t subject; /* The entity being moved or destroyed. */
   Word reason;      /* Of the cancellation being emitted. */
   Core saved_core;
   Words saved[AREA_COUNT];
@@ -527,9 +528,9 @@ typedef struct {
   Writer writer;
   Match *match;
   int viewer;
-  bool reveals;           /* Show the faces of hidden entities. */
-  bool locates;           /* Say which zone a hidden entity is in. */
-  uint32_t handle_before; /* Of the match's subject. */
+  bool reveals;             /* Show the faces of hidden entities. */
+  bool locates;             /* Say which zone a hidden entity is in. */
+  const Observer *observer; /* If an event is being written, for what it knew of the match's subject. */
 } Namer;
 
 Namer ct_namer(Match *match, Buffer *out, int viewer, cantrip_format format);
@@ -567,6 +568,8 @@ void ct_write_move(Namer *namer, const Move *move, bool with_seat);
 
 /* Finds the move that the text means. It may be blocked. */
 cantrip_status ct_read_move(Match *match, int viewer, const char *text, Move *move);
+/* Reads a host's command by its names alone, whether or not it is on offer now. */
+cantrip_status ct_read_lasting_move(Match *match, const char *text, Move *move);
 cantrip_status ct_check_phase(Match *match, const Move *move);
 cantrip_status ct_execute(Match *match, const Move *move, bool is_vetted);
 bool ct_begin_command(Match *match, const Move *move);

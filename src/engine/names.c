@@ -54,8 +54,10 @@ static void write_entity(Namer *namer, uint32_t entity) {
     write_numbered(out, kind->name, "#", number);
   } else if (ct_sees(match, namer->viewer, entity)) {
     write_numbered(out, kind->name, "@", ct_handles(match, entity)[ct_viewer_index(namer->viewer)]);
-  } else if (namer->reveals || (entity == match->subject && namer->handle_before)) {
-    write_numbered(out, kind->name, "@", entity == match->subject ? namer->handle_before : 0);
+  } else if (entity == match->subject && namer->observer && namer->observer->saw_subject) {
+    write_numbered(out, kind->name, "@", namer->observer->handle_before);
+  } else if (namer->reveals) {
+    ct_write(out, kind->name);
   } else {
     write_back(namer, entity);
   }
@@ -117,8 +119,7 @@ static bool read_entity(const Match *match, Span word, Word *value) {
   *value = 0;
   if (ct_span_is(word, "game")) {
     *value = match->pack->game;
-  } else if (word.length > 1 && word.start[0] == 'p' &&
-             ct_parse_unsigned((Span){word.start + 1, word.length - 1}, &number)) {
+  } else if (ct_parse_seat(word, &number)) {
     *value = number >= 1 && number <= match->core.players ? ct_player(match, (uint32_t)number) : 0;
   } else if (read_named(match, (Span){word.start, stem}, ct_type(TYPE_DEFINITION, KIND_ENTITY), &kind) &&
              (!mark ||

@@ -10,8 +10,8 @@ void ct_note_subject(Match *match, uint32_t entity) {
   match->subject = entity;
   for (uint32_t i = 0; i < match->observers.count; i++) {
     Observer *observer = &match->observers.items[i];
-    bool has_handle = observer->viewer != CANTRIP_HOST && ct_sees(match, observer->viewer, entity);
-    observer->handle_before = has_handle ? ct_handles(match, entity)[ct_viewer_index(observer->viewer)] : 0;
+    observer->saw_subject = observer->viewer != CANTRIP_HOST && ct_sees(match, observer->viewer, entity);
+    observer->handle_before = observer->saw_subject ? ct_handles(match, entity)[ct_viewer_index(observer->viewer)] : 0;
   }
 }
 
@@ -29,7 +29,7 @@ static bool hears(Match *match, const Observer *observer, const EventType *type,
   case EVENT_CREATED:
   case EVENT_DESTROYED:
   case EVENT_MOVED:
-    return (match->subject == fields[0] && observer->handle_before) || ct_sees(match, viewer, (uint32_t)fields[0]) ||
+    return (match->subject == fields[0] && observer->saw_subject) || ct_sees(match, viewer, (uint32_t)fields[0]) ||
            notices(match, viewer, fields[1]) || (type->id == EVENT_MOVED && notices(match, viewer, fields[2]));
   case EVENT_CHANGED:
     return ct_sees_rule(match, viewer,
@@ -144,7 +144,7 @@ static void log_event(Match *match, uint32_t index, cantrip_event event, const E
   const Observer *observer = &match->observers.items[index];
   const Context *context = &match->core.context;
   Namer namer = ct_namer(match, &match->log_text, observer->viewer, observer->format);
-  namer.handle_before = observer->handle_before;
+  namer.observer = observer;
   if (context->hook != NO_HOOK && ct_sees_rule(match, observer->viewer, context->record)) {
     event.rule = match->pack->hooks.items[context->hook]->name;
   }
@@ -218,6 +218,7 @@ void ct_drop_log(Match *match) {
 void ct_deliver_log(Match *match) {
   /* An observer may read the match, which would clear the command's message. */
   Buffer message = match->message;
+  int caller = match->caller;
   ct_buffer_init(&match->message, &match->allocator);
   match->is_busy = true;
   for (uint32_t i = 0; i < match->log.count; i++) {
@@ -229,6 +230,7 @@ void ct_deliver_log(Match *match) {
   match->is_busy = false;
   ct_buffer_free(&match->message);
   match->message = message;
+  match->caller = caller;
 }
 
 cantrip_status cantrip_match_observe(cantrip_match *match, int viewer, cantrip_format format, cantrip_observer function,

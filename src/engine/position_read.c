@@ -242,7 +242,7 @@ enum { PLAYERS, SEED, CLOCK, SETUP, AGES, MADE, WINNERS, NOWHERE, GAME };
 
 static uint32_t seat_named(const char *name) {
   uint64_t seat = 0;
-  return name[0] == 'p' && ct_parse_unsigned(ct_span(name + 1), &seat) && seat <= MAX_PLAYERS ? (uint32_t)seat : 0;
+  return ct_parse_seat(ct_span(name), &seat) && seat <= MAX_PLAYERS ? (uint32_t)seat : 0;
 }
 
 static void walk_table(Loader *loader, const Syntax *settings) {

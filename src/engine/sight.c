@@ -4,6 +4,33 @@
  * handle at all, so it cannot be followed. */
 #include "engine/match.h"
 
+/* Whether anyone is watching must not change a match. So the predicate has its own budget, and a fault means no. */
+static bool passes(Match *match, const Routine *test, int viewer, uint32_t holder, uint32_t entity) {
+  Word arguments[] = {holder, entity, viewer > 0 ? ct_player(match, (uint32_t)viewer) : 0};
+  Word result = 0;
+  if (match->status != CANTRIP_OK) {
+    return false;
+  }
+  Trial trial = ct_begin_trial(match);
+  ct_call(match, test->entry, arguments, COUNT_OF(arguments), &result);
+  ct_end_trial(match, &trial);
+  return result != 0;
+}
+
+/* Where not even the number of hidden entities is known, one that arrives unseen must not use up a handle. If it comes
+ * into sight later, it goes by its definition's name alone. */
+static void give_handle(Match *match, uint32_t entity, uint32_t index) {
+  uint32_t zone = ct_entity(match, entity)->zone;
+  const ZoneDeclaration *declaration = ct_declaration_of(match, zone);
+  Word *counter = ct_heap(match) + match->pack->handle_counters + index;
+  bool is_secret = declaration->uncounted && declaration->sight.test &&
+                   !passes(match, declaration->sight.test, (int)index, ct_zone(match, zone)->holder, entity);
+  if (!is_secret) {
+    ct_put_word(match, counter, *counter % INT32_MAX + 1);
+  }
+  ct_put(match, &ct_handles(match, entity)[index], is_secret ? 0 : (uint32_t)*counter);
+}
+
 void ct_update_sight_for(Match *match, uint32_t offset, uint32_t owner, bool anew) {
   Entity *entity = ct_entity(match, offset);
   uint32_t seen = 0;
@@ -17,27 +44,19 @@ void ct_update_sight_for(Match *match, uint32_t offset, uint32_t owner, bool ane
   uint32_t gained = anew ? seen : seen & ~entity->seen;
   for (uint32_t viewer = 0; gained >> viewer; viewer++) {
     if (gained >> viewer & 1) {
-      Word *counter = ct_heap(match) + match->pack->handle_counters + viewer;
-      ct_put_word(match, counter, *counter % INT32_MAX + 1);
-      ct_put(match, &ct_handles(match, offset)[viewer], (uint32_t)*counter);
+      give_handle(match, offset, viewer);
     }
   }
   if (seen != entity->seen) {
     ct_put(match, &entity->seen, seen);
   }
-}
-
-/* Whether anyone is watching must not change a match. So the predicate has its own budget, and a fault means no. */
-static bool passes(Match *match, const Routine *test, int viewer, uint32_t holder, uint32_t entity) {
-  Word arguments[] = {holder, entity, viewer > 0 ? ct_player(match, (uint32_t)viewer) : 0};
-  Word result = 0;
-  if (match->status != CANTRIP_OK) {
-    return false;
+  /* Or it could be recognised by what it holds. */
+  const Kind *kind = ct_kind_of(match, offset);
+  for (uint32_t i = 0; anew && i < kind->zones.count && match->status == CANTRIP_OK; i++) {
+    EACH_IN_ZONE(inner, match, offset + kind->zones.items[i]->offset) {
+      ct_update_sight(match, inner, true);
+    }
   }
-  Trial trial = ct_begin_trial(match);
-  ct_call(match, test->entry, arguments, COUNT_OF(arguments), &result);
-  ct_end_trial(match, &trial);
-  return result != 0;
 }
 
 bool ct_sees(Match *match, int viewer, uint32_t entity) {

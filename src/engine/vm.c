@@ -437,6 +437,7 @@ void ct_run(Match *match, uint32_t entry, const Word *arguments, uint32_t count)
 
 void ct_resume(Match *match) {
   match->core.phase = CANTRIP_PLAYING;
+  match->core.context.depth = 0; /* A chain that a player keeps going is not endless. */
   if (match->status == CANTRIP_OK && ct_make_room(match, AREA_STACK, HEADROOM)) {
     run(match, match->core.paused_at, match->core.paused_base);
   }

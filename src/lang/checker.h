@@ -181,6 +181,8 @@ Node *ct_this(Checker *checker, Place place);
 Node *ct_event_field(Checker *checker, uint32_t slot, Place place);
 Node *ct_check_statement(Checker *checker, const Syntax *syntax);
 Node *ct_check_effect(Checker *checker, const Syntax *syntax);
+Node *ct_check_timer(Checker *checker, const Syntax *syntax);
+Node *ct_check_expiry(Checker *checker, const Syntax *syntax);
 Node *ct_check_let(Checker *checker, const Syntax *syntax, bool is_variable);
 void ct_leave_locals(Checker *checker, const Local *outer, uint32_t slots);
 Settings ct_mechanic_parameters(Checker *checker, const Kind *mechanic);

@@ -70,6 +70,7 @@ static Routine *check_lone_expression(Checker *checker, const char *text) {
   ct_enter(checker, &scope, routine, "an expression");
   scope.names_entities = true;
   Node *value = ct_check_as(checker, syntax, ANY_TYPE);
+  value = value->kind == NODE_ZONE ? ct_as_list(checker, value) : value;
   routine->result = value->type;
   routine->body = ct_branch(checker, NODE_RETURN, NO_TYPE, value, NULL);
   checker->scope = NULL;

@@ -8,7 +8,7 @@ static Symbol *declare_value(Checker *checker, SymbolKind kind, const Syntax *sy
   static const char *const taken[] = {"self", "this", "game", "players", "event", "it", "done"};
   Symbol *symbol = ct_declare(checker, SPACE_VALUES, kind, syntax->name, syntax->place);
   uint64_t seat = 0;
-  bool is_taken = syntax->name[0] == 'p' && ct_parse_unsigned(ct_span(syntax->name + 1), &seat);
+  bool is_taken = ct_parse_seat(ct_span(syntax->name), &seat);
   for (size_t i = 0; i < COUNT_OF(taken); i++) {
     is_taken |= ct_same(taken[i], syntax->name) && (type.base != TYPE_ENUM || ct_same(taken[i], "done"));
   }

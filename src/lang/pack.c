@@ -41,6 +41,27 @@ cantrip_status cantrip_pack_add(cantrip_pack *pack, const char *name, const char
   return ct_add_source(pack, name, (Span){text, length}, false);
 }
 
+static uint64_t order_of(const Pack *pack, Place place) {
+  uint64_t file = 0;
+  while (file < pack->sources.count && pack->sources.items[file] != place.source) {
+    file++;
+  }
+  return file << 32 | place.offset;
+}
+
+/* The passes find errors in their own order, and a reader wants that of the files. */
+static void sort_diagnostics(Pack *pack) {
+  Diagnostic *items = pack->diagnostics.list.items;
+  for (uint32_t i = 1; i < pack->diagnostics.list.count; i++) {
+    Diagnostic item = items[i];
+    uint32_t at = i;
+    for (; at > 0 && order_of(pack, items[at - 1].place) > order_of(pack, item.place); at--) {
+      items[at] = items[at - 1];
+    }
+    items[at] = item;
+  }
+}
+
 cantrip_status cantrip_pack_load(cantrip_pack *pack) {
   if (!pack || pack->state != PACK_OPEN) {
     return CANTRIP_MISUSE;
@@ -54,6 +75,7 @@ cantrip_status cantrip_pack_load(cantrip_pack *pack) {
     pack->diagnostics = (Diagnostics){.arena = &pack->arena};
     return CANTRIP_NO_MEMORY;
   }
+  sort_diagnostics(pack);
   return pack->diagnostics.errors ? CANTRIP_INVALID : CANTRIP_OK;
 }
 

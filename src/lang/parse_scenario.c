@@ -101,10 +101,8 @@ static Syntax *parse_blame(Parser *parser) {
 }
 
 static bool at_actor(const Parser *parser) {
-  Span text = parser->token.text;
   uint64_t seat = 0;
-  return ct_at(parser, "host") ||
-         (text.length > 1 && text.start[0] == 'p' && ct_parse_unsigned((Span){text.start + 1, text.length - 1}, &seat));
+  return ct_at(parser, "host") || ct_parse_seat(parser->token.text, &seat);
 }
 
 /* command = [ "cancelled" | "refused" | "fault" | "legal" | "blocked" ] actor { word } [ "by" rule ] */

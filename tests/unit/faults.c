@@ -155,7 +155,25 @@ START_TEST(an_expression_that_faults_changes_nothing) {
   PLAY(match, "p1 answer 1");
 }
 
+START_TEST(a_chain_that_a_player_keeps_going_is_not_endless) {
+  const char *rules = "event round\non setup { emit round }\non round { if ask players[0] \"Again?\" { emit round } }";
+  cantrip_match *match = start(new_match(load_pack(NULL, rules), 0, NULL));
+  for (int i = 0; i < 1500; i++) {
+    PLAY(match, "p1 answer yes");
+  }
+  ASSERT(cantrip_match_phase(match) == CANTRIP_ASKING);
+}
+END_TEST
+
+START_TEST(text_within_text_is_cut_short) {
+  const char *rules = "on setup { let t = \"a\"; repeat 100000 { let u = t; t = \"{t}{u}\" }; ask players[0] t }";
+  ASSERT_HAS(view_of(start(new_match(load_pack(NULL, rules), 0, NULL)), 1), "...");
+}
+END_TEST
+
 void add_fault_tests(TCase *tests) {
+  tcase_add_test(tests, a_chain_that_a_player_keeps_going_is_not_endless);
+  tcase_add_test(tests, text_within_text_is_cut_short);
   tcase_add_loop_test(tests, a_fault_leaves_no_trace_on_the_future, 0, LENGTH_OF(CASES));
   tcase_add_test(tests, two_rules_that_trigger_each_other_are_both_named);
   tcase_add_test(tests, a_fault_gives_its_place_in_the_rules);

@@ -302,7 +302,48 @@ START_TEST(a_choice_that_reveals_shows_faces_to_the_chooser_alone) {
 }
 END_TEST
 
+#define CHESTS                                                                                                         \
+  "kind gem {}\nkind box { zone inside: gem seen by all }\nbox chest {}\ngem ruby {}\n"                                \
+  "extend game { zone shown: box seen by all; zone vault: box seen if false }\n"
+
+START_TEST(what_a_hidden_holder_holds_is_not_named_when_it_is_destroyed) {
+  const cantrip_pack *pack = load_pack(NULL, CHESTS "event burn from host\non burn { destroy(vault) }");
+  cantrip_match *match = start(new_match(pack, 0, "game { vault [chest { inside [ruby] }] }"));
+  Log *log = listen_to(match, 1, CANTRIP_TEXT);
+  PLAY(match, "host burn");
+  ASSERT_HAS(log->text, "destroyed");
+  ASSERT_LACKS(log->text, "ruby");
+}
+END_TEST
+
+START_TEST(a_holder_cannot_be_followed_through_a_shuffle_by_what_it_holds) {
+  const cantrip_pack *pack = load_pack(NULL, CHESTS "event mix from host\non mix { shuffle(shown) }");
+  cantrip_match *match = start(new_match(pack, 0, "game { shown [chest * 2 { inside [ruby] }] }"));
+  const char *handle = strstr(view_of(match, 1), "\"ruby@");
+  handle = text_of("%.*s", (int)strcspn(handle + 1, "\"") + 2, handle);
+  PLAY(match, "host mix");
+  ASSERT_HAS(view_of(match, 1), "ruby@");
+  ASSERT_LACKS(view_of(match, 1), handle);
+}
+END_TEST
+
+START_TEST(a_blind_move_means_the_first_card_that_is_not_vetoed) {
+  const cantrip_pack *pack =
+      load_pack(NULL, "use piles\ncard warded {}\ncard plain {}\n"
+                      "action steal(a: player from players[0], c: card from players[1].hand) {\n"
+                      "  do move(c, a.hand)\n}\n"
+                      "rule ward { trigger on_steal_attempt; if event.c == warded; veto \"No.\" }");
+  cantrip_match *match = start(new_match(pack, 0, "p2 { hand [warded, plain] }"));
+  ASSERT_SAME(moves_of(match, 1), "steal p2.hand?\n");
+  ASSERT_APPLY(match, 1, "steal p2.hand?", CANTRIP_OK);
+  ASSERT_SAME(value_of(match, "p1.hand == [plain]"), "true");
+}
+END_TEST
+
 void add_hiding_tests(TCase *tests) {
+  tcase_add_test(tests, what_a_hidden_holder_holds_is_not_named_when_it_is_destroyed);
+  tcase_add_test(tests, a_holder_cannot_be_followed_through_a_shuffle_by_what_it_holds);
+  tcase_add_test(tests, a_blind_move_means_the_first_card_that_is_not_vetoed);
   tcase_add_test(tests, a_choice_that_reveals_shows_faces_to_the_chooser_alone);
   tcase_add_loop_test(tests, hidden_moves_look_the_same_whatever_the_cards, 0, 2);
   tcase_add_test(tests, swapping_hidden_cards_in_a_duel_changes_nothing_for_the_foe);

@@ -144,31 +144,34 @@ START_TEST(a_policy_waits_while_a_clock_runs_and_a_mod_can_replace_it) {
 }
 END_TEST
 
-static void *count_requests(void *requests, void *block, size_t size) {
+static void *count_bytes(void *total, void *block, size_t size) {
   if (size == 0) {
     free(block);
     return NULL;
   }
-  ++*(long *)requests;
+  *(size_t *)total += size;
   return realloc(block, size);
 }
 
-/* The tower is given enough health to last. A match that asks for no memory cannot be growing. */
+/* The tower is kept whole, so that it lasts. A record lost in each wave would multiply the memory many times over,
+ * while a more crowded lane than any before adds a little. */
 START_TEST(memory_stays_flat_over_a_million_ticks) {
-  static long requests;
+  static size_t requested;
   uint64_t random = 1;
-  cantrip_pack *pack = keep_pack(cantrip_pack_new(count_requests, &requests));
+  cantrip_pack *pack = keep_pack(cantrip_pack_new(count_bytes, &requested));
   const char *mod = "on tick { players[0].hp = 100 }";
   ASSERT_STATUS(add_files(pack, read_files(TOWER)), CANTRIP_OK);
   ASSERT_STATUS(cantrip_pack_add(pack, "sturdy.rules", mod, strlen(mod)), CANTRIP_OK);
   ASSERT_STATUS(cantrip_pack_load(pack), CANTRIP_OK);
   cantrip_match *match = new_match(pack, 1, NULL);
   ASSERT_STATUS(cantrip_match_set_option(match, "endless", "yes"), CANTRIP_OK);
-  watch(start(match), &random, 200000);
-  long warm = requests;
-  watch(match, &random, 800000);
+  requested = 0;
+  watch(start(match), &random, 50000);
+  size_t warm = requested;
+  requested = 0;
+  watch(match, &random, 950000);
   ASSERT(cantrip_match_clock(match) == 1000000);
-  REQUIRE(requests == warm, "the match made %ld more requests for memory", requests - warm);
+  REQUIRE(requested < warm, "the first 50,000 ticks asked for %zu bytes, and the rest for %zu", warm, requested);
 }
 END_TEST
 

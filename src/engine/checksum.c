@@ -1,0 +1,96 @@
+/* The checksum of a match, built from names and values alone. doc/journals.md defines it, and it must never change. */
+#include "engine/match.h"
+
+static uint64_t hash_name(const char *name) {
+  return ct_hash_text(name, strlen(name));
+}
+
+static uint64_t hash_record_name(const Match *match, Word record) {
+  return record ? ct_hash_next(hash_name(ct_kind_of(match, record)->name), ct_record(match, record)->number) : 0;
+}
+
+static uint64_t hash_value(const Match *match, Type type, Word value) {
+  const Pack *pack = match->pack;
+  uint64_t sum = 0;
+  switch (type.list || (!value && type.base >= TYPE_ENTITY) ? TYPE_NONE : type.base) {
+  case TYPE_INT:
+  case TYPE_BOOL:
+    return (uint64_t)value;
+  case TYPE_ENUM:
+    return hash_name(pack->enums.items[type.id]->members.items[value]);
+  case TYPE_SET:
+    for (uint32_t i = 0; i < MAX_SET_MEMBERS; i++) {
+      sum += (uint64_t)value >> i & 1 ? hash_value(match, ct_type(TYPE_ENUM, type.id), i) : 0;
+    }
+    return sum;
+  case TYPE_ENTITY:
+    return hash_record_name(match, value);
+  case TYPE_DEFINITION:
+    return hash_name(pack->kinds.items[value]->name);
+  case TYPE_FIELD:
+    return hash_name(pack->fields.items[value]->name);
+  case TYPE_ZONE:
+    return ct_hash_next(hash_record_name(match, ct_zone(match, value)->holder),
+                        hash_name(ct_declaration_of(match, value)->name));
+  default:
+    return 0;
+  }
+}
+
+static uint64_t hash_fields(const Match *match, uint32_t record) {
+  const Kind *kind = ct_kind_of(match, record);
+  uint64_t sum = 0;
+  for (uint32_t i = 0; i < kind->fields.count; i++) {
+    const Field *field = kind->fields.items[i];
+    if (!field->is_const) {
+      sum += ct_hash_next(hash_name(field->name), hash_value(match, field->type, ct_base_value(match, record, field)));
+    }
+  }
+  return ct_hash_next(hash_record_name(match, record), sum);
+}
+
+static uint64_t hash_entity(const Match *match, uint32_t entity) {
+  const Kind *kind = ct_kind_of(match, entity);
+  uint64_t hash = hash_fields(match, entity);
+  uint64_t zones = 0;
+  EACH_MECHANIC(mechanic, match, entity) {
+    hash = ct_record(match, mechanic)->gone ? hash : ct_hash_next(hash, hash_fields(match, mechanic));
+  }
+  for (uint32_t i = 0; i < kind->zones.count; i++) {
+    uint64_t contents = hash_name(kind->zones.items[i]->name);
+    EACH_IN_ZONE(inner, match, entity + kind->zones.items[i]->offset) {
+      contents = ct_hash_next(contents, hash_record_name(match, inner));
+    }
+    zones += contents;
+  }
+  return ct_hash_next(hash, zones);
+}
+
+static uint64_t hash_list(const Match *match, uint64_t hash, Type type, Word list) {
+  for (uint32_t i = 0; i < ct_list_count(list); i++) {
+    hash = ct_hash_next(hash, hash_value(match, type, ct_items(match, list)[i]));
+  }
+  return ct_hash_next(hash, ct_list_count(list));
+}
+
+uint64_t cantrip_match_checksum(const cantrip_match *match) {
+  if (!match || match->core.phase == CANTRIP_NEW) {
+    return 0;
+  }
+  uint64_t entities = 0;
+  EACH_RECORD(record, match) {
+    if (ct_is_present(match, record) && ct_record(match, record)->bearer == record) {
+      entities += hash_entity(match, record);
+    }
+  }
+  uint64_t hash =
+      ct_hash_next(ct_hash_next(ct_hash_next(entities, match->core.random), match->core.phase), match->core.winners);
+  hash = match->core.clock ? ct_hash_next(hash, (uint64_t)match->core.clock) : hash;
+  for (uint32_t i = 0; i < ct_choice_count(match); i++) {
+    const Choice *choice = ct_choice(match, i);
+    hash = ct_hash_next(ct_hash_next(hash, choice->seat), choice->is_open);
+    hash = hash_list(match, hash_list(match, hash, ct_option_type(choice), choice->options), ct_option_type(choice),
+                     choice->picks);
+  }
+  return hash;
+}
