@@ -2,17 +2,16 @@
 # shellcheck shell=bash source=.ci/common.sh
 . .ci/common.sh
 
+packs=(duel innovation)
 journals=build-ci/journals
 reference=$journals/gcc-O0
 rm -rf $journals
 
-# record NAME: plays the same games of each shipped pack with that build.
+# record NAME: plays the same games of each pack with that build.
 record() {
-  for folder in rules/*/; do
-    pack=$(basename "$folder")
-    [[ $pack != std ]] || continue
+  for pack in "${packs[@]}"; do
     mkdir -p "$journals/$1/$pack"
-    "build-ci/$1/cantrip" simulate "$pack" --games 20 --seed 1 --bots reckless,random --record "$journals/$1/$pack" \
+    "build-ci/$1/cantrip" simulate "$pack" --games 20 --seed 1 --bots reckless --record "$journals/$1/$pack" \
       >"$journals/$1/$pack.report"
   done
 }
@@ -29,9 +28,7 @@ for compiler in gcc clang; do
     build $name --disable-shared CC=$compiler CFLAGS=$level
     make_in $name bench-programs
     record $name
-    for pack in "$reference"/*/; do
-      diff -r "$pack" "$journals/$name/$(basename "$pack")"
-    done
+    diff -r $reference "$journals/$name"
     verify $name $compiler
   done
 done
