@@ -111,6 +111,8 @@ libengine_la_SOURCES = \
   src/engine/sight.c \
   src/engine/state.c \
   src/engine/time.c \
+  src/engine/unseen.c \
+  src/engine/unseen.h \
   src/engine/view.c \
   src/engine/vm.c \
   src/journal/journal.h \

@@ -1,0 +1,38 @@
+/* The entities that a seat cannot see, and ways to exchange them that it cannot notice.
+ *
+ * What moves is the entity, with its stored fields, mechanics and contents. What stays is its place: the zone, the
+ * owner, the other seats' handles, and the fields and choices that refer to it. Nothing here emits an event or can be
+ * undone, so it is for clones. */
+#ifndef CANTRIP_ENGINE_UNSEEN_H
+#define CANTRIP_ENGINE_UNSEEN_H
+
+#include "engine/match.h"
+
+typedef struct {
+  uint32_t entity;
+  bool is_guarded;   /* Its zone is `seen if`, so the pack may show a part of it. */
+  uint64_t pool;     /* Equal for entities that have the same back and come from the same cards. */
+  const Kind *needs; /* What the zone, and the references to this place, can hold. */
+} Unseen;
+
+typedef VECTOR(Unseen) UnseenList;
+
+/* Lists the hidden entities in the zones of those that the seat sees, in the order of its view. The list's memory is
+ * from the match's allocator. Returns false when out of memory. */
+bool ct_list_unseen(Match *match, int seat, UnseenList *list);
+
+/* Whether each of two can take the other's place. */
+bool ct_are_alike(const Match *match, const Unseen *a, const Unseen *b);
+
+/* Exchanges two entities that are alike. */
+void ct_swap_unseen(Match *match, int seat, uint32_t a, uint32_t b);
+
+/* Exchanges two that are alike, unguarded and of different definitions, drawn at random, and stores them in `pair`.
+ * Returns CANTRIP_END if there are no such two. */
+cantrip_status ct_swap_any_unseen(Match *match, int seat, uint64_t *random, uint32_t pair[2]);
+
+/* The two halves of a swap, for moving many at once. Each pair is a place's old entity and its new one. */
+void ct_swap_places(Match *match, uint32_t a, uint32_t b);
+void ct_redirect_references(Match *match, int seat, const Pair *pairs, uint32_t count);
+
+#endif
