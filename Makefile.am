@@ -80,6 +80,8 @@ libengine_la_SOURCES = \
   src/lang/parse_statement.c \
   src/lang/parser.c \
   src/lang/parser.h \
+  src/lang/probe.c \
+  src/lang/probe.h \
   src/lang/record.h \
   src/lang/syntax.h \
   src/lang/types.c \

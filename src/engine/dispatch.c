@@ -222,3 +222,15 @@ uint32_t ct_gather(Match *match, uint32_t topic, const Word *fields, bool around
   }
   return start;
 }
+
+const Hook *ct_hook_of(const Match *match, const Rule *rule, uint32_t record) {
+  uint32_t bearer = ct_record(match, record)->bearer;
+  bool is_built_in = record != bearer && !ct_record(match, record)->number;
+  const Kind *kind = ct_kind_of(match, is_built_in ? bearer : record);
+  for (uint32_t i = 0; i < kind->hooks.count; i++) {
+    if (kind->hooks.items[i]->rule == rule && kind->hooks.items[i]->part == (is_built_in ? record - bearer : 0)) {
+      return kind->hooks.items[i];
+    }
+  }
+  return NULL;
+}

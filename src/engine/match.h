@@ -135,6 +135,7 @@ typedef struct {
   bool (*before)(Match *match, const Move *move);
   bool (*after)(Match *match, const Move *move, cantrip_status outcome);
   void (*event)(Match *match, const EventType *type, const Word *fields);
+  void (*probe)(Match *match, uint32_t probe, Word value); /* See lang/probe.h. */
   void *user;
 } Taps;
 
@@ -403,6 +404,9 @@ static inline const Hook *ct_listener_hook(const Match *match, uint32_t at) {
 static inline uint32_t ct_listener_record(const Match *match, uint32_t at) {
   return (uint32_t)match->areas[AREA_LISTENERS].items[at + 1];
 }
+
+/* The hook through which a record carries a rule, or NULL. */
+const Hook *ct_hook_of(const Match *match, const Rule *rule, uint32_t record);
 
 /* ---- bus.c: events and attempts ---- */
 

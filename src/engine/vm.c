@@ -370,6 +370,14 @@ static RunResult run(Match *match, uint32_t address, uint32_t base) {
       }
       POP_FRAME();
       continue;
+    case OP_PROBE:
+      if (!match->taps.probe) {
+        continue;
+      }
+      LEAVE();
+      result = A;
+      match->taps.probe(match, (uint32_t)at->k, result);
+      break;
     case OP_HALT:
       return RUN_RETURNED;
     }

@@ -85,6 +85,7 @@ typedef struct {
   X(END_ATTEMPT)  /* Emit its outcome, which is d, and restore the context from a. */                                  \
   X(SETTLE)       /* Run the next listener of the events since the running rule began, and come back. */               \
   X(IMMEDIATE)    /* The same, for the immediate listeners of the events from a up to b; then return. */               \
+  X(PROBE)        /* Report a to the probe k. Only a probed pack has these. */                                         \
   X(HALT)
 
 typedef enum {

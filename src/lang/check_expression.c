@@ -153,6 +153,7 @@ Node *ct_check(Checker *checker, const Syntax *syntax, Type hint) {
   checker->depth++;
   Node *node = check_form(checker, syntax, hint);
   checker->depth--;
+  node->syntax = syntax;
   return node;
 }
 

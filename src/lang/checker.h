@@ -202,6 +202,7 @@ void ct_build_hooks(Checker *checker);
 void ct_build_index(Checker *checker);
 void ct_lay_out_records(Checker *checker);
 void ct_warn(Checker *checker);
+void ct_plant_probes(Checker *checker);
 
 void ct_declare_built_in_events(Checker *checker);
 void ct_finish_symbol(Checker *checker, Symbol *symbol, Place use);

@@ -47,9 +47,14 @@ static Instruction *emit(Generator *g, Opcode op, uint32_t a, uint32_t b, uint32
   return &pack->code.items[pack->code.count - 1];
 }
 
+/* Probes take instructions and registers of their own, which must not stop a pack that loads without them. */
+static uint32_t most_code(const Pack *pack) {
+  return pack->probing ? 4 * MAX_CODE : MAX_CODE;
+}
+
 /* Named triggers that pass their arguments on can make a short pack very long. */
 static bool is_full(const Generator *g) {
-  return g->pack->code.count > MAX_CODE || g->pack->arena.failed;
+  return g->pack->code.count > most_code(g->pack) || g->pack->arena.failed;
 }
 
 /* Makes the last instruction one of the waiting jumps. */
@@ -383,7 +388,9 @@ static void generate_statement(Generator *g, const Node *node, uint32_t target) 
     generate_loop(g, node);
     break;
   case NODE_REQUIRE:
-    branch(g, node->a, false, &g->failures);
+    if (!node->flag) {
+      branch(g, node->a, false, &g->failures);
+    }
     break;
   case NODE_TOGETHER:
     native(g, NATIVE_begin_together, target, 0, 0, 0);
@@ -454,6 +461,10 @@ static void generate(Generator *g, const Node *node, uint32_t target) {
   case NODE_FOLD:
     generate_fold(g, node, target);
     break;
+  case NODE_PROBE:
+    generate(g, node->a, target);
+    emit(g, OP_PROBE, target, 0, 0, node->value);
+    break;
   case NODE_BLOCK:
     EACH_NODE(item, node->a) {
       generate(g, item, target);
@@ -503,9 +514,9 @@ static void generate_routine(Generator *g, Routine *routine) {
                                               : OP_RETURN,
          0, 0, 0, 0);
   }
-  if (pack->code.count > MAX_CODE) {
+  if (pack->code.count > most_code(pack)) {
     ct_error(&pack->diagnostics, routine->place, "the pack passes %d instructions here", MAX_CODE);
-  } else if (g->frame > MAX_REGISTERS) {
+  } else if (g->frame > (pack->probing ? UINT8_MAX : MAX_REGISTERS)) {
     ct_error(&pack->diagnostics, routine->place, "this holds more than %d values at once; split it into smaller parts",
              MAX_REGISTERS);
   }

@@ -45,11 +45,9 @@ static bool may_stack(const Checker *checker, const Kind *kind) {
 }
 
 static void take_keys(Rule *rule, bool stacks) {
-  for (Node **at = &rule->routine->body->a; rule->event && *at;) {
-    if ((*at)->kind == NODE_REQUIRE && take_key(rule, (*at)->a, stacks)) {
-      *at = (*at)->next;
-    } else {
-      at = &(*at)->next;
+  EACH_NODE(clause, rule->event ? rule->routine->body->a : NULL) {
+    if (clause->kind == NODE_REQUIRE) {
+      clause->flag = take_key(rule, clause->a, stacks);
     }
   }
 }

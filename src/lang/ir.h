@@ -29,9 +29,10 @@ typedef enum {
   NODE_WHILE, /* while a b */
   NODE_BREAK,
   NODE_CONTINUE,
-  NODE_RETURN,  /* return a */
-  NODE_REQUIRE, /* Leave the rule unless a. */
-  NODE_TOGETHER /* together a */
+  NODE_RETURN,   /* return a */
+  NODE_REQUIRE,  /* Leave the rule unless a. With `flag`, the dispatch index has tested it already. */
+  NODE_TOGETHER, /* together a */
+  NODE_PROBE     /* a, which is also reported to the probe numbered value */
 } NodeKind;
 
 /* FOLD_KEYED gives each item followed by its key, for a native to rank. */
@@ -43,6 +44,7 @@ struct Node {
   bool flag;
   Type type;
   Place place;
+  const Syntax *syntax; /* What it was written as, or NULL if the compiler made it up. */
   Word value;
   union {
     const Field *field;

@@ -1,5 +1,5 @@
 /* The public interface to packs. */
-#include "lang/pack.h"
+#include "lang/probe.h"
 
 cantrip_pack *cantrip_pack_new(cantrip_allocator function, void *user) {
   Allocator allocator = ct_allocator(function, user);
@@ -77,6 +77,24 @@ cantrip_status cantrip_pack_load(cantrip_pack *pack) {
   }
   sort_diagnostics(pack);
   return pack->diagnostics.errors ? CANTRIP_INVALID : CANTRIP_OK;
+}
+
+cantrip_status ct_probed_copy(const Pack *pack, Probing probing, Pack **copy) {
+  *copy = cantrip_pack_new(pack->arena.allocator.function, pack->arena.allocator.user);
+  cantrip_status status = *copy ? CANTRIP_OK : CANTRIP_NO_MEMORY;
+  for (uint32_t i = 0; i < pack->sources.count && status == CANTRIP_OK; i++) {
+    const Source *source = pack->sources.items[i];
+    status = ct_add_source(*copy, source->name, (Span){source->text, source->length}, source->standard);
+  }
+  if (status == CANTRIP_OK) {
+    (*copy)->probing = probing;
+    status = cantrip_pack_load(*copy);
+  }
+  if (status != CANTRIP_OK) {
+    cantrip_pack_free(*copy);
+    *copy = NULL;
+  }
+  return status;
 }
 
 const char *cantrip_pack_report(cantrip_pack *pack, cantrip_format format) {

@@ -18,6 +18,7 @@ typedef struct Kind Kind;
 typedef struct Routine Routine;
 typedef struct Node Node;
 typedef struct Action Action;
+typedef struct Probe Probe;
 
 typedef enum {
   TYPE_ERROR, /* Fits everywhere, so that one mistake gives one message. */
@@ -197,7 +198,8 @@ struct Routine {
   uint32_t locals;
   uint32_t entry;
   Action *action;
-  Node *body; /* Only while compiling. */
+  Routine *keyed; /* Of a rule whose values are probed: just the clauses that the dispatch index tests, if any. */
+  Node *body;     /* Only while compiling. */
 };
 
 /* The clauses of a predicate that the dispatch index tests, so that the bytecode need not. */
@@ -371,6 +373,9 @@ struct Symbol {
   bool is_used;
 };
 
+/* See lang/probe.h. */
+typedef enum { PROBING_NONE, PROBING_BRANCHES, PROBING_VALUES } Probing;
+
 typedef enum { PACK_OPEN, PACK_LOADED, PACK_BROKEN } PackState;
 
 struct cantrip_pack {
@@ -405,6 +410,8 @@ struct cantrip_pack {
   VECTOR(Word) pool;
   VECTOR(Instruction) code;
   VECTOR(Place) places; /* One for each instruction. */
+  Probing probing;
+  VECTOR(Probe) probes;
   KeyEntry *keys;
   uint32_t key_mask;
   uint32_t owner; /* Offsets: of an entity's owner, and of these three in the heap. */

@@ -273,7 +273,9 @@ static Syntax *parse_primary(Parser *parser) {
 /* postfix = primary { "." name [ "(" arguments ")" ] | "[" expression "]" } */
 static Syntax *parse_postfix(Parser *parser) {
   int depth = parser->depth;
-  Syntax *node = ct_deepen(parser) ? parse_primary(parser) : ct_syntax(parser, SYNTAX_ERROR);
+  Place start = parser->token.place;
+  Syntax *node =
+      ct_deepen(parser) ? ct_spanning(parser, start, parse_primary(parser)) : ct_syntax(parser, SYNTAX_ERROR);
   while ((ct_at(parser, ".") || (ct_at(parser, "[") && ct_continues(parser))) && ct_deepen(parser)) {
     Syntax *inner = node;
     if (ct_accept(parser, ".")) {
@@ -287,6 +289,7 @@ static Syntax *parse_postfix(Parser *parser) {
       node->b = ct_parse_expression(parser);
       ct_expect(parser, "]");
     }
+    ct_spanning(parser, start, node);
   }
   parser->depth = depth;
   return node;
@@ -309,12 +312,13 @@ static Syntax *parse_unary(Parser *parser) {
   Syntax *node = ct_syntax(parser, SYNTAX_UNARY);
   node->name = ct_token_text(parser);
   node->a = parse_level(parser, is_not ? LEVEL_NOT : LEVEL_SIGN);
-  return node;
+  return ct_spanning(parser, node->place, node);
 }
 
 /* expression = unary { operator expression }, by the levels in OPERATORS */
 static Syntax *parse_level(Parser *parser, Level level) {
   int depth = parser->depth;
+  Place start = parser->token.place;
   Syntax *left = ct_deepen(parser) ? parse_unary(parser) : ct_syntax(parser, SYNTAX_ERROR);
   for (;;) {
     bool negated = ct_at(parser, "not") && ct_span_is(ct_peek(parser, 1).text, "in");
@@ -333,7 +337,7 @@ static Syntax *parse_level(Parser *parser, Level level) {
     negated |= ct_same(found->text, "is") && ct_accept(parser, "not");
     node->a = left;
     node->b = parse_level(parser, found->level + 1);
-    left = negated ? negation(parser, node) : node;
+    left = ct_spanning(parser, start, negated ? negation(parser, node) : node);
   }
   parser->depth = depth;
   return left;

@@ -87,7 +87,7 @@ static bool at_cancel(const Parser *parser) {
   return next.starts_line || next.kind != TOKEN_SYMBOL || ct_span_is(next.text, "}") || ct_span_is(next.text, ";");
 }
 
-Syntax *ct_parse_statement(Parser *parser) {
+static Syntax *parse_form(Parser *parser) {
   static const struct {
     const char *word;
     Syntax *(*parse)(Parser *);
@@ -114,4 +114,9 @@ Syntax *ct_parse_statement(Parser *parser) {
     return node;
   }
   return at_cancel(parser) ? parse_keyword(parser, SYNTAX_CANCEL, true) : parse_assignment(parser);
+}
+
+Syntax *ct_parse_statement(Parser *parser) {
+  Place start = parser->token.place;
+  return ct_spanning(parser, start, parse_form(parser));
 }

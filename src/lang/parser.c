@@ -132,6 +132,14 @@ Syntax *ct_syntax(Parser *parser, SyntaxKind kind) {
   return node;
 }
 
+Syntax *ct_spanning(const Parser *parser, Place start, Syntax *node) {
+  if (!node->end) {
+    node->start = start;
+    node->end = parser->previous_end.offset;
+  }
+  return node;
+}
+
 /* The item may bring siblings of its own. */
 void ct_append(Siblings *siblings, Syntax *item) {
   if (!item) {

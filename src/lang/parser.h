@@ -49,6 +49,9 @@ void ct_expected(Parser *parser, const char *what, const char *const *words);
 bool ct_deepen(Parser *parser);
 
 Syntax *ct_syntax(Parser *parser, SyntaxKind kind);
+
+/* Notes that the node's text runs from the place to the last token read, and returns the node. */
+Syntax *ct_spanning(const Parser *parser, Place start, Syntax *node);
 void ct_append(Siblings *siblings, Syntax *item);
 const char *ct_token_text(Parser *parser);
 const char *ct_expect_name(Parser *parser, const char *what);

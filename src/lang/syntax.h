@@ -118,6 +118,8 @@ struct Syntax {
   SyntaxKind kind;
   uint32_t flags;
   Place place;
+  Place start; /* All the text of an expression or a statement. `end` is 0 if it was not written as such. */
+  uint32_t end;
   const char *name;
   int64_t number;
   Syntax *a;

@@ -36,6 +36,7 @@ void add_misuse_tests(TCase *tests);
 void add_mutation_tests(TCase *tests);
 void add_pack_tests(TCase *tests);
 void add_position_tests(TCase *tests);
+void add_probe_tests(TCase *tests);
 void add_real_time_tests(TCase *tests);
 void add_resampling_tests(TCase *tests);
 void add_tick_tests(TCase *tests);
