@@ -26,6 +26,8 @@ libengine_la_SOURCES = \
   src/base/diagnostics.c \
   src/base/diagnostics.h \
   src/base/embedded.h \
+  src/base/geometry.c \
+  src/base/geometry.h \
   src/base/integer.h \
   src/base/json.c \
   src/base/json.h \
@@ -48,8 +50,10 @@ libengine_la_SOURCES = \
   src/lang/check_function.c \
   src/lang/check_name.c \
   src/lang/check_operator.c \
+  src/lang/check_point.c \
   src/lang/check_policy.c \
   src/lang/check_rule.c \
+  src/lang/check_space.c \
   src/lang/check_statement.c \
   src/lang/check_test.c \
   src/lang/check_timer.c \
@@ -78,16 +82,21 @@ libengine_la_SOURCES = \
   src/lang/parse_member.c \
   src/lang/parse_scenario.c \
   src/lang/parse_statement.c \
+  src/lang/parse_terrain.c \
   src/lang/parser.c \
   src/lang/parser.h \
   src/lang/probe.c \
   src/lang/probe.h \
   src/lang/record.h \
+  src/lang/space.h \
   src/lang/syntax.h \
+  src/lang/terrain.c \
   src/lang/types.c \
   src/lang/warn.c \
   src/lang/write.c \
   src/lang/write.h \
+  src/engine/aim.c \
+  src/engine/bodies.c \
   src/engine/bus.c \
   src/engine/checksum.c \
   src/engine/choices.c \
@@ -105,12 +114,17 @@ libengine_la_SOURCES = \
   src/engine/names.c \
   src/engine/natives.c \
   src/engine/observe.c \
+  src/engine/options.c \
   src/engine/parse_move.c \
+  src/engine/points.c \
   src/engine/policy.c \
   src/engine/position_read.c \
   src/engine/position_write.c \
   src/engine/prepared.c \
+  src/engine/routes.c \
+  src/engine/separate.c \
   src/engine/sight.c \
+  src/engine/space.h \
   src/engine/state.c \
   src/engine/time.c \
   src/engine/unseen.c \

@@ -2,7 +2,7 @@
 # shellcheck shell=bash source=.ci/common.sh
 . .ci/common.sh
 
-packs=(duel innovation)
+packs=(duel innovation tower arena)
 journals=build-ci/journals
 reference=$journals/gcc-O0
 rm -rf $journals

@@ -81,8 +81,9 @@ void ct_end_together(Match *match) {
   ct_end_step(match);
 }
 
-/* Runs the vetoes on the current event. The one that applies keeps its lists, which may hold its reason. */
-static Veto run_vetoes(Match *match, uint32_t start) {
+/* Runs the vetoes on the current event, but for those that read one of the fields in `unknown`. The one that applies
+ * keeps its lists, which may hold its reason. */
+static Veto run_vetoes(Match *match, uint32_t start, uint32_t unknown) {
   Words *listeners = &match->areas[AREA_LISTENERS];
   Context *context = &match->core.context;
   uint32_t hook = context->hook;
@@ -93,7 +94,8 @@ static Veto run_vetoes(Match *match, uint32_t start) {
     uint32_t record = ct_listener_record(match, at);
     Word registers[] = {ct_record(match, record)->bearer, record};
     context->hook = listener->id;
-    if (ct_call(match, listener->entry, registers, COUNT_OF(registers), &veto.reason)) {
+    if (!(unknown && listener->rule->reads & unknown) &&
+        ct_call(match, listener->entry, registers, COUNT_OF(registers), &veto.reason)) {
       veto.hook = listener->id;
       veto.record = record;
       break;
@@ -113,7 +115,7 @@ Veto ct_find_veto(Match *match, const Action *action, const Word *arguments) {
     return (Veto){.hook = NO_HOOK};
   }
   match->core.context.event = offset;
-  Veto veto = run_vetoes(match, start);
+  Veto veto = run_vetoes(match, start, action->aim && arguments[action->aim] == NO_POINT ? 1U << action->aim : 0);
   match->core.context.event = outer;
   match->areas[AREA_QUEUE].count = offset;
   return veto;
@@ -146,7 +148,7 @@ bool ct_begin_attempt(Match *match, const Action *action, const Word *arguments)
   context->event = context->mark = offset;
   context->depth++;
   if (match->pack->topics.items[action->veto_topic].is_heard && !(is_players && match->is_vetted)) {
-    Veto veto = run_vetoes(match, ct_gather(match, action->veto_topic, arguments, false));
+    Veto veto = run_vetoes(match, ct_gather(match, action->veto_topic, arguments, false), 0);
     /* A move costs the same whether it comes from a list, where its vetoes have run already, or not. */
     match->steps_left = is_players ? MAX_STEPS : match->steps_left;
     if (veto.hook != NO_HOOK) {

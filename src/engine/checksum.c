@@ -15,6 +15,7 @@ static uint64_t hash_value(const Match *match, Type type, Word value) {
   switch (type.list || (!value && type.base >= TYPE_ENTITY) ? TYPE_NONE : type.base) {
   case TYPE_INT:
   case TYPE_BOOL:
+  case TYPE_POINT:
     return (uint64_t)value;
   case TYPE_ENUM:
     return hash_name(pack->enums.items[type.id]->members.items[value]);
@@ -37,13 +38,22 @@ static uint64_t hash_value(const Match *match, Type type, Word value) {
   }
 }
 
+static uint64_t hash_list(const Match *match, uint64_t hash, Type type, Word list) {
+  for (uint32_t i = 0; i < ct_list_count(list); i++) {
+    hash = ct_hash_next(hash, hash_value(match, type, ct_items(match, list)[i]));
+  }
+  return ct_hash_next(hash, ct_list_count(list));
+}
+
 static uint64_t hash_fields(const Match *match, uint32_t record) {
   const Kind *kind = ct_kind_of(match, record);
   uint64_t sum = 0;
   for (uint32_t i = 0; i < kind->fields.count; i++) {
     const Field *field = kind->fields.items[i];
     if (!field->is_const) {
-      sum += ct_hash_next(hash_name(field->name), hash_value(match, field->type, ct_base_value(match, record, field)));
+      Word value = ct_base_value(match, record, field);
+      sum += field->type.list ? hash_list(match, hash_name(field->name), ct_item_of(field->type), value)
+                              : ct_hash_next(hash_name(field->name), hash_value(match, field->type, value));
     }
   }
   return ct_hash_next(hash_record_name(match, record), sum);
@@ -64,13 +74,6 @@ static uint64_t hash_entity(const Match *match, uint32_t entity) {
     zones += contents;
   }
   return ct_hash_next(hash, zones);
-}
-
-static uint64_t hash_list(const Match *match, uint64_t hash, Type type, Word list) {
-  for (uint32_t i = 0; i < ct_list_count(list); i++) {
-    hash = ct_hash_next(hash, hash_value(match, type, ct_items(match, list)[i]));
-  }
-  return ct_hash_next(hash, ct_list_count(list));
 }
 
 uint64_t cantrip_match_checksum(const cantrip_match *match) {

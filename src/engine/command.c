@@ -93,6 +93,7 @@ static void come_to_rest(Match *match) {
   for (Area area = AREA_STACK; area < AREA_COUNT; area++) {
     match->areas[area].count = 0;
   }
+  match->areas[AREA_LISTS].count = match->core.kept_lists;
   match->core.context = NO_CONTEXT;
 }
 

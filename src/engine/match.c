@@ -94,50 +94,6 @@ cantrip_status cantrip_match_set_seed(cantrip_match *match, uint64_t seed) {
   return status;
 }
 
-bool ct_allows_option(Match *match, const Field *option, Word value, Buffer *problem) {
-  if (ct_option_allows(match->pack, option, value)) {
-    return true;
-  }
-  if (option->has_range) {
-    const Word *ends = ct_pool_items(match->pack, option->allowed);
-    ct_write_format(problem, "the option '%s' runs from %lld to %lld", option->name, (long long)ends[0],
-                    (long long)ends[1]);
-    return false;
-  }
-  Namer namer = ct_namer(match, problem, CANTRIP_HOST, CANTRIP_TEXT);
-  ct_write_format(problem, "the option '%s' is one of ", option->name);
-  ct_write_value(&namer.writer, ct_list_of(option->type), ct_native_list_take(match, option->allowed, 20, 0));
-  ct_write(problem, ct_list_count(option->allowed) > 20 ? " and so on" : "");
-  return false;
-}
-
-cantrip_status cantrip_match_set_option(cantrip_match *match, const char *name, const char *text) {
-  cantrip_status status = name && text ? ct_admit_setting(match) : CANTRIP_MISUSE;
-  if (status != CANTRIP_OK) {
-    return status;
-  }
-  Suggestion suggestion = {.wanted = ct_span(name)};
-  for (uint32_t i = 0; i < match->pack->options.count; i++) {
-    const Field *option = match->pack->options.items[i];
-    Word value = 0;
-    ct_consider(&suggestion, option->name);
-    if (!ct_same(option->name, name)) {
-      continue;
-    }
-    if (!ct_read_value(match, ct_span(text), option->type, &value, &match->message) ||
-        !ct_allows_option(match, option, value, &match->message)) {
-      return CANTRIP_INVALID;
-    }
-    if (!RESERVE(&match->allocator, match->options, 1)) {
-      return ct_fail(match, CANTRIP_NO_MEMORY, "out of memory");
-    }
-    match->options.items[match->options.count++] = (Pair){option->id, value};
-    return CANTRIP_OK;
-  }
-  ct_write_unknown(&match->message, "option", &suggestion);
-  return CANTRIP_INVALID;
-}
-
 cantrip_status cantrip_match_set_position(cantrip_match *match, const char *text, size_t length) {
   cantrip_status status = text || !length ? ct_admit_setting(match) : CANTRIP_MISUSE;
   if (status != CANTRIP_OK || length > MAX_SOURCE_SIZE) {

@@ -79,7 +79,8 @@ typedef struct {
   Context context;
   uint32_t ages;
   uint32_t players;
-  uint32_t winners; /* A bit for each seat. */
+  uint32_t kept_lists; /* The options that are lists lie below this, and stay between commands. */
+  uint32_t winners;    /* A bit for each seat. */
   cantrip_phase phase;
   uint32_t togethers;
   uint32_t step_start; /* The first event of the open `together`. */
@@ -583,6 +584,9 @@ cantrip_status ct_end_command(Match *match, const Move *move);
 cantrip_status ct_start(Match *match, Place position, bool in_braces);
 cantrip_status ct_admit_setting(Match *match);
 bool ct_allows_players(const Pack *pack, Word players, Buffer *problem);
+
+/* Adds an item to the list that an option is being given. */
+Word ct_keep_in_list(Match *match, Word list, Word item);
 bool ct_allows_option(Match *match, const Field *option, Word value, Buffer *problem);
 bool ct_lay_out_table(Match *match, uint32_t players);
 

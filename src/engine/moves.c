@@ -1,5 +1,5 @@
 /* Lists the moves on offer, and finds which of them the vetoes block. */
-#include "engine/match.h"
+#include "engine/space.h"
 
 static Move *add_move(Match *match, MoveKind kind, uint32_t seat) {
   if (UNLIKELY(match->moves.count == MAX_MOVES)) {
@@ -209,6 +209,7 @@ const char *cantrip_match_move_text(cantrip_match *match, int index) {
   Namer namer = ct_namer(match, &match->output, match->listed_for, CANTRIP_TEXT);
   ct_buffer_cut(&match->output, 0);
   ct_begin_reading(match, &bookmark);
+  ct_aim(match, &match->moves.items[index], NULL);
   ct_write_move(&namer, &match->moves.items[index], match->listed_for == CANTRIP_HOST);
   return ct_end_reading(match, &bookmark) == CANTRIP_OK ? ct_buffer_text(&match->output) : NULL;
 }
@@ -218,6 +219,11 @@ cantrip_status cantrip_match_choose(cantrip_match *match, int index) {
   if (status != CANTRIP_OK || !is_listed(match, index)) {
     return status ? status : ct_fail(match, CANTRIP_MISUSE, "there is no move %d in the current list", index);
   }
+  bool is_vetted = !match->has_faulty_move;
+  if (UNLIKELY(ct_aimed_action(match, &match->moves.items[index]))) {
+    status = ct_aim_listed(match, index, NULL, &is_vetted);
+    is_vetted = false;
+  }
   Move move = match->moves.items[index];
-  return ct_execute(match, &move, !match->has_faulty_move);
+  return status ? status : ct_execute(match, &move, is_vetted);
 }

@@ -4,7 +4,7 @@
  *   thrust#2         an entity, to the host    thrust@7         the same, to a seat
  *   ?, ?age=3        a hidden entity           p2.hand?age=3    the same, where it can be picked */
 #include "base/json.h"
-#include "engine/match.h"
+#include "engine/space.h"
 
 static void write_entity(Namer *namer, uint32_t entity);
 
@@ -170,6 +170,8 @@ static bool read_word(const Match *match, Span word, Type type, Word *value) {
   case TYPE_BOOL:
     *value = ct_span_is(word, "yes") || ct_span_is(word, "true");
     return *value || ct_span_is(word, "no") || ct_span_is(word, "false");
+  case TYPE_POINT:
+    return ct_parse_point(word, value);
   case TYPE_ENUM:
   case TYPE_DEFINITION:
     return read_named(match, word, type, value);
@@ -201,7 +203,9 @@ bool ct_read_value(Match *match, Span word, Type type, Word *value, Buffer *prob
   }
   ct_write(problem, "expected ");
   ct_write_type(problem, match->pack, type);
-  ct_write(problem, type.base == TYPE_ENTITY ? " that is in the match, but found '" : ", but found '");
+  ct_write(problem, type.base == TYPE_ENTITY  ? " that is in the match, but found '"
+                    : type.base == TYPE_POINT ? ", such as (500,1500), but found '"
+                                              : ", but found '");
   ct_write_printable(problem, word.start, word.length);
   ct_write_char(problem, '\'');
   if (suggestion.best && !ct_span_is(word, suggestion.best)) {

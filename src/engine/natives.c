@@ -19,6 +19,19 @@ NATIVE(random, low, high, unused_c) {
   return low + (Word)ct_random_below(&match->core.random, (uint64_t)size);
 }
 
+NATIVE(fail, text, unused_b, unused_c) {
+  Namer namer = ct_namer(match, &match->command, CANTRIP_HOST, CANTRIP_TEXT);
+  uint32_t start = match->command.count;
+  ct_write_text(&namer.writer, text);
+  if (match->command.failed) {
+    ct_run_out_of_memory(match);
+  } else {
+    ct_fault(match, "%s", ct_buffer_text(&match->command) + start);
+  }
+  ct_buffer_cut(&match->command, start);
+  return 0;
+}
+
 NATIVE(over, unused_a, unused_b, unused_c) {
   return match->core.phase == CANTRIP_OVER;
 }

@@ -1,6 +1,6 @@
 /* Reads commands from text. A move is found by comparing its words with the moves on offer, as the viewer would see
  * them, so a wrong guess at a hidden card tells a seat nothing. */
-#include "engine/match.h"
+#include "engine/space.h"
 
 enum { MOVES_SHOWN = 8 };
 
@@ -11,6 +11,7 @@ typedef struct {
   uint32_t count;
   bool is_event;
   const Action *action;
+  Word point; /* If the action takes one from its grid. */
 } Reading;
 
 static cantrip_status refuse_word(Match *match, const char *before, Span word, const char *after) {
@@ -20,10 +21,22 @@ static cantrip_status refuse_word(Match *match, const char *before, Span word, c
   return CANTRIP_REFUSED;
 }
 
+/* A point may have spaces inside its parentheses. */
+static Span next_argument(Span *rest) {
+  Span word = ct_next_word(rest);
+  const char *end = word.length && word.start[0] == '(' ? memchr(word.start, ')', word.length + rest->length) : NULL;
+  if (end && end >= rest->start) {
+    *rest = (Span){end + 1, rest->length - (size_t)(end + 1 - rest->start)};
+    word.length = (size_t)(end + 1 - word.start);
+  }
+  return word;
+}
+
 static cantrip_status split(Match *match, int viewer, const char *text, Reading *reading, Move *move) {
   Span rest = ct_span(text);
   uint64_t seat = (uint64_t)viewer;
   *reading = (Reading){.text = rest};
+  *move = (Move){.blocker = NO_HOOK};
   if (viewer == CANTRIP_SPECTATOR) {
     return ct_fail(match, CANTRIP_REFUSED, "a spectator cannot move");
   }
@@ -35,9 +48,9 @@ static cantrip_status split(Match *match, int viewer, const char *text, Reading 
                          actor, "");
     }
   }
-  *move = (Move){.seat = (uint32_t)seat, .blocker = NO_HOOK};
+  move->seat = (uint32_t)seat;
   reading->verb = ct_next_word(&rest);
-  for (Span word = ct_next_word(&rest); word.length && reading->count <= MAX_ARGUMENTS; word = ct_next_word(&rest)) {
+  for (Span word = next_argument(&rest); word.length && reading->count <= MAX_ARGUMENTS; word = next_argument(&rest)) {
     reading->words[reading->count++] = word;
   }
   return CANTRIP_OK;
@@ -93,7 +106,8 @@ static cantrip_status read_verb(Match *match, Reading *reading, Move *move) {
   uint32_t first = move->kind == MOVE_ACTION;
   uint32_t wanted = ct_move_size(match, move) - first;
   if (reading->count == wanted) {
-    return CANTRIP_OK;
+    uint32_t aim = reading->action ? reading->action->aim : 0;
+    return aim ? ct_read_aim(match, reading->action, reading->words[aim - 1], &reading->point) : CANTRIP_OK;
   }
   refuse_word(match, "", reading->verb, wanted ? " takes" : " takes nothing after it");
   for (uint32_t i = 0; i < wanted; i++) {
@@ -136,6 +150,10 @@ static bool is_word_for(Match *match, int viewer, Span word, const Move *offer, 
   Namer namer = ct_namer(match, &match->output, viewer, CANTRIP_TEXT);
   namer.locates = true;
   namer.reveals = ct_move_reveals(match, offer);
+  if (type.base == TYPE_POINT) {
+    Word point = 0;
+    return value == NO_POINT || (ct_parse_point(word, &point) && point == value);
+  }
   if ((type.base == TYPE_ENTITY && value && ct_span_is(word, ct_kind_of(match, value)->name) &&
        ct_sees(match, viewer, (uint32_t)value)) ||
       (type.base == TYPE_BOOL && ct_span_is(word, value ? "true" : "false"))) {
@@ -187,6 +205,9 @@ static cantrip_status find_offer(Match *match, int viewer, const Reading *readin
   for (uint32_t i = 0; i < match->moves.count && !(is_found && move->blocker == NO_HOOK); i++) {
     Move *offer = &match->moves.items[i];
     if (offer->kind == kind && is_meant(match, viewer, reading, offer)) {
+      if (reading->action && reading->action->aim) {
+        offer->arguments[reading->action->aim] = reading->point;
+      }
       ct_find_blocker(match, offer);
       *move = !is_found || offer->blocker == NO_HOOK ? *offer : *move;
       is_found = true;

@@ -136,6 +136,14 @@ static void walk_zone(Loader *loader, const Syntax *setting, const ZoneDeclarati
   }
 }
 
+static Word read_allowed(Loader *loader, const Syntax *item, const Field *field) {
+  Word value = read_value(loader, item, ct_item_of(field->type));
+  if (!ct_allows_option(loader->match, field, value, &loader->problem)) {
+    report_problem(loader, item->place);
+  }
+  return value;
+}
+
 static void set_field(Loader *loader, uint32_t record, const Field *field, const Syntax *setting) {
   Match *match = loader->match;
   bool is_built_in = ct_kind_of(match, record)->sort == SORT_MECHANIC && !ct_record(match, record)->number;
@@ -146,9 +154,9 @@ static void set_field(Loader *loader, uint32_t record, const Field *field, const
              field->name);
     return;
   }
-  Word value = read_value(loader, setting->a, field->type);
-  if (!ct_allows_option(match, field, value, &loader->problem)) {
-    report_problem(loader, setting->a->place);
+  Word value = field->type.list ? 0 : read_allowed(loader, setting->a, field);
+  for (const Syntax *item = field->type.list ? list_items(loader, setting) : NULL; item; item = item->next) {
+    value = ct_keep_in_list(match, value, read_allowed(loader, item, field));
   }
   ct_set_field(match, record, field, value);
 }

@@ -52,7 +52,7 @@ static cantrip_status check_offer(Match *match, const Move *move) {
   ct_list_offers(match, CANTRIP_HOST, move->seat, action);
   for (uint32_t i = 0; i < match->moves.count && !is_found; i++) {
     uint32_t same = 1;
-    while (same < count && match->moves.items[i].arguments[same] == move->arguments[same]) {
+    while (same < count && (same == action->aim || match->moves.items[i].arguments[same] == move->arguments[same])) {
       same++;
     }
     is_found = same == count;

@@ -1,6 +1,6 @@
 /* Writes all that one viewer may know of a match, as JSON. */
 #include "base/json.h"
-#include "engine/match.h"
+#include "engine/space.h"
 
 static const Type ENTITY = {TYPE_ENTITY, false, KIND_ENTITY};
 
@@ -151,10 +151,14 @@ static void write_blocker(Namer *namer, const Move *move) {
   ct_write_message(&namer->writer, is_seen ? veto.reason : 0);
 }
 
-static void write_move(Namer *namer, const Move *move) {
+static void write_move(Namer *namer, Move *move) {
   Match *match = namer->match;
   Buffer *out = namer->writer.out;
   ct_json_open(out, NULL, '{');
+  if (move->blocker == NO_HOOK && ct_aimed_action(match, move)) {
+    ct_write_area(match, out, move);
+    ct_aim(match, move, NULL);
+  }
   ct_json_key(out, "text");
   uint32_t start = out->count;
   namer->writer.format = CANTRIP_TEXT;

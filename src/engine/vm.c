@@ -3,7 +3,7 @@
  *   | the interrupted context, for a rule | return address, caller's base | registers ...
  *                                                                          ^ base */
 #include "base/integer.h"
-#include "engine/match.h"
+#include "engine/space.h"
 
 /* Room for any frame above the current one. */
 enum { HEADROOM = 2 * MAX_REGISTERS + 2 * RULE_HEADER };
@@ -79,6 +79,8 @@ static Word run_spread(Match *match, const Instruction *at, const Word *register
   case OP_TIMER:
     return ct_count_down(match, (uint32_t)registers[at->b], pack->fields.items[at->k], registers[at->b + 1],
                          registers[at->b + 2]);
+  case OP_SPATIAL:
+    return ct_run_spatial(match, (Spatial)at->k, arguments);
   case OP_CAN:
     return ct_find_veto(match, pack->actions.items[at->k], arguments).hook == NO_HOOK;
   case OP_OFFER:
@@ -304,6 +306,7 @@ static RunResult run(Match *match, uint32_t address, uint32_t base) {
     case OP_EMIT:
     case OP_ATTACH:
     case OP_TIMER:
+    case OP_SPATIAL:
     case OP_CAN:
     case OP_OFFER:
     case OP_ASK:

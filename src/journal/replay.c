@@ -139,6 +139,7 @@ static cantrip_status read_setting(Replay *replay, Span rest) {
     status = cantrip_match_set_seed(match, number);
   } else if (ct_span_is(name, "option")) {
     Span value = ct_next_word(&rest);
+    value.length += rest.length;
     status = cantrip_match_set_option(match, ct_arena_text(&replay->arena, word.start, word.length),
                                       ct_arena_text(&replay->arena, value.start, value.length));
   } else if (ct_span_is(name, "position")) {

@@ -72,6 +72,7 @@ typedef struct {
   X(EMIT)         /* Emit event k, whose c fields start at b. */                                                       \
   X(ATTACH)       /* a = mechanic k attached to b, with its arguments after b */                                       \
   X(TIMER)        /* a = whether the timer in field k elapses. From b: its record, its period or 0, its rate. */       \
+  X(SPATIAL)      /* a = the Spatial function k, with arguments from b */                                              \
   X(CAN)          /* a = whether action k, with arguments from b, would pass the vetoes */                             \
   X(OFFER)        /* List action k, with arguments from b, as a move. */                                               \
   X(ASK)          /* Post a choice, with the flags k. From b: player, prompt, options, least, most, type. */           \
@@ -109,7 +110,9 @@ enum { CODE_FILLER, CODE_DRAIN, CODE_HALT, CODE_IMMEDIATE, CODE_START };
   X(list_best) X(list_definitions) X(list_of_zone) X(list_of_set) X(set_of_list) X(range_size) X(every) X(players) \
   X(winners) X(over) X(named) X(number) X(exists) X(place) X(holder) X(zone_last) X(zone_at) X(zone_is) X(trait) \
   X(definition_is) X(mechanic) X(mechanics) X(bearer) X(set) X(move) X(create) X(copy) X(destroy) X(shuffle) \
-  X(random) X(list_random) X(detach) X(finish) X(cancel) X(begin_together) X(end_together) X(clock)
+  X(random) X(list_random) X(detach) X(finish) X(cancel) X(begin_together) X(end_together) X(clock) X(fail) \
+  X(point) X(point_x) X(point_y) X(point_add) X(point_subtract) X(point_multiply) X(point_divide) X(distance) \
+  X(toward) X(resized) X(turned) X(terrain) X(confined)
 /* clang-format on */
 
 typedef enum {

@@ -257,6 +257,10 @@ static Node *check_finish(Checker *checker, const Call *call) {
   return ct_native(checker, NATIVE_finish, NO_TYPE, winners, NULL, NULL);
 }
 
+static Node *check_fail(Checker *checker, const Call *call) {
+  return ct_native(checker, NATIVE_fail, NO_TYPE, ct_check_as(checker, call->arguments[0], TEXT_TYPE), NULL, NULL);
+}
+
 static const Builtin BUILTINS[] = {
     {"count", "count(collection)", 1, 1, false, 0, check_count},
     {"first", "first(collection)", 1, 1, false, NATIVE_list_first, check_end},
@@ -285,13 +289,14 @@ static const Builtin BUILTINS[] = {
     {"attach", "attach(entity, mechanic(...))", 2, 2, true, 0, check_attach},
     {"detach", "detach(entity, mechanic), or detach(this)", 1, 2, true, 0, check_detach},
     {"finish", "finish(winner), or finish([]) for a draw", 1, 1, true, 0, check_finish},
+    {"fail", "fail(text)", 1, 1, true, 0, check_fail},
 };
 
 Node *ct_check_builtin(Checker *checker, const Syntax *syntax, Type hint) {
   const Builtin *builtin = BUILTINS;
   while (!ct_same(builtin->name, syntax->name)) {
     if (++builtin == BUILTINS + COUNT_OF(BUILTINS)) {
-      return NULL;
+      return ct_check_spatial(checker, syntax);
     }
   }
   Call call = {.builtin = builtin, .place = syntax->place, .hint = hint};
@@ -311,6 +316,7 @@ Node *ct_check_builtin(Checker *checker, const Syntax *syntax, Type hint) {
 }
 
 void ct_suggest_builtin(Suggestion *suggestion) {
+  ct_suggest_spatial(suggestion);
   for (size_t i = 0; i < COUNT_OF(BUILTINS); i++) {
     ct_consider(suggestion, BUILTINS[i].name);
   }

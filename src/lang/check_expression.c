@@ -120,6 +120,8 @@ static Node *check_form(Checker *checker, const Syntax *syntax, Type hint) {
     return ct_check_name(checker, syntax, hint);
   case SYNTAX_LIST:
     return ct_check_list(checker, syntax, hint);
+  case SYNTAX_POINT:
+    return ct_check_point(checker, syntax);
   case SYNTAX_MEMBER:
     return ct_check_member(checker, syntax);
   case SYNTAX_INDEX:

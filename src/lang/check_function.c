@@ -79,7 +79,7 @@ void ct_finish_symbol(Checker *checker, Symbol *symbol, Place use) {
 }
 
 /* Builds the loops that list an action's moves: one for each parameter from this one on. */
-static Node *check_offer(Checker *checker, const Action *action, const Syntax *syntax, const Syntax *parameter,
+static Node *check_offer(Checker *checker, Action *action, const Syntax *syntax, const Syntax *parameter,
                          Nodes arguments, uint32_t index) {
   const Settings *parameters = &action->body->parameters;
   if (!parameter || index == parameters->count) {
@@ -93,6 +93,15 @@ static Node *check_offer(Checker *checker, const Action *action, const Syntax *s
   if (!parameter->b || type.base == TYPE_MECHANIC || (index == 0 && !ct_type_fits(checker->pack, type, PLAYER_TYPE))) {
     return ct_reject(checker, parameter->place,
                      "in a move, the first parameter is the player, and each says where it comes 'from'");
+  }
+  if (ct_type_is(type, TYPE_POINT) && ct_check_grid(checker, action, parameter->b, index)) {
+    const Local *point = ct_bind(checker, parameter->name, ct_poison(checker, parameter->place), parameter->place);
+    ct_add_node(&arguments, ct_constant(checker, type, NO_POINT, parameter->place));
+    Node *rest = check_offer(checker, action, syntax, parameter->next, arguments, index + 1);
+    return point->is_used
+               ? ct_reject(checker, parameter->place,
+                           "a move is offered before its point is known; restrict '%s' with a veto", parameter->name)
+               : rest;
   }
   Node *source = ct_check(checker, parameter->b, type);
   bool is_single = !ct_is_collection(source->type) || (!source->type.list && source->type.base == type.base);

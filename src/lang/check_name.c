@@ -31,6 +31,7 @@ Node *ct_event_field(Checker *checker, uint32_t slot, Place place) {
   Node *node = ct_node(checker, NODE_OPERATION, checker->scope->event_types[slot], place);
   node->op = OP_EVENT;
   node->value = slot;
+  checker->scope->rule->reads |= 1U << slot;
   return node;
 }
 
@@ -352,6 +353,9 @@ static Node *check_built_in_member(Checker *checker, Node *object, const char *n
   }
   if (is_game && ct_same(name, "over")) {
     return native_without_arguments(checker, NATIVE_over, BOOL_TYPE, object->place);
+  }
+  if (type.base == TYPE_POINT && (ct_same(name, "x") || ct_same(name, "y"))) {
+    return ct_check_coordinate(checker, object, name[0] == 'x');
   }
   if (type.base == TYPE_ZONE && ct_same(name, "holder")) {
     return ct_native(checker, NATIVE_holder, ENTITY_TYPE, object, NULL, NULL);

@@ -131,6 +131,11 @@ static Node *check_membership(Checker *checker, const Syntax *syntax) {
   if (type.base != TYPE_NONE && !can_compare(checker, item->type, ct_item_type(collection->type), syntax->place)) {
     return ct_poison(checker, syntax->place);
   }
+  if (collection->kind == NODE_CONSTANT && type.base == TYPE_ENUM &&
+      checker->pack->enums.items[type.id]->members.count <= MAX_SET_MEMBERS) {
+    type = ct_type(TYPE_SET, type.id);
+    collection = ct_convert(checker, collection, type);
+  }
   if (ct_type_is(type, TYPE_SET)) {
     return ct_test(checker, OP_IF_HAS, item, collection);
   }
@@ -227,6 +232,9 @@ Node *ct_combine(Checker *checker, const char *op, Node *left, const Syntax *rig
   static const char symbols[] = "+-*/m";
   Opcode opcode = opcodes[strchr(symbols, op[0]) - symbols];
   Type type = left->type;
+  if (ct_type_is(type, TYPE_POINT)) {
+    return ct_combine_point(checker, opcode, left, right, place);
+  }
   if (opcode == OP_MULTIPLY && ct_type_is(type, TYPE_DEFINITION)) {
     return repeat(checker, left, ct_check_as(checker, right, INT_TYPE));
   }

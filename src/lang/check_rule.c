@@ -281,7 +281,7 @@ static void check_rule(Checker *checker, const Kind *kind, const Syntax *syntax)
 
 /* A trigger and a predicate, with which a test counts events or a policy picks moves. If they hold, it returns the
  * score, or 0. */
-Rule *ct_check_listener(Checker *checker, const Syntax *clauses, const Syntax *score, bool is_test) {
+Rule *ct_check_listener(Checker *checker, const Syntax *clauses, const Syntax *score, Type type, bool is_test) {
   Scope scope;
   Scope *outer = checker->scope;
   Builder builder =
@@ -289,10 +289,10 @@ Rule *ct_check_listener(Checker *checker, const Syntax *clauses, const Syntax *s
   scope.names_entities = is_test;
   builder.rule->routine->kind = ROUTINE_PURE_RULE;
   add_clauses(checker, &builder, clauses);
-  ct_add_node(&builder.body, ct_branch(checker, NODE_RETURN, NO_TYPE,
-                                       score ? ct_check_as(checker, score, INT_TYPE)
-                                             : ct_constant(checker, INT_TYPE, 0, clauses->place),
-                                       NULL));
+  ct_add_node(&builder.body,
+              ct_branch(checker, NODE_RETURN, NO_TYPE,
+                        score ? ct_check_as(checker, score, type) : ct_constant(checker, INT_TYPE, 0, clauses->place),
+                        NULL));
   checker->scope = outer;
   return end_rule(checker, &builder);
 }

@@ -62,7 +62,7 @@ static Step check_step(Checker *checker, const Test *test, const Syntax *syntax)
   } else if (syntax->kind == SYNTAX_EMITTED) {
     step.kind = STEP_EMITTED;
     step.count = syntax->number;
-    step.rule = ct_check_listener(checker, syntax->a, NULL, true);
+    step.rule = ct_check_listener(checker, syntax->a, NULL, INT_TYPE, true);
   } else {
     step.kind = STEP_DO;
     step.routine = begin_step(checker, &scope, test, syntax->place, NULL);

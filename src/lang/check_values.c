@@ -12,8 +12,8 @@ const Syntax *ct_find_attribute(const Syntax *syntax, SyntaxKind kind) {
 /* Collects the hints, if there may be any, and rejects the attributes that mean nothing on this declaration. */
 void ct_check_attributes(Checker *checker, const Syntax *syntax, uint32_t allowed_flags, Settings *hints) {
   bool is_event = syntax->kind == SYNTAX_EVENT || syntax->kind == SYNTAX_ACTION;
-  bool has_sight =
-      is_event || syntax->kind == SYNTAX_FIELD || syntax->kind == SYNTAX_ZONE || syntax->kind == SYNTAX_MECHANIC;
+  bool has_sight = is_event || syntax->kind == SYNTAX_OPTION || syntax->kind == SYNTAX_FIELD ||
+                   syntax->kind == SYNTAX_ZONE || syntax->kind == SYNTAX_MECHANIC;
   if (syntax->flags & ~allowed_flags & (FLAG_ON_BACK | FLAG_UNCOUNTED | FLAG_FROM_HOST | FLAG_REVEALS)) {
     ct_error(checker->diagnostics, syntax->place,
              "an attribute is out of place: 'on back' is for a const, 'uncounted' for a zone, 'from host' for an "
@@ -115,8 +115,12 @@ static void check_zone(Checker *checker, const Kind *kind, ZoneDeclaration *firs
 
 static void check_option(Checker *checker, Kind *game, Field *field, const Syntax *syntax) {
   Word value = game->values[field->index] = ct_check_constant(checker, syntax->b, field->type)->value;
-  field->has_range = syntax->c && syntax->c->kind == SYNTAX_BINARY && ct_same(syntax->c->name, "..") &&
-                     ct_type_is(field->type, TYPE_INT);
+  ct_check_attributes(checker, syntax, 0, &field->hints);
+  if (ct_find_attribute(syntax, SYNTAX_SIGHT)) {
+    field->sight = check_sight(checker, syntax, game, game);
+  }
+  field->has_range =
+      syntax->c && syntax->c->kind == SYNTAX_BINARY && ct_same(syntax->c->name, "..") && field->type.base == TYPE_INT;
   if (field->has_range) {
     Word low = ct_check_constant(checker, syntax->c->a, INT_TYPE)->value;
     Word high = ct_check_constant(checker, syntax->c->b, INT_TYPE)->value;
@@ -124,8 +128,10 @@ static void check_option(Checker *checker, Kind *game, Field *field, const Synta
   } else if (syntax->c) {
     field->allowed = ct_check_constant(checker, syntax->c, ct_list_of(field->type))->value;
   }
-  if (!ct_option_allows(checker->pack, field, value)) {
-    ct_error(checker->diagnostics, syntax->b->place, "the option's default is not among its values");
+  for (uint32_t i = 0; i < (field->type.list ? ct_list_count(value) : 1) && !checker->diagnostics->errors; i++) {
+    if (!ct_option_allows(checker->pack, field, field->type.list ? ct_pool_items(checker->pack, value)[i] : value)) {
+      ct_error(checker->diagnostics, syntax->b->place, "the option's default is not among its values");
+    }
   }
 }
 
@@ -284,6 +290,8 @@ void ct_check_values(Checker *checker) {
   EACH_DECLARATION(syntax, checker) {
     if ((*syntax)->kind == SYNTAX_PACK) {
       check_pack(checker, *syntax);
+    } else if ((*syntax)->kind == SYNTAX_TERRAIN) {
+      ct_check_terrain(checker, *syntax);
     }
   }
   EACH_KIND(kind, checker) {

@@ -134,12 +134,14 @@ static Type resolve_compound(Checker *checker, const Syntax *syntax) {
 }
 
 Type ct_resolve_type(Checker *checker, const Syntax *syntax) {
-  static const char *const simple[] = {[TYPE_INT] = "int", [TYPE_BOOL] = "bool", [TYPE_TEXT] = "text"};
+  static const char *const simple[] = {
+      [TYPE_INT] = "int", [TYPE_BOOL] = "bool", [TYPE_POINT] = "point", [TYPE_TEXT] = "text"};
   if (syntax->a) {
     return resolve_compound(checker, syntax);
   }
   for (TypeBase base = TYPE_INT; base <= TYPE_TEXT; base++) {
-    if (ct_same(syntax->name, simple[base])) {
+    bool is_hidden = base == TYPE_POINT && ct_lookup(checker->pack, SPACE_TYPES, ct_span(syntax->name));
+    if (ct_same(syntax->name, simple[base]) && !is_hidden) {
       return ct_type(base, 0);
     }
   }

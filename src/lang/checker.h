@@ -2,6 +2,7 @@
 #ifndef CANTRIP_LANG_CHECKER_H
 #define CANTRIP_LANG_CHECKER_H
 
+#include "base/sort.h"
 #include "lang/ir.h"
 
 typedef struct Local Local;
@@ -62,6 +63,7 @@ typedef struct {
   VECTOR(Kind *) walk; /* Every kind, each before those below it. */
   VECTOR(Routine *) routines;
   VECTOR(Symbol *) symbols;
+  VECTOR(Pair) ways;       /* Each set of blocked terrain so far, and the Ways round it. */
   uint32_t heap_size;      /* Of the part before the game's record, so far. */
   const Syntax *explained; /* The comparison whose two sides are wanted. */
   Node *sides[2];
@@ -75,6 +77,7 @@ typedef struct {
 
 #define INT_TYPE ct_type(TYPE_INT, 0)
 #define BOOL_TYPE ct_type(TYPE_BOOL, 0)
+#define POINT_TYPE ct_type(TYPE_POINT, 0)
 #define TEXT_TYPE ct_type(TYPE_TEXT, 0)
 #define NO_TYPE ct_type(TYPE_NOTHING, 0)
 #define ANY_TYPE ct_type(TYPE_ERROR, 0)
@@ -187,6 +190,16 @@ Node *ct_check_let(Checker *checker, const Syntax *syntax, bool is_variable);
 void ct_leave_locals(Checker *checker, const Local *outer, uint32_t slots);
 Settings ct_mechanic_parameters(Checker *checker, const Kind *mechanic);
 
+/* terrain.c, check_point.c and check_space.c. */
+void ct_check_terrain(Checker *checker, const Syntax *syntax);
+Word ct_find_ways(Checker *checker, Word blocked, Place place); /* A list in the pool, or 0 after an error. */
+Node *ct_check_point(Checker *checker, const Syntax *syntax);
+Node *ct_check_coordinate(Checker *checker, Node *point, bool is_x);
+Node *ct_combine_point(Checker *checker, Opcode op, Node *left, const Syntax *right, Place place);
+bool ct_check_grid(Checker *checker, Action *action, const Syntax *source, uint32_t slot); /* False if it is none. */
+Node *ct_check_spatial(Checker *checker, const Syntax *call); /* NULL if the name is not one of these built-ins. */
+void ct_suggest_spatial(Suggestion *suggestion);
+
 /* The passes, in order, and what they offer each other. */
 void ct_collect_declarations(Checker *checker);
 void ct_declare_names(Checker *checker);
@@ -209,7 +222,7 @@ void ct_finish_symbol(Checker *checker, Symbol *symbol, Place use);
 uint32_t ct_new_topic(Checker *checker, const EventType *event);
 void ct_check_attributes(Checker *checker, const Syntax *syntax, uint32_t allowed_flags, Settings *hints);
 const Syntax *ct_find_attribute(const Syntax *syntax, SyntaxKind kind);
-Rule *ct_check_listener(Checker *checker, const Syntax *clauses, const Syntax *score, bool is_test);
+Rule *ct_check_listener(Checker *checker, const Syntax *clauses, const Syntax *score, Type type, bool is_test);
 bool ct_can_be_stored(Type type);
 
 #endif

@@ -14,6 +14,7 @@ typedef enum {
   GROUP_INVARIANT,
   GROUP_POLICY,
   GROUP_TEST,
+  GROUP_TERRAIN,
   GROUP_PACK
 } Group;
 
@@ -37,6 +38,7 @@ static const struct {
     {"invariant", SYNTAX_INVARIANT, GROUP_INVARIANT},
     {"policy", SYNTAX_POLICY, GROUP_POLICY},
     {"test", SYNTAX_TEST, GROUP_TEST},
+    {"terrain", SYNTAX_TERRAIN, GROUP_TERRAIN},
     {"pack", SYNTAX_PACK, GROUP_PACK},
 };
 
@@ -107,8 +109,9 @@ static void add_file(Checker *checker, Source *source, Table *added) {
   checker->depth--;
 }
 
+/* A pack has one heading and one terrain, whatever they are called. */
 static const char *key_of(const Syntax *syntax) {
-  return group_of(syntax) == GROUP_PACK ? "" : syntax->name;
+  return group_of(syntax) >= GROUP_TERRAIN ? "" : syntax->name;
 }
 
 static void report_missing(Checker *checker, const Table *latest, const Syntax *syntax) {

@@ -154,8 +154,10 @@ static void declare_parameter(Checker *checker, Kind *kind, const Syntax *syntax
 
 static void declare_option(Checker *checker, Kind *game, const Syntax *syntax) {
   Type type = ct_resolve_type(checker, syntax->a);
-  if (!ct_can_be_stored(type) || type.base == TYPE_ENTITY || type.base == TYPE_FIELD) {
-    ct_error(checker->diagnostics, syntax->a->place, "an option is an int, a bool, an enum, a set or a definition");
+  if (!ct_can_be_stored(ct_item_of(type)) || type.base == TYPE_ENTITY || type.base == TYPE_FIELD ||
+      (type.list && (type.base == TYPE_SET || type.base == TYPE_POINT))) {
+    ct_error(checker->diagnostics, syntax->a->place,
+             "an option is a set or a point; or an int, a bool, an enum or a definition, or a list of those");
   }
   Field pattern = {.type = type, .is_fixed = true, .sight = {.audience = SEEN_BY_ALL}};
   Field *field = declare_plain_field(checker, game, syntax->name, syntax->place, pattern);

@@ -89,6 +89,7 @@ static void declare_name(Checker *checker, Syntax *syntax) {
     declare_time_suffixes(checker, syntax);
     break;
   case SYNTAX_ENUM:
+  case SYNTAX_TERRAIN:
     declare_enum(checker, syntax);
     break;
   case SYNTAX_KIND:

@@ -261,6 +261,25 @@ static void write_rules(Writer *writer) {
   ct_release(&out->allocator, survey.marks);
 }
 
+static void write_terrain(Buffer *out, const Pack *pack) {
+  const Terrain *terrain = &pack->terrain;
+  if (!terrain->cells) {
+    return;
+  }
+  ct_json_open(out, "terrain", '{');
+  ct_json_text(out, "enum", pack->enums.items[terrain->enumeration]->name);
+  ct_json_integer(out, "cell", terrain->cell);
+  ct_json_open(out, "rows", '[');
+  for (int32_t row = 0; row < terrain->rows; row++) {
+    ct_json_open(out, NULL, '[');
+    for (int32_t column = 0; column < terrain->columns; column++) {
+      ct_json_integer(out, NULL, terrain->cells[row * terrain->columns + column]);
+    }
+    ct_write_char(out, ']');
+  }
+  ct_write(out, "]}");
+}
+
 void ct_describe_pack(Buffer *out, const Pack *pack) {
   Writer writer = {.out = out, .pack = pack, .format = CANTRIP_JSON};
   open_item(out, pack->id);
@@ -282,6 +301,7 @@ void ct_describe_pack(Buffer *out, const Pack *pack) {
   ct_write_char(out, ']');
   write_hints(&writer, &pack->hints);
   write_options(&writer);
+  write_terrain(out, pack);
   write_kinds(&writer, "kinds", SORT_KIND);
   write_kinds(&writer, "cards", SORT_DEFINITION);
   write_kinds(&writer, "mechanics", SORT_MECHANIC);

@@ -7,6 +7,7 @@
 #include "base/table.h"
 #include "lang/bytecode.h"
 #include "lang/record.h"
+#include "lang/space.h"
 #include "lang/syntax.h"
 
 enum { LANGUAGE_VERSION = 1, MAX_PLAYERS = 16, MAX_SET_MEMBERS = 64, MAX_ZONE_NAMES = 63, MAX_TICK_RATE = 1000 };
@@ -26,6 +27,7 @@ typedef enum {
   TYPE_NONE, /* The type of `none`, and of the items of []. */
   TYPE_INT,
   TYPE_BOOL,
+  TYPE_POINT,
   TYPE_TEXT, /* A list: the number of a message, and its arguments. */
   TYPE_ENUM, /* The id of these two is an enum's. */
   TYPE_SET,
@@ -183,6 +185,8 @@ struct Action {
   EventType *cancelled;
   Routine *body;
   Routine *offer; /* NULL unless players take it as a move. */
+  uint32_t aim;   /* The slot of the point that the move takes from its grid, or 0. */
+  Grid grid;
   Settings hints;
 };
 
@@ -224,6 +228,7 @@ typedef struct {
   uint64_t zones;
   Keys keys;
   const Field *key_parameter;
+  uint32_t reads; /* A bit for each of the event's fields that it reads. */
   bool is_unnamed;
 } Rule;
 
@@ -305,10 +310,15 @@ typedef struct {
   VECTOR(const Hook *) crowded;
 } KeyEntry;
 
-/* Each row is a pure rule on a move's attempt, which returns how much it likes the move. */
+/* Pure rules on a move's attempt. The first returns how much it likes the move, and the second, if any, its point. */
+typedef struct {
+  const Rule *test;
+  const Rule *aim;
+} Preference;
+
 typedef struct {
   const char *name;
-  VECTOR(const Rule *) rows;
+  VECTOR(Preference) rows;
 } Policy;
 
 typedef enum { STEP_COMMAND, STEP_LISTED, STEP_DO, STEP_EXPECT, STEP_EMITTED } StepKind;
@@ -392,6 +402,7 @@ struct cantrip_pack {
   uint32_t fewest_players;
   uint32_t most_players;
   uint32_t tick_rate; /* Ticks a second, or 0 if the pack is turn-based. */
+  Terrain terrain;
   VECTOR(Enum *) enums;
   VECTOR(Kind *) kinds;
   VECTOR(Field *) fields;

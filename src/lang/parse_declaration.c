@@ -32,7 +32,7 @@ static Syntax *parse_pack(Parser *parser) {
 }
 
 /* constant = "const" name [ ":" type ] "=" expression
- * option = "option" name ":" type "=" expression [ "from" expression ] */
+ * option = "option" name ":" type "=" expression [ "from" expression ] attributes */
 static Syntax *parse_figure(Parser *parser) {
   Syntax *node = parse_heading(parser, ct_at(parser, "option") ? SYNTAX_OPTION : SYNTAX_CONSTANT);
   if (node->kind == SYNTAX_OPTION || ct_at(parser, ":")) {
@@ -42,6 +42,7 @@ static Syntax *parse_figure(Parser *parser) {
   ct_expect(parser, "=");
   node->b = ct_parse_expression(parser);
   node->c = node->kind == SYNTAX_OPTION && ct_accept(parser, "from") ? ct_parse_expression(parser) : NULL;
+  node->d = node->kind == SYNTAX_OPTION ? ct_parse_attributes(parser, node) : NULL;
   return node;
 }
 
@@ -173,12 +174,13 @@ static Syntax *parse_invariant(Parser *parser) {
   return node;
 }
 
-/* preference = "prefer" name [ "if" expression ] [ "by" expression ] */
+/* preference = "prefer" name [ "if" expression ] [ "by" expression ] [ "at" expression ] */
 static Syntax *parse_preference(Parser *parser) {
   ct_expect(parser, "prefer");
   Syntax *row = ct_parse_named(parser, SYNTAX_RULE, "the name of a move");
   row->a = ct_at(parser, "if") ? ct_parse_clause(parser) : NULL;
   row->b = ct_accept(parser, "by") ? ct_parse_expression(parser) : NULL;
+  row->c = ct_accept(parser, "at") ? ct_parse_expression(parser) : NULL;
   return row;
 }
 
@@ -211,6 +213,7 @@ static const struct {
     {"option", parse_figure},
     {"suffix", parse_suffix},
     {"enum", parse_enum},
+    {"terrain", ct_parse_terrain},
     {"kind", parse_kind},
     {"mechanic", parse_mechanic},
     {"extend", parse_extension},
@@ -230,11 +233,16 @@ static const struct {
     {"replace", parse_replacement},
 };
 
+/* A pack may have a kind called terrain. */
+static bool starts_definition(const Parser *parser) {
+  return ct_at(parser, "terrain") && !ct_span_is(ct_peek(parser, 2).text, "cell");
+}
+
 static Syntax *parse_declaration(Parser *parser) {
   const char *words[COUNT_OF(FORMS) + 1] = {0};
   Suggestion keyword = {.wanted = parser->token.text};
   for (size_t i = 0; i < COUNT_OF(FORMS); i++) {
-    if (ct_at(parser, FORMS[i].word)) {
+    if (ct_at(parser, FORMS[i].word) && !starts_definition(parser)) {
       return FORMS[i].parse(parser);
     }
     words[i] = FORMS[i].word;

@@ -254,9 +254,17 @@ static Syntax *parse_primary(Parser *parser) {
   if (kind == TOKEN_NAME && !at_any(parser, misplaced)) {
     return ct_at(parser, "if") ? parse_choice(parser) : parse_word(parser);
   }
+  Place place = parser->token.place;
   if (ct_accept(parser, "(")) {
     parser->brackets++;
     Syntax *inner = ct_parse_expression(parser);
+    if (ct_accept(parser, ",")) {
+      Syntax *point = ct_syntax(parser, SYNTAX_POINT);
+      point->place = place;
+      point->a = inner;
+      point->b = ct_parse_expression(parser);
+      inner = point;
+    }
     parser->brackets--;
     ct_expect(parser, ")");
     return inner;

@@ -34,7 +34,18 @@ static const char *parse_word(Parser *parser, const char *what) {
   return text_since(parser, start);
 }
 
-/* item = "[" items "]" | word [ "(" items ")" ] [ "*" number ] [ "{" { setting } "}" ] */
+/* point = "(" word "," word ")" */
+static const char *parse_point(Parser *parser) {
+  Place start = parser->token.place;
+  ct_advance(parser);
+  parse_word(parser, "a number");
+  ct_expect(parser, ",");
+  parse_word(parser, "a number");
+  ct_expect(parser, ")");
+  return text_since(parser, start);
+}
+
+/* item = "[" items "]" | point | word [ "(" items ")" ] [ "*" number ] [ "{" { setting } "}" ] */
 static Syntax *parse_item(Parser *parser) {
   int depth = parser->depth;
   Syntax *item = ct_syntax(parser, SYNTAX_LIST);
@@ -44,7 +55,7 @@ static Syntax *parse_item(Parser *parser) {
     return item;
   }
   item->kind = SYNTAX_ITEM;
-  item->name = parse_word(parser, "a value");
+  item->name = ct_at(parser, "(") ? parse_point(parser) : parse_word(parser, "a value");
   item->b = ct_accept_on_line(parser, "(") ? ct_parse_commas(parser, ")", parse_item) : NULL;
   item->number = 1;
   if (ct_accept(parser, "*")) {

@@ -80,6 +80,7 @@ Syntax *ct_parse_clause(Parser *parser);
 Syntax *ct_parse_listening(Parser *parser);
 Syntax *ct_parse_member(Parser *parser);
 Syntax *ct_parse_removal(Parser *parser);
+Syntax *ct_parse_terrain(Parser *parser);
 Syntax *ct_parse_test(Parser *parser);
 Syntax *ct_parse_setting(Parser *parser);
 

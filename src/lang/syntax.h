@@ -14,6 +14,7 @@ typedef enum {
   SYNTAX_TEXT,     /* name: the text; a: its placeholders (LET); b: its label (NAME) */
   SYNTAX_NAME,     /* name */
   SYNTAX_LIST,     /* [a...] */
+  SYNTAX_POINT,    /* (a, b) */
   SYNTAX_MEMBER,   /* a.name */
   SYNTAX_INDEX,    /* a[b] */
   SYNTAX_CALL,     /* name(a...), also written x.name(...) */
@@ -68,8 +69,9 @@ typedef enum {
   SYNTAX_PACK,          /* pack name { values a... }, with hints d... */
   SYNTAX_CONSTANT,      /* const name: a = b */
   SYNTAX_SUFFIX,        /* suffix name = a / b */
-  SYNTAX_OPTION,        /* option name: a = b from c */
+  SYNTAX_OPTION,        /* option name: a = b from c, with attributes d... */
   SYNTAX_ENUM,          /* enum name { a... } */
+  SYNTAX_TERRAIN,       /* terrain name cell b { members a..., each with its character as a; rows c... } */
   SYNTAX_KIND,          /* kind name : b { members a... }, with hints d... */
   SYNTAX_DEFINITION,    /* c name : b { members a... } */
   SYNTAX_MECHANIC,      /* mechanic name(parameters) : b on c { members }; a... holds parameters, then members */
@@ -81,7 +83,7 @@ typedef enum {
   SYNTAX_QUERY,         /* query name(a...): b c */
   SYNTAX_NAMED_TRIGGER, /* trigger name(a...) { clauses b... } */
   SYNTAX_INVARIANT,     /* invariant name { a } */
-  SYNTAX_POLICY,        /* policy name { a... }, each a RULE: prefer name if a by b */
+  SYNTAX_POLICY,        /* policy name { a... }, each a RULE: prefer name if a by b at c */
   SYNTAX_TEST,          /* test "name" { steps a... } */
 
   /* Steps of a test. `do` is one too, and `given` is a SETTING placed at its brace. */

@@ -48,7 +48,7 @@ void ct_write_type(Buffer *out, const Pack *pack, Type type) {
       [TYPE_INT] = "int",         [TYPE_BOOL] = "bool",       [TYPE_TEXT] = "text",
       [TYPE_ENUM] = "",           [TYPE_SET] = "set of ",     [TYPE_ENTITY] = "",
       [TYPE_MECHANIC] = "",       [TYPE_ZONE] = "zone of ",   [TYPE_DEFINITION] = "definition of ",
-      [TYPE_FIELD] = "field of ",
+      [TYPE_FIELD] = "field of ", [TYPE_POINT] = "point",
   };
   ct_write(out, type.list ? "list of " : "");
   ct_write(out, words[type.base]);

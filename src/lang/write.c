@@ -18,6 +18,19 @@ static void write_word(Writer *writer, const char *word) {
   }
 }
 
+static void write_point(Writer *writer, Word value) {
+  bool is_json = writer->format == CANTRIP_JSON;
+  if (value == NO_POINT) {
+    ct_write(writer->out, is_json ? "null" : "(x,y)");
+    return;
+  }
+  ct_write_char(writer->out, is_json ? '[' : '(');
+  ct_write_integer(writer->out, ct_point(value).x);
+  ct_write_char(writer->out, ',');
+  ct_write_integer(writer->out, ct_point(value).y);
+  ct_write_char(writer->out, is_json ? ']' : ')');
+}
+
 static void write_items(Writer *writer, Type type, Word value) {
   bool is_set = !type.list;
   bool is_first = true;
@@ -44,6 +57,8 @@ void ct_write_value(Writer *writer, Type type, Word value) {
     ct_write_integer(out, value);
   } else if (type.base == TYPE_BOOL) {
     ct_write(out, is_json ? (value ? "true" : "false") : (value ? "yes" : "no"));
+  } else if (type.base == TYPE_POINT) {
+    write_point(writer, value);
   } else if (type.base == TYPE_TEXT) {
     ct_write_text(writer, value);
     if (is_json) {

@@ -1,7 +1,7 @@
 /* The built-in bots, and the way to a pack's own. Each looks only at the list of moves that its seat is given. */
 #include "search/bot.h"
 
-#include "engine/match.h"
+#include "engine/space.h"
 #include "search/hint.h"
 
 static int pick_any(Bot *bot, const Match *match, int count) {
@@ -95,5 +95,6 @@ cantrip_status ct_bot_pick(Bot *bot, cantrip_match *match, int seat, int *index)
     }
   }
   *index = count > 0 ? bot->kind->pick(bot, match, count) : -1;
-  return status;
+  bool is_aimed = false;
+  return *index < 0 ? status : ct_aim_listed(match, *index, &bot->random, &is_aimed);
 }

@@ -1,0 +1,103 @@
+/* Searches a collection of bodies: those in a shape, the nearest, and one that is in a walker's way. */
+#include "engine/space.h"
+
+static const Field *field_or_null(const Pack *pack, Word id) {
+  return id < 0 ? NULL : pack->fields.items[id];
+}
+
+static Bodies open_bodies(Match *match, const Word *arguments) {
+  const Pack *pack = match->pack;
+  const BodyPlan *plan = (const BodyPlan *)ct_pool_items(pack, arguments[1]);
+  Bodies bodies = {.match = match,
+                   .at = pack->fields.items[plan->at],
+                   .radius = field_or_null(pack, plan->radius),
+                   .mass = field_or_null(pack, plan->mass),
+                   .sieve = field_or_null(pack, plan->sieve),
+                   .set = (uint64_t)arguments[2],
+                   .rest = arguments[0],
+                   .is_zone = plan->is_zone};
+  uint32_t count = ct_list_count(bodies.rest);
+  if (bodies.is_zone && ct_require(match, bodies.rest, "the zone")) {
+    count = ct_zone(match, bodies.rest)->count;
+    bodies.rest = ct_zone(match, bodies.rest)->first;
+  }
+  bodies.rest = ct_spend(match, count / 8) ? bodies.rest : 0;
+  return bodies;
+}
+
+/* Every shape is a point, a box or a segment, with a radius around it. */
+static Word find_within(Bodies *bodies, Spatial shape, Point a, Point b, Word radius) {
+  Box box = {{a.x < b.x ? a.x : b.x, a.y < b.y ? a.y : b.y}, {a.x < b.x ? b.x : a.x, a.y < b.y ? b.y : a.y}};
+  Word found = 0;
+  for (uint32_t body = 0; (body = ct_next_body(bodies)) != 0;) {
+    Point at = ct_body_at(bodies, body);
+    Point near = shape == SPATIAL_WITHIN_SWEEP ? ct_nearest_on_segment(a, b, at) : ct_nearest_in(box, at);
+    if (ct_is_within(ct_minus(at, near), radius + ct_body_radius(bodies, body))) {
+      found = ct_native_list_push(bodies->match, found, body, 0);
+    }
+  }
+  return found;
+}
+
+/* Bodies rank by the distance to their edge, and then by their order. Finds the best that ranks after `last`. */
+static uint32_t find_nearest(Bodies *bodies, Point from, Word reach, uint32_t last) {
+  Word last_gap = last ? ct_length(ct_minus(ct_body_at(bodies, last), from)) - ct_body_radius(bodies, last) : INT64_MIN;
+  bool is_past_last = false;
+  uint32_t best = 0;
+  for (uint32_t body = 0; (body = ct_next_body(bodies)) != 0;) {
+    Point way = ct_minus(ct_body_at(bodies, body), from);
+    Word radius = ct_body_radius(bodies, body);
+    is_past_last |= body == last;
+    if (body != last && ct_is_within(way, reach + radius)) {
+      Word gap = ct_length(way) - radius;
+      if (gap > last_gap || (gap == last_gap && is_past_last)) {
+        best = body;
+        reach = gap - 1;
+      }
+    }
+  }
+  return best;
+}
+
+/* A step into a body becomes a step of the same length along its edge: the shorter way round, or else to the left. */
+static Point sidestep(Bodies *bodies, Point from, Point to, Word radius) {
+  Point step = ct_minus(to, from);
+  for (uint32_t body = 0; (body = ct_next_body(bodies)) != 0;) {
+    Point at = ct_body_at(bodies, body);
+    Point ahead = ct_minus(at, from);
+    if (ct_is_within(ct_minus(at, to), radius + ct_body_radius(bodies, body) - 1) && ct_dot(step, ahead) > 0) {
+      Word length = ct_length(step);
+      return ct_plus(from, ct_resized(ct_left_of(ahead), ct_cross(ahead, step) >= 0 ? length : -length));
+    }
+  }
+  return to;
+}
+
+static const Ways *ways_at(const Match *match, Word list) {
+  return list ? (const Ways *)ct_pool_items(match->pack, list) : NULL;
+}
+
+Word ct_run_spatial(Match *match, Spatial function, const Word *arguments) {
+  if (function == SPATIAL_ROUTE) {
+    const Ways *ways = (const Ways *)ct_pool_items(match->pack, arguments[3]);
+    return ct_pack_point(ct_route(match, ways, ct_point(arguments[0]), ct_point(arguments[1]), ct_reach(arguments[2])));
+  }
+  Bodies bodies = open_bodies(match, arguments);
+  const Word *rest = arguments + 3;
+  Point first = ct_point(rest[0]);
+  switch (function) {
+  case SPATIAL_WITHIN:
+    return find_within(&bodies, function, first, first, ct_reach(rest[1]));
+  case SPATIAL_WITHIN_BOX:
+    return find_within(&bodies, function, first, ct_point(rest[1]), 0);
+  case SPATIAL_WITHIN_SWEEP:
+    return find_within(&bodies, function, first, ct_point(rest[1]), ct_reach(rest[2]));
+  case SPATIAL_NEAREST:
+    return find_nearest(&bodies, first, ct_reach(rest[1]), (uint32_t)rest[2]);
+  case SPATIAL_SIDESTEP:
+    return ct_point_value(match, sidestep(&bodies, first, ct_point(rest[1]), ct_reach(rest[2])));
+  default:
+    ct_separate(&bodies, ways_at(match, rest[0]));
+    return 0;
+  }
+}

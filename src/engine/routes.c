@@ -1,0 +1,92 @@
+/* Reads the terrain, and finds the way round its walls. The compiler has worked out the ways between their corners, so
+ * a match keeps no route and no cache. */
+#include "engine/space.h"
+
+NATIVE(terrain, point, unused_b, unused_c) {
+  const Terrain *terrain = &match->pack->terrain;
+  Word column = ct_clamp(ct_point(point).x / terrain->cell, 0, terrain->columns - 1);
+  Word row = ct_clamp(ct_point(point).y / terrain->cell, 0, terrain->rows - 1);
+  return terrain->cells[row * terrain->columns + column];
+}
+
+/* Of two ways that are as long, the one that starts further to the left wins. That holds however the map is turned. */
+static bool is_further_left(Point heading, Point way, Point other) {
+  Word left = ct_cross(heading, way);
+  Word other_left = ct_cross(heading, other);
+  return left != other_left ? left > other_left : ct_dot(heading, way) > ct_dot(heading, other);
+}
+
+Point ct_confine(Match *match, const Ways *ways, Point point) {
+  Point best = point;
+  Word least = NO_WAY;
+  ct_spend(match, (uint64_t)ways->floors / 8);
+  for (const Box *floor = ways->boxes + ways->walls; floor < ways->boxes + ways->walls + ways->floors; floor++) {
+    Point way = ct_minus(ct_nearest_in(*floor, point), point);
+    Word square = ct_dot(way, way);
+    if (square == 0) {
+      return point;
+    }
+    if (square < least ||
+        (square == least && is_further_left(ct_minus(ct_map_centre(match->pack), point), way, ct_minus(best, point)))) {
+      least = square;
+      best = ct_plus(point, way);
+    }
+  }
+  return best;
+}
+
+NATIVE(confined, point, ways, unused_c) {
+  return ct_pack_point(ct_confine(match, (const Ways *)ct_pool_items(match->pack, ways), ct_point(point)));
+}
+
+typedef struct {
+  Word waypoint;
+  Word length;
+} Leg;
+
+/* The legs from a waypoint straight to the goal. They keep off the walls, unless the goal is close to one. */
+static Word find_last_legs(const Ways *ways, Point goal, Word margin, Leg *legs) {
+  Word count = 0;
+  margin = ct_is_clear(ways, goal, ct_plus(goal, (Point){1, 0}), margin) ? margin : 0;
+  for (Word i = 0; i < ways->waypoints; i++) {
+    if (ct_is_clear(ways, ct_waypoints(ways)[i], goal, margin)) {
+      legs[count++] = (Leg){i, ct_length(ct_minus(goal, ct_waypoints(ways)[i]))};
+    }
+  }
+  return count || !margin ? count : find_last_legs(ways, goal, 0, legs);
+}
+
+/* The first waypoint on the shortest way, or the goal if there is no way. */
+static Point find_waypoint(Match *match, const Ways *ways, Point from, Point goal) {
+  Leg legs[MAX_WAYPOINTS];
+  Word count = find_last_legs(ways, goal, match->pack->terrain.cell / 4, legs);
+  Point best = goal;
+  Word least = NO_WAY;
+  ct_spend(match, (uint64_t)(ways->waypoints * (ways->walls + count)) / 8);
+  for (Word i = 0; i < ways->waypoints; i++) {
+    Point waypoint = ct_waypoints(ways)[i];
+    Point way = ct_minus(waypoint, from);
+    if ((!way.x && !way.y) || !ct_is_clear(ways, from, waypoint, 0)) {
+      continue;
+    }
+    Word rest = NO_WAY;
+    for (Word j = 0; j < count; j++) {
+      Word length = ct_way_lengths(ways, i)[legs[j].waypoint] + legs[j].length;
+      rest = length < rest ? length : rest;
+    }
+    Word length = rest + ct_length(way);
+    if (length < least || (length == least && is_further_left(ct_minus(goal, from), way, ct_minus(best, from)))) {
+      least = length;
+      best = waypoint;
+    }
+  }
+  return best;
+}
+
+Point ct_route(Match *match, const Ways *ways, Point from, Point to, Word step) {
+  from = ct_confine(match, ways, from);
+  to = ct_confine(match, ways, to);
+  Point next = ct_is_clear(ways, from, to, 0) ? to : find_waypoint(match, ways, from, to);
+  bool is_open = next.x != to.x || next.y != to.y || ct_is_clear(ways, from, to, 0);
+  return is_open ? ct_confine(match, ways, ct_toward(from, next, step < 0 ? 0 : step)) : from;
+}

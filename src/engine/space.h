@@ -1,0 +1,106 @@
+/* Space in a match: points, routes over the terrain, searches among bodies, and moves that take a point. */
+#ifndef CANTRIP_ENGINE_SPACE_H
+#define CANTRIP_ENGINE_SPACE_H
+
+#include "engine/match.h"
+
+/* No two points are further apart, so a greater length means the same. */
+enum { MAX_REACH = 4 * MAX_COORDINATE };
+
+static inline Word ct_reach(Word length) {
+  return ct_clamp(length, -MAX_REACH, MAX_REACH);
+}
+
+/* ---- points.c and routes.c ---- */
+
+/* The point as a value, or after a fault 0. */
+Word ct_point_value(Match *match, Point point);
+
+/* Reads "(3,4)". The parentheses are optional, and so are spaces. */
+bool ct_parse_point(Span text, Word *value);
+
+Point ct_confine(Match *match, const Ways *ways, Point point);
+Point ct_route(Match *match, const Ways *ways, Point from, Point to, Word step);
+
+static inline Point ct_map_centre(const Pack *pack) {
+  const Terrain *terrain = &pack->terrain;
+  return (Point){(Word)terrain->columns * terrain->cell / 2, (Word)terrain->rows * terrain->cell / 2};
+}
+
+/* ---- bodies.c and separate.c ---- */
+
+/* A walk over the bodies of a zone or a list that pass its sieve. */
+typedef struct {
+  Match *match;
+  const Field *at;
+  const Field *radius; /* These three may be NULL. */
+  const Field *mass;
+  const Field *sieve;
+  uint64_t set;
+  Word rest; /* The next entity of a zone, or what is left of a list. */
+  bool is_zone;
+} Bodies;
+
+static inline Word ct_body_value(Match *match, uint32_t body, const Field *field) {
+  if (UNLIKELY(field->is_modified)) {
+    return ct_read(match, body, field);
+  }
+  return field->is_const ? match->pack->pool.items[ct_record(match, body)->row + field->offset]
+                         : ct_heap(match)[body + field->offset];
+}
+
+static inline Point ct_body_at(const Bodies *bodies, uint32_t body) {
+  return ct_point(ct_body_value(bodies->match, body, bodies->at));
+}
+
+static inline Word ct_body_radius(const Bodies *bodies, uint32_t body) {
+  return bodies->radius ? ct_clamp(ct_body_value(bodies->match, body, bodies->radius), 0, MAX_COORDINATE) : 0;
+}
+
+/* Returns 0 after the last. A list's `none`s and destroyed entities are passed over. */
+static inline uint32_t ct_next_body(Bodies *bodies) {
+  Match *match = bodies->match;
+  while (bodies->rest) {
+    uint32_t body = (uint32_t)bodies->rest;
+    if (bodies->is_zone) {
+      bodies->rest = ct_entity(match, body)->next;
+    } else {
+      body = (uint32_t)ct_items(match, bodies->rest)[0];
+      bodies->rest = ct_list((uint32_t)bodies->rest + 1, ct_list_count(bodies->rest) - 1);
+      if (!body || ct_record(match, body)->gone) {
+        continue;
+      }
+    }
+    if (!bodies->sieve || bodies->set >> (ct_body_value(match, body, bodies->sieve) & 63) & 1) {
+      return body;
+    }
+  }
+  return 0;
+}
+
+Word ct_run_spatial(Match *match, Spatial function, const Word *arguments);
+void ct_separate(Bodies *bodies, const Ways *ways);
+
+/* ---- aim.c ---- */
+
+/* The action of a move that takes a point from a grid, or NULL. */
+static inline const Action *ct_aimed_action(const Match *match, const Move *move) {
+  const Action *action = move->kind == MOVE_ACTION ? match->pack->actions.items[move->id] : NULL;
+  return action && action->aim ? action : NULL;
+}
+
+/* Gives a listed move a point that its vetoes allow, if it takes one and has none: the first or, with a generator, any.
+ * Returns false, and gives it a vetoed one, if none is allowed. These three work inside a reading. */
+bool ct_aim(Match *match, Move *move, uint64_t *random);
+
+/* Gives the move the nearest point on its grid, and says whether that is allowed. */
+bool ct_aim_at(Match *match, Move *move, Word point);
+void ct_write_area(Match *match, Buffer *out, const Move *move);
+
+/* As ct_aim, between readings, for the move at an index of the current list. */
+cantrip_status ct_aim_listed(Match *match, int index, uint64_t *random, bool *is_aimed);
+
+/* Reads a command's point, which must be on the action's grid. */
+cantrip_status ct_read_aim(Match *match, const Action *action, Span word, Word *point);
+
+#endif

@@ -1,0 +1,222 @@
+/* Checks the terrain, and works out the ways round the cells that a rule names as blocked. */
+#include "lang/checker.h"
+
+enum { MIN_CELL = 4 };
+
+static void check_key(Checker *checker, const Syntax *terrain, int *members) {
+  int count = 0;
+  EACH_SYNTAX(member, terrain->a) {
+    unsigned char character = (unsigned char)member->a->name[0];
+    if (strlen(member->a->name) != 1 || members[character] >= 0 || count == MAX_SET_MEMBERS) {
+      ct_error(checker->diagnostics, member->a->place,
+               "each of a terrain's members, of which there are up to %d, has one ASCII character of its own",
+               MAX_SET_MEMBERS);
+      return;
+    }
+    members[character] = count++;
+  }
+}
+
+static void check_row(Checker *checker, const Syntax *row, const int *members, size_t columns, uint8_t *cells) {
+  for (size_t i = 0; row->name[i] && i < columns; i++) {
+    int member = members[(unsigned char)row->name[i]];
+    if (member < 0) {
+      Place place = {row->place.source, row->place.offset + 1 + (uint32_t)i, row->place.line};
+      ct_error(checker->diagnostics, place, "no member of the terrain has this character");
+      return;
+    }
+    cells[i] = (uint8_t)member;
+  }
+  if (strlen(row->name) != columns) {
+    ct_error(checker->diagnostics, row->place, "this row has %u cells, and the first has %u",
+             (unsigned)strlen(row->name), (unsigned)columns);
+  }
+}
+
+void ct_check_terrain(Checker *checker, const Syntax *syntax) {
+  Terrain *terrain = &checker->pack->terrain;
+  const Symbol *symbol = ct_lookup(checker->pack, SPACE_TYPES, ct_span(syntax->name));
+  int members[256];
+  size_t columns = syntax->c ? strlen(syntax->c->name) : 0;
+  size_t rows = 0;
+  EACH_SYNTAX(row, syntax->c) {
+    rows++;
+  }
+  if (columns == 0 || columns > MAX_TERRAIN_SIDE || rows > MAX_TERRAIN_SIDE) {
+    ct_error(checker->diagnostics, syntax->place, "a terrain has 1 to %d rows, each of 1 to %d cells", MAX_TERRAIN_SIDE,
+             MAX_TERRAIN_SIDE);
+    return;
+  }
+  Word cell = ct_check_constant(checker, syntax->b, INT_TYPE)->value;
+  Word most = MAX_COORDINATE / (Word)(columns > rows ? columns : rows);
+  uint8_t *cells = ct_arena_allocate(checker->keep, rows * columns);
+  if (cell < MIN_CELL || cell > most) {
+    ct_error(checker->diagnostics, syntax->b->place, "a cell of this terrain is %d to %lld wide", MIN_CELL,
+             (long long)most);
+  } else if (cells && symbol && symbol->kind == SYMBOL_ENUM) {
+    *terrain = (Terrain){cells, symbol->type.id, (int32_t)columns, (int32_t)rows, (int32_t)cell};
+    memset(members, -1, sizeof members);
+    check_key(checker, syntax, members);
+    EACH_SYNTAX(row, syntax->c) {
+      check_row(checker, row, members, columns, cells + --rows * columns);
+    }
+  }
+}
+
+/* The terrain as walls and floors. Turned on its side, its columns read as rows. */
+typedef struct {
+  Checker *checker;
+  const Terrain *terrain;
+  uint64_t blocked;
+  bool is_on_side;
+  VECTOR(Box) boxes;
+  VECTOR(Point) waypoints;
+} Plan;
+
+/* Beyond an edge, the cells at the edge go on. */
+static bool is_wall(const Plan *plan, Word along, Word across) {
+  const Terrain *terrain = plan->terrain;
+  Word column = ct_clamp(plan->is_on_side ? across : along, 0, terrain->columns - 1);
+  Word row = ct_clamp(plan->is_on_side ? along : across, 0, terrain->rows - 1);
+  return plan->blocked >> terrain->cells[row * terrain->columns + column] & 1;
+}
+
+/* Whether the cells from `start` up to `end` are a whole run of walls, or of floors. */
+static bool is_run(const Plan *plan, bool of_walls, Word start, Word end, Word across, Point size) {
+  bool fits = across >= 0 && across < size.y && (start == 0 || is_wall(plan, start - 1, across) != of_walls) &&
+              (end == size.x || is_wall(plan, end, across) != of_walls);
+  for (Word along = start; fits && along < end; along++) {
+    fits = is_wall(plan, along, across) == of_walls;
+  }
+  return fits;
+}
+
+/* A wall at the edge of the map reaches beyond it, so that nothing slips along the edge. */
+static void add_box(Plan *plan, bool is_walled, Box cells, Point size) {
+  Word cell = plan->terrain->cell;
+  Point low = {cells.low.x - (is_walled && cells.low.x == 0), cells.low.y - (is_walled && cells.low.y == 0)};
+  Point high = {cells.high.x + (is_walled && cells.high.x == size.x),
+                cells.high.y + (is_walled && cells.high.y == size.y)};
+  Box box = plan->is_on_side ? (Box){{low.y * cell, low.x * cell}, {high.y * cell, high.x * cell}}
+                             : (Box){{low.x * cell, low.y * cell}, {high.x * cell, high.y * cell}};
+  for (uint32_t i = 0; i < plan->boxes.count; i++) {
+    if (memcmp(&plan->boxes.items[i], &box, sizeof box) == 0) {
+      return;
+    }
+  }
+  (void)PUSH(plan->checker->scratch, plan->boxes, box);
+}
+
+/* Makes a box of each stack of equal runs. */
+static void find_boxes(Plan *plan, bool of_walls, bool is_on_side) {
+  const Terrain *terrain = plan->terrain;
+  Point size = {is_on_side ? terrain->rows : terrain->columns, is_on_side ? terrain->columns : terrain->rows};
+  plan->is_on_side = is_on_side;
+  for (Word across = 0; across < size.y && plan->boxes.count <= MAX_TERRAIN_BOXES; across++) {
+    for (Word start = 0, end = 0; start < size.x; start = end) {
+      while (end < size.x && is_wall(plan, end, across) == is_wall(plan, start, across)) {
+        end++;
+      }
+      Word top = across;
+      bool is_new = !is_run(plan, of_walls, start, end, across - 1, size);
+      while (is_new && is_run(plan, of_walls, start, end, top, size)) {
+        top++;
+      }
+      if (top > across) {
+        add_box(plan, of_walls, (Box){{start, across}, {end, top}}, size);
+      }
+    }
+  }
+}
+
+/* An outer corner has one wall among its four cells. Its waypoint is in the middle of the opposite cell. */
+static void find_waypoints(Plan *plan) {
+  Word cell = plan->terrain->cell;
+  plan->is_on_side = false;
+  for (Word y = 1; y < plan->terrain->rows; y++) {
+    for (Word x = 1; x < plan->terrain->columns; x++) {
+      int walls = 0;
+      Point waypoint = {0};
+      for (int i = 0; i < 4; i++) {
+        if (is_wall(plan, x - i % 2, y - i / 2)) {
+          walls++;
+          waypoint = (Point){x * cell + (i % 2 ? cell : -cell) / 2, y * cell + (i / 2 ? cell : -cell) / 2};
+        }
+      }
+      if (walls == 1) {
+        (void)PUSH(plan->checker->scratch, plan->waypoints, waypoint);
+      }
+    }
+  }
+}
+
+/* Floyd and Warshall's method. A leg keeps off the walls, or rounding could push a walker behind a corner on it. */
+static void find_lengths(const Ways *ways, Word *lengths, Word cell) {
+  const Point *waypoints = ct_waypoints(ways);
+  Word count = ways->waypoints;
+  for (Word from = 0; from < count; from++) {
+    for (Word to = 0; to < count; to++) {
+      bool is_clear = ct_is_clear(ways, waypoints[from], waypoints[to], cell / 4);
+      lengths[from * count + to] = is_clear ? ct_length(ct_minus(waypoints[to], waypoints[from])) : NO_WAY;
+    }
+  }
+  for (Word via = 0; via < count; via++) {
+    for (Word from = 0; from < count; from++) {
+      for (Word to = 0; to < count; to++) {
+        Word length = lengths[from * count + via] + lengths[via * count + to];
+        lengths[from * count + to] = length < lengths[from * count + to] ? length : lengths[from * count + to];
+      }
+    }
+  }
+}
+
+static Word store_ways(const Plan *plan, Word walls) {
+  Checker *checker = plan->checker;
+  Word count = plan->waypoints.count;
+  Word size = WORDS_OF(Ways) + (Word)plan->boxes.count * WORDS_OF(Box) + count * (WORDS_OF(Point) + count);
+  Word list = 0;
+  for (Word i = 0; i < size; i++) {
+    list = ct_add_to_pool(checker, list, 0);
+  }
+  if (ct_list_count(list) != size || ct_out_of_memory(checker)) {
+    return 0;
+  }
+  Ways *ways = (Ways *)ct_pool_items(checker->pack, list);
+  ways->walls = walls;
+  ways->floors = plan->boxes.count - walls;
+  ways->waypoints = count;
+  memcpy(ways->boxes, plan->boxes.items, plan->boxes.count * sizeof(Box));
+  if (count) {
+    memcpy((Point *)ct_waypoints(ways), plan->waypoints.items, (size_t)count * sizeof(Point));
+  }
+  find_lengths(ways, (Word *)ct_way_lengths(ways, 0), plan->terrain->cell);
+  return list;
+}
+
+Word ct_find_ways(Checker *checker, Word blocked, Place place) {
+  Plan plan = {.checker = checker, .terrain = &checker->pack->terrain, .blocked = (uint64_t)blocked};
+  EACH_OF(Pair, known, checker->ways, checker) {
+    if (known->key == blocked) {
+      return known->value;
+    }
+  }
+  /* Walls are boxed both ways, so that the seam between two boxes lies inside a third. */
+  find_boxes(&plan, true, false);
+  find_boxes(&plan, true, true);
+  Word walls = plan.boxes.count;
+  find_boxes(&plan, false, false);
+  find_waypoints(&plan);
+  if (plan.boxes.count > MAX_TERRAIN_BOXES || plan.waypoints.count > MAX_WAYPOINTS) {
+    ct_error(checker->diagnostics, place,
+             "these cells are too ragged to route round: they may have %d outer corners, and cut the map into %d boxes",
+             MAX_WAYPOINTS, MAX_TERRAIN_BOXES);
+    return 0;
+  }
+  if (plan.boxes.count == walls && !ct_out_of_memory(checker)) {
+    ct_error(checker->diagnostics, place, "this blocks the whole map");
+    return 0;
+  }
+  Word ways = store_ways(&plan, walls);
+  (void)PUSH(checker->scratch, checker->ways, ((Pair){blocked, ways}));
+  return ways;
+}
