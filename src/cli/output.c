@@ -3,9 +3,11 @@
 #include <uv.h>
 
 #include "cli/cli.h"
+#include "terminal/screen.h"
 
 static void *insist(void *block) {
   if (!block) {
+    screen_restore();
     fputs("cantrip: out of memory\n", stderr);
     fflush(stdout);
     _Exit(EXIT_USAGE);

@@ -25,16 +25,18 @@ static ExitStatus seat_players(Game *game) {
   ExitStatus status = EXIT_OK;
   game->seat_count = player_limit(game, "max") + 1;
   game->seats = cli_allocate((size_t)game->seat_count, sizeof *game->seats);
-  account_listen(&game->seats[0].account, game->match, CANTRIP_SPECTATOR);
+  account_listen(&game->seats[0].account, game->match, CANTRIP_SPECTATOR, is_real_time(game));
   for (int seat = 1; seat < game->seat_count && status == EXIT_OK; seat++) {
     char *name = names ? cli_format("%.*s", (int)strcspn(names, ","), names)
                        : cli_format("%s", ct_default_bot(game->pack, DEFAULT_BOT));
     names = names && strchr(names, ',') ? strchr(names, ',') + 1 : NULL;
     Suggestion suggestion = {.wanted = ct_span(name)};
     ct_consider(&suggestion, "human");
-    if (ct_same(name, "human")) {
-      account_listen(&game->seats[seat].account, game->match, seat);
-    } else {
+    /* With no human, the screen shows what the first seat sees. */
+    if (ct_same(name, "human") || (seat == 1 && is_real_time(game))) {
+      account_listen(&game->seats[seat].account, game->match, seat, is_real_time(game));
+    }
+    if (!ct_same(name, "human")) {
       game->seats[seat].bot = ct_find_bot(game->pack, &suggestion);
       status = is_bot(game, seat) ? EXIT_OK : cli_fail_unknown_bot(game->pack, &suggestion, "a seat is one of human, ");
     }
@@ -48,19 +50,13 @@ static ExitStatus check_seats(const Game *game) {
   if (count_named_seats(game->call) > players) {
     return cli_fail(EXIT_USAGE, "--bots names %d seats, but the game has %d", count_named_seats(game->call), players);
   }
-  for (int seat = 1; seat <= players; seat++) {
-    if (!is_bot(game, seat)) {
-      return EXIT_OK;
-    }
+  if (is_real_time(game) && play_count_humans(game) > 1) {
+    return cli_fail(EXIT_USAGE, "--bots names several humans, but a real-time game has one keyboard and takes one");
   }
-  return cli_fail(EXIT_USAGE, "--bots names no human; to have bots play each other, use 'cantrip simulate'");
-}
-
-/* The table shows what the set-up did, so it is not news. */
-static void skip_set_up(Game *game) {
-  for (int seat = 0; seat < game->seat_count; seat++) {
-    game->seats[seat].account.since = account_length(&game->seats[seat].account);
+  if (!is_real_time(game) && play_count_humans(game) == 0) {
+    return cli_fail(EXIT_USAGE, "--bots names no human; to have bots play each other, use 'cantrip simulate'");
   }
+  return EXIT_OK;
 }
 
 static ExitStatus open_scene(Game *game, cantrip_pack *pack) {
@@ -82,11 +78,8 @@ static ExitStatus begin(Game *game, const char *origin) {
     const char *bot = game->seats[seat].bot.name;
     page_format(page, "%s p%d %s%s", seat > 1 ? "," : " Seats:", seat, bot ? bot : "human", bot ? " bot" : "");
   }
-  page_say(page, ".\nType 'help' for the commands.");
-  input_open(&game->input);
-  status = play_run(game);
-  input_close(&game->input);
-  return status;
+  page_say(page, ".");
+  return play_run(game);
 }
 
 static ExitStatus choose_seed(const Call *call, MatchSettings *settings) {
@@ -107,7 +100,8 @@ static ExitStatus start_match(Game *game, const cantrip_pack *pack, MatchSetting
   status = status ? status : cli_start_match(game->match, settings);
   if (status == EXIT_OK) {
     char *origin = cli_format("seed %" PRIu64, settings->seed);
-    skip_set_up(game);
+    /* The table shows what the set-up did, so it is not news. */
+    play_skip_news(game);
     status = begin(game, origin);
     free(origin);
   }
@@ -138,7 +132,7 @@ static ExitStatus play_new_game(Game *game) {
 static ExitStatus catch_up(Game *game, cantrip_replay *replay) {
   size_t *heard = cli_allocate((size_t)game->seat_count, sizeof *heard);
   cantrip_status status = cantrip_replay_step(replay);
-  skip_set_up(game);
+  play_skip_news(game);
   while (status == CANTRIP_OK) {
     for (int seat = 0; seat < game->seat_count; seat++) {
       heard[seat] = account_length(&game->seats[seat].account);
@@ -161,6 +155,41 @@ static ExitStatus catch_up(Game *game, cantrip_replay *replay) {
   return status == CANTRIP_END ? EXIT_OK : EXIT_FAILED;
 }
 
+static void clear_seats(Game *game) {
+  for (int seat = 0; seat < game->seat_count; seat++) {
+    account_free(&game->seats[seat].account);
+  }
+  free(game->seats);
+}
+
+/* The file is touched only once the next run has started, and the finished one has been copied. */
+static ExitStatus play_next_run(Game *game) {
+  MatchSettings settings = {.call = game->call};
+  Buffer news = cli_buffer();
+  cantrip_match *next = cantrip_match_new(game->pack);
+  ExitStatus status = choose_seed(game->call, &settings);
+  status = status ? status : play_carry_over(game, next, &news);
+  cantrip_match_set_seed(next, settings.seed);
+  cantrip_match_record(next);
+  clear_seats(game);
+  game->match = next;
+  seat_players(game);
+  status = status ? status : cli_start_match(next, &settings);
+  status = status ? status : check_seats(game);
+  if (status == EXIT_OK && !(play_archive(game) && play_save(game, cli_value(game->call, "save")))) {
+    status = EXIT_USAGE;
+  }
+  if (status == EXIT_OK) {
+    char *origin = cli_format("the next run, with %s and seed %" PRIu64, news.items, settings.seed);
+    play_skip_news(game);
+    status = begin(game, origin);
+    free(origin);
+  }
+  cantrip_match_free(next);
+  ct_buffer_free(&news);
+  return status;
+}
+
 static ExitStatus resume_game(Game *game, const char *path) {
   Buffer *stored = &game->save.stored;
   ExitStatus status = cli_read_file(path, stored);
@@ -177,7 +206,7 @@ static ExitStatus resume_game(Game *game, const char *path) {
     status = open_scene(game, cantrip_replay_pack(replay));
     status = status ? status : seat_players(game);
     status = status ? status : catch_up(game, replay);
-    status = status ? status : begin(game, "resumed");
+    status = status ? status : play_carries_over(game) ? play_next_run(game) : begin(game, "resumed");
     scene_close(&game->scene);
   }
   cantrip_replay_free(replay);
@@ -206,16 +235,14 @@ static ExitStatus check_call(const Call *call) {
 }
 
 static ExitStatus run(const Call *call) {
-  Game game = {.call = call, .save.stored = cli_buffer()};
+  Game game = {.call = call, .save.stored = cli_buffer(), .notice = cli_buffer()};
   const char *path = cli_value(call, "resume");
   ExitStatus status = check_call(call);
   if (status == EXIT_OK) {
     status = path ? resume_game(&game, path) : play_new_game(&game);
   }
-  for (int seat = 0; seat < game.seat_count; seat++) {
-    account_free(&game.seats[seat].account);
-  }
-  free(game.seats);
+  clear_seats(&game);
+  ct_buffer_free(&game.notice);
   free(game.save.path);
   ct_buffer_free(&game.save.stored);
   return status;
@@ -227,7 +254,7 @@ static const Flag flags[] = {
     FLAG_PLAYERS,
     FLAG_OPTION,
     FLAG_POSITION,
-    {"bots", "A,B", "who sits in each seat: human or a bot (default: human, then eager bots)"},
+    {"bots", "A,B", "who sits in each seat: human, a bot or a policy (default: human, then bots)"},
     {"save", "FILE", "keep the game in a new file, after every move"},
     {"resume", "FILE", "go on with a saved game, and keep it in the same file"},
     {0},
@@ -238,7 +265,8 @@ const Verb cli_play = {
     "[PACK]",
     "play in the terminal, against bots or hot-seat",
     "Plays a game in the terminal. Type a move's number or its words, or 'help'.\n"
-    "With several humans, the screen is cleared between their turns.\n",
+    "With several humans, the screen is cleared between their turns.\n"
+    "A real-time pack runs live, on single keys; name only bots in --bots to watch it.\n",
     flags,
     run,
 };

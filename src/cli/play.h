@@ -7,15 +7,27 @@
 #include "terminal/account.h"
 #include "terminal/input.h"
 
+/* Bots that have made this many moves with no human or tick among them are taken to be going round in circles. */
+enum { MOST_BOT_MOVES = 20000 };
+
+typedef enum {
+  STEP_STAYS, /* The same player is asked again. */
+  STEP_MOVED, /* The game goes on. */
+  STEP_LEFT,  /* The players have gone, and the game is to be kept. */
+  STEP_DISCARDED,
+  STEP_STUCK
+} Step;
+
 typedef struct {
   BotKind bot; /* Has no name for a human. */
   Account account;
 } Seat;
 
 typedef struct {
-  char *path;    /* Where the game is kept, or NULL. */
-  Buffer stored; /* What the file held when it was last read or written. */
-  size_t length; /* How much of the journal is safe: in a file, or no more than the start of the game. */
+  char *path;          /* Where the game is kept, or NULL. */
+  Buffer stored;       /* What the file held when it was last read or written. */
+  size_t length;       /* How much of the journal is safe: in a file, or no more than the start of the game. */
+  uint64_t checked_at; /* When a running clock last had it brought up to date, by uv_hrtime. */
   bool is_failing;
 } Save;
 
@@ -29,13 +41,50 @@ typedef struct {
   Seat *seats; /* By number. Seat 0 is the spectator, whose account closes a hot-seat game. */
   int seat_count;
   int seated; /* The human whose secrets are on the screen, or 0. */
+
+  /* The rest is for real time. */
+  int offered;    /* How many seats have had their chance to move since the last tick. */
+  int bot_faults; /* In a row. They leave the state as it was, so this is what makes a bot try something else. */
+  Buffer notice;  /* What went wrong, until it is shown. After STEP_STUCK, the reason. */
 } Game;
 
 static inline bool is_bot(const Game *game, int seat) {
   return game->seats[seat].bot.name != NULL;
 }
 
+static inline bool is_real_time(const Game *game) {
+  return scene_tick_rate(&game->scene) > 0;
+}
+
+/* ---- play_carry.c ---- */
+
+/* Whether the match is over, and has fields hinted @carry. */
+bool play_carries_over(const Game *game);
+
+/* Gives a match that has not started the finished one's settings, and writes "OPTION=VALUE" for what is carried. */
+ExitStatus play_carry_over(const Game *game, cantrip_match *next, Buffer *news);
+
+/* ---- play_clock.c ---- */
+
+/* Has the bots answer, until no choice is open but a human's. */
+Step play_answer_choices(Game *game);
+
+/* These two stop short at a human's choice, and at the end. */
+Step play_tick(Game *game);
+Step play_ticks(Game *game, uint64_t count);
+
+/* ---- play_live.c ---- */
+
+/* Plays on the open screen, until the match is over or the player leaves. */
+Step play_live(Game *game);
+
 /* ---- play_loop.c ---- */
+
+int play_count_humans(const Game *game);
+int play_first_human(const Game *game); /* 0 if there is none. */
+
+/* Counts all that has happened so far as told. */
+void play_skip_news(Game *game);
 
 /* Plays a match that has started, until it is over or the players leave. */
 ExitStatus play_run(Game *game);
@@ -44,6 +93,12 @@ ExitStatus play_run(Game *game);
 
 /* Brings the game's file up to date, if it has one. */
 void play_autosave(Game *game);
+
+/* The same while a clock runs: at most once a second, and not after a failure. */
+void play_autosave_if_due(Game *game);
+
+/* Copies the game's file to a new name beside it, and says so. */
+bool play_archive(const Game *game);
 
 /* Saves to the path, or with NULL to the game's file or a new one, and keeps the game there from now on. */
 bool play_save(Game *game, const char *path);

@@ -1,22 +1,15 @@
 /* Passes the game from seat to seat: bots move, and humans are shown the table and asked. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/random.h"
 #include "cli/play.h"
 #include "terminal/look.h"
 #include "terminal/menu.h"
+#include "terminal/screen.h"
 #include "terminal/table.h"
 
-/* Bots that have made this many moves with no human among them are taken to be going round in circles. */
-enum { MOST_BOT_MOVES = 20000 };
-
-typedef enum {
-  STEP_STAYS, /* The same player is asked again. */
-  STEP_MOVED, /* A command went to the match. */
-  STEP_LEFT,  /* The players have gone, and the game is to be kept. */
-  STEP_DISCARDED,
-  STEP_STUCK
-} Step;
+enum { MOST_NEWS = 40, LONGEST_WAIT = 86400 };
 
 static const char *const HELP[][2] = {
     {"3", "make the move with that number"},
@@ -37,14 +30,26 @@ static void draw_help(Game *game) {
     page_indent(page, (int)strlen("  save [FILE]  "));
     page_say(page, "%s", HELP[i][1]);
   }
+  if (is_real_time(game)) {
+    page_say(page, "  wait [N]     let N seconds pass, or one; the clock runs at no other time");
+  }
 }
 
-static int count_humans(const Game *game) {
+int play_count_humans(const Game *game) {
   int count = 0;
   for (int seat = 1; seat <= cantrip_match_players(game->match); seat++) {
     count += !is_bot(game, seat);
   }
   return count;
+}
+
+int play_first_human(const Game *game) {
+  for (int seat = 1; seat <= cantrip_match_players(game->match); seat++) {
+    if (!is_bot(game, seat)) {
+      return seat;
+    }
+  }
+  return 0;
 }
 
 static bool look_as(Game *game, int viewer) {
@@ -65,7 +70,11 @@ static void draw_news(Game *game, int seat) {
   const Account *account = &game->seats[seat].account;
   page_end(&game->scene.page);
   if (account->since < account_length(account)) {
-    draw_account(&game->scene, account);
+    if (is_real_time(game)) {
+      draw_timeline(&game->scene, account, account->since, MOST_NEWS);
+    } else {
+      draw_account(&game->scene, account);
+    }
     page_end(&game->scene.page);
   }
 }
@@ -74,6 +83,10 @@ static void draw_position(Game *game) {
   draw_table(&game->scene);
   page_end(&game->scene.page);
   draw_menu(&game->scene);
+  if (is_real_time(game)) {
+    page_say(&game->scene.page, "The clock stands at %.2fs.",
+             (double)cantrip_match_clock(game->match) / (double)scene_tick_rate(&game->scene));
+  }
 }
 
 static bool is_no(const char *answer) {
@@ -114,6 +127,11 @@ static Step send(Game *game, int seat, const char *command, const json_t *move) 
 static Step make_move(Game *game, int seat, const char *line, const char *words) {
   const json_t *move = NULL;
   Meaning meaning = find_move(&game->scene, words, &move);
+  if (meaning == MEANT_NOTHING && !json_array_size(json_object_get(game->scene.view, "legal")) &&
+      !words[strspn(words, "0123456789")]) {
+    page_say(&game->scene.page, "You have no move now; 'wait' lets time pass.");
+    return STEP_STAYS;
+  }
   if (meaning == MEANT_NOTHING && !words[strspn(words, "0123456789")]) {
     page_say(&game->scene.page, "There is no move %s; the last is number %zu.", words,
              json_array_size(json_object_get(game->scene.view, "legal")));
@@ -128,6 +146,23 @@ static void save(Game *game, const char *path) {
   } else {
     page_say(&game->scene.page, "The game goes on, but was not saved. Try 'save' with another file's name.");
   }
+}
+
+static Step let_time_pass(Game *game, int seat, const char *amount) {
+  char *end = NULL;
+  double seconds = *amount ? strtod(amount, &end) : 1;
+  if ((end && *end) || !(seconds > 0 && seconds <= LONGEST_WAIT)) {
+    page_say(&game->scene.page, "'wait' takes a number of seconds, above 0 and at most %d.", LONGEST_WAIT);
+    return STEP_STAYS;
+  }
+  if (cantrip_match_phase(game->match) == CANTRIP_ASKING) {
+    page_say(&game->scene.page, "The clock is stopped until you have chosen.");
+    return STEP_STAYS;
+  }
+  game->seats[seat].account.since = account_length(&game->seats[seat].account);
+  Step step = play_ticks(game, (uint64_t)fmax(1, round(seconds * (double)scene_tick_rate(&game->scene))));
+  play_autosave(game);
+  return step;
 }
 
 static bool starts_with_word(const char *words, const char *word) {
@@ -151,6 +186,8 @@ static Step obey(Game *game, int seat, const char *line, const char *words) {
     draw_log(&game->scene, account, ct_same(words, "log") ? account->since : 0);
   } else if (starts_with_word(words, "save")) {
     save(game, after_first_word(line));
+  } else if (is_real_time(game) && starts_with_word(words, "wait")) {
+    return let_time_pass(game, seat, after_first_word(words));
   } else if (ct_same(words, "quit")) {
     return quit(game);
   } else if (ct_same(words, "resign")) {
@@ -179,7 +216,7 @@ static Step hand_over(Game *game, int seat) {
 }
 
 static Step ask_human(Game *game, int seat) {
-  Step step = game->seated != seat && count_humans(game) > 1 ? hand_over(game, seat) : STEP_STAYS;
+  Step step = game->seated != seat && play_count_humans(game) > 1 ? hand_over(game, seat) : STEP_STAYS;
   if (step != STEP_STAYS || !look_as(game, seat)) {
     return step != STEP_STAYS ? step : STEP_STUCK;
   }
@@ -247,7 +284,7 @@ static void draw_ending(Game *game) {
   Page *page = &game->scene.page;
   int seat = 0;
   int winners = 0;
-  for (int other = 1; count_humans(game) == 1 && other <= cantrip_match_players(game->match); other++) {
+  for (int other = 1; play_count_humans(game) == 1 && other <= cantrip_match_players(game->match); other++) {
     seat = is_bot(game, other) ? seat : other;
   }
   if (look_as(game, seat ? seat : CANTRIP_SPECTATOR)) {
@@ -262,16 +299,21 @@ static void draw_ending(Game *game) {
       page_format(page, "%sp%d%s", winners++ ? " and " : "", other, other == seat ? " (you)" : "");
     }
   }
-  page_text(page, winners ? " won." : cantrip_match_phase(game->match) == CANTRIP_OVER ? "a draw." : ".");
+  const char *no_win = cantrip_match_players(game->match) > 1 ? "a draw." : "p1 did not win.";
+  page_text(page, winners ? " won." : cantrip_match_phase(game->match) == CANTRIP_OVER ? no_win : ".");
   page_style(page, "plain");
   page_end(page);
 }
 
-ExitStatus play_run(Game *game) {
+static bool goes_on(const Game *game, Step step) {
+  return step == STEP_MOVED && cantrip_match_phase(game->match) < CANTRIP_OVER && !input_is_interrupted();
+}
+
+static Step take_turns(Game *game) {
   Step step = STEP_MOVED;
   int seat = 0;
   int bot_moves = 0;
-  while (step == STEP_MOVED && cantrip_match_phase(game->match) < CANTRIP_OVER && !input_is_interrupted()) {
+  while (goes_on(game, step)) {
     seat = next_seat(game, seat);
     bot_moves = is_bot(game, seat) ? bot_moves + 1 : 0;
     if (bot_moves > MOST_BOT_MOVES) {
@@ -280,11 +322,65 @@ ExitStatus play_run(Game *game) {
     }
     step = !seat ? STEP_STUCK : is_bot(game, seat) ? ask_bot(game, seat) : ask_human(game, seat);
   }
+  return step;
+}
+
+/* Real time with no screen: the clock runs when the human says 'wait', or with no human as fast as it can. */
+static Step take_time(Game *game) {
+  int human = play_first_human(game);
+  Step step = STEP_MOVED;
+  while (goes_on(game, step)) {
+    page_say(&game->scene.page, "%s", game->notice.count ? game->notice.items : "");
+    ct_buffer_cut(&game->notice, 0);
+    step = human ? ask_human(game, human) : play_tick(game);
+    step = step == STEP_MOVED ? play_answer_choices(game) : step;
+    play_autosave_if_due(game);
+  }
+  return step;
+}
+
+static Step play_by_lines(Game *game) {
+  page_say(&game->scene.page, "%s", play_count_humans(game) ? "Type 'help' for the commands." : "");
+  input_open(&game->input);
+  Step step = is_real_time(game) ? take_time(game) : take_turns(game);
+  input_close(&game->input);
+  return step;
+}
+
+static Step play_somehow(Game *game) {
+  Step step = is_real_time(game) ? play_answer_choices(game) : STEP_MOVED;
+  if (step != STEP_MOVED) {
+    return step;
+  }
+  if (!is_real_time(game) || !cli_is_terminal(stdin) || !cli_is_terminal(stdout) || !screen_open()) {
+    return play_by_lines(game);
+  }
+  step = play_live(game);
+  screen_close();
+  /* The screen has told the news already. */
+  play_skip_news(game);
+  return step;
+}
+
+void play_skip_news(Game *game) {
+  for (int seat = 0; seat < game->seat_count; seat++) {
+    game->seats[seat].account.since = account_length(&game->seats[seat].account);
+  }
+}
+
+ExitStatus play_run(Game *game) {
+  input_catch_signals();
+  Step step = play_somehow(game);
+  if (step == STEP_STUCK && game->notice.count) {
+    cli_fail(EXIT_FAILED, "%s", game->notice.items);
+  }
   cantrip_phase phase = cantrip_match_phase(game->match);
   if (phase >= CANTRIP_OVER) {
     draw_ending(game);
   }
-  if (step == STEP_DISCARDED || (phase == CANTRIP_OVER && !game->save.path)) {
+  /* What a person has earned for the next run is worth a file, even if they asked for none. */
+  bool has_earnings = play_carries_over(game) && play_count_humans(game);
+  if (step == STEP_DISCARDED || (phase == CANTRIP_OVER && !game->save.path && !has_earnings)) {
     return EXIT_OK;
   }
   ExitStatus status = play_keep(game);

@@ -4,8 +4,9 @@
 #include <uv.h>
 
 #include "cli/play.h"
+#include "terminal/screen.h"
 
-enum { LONGEST_PATH = 4096 };
+enum { LONGEST_PATH = 4096, NANOSECONDS_BETWEEN_SAVES = 1000000000 };
 
 bool play_is_saved(const Game *game) {
   return game->save.length == strlen(cantrip_match_journal(game->match));
@@ -65,6 +66,33 @@ void play_autosave(Game *game) {
   }
 }
 
+void play_autosave_if_due(Game *game) {
+  Save *save = &game->save;
+  if (!save->path || save->is_failing || uv_hrtime() - save->checked_at < NANOSECONDS_BETWEEN_SAVES) {
+    return;
+  }
+  if (!play_is_saved(game) && !write_journal(game, save->path)) {
+    save->is_failing = true;
+    screen_forget();
+  }
+  save->checked_at = uv_hrtime();
+}
+
+bool play_archive(const Game *game) {
+  const Save *save = &game->save;
+  char *path = NULL;
+  for (int number = 1; !path || cli_path_kind(path) != PATH_MISSING; number++) {
+    free(path);
+    path = cli_format("%s.%d", save->path, number);
+  }
+  bool is_written = cli_write_file(path, save->stored.items, save->stored.count, true) == EXIT_OK;
+  if (is_written) {
+    cli_print(stdout, "The finished run is kept in %s\n", path);
+  }
+  free(path);
+  return is_written;
+}
+
 bool play_save(Game *game, const char *path) {
   path = path ? path : game->save.path;
   return path ? write_journal(game, path) : write_new_file(game, "");
@@ -91,7 +119,8 @@ static void print_resumption(const Game *game) {
     ct_write(&command, " --bots ");
     write_for_shell(&command, cli_value(game->call, "bots"));
   }
-  cli_print(stdout, "The game is saved. To go on with it:\n  %s\n", command.items);
+  cli_print(stdout, "The game is saved. To %s:\n  %s\n",
+            play_carries_over(game) ? "start the next run" : "go on with it", command.items);
   ct_buffer_free(&command);
 }
 
@@ -104,7 +133,7 @@ ExitStatus play_keep(Game *game) {
     cli_print(stdout, "%s", cantrip_match_journal(game->match));
     return cli_fail(EXIT_USAGE, "no file could be written, so the game's journal is on standard output");
   }
-  if (game->save.path && cantrip_match_phase(game->match) < CANTRIP_OVER) {
+  if (game->save.path && (cantrip_match_phase(game->match) < CANTRIP_OVER || play_carries_over(game))) {
     print_resumption(game);
   } else if (game->save.path) {
     cli_print(stdout, "The game's journal is in %s\n", game->save.path);

@@ -1,9 +1,10 @@
 /* Boils the events of each move down to clauses: where cards went, and how fields changed. */
 #include "terminal/account.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
-enum { MARGIN = 2, DEEPEST_INDENT = 12, MOST_NAMED = 6 };
+enum { MARGIN = 2, DEEPEST_INDENT = 12, MOST_NAMED = 6, MOST_TIMED_EVENTS = 2000 };
 
 /* One move and all that followed from it. */
 typedef struct {
@@ -13,13 +14,31 @@ typedef struct {
   json_t *clauses;       /* Copies of events, with later events merged into them. */
 } Story;
 
-static void hear(void *user, const cantrip_event *event) {
-  json_t *heard = json_loads(cantrip_event_text(event), 0, NULL);
-  json_array_append_new(((Account *)user)->events, heard ? heard : json_null());
+static bool is_steady(Account *account, const cantrip_event *event) {
+  const char *type = cantrip_event_type(event);
+  account->last_tick = ct_same(type, "tick") ? cantrip_event_number(event) : account->last_tick;
+  return ct_same(type, "tick") || ct_same(type, "elapsed") ||
+         (ct_same(type, "changed") && cantrip_event_cause(event) == account->last_tick);
 }
 
-void account_listen(Account *account, cantrip_match *match, int viewer) {
-  *account = (Account){json_array(), 0};
+static void hear(void *user, const cantrip_event *event) {
+  Account *account = user;
+  if (account->timed && is_steady(account, event)) {
+    return;
+  }
+  json_t *heard = json_loads(cantrip_event_text(event), 0, NULL);
+  json_array_append_new(account->events, heard ? heard : json_null());
+  if (account->timed) {
+    json_object_set_new(heard, "clock", json_integer(cantrip_match_clock(account->timed)));
+  }
+  if (account->timed && json_array_size(account->events) > MOST_TIMED_EVENTS) {
+    json_array_remove(account->events, 0);
+    account->forgotten++;
+  }
+}
+
+void account_listen(Account *account, cantrip_match *match, int viewer, bool is_timed) {
+  *account = (Account){.events = json_array(), .timed = is_timed ? match : NULL};
   cantrip_match_observe(match, viewer, CANTRIP_JSON, hear, account);
 }
 
@@ -28,7 +47,11 @@ void account_free(Account *account) {
 }
 
 size_t account_length(const Account *account) {
-  return json_array_size(account->events);
+  return account->forgotten + json_array_size(account->events);
+}
+
+static const json_t *event_at(const Account *account, size_t index) {
+  return json_array_get(account->events, index - account->forgotten);
 }
 
 static json_t *fields_of(const json_t *event) {
@@ -43,8 +66,19 @@ static bool is_type(const json_t *event, const char *type) {
   return ct_same(text_at(event, "type"), type);
 }
 
+/* The events are in the order of their numbers, but a timed account has gaps. */
 static const json_t *cause_of(const Account *account, const json_t *event) {
-  return json_array_get(account->events, (size_t)json_integer_value(json_object_get(event, "cause")) - 1);
+  json_int_t cause = json_integer_value(json_object_get(event, "cause"));
+  for (size_t low = 0, high = json_array_size(account->events); cause && low < high;) {
+    size_t middle = low + (high - low) / 2;
+    json_int_t number = json_integer_value(json_object_get(json_array_get(account->events, middle), "seq"));
+    if (number == cause) {
+      return json_array_get(account->events, middle);
+    }
+    low = number < cause ? middle + 1 : low;
+    high = number < cause ? high : middle;
+  }
+  return NULL;
 }
 
 /* The action whose event this is, where the event is named "on_", the action and the suffix. */
@@ -148,7 +182,8 @@ static void write_event(Scene *scene, const json_t *event, const json_t *action)
   page_format(&scene->page, "%s%s", has_actor ? actor : "", has_actor ? ": " : "");
   write_label(scene, action, action ? text_at(action, "id") : text_at(event, "type"));
   json_object_foreach(fields_of(event), name, value) {
-    if (count++ >= 0) {
+    bool is_blank = scene_tick_rate(scene) && (json_is_false(value) || json_is_null(value));
+    if (!is_blank && count++ >= 0) {
       page_text(&scene->page, count > 1 ? ", " : " ");
       page_words(&scene->page, json_is_string(value) ? "" : name);
       page_text(&scene->page, json_is_string(value) ? "" : " ");
@@ -320,7 +355,7 @@ static void tell(Story *story) {
 void draw_account(Scene *scene, const Account *account) {
   Story story = {scene, account, NULL, json_array()};
   for (size_t i = account->since; i < account_length(account); i++) {
-    const json_t *event = json_array_get(account->events, i);
+    const json_t *event = event_at(account, i);
     bool is_root = !cause_of(account, event);
     bool is_move = is_root && json_is_true(json_object_get(action_of(scene, event, "_attempt"), "move"));
     if (is_move || (is_root && story.attempt)) {
@@ -336,6 +371,62 @@ void draw_account(Scene *scene, const Account *account) {
   json_decref(story.clauses);
 }
 
+/* A timeline has the moves, the other actions, and the pack's own events. The table shows the rest as it happens. */
+static bool is_headline(const Scene *scene, const Account *account, const json_t *event) {
+  static const char *const shown[] = {"changed",  "moved", "destroyed", "shuffled", "attached",
+                                      "detached", "ended", "prepare",   "setup"};
+  const json_t *attempted = action_of(scene, event, "_attempt");
+  const json_t *done = action_of(scene, event, "");
+  for (size_t i = 0; i < COUNT_OF(shown); i++) {
+    if (is_type(event, shown[i])) {
+      return false;
+    }
+  }
+  if (is_type(event, "created")) {
+    return hint_of(scene_zone(scene, field_text(event, "zone")), "lane") != NULL;
+  }
+  if (attempted || done) {
+    bool is_move = json_is_true(json_object_get(attempted ? attempted : done, "move"));
+    return is_move == (attempted != NULL) && !hint_of(attempted ? attempted : done, "hidden");
+  }
+  return action_of(scene, event, "_cancelled") ? !cause_of(account, cause_of(account, event)) : !is_marker(event);
+}
+
+static void draw_headline(Scene *scene, const Account *account, const json_t *event) {
+  Page *page = &scene->page;
+  const json_t *attempted = action_of(scene, event, "_attempt");
+  Story story = {scene, account, cause_of(account, event), NULL};
+  page_style(page, "dim");
+  page_format(page, "%6.1fs  ",
+              (double)json_integer_value(json_object_get(event, "clock")) / (double)scene_tick_rate(scene));
+  page_style(page, "plain");
+  page->hang = page_column(page);
+  if (is_type(event, "created")) {
+    write_reference(scene, field_text(event, "entity"), "");
+    write_route(&story, event);
+  } else if (action_of(scene, event, "_cancelled")) {
+    story.attempt = is_headline(scene, account, story.attempt) ? story.attempt : NULL;
+    write_refusal(&story, event, action_of(scene, event, "_cancelled"));
+  } else {
+    page_style(page, attempted ? "bold" : "plain");
+    write_event(scene, event, attempted ? attempted : action_of(scene, event, ""));
+  }
+  page_clip(page, scene->is_live ? page->width : INT_MAX);
+  page_end(page);
+}
+
+void draw_timeline(Scene *scene, const Account *account, size_t first, size_t most) {
+  size_t at = account_length(account);
+  for (size_t found = 0; at > first && at > account->forgotten && found < most;) {
+    found += is_headline(scene, account, event_at(account, --at));
+  }
+  for (; at < account_length(account); at++) {
+    if (is_headline(scene, account, event_at(account, at))) {
+      draw_headline(scene, account, event_at(account, at));
+    }
+  }
+}
+
 static void write_log_fields(Page *page, const json_t *event) {
   const char *name = NULL;
   json_t *value = NULL;
@@ -349,8 +440,8 @@ static void write_log_fields(Page *page, const json_t *event) {
 
 void draw_log(Scene *scene, const Account *account, size_t first) {
   Page *page = &scene->page;
-  for (size_t i = first; i < account_length(account); i++) {
-    const json_t *event = json_array_get(account->events, i);
+  for (size_t i = first > account->forgotten ? first : account->forgotten; i < account_length(account); i++) {
+    const json_t *event = event_at(account, i);
     const char *reason = text_at(json_object_get(event, "reason"), "text");
     int depth = 0;
     for (const json_t *cause = cause_of(account, event); cause && depth < DEEPEST_INDENT; depth++) {

@@ -46,7 +46,7 @@ static void write_field(Face *face, const json_t *field, const json_t *value) {
   const char *name = text_at(field, "id");
   const char *unit = json_string_value(hint_of(field, "cost"));
   if (unit) {
-    write_value(scene, value, "");
+    write_field_value(scene, field, value);
     page_format(page, " %s", unit);
   } else if (json_is_true(value)) {
     write_label(scene, field, name);
@@ -64,7 +64,7 @@ static void write_field(Face *face, const json_t *field, const json_t *value) {
       write_label(scene, field, name);
       page_text(page, " ");
     }
-    write_value(scene, value, text_at(field, "type"));
+    write_field_value(scene, field, value);
   }
 }
 
@@ -77,7 +77,8 @@ static void write_part(Face *face, const json_t *kind, Part part) {
   for (size_t i = 0; i < json_array_size(fields); i++) {
     const json_t *field = json_array_get(fields, i);
     const json_t *value = value_of(face, field);
-    bool keeps_zero = (part == PART_STATE || part == PART_BADGE) && !is_in_family(text_at(field, "id"));
+    bool keeps_zero = (part == PART_STATE || part == PART_BADGE) && !is_in_family(text_at(field, "id")) &&
+                      !json_is_true(json_object_get(field, "timer"));
     if (part_of(field) == part && !is_blank(value, keeps_zero)) {
       page_text(&face->scene->page, face->count++ ? ", " : face->opening);
       write_field(face, field, value);
@@ -115,6 +116,11 @@ void write_card_name(Scene *scene, const json_t *card) {
   write_reference(scene, text_at(card, "definition"), "");
   page_style(&scene->page, "plain");
   page_text(&scene->page, has_unlike_twin(scene, card) ? id + strcspn(id, "@#") : "");
+}
+
+void write_card_cost(Scene *scene, const json_t *card) {
+  Face face = face_of(scene, card, NULL);
+  write_part(&face, face.kind, PART_COST);
 }
 
 void write_mechanics(Scene *scene, const json_t *entity, const char *separator, int *count) {

@@ -10,6 +10,9 @@ void write_card_name(Scene *scene, const json_t *card);
 /* The name with its @badge fields and its state. A hidden card is read as the kind that its zone holds. */
 void write_card_briefly(Scene *scene, const json_t *card, const json_t *zone);
 
+/* The @cost fields, after a gap. */
+void write_card_cost(Scene *scene, const json_t *card);
+
 /* The mechanics attached to an entity, as items of a list. */
 void write_mechanics(Scene *scene, const json_t *entity, const char *separator, int *count);
 

@@ -48,14 +48,17 @@ static void open_editor(Input *input) {
 }
 #endif
 
-void input_open(Input *input) {
+void input_catch_signals(void) {
   static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
   struct sigaction action = {.sa_handler = note_signal};
-  *input = (Input){0};
   sigemptyset(&action.sa_mask);
   for (size_t i = 0; i < COUNT_OF(signals); i++) {
     sigaction(signals[i], &action, NULL);
   }
+}
+
+void input_open(Input *input) {
+  *input = (Input){0};
 #ifdef HAVE_LIBEDIT
   if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
     open_editor(input);

@@ -14,9 +14,11 @@ typedef struct {
 } Input;
 
 /* From here on Ctrl-C, a hang-up and the like end the input and not the program, which then has time to save. */
+void input_catch_signals(void);
+bool input_is_interrupted(void);
+
 void input_open(Input *input);
 void input_close(Input *input);
-bool input_is_interrupted(void);
 
 /* Returns the line without the space around it, or NULL at the end of the input. It lasts until the next call. */
 const char *input_read(Input *input, const char *prompt);

@@ -184,13 +184,21 @@ static void draw_blocked_moves(Scene *scene) {
   }
 }
 
-void draw_menu(Scene *scene) {
+void write_move_as_shown(Scene *scene, const json_t *move) {
+  write_move(scene, move, AS_SHOWN);
+}
+
+void draw_open_choice(Scene *scene) {
   const json_t *choices = json_object_get(scene->view, "choices");
   for (size_t i = 0; i < json_array_size(choices); i++) {
     if (json_object_get(json_array_get(choices, i), "picked")) {
       draw_choice(scene, json_array_get(choices, i));
     }
   }
+}
+
+void draw_menu(Scene *scene) {
+  draw_open_choice(scene);
   draw_legal_moves(scene);
   draw_blocked_moves(scene);
 }

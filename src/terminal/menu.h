@@ -7,6 +7,11 @@
 /* The open choice, the legal moves with their numbers, and the blocked moves with their blockers. */
 void draw_menu(Scene *scene);
 
+/* The prompt of the viewer's choice, if one is open. */
+void draw_open_choice(Scene *scene);
+
+void write_move_as_shown(Scene *scene, const json_t *move);
+
 typedef enum { MEANT_NOTHING, MEANT_ONE, MEANT_SEVERAL } Meaning;
 
 /* Reads a number, a move in words or a card's name, in the form that page_take_words gives. For one move, stores it

@@ -116,6 +116,20 @@ int page_column(const Page *page) {
   return column;
 }
 
+void page_clip(Page *page, int column) {
+  const char *line = line_of(page);
+  const char *at = line;
+  for (int reached = 0; *at && !page->line.failed;) {
+    const char *next = step(page, at, &reached);
+    if (reached > column) {
+      ct_buffer_cut(&page->line, (uint32_t)(at - line));
+      break;
+    }
+    at = next;
+  }
+  page_style(page, "plain");
+}
+
 void page_pad(Page *page, int column) {
   for (int at = page_column(page); at < column; at++) {
     ct_write_char(&page->line, GLUE);

@@ -35,6 +35,9 @@ void page_item(Page *page, const char *separator, int *count);
 void page_pad(Page *page, int column);
 void page_indent(Page *page, int column);
 
+/* Cuts the line off at a column, if it goes beyond, and ends its style. */
+void page_clip(Page *page, int column);
+
 /* The display width of the line so far. */
 int page_column(const Page *page);
 

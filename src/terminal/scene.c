@@ -1,6 +1,8 @@
 /* Indexes a description and a view, and turns the engine's ids into names. */
 #include "terminal/scene.h"
 
+#include <math.h>
+
 const char *text_at(const json_t *object, const char *key) {
   const char *text = json_string_value(json_object_get(object, key));
   return text ? text : "";
@@ -201,6 +203,22 @@ void write_value(Scene *scene, const json_t *value, const char *type) {
     page_text(&scene->page, i ? ", " : "");
     write_value(scene, json_array_get(value, i), type);
   }
+}
+
+json_int_t scene_tick_rate(const Scene *scene) {
+  return json_integer_value(json_object_get(scene->pack, "ticks"));
+}
+
+/* An amount is rounded down, so that 2.96 never looks like enough for a cost of 3. A timer that runs is never 0. */
+void write_field_value(Scene *scene, const json_t *field, const json_t *value) {
+  json_int_t rate = json_is_true(json_object_get(field, "timer")) ? scene_tick_rate(scene) : 0;
+  json_int_t scale = hint_of(field, "scale") ? json_integer_value(hint_of(field, "scale")) : rate;
+  if (!json_is_integer(value) || scale <= 0) {
+    write_value(scene, value, text_at(field, "type"));
+    return;
+  }
+  double tenths = (double)json_integer_value(value) * 10 / (double)scale;
+  page_format(&scene->page, "%.1f%s", (rate ? ceil(tenths) : floor(tenths)) / 10, scale == rate ? "s" : "");
 }
 
 void write_prose(Scene *scene, const char *text) {

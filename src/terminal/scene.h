@@ -15,6 +15,7 @@ typedef struct {
   json_t *kinds; /* Kinds, cards and mechanics, by id. */
   json_t *view;
   json_t *places; /* For each visible entity in a zone, by id: {card, holder, zone, cards}. */
+  bool is_live;   /* Frames follow each other, so parts keep their heights, and the keypad shows the hand. */
 } Scene;
 
 /* These two return false when out of memory. Close the scene even then. */
@@ -54,7 +55,13 @@ void write_index(Scene *scene, const char *name);
 /* A value from a view or an event, with cards by their names. `type` is as in the description, or "" if unknown. */
 void write_value(Scene *scene, const json_t *value, const char *type);
 
-/* The same for a string, which may name an entity, a zone, a hidden card or a member of an enum. */
+/* Ticks a second, or 0 if the pack is not a real-time one. */
+json_int_t scene_tick_rate(const Scene *scene);
+
+/* A field's value, divided by its @scale. A timer is in seconds. */
+void write_field_value(Scene *scene, const json_t *field, const json_t *value);
+
+/* As write_value, for a string, which may name an entity, a zone, a hidden card or a member of an enum. */
 void write_reference(Scene *scene, const char *id, const char *type);
 
 /* A number of hidden cards that share a back, which the engine writes as "?", "?age=3" or "p2.hand?age=3". */

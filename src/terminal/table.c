@@ -2,10 +2,11 @@
 #include "terminal/table.h"
 
 #include "terminal/card.h"
+#include "terminal/lane.h"
 
 enum { MARGIN = 2, BAR_WIDTH = 8, NAMES_BESIDE_A_COUNT = 3, WIDEST_NAME = 24 };
 
-typedef enum { SHOWN_NOT, SHOWN_COUNTED, SHOWN_BRIEFLY, SHOWN_STACKED, SHOWN_IN_FULL } Showing;
+typedef enum { SHOWN_NOT, SHOWN_COUNTED, SHOWN_AS_LANE, SHOWN_BRIEFLY, SHOWN_STACKED, SHOWN_IN_FULL } Showing;
 
 /* The game or a player. */
 typedef struct {
@@ -43,7 +44,11 @@ static bool belongs_to_stack(const Holder *holder, const char *field) {
 
 static const json_t *shown_field(const Holder *holder, const char *name) {
   const json_t *field = scene_member(holder->scene, holder->kind, "fields", name);
-  return hint_of(field, "hidden") || belongs_to_stack(holder, name) ? NULL : field;
+  /* A live screen has no room for the options, which never change. */
+  bool is_option = holder->entity == json_object_get(holder->scene->view, "game") &&
+                   find_by_id(json_object_get(holder->scene->pack, "options"), name);
+  return hint_of(field, "hidden") || (is_option && holder->scene->is_live) || belongs_to_stack(holder, name) ? NULL
+                                                                                                             : field;
 }
 
 static json_int_t meter_limit(const json_t *field) {
@@ -52,12 +57,22 @@ static json_int_t meter_limit(const json_t *field) {
 }
 
 /* The bar is empty only at zero and full only at the limit. */
-static void write_bar(Page *page, json_int_t value, json_int_t limit) {
+static void write_bar(Scene *scene, const json_t *field, const json_t *amount) {
+  Page *page = &scene->page;
+  json_int_t value = json_integer_value(amount);
+  json_int_t limit = meter_limit(field);
+  json_int_t scale = json_integer_value(hint_of(field, "scale"));
   int filled = value <= 0 ? 0 : value >= limit ? BAR_WIDTH : 1 + (int)((double)value / (double)limit * (BAR_WIDTH - 1));
   for (int i = 0; i < BAR_WIDTH; i++) {
     page_text(page, i < filled ? "#" : ".");
   }
-  page_format(page, " %3" JSON_INTEGER_FORMAT "/%-3" JSON_INTEGER_FORMAT, value, limit);
+  if (scale > 0) {
+    page_text(page, " ");
+    write_field_value(scene, field, amount);
+    page_format(page, "/%g", (double)limit / (double)scale);
+  } else {
+    page_format(page, " %3" JSON_INTEGER_FORMAT "/%-3" JSON_INTEGER_FORMAT, value, limit);
+  }
 }
 
 static void draw_meters(const Holder *holder) {
@@ -80,7 +95,7 @@ static void draw_meters(const Holder *holder) {
       int start = page_column(page);
       write_label(holder->scene, field, name);
       page_pad(page, start + widest + 1);
-      write_bar(page, json_integer_value(value), meter_limit(field));
+      write_bar(holder->scene, field, value);
     }
   }
   end_list(page, count);
@@ -94,12 +109,13 @@ static void draw_plain_fields(const Holder *holder) {
   json_object_foreach(holder->fields, name, value) {
     const json_t *field = shown_field(holder, name);
     bool is_blank = json_is_null(value) || json_is_false(value) || (json_is_array(value) && !json_array_size(value));
-    if (field && !meter_limit(field) && !is_in_family(name) && !is_blank) {
+    bool is_stopped = json_is_true(json_object_get(field, "timer")) && !json_integer_value(value);
+    if (field && !meter_limit(field) && !is_in_family(name) && !is_blank && !is_stopped) {
       page_item(holder->page, "   ", &count);
       write_label(holder->scene, field, name);
       if (!json_is_true(value)) {
         page_text(holder->page, json_is_integer(value) ? " " : ": ");
-        write_value(holder->scene, value, text_at(field, "type"));
+        write_field_value(holder->scene, field, value);
       }
     }
   }
@@ -133,10 +149,21 @@ static void draw_field_families(const Holder *holder) {
     const json_t *field = shown_field(holder, name);
     if (field && !meter_limit(field) && is_in_family(name)) {
       start_member(holder, field, name, &previous, &count);
-      write_value(holder->scene, value, text_at(field, "type"));
+      write_field_value(holder->scene, field, value);
     }
   }
   end_list(holder->page, count);
+}
+
+static bool is_hand(const json_t *zone) {
+  return hint_of(zone, "hand") || ct_same(text_at(zone, "seen"), "owner");
+}
+
+bool is_on_keypad(const Scene *scene, const json_t *holder, const char *name) {
+  size_t seat = (size_t)json_integer_value(json_object_get(scene->view, "viewer"));
+  const json_t *zone = scene_member(scene, scene_kind_of(scene, text_at(holder, "id")), "zones", name);
+  return holder == json_array_get(json_object_get(scene->view, "players"), seat - 1) && is_hand(zone) &&
+         !hint_of(zone, "hidden") && !ct_same(text_at(scene->view, "phase"), "asking");
 }
 
 /* With no hint, a zone that is its owner's secret is taken for a hand, and cards with state for cards in play. */
@@ -153,18 +180,21 @@ static Showing showing_of(const Scene *scene, const json_t *zone, const json_t *
   if (hint_of(zone, "hidden") || hint_of(zone, "stack")) {
     return hint_of(zone, "hidden") || !json_array_size(cards) ? SHOWN_NOT : SHOWN_STACKED;
   }
+  if (hint_of(zone, "lane")) {
+    return SHOWN_AS_LANE;
+  }
   if (hint_of(zone, "cards")) {
     return has_face || has_back ? SHOWN_BRIEFLY : SHOWN_COUNTED;
   }
-  if (hint_of(zone, "hand") || ct_same(text_at(zone, "seen"), "owner")) {
-    return has_face ? SHOWN_IN_FULL : has_back ? SHOWN_BRIEFLY : SHOWN_COUNTED;
+  if (is_hand(zone)) {
+    return has_face && !scene->is_live ? SHOWN_IN_FULL : has_face || has_back ? SHOWN_BRIEFLY : SHOWN_COUNTED;
   }
   return has_state || (has_face && is_in_family(text_at(zone, "id"))) ? SHOWN_BRIEFLY : SHOWN_COUNTED;
 }
 
 static void write_first_names(Scene *scene, const json_t *cards) {
   size_t count = 0;
-  while (count < NAMES_BESIDE_A_COUNT && *text_at(json_array_get(cards, count), "id")) {
+  while (!scene->is_live && count < NAMES_BESIDE_A_COUNT && *text_at(json_array_get(cards, count), "id")) {
     page_text(&scene->page, count ? ", " : " (");
     write_reference(scene, text_at(json_array_get(cards, count++), "id"), "");
   }
@@ -325,10 +355,13 @@ static void draw_zones(const Holder *holder, Showing showing) {
   json_t *cards = NULL;
   json_object_foreach(holder->zones, name, cards) {
     const json_t *zone = scene_member(holder->scene, holder->kind, "zones", name);
-    if (showing_of(holder->scene, zone, cards) != showing) {
+    if (showing_of(holder->scene, zone, cards) != showing ||
+        (holder->scene->is_live && is_on_keypad(holder->scene, holder->entity, name))) {
       continue;
     }
-    if (showing == SHOWN_STACKED) {
+    if (showing == SHOWN_AS_LANE) {
+      draw_lane(holder->scene, zone, name, cards);
+    } else if (showing == SHOWN_STACKED) {
       draw_stack(holder, zone, name, previous);
     } else {
       (showing == SHOWN_BRIEFLY ? draw_zone_briefly : draw_zone_in_full)(holder->scene, zone, name, cards);
@@ -347,7 +380,7 @@ static void draw_holder(Scene *scene, const json_t *entity, const char *title, c
                    json_object_get(entity, "zones")};
   page_style(page, "bold");
   page_format(page, "%s%s %s%s ", rule, rule, title, note);
-  page_style(page, "plain");
+  page_clip(page, page->width);
   for (int column = page_column(page); column < page->width - 1; column++) {
     page_text(page, rule);
   }
@@ -357,7 +390,7 @@ static void draw_holder(Scene *scene, const json_t *entity, const char *title, c
   draw_field_families(&holder);
   draw_counts(&holder, true);
   draw_counts(&holder, false);
-  for (Showing showing = SHOWN_BRIEFLY; showing <= SHOWN_IN_FULL; showing++) {
+  for (Showing showing = SHOWN_AS_LANE; showing <= SHOWN_IN_FULL; showing++) {
     draw_zones(&holder, showing);
   }
 }

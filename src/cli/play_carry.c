@@ -1,0 +1,80 @@
+/* Sets up the run that follows a finished one, with the fields hinted @carry handed on as options. */
+#include <stdlib.h>
+
+#include "cli/play.h"
+
+/* The game's and then the player's fields that have the hint, counted from 0. NULL past the last. */
+static const json_t *carried_field(const Scene *scene, size_t index, const char **holder) {
+  static const char *const holders[] = {"game", "p1"};
+  for (size_t i = 0; i < COUNT_OF(holders); i++) {
+    const json_t *fields = json_object_get(scene_kind_of(scene, holders[i]), "fields");
+    *holder = holders[i];
+    for (size_t j = 0; j < json_array_size(fields); j++) {
+      if (json_is_string(hint_of(json_array_get(fields, j), "carry")) && index-- == 0) {
+        return json_array_get(fields, j);
+      }
+    }
+  }
+  return NULL;
+}
+
+bool play_carries_over(const Game *game) {
+  const char *holder = NULL;
+  return cantrip_match_phase(game->match) == CANTRIP_OVER && carried_field(&game->scene, 0, &holder);
+}
+
+static bool is_carried_into(const Scene *scene, const char *option) {
+  const char *holder = NULL;
+  const json_t *field = NULL;
+  for (size_t i = 0; (field = carried_field(scene, i, &holder)) != NULL; i++) {
+    if (ct_same(json_string_value(hint_of(field, "carry")), option)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* A journal has a line "option NAME VALUE" for each option that was set. The rules that it quotes are behind bars. */
+static ExitStatus copy_options(const Game *game, cantrip_match *next) {
+  static const char opening[] = "\noption ";
+  cantrip_status status = CANTRIP_OK;
+  for (const char *at = cantrip_match_journal(game->match); status == CANTRIP_OK && (at = strstr(at, opening));) {
+    at += strlen(opening);
+    size_t length = strcspn(at, " ");
+    char *name = cli_format("%.*s", (int)length, at);
+    char *value = cli_format("%.*s", (int)strcspn(at + length + 1, "\n"), at + length + 1);
+    status = is_carried_into(&game->scene, name) ? CANTRIP_OK : cantrip_match_set_option(next, name, value);
+    free(value);
+    free(name);
+  }
+  return status ? cli_fail(EXIT_FAILED, "the next run cannot start: %s", cantrip_match_message(next)) : EXIT_OK;
+}
+
+static ExitStatus carry(const Game *game, cantrip_match *next, const char *source, const char *option, Buffer *news) {
+  const char *json = NULL;
+  if (cantrip_match_evaluate(game->match, source, &json) != CANTRIP_OK) {
+    return cli_fail(EXIT_FAILED, "%s cannot be carried over: %s", source, cantrip_match_message(game->match));
+  }
+  /* JSON puts the member of an enum in quotes, and an option takes it bare. */
+  char *value = *json == '"' ? cli_format("%.*s", (int)strlen(json) - 2, json + 1) : cli_format("%s", json);
+  ExitStatus status = EXIT_OK;
+  if (cantrip_match_set_option(next, option, value) != CANTRIP_OK) {
+    status = cli_fail(EXIT_FAILED, "%s cannot be carried over: %s", source, cantrip_match_message(next));
+  }
+  ct_write_format(news, "%s%s=%s", news->count ? ", " : "", option, value);
+  free(value);
+  return status;
+}
+
+ExitStatus play_carry_over(const Game *game, cantrip_match *next, Buffer *news) {
+  const char *holder = NULL;
+  const json_t *field = NULL;
+  cantrip_match_set_players(next, cantrip_match_players(game->match));
+  ExitStatus status = copy_options(game, next);
+  for (size_t i = 0; status == EXIT_OK && (field = carried_field(&game->scene, i, &holder)) != NULL; i++) {
+    char *source = cli_format("%s.%s", holder, text_at(field, "id"));
+    status = carry(game, next, source, json_string_value(hint_of(field, "carry")), news);
+    free(source);
+  }
+  return status;
+}

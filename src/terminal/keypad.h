@@ -1,0 +1,16 @@
+/* The moves of a live game, each on a number key. */
+#ifndef CANTRIP_TERMINAL_KEYPAD_H
+#define CANTRIP_TERMINAL_KEYPAD_H
+
+#include "terminal/scene.h"
+
+enum { KEYPAD_SIZE = 9 };
+
+/* Returns a new array of {card, move, is_legal}, in which the card or the move may be missing. The cards of the hand
+ * come first and in order, blocked or not, so that a card keeps its key while it waits to be playable. */
+json_t *keypad_list(const Scene *scene);
+
+/* Draws the open choice, and as many entries from `first` on as there are keys. */
+void draw_keypad(Scene *scene, const json_t *entries, size_t first);
+
+#endif
