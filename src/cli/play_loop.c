@@ -7,7 +7,9 @@
 #include "terminal/look.h"
 #include "terminal/menu.h"
 #include "terminal/screen.h"
+#include "terminal/story.h"
 #include "terminal/table.h"
+#include "terminal/timeline.h"
 
 enum { MOST_NEWS = 40, LONGEST_WAIT = 86400 };
 

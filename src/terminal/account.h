@@ -17,12 +17,17 @@ typedef struct {
 void account_listen(Account *account, cantrip_match *match, int viewer, bool is_timed);
 void account_free(Account *account);
 size_t account_length(const Account *account);
+const json_t *event_at(const Account *account, size_t index);
 
-/* Each move that is news, with the sum of what it changed. */
-void draw_account(Scene *scene, const Account *account);
+/* NULL if a command caused the event, or the account has not kept its cause. */
+const json_t *cause_of(const Account *account, const json_t *event);
 
-/* What happened in a timed account from an index on, a line each and with the time: the latest, up to `most`. */
-void draw_timeline(Scene *scene, const Account *account, size_t first, size_t most);
+json_t *fields_of(const json_t *event);
+const char *field_text(const json_t *event, const char *name);
+bool is_type(const json_t *event, const char *type);
+
+/* The action whose event this is, where the event is named "on_", the action and the suffix. */
+const json_t *action_of(const Scene *scene, const json_t *event, const char *suffix);
 
 /* Every event from an index on, under its cause and with its rule. */
 void draw_log(Scene *scene, const Account *account, size_t first);

@@ -6,6 +6,7 @@
 #include "terminal/keypad.h"
 #include "terminal/screen.h"
 #include "terminal/table.h"
+#include "terminal/timeline.h"
 
 enum { WIDEST = 80, NARROWEST = 20, MOST_NEWS = 6 };
 

@@ -1,0 +1,62 @@
+/* Picks the events of a real-time game that are worth a line, and writes each with its time. */
+#include "terminal/timeline.h"
+
+#include <limits.h>
+
+#include "terminal/story.h"
+
+/* A timeline has the moves, the other actions, and the pack's own events. The table shows the rest as it happens. */
+static bool is_headline(const Scene *scene, const Account *account, const json_t *event) {
+  static const char *const shown[] = {"changed",  "moved", "destroyed", "shuffled", "attached",
+                                      "detached", "ended", "prepare",   "setup"};
+  const json_t *attempted = action_of(scene, event, "_attempt");
+  const json_t *done = action_of(scene, event, "");
+  for (size_t i = 0; i < COUNT_OF(shown); i++) {
+    if (is_type(event, shown[i])) {
+      return false;
+    }
+  }
+  if (is_type(event, "created")) {
+    return hint_of(scene_zone(scene, field_text(event, "zone")), "lane") != NULL;
+  }
+  if (attempted || done) {
+    bool is_move = json_is_true(json_object_get(attempted ? attempted : done, "move"));
+    return is_move == (attempted != NULL) && !hint_of(attempted ? attempted : done, "hidden");
+  }
+  return action_of(scene, event, "_cancelled") ? !cause_of(account, cause_of(account, event)) : !is_marker(event);
+}
+
+static void draw_headline(Scene *scene, const Account *account, const json_t *event) {
+  Page *page = &scene->page;
+  const json_t *attempted = action_of(scene, event, "_attempt");
+  Story story = {scene, account, cause_of(account, event), NULL};
+  page_style(page, "dim");
+  page_format(page, "%6.1fs  ",
+              (double)json_integer_value(json_object_get(event, "clock")) / (double)scene_tick_rate(scene));
+  page_style(page, "plain");
+  page->hang = page_column(page);
+  if (is_type(event, "created")) {
+    write_reference(scene, field_text(event, "entity"), "");
+    write_route(&story, event);
+  } else if (action_of(scene, event, "_cancelled")) {
+    story.attempt = is_headline(scene, account, story.attempt) ? story.attempt : NULL;
+    write_refusal(&story, event, action_of(scene, event, "_cancelled"));
+  } else {
+    page_style(page, attempted ? "bold" : "plain");
+    write_event(scene, event, attempted ? attempted : action_of(scene, event, ""));
+  }
+  page_clip(page, scene->is_live ? page->width : INT_MAX);
+  page_end(page);
+}
+
+void draw_timeline(Scene *scene, const Account *account, size_t first, size_t most) {
+  size_t at = account_length(account);
+  for (size_t found = 0; at > first && at > account->forgotten && found < most;) {
+    found += is_headline(scene, account, event_at(account, --at));
+  }
+  for (; at < account_length(account); at++) {
+    if (is_headline(scene, account, event_at(account, at))) {
+      draw_headline(scene, account, event_at(account, at));
+    }
+  }
+}
