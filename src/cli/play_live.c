@@ -187,6 +187,7 @@ Step play_live(Game *game) {
                .is_paused = cantrip_match_clock(game->match) > 0,
                .paced_at = uv_hrtime()};
   Step step = STEP_MOVED;
+  game->scene.is_watched = !human;
   while (step == STEP_MOVED && cantrip_match_phase(game->match) < CANTRIP_OVER && !input_is_interrupted()) {
     bool was_running = is_running(&live);
     step = draw(&live) ? await_key(&live) : STEP_STUCK;

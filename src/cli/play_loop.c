@@ -301,7 +301,7 @@ static void draw_ending(Game *game) {
       page_format(page, "%sp%d%s", winners++ ? " and " : "", other, other == seat ? " (you)" : "");
     }
   }
-  const char *no_win = cantrip_match_players(game->match) > 1 ? "a draw." : "p1 did not win.";
+  const char *no_win = cantrip_match_players(game->match) > 1 ? "a draw." : seat ? "p1 (you) lost." : "p1 lost.";
   page_text(page, winners ? " won." : cantrip_match_phase(game->match) == CANTRIP_OVER ? no_win : ".");
   page_style(page, "plain");
   page_end(page);

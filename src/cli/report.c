@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/json.h"
+#include "search/hint.h"
 
 static const struct {
   const char *name;
@@ -17,6 +18,10 @@ static double ratio(uint64_t part, uint64_t whole) {
 
 static bool is_card(const Tally *tally, uint32_t kind) {
   return tally->pack->kinds.items[kind]->sort == SORT_DEFINITION;
+}
+
+static bool has_own_length(const Tally *tally) {
+  return tally->length_field && !(tally->pack->tick_rate && ct_has_hint(&tally->length_field->hints, "turn_based"));
 }
 
 /* ---- Tables ---- */
@@ -52,7 +57,7 @@ static void print_wins(const BalanceReport *report) {
     cli_print(stdout, "p%-3d%-10s %9" PRIu64 " ", i + 1, report->plan->bots[i].name, tally->wins[i]);
     print_rate(tally->wins[i], tally->endings[ENDING_FINISHED]);
   }
-  cli_print(stdout, "%-14s %9" PRIu64 " ", "draws", tally->draws);
+  cli_print(stdout, "%-14s %9" PRIu64 " ", report->players > 1 ? "draws" : "lost", tally->draws);
   print_rate(tally->draws, tally->endings[ENDING_FINISHED]);
 }
 
@@ -87,7 +92,7 @@ static void print_lengths(const Tally *tally) {
   if (tally->tick_counts.count) {
     print_times(tally);
   }
-  if (tally->length_field) {
+  if (has_own_length(tally)) {
     print_length(tally->length_field->name, &tally->lengths);
   }
 }

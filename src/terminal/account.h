@@ -1,4 +1,4 @@
-/* Keeps the events that one viewer hears, and tells them: briefly as an account, or in full as a log. */
+/* Keeps the events that one viewer hears, and lists them in full as a log. */
 #ifndef CANTRIP_TERMINAL_ACCOUNT_H
 #define CANTRIP_TERMINAL_ACCOUNT_H
 

@@ -8,7 +8,7 @@
 #include "terminal/table.h"
 #include "terminal/timeline.h"
 
-enum { WIDEST = 80, NARROWEST = 20, MOST_NEWS = 6 };
+enum { WIDEST = 120, NARROWEST = 20, MOST_NEWS = 20 };
 
 /* From the top of the screen down. */
 typedef enum { PART_TABLE, PART_KEYPAD, PART_NEWS, PART_FOOT, PART_COUNT } Part;

@@ -112,7 +112,7 @@ static void write_entry(Scene *scene, const json_t *entity) {
 static void draw_list(Scene *scene, const json_t *entities) {
   Page *page = &scene->page;
   size_t count = json_array_size(entities);
-  size_t across = page->width >= 2 * (MARGIN + LIST_WIDTH) ? 2 : 1;
+  size_t across = page->width > 2 * MARGIN + LIST_WIDTH ? (size_t)(page->width - 2 * MARGIN) / LIST_WIDTH : 1;
   size_t rows = scene->is_live ? LIVE_ROWS : (count + across - 1) / across;
   for (size_t i = 0; i < rows * across; i++) {
     int column = 2 * MARGIN + (int)(i % across) * LIST_WIDTH;

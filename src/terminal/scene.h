@@ -14,8 +14,9 @@ typedef struct {
   json_t *pack;
   json_t *kinds; /* Kinds, cards and mechanics, by id. */
   json_t *view;
-  json_t *places; /* For each visible entity in a zone, by id: {card, holder, zone, cards}. */
-  bool is_live;   /* Frames follow each other, so parts keep their heights, and the keypad shows the hand. */
+  json_t *places;  /* For each visible entity in a zone, by id: {card, holder, zone, cards}. */
+  bool is_live;    /* Frames follow each other, so parts keep their heights, and the keypad shows the hand. */
+  bool is_watched; /* A bot sits in the viewer's seat. */
 } Scene;
 
 /* These two return false when out of memory. Close the scene even then. */

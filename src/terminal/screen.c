@@ -21,7 +21,8 @@ static const char ENTER[] = "\33[?1049h\33[?25l\33[?7l";
 static const char LEAVE[] = "\33[0m\33[?7h\33[?25h\33[?1049l";
 
 /* The signals that input_catch_signals takes are not here: they end the game in good order. */
-static const int SIGNALS[] = {SIGTSTP, SIGCONT, SIGWINCH, SIGQUIT, SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+static const int SIGNALS[] = {SIGTSTP, SIGCONT, SIGWINCH, SIGQUIT, SIGABRT, SIGSEGV, SIGBUS,  SIGFPE,
+                              SIGILL,  SIGTRAP, SIGSYS,   SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ};
 
 static struct sigaction former_actions[COUNT_OF(SIGNALS)];
 static struct termios former_settings;
@@ -86,12 +87,16 @@ static void on_signal(int number) {
 bool screen_open(void) {
   struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
   fflush(stdout);
-  if (tcgetattr(STDIN_FILENO, &former_settings) != 0) {
+  /* In the background, draining stops the job until it has the terminal. Till then the settings are the shell's own. */
+  if (tcdrain(STDIN_FILENO) != 0 || tcgetattr(STDIN_FILENO, &former_settings) != 0) {
     return false;
   }
   sigemptyset(&action.sa_mask);
   for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
     sigaction(SIGNALS[i], &action, &former_actions[i]);
+    if (former_actions[i].sa_handler == SIG_IGN) {
+      sigaction(SIGNALS[i], &former_actions[i], NULL);
+    }
   }
   if (!take_terminal()) {
     screen_close();

@@ -47,8 +47,9 @@ static const json_t *shown_field(const Holder *holder, const char *name) {
   /* A live screen has no room for the options, which never change. */
   bool is_option = holder->entity == json_object_get(holder->scene->view, "game") &&
                    find_by_id(json_object_get(holder->scene->pack, "options"), name);
-  return hint_of(field, "hidden") || (is_option && holder->scene->is_live) || belongs_to_stack(holder, name) ? NULL
-                                                                                                             : field;
+  bool is_idle =
+      (is_option && holder->scene->is_live) || (hint_of(field, "turn_based") && scene_tick_rate(holder->scene));
+  return hint_of(field, "hidden") || is_idle || belongs_to_stack(holder, name) ? NULL : field;
 }
 
 static json_int_t meter_limit(const json_t *field) {
@@ -403,7 +404,7 @@ void draw_table(Scene *scene) {
   for (size_t i = 0; i < json_array_size(players); i++) {
     size_t index = (own + i) % json_array_size(players);
     const json_t *player = json_array_get(players, index);
-    draw_holder(scene, player, text_at(player, "id"), index + 1 == own ? " (you)" : "", "-");
+    draw_holder(scene, player, text_at(player, "id"), index + 1 == own && !scene->is_watched ? " (you)" : "", "-");
   }
 }
 

@@ -5,6 +5,25 @@
 
 #include "terminal/story.h"
 
+/* Whether the action names nothing but what its move does, as when a played card is discarded. */
+static bool is_tidying(const Account *account, const json_t *event) {
+  const json_t *root = event;
+  const char *name = NULL;
+  json_t *value = NULL;
+  while (cause_of(account, root)) {
+    root = cause_of(account, root);
+  }
+  /* Where the cause is a tick, the account has not kept it. */
+  bool is_within = json_integer_value(json_object_get(root, "cause")) == 0 && json_object_size(fields_of(event)) == 1;
+  json_object_foreach(fields_of(root), name, value) {
+    if (is_within && json_is_string(value) && !is_player_id(json_string_value(value)) &&
+        json_equal(value, json_object_iter_value(json_object_iter(fields_of(event))))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /* A timeline has the moves, the other actions, and the pack's own events. The table shows the rest as it happens. */
 static bool is_headline(const Scene *scene, const Account *account, const json_t *event) {
   static const char *const shown[] = {"changed",  "moved", "destroyed", "shuffled", "attached",
@@ -21,7 +40,8 @@ static bool is_headline(const Scene *scene, const Account *account, const json_t
   }
   if (attempted || done) {
     bool is_move = json_is_true(json_object_get(attempted ? attempted : done, "move"));
-    return is_move == (attempted != NULL) && !hint_of(attempted ? attempted : done, "hidden");
+    return is_move == (attempted != NULL) && !hint_of(attempted ? attempted : done, "hidden") &&
+           (is_move || !is_tidying(account, event));
   }
   return action_of(scene, event, "_cancelled") ? !cause_of(account, cause_of(account, event)) : !is_marker(event);
 }

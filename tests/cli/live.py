@@ -12,6 +12,7 @@ import struct
 import subprocess
 import sys
 import termios
+import tty
 
 ENTER = b"\x1b[?1049h"
 LEAVE = b"\x1b[?25h\x1b[?1049l"
@@ -126,9 +127,10 @@ def test_signals():
             game.process.send_signal(number)
         game.ends(0, b"--resume paused.journal")
         assert commands("paused.journal") == ["host tick 19", "host tick 1"]
-    game = paused_game()
-    game.process.send_signal(signal.SIGQUIT)
-    game.ends(-signal.SIGQUIT)
+    for number in (signal.SIGQUIT, signal.SIGUSR1):
+        game = paused_game()
+        game.process.send_signal(number)
+        game.ends(-number)
 
 
 def test_suspension():
@@ -141,6 +143,30 @@ def test_suspension():
         game.process.send_signal(signal.SIGCONT)
         game.frame(b"", "time 1.9s")
         assert termios.tcgetattr(theirs) != ORIGINAL
+    os.write(ours, b"q")
+    game.ends(0, b"--resume paused.journal")
+
+
+def give_terminal(group):
+    former = signal.signal(signal.SIGTTOU, signal.SIG_IGN)
+    os.tcsetpgrp(theirs, group)
+    signal.signal(signal.SIGTTOU, former)
+
+
+def test_background():
+    """After Ctrl-Z, `bg` and `fg`, the settings to go back to are not those of the shell's line editor."""
+    game = paused_game()
+    os.write(ours, b"\x1a")
+    assert os.WIFSTOPPED(os.waitpid(game.process.pid, os.WUNTRACED)[1])
+    game.read_past(LEAVE)
+    give_terminal(os.getpgrp())
+    tty.setcbreak(theirs)
+    game.process.send_signal(signal.SIGCONT)
+    assert os.WSTOPSIG(os.waitpid(game.process.pid, os.WUNTRACED)[1]) == signal.SIGTTOU
+    termios.tcsetattr(theirs, termios.TCSANOW, ORIGINAL)
+    give_terminal(game.process.pid)
+    game.process.send_signal(signal.SIGCONT)
+    game.frame(b"", "time 1.9s")
     os.write(ours, b"q")
     game.ends(0, b"--resume paused.journal")
 
@@ -170,5 +196,6 @@ def test_endings():
 test_keys()
 test_signals()
 test_suspension()
+test_background()
 test_choice()
 test_endings()

@@ -23,6 +23,7 @@ holds 'it["finished"] == 4 and it["ticks"] == 4 * 70 and it["decisions"] == 4 * 
   'it["fields"] == [{"id": "game.gate", "mean": 0, "median": 0}, {"id": "p1.gold", "mean": 14, "median": 14}]'
 run 0 simulate siege.rules --games 4 --bots idle
 has out '^p1 +idle '
+has out '^lost +4 +100\.0%'
 has out '^seconds( +5\.0){7}$'
 has out '^p1\.gold +0\.00 +0$'
 run 0 simulate siege.rules --games 3 --bots random --json
@@ -75,7 +76,7 @@ has out 'You have no move now'
 has out 'The clock stands at 1\.00s'
 play '' siege.rules --bots keen
 has out 'gold 10'
-has out '^Game over'
+has out '^Game over: p1 lost\.$'
 [ ! -e siege-1.journal ] || fail 'a watched game left a file'
 
 echo 'extend player { field fuel: int = 59 seen by all @scale(20) @meter(200) }' >fuel.rules

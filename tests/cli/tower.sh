@@ -33,3 +33,16 @@ echo 'replace policy adept { prefer play if event.card == spell_meditate and eve
 run 0 simulate tower --with hermit.rules --games 10 --bots adept --json
 holds 'it["finished"] == 10' "${means}['p1.gold'] == 0" \
   '[card["id"] for card in it["cards"] if card["chosen"]] == ["spell_meditate"]'
+
+# The tower has no turns, though it uses the module that counts them.
+run 0 simulate tower --games 1
+lacks out '^turn '
+
+# This mod deals a Meditate, worth 2 essence, and its mana. Left undefended, the tower then falls.
+echo 'on setup { create(spell_meditate, wizard().hand); wizard().mana = one_mana }' >calm.rules
+printf 'meditate\nwait 300\n' | "$cantrip" play tower --with calm.rules --option starting_essence=5 --save run >out
+has out '^Game over: p1 \(you\) lost\.$'
+has out 'p1: play Meditate'
+lacks out 'active|turn 1|discard Meditate'
+run 0 play --resume run
+has out 'essence 7'
