@@ -15,6 +15,7 @@ static ExitStatus run_check(const Call *call) {
     unsigned errors = pack->diagnostics.errors;
     unsigned warnings = pack->diagnostics.warnings;
     cli_print_lines(stderr, "", cantrip_pack_report(pack, CANTRIP_TEXT));
+    cli_advise_on_pack(call, pack, status == EXIT_OK);
     cli_print(stdout, "%s: %u error%s, %u warning%s\n", call->operand, errors, cli_plural(errors), warnings,
               cli_plural(warnings));
   }

@@ -95,6 +95,9 @@ ExitStatus cli_read_pack(const Call *call, cantrip_pack **pack);
 /* Reads and compiles them, and prints any errors and warnings. On failure the pack is NULL. */
 ExitStatus cli_load_pack(const Call *call, cantrip_pack **pack);
 
+/* After a load, says what the library cannot know: that a mod was given as a pack, or that a policy hides a bot. */
+void cli_advise_on_pack(const Call *call, const cantrip_pack *pack, bool is_loaded);
+
 /* ---- settings.c ---- */
 
 typedef struct {

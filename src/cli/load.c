@@ -3,6 +3,8 @@
 #include <uv.h>
 
 #include "cli/cli.h"
+#include "lang/pack.h"
+#include "search/bot.h"
 
 #define SUFFIX ".rules"
 
@@ -273,6 +275,43 @@ ExitStatus cli_read_pack(const Call *call, cantrip_pack **pack) {
   return status;
 }
 
+/* A mod that is loaded by itself fails on every name that it takes from its pack. */
+static void advise_on_mod(const Call *call, const cantrip_pack *pack) {
+  const char *path = call->operand;
+  const char *mods = strstr(path, "/mods/");
+  if (pack->id && !ct_same(pack->id, "pack")) {
+    return;
+  }
+  if (mods) {
+    cli_fail(EXIT_OK, "'%s' looks like a mod, which is loaded after its pack: give '%.*s --with %s'", path,
+             (int)(mods - path), path, path);
+  } else if (pack->id || path_within(path, "mods")) {
+    cli_fail(EXIT_OK, "if '%s' is a mod, name its pack first: give 'PACK --with %s'", path, path);
+  }
+}
+
+static void warn_of_hidden_bots(const cantrip_pack *pack) {
+  for (uint32_t i = 0; i < pack->policies.count; i++) {
+    const char *name = pack->policies.items[i].name;
+    for (uint32_t j = pack->policies.count; ct_bot_kind_at(pack, j).name; j++) {
+      if (ct_same(ct_bot_kind_at(pack, j).name, name)) {
+        cli_fail(EXIT_OK, "the pack's policy '%s' hides the built-in bot of that name; rename it to have both", name);
+      }
+    }
+    if (ct_same(name, "human")) {
+      cli_fail(EXIT_OK, "'play' cannot seat the pack's policy 'human', since that name means a person");
+    }
+  }
+}
+
+void cli_advise_on_pack(const Call *call, const cantrip_pack *pack, bool is_loaded) {
+  if (is_loaded) {
+    warn_of_hidden_bots(pack);
+  } else {
+    advise_on_mod(call, pack);
+  }
+}
+
 ExitStatus cli_load_pack(const Call *call, cantrip_pack **pack) {
   ExitStatus status = cli_read_pack(call, pack);
   if (status != EXIT_OK) {
@@ -280,6 +319,7 @@ ExitStatus cli_load_pack(const Call *call, cantrip_pack **pack) {
   }
   bool is_loaded = cantrip_pack_load(*pack) == CANTRIP_OK;
   cli_print_lines(stderr, "", cantrip_pack_report(*pack, CANTRIP_TEXT));
+  cli_advise_on_pack(call, *pack, is_loaded);
   if (!is_loaded) {
     cantrip_pack_free(*pack);
     *pack = NULL;

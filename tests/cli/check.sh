@@ -55,3 +55,14 @@ done
 echo 'const unheard_of = 1' >warn.rules
 run 0 check toss.rules --with warn.rules --json
 holds 'it["errors"] == []' '[w["file"] for w in it["warnings"]] == ["warn.rules"]'
+
+# A mod that is given in place of a pack.
+mkdir -p duel_copy/mods/tough
+echo 'extend card thrust { time_cost 30 }' | tee duel_copy/mods/tough/tough.rules >tough.rules
+run 1 test duel_copy/mods/tough
+has err "give 'duel_copy --with duel_copy/mods/tough'"
+run 1 check tough.rules
+has err "give 'PACK --with tough.rules'"
+echo 'pack own {}' >>tough.rules
+run 1 test tough.rules
+lacks err '[-]-with'
