@@ -25,7 +25,7 @@ static ExitStatus seat_players(Game *game) {
   ExitStatus status = EXIT_OK;
   game->seat_count = player_limit(game, "max") + 1;
   game->seats = cli_allocate((size_t)game->seat_count, sizeof *game->seats);
-  account_listen(&game->seats[0].account, game->match, CANTRIP_SPECTATOR, is_real_time(game));
+  account_listen(&game->seats[0].account, &game->scene, game->match, CANTRIP_SPECTATOR);
   for (int seat = 1; seat < game->seat_count && status == EXIT_OK; seat++) {
     char *name = names ? cli_format("%.*s", (int)strcspn(names, ","), names)
                        : cli_format("%s", ct_default_bot(game->pack, DEFAULT_BOT));
@@ -34,7 +34,7 @@ static ExitStatus seat_players(Game *game) {
     ct_consider(&suggestion, "human");
     /* With no human, the screen shows what the first seat sees. */
     if (ct_same(name, "human") || (seat == 1 && is_real_time(game))) {
-      account_listen(&game->seats[seat].account, game->match, seat, is_real_time(game));
+      account_listen(&game->seats[seat].account, &game->scene, game->match, seat);
     }
     if (!ct_same(name, "human")) {
       game->seats[seat].bot = ct_find_bot(game->pack, &suggestion);

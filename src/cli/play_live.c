@@ -83,9 +83,9 @@ static bool draw(Live *live) {
 }
 
 /* The key means what the last frame showed beside it. */
-static Step press_number(Live *live, size_t index) {
+static Step press(Live *live, int key) {
   Game *game = live->game;
-  const json_t *move = json_object_get(json_array_get(live->keypad, live->first_entry + index), "move");
+  const json_t *move = keypad_find(&game->scene, live->keypad, live->first_entry, key);
   if (!move || is_bot(game, live->seat)) {
     return STEP_MOVED;
   }
@@ -142,7 +142,7 @@ static Step obey(Live *live, int key) {
     screen_forget();
     break;
   default:
-    return key >= '1' && key <= '9' ? press_number(live, (size_t)(key - '1')) : STEP_MOVED;
+    return press(live, key);
   }
   return STEP_MOVED;
 }

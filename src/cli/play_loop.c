@@ -14,7 +14,7 @@
 enum { MOST_NEWS = 40, LONGEST_WAIT = 86400 };
 
 static const char *const HELP[][2] = {
-    {"3", "make the move with that number"},
+    {"3", "make the move with that number; when a number is asked for, give that number"},
     {"WORDS", "make a move as the list words it; a card's name is enough if only one move uses it"},
     {"look NAME", "show any card of the game, or all that you can see in a zone"},
     {"table", "draw the table and the moves again"},
@@ -102,15 +102,30 @@ static Step quit(Game *game) {
   return STEP_LEFT;
 }
 
+/* The engine's own list of what is on offer is in its handles, so the menu's words stand in for it. */
+static void refuse(Game *game, const char *command) {
+  Page *page = &game->scene.page;
+  const char *message = cantrip_match_message(game->match);
+  const char *list = strstr(message, "; on offer: ");
+  page_text(page, command);
+  char *words = page_take_words(page);
+  if (asks_for_number(&game->scene)) {
+    page_say(page, "'%s' is not one of the answers.", command);
+    draw_numbers(&game->scene);
+  } else if (!words || !draw_offers(&game->scene, words)) {
+    page_say(page, "Not a move: %.*s", (int)(list ? (size_t)(list - message) : strlen(message)), message);
+    page_say(page, "Type a number from the list, or 'help'.");
+  }
+  free(words);
+}
+
 static Step send(Game *game, int seat, const char *command, const json_t *move) {
   Page *page = &game->scene.page;
   size_t heard = account_length(&game->seats[seat].account);
   size_t heard_by_all = account_length(&game->seats[0].account);
   cantrip_status status = cantrip_match_apply(game->match, seat, command);
   if (status > CANTRIP_FAULT) {
-    page_text(page, "Not a move: ");
-    page_say(page, "%s", cantrip_match_message(game->match));
-    page_say(page, "Type a number from the list, or 'help'.");
+    refuse(game, command);
     return STEP_STAYS;
   }
   if (status == CANTRIP_FAULT) {
@@ -129,14 +144,13 @@ static Step send(Game *game, int seat, const char *command, const json_t *move) 
 static Step make_move(Game *game, int seat, const char *line, const char *words) {
   const json_t *move = NULL;
   Meaning meaning = find_move(&game->scene, words, &move);
-  if (meaning == MEANT_NOTHING && !json_array_size(json_object_get(game->scene.view, "legal")) &&
-      !words[strspn(words, "0123456789")]) {
-    page_say(&game->scene.page, "You have no move now; 'wait' lets time pass.");
-    return STEP_STAYS;
-  }
-  if (meaning == MEANT_NOTHING && !words[strspn(words, "0123456789")]) {
-    page_say(&game->scene.page, "There is no move %s; the last is number %zu.", words,
-             json_array_size(json_object_get(game->scene.view, "legal")));
+  size_t count = json_array_size(json_object_get(game->scene.view, "legal"));
+  if (meaning == MEANT_NOTHING && !words[strspn(words, "0123456789")] && !asks_for_number(&game->scene)) {
+    if (count) {
+      page_say(&game->scene.page, "There is no move %s; the last is number %zu.", words, count);
+    } else {
+      page_say(&game->scene.page, "You have no move now; 'wait' lets time pass.");
+    }
     return STEP_STAYS;
   }
   return meaning == MEANT_SEVERAL ? STEP_STAYS : send(game, seat, move ? text_at(move, "text") : line, move);

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "terminal/card.h"
+
 enum { MARGIN = 2, DEEPEST_INDENT = 12, MOST_TIMED_EVENTS = 2000 };
 
 static bool is_steady(Account *account, const cantrip_event *event) {
@@ -12,28 +14,72 @@ static bool is_steady(Account *account, const cantrip_event *event) {
          (ct_same(type, "changed") && cantrip_event_cause(event) == account->last_tick);
 }
 
+static void look_around(Account *account) {
+  const char *view = NULL;
+  Scene sight = {.places = json_object()};
+  if (cantrip_match_view(account->match, account->viewer, &view) == CANTRIP_OK) {
+    scene_set_view(&sight, view);
+  }
+  json_decref(sight.view);
+  json_decref(account->sighted_before);
+  account->sighted_before = account->sighted;
+  account->sighted = sight.places;
+}
+
+/* An event has only the ids of its cards, which may be out of sight by the time it is told. So it keeps their faces. */
+static void keep_faces(Account *account, json_t *event) {
+  json_t *faces = json_object();
+  const char *name = NULL;
+  json_t *value = NULL;
+  uint64_t checksum = cantrip_match_checksum(account->match);
+  if (checksum != account->sighted_at) {
+    account->sighted_at = checksum;
+    look_around(account);
+  }
+  json_object_foreach(fields_of(event), name, value) {
+    for (size_t i = 0; i == 0 || i < json_array_size(value); i++) {
+      const char *id = json_string_value(json_is_array(value) ? json_array_get(value, i) : value);
+      const json_t *place = id ? json_object_get(account->sighted, id) : NULL;
+      place = id && !place ? json_object_get(account->sighted_before, id) : place;
+      if (place) {
+        json_object_set(faces, id, json_object_get(place, "card"));
+      }
+    }
+  }
+  json_object_set_new(event, "faces", faces);
+}
+
 static void hear(void *user, const cantrip_event *event) {
   Account *account = user;
-  if (account->timed && is_steady(account, event)) {
+  if (account->is_timed && is_steady(account, event)) {
     return;
   }
   json_t *heard = json_loads(cantrip_event_text(event), 0, NULL);
-  json_array_append_new(account->events, heard ? heard : json_null());
-  if (account->timed) {
-    json_object_set_new(heard, "clock", json_integer(cantrip_match_clock(account->timed)));
+  if (account->sighted) {
+    keep_faces(account, heard);
   }
-  if (account->timed && json_array_size(account->events) > MOST_TIMED_EVENTS) {
+  if (account->is_timed) {
+    json_object_set_new(heard, "clock", json_integer(cantrip_match_clock(account->match)));
+  }
+  json_array_append_new(account->events, heard ? heard : json_null());
+  if (account->is_timed && json_array_size(account->events) > MOST_TIMED_EVENTS) {
     json_array_remove(account->events, 0);
     account->forgotten++;
   }
 }
 
-void account_listen(Account *account, cantrip_match *match, int viewer, bool is_timed) {
-  *account = (Account){.events = json_array(), .timed = is_timed ? match : NULL};
+void account_listen(Account *account, const Scene *scene, cantrip_match *match, int viewer) {
+  *account = (Account){.events = json_array(),
+                       .sighted = has_marked_cards(scene) ? json_object() : NULL,
+                       .match = match,
+                       .viewer = viewer,
+                       .is_timed = scene_tick_rate(scene) > 0};
   cantrip_match_observe(match, viewer, CANTRIP_JSON, hear, account);
 }
 
 void account_free(Account *account) {
+  json_decref(account->sighted_before);
+  json_decref(account->sighted);
   json_decref(account->events);
 }
 

@@ -8,13 +8,18 @@ typedef struct {
   json_t *events;
   size_t since; /* The index of the first event that is still news. Indexes count the forgotten events too. */
   size_t forgotten;
-  const cantrip_match *timed; /* The match, if it runs in real time. */
-  int64_t last_tick;          /* The number of that event. */
+  json_t *sighted; /* If cards have marks: by id, those in sight after the last command and the one before. */
+  json_t *sighted_before;
+  uint64_t sighted_at; /* The checksum of the match. */
+  cantrip_match *match;
+  int viewer;
+  bool is_timed;
+  int64_t last_tick; /* The number of that event. */
 } Account;
 
-/* Call this before the match starts, for a seat or the spectator. A timed account keeps only the latest events, and
- * not the ticks, nor the steady changes that they make. */
-void account_listen(Account *account, cantrip_match *match, int viewer, bool is_timed);
+/* Call this before the match starts, for a seat or the spectator. In real time an account keeps only the latest events,
+ * and not the ticks, nor the steady changes that they make. */
+void account_listen(Account *account, const Scene *scene, cantrip_match *match, int viewer);
 void account_free(Account *account);
 size_t account_length(const Account *account);
 const json_t *event_at(const Account *account, size_t index);

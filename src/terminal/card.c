@@ -86,12 +86,72 @@ static void write_part(Face *face, const json_t *kind, Part part) {
   }
 }
 
+static bool is_mark(const json_t *field) {
+  return part_of(field) == PART_BADGE && !json_is_true(json_object_get(field, "const"));
+}
+
+bool has_marked_cards(const Scene *scene) {
+  const char *id = NULL;
+  json_t *kind = NULL;
+  json_object_foreach(scene->kinds, id, kind) {
+    const json_t *fields = json_object_get(kind, "fields");
+    for (size_t i = 0; i < json_array_size(fields); i++) {
+      if (is_mark(json_array_get(fields, i))) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+static bool shares_marks(const Scene *scene, const json_t *card, const json_t *other) {
+  const json_t *kind = json_object_get(scene->kinds, text_at(card, "definition"));
+  const char *name = NULL;
+  json_t *value = NULL;
+  json_object_foreach(json_object_get(card, "fields"), name, value) {
+    if (is_mark(scene_member(scene, kind, "fields", name)) &&
+        !json_equal(value, json_object_get(json_object_get(other, "fields"), name))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool have_same_marks(const Scene *scene, const json_t *one, const json_t *another) {
+  return shares_marks(scene, one, another) && shares_marks(scene, another, one);
+}
+
+void write_marks(Scene *scene, const json_t *card, bool is_bracketed) {
+  /* A mark may name another card, or this one. That card's own marks are left out. */
+  if (scene->is_in_marks) {
+    return;
+  }
+  Face face = face_of(scene, card, NULL);
+  const char *name = NULL;
+  json_t *value = NULL;
+  scene->is_in_marks = true;
+  json_object_foreach(json_object_get(card, "fields"), name, value) {
+    const json_t *field = scene_member(scene, face.kind, "fields", name);
+    if (is_mark(field) && !is_blank(value, !is_in_family(name))) {
+      page_text(&scene->page, !is_bracketed ? " " : face.count++ ? ", " : " (");
+      if (is_bracketed || json_is_true(value)) {
+        write_field(&face, field, value);
+      } else {
+        write_field_value(scene, field, value);
+      }
+    }
+  }
+  scene->is_in_marks = false;
+  page_text(&scene->page, face.count ? ")" : "");
+}
+
 static bool has_unlike_twin(const Scene *scene, const json_t *card) {
   static const char *const parts[] = {"fields", "mechanics", "zones"};
   const json_t *cards = json_object_get(json_object_get(scene->places, text_at(card, "id")), "cards");
   for (size_t i = 0; i < json_array_size(cards); i++) {
     const json_t *other = json_array_get(cards, i);
-    for (size_t j = 0; ct_same(text_at(card, "name"), text_at(other, "name")) && j < COUNT_OF(parts); j++) {
+    bool looks_alike = ct_same(text_at(card, "name"), text_at(other, "name")) && have_same_marks(scene, card, other);
+    for (size_t j = 0; looks_alike && j < COUNT_OF(parts); j++) {
       const json_t *part = json_object_get(card, parts[j]);
       if (part && !json_equal(part, json_object_get(other, parts[j]))) {
         return true;
@@ -116,6 +176,15 @@ void write_card_name(Scene *scene, const json_t *card) {
   write_reference(scene, text_at(card, "definition"), "");
   page_style(&scene->page, "plain");
   page_text(&scene->page, has_unlike_twin(scene, card) ? id + strcspn(id, "@#") : "");
+}
+
+void write_card_distinctly(Scene *scene, const json_t *card) {
+  if (has_unlike_twin(scene, card)) {
+    write_card_briefly(scene, card, NULL);
+  } else {
+    write_card_name(scene, card);
+    write_marks(scene, card, true);
+  }
 }
 
 void write_card_cost(Scene *scene, const json_t *card) {

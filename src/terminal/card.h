@@ -4,8 +4,19 @@
 
 #include "terminal/scene.h"
 
-/* The name, tinted. A card gets its handle too when its zone holds another of that name in a different state. */
+/* A card's marks are its stored @badge fields, such as a rank and a suit: they tell it from others of its name. */
+bool has_marked_cards(const Scene *scene);
+bool have_same_marks(const Scene *scene, const json_t *one, const json_t *another);
+
+/* Writes them as " (queen, hearts)", or as the bare words that a player would type. */
+void write_marks(Scene *scene, const json_t *card, bool is_bracketed);
+
+/* The name, tinted. A card gets its handle too when its zone holds one that has the same name and marks, but another
+ * state. */
 void write_card_name(Scene *scene, const json_t *card);
+
+/* The name and the marks, and the state too if it takes that to tell the card from another. */
+void write_card_distinctly(Scene *scene, const json_t *card);
 
 /* The name with its @badge fields and its state. A hidden card is read as the kind that its zone holds. */
 void write_card_briefly(Scene *scene, const json_t *card, const json_t *zone);

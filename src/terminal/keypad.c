@@ -56,6 +56,30 @@ json_t *keypad_list(const Scene *scene) {
   return entries;
 }
 
+static const json_t *answer_of(const json_t *entry) {
+  return json_array_get(json_object_get(json_object_get(entry, "move"), "arguments"), 0);
+}
+
+/* When a number is asked for, a digit is the key of the answer that it looks like. Other answers get letters. */
+static int key_of(const Scene *scene, const json_t *entries, size_t first, size_t index) {
+  static const char letters[KEYPAD_SIZE + 1] = "abcdefghi";
+  const json_t *answer = answer_of(json_array_get(entries, index));
+  if (!asks_for_number(scene)) {
+    return '1' + (int)(index - first);
+  }
+  bool is_digit = json_is_integer(answer) && json_integer_value(answer) >= 0 && json_integer_value(answer) <= 9;
+  return is_digit ? '0' + (int)json_integer_value(answer) : letters[index - first];
+}
+
+const json_t *keypad_find(const Scene *scene, const json_t *entries, size_t first, int key) {
+  for (size_t i = first; i < json_array_size(entries) && i < first + KEYPAD_SIZE; i++) {
+    if (key_of(scene, entries, first, i) == key) {
+      return json_object_get(json_array_get(entries, i), "move");
+    }
+  }
+  return NULL;
+}
+
 /* A card's name is enough for its move, unless the move takes more or the card has several. */
 static bool needs_wording(const json_t *entries, size_t index) {
   const json_t *entry = json_array_get(entries, index);
@@ -81,17 +105,17 @@ static void write_card(Scene *scene, const json_t *entry) {
   }
 }
 
-static void draw_entry(Scene *scene, const json_t *entries, size_t index, size_t key) {
+static void draw_entry(Scene *scene, const json_t *entries, size_t index, int key) {
   Page *page = &scene->page;
   const json_t *entry = json_array_get(entries, index);
   const json_t *card = json_object_get(entry, "card");
   bool is_legal = json_is_true(json_object_get(entry, "is_legal"));
   page_style(page, is_legal ? "bold" : "dim");
-  page_format(page, "%s %zu) ", is_legal ? " " : "x", key);
+  page_format(page, "%s %c) ", is_legal ? " " : "x", key);
   if (needs_wording(entries, index)) {
     write_move_as_shown(scene, json_object_get(entry, "move"));
   } else {
-    write_reference(scene, text_at(card, "definition"), "");
+    write_reference(scene, text_at(card, *text_at(card, "id") ? "id" : "definition"), "");
   }
   page_style(page, is_legal ? "plain" : "dim");
   if (card) {
@@ -104,7 +128,7 @@ static void draw_entry(Scene *scene, const json_t *entries, size_t index, size_t
 void draw_keypad(Scene *scene, const json_t *entries, size_t first) {
   draw_open_choice(scene);
   for (size_t i = first; i < json_array_size(entries) && i < first + KEYPAD_SIZE; i++) {
-    draw_entry(scene, entries, i, i - first + 1);
+    draw_entry(scene, entries, i, key_of(scene, entries, first, i));
   }
   if (json_array_size(entries) > KEYPAD_SIZE) {
     page_pad(&scene->page, MARGIN);

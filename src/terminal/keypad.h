@@ -10,6 +10,9 @@ enum { KEYPAD_SIZE = 9 };
  * come first and in order, blocked or not, so that a card keeps its key while it waits to be playable. */
 json_t *keypad_list(const Scene *scene);
 
+/* The move that is listed beside the key, or NULL. */
+const json_t *keypad_find(const Scene *scene, const json_t *entries, size_t first, int key);
+
 /* Draws the open choice, and as many entries from `first` on as there are keys. */
 void draw_keypad(Scene *scene, const json_t *entries, size_t first);
 

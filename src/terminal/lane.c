@@ -132,7 +132,14 @@ static void draw_list(Scene *scene, const json_t *entities) {
 
 void draw_lane(Scene *scene, const json_t *zone, const char *name, const json_t *entities) {
   json_t *sorted = sort_by_position(scene, entities);
-  draw_track(scene, zone, name, sorted);
+  json_t *placed = json_array();
+  for (size_t i = 0; i < json_array_size(sorted); i++) {
+    if (hinted_field(scene, json_array_get(sorted, i), "position")) {
+      json_array_append(placed, json_array_get(sorted, i));
+    }
+  }
+  draw_track(scene, zone, name, placed);
   draw_list(scene, sorted);
+  json_decref(placed);
   json_decref(sorted);
 }

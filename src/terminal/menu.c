@@ -5,10 +5,10 @@
 
 #include "terminal/card.h"
 
-enum { MARGIN = 2, WIDEST_COLUMN = 37 };
+enum { MARGIN = 2, WIDEST_COLUMN = 37, MOST_OFFERS = 8 };
 
 /* The parts of a move's wording, as bits. */
-enum { WITH_VERB = 1, WITH_NAMES = 2, WITH_IDS = 4, WITH_HANDLES = 8, WITH_DETAILS = 16 };
+enum { WITH_VERB = 1, WITH_NAMES = 2, WITH_IDS = 4, WITH_HANDLES = 8, WITH_DETAILS = 16, WITH_MARKS = 32 };
 enum { AS_SHOWN = WITH_VERB | WITH_NAMES | WITH_DETAILS };
 
 static const json_t *moves_of(const Scene *scene, const char *list) {
@@ -57,13 +57,18 @@ static void write_argument(Scene *scene, const json_t *move, size_t index, const
   const json_t *argument = argument_of(move, index);
   const json_t *place = place_of(scene, argument);
   const char *id = json_string_value(argument);
-  if (id && !(parts & WITH_NAMES)) {
+  if (place && parts & WITH_MARKS) {
+    write_marks(scene, json_object_get(place, "card"), false);
+  } else if (id && !(parts & WITH_NAMES)) {
     page_format(&scene->page, "%.*s", (int)strcspn(id, parts & WITH_HANDLES ? "" : "@"), id);
   } else if (place && parts & WITH_DETAILS) {
-    write_card_name(scene, json_object_get(place, "card"));
+    write_card_distinctly(scene, json_object_get(place, "card"));
     if (needs_place(scene, move, index)) {
       write_place(scene, place);
     }
+  } else if (place) {
+    write_reference(scene, text_at(json_object_get(place, "card"), "definition"), "");
+    page_text(&scene->page, parts & WITH_HANDLES ? id + strcspn(id, "@") : "");
   } else {
     if (field && !id && parts & WITH_DETAILS) {
       page_words(&scene->page, text_at(field, "id"));
@@ -76,7 +81,7 @@ static void write_argument(Scene *scene, const json_t *move, size_t index, const
 static void write_move(Scene *scene, const json_t *move, int parts) {
   const json_t *action = action_of(scene, move);
   bool is_answer = ct_same(text_at(move, "action"), "answer");
-  /* A bare number would be taken for a number of the menu. */
+  /* A bare number would read as the number of a move. */
   bool has_verb = parts & WITH_VERB && !(is_answer && parts & WITH_DETAILS && !json_is_integer(argument_of(move, 0)));
   if (has_verb) {
     write_label(scene, parts & WITH_NAMES ? action : NULL, text_at(move, "action"));
@@ -111,6 +116,40 @@ static void draw_choice(Scene *scene, const json_t *choice) {
     write_value(scene, picked, "");
     page_end(page);
   }
+}
+
+bool asks_for_number(const Scene *scene) {
+  const json_t *first = json_array_get(moves_of(scene, "legal"), 0);
+  const json_t *last = json_array_get(moves_of(scene, "legal"), json_array_size(moves_of(scene, "legal")) - 1);
+  return ct_same(text_at(first, "action"), "answer") &&
+         (json_is_integer(argument_of(first, 0)) || json_is_integer(argument_of(last, 0)));
+}
+
+static bool is_successor(const json_t *move, const json_t *next) {
+  json_int_t number = json_integer_value(argument_of(move, 0));
+  json_int_t following = json_integer_value(argument_of(next, 0));
+  return argument_of(move, 0) && argument_of(next, 0) && number < following && number + 1 == following;
+}
+
+void draw_numbers(Scene *scene) {
+  Page *page = &scene->page;
+  const json_t *legal = moves_of(scene, "legal");
+  page_indent(page, MARGIN);
+  page_text(page, "Type the answer itself: ");
+  for (size_t i = 0, last = 0; i < json_array_size(legal); i = last + 1) {
+    last = i;
+    while (is_successor(json_array_get(legal, last), json_array_get(legal, last + 1))) {
+      last++;
+    }
+    last = last - i > 2 ? last : i;
+    page_text(page, i ? ", " : "");
+    write_move(scene, json_array_get(legal, i), WITH_NAMES);
+    if (last > i) {
+      page_text(page, " to ");
+      write_move(scene, json_array_get(legal, last), WITH_NAMES);
+    }
+  }
+  page_end(page);
 }
 
 static void draw_legal_moves(Scene *scene) {
@@ -199,7 +238,7 @@ void draw_open_choice(Scene *scene) {
 
 void draw_menu(Scene *scene) {
   draw_open_choice(scene);
-  draw_legal_moves(scene);
+  (asks_for_number(scene) ? draw_numbers : draw_legal_moves)(scene);
   draw_blocked_moves(scene);
 }
 
@@ -252,10 +291,17 @@ static Meaning find_among(Scene *scene, const json_t *moves, const int *wordings
 }
 
 Meaning find_move(Scene *scene, const char *words, const json_t **move) {
-  static const int whole[] = {AS_SHOWN, WITH_VERB | WITH_NAMES, WITH_VERB | WITH_IDS, WITH_VERB | WITH_HANDLES, 0};
-  static const int partial[] = {WITH_NAMES, WITH_IDS, WITH_HANDLES, WITH_VERB, 0};
+  static const int whole[] = {AS_SHOWN,
+                              WITH_VERB | WITH_NAMES,
+                              WITH_VERB | WITH_IDS,
+                              WITH_VERB | WITH_HANDLES,
+                              WITH_VERB | WITH_NAMES | WITH_HANDLES,
+                              WITH_VERB | WITH_MARKS,
+                              0};
+  static const int partial[] = {WITH_NAMES, WITH_IDS, WITH_HANDLES, WITH_NAMES | WITH_HANDLES, WITH_MARKS,
+                                WITH_VERB,  0};
   uint64_t number = 0;
-  if (ct_parse_unsigned(ct_span(words), &number)) {
+  if (!asks_for_number(scene) && ct_parse_unsigned(ct_span(words), &number)) {
     *move = number - 1 < SIZE_MAX ? json_array_get(moves_of(scene, "legal"), (size_t)number - 1) : NULL;
     return *move ? MEANT_ONE : MEANT_NOTHING;
   }
@@ -263,4 +309,39 @@ Meaning find_move(Scene *scene, const char *words, const json_t **move) {
   meaning = meaning ? meaning : find_among(scene, moves_of(scene, "blocked"), whole, words, move);
   meaning = meaning ? meaning : find_among(scene, moves_of(scene, "legal"), partial, words, move);
   return meaning ? meaning : find_among(scene, moves_of(scene, "blocked"), partial, words, move);
+}
+
+bool draw_offers(Scene *scene, const char *words) {
+  const json_t *legal = moves_of(scene, "legal");
+  json_t *offers = json_object();
+  for (size_t i = 0; i < json_array_size(legal); i++) {
+    json_t *move = json_array_get(legal, i);
+    write_move(scene, move, WITH_VERB);
+    char *verb = page_take_words(&scene->page);
+    write_move(scene, move, AS_SHOWN);
+    char *shown = page_take_words(&scene->page);
+    if (verb && shown && argument_of(move, 0) && strncmp(words, verb, strlen(verb)) == 0 &&
+        words[strlen(verb)] == ' ') {
+      json_object_set(offers, shown, move);
+    }
+    free(shown);
+    free(verb);
+  }
+  const char *wording = NULL;
+  json_t *move = NULL;
+  int count = 0;
+  json_object_foreach(offers, wording, move) {
+    if (count == 0) {
+      page_format(&scene->page, "'%s' is not on offer. You can type: ", words);
+    }
+    if (count < MOST_OFFERS) {
+      page_item(&scene->page, ", ", &count);
+      write_move(scene, move, AS_SHOWN);
+    }
+  }
+  if (count) {
+    page_say(&scene->page, json_object_size(offers) > MOST_OFFERS ? ", ..." : ".");
+  }
+  json_decref(offers);
+  return count > 0;
 }

@@ -12,6 +12,14 @@ void draw_open_choice(Scene *scene);
 
 void write_move_as_shown(Scene *scene, const json_t *move);
 
+/* Whether the viewer must pick a number. The moves are then not numbered, and a number typed is the answer itself. */
+bool asks_for_number(const Scene *scene);
+void draw_numbers(Scene *scene);
+
+/* For words that are no move: lists the legal moves that have their verb. Returns false, with nothing drawn, if none.
+ */
+bool draw_offers(Scene *scene, const char *words);
+
 typedef enum { MEANT_NOTHING, MEANT_ONE, MEANT_SEVERAL } Meaning;
 
 /* Reads a number, a move in words or a card's name, in the form that page_take_words gives. For one move, stores it

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "terminal/card.h"
+
 const char *text_at(const json_t *object, const char *key) {
   const char *text = json_string_value(json_object_get(object, key));
   return text ? text : "";
@@ -95,6 +97,11 @@ static json_t *kind_of(const Scene *scene, const char *id, size_t length) {
   return kind;
 }
 
+const json_t *scene_card(const Scene *scene, const char *id) {
+  const json_t *face = json_object_get(scene->faces, id);
+  return face ? face : json_object_get(json_object_get(scene->places, id), "card");
+}
+
 json_t *scene_kind_of(const Scene *scene, const char *id) {
   return kind_of(scene, id, strcspn(id, "@#."));
 }
@@ -184,6 +191,7 @@ void write_reference(Scene *scene, const char *id, const char *type) {
     write_label(scene, scene_zone(scene, id), dot + 1);
   } else if (*text_at(scene_kind_of(scene, id), "name") && !is_enum_type(scene, type)) {
     write_holder(scene, id);
+    write_marks(scene, scene_card(scene, id), true);
   } else {
     page_words(&scene->page, id);
   }
@@ -229,6 +237,11 @@ void write_prose(Scene *scene, const char *text) {
     const char *name = digits ? text_at(kind_of(scene, text, word), "name") : "";
     size_t length = *name ? word + 1 + digits : word + strcspn(text + word, letters);
     page_format(&scene->page, "%.*s", (int)(*name ? strlen(name) : length), *name ? name : text);
+    json_t *id = *name ? json_stringn(text, length) : NULL;
+    if (id) {
+      write_marks(scene, scene_card(scene, json_string_value(id)), true);
+    }
+    json_decref(id);
     text += length;
   }
 }

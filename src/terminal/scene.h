@@ -14,8 +14,10 @@ typedef struct {
   json_t *pack;
   json_t *kinds; /* Kinds, cards and mechanics, by id. */
   json_t *view;
-  json_t *places;  /* For each visible entity in a zone, by id: {card, holder, zone, cards}. */
-  bool is_live;    /* Frames follow each other, so parts keep their heights, and the keypad shows the hand. */
+  json_t *places;      /* For each visible entity in a zone, by id: {card, holder, zone, cards}. */
+  const json_t *faces; /* While an account is told: by id, the cards that it names, as they were then. */
+  bool is_live;        /* Frames follow each other, so parts keep their heights, and the keypad shows the hand. */
+  bool is_in_marks;
   bool is_watched; /* A bot sits in the viewer's seat. */
 } Scene;
 
@@ -37,6 +39,9 @@ json_t *hint_of(const json_t *declaration, const char *name);
 bool is_in_family(const char *name);
 bool is_same_family(const char *name, const char *other);
 bool is_player_id(const char *id);
+
+/* The card with this id, as the account being told or else the view has it. NULL if neither does. */
+const json_t *scene_card(const Scene *scene, const char *id);
 
 /* The kind of the entity with this id, such as "p1" or "thrust@4". NULL for a hidden one. */
 json_t *scene_kind_of(const Scene *scene, const char *id);

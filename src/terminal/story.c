@@ -1,6 +1,8 @@
 /* Boils the events of each move down to clauses: where cards went, and how fields changed. */
 #include "terminal/story.h"
 
+#include "terminal/card.h"
+
 enum { MARGIN = 2, MOST_NAMED = 6 };
 
 static const json_t *changed_field(const Scene *scene, const json_t *event) {
@@ -18,7 +20,8 @@ bool is_subject(const Story *story, const char *id) {
     const char *named = json_string_value(value);
     size_t length = named ? strcspn(named, "@") : 0;
     /* Handles are left out: a card may gain one, or change it, as it leaves the hand. */
-    if (named && *id != '?' && strncmp(named, id, length) == 0 && (!id[length] || id[length] == '@')) {
+    if (named && *id != '?' && strncmp(named, id, length) == 0 && (!id[length] || id[length] == '@') &&
+        have_same_marks(story->scene, scene_card(story->scene, named), scene_card(story->scene, id))) {
       return true;
     }
   }
@@ -261,15 +264,37 @@ static void tell(Story *story) {
   json_array_clear(story->clauses);
 }
 
+/* A move names a card from a hidden hand by its definition alone. It is taken for the first card that the move itself
+ * moves. If that card was out of sight again by the end, its face stays unknown. */
+static void learn_faces(const Story *story, const json_t *event, json_t *faces) {
+  json_t *face = json_object_get(json_object_get(event, "faces"), field_text(event, "entity"));
+  const char *name = NULL;
+  json_t *value = NULL;
+  json_object_update(faces, json_object_get(event, "faces"));
+  if (!is_type(event, "moved") || cause_of(story->account, event) != story->attempt || *text_at(event, "rule")) {
+    return;
+  }
+  json_object_foreach(fields_of(story->attempt), name, value) {
+    const char *named = json_string_value(value);
+    if (named && json_object_get(story->scene->kinds, named) && !json_object_get(faces, named)) {
+      json_object_set(faces, named, ct_same(named, text_at(face, "definition")) ? face : json_null());
+    }
+  }
+}
+
 void draw_account(Scene *scene, const Account *account) {
   Story story = {scene, account, NULL, json_array()};
+  json_t *faces = json_object();
+  scene->faces = faces;
   for (size_t i = account->since; i < account_length(account); i++) {
     const json_t *event = event_at(account, i);
     bool is_root = !cause_of(account, event);
     bool is_move = is_root && json_is_true(json_object_get(action_of(scene, event, "_attempt"), "move"));
     if (is_move || (is_root && story.attempt)) {
       tell(&story);
+      json_object_clear(faces);
     }
+    learn_faces(&story, event, faces);
     if (is_move) {
       story.attempt = event;
     } else if (!is_noise(&story, event)) {
@@ -277,5 +302,7 @@ void draw_account(Scene *scene, const Account *account) {
     }
   }
   tell(&story);
+  scene->faces = NULL;
+  json_decref(faces);
   json_decref(story.clauses);
 }

@@ -50,6 +50,7 @@ static void draw_headline(Scene *scene, const Account *account, const json_t *ev
   Page *page = &scene->page;
   const json_t *attempted = action_of(scene, event, "_attempt");
   Story story = {scene, account, cause_of(account, event), NULL};
+  scene->faces = json_object_get(event, "faces");
   page_style(page, "dim");
   page_format(page, "%6.1fs  ",
               (double)json_integer_value(json_object_get(event, "clock")) / (double)scene_tick_rate(scene));
@@ -65,6 +66,7 @@ static void draw_headline(Scene *scene, const Account *account, const json_t *ev
     page_style(page, attempted ? "bold" : "plain");
     write_event(scene, event, attempted ? attempted : action_of(scene, event, ""));
   }
+  scene->faces = NULL;
   page_clip(page, scene->is_live ? page->width : INT_MAX);
   page_end(page);
 }

@@ -23,7 +23,8 @@ CANTRIP = sys.argv[1]
 if os.fork():
     sys.exit(os.wait()[1] != 0)
 os.setsid()
-signal.alarm(300)
+signal.signal(signal.SIGALRM, signal.default_int_handler)  # Its traceback shows what was awaited.
+signal.alarm(120)
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 ours, theirs = os.openpty()
 fcntl.ioctl(theirs, termios.TIOCSCTTY, 0)
@@ -172,11 +173,14 @@ def test_background():
 
 
 def test_choice():
-    write("omen.rules", 'extend game { timer omen after 2 { players[0].gold += ask players[0] "Omen" from [3, 4] } }')
+    write("omen.rules",
+          'extend game { timer omen after 2 { players[0].gold += ask players[0] "Omen" from [3, 4, 50] } }')
     game = Game("siege.rules", "--with", "omen.rules")
     assert "time 0.2s" in game.frame(b"", "CHOOSE")[-2]
     assert "time 0.2s" in game.frame(b"..+", "speed x2")[-2]
-    game.frame(b"2", "gold 4")
+    assert "  c) answer 50" in game.frame(b"-", "speed x1")
+    # A digit is the key of the answer that it looks like, so the first of these does nothing.
+    game.frame(b"14", "gold 4")
     game.frame(b"q", "Save the game first?")
     os.write(ours, b"n")
     game.ends(0)

@@ -76,7 +76,8 @@ has 'There is no move 0'
 has 'There is no move 99;'
 has "no move called 'dance'"
 has 'That could be play Tremor, or play Slash. Say which.'
-has "'play grit' is not on offer"
+has "'play grit' is not on offer. You can type: play Tremor, play Slash."
+lacks '@'
 has "Did you mean 'thrust'?"
 has 'save [FILE]'
 has 'Grit 2 focus, 20 time [skill] Lose 10 pain.'
@@ -192,6 +193,63 @@ play 0 'key;' --resume plain.journal
 has 'Picked so far: Gemstone'
 has 'Gemstone, Key from p1 purse to shelf; p1: admired Gemstone, Key'
 has 'shelf 2 (Gemstone, Key)'
+
+# ---- A number that is asked for is typed as it is ----
+
+cat >bids.rules <<'END'
+action bid(agent: player from game.active) seen by all {
+  do agent.gold = ask agent "How much?" from [-1, 1, 2, 3, 4, 5, 9]
+}
+END
+play 0 'bid;6;2;bid;-1;bid;answer 9;quit;n;' plain.rules --with bids.rules
+has 'How much? Type the answer itself: -1, 1 to 5, 9'
+has "'6' is not one of the answers."
+has 'gold 3 -> 2'
+has 'gold 2 -> -1'
+has 'gold -1 -> 9'
+
+# ---- Cards that differ only in their fields ----
+
+cat >tricks.rules <<'END'
+use piles, turns
+enum suit { hearts, spades }
+card plain { name "Card"; field rank: int seen by all @badge; field suit: suit seen by all @badge }
+extend game { zone trick: card seen by all; zone won: card seen by all }
+action lead(agent: player from game.active, card: card from agent.hand) seen by all reveals {
+  do {
+    move(card, game.trick)
+    if count(game.trick) == 2 { move(game.trick, game.won) }
+    pass_turn()
+  }
+}
+effect deal(agent: player, rank: int, suit: suit) {
+  let card = create(plain, agent.hand)
+  card.rank = rank
+  card.suit = suit
+}
+on setup {
+  deal(players[0], 4, hearts)
+  deal(players[0], 5, spades)
+  deal(players[1], 9, hearts)
+  start_turn(players[0])
+}
+END
+play 0 'lead card;lead 5 spades;quit;n;' tricks.rules
+has 'That could be lead Card (rank 4, hearts), or lead Card (rank 5, spades).'
+has 'p1: lead Card (rank 5, spades)'
+has 'p2: lead Card (rank 9, hearts) Card (rank 5, spades) from trick to won'
+lacks '@'
+
+# A card that is swept out of sight as it is played is not taken for another.
+sed 's/won: card seen by all/won: card/' tricks.rules >swept.rules
+play 0 '5 spades;quit;n;' swept.rules
+has 'p2: lead Card Card (rank 5, spades) from trick to won'
+
+# With no badges, it takes the handle and the whole state to tell the moves apart.
+sed 's/ @badge//g' tricks.rules >bare.rules
+play 0 'lead card@2;quit;n;' bare.rules
+has 'lead Card@2 (rank 5, suit spades)'
+has 'p1: lead Card'
 
 # ---- Families, stacks and backs ----
 

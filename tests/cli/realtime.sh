@@ -39,6 +39,7 @@ refused 'declares no ticks' simulate toss.rules --max-ticks 5
 echo 'policy random { prefer call if event.card is heads }' >sure.rules
 run 0 simulate toss.rules --with sure.rules --bots random --games 50 --json
 holds 'it["wins"] == [50, 0]'
+has err "policy 'random' hides the built-in bot"
 
 echo 'policy broken { prefer throw by 1 / (game.gate - 3) }' >broken.rules
 run 1 simulate siege.rules --with broken.rules --bots broken --games 1
@@ -70,6 +71,10 @@ has out '^  road \|\.{17}r\.{34}r\.{17}\|$'
 has out 'r Rat 1 +r Rat 1'
 has out 'charge 1 +recharge 1\.5s'
 has out '1\.0s  Rat added to road'
+sed 's/2000 seen by all/2000/' siege.rules >fog.rules
+play 'wait 2.5;quit;n' fog.rules
+has out 'r Rat 1 +r Rat 1'
+lacks out 'road \|.*r'
 play '1;wait soon;wait -1;wait nan;wait;quit;n' siege.rules
 has out 'You have no move now'
 [ "$(grep -c "'wait' takes a number" out)" = 3 ] || fail 'a bad wait is taken'

@@ -30,6 +30,12 @@ done
 extract language 'rules mod' 1 >"$work/mod.rules"
 check_pack "$work/language.rules" --with "$work/mod.rules"
 
+echo "== the deck of 52"
+extract playing 'rules deck' 1 >"$work/deck.rules"
+echo 2 | ./cantrip play "$work/deck.rules" --save "$work/deck.journal" >"$work/game"
+grep -q 'stock 42' "$work/game"
+grep -Eq '^p1: play Card \([a-z]+, (clubs|diamonds|hearts|spades)\)' "$work/game"
+
 # Its checksums come from the page's definition, and not from the engine.
 echo "== the sample journal"
 extract journals journal >"$work/sample.journal"
