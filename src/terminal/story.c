@@ -83,6 +83,16 @@ static void add_clause(Story *story, const json_t *event) {
   json_decref(clause);
 }
 
+static int count_cards(const json_t *event) {
+  const char *name = NULL;
+  json_t *value = NULL;
+  int count = 0;
+  json_object_foreach(fields_of(event), name, value) {
+    count += json_is_string(value) && strchr(json_string_value(value), '@');
+  }
+  return count;
+}
+
 /* Writes an event as "p1: play Thrust". Its first field goes in front if that is a player. */
 void write_event(Scene *scene, const json_t *event, const json_t *action) {
   const json_t *type = find_by_id(json_object_get(scene->pack, "events"), text_at(event, "type"));
@@ -91,14 +101,16 @@ void write_event(Scene *scene, const json_t *event, const json_t *action) {
   const char *name = NULL;
   json_t *value = NULL;
   int count = has_actor ? -1 : 0;
+  /* A timeline does not list results, so only the fields' names tell who did what to whom. */
+  bool names_all = scene_tick_rate(scene) && count_cards(event) > 1;
   page_format(&scene->page, "%s%s", has_actor ? actor : "", has_actor ? ": " : "");
   write_label(scene, action, action ? text_at(action, "id") : text_at(event, "type"));
   json_object_foreach(fields_of(event), name, value) {
     bool is_blank = scene_tick_rate(scene) && (json_is_false(value) || json_is_null(value));
     if (!is_blank && count++ >= 0) {
       page_text(&scene->page, count > 1 ? ", " : " ");
-      page_words(&scene->page, json_is_string(value) ? "" : name);
-      page_text(&scene->page, json_is_string(value) ? "" : " ");
+      page_words(&scene->page, json_is_string(value) && !names_all ? "" : name);
+      page_text(&scene->page, json_is_string(value) && !names_all ? "" : " ");
       write_value(scene, value, text_at(find_by_id(json_object_get(type, "fields"), name), "type"));
     }
   }

@@ -71,14 +71,35 @@ static void draw_headline(Scene *scene, const Account *account, const json_t *ev
   page_end(page);
 }
 
+/* An action is told in the place of its attempt, so that it comes before its results. Returns NULL for no line. */
+static const json_t *headline_at(const Scene *scene, const Account *account, size_t index) {
+  const json_t *event = event_at(account, index);
+  const json_t *action = action_of(scene, event, "_attempt");
+  if (!action || is_headline(scene, account, event)) {
+    return !action_of(scene, event, "") && is_headline(scene, account, event) ? event : NULL;
+  }
+  for (size_t i = index + 1; i < account_length(account); i++) {
+    const json_t *later = event_at(account, i);
+    if (!json_equal(json_object_get(later, "clock"), json_object_get(event, "clock"))) {
+      break;
+    }
+    if (json_equal(json_object_get(later, "cause"), json_object_get(event, "seq")) &&
+        action_of(scene, later, "") == action) {
+      return is_headline(scene, account, later) ? later : NULL;
+    }
+  }
+  return NULL;
+}
+
 void draw_timeline(Scene *scene, const Account *account, size_t first, size_t most) {
   size_t at = account_length(account);
   for (size_t found = 0; at > first && at > account->forgotten && found < most;) {
-    found += is_headline(scene, account, event_at(account, --at));
+    found += headline_at(scene, account, --at) != NULL;
   }
   for (; at < account_length(account); at++) {
-    if (is_headline(scene, account, event_at(account, at))) {
-      draw_headline(scene, account, event_at(account, at));
+    const json_t *headline = headline_at(scene, account, at);
+    if (headline) {
+      draw_headline(scene, account, headline);
     }
   }
 }

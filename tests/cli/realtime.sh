@@ -1,7 +1,7 @@
 #!/bin/sh
 # Simulates a real-time pack, and plays it from scripts. The figures follow from the opening comment of siege.rules.
 # shellcheck source=tests/cli/common.sh
-. "$srcdir/tests/cli/common.sh"
+. "${srcdir:?}/tests/cli/common.sh"
 cat "$root/tests/cli/siege.rules" >siege.rules
 
 # play INPUT ARGUMENT...: in INPUT a semicolon ends each line.

@@ -46,3 +46,9 @@ has out 'p1: play Meditate'
 lacks out 'active|turn 1|discard Meditate'
 run 0 play --resume run
 has out 'essence 7'
+
+# A Meteor kills a Grunt outright, and the blow is told before the death.
+echo 'on setup { create(spell_meteor, wizard().hand); wizard().mana = 5 * one_mana }' >sky.rules
+printf 'wait 0.2\nmeteor\n' | "$cantrip" play tower --with sky.rules >out
+grep -A1 'p1: damage Skeleton Grunt, amount 20' out >told
+has told 'died Skeleton Grunt'
