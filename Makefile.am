@@ -101,8 +101,11 @@ libengine_la_SOURCES = \
   src/engine/checksum.c \
   src/engine/choices.c \
   src/engine/command.c \
+  src/engine/deal.c \
+  src/engine/deal.h \
   src/engine/dispatch.c \
   src/engine/fault.c \
+  src/engine/forget.c \
   src/engine/heap.c \
   src/engine/inspect.c \
   src/engine/lists.c \
@@ -110,6 +113,7 @@ libengine_la_SOURCES = \
   src/engine/match.h \
   src/engine/mechanics.c \
   src/engine/modifiers.c \
+  src/engine/move_key.c \
   src/engine/moves.c \
   src/engine/names.c \
   src/engine/natives.c \
@@ -121,12 +125,15 @@ libengine_la_SOURCES = \
   src/engine/position_read.c \
   src/engine/position_write.c \
   src/engine/prepared.c \
+  src/engine/resample.c \
+  src/engine/resample.h \
   src/engine/routes.c \
   src/engine/separate.c \
   src/engine/sight.c \
   src/engine/space.h \
   src/engine/state.c \
   src/engine/time.c \
+  src/engine/trail.c \
   src/engine/unseen.c \
   src/engine/unseen.h \
   src/engine/view.c \
@@ -134,7 +141,14 @@ libengine_la_SOURCES = \
   src/journal/journal.h \
   src/journal/record.c \
   src/journal/replay.c \
-  src/scenario/scenario.c
+  src/scenario/scenario.c \
+  src/search/bot.c \
+  src/search/bot.h \
+  src/search/hint.h \
+  src/search/mcts.c \
+  src/search/mcts.h \
+  src/search/playout.c \
+  src/search/playout.h
 
 STANDARD_RULES = \
   rules/std/cards.rules \

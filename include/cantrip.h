@@ -141,9 +141,10 @@ CANTRIP_API cantrip_status cantrip_match_apply(cantrip_match *match, int viewer,
 /* Applies ticks, each a command of its own. Stops early at a choice, a fault or the end; the clock tells how far. */
 CANTRIP_API cantrip_status cantrip_match_advance(cantrip_match *match, int ticks);
 
-/* Lists a seat's legal moves, and stores the index of the one that a policy of the pack picks, or -1 if it waits. Ties
- * are drawn from `random`, which is the bot's own generator: start it at any number. */
-CANTRIP_API cantrip_status cantrip_match_suggest(cantrip_match *match, int seat, const char *policy, uint64_t *random,
+/* Lists a seat's legal moves, and stores the index of the one that a bot picks, or -1 if there is none or it waits. The
+ * bot is a policy of the pack, "random", "eager", or for a turn-based pack "mcts" or "mcts:PLAYOUTS". `random` is the
+ * bot's own generator: start it at any number. A clone lists the same moves, and gives the same pick. */
+CANTRIP_API cantrip_status cantrip_match_suggest(cantrip_match *match, int seat, const char *bot, uint64_t *random,
                                                  int *index);
 
 /* Reads a host's command once, to be run many times on this match or its clones. The entities that it names must

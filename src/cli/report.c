@@ -54,7 +54,10 @@ static void print_wins(const BalanceReport *report) {
   const Tally *tally = report->tally;
   cli_print_styled(stdout, STYLE_BOLD, "\n%-14s %9s %7s  %15s\n", "Finished games", "Wins", "Rate", "95% interval");
   for (int i = 0; i < report->players; i++) {
-    cli_print(stdout, "p%-3d%-10s %9" PRIu64 " ", i + 1, report->plan->bots[i].name, tally->wins[i]);
+    const BotKind *bot = &report->plan->bots[i];
+    char *name = bot->playouts ? cli_format("%s:%" PRIu32, bot->name, bot->playouts) : cli_format("%s", bot->name);
+    cli_print(stdout, "p%-3d%-10s %9" PRIu64 " ", i + 1, name, tally->wins[i]);
+    free(name);
     print_rate(tally->wins[i], tally->endings[ENDING_FINISHED]);
   }
   cli_print(stdout, "%-14s %9" PRIu64 " ", report->players > 1 ? "draws" : "lost", tally->draws);

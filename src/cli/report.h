@@ -3,7 +3,7 @@
 #define CANTRIP_CLI_REPORT_H
 
 #include "cli/cli.h"
-#include "search/tally.h"
+#include "cli/tally.h"
 
 typedef struct {
   const Tally *tally;

@@ -74,6 +74,11 @@ ExitStatus cli_start_match(cantrip_match *match, const MatchSettings *settings) 
 
 ExitStatus cli_fail_unknown_bot(const cantrip_pack *pack, const Suggestion *suggestion, const char *opening) {
   Buffer advice = cli_buffer();
+  if (ct_explain_refused_bot(&advice, pack, suggestion->wanted)) {
+    cli_fail(EXIT_USAGE, "%s", advice.items);
+    ct_buffer_free(&advice);
+    return EXIT_USAGE;
+  }
   for (uint32_t i = 0; ct_bot_kind_at(pack, i).name; i++) {
     ct_write_format(&advice, "%s%s", i ? ", " : opening, ct_bot_kind_at(pack, i).name);
   }

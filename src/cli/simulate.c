@@ -317,7 +317,8 @@ const Verb cli_simulate = {
                "pack its first policy.\n"
                "  random     takes any legal move, each as likely as the next\n"
                "  eager      does the same, but takes an action hinted @pass only when nothing else is legal\n"
-               "  reckless   plays as eager does, but first tries one blocked move if it has any\n",
+               "  reckless   plays as eager does, but first tries one blocked move if it has any\n"
+               "  mcts       looks ahead, with 200 playouts a move, or with N as mcts:N; for turn-based packs\n",
     .flags = flags,
     .run = run_simulate,
 };

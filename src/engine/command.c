@@ -79,7 +79,9 @@ bool ct_begin_command(Match *match, const Move *move) {
   }
   match->saved_core = match->core;
   match->fresh = match->areas[AREA_HEAP].count;
-  match->undo.count = match->legal = 0;
+  match->undo_start = match->core.phase == CANTRIP_ASKING && match->trail.moves.count ? match->undo.count : 0;
+  match->undo.count = match->undo_start;
+  match->legal = 0;
   match->last_event = match->core.events + MAX_EVENTS;
   match->is_move = move && move->kind == MOVE_ACTION;
   match->was_cancelled = false;
@@ -160,12 +162,17 @@ cantrip_status ct_end_command(Match *match, const Move *move) {
       ct_free_doomed(match);
     }
     come_to_rest(match);
+  } else if (match->status == CANTRIP_OK && !RESERVE(&match->allocator, match->trail.moves, 1)) {
+    ct_run_out_of_memory(match);
   }
   if (UNLIKELY(match->taps.after) && match->status == CANTRIP_OK && !match->taps.after(match, move, outcome)) {
     ct_run_out_of_memory(match);
   }
   if (UNLIKELY(match->status != CANTRIP_OK)) {
     return end_in_failure(match, move);
+  }
+  if (match->core.phase == CANTRIP_ASKING) {
+    ct_extend_trail(match, move);
   }
   if (UNLIKELY(match->observers.count)) {
     ct_deliver_log(match);

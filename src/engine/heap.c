@@ -27,7 +27,7 @@ bool ct_grow_undo(Match *match) {
 }
 
 void ct_undo(Match *match) {
-  while (match->undo.count) {
+  while (match->undo.count > match->undo_start) {
     const Undo *undo = &match->undo.items[--match->undo.count];
     memcpy(ct_heap(match) + undo->offset, &undo->old, sizeof(Word));
   }

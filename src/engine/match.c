@@ -33,6 +33,7 @@ void cantrip_match_free(cantrip_match *match) {
   for (uint32_t i = 0; i < match->observers.count; i++) {
     ct_release(&allocator, match->observers.items[i].known.items);
   }
+  ct_release(&allocator, match->trail.moves.items);
   void *blocks[] = {match->undo.items,    match->moves.items,   match->observers.items, match->log.items,
                     match->options.items, match->message.items, match->output.items,    match->log_text.items,
                     match->journal.items, match->command.items, match->position.items,  match};
@@ -41,17 +42,22 @@ void cantrip_match_free(cantrip_match *match) {
   }
 }
 
+bool ct_copy_state(Match *to, const Match *from) {
+  to->core = from->core;
+  to->legal = to->trail.moves.count = 0;
+  for (Area area = 0; area < AREA_COUNT; area++) {
+    if (!ct_copy_words(&to->allocator, &to->areas[area], &from->areas[area])) {
+      return false;
+    }
+  }
+  return true;
+}
+
 cantrip_match *cantrip_match_clone(const cantrip_match *match) {
   Match *clone = match && match->core.phase != CANTRIP_NEW ? allocate_match(match->pack) : NULL;
-  if (!clone) {
+  if (clone && !(ct_copy_state(clone, match) && (match->core.phase != CANTRIP_ASKING || ct_copy_trail(clone, match)))) {
+    cantrip_match_free(clone);
     return NULL;
-  }
-  clone->core = match->core;
-  for (Area area = 0; area < AREA_COUNT; area++) {
-    if (!ct_copy_words(&clone->allocator, &clone->areas[area], &match->areas[area])) {
-      cantrip_match_free(clone);
-      return NULL;
-    }
   }
   return clone;
 }

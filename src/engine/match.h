@@ -104,6 +104,13 @@ typedef struct {
   Word old;
 } Undo;
 
+/* The way back from a paused match to its last unpaused state. The undo log is kept for as long as there is one. */
+typedef struct {
+  VECTOR(Move) moves; /* The commands since then. None if there is no way back, as in the set-up. */
+  Core core;
+  uint32_t heap_size;
+} Trail;
+
 typedef struct {
   int viewer;
   cantrip_format format;
@@ -146,6 +153,7 @@ struct cantrip_match {
   const Pack *pack;
   Core core;
   Words areas[AREA_COUNT];
+  Trail trail; /* Means nothing unless a rule is paused. */
 
   /* The command, or the reading, in progress. */
   uint32_t signal; /* What the VM must attend to before its next instruction. */
@@ -156,6 +164,7 @@ struct cantrip_match {
   uint32_t immediate_start;
   uint32_t fresh; /* Records from here on are new, so that undoing the command needs no log of them. */
   VECTOR(Undo) undo;
+  uint32_t undo_start; /* What lies before this in the log belongs to the trail. */
   bool is_watched;
   bool is_vetted;  /* The move comes from a list of legal moves. */
   bool is_move;    /* The first event in the queue is a player's attempt. */
@@ -589,6 +598,28 @@ bool ct_allows_players(const Pack *pack, Word players, Buffer *problem);
 Word ct_keep_in_list(Match *match, Word list, Word item);
 bool ct_allows_option(Match *match, const Field *option, Word value, Buffer *problem);
 bool ct_lay_out_table(Match *match, uint32_t players);
+
+/* Makes one match's state that of another under the same pack. Returns false, leaving it unusable, if out of memory. */
+bool ct_copy_state(Match *to, const Match *from);
+
+/* ---- policy.c, trail.c and move_key.c: what bots need ---- */
+
+/* Lists the seat's moves, and stores the index of the policy's pick, or -1 if it waits. */
+cantrip_status ct_follow_policy(Match *match, int seat, const Policy *policy, uint64_t *random, int *index);
+
+/* Adds a command that has ended at a choice, for which there must be room. The move is NULL for the start. */
+void ct_extend_trail(Match *match, const Move *move);
+bool ct_copy_trail(Match *to, const Match *from);
+
+/* Takes a copy of a paused match's state back to where that match's trail starts. */
+void ct_rewind(Match *copy, const Match *paused);
+
+/* Whether the seat is told of a move as it is made. Nobody else is told of an answer. */
+bool ct_hears_move(const Match *match, int seat, const Move *move);
+
+/* A digest of what the seat can tell of a move, apart from its point. It does not depend on handles, or on anything
+ * hidden. 0 if the seat is not told of the move, or when out of memory, which the match's status then says. */
+uint64_t ct_move_key(Match *match, int seat, const Move *move);
 
 /* ---- observe.c, position_read.c and view.c ---- */
 

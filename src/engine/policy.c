@@ -43,27 +43,17 @@ static int pick(Match *match, const Policy *policy, uint64_t *random) {
   return picked >= 0 || may_wait || !match->legal ? picked : (int)ct_random_below(random, match->legal);
 }
 
-cantrip_status cantrip_match_suggest(cantrip_match *match, int seat, const char *name, uint64_t *random, int *index) {
-  cantrip_status status = name && random && index ? ct_admit(match, seat, false) : CANTRIP_MISUSE;
-  if (status != CANTRIP_OK || seat < 1) {
-    return status ? status : ct_fail(match, CANTRIP_MISUSE, "a policy plays one seat");
-  }
+cantrip_status ct_follow_policy(Match *match, int seat, const Policy *policy, uint64_t *random, int *index) {
+  Bookmark bookmark;
   *index = -1;
-  for (uint32_t i = 0; i < match->pack->policies.count; i++) {
-    if (ct_same(match->pack->policies.items[i].name, name)) {
-      Bookmark bookmark;
-      ct_begin_reading(match, &bookmark);
-      ct_list_moves(match, seat, false);
-      int picked = pick(match, &match->pack->policies.items[i], random);
-      status = ct_end_reading(match, &bookmark);
-      *index = status == CANTRIP_OK ? picked : -1;
-      return status;
-    }
+  cantrip_status status = ct_admit(match, seat, false);
+  if (status != CANTRIP_OK) {
+    return status;
   }
-  Suggestion suggestion = {.wanted = ct_span(name)};
-  for (uint32_t i = 0; i < match->pack->policies.count; i++) {
-    ct_consider(&suggestion, match->pack->policies.items[i].name);
-  }
-  ct_write_unknown(&match->message, "policy", &suggestion);
-  return CANTRIP_INVALID;
+  ct_begin_reading(match, &bookmark);
+  ct_list_moves(match, seat, false);
+  int picked = pick(match, policy, random);
+  status = ct_end_reading(match, &bookmark);
+  *index = status == CANTRIP_OK ? picked : -1;
+  return status;
 }

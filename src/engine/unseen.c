@@ -87,7 +87,7 @@ static bool is_common(const Pack *pack, const Kind *kind) {
   return false;
 }
 
-static bool is_shown_by_choice(const Match *match, int seat, uint32_t entity) {
+bool ct_is_shown_by_choice(const Match *match, int seat, uint32_t entity) {
   for (uint32_t i = 0; i < ct_choice_count(match); i++) {
     const Choice *choice = ct_choice(match, i);
     bool shows = choice->reveals && choice->seat == (uint32_t)seat && ct_option_type(choice).base == TYPE_ENTITY;
@@ -102,7 +102,7 @@ static bool is_shown_by_choice(const Match *match, int seat, uint32_t entity) {
   return false;
 }
 
-/* Those whose faces a choice shows are known to be in their zone, though not where in it. */
+/* Those whose faces a choice shows change places only with one another, within their zone. */
 static uint64_t pool_of(const Match *match, int seat, uint32_t entity) {
   const Kind *kind = ct_kind_of(match, entity);
   uint64_t pool = is_common(match->pack, kind) ? 0 : 1 + ct_seat(match, ct_owner(match, entity));
@@ -111,7 +111,7 @@ static uint64_t pool_of(const Match *match, int seat, uint32_t entity) {
       pool = ct_hash_next(ct_hash_next(pool, kind->fields.items[i]->id), (uint64_t)kind->values[i]);
     }
   }
-  return is_shown_by_choice(match, seat, entity) ? ct_hash_next(pool, ct_entity(match, entity)->zone) : pool;
+  return ct_is_shown_by_choice(match, seat, entity) ? ct_hash_next(pool, ct_entity(match, entity)->zone) : pool;
 }
 
 static void list_within(Match *match, int seat, uint32_t holder, UnseenList *list) {
@@ -183,7 +183,7 @@ void ct_swap_places(Match *match, uint32_t a, uint32_t b) {
   Entity *second = ct_entity(match, b);
   Word *heap = ct_heap(match);
   Word owner = heap[a + match->pack->owner];
-  match->fresh = match->legal = 0; /* No write is logged. */
+  ct_begin_meddling(match);
   heap[a + match->pack->owner] = heap[b + match->pack->owner];
   heap[b + match->pack->owner] = owner;
   exchange(&first->zone, &second->zone);

@@ -31,6 +31,14 @@ void ct_swap_unseen(Match *match, int seat, uint32_t a, uint32_t b);
  * Returns CANTRIP_END if there are no such two. */
 cantrip_status ct_swap_any_unseen(Match *match, int seat, uint64_t *random, uint32_t pair[2]);
 
+/* Whether the entity is an option or a pick in a choice of the seat's that shows faces. */
+bool ct_is_shown_by_choice(const Match *match, int seat, uint32_t entity);
+
+/* From here to the next command no write is logged, so the match loses its trail. */
+static inline void ct_begin_meddling(Match *match) {
+  match->fresh = match->legal = match->trail.moves.count = 0;
+}
+
 /* The two halves of a swap, for moving many at once. Each pair is a place's old entity and its new one. */
 void ct_swap_places(Match *match, uint32_t a, uint32_t b);
 void ct_redirect_references(Match *match, int seat, const Pair *pairs, uint32_t count);

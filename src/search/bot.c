@@ -1,55 +1,86 @@
-/* The built-in bots, and the way to a pack's own. Each looks only at the list of moves that its seat is given. */
+/* The built-in bots, and the way to a pack's own. Each built-in one goes by what its seat sees. */
 #include "search/bot.h"
 
 #include "engine/space.h"
 #include "search/hint.h"
+#include "search/mcts.h"
 
 static int pick_any(Bot *bot, const Match *match, int count) {
   return (int)ct_random_below(&bot->random, (uint64_t)count);
 }
 
-static bool is_pass(const Match *match, int index) {
-  const Move *move = &match->moves.items[index];
-  return move->kind == MOVE_ACTION && ct_has_hint(&match->pack->actions.items[move->id]->hints, "pass");
-}
-
 static int pick_eagerly(Bot *bot, const Match *match, int count) {
   int others = 0;
   for (int i = 0; i < count; i++) {
-    others += !is_pass(match, i);
+    others += !ct_is_pass(match, i);
   }
   if (others == 0) {
     return pick_any(bot, match, count);
   }
   int index = -1;
-  for (int left = pick_any(bot, match, others); left >= 0; left -= !is_pass(match, index)) {
+  for (int left = pick_any(bot, match, others); left >= 0; left -= !ct_is_pass(match, index)) {
     index++;
   }
   return index;
 }
 
 static const BotKind built_in_bots[] = {
-    {"random", pick_any, false},
-    {"eager", pick_eagerly, false},
-    {"reckless", pick_eagerly, true},
+    {.name = "random", .pick = pick_any},
+    {.name = "eager", .pick = pick_eagerly},
+    {.name = "reckless", .pick = pick_eagerly, .tries_blocked_moves = true},
+    {.name = "mcts", .playouts = DEFAULT_PLAYOUTS},
 };
 
 BotKind ct_bot_kind_at(const cantrip_pack *pack, uint32_t index) {
   if (index < pack->policies.count) {
-    return (BotKind){.name = pack->policies.items[index].name};
+    return (BotKind){.name = pack->policies.items[index].name, .policy = index + 1};
   }
   index -= pack->policies.count;
-  return index < COUNT_OF(built_in_bots) ? built_in_bots[index] : (BotKind){0};
+  bool exists = index < COUNT_OF(built_in_bots) && !(pack->tick_rate && built_in_bots[index].playouts);
+  return exists ? built_in_bots[index] : (BotKind){0};
+}
+
+/* Whether the text is the name, alone or before a colon. */
+static bool starts_with_name(Span text, const char *name) {
+  const char *colon = memchr(text.start, ':', text.length);
+  return ct_span_is((Span){text.start, colon ? (size_t)(colon - text.start) : text.length}, name);
+}
+
+static bool read_playouts(Span text, BotKind *kind) {
+  size_t stem = strlen(kind->name) + 1;
+  uint64_t playouts = 0;
+  if (!ct_parse_unsigned((Span){text.start + stem, text.length - stem}, &playouts) || playouts - 1 >= MAX_PLAYOUTS) {
+    return false;
+  }
+  kind->playouts = (uint32_t)playouts;
+  return true;
 }
 
 BotKind ct_find_bot(const cantrip_pack *pack, Suggestion *suggestion) {
   for (uint32_t i = 0;; i++) {
     BotKind kind = ct_bot_kind_at(pack, i);
-    if (!kind.name || ct_span_is(suggestion->wanted, kind.name)) {
+    if (!kind.name || ct_span_is(suggestion->wanted, kind.name) ||
+        (kind.playouts && starts_with_name(suggestion->wanted, kind.name) &&
+         read_playouts(suggestion->wanted, &kind))) {
       return kind;
     }
     ct_consider(suggestion, kind.name);
   }
+}
+
+bool ct_explain_refused_bot(Buffer *out, const cantrip_pack *pack, Span wanted) {
+  if (!starts_with_name(wanted, "mcts")) {
+    return false;
+  }
+  if (pack->tick_rate) {
+    ct_write_format(out, "mcts plays only turn-based packs, and '%s' runs in real time; use a policy", pack->id);
+  } else {
+    ct_write_format(out, "the budget of mcts is from 1 to %d playouts, as in mcts:%d, but found '", MAX_PLAYOUTS,
+                    DEFAULT_PLAYOUTS);
+    ct_write_printable(out, wanted.start, wanted.length);
+    ct_write_char(out, '\'');
+  }
+  return true;
 }
 
 const char *ct_default_bot(const cantrip_pack *pack, const char *fallback) {
@@ -80,11 +111,15 @@ static cantrip_status list_blocked_moves(Match *match, int seat, int *count) {
 }
 
 cantrip_status ct_bot_pick(Bot *bot, cantrip_match *match, int seat, int *index) {
-  if (!bot->kind->pick) {
-    return cantrip_match_suggest(match, seat, bot->kind->name, &bot->random, index);
+  if (bot->kind->policy) {
+    return ct_follow_policy(match, seat, &match->pack->policies.items[bot->kind->policy - 1], &bot->random, index);
   }
   int count = 0;
   cantrip_status status = cantrip_match_list_moves(match, seat, &count);
+  if (count > 0 && bot->kind->playouts) {
+    *index = ct_search_tree(match, seat, bot->kind->playouts, &bot->random);
+    return *index < 0 ? ct_fail(match, CANTRIP_NO_MEMORY, "out of memory") : CANTRIP_OK;
+  }
   if (count > 0 && bot->has_tried) {
     bot->has_tried = false;
   } else if (count > 0 && bot->kind->tries_blocked_moves) {
@@ -97,4 +132,27 @@ cantrip_status ct_bot_pick(Bot *bot, cantrip_match *match, int seat, int *index)
   *index = count > 0 ? bot->kind->pick(bot, match, count) : -1;
   bool is_aimed = false;
   return *index < 0 ? status : ct_aim_listed(match, *index, &bot->random, &is_aimed);
+}
+
+cantrip_status cantrip_match_suggest(cantrip_match *match, int seat, const char *bot, uint64_t *random, int *index) {
+  cantrip_status status = bot && random && index ? ct_admit(match, seat, false) : CANTRIP_MISUSE;
+  if (status != CANTRIP_OK || seat < 1) {
+    return status ? status : ct_fail(match, CANTRIP_MISUSE, "a bot plays one seat");
+  }
+  *index = -1;
+  Suggestion suggestion = {.wanted = ct_span(bot)};
+  BotKind kind = ct_find_bot(match->pack, &suggestion);
+  if (!kind.name) {
+    if (!ct_explain_refused_bot(&match->message, match->pack, suggestion.wanted)) {
+      ct_write_unknown(&match->message, "bot", &suggestion);
+    }
+    return CANTRIP_INVALID;
+  }
+  if (kind.tries_blocked_moves) {
+    return ct_fail(match, CANTRIP_INVALID, "the bot '%s' tries blocked moves, and only legal ones are suggested", bot);
+  }
+  Bot player = {.kind = &kind, .random = *random};
+  status = ct_bot_pick(&player, match, seat, index);
+  *random = status == CANTRIP_OK ? player.random : *random;
+  return status;
 }

@@ -2,7 +2,7 @@
 #ifndef CANTRIP_SEARCH_HINT_H
 #define CANTRIP_SEARCH_HINT_H
 
-#include "lang/pack.h"
+#include "engine/match.h"
 
 /* Of two hints with one name, the later holds. */
 static inline bool ct_has_hint(const Settings *hints, const char *name) {
@@ -12,6 +12,11 @@ static inline bool ct_has_hint(const Settings *hints, const char *name) {
     }
   }
   return false;
+}
+
+static inline bool ct_is_pass(const Match *match, int index) {
+  const Move *move = &match->moves.items[index];
+  return move->kind == MOVE_ACTION && ct_has_hint(&match->pack->actions.items[move->id]->hints, "pass");
 }
 
 #endif

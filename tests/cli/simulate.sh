@@ -87,3 +87,14 @@ refused 'a file is in the way' simulate duel --games 1 --record toss.rules
 run 0 simulate duel --show
 has out 'stamina .*/120'
 has out '^p[12] won\.$'
+
+# The search takes a budget, gives the same games on any number of threads, and needs turns.
+run 0 simulate duel --games 4 --bots mcts:10,eager --jobs 1
+has out '^p1 +mcts:10 '
+mv out one-thread
+run 0 simulate duel --games 4 --bots mcts:10,eager --jobs 3
+cmp out one-thread
+run 2 simulate duel --bots mcts:0
+has err 'from 1 to 1000000 playouts'
+run 2 simulate tower --bots mcts
+has err "only turn-based packs, and 'tower' runs in real time"

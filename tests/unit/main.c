@@ -8,12 +8,25 @@ static const struct {
   const char *name;
   void (*add)(TCase *tests);
 } TOPICS[] = {
-    {"clones", add_clone_tests},        {"commands", add_command_tests},      {"determinism", add_determinism_tests},
-    {"errors", add_error_tests},        {"events", add_event_tests},          {"faults", add_fault_tests},
-    {"hiding", add_hiding_tests},       {"journals", add_journal_tests},      {"json", add_json_tests},
-    {"memory", add_memory_tests},       {"misuse", add_misuse_tests},         {"mutations", add_mutation_tests},
-    {"packs", add_pack_tests},          {"positions", add_position_tests},    {"probes", add_probe_tests},
-    {"real_time", add_real_time_tests}, {"resampling", add_resampling_tests}, {"ticks", add_tick_tests},
+    {"bots", add_bot_tests},
+    {"clones", add_clone_tests},
+    {"commands", add_command_tests},
+    {"determinism", add_determinism_tests},
+    {"errors", add_error_tests},
+    {"events", add_event_tests},
+    {"faults", add_fault_tests},
+    {"hiding", add_hiding_tests},
+    {"journals", add_journal_tests},
+    {"json", add_json_tests},
+    {"memory", add_memory_tests},
+    {"misuse", add_misuse_tests},
+    {"mutations", add_mutation_tests},
+    {"packs", add_pack_tests},
+    {"positions", add_position_tests},
+    {"probes", add_probe_tests},
+    {"real_time", add_real_time_tests},
+    {"resampling", add_resampling_tests},
+    {"ticks", add_tick_tests},
 };
 
 static void release_all(void) {

@@ -378,6 +378,37 @@ START_TEST(replaying_a_journal) {
   ASSERT(fail_each(replay_job, match, _i) > 10);
 }
 
+/* ---- A search, which makes matches of its own ---- */
+
+static void search_job(void *original) {
+  Heap plan = heap;
+  uint64_t random = 3;
+  int index = 0;
+  recover();
+  cantrip_match *match = keep_match(cantrip_match_clone(original));
+  heap.calls = 0;
+  heap.first_failure = plan.first_failure;
+  if (ran_short(cantrip_match_suggest(match, 2, "mcts:6", &random, &index), CANTRIP_OK)) {
+    ASSERT(index == -1 && random == 3);
+  }
+  ASSERT(cantrip_match_checksum(match) == cantrip_match_checksum(original));
+}
+
+START_TEST(searching_from_a_turn_a_pause_and_the_set_up) {
+  const char *position = "game { stage 8 }; p1 { plan 2; with charm(1); pile [one, two]; hand [three] }";
+  const cantrip_pack *pack = load_on_heap(GUESS);
+  cantrip_match *paused = start(new_match(pack, 0, position));
+  PLAY(paused, "p1 show_hands");
+  PLAY(paused, "p1 answer 2");
+  cantrip_match *matches[] = {start(new_match(pack, 0, replace_first(position, "8", "1"))), paused,
+                              start(new_match(pack, 0, NULL))};
+  for (int i = 0; i < LENGTH_OF(matches); i++) {
+    ASSERT(fail_each(search_job, matches[i], _i) > 10);
+  }
+  cantrip_match *opening = start(new_match(load_on_heap(INNOVATION), 0, NULL));
+  ASSERT(fail_each(search_job, opening, _i) > 10);
+}
+
 /* ---- Warmth ---- */
 
 START_TEST(play_allocates_nothing_once_warm) {
@@ -409,5 +440,6 @@ void add_memory_tests(TCase *tests) {
   tcase_add_loop_test(tests, a_run_of_ticks_can_fail_and_go_on, 0, 2);
   tcase_add_loop_test(tests, running_scenario_tests, 0, 2);
   tcase_add_loop_test(tests, replaying_a_journal, 0, 2);
+  tcase_add_loop_test(tests, searching_from_a_turn_a_pause_and_the_set_up, 0, 2);
   tcase_add_test(tests, play_allocates_nothing_once_warm);
 }

@@ -1,5 +1,5 @@
 /* Exchanging and resampling what a seat cannot see. */
-#include "engine/unseen.h"
+#include "engine/resample.h"
 #include "support.h"
 
 static const char *const PACKS[] = {DUEL, INNOVATION};
@@ -76,7 +76,114 @@ START_TEST(a_place_keeps_its_references_and_a_card_its_rules) {
 }
 END_TEST
 
+/* Stores whether a paused match was replayed. */
+static cantrip_match *sample_of(cantrip_match *match, int seat, uint64_t seed, bool *is_replayed) {
+  Sampler sampler;
+  cantrip_match *sample = keep_match(cantrip_match_clone(match));
+  ASSERT(ct_begin_sampling(&sampler, match, seat, &seed) && ct_sample(&sampler, sample, &seed));
+  *is_replayed = sampler.found != NULL;
+  ct_free_sampler(&sampler);
+  return sample;
+}
+
+static cantrip_match *scrambled(cantrip_match *match, int seat, uint64_t *dice) {
+  uint32_t pair[2];
+  cantrip_match *twin = keep_match(cantrip_match_clone(match));
+  for (int swaps = 0; swaps < 12; swaps++) {
+    ct_swap_any_unseen(twin, seat, dice, pair);
+  }
+  twin->core.random++;
+  return twin;
+}
+
+/* Returns whether the samples were replayed. */
+static bool compare_twins(cantrip_match *match, cantrip_match *twin, int seat, uint64_t seed) {
+  bool is_replayed = false;
+  cantrip_match *sample = sample_of(match, seat, seed, &is_replayed);
+  ASSERT(cantrip_match_checksum(match) != cantrip_match_checksum(twin));
+  ASSERT(cantrip_match_checksum(sample) == cantrip_match_checksum(sample_of(twin, seat, seed, &is_replayed)));
+  ASSERT_SAME(view_of(sample, seat), view_of(match, seat));
+  ASSERT_STATUS(cantrip_match_check(sample), CANTRIP_OK);
+  uint64_t seeds[2] = {seed, seed};
+  int picks[2] = {0, 1};
+  ASSERT_STATUS(cantrip_match_suggest(match, seat, "mcts:6", &seeds[0], &picks[0]), CANTRIP_OK);
+  ASSERT_STATUS(cantrip_match_suggest(twin, seat, "mcts:6", &seeds[1], &picks[1]), CANTRIP_OK);
+  ASSERT(picks[0] == picks[1]);
+  return is_replayed;
+}
+
+/* Each command is sent to a twin too. If both pause and look the same to the seat that is asked, they are compared. */
+START_TEST(twins_that_differ_in_hidden_cards_get_the_same_sample_and_pick) {
+  uint64_t dice = 2;
+  int replayed = 0;
+  cantrip_match *match = start(new_match(load_pack(PACKS[_i], NULL), 4, NULL));
+  for (int step = 0; step < 120 && cantrip_match_phase(match) != CANTRIP_OVER; step++) {
+    int mark = mark_kept();
+    bool was_paused = cantrip_match_phase(match) == CANTRIP_ASKING;
+    int index = pick_move(match, &dice);
+    int seat = cantrip_match_move_seat(match, index);
+    const char *command = text_of("%s", cantrip_match_move_text(match, index));
+    cantrip_match *twins[] = {scrambled(match, 1, &dice), scrambled(match, 2, &dice)};
+    if (!was_paused && step % 3 == 0) {
+      compare_twins(match, twins[seat - 1], seat, dice);
+    }
+    PLAY(match, command);
+    for (seat = 1; !was_paused && seat <= 2; seat++) {
+      if (ct_open_choice(match, (uint32_t)seat) &&
+          cantrip_match_apply(twins[seat - 1], CANTRIP_HOST, command) == CANTRIP_OK &&
+          strcmp(view_of(twins[seat - 1], seat), view_of(match, seat)) == 0) {
+        replayed += compare_twins(match, twins[seat - 1], seat, dice);
+      }
+    }
+    release_since(mark);
+  }
+  ASSERT(replayed >= (_i ? 10 : 0));
+}
+END_TEST
+
+/* Ecology and Suburbia are both yellow cards of age 9. */
+START_TEST(a_covered_card_is_dealt_afresh_within_its_colour) {
+  cantrip_match *match = start_at(INNOVATION, "p2 { board[yellow] [masonry, ecology] }");
+  bool is_replayed = false;
+  int changed = 0;
+  for (uint64_t seed = 0; seed < 20; seed++) {
+    const char *pile = cards_in(sample_of(match, 1, seed, &is_replayed), "p2.board[yellow]");
+    changed += strstr(pile, "suburbia") != NULL;
+    ASSERT(strstr(pile, "suburbia") || strstr(pile, "ecology"));
+  }
+  ASSERT(changed > 3 && changed < 17);
+}
+END_TEST
+
+START_TEST(a_hidden_field_is_kept_only_if_the_view_depends_on_it) {
+  const char *mod = "extend player { const mood: int; modifier moody { mood = if nerve > 0 then 1 else 0 } }";
+  cantrip_match *match = start(new_match(load_pack(SECRETS, mod), 0, "p1 { plan 4 }; p2 { plan 5; nerve 6 }"));
+  bool is_replayed = false;
+  ASSERT_SAME(value_of(sample_of(match, 1, 0, &is_replayed), "[p1.plan, p2.plan, p2.nerve]"), "[4,0,6]");
+}
+END_TEST
+
+START_TEST(a_fault_in_an_answer_leaves_the_way_back_whole) {
+  const char *mod = "action split(agent: player from game.active) { do repeat 3 {\n"
+                    "  game.rumours += 1; game.rumours += 6 / (ask agent \"By?\" from 0..2) } }";
+  cantrip_match *match = start(new_match(load_pack(SECRETS, mod), 0, ""));
+  const char *before = position_of(match);
+  PLAY(match, "p1 split");
+  PLAY(match, "p1 answer 2");
+  ASSERT_APPLY(match, CANTRIP_HOST, "p1 answer 0", CANTRIP_FAULT);
+  ASSERT_SAME(value_of(match, "game.rumours"), "5");
+  PLAY(match, "p1 answer 1");
+  cantrip_match *copy = keep_match(cantrip_match_clone(match));
+  ct_rewind(copy, keep_match(cantrip_match_clone(match)));
+  ASSERT_SAME(position_of(copy), before);
+}
+END_TEST
+
 void add_resampling_tests(TCase *tests) {
+  tcase_add_loop_test(tests, twins_that_differ_in_hidden_cards_get_the_same_sample_and_pick, 0, LENGTH_OF(PACKS));
+  tcase_add_test(tests, a_covered_card_is_dealt_afresh_within_its_colour);
+  tcase_add_test(tests, a_hidden_field_is_kept_only_if_the_view_depends_on_it);
+  tcase_add_test(tests, a_fault_in_an_answer_leaves_the_way_back_whole);
   tcase_add_loop_test(tests, a_swap_changes_the_match_and_not_the_view, 0, LENGTH_OF(PACKS));
   tcase_add_test(tests, own_decks_stay_apart_and_a_common_deck_mixes);
   tcase_add_test(tests, a_place_keeps_its_references_and_a_card_its_rules);

@@ -16,12 +16,14 @@
 #define TOWER "rules/tower/*.rules"
 #define BAZAAR "tests/unit/packs/bazaar.rules"
 #define FAULTS "tests/unit/packs/faults.rules"
+#define GUESS "tests/unit/packs/guess.rules"
 #define SECRETS "tests/unit/packs/secrets.rules"
 #define SIEGE "tests/unit/packs/siege.rules"
 
 #define LENGTH_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /* Each file of tests has one of these. */
+void add_bot_tests(TCase *tests);
 void add_clone_tests(TCase *tests);
 void add_command_tests(TCase *tests);
 void add_determinism_tests(TCase *tests);

@@ -1,6 +1,6 @@
 /* The statistics of many games. All are whole numbers, so the order in which games are added makes no difference. */
-#ifndef CANTRIP_SEARCH_TALLY_H
-#define CANTRIP_SEARCH_TALLY_H
+#ifndef CANTRIP_CLI_TALLY_H
+#define CANTRIP_CLI_TALLY_H
 
 #include "base/sort.h"
 #include "search/playout.h"

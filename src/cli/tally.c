@@ -1,5 +1,5 @@
 /* Adds games to the statistics, and reads percentiles and intervals off them. */
-#include "search/tally.h"
+#include "cli/tally.h"
 
 #include <math.h>
 

@@ -1,0 +1,52 @@
+/* Keeps the way back from a paused match to its last unpaused state, so that a search can replay what came since. */
+#include "engine/match.h"
+
+/* A longer trail could hardly be replayed to the same end, and would only make clones slow. */
+enum { MAX_TRAIL_MOVES = 64, MAX_TRAIL_WRITES = 1 << 14 };
+
+void ct_extend_trail(Match *match, const Move *move) {
+  Trail *trail = &match->trail;
+  bool is_first = match->saved_core.phase != CANTRIP_ASKING;
+  if (is_first) {
+    trail->moves.count = 0;
+    trail->core = match->saved_core;
+    trail->heap_size = match->fresh;
+  }
+  if (move && (is_first || trail->moves.count) && trail->moves.count < MAX_TRAIL_MOVES &&
+      match->undo.count <= MAX_TRAIL_WRITES) {
+    trail->moves.items[trail->moves.count++] = *move;
+  } else {
+    trail->moves.count = 0;
+  }
+}
+
+bool ct_copy_trail(Match *to, const Match *from) {
+  uint32_t moves = from->trail.moves.count;
+  uint32_t writes = moves ? from->undo.count : 0;
+  if (!RESERVE(&to->allocator, to->trail.moves, moves) || !RESERVE(&to->allocator, to->undo, writes)) {
+    return false;
+  }
+  if (moves) {
+    memcpy(to->trail.moves.items, from->trail.moves.items, moves * sizeof(Move));
+  }
+  if (writes) {
+    memcpy(to->undo.items, from->undo.items, writes * sizeof(Undo));
+  }
+  to->trail.moves.count = moves;
+  to->undo.count = writes;
+  to->trail.core = from->trail.core;
+  to->trail.heap_size = from->trail.heap_size;
+  return true;
+}
+
+void ct_rewind(Match *copy, const Match *paused) {
+  for (uint32_t i = paused->undo.count; i > 0; i--) {
+    ct_heap(copy)[paused->undo.items[i - 1].offset] = paused->undo.items[i - 1].old;
+  }
+  copy->core = paused->trail.core;
+  for (Area area = 0; area < AREA_COUNT; area++) {
+    copy->areas[area].count = 0;
+  }
+  copy->areas[AREA_HEAP].count = paused->trail.heap_size;
+  copy->areas[AREA_LISTS].count = copy->core.kept_lists;
+}
