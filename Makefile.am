@@ -2,7 +2,7 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/src
 AM_CFLAGS = -std=c11 -fvisibility=hidden $(WARNING_FLAGS)
 
-EXTRA_DIST = LICENSE doc m4/embed.sh quickstart rules/duel/opening.position
+EXTRA_DIST = LICENSE doc examples m4/embed.sh quickstart rules/duel/opening.position
 TESTS =
 AM_TESTS_ENVIRONMENT =
 check_PROGRAMS =

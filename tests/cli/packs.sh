@@ -1,5 +1,5 @@
 #!/bin/sh
-# Checks and tests every shipped pack, every shipped mod over its pack, and the packs in tests/packs.
+# Checks and tests every shipped pack, every shipped mod over its pack, the packs in tests/packs and the examples.
 # shellcheck source=tests/cli/common.sh
 . "${srcdir:?}/tests/cli/common.sh"
 
@@ -32,4 +32,12 @@ done
 
 for folder in "$root"/tests/packs/*/; do
   passes "$folder"
+done
+
+for folder in "$root"/examples/*/; do
+  run 0 check "$folder" --json
+  holds 'it == {"errors": [], "warnings": []}'
+  passes "$folder"
+  run 0 simulate "$folder" --check --games 20 --json
+  holds 'it["finished"] == 20'
 done
