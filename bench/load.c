@@ -1,4 +1,4 @@
-/* Loads a pack from files, for the benchmarks that drive the library. */
+/* Loads packs from files, and starts and plays matches, for the benchmarks that drive the library. */
 #include "load.h"
 
 #include "harness.h"
@@ -18,8 +18,8 @@ static void add_file(cantrip_pack *pack, const char *path) {
   fclose(file);
 }
 
-cantrip_pack *load_pack(char **paths) {
-  cantrip_pack *pack = cantrip_pack_new(NULL, NULL);
+cantrip_pack *load_pack_with(char **paths, cantrip_allocator allocator, void *user) {
+  cantrip_pack *pack = cantrip_pack_new(allocator, user);
   require(pack, "out of memory");
   for (; *paths; paths++) {
     add_file(pack, *paths);
@@ -29,4 +29,31 @@ cantrip_pack *load_pack(char **paths) {
     require(false, report ? report : "out of memory");
   }
   return pack;
+}
+
+cantrip_pack *load_pack(char **paths) {
+  return load_pack_with(paths, NULL, NULL);
+}
+
+void require_sound(const cantrip_match *match, cantrip_status status) {
+  if (status != CANTRIP_OK && status != CANTRIP_CANCELLED) {
+    require(false, cantrip_match_message(match));
+  }
+}
+
+cantrip_match *start_match(const cantrip_pack *pack, uint64_t seed) {
+  cantrip_match *match = cantrip_match_new(pack);
+  require(match, "out of memory");
+  require_sound(match, cantrip_match_set_seed(match, seed));
+  require_sound(match, cantrip_match_start(match));
+  return match;
+}
+
+/* The generator is a linear congruential one, whose high bits are good enough to pick a move. */
+void play_at_random(cantrip_match *match, uint64_t *random) {
+  int moves = 0;
+  require_sound(match, cantrip_match_list_moves(match, CANTRIP_HOST, &moves));
+  require(moves > 0, "a game that is not over has no legal move");
+  *random = *random * 6364136223846793005U + 1442695040888963407U;
+  require_sound(match, cantrip_match_choose(match, (int)((*random >> 32) * (uint64_t)moves >> 32)));
 }

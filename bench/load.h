@@ -1,10 +1,20 @@
-/* Loads a pack from files, for the benchmarks that drive the library. */
+/* What the benchmarks that drive the library share. Each of these gives up on any error. */
 #ifndef CANTRIP_BENCH_LOAD_H
 #define CANTRIP_BENCH_LOAD_H
 
-#include "cantrip.h"
+#include <cantrip.h>
 
-/* The list of paths ends with NULL, as a program's arguments do. Exits on any error. */
+/* The paths end with NULL. */
 cantrip_pack *load_pack(char **paths);
+cantrip_pack *load_pack_with(char **paths, cantrip_allocator allocator, void *user);
+
+/* With the fewest players. */
+cantrip_match *start_match(const cantrip_pack *pack, uint64_t seed);
+
+/* Accepts a move that was applied or cancelled. */
+void require_sound(const cantrip_match *match, cantrip_status status);
+
+/* Lists the legal moves, and makes one of them. */
+void play_at_random(cantrip_match *match, uint64_t *random);
 
 #endif

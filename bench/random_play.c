@@ -3,7 +3,7 @@
 #include "harness.h"
 #include "load.h"
 
-enum { PLAYERS = 2, MOST_DECISIONS = 5000 };
+enum { MOST_DECISIONS = 5000 };
 
 typedef struct {
   uint64_t random;
@@ -11,30 +11,11 @@ typedef struct {
   long unfinished;
 } Run;
 
-/* A linear congruential generator, whose high bits are good enough to pick a move. */
-static int pick(Run *run, int moves) {
-  run->random = run->random * 6364136223846793005U + 1442695040888963407U;
-  return (int)((run->random >> 32) * (uint64_t)moves >> 32);
-}
-
-static void require_sound(const cantrip_match *match, cantrip_status status) {
-  if (status != CANTRIP_OK && status != CANTRIP_CANCELLED) {
-    require(false, cantrip_match_message(match));
-  }
-}
-
 static void play_game(Run *run, const cantrip_pack *pack, uint64_t seed) {
-  cantrip_match *match = cantrip_match_new(pack);
-  require(match, "out of memory");
-  require_sound(match, cantrip_match_set_players(match, PLAYERS));
-  require_sound(match, cantrip_match_set_seed(match, seed));
-  require_sound(match, cantrip_match_start(match));
+  cantrip_match *match = start_match(pack, seed);
   int decisions = 0;
   for (; decisions < MOST_DECISIONS && cantrip_match_phase(match) != CANTRIP_OVER; decisions++) {
-    int moves = 0;
-    require_sound(match, cantrip_match_list_moves(match, CANTRIP_HOST, &moves));
-    require(moves > 0, "a game that is not over has no legal move");
-    require_sound(match, cantrip_match_choose(match, pick(run, moves)));
+    play_at_random(match, &run->random);
   }
   run->decisions += decisions;
   run->unfinished += cantrip_match_phase(match) != CANTRIP_OVER;
