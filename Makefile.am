@@ -75,6 +75,7 @@ libengine_la_SOURCES = \
   src/lang/lexer.c \
   src/lang/lexer.h \
   src/lang/nodes.c \
+  src/lang/optimise.c \
   src/lang/pack.c \
   src/lang/pack.h \
   src/lang/parse_declaration.c \
@@ -88,6 +89,7 @@ libengine_la_SOURCES = \
   src/lang/probe.c \
   src/lang/probe.h \
   src/lang/record.h \
+  src/lang/select.c \
   src/lang/space.h \
   src/lang/syntax.h \
   src/lang/terrain.c \

@@ -81,44 +81,78 @@ void ct_end_together(Match *match) {
   ct_end_step(match);
 }
 
-/* Runs the vetoes on the current event, but for those that read one of the fields in `unknown`. The one that applies
- * keeps its lists, which may hold its reason. */
-static Veto run_vetoes(Match *match, uint32_t start, uint32_t unknown) {
-  Words *listeners = &match->areas[AREA_LISTENERS];
-  Context *context = &match->core.context;
-  uint32_t hook = context->hook;
-  uint32_t lists = match->areas[AREA_LISTS].count;
+/* Runs the listeners from `start` on, as vetoes on the current event. The one that applies keeps its lists, which may
+ * hold its reason. */
+static inline Veto run_vetoes(Match *match, uint32_t start) {
+  Vetoes vetoes = {start, match->areas[AREA_LISTENERS].count, match->areas[AREA_LISTS].count};
+  uint32_t hook = match->core.context.hook;
   Veto veto = {.hook = NO_HOOK};
-  for (uint32_t at = start; at < listeners->count && match->status == CANTRIP_OK; at += WORDS_OF(Pair)) {
-    const Hook *listener = ct_listener_hook(match, at);
-    uint32_t record = ct_listener_record(match, at);
-    Word registers[] = {ct_record(match, record)->bearer, record};
-    context->hook = listener->id;
-    if (!(unknown && listener->rule->reads & unknown) &&
-        ct_call(match, listener->entry, registers, COUNT_OF(registers), &veto.reason)) {
-      veto.hook = listener->id;
-      veto.record = record;
-      break;
-    }
-    match->areas[AREA_LISTS].count = lists;
+  if (vetoes.next < vetoes.end && ct_call_vetoes(match, &vetoes, &veto.reason)) {
+    veto.hook = match->core.context.hook;
+    veto.record = ct_listener_record(match, vetoes.next);
+  } else {
+    match->areas[AREA_LISTS].count = vetoes.lists;
   }
-  context->hook = hook;
-  listeners->count = start;
+  match->core.context.hook = hook;
   return veto;
 }
 
-Veto ct_find_veto(Match *match, const Action *action, const Word *arguments) {
+/* Before a move has its point, the vetoes that read it are left out. */
+static uint32_t gather_vetoes(Match *match, const Action *action, const Word *arguments) {
+  Words *listeners = &match->areas[AREA_LISTENERS];
   uint32_t start = ct_gather(match, action->veto_topic, arguments, false);
+  if (action->aim && arguments[action->aim] == NO_POINT) {
+    uint32_t end = listeners->count;
+    listeners->count = start;
+    for (uint32_t at = start; at < end; at += WORDS_OF(Pair)) {
+      if (!(ct_listener_hook(match, at)->rule->reads >> action->aim & 1)) {
+        memmove(listeners->items + listeners->count, listeners->items + at, sizeof(Pair));
+        listeners->count += WORDS_OF(Pair);
+      }
+    }
+  }
+  return start;
+}
+
+static inline Veto try_vetoes(Match *match, const Action *action, const Word *arguments, uint32_t start) {
   uint32_t offset = match->areas[AREA_QUEUE].count;
   uint32_t outer = match->core.context.event;
   if (start == match->areas[AREA_LISTENERS].count || !append(match, action->attempt, action->veto_topic, arguments)) {
     return (Veto){.hook = NO_HOOK};
   }
   match->core.context.event = offset;
-  Veto veto = run_vetoes(match, start, action->aim && arguments[action->aim] == NO_POINT ? 1U << action->aim : 0);
+  Veto veto = run_vetoes(match, start);
   match->core.context.event = outer;
   match->areas[AREA_QUEUE].count = offset;
   return veto;
+}
+
+Veto ct_find_veto(Match *match, const Action *action, const Word *arguments) {
+  uint32_t start = gather_vetoes(match, action, arguments);
+  Veto veto = try_vetoes(match, action, arguments, start);
+  match->areas[AREA_LISTENERS].count = start;
+  return veto;
+}
+
+/* Unless some veto is found through a field of the attempt, all the moves of one action have the same. */
+void ct_find_blockers(Match *match, Move *moves, uint32_t count) {
+  const Action *action = moves->kind == MOVE_ACTION ? match->pack->actions.items[moves->id] : NULL;
+  const Topic *topic = action ? &match->pack->topics.items[action->veto_topic] : NULL;
+  if (!topic || !topic->is_heard || match->status != CANTRIP_OK) {
+    return;
+  }
+  uint32_t start = match->areas[AREA_LISTENERS].count;
+  for (Move *move = moves; move < moves + count; move++) {
+    if (move == moves || topic->self_slots || topic->key_slots) {
+      match->areas[AREA_LISTENERS].count = start;
+      gather_vetoes(match, action, move->arguments);
+    }
+    Trial trial = ct_begin_trial(match);
+    move->blocker = try_vetoes(match, action, move->arguments, start).hook;
+    match->has_faulty_move |= match->status == CANTRIP_FAULT;
+    ct_end_trial(match, &trial);
+  }
+  match->areas[AREA_LISTENERS].count = start;
 }
 
 bool ct_test_event(Match *match, const Rule *rule, const Word *fields, Word *result) {
@@ -148,7 +182,9 @@ bool ct_begin_attempt(Match *match, const Action *action, const Word *arguments)
   context->event = context->mark = offset;
   context->depth++;
   if (match->pack->topics.items[action->veto_topic].is_heard && !(is_players && match->is_vetted)) {
-    Veto veto = run_vetoes(match, ct_gather(match, action->veto_topic, arguments, false), 0);
+    uint32_t start = ct_gather(match, action->veto_topic, arguments, false);
+    Veto veto = run_vetoes(match, start);
+    match->areas[AREA_LISTENERS].count = start;
     /* A move costs the same whether it comes from a list, where its vetoes have run already, or not. */
     match->steps_left = is_players ? MAX_STEPS : match->steps_left;
     if (veto.hook != NO_HOOK) {

@@ -130,7 +130,8 @@ static void search_entity(const Search *search, uint32_t topic, int slot) {
   const Match *match = search->match;
   for (uint32_t at = (uint32_t)search->fields[slot]; at; at = ct_record(match, at)->chain) {
     const Kind *kind = ct_kind_of(match, at);
-    for (uint32_t i = 0; kind->self_topics >> (topic & 63) & 1 && i < kind->self_hooks.count; i++) {
+    for (uint32_t i = 0;
+         kind->self_topics >> match->pack->topics.items[topic].self_bit & 1 && i < kind->self_hooks.count; i++) {
       const Hook *hook = kind->self_hooks.items[i];
       if (hook->topic == topic && hook->keys.self_slot == slot) {
         consider(search, hook, at);

@@ -260,7 +260,7 @@ static Word list_seats(Match *match, uint32_t seats) {
 }
 
 NATIVE(players, unused_a, unused_b, unused_c) {
-  return list_seats(match, UINT32_MAX);
+  return ct_players(match);
 }
 
 NATIVE(winners, unused_a, unused_b, unused_c) {

@@ -257,6 +257,10 @@ static inline uint32_t ct_player(const Match *match, uint32_t seat) {
   return match->pack->first_player + (seat - 1) * match->pack->kinds.items[KIND_PLAYER]->size;
 }
 
+static inline Word ct_players(const Match *match) {
+  return ct_list((uint32_t)match->pack->players, match->core.players);
+}
+
 static inline uint32_t ct_seat(const Match *match, Word player) {
   return player ? ct_record(match, player)->number : 0;
 }
@@ -375,7 +379,14 @@ bool ct_copy_words(const Allocator *allocator, Words *to, const Words *from);
 
 /* ---- state.c and mechanics.c: every change ---- */
 
-Word ct_base_value(const Match *match, uint32_t record, const Field *field);
+static inline Word ct_base_value(const Match *match, uint32_t record, const Field *field) {
+  if (field->is_const) {
+    return match->pack->pool.items[ct_record(match, record)->row + field->offset];
+  }
+  Word value = ct_heap(match)[record + field->offset];
+  return field->type.base == TYPE_ENTITY ? ct_follow(match, value) : value;
+}
+
 void ct_set_field(Match *match, uint32_t record, const Field *field, Word value);
 uint32_t ct_create(Match *match, const Kind *kind, uint32_t number, uint32_t zone, Word place);
 void ct_move(Match *match, uint32_t entity, uint32_t zone, Word place);
@@ -413,6 +424,14 @@ static inline const Hook *ct_listener_hook(const Match *match, uint32_t at) {
 
 static inline uint32_t ct_listener_record(const Match *match, uint32_t at) {
   return (uint32_t)match->areas[AREA_LISTENERS].items[at + 1];
+}
+
+/* False if no modifier is in place that could bear on the entity's field. */
+static inline bool ct_may_be_modified(const Match *match, uint32_t entity, const Field *field) {
+  const Topic *topic = &match->pack->topics.items[field->modified_topic];
+  return ct_record(match, entity)->chain ||
+         (topic->self_slots && ct_kind_of(match, entity)->self_topics >> topic->self_bit & 1) ||
+         (topic->channel && ct_link(match, topic->channel)->next);
 }
 
 /* The hook through which a record carries a rule, or NULL. */
@@ -467,6 +486,10 @@ typedef struct {
 
 Veto ct_find_veto(Match *match, const Action *action, const Word *arguments);
 
+/* Notes what blocks each of some moves of one action. A move whose vetoes fault counts as legal: making it gives the
+ * fault, where it can be seen and replayed. */
+void ct_find_blockers(Match *match, Move *moves, uint32_t count);
+
 /* Makes the attempt the current event. Returns false if it is vetoed. */
 bool ct_begin_attempt(Match *match, const Action *action, const Word *arguments);
 void ct_end_attempt(Match *match, const Action *action, const Word *arguments, bool is_done);
@@ -482,6 +505,16 @@ void ct_resume(Match *match);
 
 /* Runs a pure routine. Returns false if it passes or faults. */
 bool ct_call(Match *match, uint32_t entry, const Word *arguments, uint32_t count, Word *result);
+
+/* A run of listeners that are vetoes, and the size to cut the lists back to after each. */
+typedef struct {
+  uint32_t next;
+  uint32_t end;
+  uint32_t lists;
+} Vetoes;
+
+/* Runs them until one applies, at which `next` is left. Returns false if all pass, or one faults. */
+bool ct_call_vetoes(Match *match, Vetoes *vetoes, Word *reason);
 
 /* ---- time.c, modifiers.c, lists.c, natives.c and choices.c ---- */
 
@@ -571,7 +604,11 @@ void ct_offer(Match *match, uint32_t action, const Word *arguments, uint32_t cou
 
 /* Fills the list with what is on offer to the viewer, vetoed or not: one action's moves, or with NULL all moves. */
 void ct_list_offers(Match *match, int viewer, uint32_t seat, const Action *action);
-void ct_find_blocker(Match *match, Move *move);
+
+static inline void ct_find_blocker(Match *match, Move *move) {
+  ct_find_blockers(match, move, 1);
+}
+
 void ct_list_moves(Match *match, int viewer, bool keep_blocked);
 
 /* A move's arguments. An action's first is its player, which the text of a move leaves out. */

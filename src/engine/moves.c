@@ -127,17 +127,6 @@ void ct_list_offers(Match *match, int viewer, uint32_t seat, const Action *actio
   }
 }
 
-/* A move whose vetoes fault counts as legal. Making it gives the fault, where it can be seen and replayed. */
-void ct_find_blocker(Match *match, Move *move) {
-  const Action *action = move->kind == MOVE_ACTION ? match->pack->actions.items[move->id] : NULL;
-  if (action && match->status == CANTRIP_OK && match->pack->topics.items[action->veto_topic].is_heard) {
-    Trial trial = ct_begin_trial(match);
-    move->blocker = ct_find_veto(match, action, move->arguments).hook;
-    match->has_faulty_move |= match->status == CANTRIP_FAULT;
-    ct_end_trial(match, &trial);
-  }
-}
-
 void ct_list_moves(Match *match, int viewer, bool keep_blocked) {
   uint32_t count = 0;
   match->moves.count = 0;
@@ -145,9 +134,14 @@ void ct_list_moves(Match *match, int viewer, bool keep_blocked) {
   if (viewer != CANTRIP_SPECTATOR) {
     ct_list_offers(match, viewer, (uint32_t)viewer, NULL);
   }
-  for (uint32_t i = 0; i < match->moves.count; i++) {
+  for (uint32_t i = 0, vetted = 0; i < match->moves.count; i++) {
     Move *move = &match->moves.items[i];
-    ct_find_blocker(match, move);
+    if (i == vetted && move->kind == MOVE_ACTION) {
+      while (vetted < match->moves.count && match->moves.items[vetted].id == move->id) {
+        vetted++;
+      }
+      ct_find_blockers(match, move, vetted - i);
+    }
     if ((keep_blocked || move->blocker == NO_HOOK) && count++ != i) {
       match->moves.items[count - 1] = *move;
     }

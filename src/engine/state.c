@@ -3,14 +3,6 @@
 
 static void follow_holder(Match *match, uint32_t entity, int depth);
 
-Word ct_base_value(const Match *match, uint32_t record, const Field *field) {
-  if (field->is_const) {
-    return match->pack->pool.items[ct_record(match, record)->row + field->offset];
-  }
-  Word value = ct_heap(match)[record + field->offset];
-  return field->type.base == TYPE_ENTITY ? ct_follow(match, value) : value;
-}
-
 static void write_field(Match *match, uint32_t record, const Field *field, Word value) {
   Word old = ct_base_value(match, record, field);
   if (old == value) {

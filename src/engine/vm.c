@@ -6,7 +6,7 @@
 #include "engine/space.h"
 
 /* Room for any frame above the current one. */
-enum { HEADROOM = 2 * MAX_REGISTERS + 2 * RULE_HEADER };
+enum { HEADROOM = 2 * UINT8_MAX + 2 * RULE_HEADER };
 
 typedef enum { RUN_STOPPED, RUN_RETURNED, RUN_PASSED } RunResult;
 
@@ -19,9 +19,11 @@ static Word (*const NATIVE_TABLE[])(Match *, Word, Word, Word) = {
 /* Returns the registers of a new frame, or NULL. */
 static inline Word *open_frame(Match *match, uint32_t base, uint32_t address, uint32_t caller) {
   Words *stack = &match->areas[AREA_STACK];
-  stack->count = base;
-  if (!ct_make_room(match, AREA_STACK, HEADROOM)) {
-    return NULL;
+  if (UNLIKELY(base + HEADROOM > stack->capacity)) {
+    stack->count = base;
+    if (!ct_grow_area(match, AREA_STACK, HEADROOM)) {
+      return NULL;
+    }
   }
   stack->items[base - 1] = (Word)address << 32 | caller;
   return stack->items + base;
@@ -46,6 +48,16 @@ static inline const Hook *enter_rule(Match *match, uint32_t offset, Word *regist
   return hook;
 }
 
+/* Vetoes take turns in one frame. Returns the entry of the one whose turn it is. */
+static inline uint32_t enter_veto(Match *match, uint32_t listener, Word *registers) {
+  const Hook *hook = ct_listener_hook(match, listener);
+  uint32_t record = ct_listener_record(match, listener);
+  match->core.context.hook = hook->id;
+  registers[REGISTER_SELF] = ct_record(match, record)->bearer;
+  registers[REGISTER_THIS] = record;
+  return hook->entry;
+}
+
 /* The first event from `at` up to `end` that has a listener waiting, or `end`. */
 static inline uint32_t find_waiting(const Match *match, uint32_t at, uint32_t end, bool only_immediate) {
   while (at < end) {
@@ -67,25 +79,19 @@ static void fault_in_arithmetic(Match *match, const Instruction *at, const Word 
 static Word run_spread(Match *match, const Instruction *at, const Word *registers) {
   const Pack *pack = match->pack;
   Word arguments[MAX_ARGUMENTS + 1];
-  for (uint32_t i = 0; i < at->c; i++) {
-    arguments[i] = registers[at->b + i];
-  }
+  memcpy(arguments, registers + at->b, sizeof arguments);
   switch (at->op) {
   case OP_EMIT:
     ct_emit(match, (uint32_t)at->k, arguments);
     return 0;
   case OP_ATTACH:
-    return ct_attach(match, (uint32_t)registers[at->b], pack->kinds.items[at->k], arguments + 1);
+    return ct_attach(match, (uint32_t)arguments[0], pack->kinds.items[at->k], arguments + 1);
   case OP_TIMER:
-    return ct_count_down(match, (uint32_t)registers[at->b], pack->fields.items[at->k], registers[at->b + 1],
-                         registers[at->b + 2]);
+    return ct_count_down(match, (uint32_t)arguments[0], pack->fields.items[at->k], arguments[1], arguments[2]);
   case OP_SPATIAL:
     return ct_run_spatial(match, (Spatial)at->k, arguments);
   case OP_CAN:
     return ct_find_veto(match, pack->actions.items[at->k], arguments).hook == NO_HOOK;
-  case OP_OFFER:
-    ct_offer(match, (uint32_t)at->k, arguments, at->c);
-    return 0;
   default:
     ct_ask(match, arguments, at->k);
     return 0;
@@ -94,15 +100,12 @@ static Word run_spread(Match *match, const Instruction *at, const Word *register
 
 static Word read_any(Match *match, Word record, Word id, bool is_base) {
   const Field *field = match->pack->fields.items[id];
-  if (!ct_require(match, record, "the entity whose field is read")) {
-    return 0;
-  }
   return is_base || !field->is_modified ? ct_base_value(match, (uint32_t)record, field)
                                         : ct_read(match, (uint32_t)record, field);
 }
 
 /* Begins or ends an attempt, whose frame keeps the context that it interrupts. */
-static bool run_attempt(Match *match, const Instruction *at, uint32_t base) {
+static inline bool run_attempt(Match *match, const Instruction *at, uint32_t base) {
   const Action *action = match->pack->actions.items[at->k];
   Word *registers = match->areas[AREA_STACK].items + base;
   Word arguments[MAX_ARGUMENTS];
@@ -120,295 +123,394 @@ static bool run_attempt(Match *match, const Instruction *at, uint32_t base) {
   return true;
 }
 
+/* Assigns a field whose change no rule hears. Returns false if that takes more than logging and counting it. */
+static inline bool set_unheard(Match *match, Word *heap, Word record, int32_t offset, Word value, bool is_entity) {
+  const Record *header = (const Record *)(heap + record);
+  Word *word = heap + record + offset;
+  if (UNLIKELY(!record)) {
+    return false;
+  }
+  if ((is_entity ? ct_follow(match, *word) : *word) == value) {
+    return true;
+  }
+  if (UNLIKELY(match->is_watched || match->undo.count == match->undo.capacity ||
+               match->core.events >= match->last_event || header->gone ||
+               ((const Record *)(heap + header->bearer))->gone)) {
+    return false;
+  }
+  match->undo.items[match->undo.count++] = (Undo){(uint32_t)(record + offset), *word};
+  match->core.events++;
+  *word = is_entity ? heap[value] : value;
+  return true;
+}
+
+static inline Word count_equal(const Match *match, Word list, Word value) {
+  const Word *items = ct_items(match, list);
+  Word count = 0;
+  for (uint32_t i = 0; i < ct_list_count(list); i++) {
+    count += items[i] == value;
+  }
+  return count;
+}
+
 #define A registers[at->a]
 #define B registers[at->b]
 #define C registers[at->c]
-#define JUMP_IF(condition) next += (bool)(condition) == at->d ? at->jump : 0
+#define EVENT_FIELD(index) ct_event(match, match->core.context.event)->fields[index]
+#define ZONE_AT() ((const Zone *)(heap + B + at->k) + (at->d ? C : 0))
 #define FAIL_UNLESS(condition, label)                                                                                  \
   if (UNLIKELY(!(condition)))                                                                                          \
   goto label
 
+/* Each instruction ends in a jump of its own to the next, which a processor predicts far better than one switch. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): this is a statement.
+#define DISPATCH() goto *labels[at->op]
+#define GO(distance)                                                                                                   \
+  at += (distance) + 1;                                                                                                \
+  DISPATCH()
+#define GIVE(value)                                                                                                    \
+  A = (value);                                                                                                         \
+  GO(0)
+#define JUMP_IF(condition)                                                                                             \
+  if ((bool)(condition) == at->d) {                                                                                    \
+    GO(at->jump);                                                                                                      \
+  }                                                                                                                    \
+  GO(0)
+#define SPEND() FAIL_UNLESS((match->steps_left -= 1 + at->k) >= 0, out_of_steps)
+
+/* NEXT starts a pass of a loop, or leaves it. AGAIN, at the loop's end, goes back for one, or falls out. */
+#define LOOP_INSTRUCTIONS(name, has_next, take_next)                                                                   \
+  NEXT_IN_##name : if (!(has_next)) {                                                                                  \
+    GO(at->jump);                                                                                                      \
+  }                                                                                                                    \
+  take_next;                                                                                                           \
+  SPEND();                                                                                                             \
+  GO(0);                                                                                                               \
+  AGAIN_IN_##name : if (!(has_next)) {                                                                                 \
+    GO(0);                                                                                                             \
+  }                                                                                                                    \
+  take_next;                                                                                                           \
+  SPEND();                                                                                                             \
+  GO(at->jump)
+
 /* Brackets a call into the engine, which may run pure code above this frame, and may move the stack and the heap. */
 #define LEAVE() (match->areas[AREA_STACK].count = base + at->frame)
 #define RETURN_TO_FRAME() (registers = match->areas[AREA_STACK].items + base, heap = ct_heap(match))
+#define GIVE_FROM_ENGINE(call)                                                                                         \
+  LEAVE();                                                                                                             \
+  result = (call);                                                                                                     \
+  RETURN_TO_FRAME();                                                                                                   \
+  A = result;                                                                                                          \
+  FAIL_UNLESS(!match->signal, signalled);                                                                              \
+  GO(0)
 
+#define ADDRESS() ((uint32_t)(at - pack->code.items))
 #define POP_FRAME()                                                                                                    \
-  next = code + (registers[-1] >> 32);                                                                                 \
+  at = pack->code.items + (registers[-1] >> 32);                                                                       \
   base = (uint32_t)registers[-1];                                                                                      \
   registers = match->areas[AREA_STACK].items + base
 
-// NOLINTNEXTLINE(readability-function-size): one switch over the instruction set, kept in one function for speed.
-static RunResult run(Match *match, uint32_t address, uint32_t base) {
+/* Without these, gcc merges the instructions' jumps back into one. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define KEEP_JUMPS_APART __attribute__((optimize("no-crossjumping", "no-gcse")))
+#else
+#define KEEP_JUMPS_APART
+#endif
+
+/* With `vetoes`, the routine is the first of them, and each that passes gives way to the next. */
+// NOLINTNEXTLINE(readability-function-size): the whole instruction set is kept in one function for speed.
+KEEP_JUMPS_APART static RunResult run(Match *match, uint32_t address, uint32_t base, Vetoes *vetoes) {
+#define OPCODE_LABEL(name) &&name, // NOLINT(bugprone-macro-parentheses)
+  static const void *const labels[] = {OPCODES(OPCODE_LABEL)};
+#undef OPCODE_LABEL
   const Pack *pack = match->pack;
-  const Instruction *code = pack->code.items;
-  const Instruction *next = code + address;
-  const Instruction *at = next;
-  Context *context = &match->core.context;
+  const Instruction *at = pack->code.items + address;
   Word *registers = match->areas[AREA_STACK].items + base;
-  const Word *heap = ct_heap(match);
+  Word *heap = ct_heap(match);
   uint32_t event = 0;
+  uint32_t resume = address;
   Word result = 0;
-  FAIL_UNLESS(!(match->signal && address == CODE_DRAIN), signalled);
-  for (;;) {
-    at = next++;
-    switch ((Opcode)at->op) {
-    case OP_MOVE:
-      A = B;
-      continue;
-    case OP_LOAD:
-      A = at->k;
-      continue;
-    case OP_LOAD_WIDE:
-      A = pack->pool.items[at->k];
-      continue;
-    case OP_ADD:
-      FAIL_UNLESS(ct_add(B, C, &result), bad_arithmetic);
-      A = result;
-      continue;
-    case OP_SUBTRACT:
-      FAIL_UNLESS(ct_subtract(B, C, &result), bad_arithmetic);
-      A = result;
-      continue;
-    case OP_MULTIPLY:
-      FAIL_UNLESS(ct_multiply(B, C, &result), bad_arithmetic);
-      A = result;
-      continue;
-    case OP_DIVIDE:
-      FAIL_UNLESS(ct_divide(B, C, &A), bad_arithmetic);
-      continue;
-    case OP_MODULO:
-      FAIL_UNLESS(ct_modulo(B, C, &A), bad_arithmetic);
-      continue;
-    case OP_ADD_K:
-      FAIL_UNLESS(ct_add(B, at->k, &result), bad_arithmetic);
-      A = result;
-      continue;
-    case OP_MIN:
-      A = B < C ? B : C;
-      continue;
-    case OP_MAX:
-      A = B > C ? B : C;
-      continue;
-    case OP_BIT:
-      A = (Word)((uint64_t)1 << (B & 63));
-      continue;
-    case OP_UNION:
-      A = B | C;
-      continue;
-    case OP_WITHOUT:
-      A = B & ~C;
-      continue;
-    case OP_JUMP:
-      next += at->jump;
-      continue;
-    case OP_IF_EQUAL:
-      JUMP_IF(A == B);
-      continue;
-    case OP_IF_LESS:
-      JUMP_IF(A < B);
-      continue;
-    case OP_IF_EQUAL_K:
-      JUMP_IF(A == at->k);
-      continue;
-    case OP_IF_LESS_K:
-      JUMP_IF(A < at->k);
-      continue;
-    case OP_IF_HAS:
-      JUMP_IF((uint64_t)B >> (A & 63) & 1);
-      continue;
-    case OP_IF_IN:
-      FAIL_UNLESS(B, through_none);
-      JUMP_IF(A && ct_entity(match, A)->zone == B);
-      continue;
-    case OP_IF_IS:
-      JUMP_IF(A && ct_kind_is(ct_kind_of(match, A), pack->kinds.items[at->k]));
-      continue;
-    case OP_EVENT:
-      A = ct_event(match, context->event)->fields[at->k];
-      continue;
-    case OP_SET_EVENT:
-      ct_event(match, context->event)->fields[at->k] = B;
-      continue;
-    case OP_GET:
-      FAIL_UNLESS(B, through_none);
-      A = heap[B + at->k];
-      continue;
-    case OP_GET_ENTITY:
-      FAIL_UNLESS(B, through_none);
-      A = ct_follow(match, heap[B + at->k]);
-      continue;
-    case OP_GET_CONST:
-      FAIL_UNLESS(B, through_none);
-      A = pack->pool.items[ct_record(match, B)->row + (uint32_t)at->k];
-      continue;
-    case OP_GET_ANY:
-      LEAVE();
-      result = read_any(match, B, C, at->d);
-      break;
-    case OP_ZONE:
-      FAIL_UNLESS(B, through_none);
-      A = B + at->k + (at->d ? C * WORDS_OF(Zone) : 0);
-      continue;
-    case OP_ZONE_OF:
-      FAIL_UNLESS(B, through_none);
-      A = ct_entity(match, B)->zone;
-      continue;
-    case OP_ZONE_COUNT:
-      FAIL_UNLESS(B, through_none);
-      A = ct_zone(match, B)->count;
-      continue;
-    case OP_ZONE_FIRST:
-      FAIL_UNLESS(B, through_none);
-      A = ct_zone(match, B)->first;
-      continue;
-    case OP_DEFINITION_OF:
-      A = B && ct_record(match, B)->kind > KIND_PLAYER ? ct_record(match, B)->kind : 0;
-      continue;
-    case OP_LIST_COUNT:
-      A = ct_list_count(B);
-      continue;
-    case OP_INDEX:
-      FAIL_UNLESS(B >= at->k && B - at->k < at->jump, bad_index);
-      A = B - at->k;
-      continue;
-    case OP_NEXT_IN_ZONE:
-      if (!B) {
-        next += at->jump;
-        continue;
-      }
-      A = B;
-      B = ct_entity(match, B)->next;
-      goto spend;
-    case OP_NEXT_IN_LIST:
-      if (!B) {
-        next += at->jump;
-        continue;
-      }
-      A = ct_items(match, B)[0];
-      B = ct_list((uint32_t)B + 1, ct_list_count(B) - 1);
-      goto spend;
-    case OP_NEXT_IN_RANGE:
-      if (!C) {
-        next += at->jump;
-        continue;
-      }
-      A = B;
-      B += --C != 0;
-      goto spend;
-    case OP_SPEND:
-    spend:
-      FAIL_UNLESS(--match->steps_left >= 0, out_of_steps);
-      continue;
-    case OP_NATIVE:
-      LEAVE();
-      result = NATIVE_TABLE[at->k](match, B, C, registers[at->d]);
-      break;
-    case OP_EMIT:
-    case OP_ATTACH:
-    case OP_TIMER:
-    case OP_SPATIAL:
-    case OP_CAN:
-    case OP_OFFER:
-    case OP_ASK:
-      LEAVE();
-      result = run_spread(match, at, registers);
-      break;
-    case OP_WAIT:
-      LEAVE();
-      if (ct_is_waiting(match)) {
-        match->core.phase = CANTRIP_ASKING;
-        match->core.paused_at = (uint32_t)(at - code);
-        match->core.paused_base = base;
-        return RUN_STOPPED;
-      }
-      result = ct_collect_picks(match);
-      break;
-    case OP_CALL:
-      registers = open_frame(match, base + at->b, (uint32_t)(next - code), base);
-      FAIL_UNLESS(registers, signalled);
-      base += at->b;
-      next = code + at->k;
-      goto spend;
-    case OP_RETURN:
-      result = A;
-      POP_FRAME();
-      registers[next[-1].a] = result;
-      continue;
-    case OP_PASS:
-      return RUN_PASSED;
-    case OP_END_RULE:
-      match->areas[AREA_LISTS].count = context->lists;
-      memcpy(context, registers - RULE_HEADER, sizeof(Context));
-      POP_FRAME();
-      continue;
-    case OP_ATTEMPT:
-    case OP_END_ATTEMPT:
-      LEAVE();
-      next += run_attempt(match, at, base) ? 0 : at->jump;
-      RETURN_TO_FRAME();
-      FAIL_UNLESS(!match->signal, signalled);
-      continue;
-    case OP_HEAR_ATTEMPT: {
-      const Event *attempt = ct_event(match, event = context->event);
-      if (attempt->next < attempt->end) {
-        goto call_listener;
-      }
-      for (uint32_t i = 0; i < attempt->size - WORDS_OF(Event); i++) {
-        registers[i] = attempt->fields[i];
-      }
-      next += attempt->canceller == NO_HOOK ? 0 : at->jump;
-      continue;
-    }
-    case OP_SETTLE:
-      FAIL_UNLESS(!match->core.togethers, settle_in_step);
-      event = context->mark = find_waiting(match, context->mark, match->areas[AREA_QUEUE].count, false);
-      if (event < match->areas[AREA_QUEUE].count) {
-        goto call_listener;
-      }
-      continue;
-    case OP_IMMEDIATE:
-      A = event = find_waiting(match, (uint32_t)A, (uint32_t)B, true);
-      if (event < B) {
-        goto call_listener;
-      }
-      POP_FRAME();
-      continue;
-    case OP_PROBE:
-      if (!match->taps.probe) {
-        continue;
-      }
-      LEAVE();
-      result = A;
-      match->taps.probe(match, (uint32_t)at->k, result);
-      break;
-    case OP_HALT:
-      return RUN_RETURNED;
-    }
-    RETURN_TO_FRAME();
-    A = result;
-    if (!UNLIKELY(match->signal)) {
-      continue;
-    }
+  FAIL_UNLESS(!(match->signal && address == CODE_DRAIN), interrupted);
+  DISPATCH();
 
-  signalled:
-    if (match->signal & SIGNAL_STOP) {
-      goto stopped;
-    }
-    match->signal = 0;
-    registers = open_frame(match, base + at->frame + CALL_HEADER, (uint32_t)(next - code), base);
-    FAIL_UNLESS(registers, stopped);
-    base += at->frame + CALL_HEADER;
-    registers[0] = match->immediate_start;
-    registers[1] = match->areas[AREA_QUEUE].count;
-    next = code + CODE_IMMEDIATE;
-    continue;
+MOVE:
+  GIVE(B);
+LOAD:
+  GIVE(at->k);
+LOAD_WIDE:
+  GIVE(pack->pool.items[at->k]);
+ADD:
+  FAIL_UNLESS(ct_add(B, C, &result), bad_arithmetic);
+  GIVE(result);
+SUBTRACT:
+  FAIL_UNLESS(ct_subtract(B, C, &result), bad_arithmetic);
+  GIVE(result);
+MULTIPLY:
+  FAIL_UNLESS(ct_multiply(B, C, &result), bad_arithmetic);
+  GIVE(result);
+DIVIDE:
+  FAIL_UNLESS(ct_divide(B, C, &result), bad_arithmetic);
+  GIVE(result);
+MODULO:
+  FAIL_UNLESS(ct_modulo(B, C, &result), bad_arithmetic);
+  GIVE(result);
+MIN:
+  GIVE(B < C ? B : C);
+MAX:
+  GIVE(B > C ? B : C);
+ADD_K:
+  FAIL_UNLESS(ct_add(B, at->k, &result), bad_arithmetic);
+  GIVE(result);
+MULTIPLY_K:
+  FAIL_UNLESS(ct_multiply(B, at->k, &result), bad_arithmetic);
+  GIVE(result);
+DIVIDE_K:
+  GIVE(B / at->k - (B % at->k < 0));
+HUNDREDTHS:
+  GIVE(B / 100 - (B % 100 < 0));
+MIN_K:
+  GIVE(B < at->k ? B : at->k);
+MAX_K:
+  GIVE(B > at->k ? B : at->k);
+BIT:
+  GIVE((Word)((uint64_t)1 << (B & 63)));
+UNION:
+  GIVE(B | C);
+WITHOUT:
+  GIVE(B & ~C);
 
-  call_listener: /* The rule returns to this same instruction, which then looks for the next. */
-    registers = open_frame(match, base + at->frame + RULE_HEADER, (uint32_t)(at - code), base);
-    FAIL_UNLESS(registers, stopped);
-    base += at->frame + RULE_HEADER;
-    next = code + enter_rule(match, event, registers)->entry;
+JUMP:
+  GO(at->jump);
+IF_EQUAL:
+  JUMP_IF(A == B);
+IF_LESS:
+  JUMP_IF(A < B);
+IF_EQUAL_K:
+  JUMP_IF(A == at->k);
+IF_LESS_K:
+  JUMP_IF(A < at->k);
+IF_HAS:
+  JUMP_IF((uint64_t)B >> (A & 63) & 1);
+IF_HAS_K:
+  JUMP_IF((uint64_t)A >> at->k & 1);
+IF_AMONG_K:
+  JUMP_IF((uint64_t)at->k >> (A & 63) & 1);
+IF_IN:
+  FAIL_UNLESS(B, through_none);
+  JUMP_IF(A && ((const Entity *)(heap + A))->zone == B);
+IF_ZONE_IS:
+  JUMP_IF(A && ((const Zone *)(heap + A))->place == (uint32_t)at->k);
+IF_IS:
+  JUMP_IF(A && ct_kind_is(ct_kind_of(match, A), pack->kinds.items[at->k]));
+  LOOP_INSTRUCTIONS(ZONE, B, (A = B, B = ((const Entity *)(heap + B))->next));
+  LOOP_INSTRUCTIONS(LIST, B >> 32, (A = ct_items(match, B)[0], B += 1 - ((Word)1 << 32)));
+  LOOP_INSTRUCTIONS(RANGE, C, (A = B, B += --C != 0));
+
+EVENT:
+  GIVE(EVENT_FIELD(at->k));
+EVENT_GET:
+  FAIL_UNLESS(result = EVENT_FIELD(at->jump), through_none);
+  GIVE(heap[result + at->k]);
+EVENT_CONST:
+  FAIL_UNLESS(result = EVENT_FIELD(at->jump), through_none);
+  GIVE(pack->pool.items[((const Record *)(heap + result))->row + (uint32_t)at->k]);
+SET_EVENT:
+  EVENT_FIELD(at->k) = B;
+  GO(0);
+GAME:
+  GIVE(heap[at->k]);
+GAME_ENTITY:
+  result = heap[at->k];
+  GIVE(heap[(uint32_t)result] == result ? (uint32_t)result : 0);
+GET:
+  FAIL_UNLESS(B, through_none);
+  GIVE(heap[B + at->k]);
+GET_ENTITY:
+  FAIL_UNLESS(B, through_none);
+  result = heap[B + at->k];
+  GIVE(heap[(uint32_t)result] == result ? (uint32_t)result : 0);
+GET_CONST:
+  FAIL_UNLESS(B, through_none);
+  GIVE(pack->pool.items[((const Record *)(heap + B))->row + (uint32_t)at->k]);
+GET_ELEMENT:
+  FAIL_UNLESS(B, through_none);
+  GIVE(heap[B + at->k + C]);
+GET_MODIFIED:
+  FAIL_UNLESS(B, through_none);
+  if (!ct_may_be_modified(match, (uint32_t)B, pack->fields.items[at->k])) {
+    GIVE(ct_base_value(match, (uint32_t)B, pack->fields.items[at->k]));
   }
+  GIVE_FROM_ENGINE(ct_read(match, (uint32_t)B, pack->fields.items[at->k]));
+GET_ANY:
+  FAIL_UNLESS(B, through_none);
+  GIVE_FROM_ENGINE(read_any(match, B, C, at->d));
+ZONE:
+  FAIL_UNLESS(B, through_none);
+  GIVE((const Word *)ZONE_AT() - heap);
+ZONE_OF:
+  FAIL_UNLESS(B, through_none);
+  GIVE(((const Entity *)(heap + B))->zone);
+ZONE_COUNT:
+  FAIL_UNLESS(B, through_none);
+  GIVE(ZONE_AT()->count);
+ZONE_FIRST:
+  FAIL_UNLESS(B, through_none);
+  GIVE(ZONE_AT()->first);
+DEFINITION_OF:
+  GIVE(B && ct_record(match, B)->kind > KIND_PLAYER ? ct_record(match, B)->kind : 0);
+NUMBER:
+  FAIL_UNLESS(B, through_none);
+  GIVE(((const Record *)(heap + B))->number);
+CLOCK:
+  GIVE(match->core.clock);
+PLAYERS:
+  GIVE(ct_players(match));
+PLAYER:
+  if (UNLIKELY((uint64_t)B >= match->core.players)) {
+    GIVE_FROM_ENGINE(ct_native_list_at(match, ct_players(match), B, 0));
+  }
+  GIVE(ct_pool_items(pack, pack->players)[B]);
+LIST_COUNT:
+  GIVE(ct_list_count(B));
+LIST_AT:
+  if (UNLIKELY((uint64_t)C >= ct_list_count(B))) {
+    GIVE_FROM_ENGINE(ct_native_list_at(match, B, C, 0));
+  }
+  GIVE(ct_items(match, B)[C]);
+COUNT_EQUAL:
+  FAIL_UNLESS((match->steps_left -= (int32_t)ct_list_count(B)) >= 0, out_of_steps);
+  GIVE(count_equal(match, B, C));
+INDEX:
+  FAIL_UNLESS(B >= at->k && B - at->k < at->jump, bad_index);
+  GIVE(B - at->k);
+SPEND:
+  SPEND();
+  GO(0);
+
+NATIVE:
+  GIVE_FROM_ENGINE(NATIVE_TABLE[at->k](match, B, C, registers[at->d]));
+PUSH : {
+  Words *lists = &match->areas[AREA_LISTS];
+  Word list = A ? A : lists->count;
+  if (UNLIKELY((uint32_t)list + ct_list_count(list) != lists->count || lists->count == lists->capacity)) {
+    GIVE_FROM_ENGINE(ct_native_list_push(match, A, B, 0));
+  }
+  lists->items[lists->count++] = B;
+  GIVE(list + ((Word)1 << 32));
+}
+SET:
+  if (set_unheard(match, heap, B, at->k, C, at->d)) {
+    GO(0);
+  }
+SET_HEARD:
+  if (B && !at->d && heap[B + at->k] == C) {
+    GO(0);
+  }
+  GIVE_FROM_ENGINE(ct_native_set(match, B, at->jump, C));
+EMIT:
+ATTACH:
+TIMER:
+SPATIAL:
+CAN:
+ASK:
+  GIVE_FROM_ENGINE(run_spread(match, at, registers));
+OFFER:
+  ct_offer(match, (uint32_t)at->k, &B, at->c);
+  FAIL_UNLESS(!match->signal, stopped);
+  GO(0);
+WAIT:
+  if (ct_is_waiting(match)) {
+    LEAVE();
+    match->core.phase = CANTRIP_ASKING;
+    match->core.paused_at = ADDRESS();
+    match->core.paused_base = base;
+    return RUN_STOPPED;
+  }
+  GIVE_FROM_ENGINE(ct_collect_picks(match));
+PROBE:
+  if (!match->taps.probe) {
+    GO(0);
+  }
+  resume = (uint32_t)at->k;
+  GIVE_FROM_ENGINE((result = A, match->taps.probe(match, resume, result), result));
+
+CALL:
+  FAIL_UNLESS(--match->steps_left >= 0, out_of_steps);
+  FAIL_UNLESS(registers = open_frame(match, base + at->b, ADDRESS() + 1, base), stopped);
+  base += at->b;
+  at = pack->code.items + at->k;
+  DISPATCH();
+RETURN:
+  result = A;
+  POP_FRAME();
+  registers[at[-1].a] = result;
+  DISPATCH();
+PASS:
+  if (!vetoes || (vetoes->next += WORDS_OF(Pair)) == vetoes->end) {
+    return RUN_PASSED;
+  }
+  FAIL_UNLESS(--match->steps_left >= 0, out_of_steps);
+  match->areas[AREA_LISTS].count = vetoes->lists;
+  at = pack->code.items + enter_veto(match, vetoes->next, registers);
+  DISPATCH();
+END_RULE:
+  match->areas[AREA_LISTS].count = match->core.context.lists;
+  memcpy(&match->core.context, registers - RULE_HEADER, sizeof(Context));
+  POP_FRAME();
+  DISPATCH();
+ATTEMPT:
+END_ATTEMPT:
+  LEAVE();
+  resume = ADDRESS() + 1 + (run_attempt(match, at, base) ? 0 : (uint32_t)at->jump);
+  RETURN_TO_FRAME();
+  FAIL_UNLESS(!match->signal, interrupted);
+  at = pack->code.items + resume;
+  DISPATCH();
+HEAR_ATTEMPT : {
+  const Event *attempt = ct_event(match, event = match->core.context.event);
+  if (attempt->next < attempt->end) {
+    goto call_listener;
+  }
+  for (uint32_t i = 0; attempt->end && i < attempt->size - WORDS_OF(Event); i++) {
+    registers[i] = attempt->fields[i];
+  }
+  GO(attempt->canceller == NO_HOOK ? 0 : at->jump);
+}
+SETTLE:
+  FAIL_UNLESS(!match->core.togethers, settle_in_step);
+  event = find_waiting(match, match->core.context.mark, match->areas[AREA_QUEUE].count, false);
+  match->core.context.mark = event;
+  if (event < match->areas[AREA_QUEUE].count) {
+    goto call_listener;
+  }
+  GO(0);
+IMMEDIATE:
+  A = event = find_waiting(match, (uint32_t)A, (uint32_t)B, true);
+  if (event < B) {
+    goto call_listener;
+  }
+  POP_FRAME();
+  DISPATCH();
+HALT:
+  return RUN_RETURNED;
+
+signalled:
+  resume = ADDRESS() + 1;
+interrupted: /* The immediate rules run in a frame of their own, which returns to `resume`. */
+  FAIL_UNLESS(!(match->signal & SIGNAL_STOP), stopped);
+  match->signal = 0;
+  FAIL_UNLESS(registers = open_frame(match, base + at->frame + CALL_HEADER, resume, base), stopped);
+  base += at->frame + CALL_HEADER;
+  registers[0] = match->immediate_start;
+  registers[1] = match->areas[AREA_QUEUE].count;
+  at = pack->code.items + CODE_IMMEDIATE;
+  DISPATCH();
+
+call_listener: /* The rule returns to this same instruction, which then looks for the next. */
+  FAIL_UNLESS(registers = open_frame(match, base + at->frame + RULE_HEADER, ADDRESS(), base), stopped);
+  base += at->frame + RULE_HEADER;
+  at = pack->code.items + enter_rule(match, event, registers)->entry;
+  DISPATCH();
 
 bad_arithmetic:
   fault_in_arithmetic(match, at, registers);
@@ -425,12 +527,12 @@ out_of_steps:
 settle_in_step:
   ct_fault(match, "'settle' ran inside 'together'");
 stopped:
-  ct_locate_fault(match, (uint32_t)(at - code));
+  ct_locate_fault(match, ADDRESS());
   return RUN_STOPPED;
 }
 
 /* Puts a frame on the stack, above a caller that has one register, for the result. */
-static uint32_t push_call(Match *match, uint32_t return_address, const Word *arguments, uint32_t count) {
+static inline uint32_t push_call(Match *match, uint32_t return_address, const Word *arguments, uint32_t count) {
   uint32_t caller = match->areas[AREA_STACK].count;
   Word *registers = open_frame(match, caller + 1 + CALL_HEADER, return_address, caller);
   for (uint32_t i = 0; registers && i < count; i++) {
@@ -442,7 +544,7 @@ static uint32_t push_call(Match *match, uint32_t return_address, const Word *arg
 void ct_run(Match *match, uint32_t entry, const Word *arguments, uint32_t count) {
   uint32_t base = push_call(match, CODE_DRAIN, arguments, count);
   if (base) {
-    run(match, entry, base);
+    run(match, entry, base, NULL);
   }
 }
 
@@ -450,11 +552,12 @@ void ct_resume(Match *match) {
   match->core.phase = CANTRIP_PLAYING;
   match->core.context.depth = 0; /* A chain that a player keeps going is not endless. */
   if (match->status == CANTRIP_OK && ct_make_room(match, AREA_STACK, HEADROOM)) {
-    run(match, match->core.paused_at, match->core.paused_base);
+    run(match, match->core.paused_at, match->core.paused_base, NULL);
   }
 }
 
-bool ct_call(Match *match, uint32_t entry, const Word *arguments, uint32_t count, Word *result) {
+static inline bool call(Match *match, uint32_t entry, const Word *arguments, uint32_t count, Vetoes *vetoes,
+                        Word *result) {
   uint32_t caller = match->areas[AREA_STACK].count;
   /* This may be in the middle of a change whose immediate rules have yet to run. */
   uint32_t signal = match->signal;
@@ -467,10 +570,19 @@ bool ct_call(Match *match, uint32_t entry, const Word *arguments, uint32_t count
   match->signal = 0;
   match->nesting++;
   uint32_t base = push_call(match, CODE_HALT, arguments, count);
-  bool has_returned = base && run(match, entry, base) == RUN_RETURNED;
+  entry = base && vetoes ? enter_veto(match, vetoes->next, match->areas[AREA_STACK].items + base) : entry;
+  bool has_returned = base && run(match, entry, base, vetoes) == RUN_RETURNED;
   match->nesting--;
   match->signal |= signal;
   match->areas[AREA_STACK].count = caller;
   *result = has_returned ? match->areas[AREA_STACK].items[caller] : 0;
   return has_returned;
+}
+
+bool ct_call(Match *match, uint32_t entry, const Word *arguments, uint32_t count, Word *result) {
+  return call(match, entry, arguments, count, NULL, result);
+}
+
+bool ct_call_vetoes(Match *match, Vetoes *vetoes, Word *reason) {
+  return call(match, 0, NULL, 0, vetoes, reason);
 }

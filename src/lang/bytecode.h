@@ -37,9 +37,14 @@ typedef struct {
   X(MULTIPLY)                                                                                                          \
   X(DIVIDE)                                                                                                            \
   X(MODULO)                                                                                                            \
-  X(ADD_K)   /* a = b + k */                                                                                           \
-  X(MIN)     /* a = the lesser of b and c */                                                                           \
-  X(MAX)     /* a = the greater */                                                                                     \
+  X(MIN)   /* a = the lesser of b and c */                                                                             \
+  X(MAX)   /* a = the greater */                                                                                       \
+  X(ADD_K) /* a = b + k, and likewise the next five */                                                                 \
+  X(MULTIPLY_K)                                                                                                        \
+  X(DIVIDE_K)   /* k is above 0. */                                                                                    \
+  X(HUNDREDTHS) /* k is 100. */                                                                                        \
+  X(MIN_K)                                                                                                             \
+  X(MAX_K)                                                                                                             \
   X(BIT)     /* a = the set that holds just b */                                                                       \
   X(UNION)   /* a = b | c */                                                                                           \
   X(WITHOUT) /* a = b & ~c */                                                                                          \
@@ -49,44 +54,65 @@ typedef struct {
   X(IF_EQUAL_K)    /* a == k */                                                                                        \
   X(IF_LESS_K)     /* a < k */                                                                                         \
   X(IF_HAS)        /* The set b holds a. */                                                                            \
+  X(IF_HAS_K)      /* The set a holds k. */                                                                            \
+  X(IF_AMONG_K)    /* The set k holds a. */                                                                            \
   X(IF_IN)         /* The zone b holds a. */                                                                           \
+  X(IF_ZONE_IS)    /* The zone a has the name numbered k. */                                                           \
   X(IF_IS)         /* The entity a is of kind k. */                                                                    \
+  X(NEXT_IN_ZONE)  /* a = b, and b moves on; or jump if b is none. A pass spends 1 + k steps. */                       \
+  X(NEXT_IN_LIST)  /* a = the first of b, which loses it; or jump */                                                   \
+  X(NEXT_IN_RANGE) /* a = b, and b moves on, while c, the number left, counts down; or jump */                         \
+  X(AGAIN_IN_ZONE) /* The same three for the end of a loop: they jump if there is another pass. */                     \
+  X(AGAIN_IN_LIST)                                                                                                     \
+  X(AGAIN_IN_RANGE)                                                                                                    \
   X(EVENT)         /* a = field k of the event being heard */                                                          \
+  X(EVENT_GET)     /* a = word k of the record in the event's field `jump` */                                          \
+  X(EVENT_CONST)   /* The same, for constant k of its kind. */                                                         \
   X(SET_EVENT)     /* Field k of the attempt being heard = b */                                                        \
+  X(GAME)          /* a = word k of the heap, which is a field of the game */                                          \
+  X(GAME_ENTITY)   /* The same, for a field that refers to an entity. */                                               \
   X(GET)           /* a = word k of the record b */                                                                    \
   X(GET_ENTITY)    /* The same, for a field that refers to an entity. */                                               \
   X(GET_CONST)     /* a = constant k of the record b's kind */                                                         \
+  X(GET_ELEMENT)   /* a = word k + c of the record b */                                                                \
+  X(GET_MODIFIED)  /* a = the field numbered k of b, with its modifiers */                                             \
   X(GET_ANY)       /* a = the field numbered c of b, with its modifiers unless d */                                    \
   X(ZONE)          /* a = the zone at word k of b, moved on by c zones if d */                                         \
+  X(ZONE_COUNT)    /* a = the size of that zone */                                                                     \
+  X(ZONE_FIRST)    /* a = its first entity */                                                                          \
   X(ZONE_OF)       /* a = the zone that b is in */                                                                     \
-  X(ZONE_COUNT)    /* a = the size of the zone b */                                                                    \
-  X(ZONE_FIRST)    /* a = the first entity of the zone b */                                                            \
   X(DEFINITION_OF) /* a = the definition of b */                                                                       \
+  X(NUMBER)        /* a = the seat of b */                                                                             \
+  X(CLOCK)         /* a = the number of ticks so far */                                                                \
+  X(PLAYERS)       /* a = the list of the players */                                                                   \
+  X(PLAYER)        /* a = item b of that list */                                                                       \
   X(LIST_COUNT)    /* a = the size of the list b */                                                                    \
+  X(LIST_AT)       /* a = item c of the list b */                                                                      \
+  X(COUNT_EQUAL)   /* a = how many items of the list b equal c, at a step for each item */                             \
   X(INDEX)         /* a = b - k, which must be at least 0 and below `jump` */                                          \
-  X(NEXT_IN_ZONE)  /* a = b, and b moves on; or jump if b is none. Each of these four spends a step. */                \
-  X(NEXT_IN_LIST)  /* a = the first of b, which loses it; or jump */                                                   \
-  X(NEXT_IN_RANGE) /* a = b, and b moves on, while c, the number left, counts down; or jump */                         \
-  X(SPEND)                                                                                                             \
-  X(NATIVE)       /* a = native k (b, c, d) */                                                                         \
-  X(EMIT)         /* Emit event k, whose c fields start at b. */                                                       \
-  X(ATTACH)       /* a = mechanic k attached to b, with its arguments after b */                                       \
-  X(TIMER)        /* a = whether the timer in field k elapses. From b: its record, its period or 0, its rate. */       \
-  X(SPATIAL)      /* a = the Spatial function k, with arguments from b */                                              \
-  X(CAN)          /* a = whether action k, with arguments from b, would pass the vetoes */                             \
-  X(OFFER)        /* List action k, with arguments from b, as a move. */                                               \
-  X(ASK)          /* Post a choice, with the flags k. From b: player, prompt, options, least, most, type. */           \
-  X(WAIT)         /* Pause until every choice is answered; then a = the picks. */                                      \
-  X(CALL)         /* Call the routine at k, whose frame starts at b. The result is left in a. */                       \
-  X(RETURN)       /* Return a. */                                                                                      \
-  X(PASS)         /* Return from a veto or a modifier that does not apply. */                                          \
-  X(END_RULE)     /* Return from a rule. */                                                                            \
-  X(ATTEMPT)      /* Begin action k, saving the context at a; jump if it is vetoed. */                                 \
-  X(HEAR_ATTEMPT) /* Run its next listener and come back; then reload the arguments, and jump if it is cancelled. */   \
-  X(END_ATTEMPT)  /* Emit its outcome, which is d, and restore the context from a. */                                  \
-  X(SETTLE)       /* Run the next listener of the events since the running rule began, and come back. */               \
-  X(IMMEDIATE)    /* The same, for the immediate listeners of the events from a up to b; then return. */               \
-  X(PROBE)        /* Report a to the probe k. Only a probed pack has these. */                                         \
+  X(SPEND)         /* Spend 1 + k steps. */                                                                            \
+  X(NATIVE)        /* a = native k (b, c, d) */                                                                        \
+  X(PUSH)          /* The list a gains b. */                                                                           \
+  X(SET)           /* Word k of b = c. It is the field numbered `jump`, and refers to an entity if d. */               \
+  X(SET_HEARD)     /* The same, where some rule listens for the change. */                                             \
+  X(EMIT)          /* Emit event k, whose c fields start at b. */                                                      \
+  X(ATTACH)        /* a = mechanic k attached to b, with its arguments after b */                                      \
+  X(TIMER)         /* a = whether the timer in field k elapses. From b: its record, its period or 0, its rate. */      \
+  X(SPATIAL)       /* a = the Spatial function k, with arguments from b */                                             \
+  X(CAN)           /* a = whether action k, with arguments from b, would pass the vetoes */                            \
+  X(OFFER)         /* List action k, with arguments from b, as a move. */                                              \
+  X(ASK)           /* Post a choice, with the flags k. From b: player, prompt, options, least, most, type. */          \
+  X(WAIT)          /* Pause until every choice is answered; then a = the picks. */                                     \
+  X(PROBE)         /* Report a to the probe k. Only a probed pack has these. */                                        \
+  X(CALL)          /* Call the routine at k, whose frame starts at b. The result is left in a. */                      \
+  X(RETURN)        /* Return a. */                                                                                     \
+  X(PASS)          /* Return from a veto or a modifier that does not apply. */                                         \
+  X(END_RULE)      /* Return from a rule. */                                                                           \
+  X(ATTEMPT)       /* Begin action k, saving the context at a; jump if it is vetoed. */                                \
+  X(HEAR_ATTEMPT)  /* Run its next listener and come back; then reload the arguments, and jump if it is cancelled. */  \
+  X(END_ATTEMPT)   /* Emit its outcome, which is d, and restore the context from a. */                                 \
+  X(SETTLE)        /* Run the next listener of the events since the running rule began, and come back. */              \
+  X(IMMEDIATE)     /* The same, for the immediate listeners of the events from a up to b; then return. */              \
   X(HALT)
 
 typedef enum {

@@ -140,6 +140,7 @@ Node *ct_test_kind(Checker *checker, Node *entity, const Kind *kind);
 Node *ct_store(Checker *checker, const Node *local, Node *value);
 Node *ct_block(Checker *checker, Type type, Nodes nodes, Place place);
 Node *ct_arithmetic(Checker *checker, Opcode op, Node *a, Node *b, Place place);
+bool ct_fold(Opcode op, Word a, Word b, Word *result); /* False if the arithmetic would fault. */
 void ct_add_node(Nodes *nodes, Node *node);
 Node *ct_pin(Checker *checker, Nodes *before, Node *value);
 Word ct_add_to_pool(Checker *checker, Word list, Word item);
@@ -215,6 +216,7 @@ void ct_build_hooks(Checker *checker);
 void ct_build_index(Checker *checker);
 void ct_lay_out_records(Checker *checker);
 void ct_warn(Checker *checker);
+void ct_optimise(Checker *checker);
 void ct_plant_probes(Checker *checker);
 
 void ct_declare_built_in_events(Checker *checker);
@@ -223,6 +225,7 @@ uint32_t ct_new_topic(Checker *checker, const EventType *event);
 void ct_check_attributes(Checker *checker, const Syntax *syntax, uint32_t allowed_flags, Settings *hints);
 const Syntax *ct_find_attribute(const Syntax *syntax, SyntaxKind kind);
 Rule *ct_check_listener(Checker *checker, const Syntax *clauses, const Syntax *score, Type type, bool is_test);
+void ct_select_instructions(Checker *checker, Node *node);
 bool ct_can_be_stored(Type type);
 
 #endif

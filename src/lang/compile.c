@@ -18,7 +18,8 @@ static void end(Checker *checker) {
 static void generate(Checker *checker) {
   ct_generate(checker->pack, checker->routines.items, checker->routines.count, checker->scratch);
   EACH_OF(Hook *, hook, checker->pack->hooks, checker) {
-    (*hook)->entry = (*hook)->rule->routine->entry;
+    (*hook)->entry = (*hook)->routine->entry;
+    (*hook)->routine = NULL;
   }
 }
 
@@ -28,14 +29,23 @@ void ct_compile_pack(Pack *pack) {
     void (*run)(Checker *);
     bool needs_no_errors;
   } passes[] = {
-      {ct_collect_declarations, true}, {ct_declare_names, true},
-      {ct_declare_members, false},     {ct_declare_signatures, false},
-      {ct_check_values, false},        {ct_check_functions, false},
-      {ct_check_rules, false},         {ct_check_policies, false},
-      {ct_check_tests, false},         {ct_lay_out_fields, true},
-      {ct_build_hooks, true},          {ct_build_index, true},
-      {ct_lay_out_records, true},      {ct_warn, true},
-      {ct_plant_probes, true},         {generate, true},
+      {ct_collect_declarations, true},
+      {ct_declare_names, true},
+      {ct_declare_members, false},
+      {ct_declare_signatures, false},
+      {ct_check_values, false},
+      {ct_check_functions, false},
+      {ct_check_rules, false},
+      {ct_check_policies, false},
+      {ct_check_tests, false},
+      {ct_lay_out_fields, true},
+      {ct_build_hooks, true},
+      {ct_build_index, true},
+      {ct_lay_out_records, true},
+      {ct_warn, true},
+      {ct_plant_probes, true},
+      {ct_optimise, true},
+      {generate, true},
   };
   Checker checker;
   Arena scratch;

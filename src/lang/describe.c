@@ -199,6 +199,8 @@ static void survey_code(Survey *survey, uint32_t entry, int depth) {
       survey_code(survey, (uint32_t)at->k, depth + 1);
     } else if (at->op == OP_NATIVE) {
       note_native(survey, (Native)at->k);
+    } else if (at->op == OP_SET || at->op == OP_SET_HEARD || (at->op == OP_SPATIAL && at->k == SPATIAL_SEPARATE)) {
+      note_event(survey, EVENT_CHANGED);
     } else if (at->op == OP_EMIT || at->op == OP_ATTACH) {
       note_event(survey, at->op == OP_EMIT ? (uint32_t)at->k : EVENT_ATTACHED);
     } else if (at->op == OP_ATTEMPT) {

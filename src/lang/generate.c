@@ -12,6 +12,7 @@ struct Loop {
   uint32_t start;
   Jumps exits;
   int togethers;
+  bool has_items;
   Loop *outer;
 };
 
@@ -19,6 +20,13 @@ typedef struct {
   uint32_t address;
   const Routine *routine;
 } PendingCall;
+
+/* Where `return` goes in an action, or in a call that has been inlined. */
+typedef struct {
+  Jumps jumps;
+  uint32_t target;
+  int togethers;
+} Exit;
 
 typedef struct {
   Pack *pack;
@@ -29,7 +37,8 @@ typedef struct {
   uint32_t frame;
   Loop *loop;
   int togethers;
-  Jumps returns; /* An action's `return` goes to its end. */
+  Exit *exit;
+  uint32_t spender; /* The address, plus 1, of an instruction that spends and is sure to lead here; or 0. */
   Jumps failures;
   VECTOR(PendingCall) calls;
   Instruction spare;
@@ -41,6 +50,13 @@ static void branch(Generator *g, const Node *node, bool when, Jumps *jumps);
 static Instruction *emit(Generator *g, Opcode op, uint32_t a, uint32_t b, uint32_t c, Word k) {
   Pack *pack = g->pack;
   Instruction instruction = {.op = (uint8_t)op, .a = (uint8_t)a, .b = (uint8_t)b, .c = (uint8_t)c, .k = (int32_t)k};
+  if (op == OP_SPEND && g->spender && !pack->arena.failed) {
+    pack->code.items[g->spender - 1].k++;
+    return &g->spare;
+  }
+  bool spends = op == OP_SPEND || (op >= OP_NEXT_IN_ZONE && op <= OP_NEXT_IN_RANGE);
+  bool may_leave = (op >= OP_JUMP && op <= OP_AGAIN_IN_RANGE) || op >= OP_NATIVE;
+  g->spender = spends ? pack->code.count + 1 : may_leave ? 0 : g->spender;
   if (!PUSH(&pack->arena, pack->places, g->place) || !PUSH(&pack->arena, pack->code, instruction)) {
     return &g->spare;
   }
@@ -73,6 +89,7 @@ static void land_at(Generator *g, Jumps jumps, uint32_t target) {
 }
 
 static void land(Generator *g, Jumps jumps) {
+  g->spender = jumps ? 0 : g->spender;
   land_at(g, jumps, g->pack->code.count);
 }
 
@@ -89,10 +106,6 @@ static void jump_back(Generator *g, uint32_t target) {
 static uint32_t take_register(Generator *g) {
   g->frame = ++g->top > g->frame ? g->top : g->frame;
   return g->top - 1;
-}
-
-static bool is_small(const Node *node) {
-  return node->kind == NODE_CONSTANT && node->value > INT32_MIN && node->value < INT32_MAX;
 }
 
 static void load(Generator *g, uint32_t target, Word value) {
@@ -121,7 +134,11 @@ static uint32_t operand(Generator *g, const Node *node) {
 }
 
 static void native(Generator *g, Native id, uint32_t target, uint32_t b, uint32_t c, uint32_t d) {
-  emit(g, OP_NATIVE, target, b, c, id)->d = (uint8_t)d;
+  if (id == NATIVE_list_push) {
+    emit(g, OP_PUSH, target, c, 0, 0);
+  } else {
+    emit(g, OP_NATIVE, target, b, c, id)->d = (uint8_t)d;
+  }
 }
 
 static void statement(Generator *g, const Node *node) {
@@ -130,16 +147,25 @@ static void statement(Generator *g, const Node *node) {
   g->top = top;
 }
 
+/* Generates all of a block but its last item, which it returns. */
+static const Node *lead_up_to_last(Generator *g, const Node *block) {
+  const Node *item = block->a;
+  for (; item->next; item = item->next) {
+    statement(g, item);
+  }
+  return item;
+}
+
 static void branch_on_test(Generator *g, const Node *node, bool when, Jumps *jumps) {
   Opcode op = node->op;
   const Node *left = node->a;
   const Node *right = node->b;
   Word k = node->value;
-  if (op <= OP_IF_LESS && (is_small(right) || is_small(left))) {
+  if (op <= OP_IF_LESS && (ct_is_small(right) || ct_is_small(left))) {
     /* k < x is the opposite of x < k + 1. */
-    bool is_reversed = op == OP_IF_LESS && !is_small(right);
-    k = is_small(right) ? right->value : left->value + is_reversed;
-    left = is_small(right) ? left : right;
+    bool is_reversed = op == OP_IF_LESS && !ct_is_small(right);
+    k = ct_is_small(right) ? right->value : left->value + is_reversed;
+    left = ct_is_small(right) ? left : right;
     right = NULL;
     when = when != is_reversed;
     op = op == OP_IF_EQUAL ? OP_IF_EQUAL_K : OP_IF_LESS_K;
@@ -169,6 +195,12 @@ static void branch(Generator *g, const Node *node, bool when, Jumps *jumps) {
     land(g, decided);
   } else if (node->kind == NODE_TEST) {
     branch_on_test(g, node, when, jumps);
+  } else if (node->kind == NODE_BLOCK && node->a) {
+    branch(g, lead_up_to_last(g, node), when, jumps);
+  } else if (node->kind == NODE_CONSTANT) {
+    if ((node->value != 0) == when) {
+      jump(g, jumps);
+    }
   } else {
     Instruction *instruction = emit(g, OP_IF_EQUAL_K, operand(g, node), 0, 0, 0);
     instruction->d = !when;
@@ -201,15 +233,27 @@ static void begin_loop(Generator *g, const Node *source, uint32_t item, Loop *lo
   g->place = source->place;
   if (op == OP_NEXT_IN_RANGE) {
     native(g, NATIVE_range_size, left, cursor, left, 0);
+  } else if (source->kind == NODE_ZONE && !is_full(g)) {
+    g->pack->code.items[g->pack->code.count - 1].op = OP_ZONE_FIRST;
   } else if (op == OP_NEXT_IN_ZONE) {
     emit(g, OP_ZONE_FIRST, cursor, cursor, 0, 0);
   }
-  *loop = (Loop){.start = g->pack->code.count, .togethers = g->togethers, .outer = g->loop};
+  *loop = (Loop){.start = g->pack->code.count, .togethers = g->togethers, .has_items = true, .outer = g->loop};
   wait_for_target(g, emit(g, op, item, cursor, left, 0), &loop->exits);
 }
 
+/* A loop over items ends with a copy of its first instruction, which saves a jump on each pass. */
 static void end_loop(Generator *g, const Loop *loop) {
-  jump_back(g, loop->start);
+  Instruction first = is_full(g) ? g->spare : g->pack->code.items[loop->start];
+  if (loop->has_items && !is_full(g)) {
+    Jumps again = 0;
+    g->place = g->pack->places.items[loop->start];
+    wait_for_target(g, emit(g, first.op - OP_NEXT_IN_ZONE + OP_AGAIN_IN_ZONE, first.a, first.b, first.c, first.k),
+                    &again);
+    land_at(g, again, loop->start + 1);
+  } else {
+    jump_back(g, loop->start);
+  }
   land(g, loop->exits);
 }
 
@@ -275,6 +319,7 @@ static void generate_loop(Generator *g, const Node *node) {
   if (node->kind == NODE_FOR) {
     begin_loop(g, node->a, (uint32_t)node->value, &loop);
   } else {
+    g->spender = 0;
     branch(g, node->a, false, &loop.exits);
     g->place = node->place;
     emit(g, OP_SPEND, 0, 0, 0, 0);
@@ -292,17 +337,30 @@ static void leave_togethers(Generator *g, int depth) {
 }
 
 static void generate_exit(Generator *g, const Node *node) {
-  uint32_t value = operand(g, node->a);
-  leave_togethers(g, node->kind == NODE_RETURN ? 0 : g->loop->togethers);
+  Exit *exit = node->kind == NODE_RETURN ? g->exit : NULL;
+  uint32_t value = exit ? exit->target : operand(g, node->a);
+  if (exit && node->a) {
+    generate(g, node->a, value);
+  }
+  leave_togethers(g, exit ? exit->togethers : node->kind == NODE_RETURN ? 0 : g->loop->togethers);
   if (node->kind == NODE_BREAK) {
     jump(g, &g->loop->exits);
   } else if (node->kind == NODE_CONTINUE) {
     jump_back(g, g->loop->start);
-  } else if (g->routine->kind == ROUTINE_ACTION) {
-    jump(g, &g->returns);
+  } else if (exit) {
+    jump(g, &exit->jumps);
   } else {
     emit(g, g->routine->kind == ROUTINE_RULE ? OP_END_RULE : OP_RETURN, value, 0, 0, 0);
   }
+}
+
+static void generate_with_exit(Generator *g, const Node *body, uint32_t target) {
+  Exit exit = {.target = target, .togethers = g->togethers};
+  Exit *outer = g->exit;
+  g->exit = &exit;
+  statement(g, body);
+  g->exit = outer;
+  land(g, exit.jumps);
 }
 
 static void generate_if(Generator *g, const Node *node, uint32_t target) {
@@ -344,7 +402,7 @@ static void generate_zone(Generator *g, const Node *node, uint32_t target) {
 }
 
 static void generate_operation(Generator *g, const Node *node, uint32_t target) {
-  bool adds_constant = (node->op == OP_ADD || node->op == OP_SUBTRACT) && is_small(node->b);
+  bool adds_constant = (node->op == OP_ADD || node->op == OP_SUBTRACT) && ct_is_small(node->b);
   uint32_t b = operand(g, node->a);
   uint32_t c = adds_constant ? 0 : operand(g, node->b);
   g->place = node->place;
@@ -374,6 +432,12 @@ static void generate_call(Generator *g, const Node *node, uint32_t target) {
 
 /* These work out all their operands before they write their result, so it can go straight to a local. */
 static bool writes_last(const Node *node) {
+  if (node->kind == NODE_BLOCK && node->a) {
+    for (node = node->a; node->next;) {
+      node = node->next;
+    }
+    return writes_last(node);
+  }
   return node->kind <= NODE_CALL;
 }
 
@@ -466,9 +530,12 @@ static void generate(Generator *g, const Node *node, uint32_t target) {
     emit(g, OP_PROBE, target, 0, 0, node->value);
     break;
   case NODE_BLOCK:
-    EACH_NODE(item, node->a) {
-      generate(g, item, target);
+    if (node->a) {
+      generate(g, lead_up_to_last(g, node), target);
     }
+    break;
+  case NODE_INLINED:
+    generate_with_exit(g, node->a, target);
     break;
   default:
     generate_statement(g, node, target);
@@ -477,7 +544,7 @@ static void generate(Generator *g, const Node *node, uint32_t target) {
 }
 
 /* The three stages: the vetoes, the attempt's other rules, and then the change with its event. */
-static void generate_action(Generator *g, const Routine *routine) {
+static void generate_action(Generator *g, const Routine *routine, const Node *body) {
   Jumps cancelled = 0;
   uint32_t context = g->top;
   uint32_t id = routine->action->id;
@@ -486,8 +553,7 @@ static void generate_action(Generator *g, const Routine *routine) {
   }
   wait_for_target(g, emit(g, OP_ATTEMPT, context, 0, 0, id), &cancelled);
   wait_for_target(g, emit(g, OP_HEAR_ATTEMPT, context, 0, 0, id), &cancelled);
-  statement(g, routine->body);
-  land(g, g->returns);
+  generate_with_exit(g, body, context);
   g->place = routine->place;
   for (int is_done = 1; is_done >= 0; is_done--) {
     emit(g, OP_END_ATTEMPT, context, 0, 0, id)->d = (uint8_t)is_done;
@@ -496,23 +562,53 @@ static void generate_action(Generator *g, const Routine *routine) {
   }
 }
 
-static void generate_routine(Generator *g, Routine *routine) {
-  Pack *pack = g->pack;
-  routine->entry = pack->code.count;
+/* A jump to a jump goes straight on, and a jump to the end of a rule ends it. */
+static void shorten_jumps(Instruction *at, const Instruction *end) {
+  for (; at < end; at++) {
+    if (at->op < OP_JUMP || at->op > OP_NEXT_IN_RANGE) {
+      continue;
+    }
+    const Instruction *target = at + 1 + at->jump;
+    if (target->op == OP_JUMP) {
+      at->jump += 1 + target->jump;
+    } else if (at->op == OP_JUMP && target->op >= OP_RETURN && target->op <= OP_END_RULE) {
+      *at = *target;
+    }
+  }
+}
+
+static void generate_body(Generator *g, const Routine *routine, const Node *body, uint32_t locals) {
   g->routine = routine;
   g->place = routine->place;
-  g->frame = g->top = routine->locals;
-  g->returns = g->failures = 0;
+  g->frame = g->top = locals;
+  g->failures = g->spender = 0;
   if (routine->kind == ROUTINE_ACTION) {
-    generate_action(g, routine);
-  } else {
-    statement(g, routine->body);
-    land(g, g->failures);
-    emit(g,
-         routine->kind == ROUTINE_RULE        ? OP_END_RULE
-         : routine->kind == ROUTINE_PURE_RULE ? OP_PASS
-                                              : OP_RETURN,
-         0, 0, 0, 0);
+    generate_action(g, routine, body);
+    return;
+  }
+  statement(g, body);
+  land(g, g->failures);
+  emit(g,
+       routine->kind == ROUTINE_RULE        ? OP_END_RULE
+       : routine->kind == ROUTINE_PURE_RULE ? OP_PASS
+                                            : OP_RETURN,
+       0, 0, 0, 0);
+}
+
+static void generate_routine(Generator *g, Routine *routine) {
+  Pack *pack = g->pack;
+  uint32_t calls = g->calls.count;
+  routine->entry = pack->code.count;
+  if (routine->fast_body) {
+    generate_body(g, routine, routine->fast_body, routine->fast_locals);
+  }
+  if (!routine->fast_body || (g->frame > MAX_REGISTERS && !is_full(g))) {
+    pack->code.count = pack->places.count = routine->entry;
+    g->calls.count = calls;
+    generate_body(g, routine, routine->body, routine->locals);
+  }
+  if (!is_full(g)) {
+    shorten_jumps(pack->code.items + routine->entry, pack->code.items + pack->code.count);
   }
   if (pack->code.count > most_code(pack)) {
     ct_error(&pack->diagnostics, routine->place, "the pack passes %d instructions here", MAX_CODE);
@@ -524,7 +620,7 @@ static void generate_routine(Generator *g, Routine *routine) {
     pack->code.items[i].frame = (uint8_t)g->frame;
     pack->code.items[i].is_last = i + 1 == pack->code.count;
   }
-  routine->body = NULL;
+  routine->body = routine->fast_body = NULL;
 }
 
 void ct_generate(Pack *pack, Routine **routines, uint32_t count, Arena *scratch) {

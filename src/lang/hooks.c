@@ -137,6 +137,7 @@ static void add_rule(Checker *checker, Kind *kind, const Rule *rule, const Part 
                .zones = rule->zones,
                .keys = rule->keys,
                .rule = rule,
+               .routine = rule->routine,
                .carrier = kind,
                .through = part};
   /* The last modifier to set a value wins, so there the highest priority goes last. */

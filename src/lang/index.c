@@ -85,7 +85,7 @@ static void subscribe(Checker *checker, Kind *kind) {
   EACH_OF(Hook *, at, kind->hooks, checker) {
     const Hook *hook = *at;
     if (!hook->channel) {
-      kind->self_topics |= (uint64_t)1 << (hook->topic & 63);
+      kind->self_topics |= (uint64_t)1 << checker->pack->topics.items[hook->topic].self_bit;
       (void)PUSH(checker->keep, kind->self_hooks, hook);
     } else if (!hook->is_crowded || !subscribes(kind, hook->channel)) {
       Subscription subscription = {.zones = hook->zones, .channel = hook->channel, .hook = hook->id};
@@ -109,6 +109,10 @@ void ct_build_index(Checker *checker) {
   checker->heap_size = 1 + pack->kinds.count * WORDS_OF(Census);
   EACH_KIND(kind, checker) {
     index_kind(checker, *kind);
+  }
+  uint32_t self_topics = 0;
+  EACH_OF(Topic, topic, pack->topics, checker) {
+    topic->self_bit = topic->self_slots ? self_topics++ % 64 : 0;
   }
   EACH_KIND(kind, checker) {
     if (ct_is_concrete(*kind)) {

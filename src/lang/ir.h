@@ -18,15 +18,16 @@ typedef enum {
   NODE_AND,
   NODE_OR,
   NODE_NOT,
-  NODE_IF,    /* if a then b else c, as a statement or a value */
-  NODE_LIST,  /* [a...], where an item that is a list is spliced in */
-  NODE_RANGE, /* a..b */
-  NODE_WHERE, /* The items of a for which b holds, each put in the local numbered value. */
-  NODE_FOLD,  /* The Fold `op` of b over the items of a, likewise. */
-  NODE_BLOCK, /* a..., with the value of the last */
-  NODE_STORE, /* The local numbered value = a */
-  NODE_FOR,   /* b for each item of a, put in the local numbered value */
-  NODE_WHILE, /* while a b */
+  NODE_INLINED, /* a, the body of a call, in which `return` gives this node its value */
+  NODE_IF,      /* if a then b else c, as a statement or a value */
+  NODE_LIST,    /* [a...], where an item that is a list is spliced in */
+  NODE_RANGE,   /* a..b */
+  NODE_WHERE,   /* The items of a for which b holds, each put in the local numbered value. */
+  NODE_FOLD,    /* The Fold `op` of b over the items of a, likewise. */
+  NODE_BLOCK,   /* a..., with the value of the last */
+  NODE_STORE,   /* The local numbered value = a */
+  NODE_FOR,     /* b for each item of a, put in the local numbered value */
+  NODE_WHILE,   /* while a b */
   NODE_BREAK,
   NODE_CONTINUE,
   NODE_RETURN,   /* return a */
@@ -59,6 +60,16 @@ struct Node {
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a declared name.
 #define EACH_NODE(item, first) for (Node *item = (first); item; item = item->next)
+
+/* Whether `a` is the first of several. */
+static inline bool ct_has_items(const Node *node) {
+  return node->kind == NODE_SPREAD || node->kind == NODE_CALL || node->kind == NODE_LIST || node->kind == NODE_BLOCK;
+}
+
+/* Whether it is a constant that fits in an instruction, with room to add 1. */
+static inline bool ct_is_small(const Node *node) {
+  return node->kind == NODE_CONSTANT && node->value > INT32_MIN && node->value < INT32_MAX;
+}
 
 /* Appends the routines' bytecode to the pack's, and sets their entries. */
 void ct_generate(Pack *pack, Routine **routines, uint32_t count, Arena *scratch);

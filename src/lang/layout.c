@@ -102,4 +102,8 @@ void ct_lay_out_records(Checker *checker) {
   pack->handle_counters = checker->heap_size;
   pack->game = pack->handle_counters + pack->most_players + 1;
   pack->first_player = pack->game + ct_kind(checker, KIND_GAME)->size;
+  for (uint32_t seat = 0; seat < pack->most_players; seat++) {
+    pack->players =
+        ct_add_to_pool(checker, pack->players, pack->first_player + seat * ct_kind(checker, KIND_PLAYER)->size);
+  }
 }

@@ -106,7 +106,7 @@ Node *ct_block(Checker *checker, Type type, Nodes nodes, Place place) {
   return node;
 }
 
-static bool fold(Opcode op, Word a, Word b, Word *result) {
+bool ct_fold(Opcode op, Word a, Word b, Word *result) {
   switch (op) {
   case OP_ADD:
     return ct_add(a, b, result);
@@ -134,7 +134,7 @@ Node *ct_arithmetic(Checker *checker, Opcode op, Node *a, Node *b, Place place) 
     node->place = place;
     return node;
   }
-  if (!fold(op, a->value, b->value, &result)) {
+  if (!ct_fold(op, a->value, b->value, &result)) {
     return ct_reject(checker, place, b->value == 0 ? "this divides by zero" : "this overflows a 64-bit integer");
   }
   return ct_constant(checker, INT_TYPE, result, a->place);

@@ -203,7 +203,10 @@ struct Routine {
   uint32_t entry;
   Action *action;
   Routine *keyed; /* Of a rule whose values are probed: just the clauses that the dispatch index tests, if any. */
-  Node *body;     /* Only while compiling. */
+  Node *body;     /* Only while compiling, like the next three, which the optimiser sets. */
+  Node *fast_body;
+  uint32_t fast_locals;
+  uint32_t size;
 };
 
 /* The clauses of a predicate that the dispatch index tests, so that the bytecode need not. */
@@ -249,6 +252,7 @@ typedef struct {
   const Rule *rule;
   const Kind *carrier;
   const Part *through;
+  Routine *routine; /* Only while compiling: the rule's, or a copy made for the mechanic's arguments. */
 } Hook;
 
 typedef struct {
@@ -269,7 +273,7 @@ struct Kind {
   uint32_t order; /* In a walk of the tree of kinds, where it and those below it take `span` places. */
   uint32_t span;
   uint32_t size;
-  uint64_t self_topics; /* Bit (topic mod 64) is set for each of self_hooks. */
+  uint64_t self_topics; /* The self_bit of the topic of each of self_hooks. */
   VECTOR(const Hook *) self_hooks;
   VECTOR(Subscription) subscriptions;
   VECTOR(ZoneDeclaration *) zones;
@@ -298,6 +302,7 @@ typedef struct {
   bool is_heard;
   uint8_t self_slots; /* A bit for each field that some hook compares with self, and below, with a constant. */
   uint8_t key_slots;
+  uint8_t self_bit; /* Its bit in the self_topics of kinds. Only past 64 such topics do some share one. */
   uint32_t channel; /* The hooks that have neither key. */
   const EventType *event;
 } Topic;
@@ -422,6 +427,7 @@ struct cantrip_pack {
   VECTOR(Instruction) code;
   VECTOR(Place) places; /* One for each instruction. */
   Probing probing;
+  bool is_unoptimised; /* For the test that the optimiser changes nothing. */
   VECTOR(Probe) probes;
   KeyEntry *keys;
   uint32_t key_mask;
@@ -429,6 +435,7 @@ struct cantrip_pack {
   uint32_t handle_counters;
   uint32_t game;
   uint32_t first_player;
+  Word players; /* The list of the most players that a match can have. */
 };
 typedef struct cantrip_pack Pack;
 
