@@ -7,40 +7,44 @@ typedef struct {
   bool around_step;
 } Search;
 
-static void join(Match *match, uint32_t offset, uint32_t channel) {
+enum { WRITES_TO_JOIN = 4 };
+
+/* The latest to join goes last, which is nearly the order that listeners run in. */
+static inline void join(const Match *match, Pen *pen, uint32_t offset, uint32_t channel) {
   Link *link = ct_link(match, offset);
-  uint32_t next = ct_link(match, channel)->next;
-  if (ct_log(match, link)) {
-    link->previous = channel;
-    link->next = next;
-  }
-  ct_put(match, &ct_link(match, channel)->next, offset);
-  if (next) {
-    ct_put(match, &ct_link(match, next)->previous, offset);
-  }
+  Link *head = ct_link(match, channel);
+  uint32_t last = head->previous ? head->previous : channel;
+  ct_pen_put(pen, &link->previous, last);
+  ct_pen_put(pen, &link->next, 0);
+  ct_pen_put(pen, &ct_link(match, last)->next, offset);
+  ct_pen_put(pen, &head->previous, offset);
 }
 
-static void leave(Match *match, Link *link) {
-  ct_put(match, &ct_link(match, link->previous)->next, link->next);
-  if (link->next) {
-    ct_put(match, &ct_link(match, link->next)->previous, link->previous);
-  }
-  ct_put(match, &link->previous, 0);
+static inline void leave(const Match *match, Pen *pen, Link *link, uint32_t channel) {
+  ct_pen_put(pen, &ct_link(match, link->previous)->next, link->next);
+  ct_pen_put(pen, &ct_link(match, link->next ? link->next : channel)->previous, link->previous);
+  ct_pen_put(pen, &link->previous, 0);
 }
 
-static void subscribe_one(Match *match, uint32_t record, uint64_t place_bit, bool may_leave) {
+static inline void subscribe_one(Match *match, uint32_t record, uint64_t place_bit, bool may_leave) {
   const Kind *kind = ct_kind_of(match, record);
+  const Subscription *subscription = kind->subscriptions.items;
+  uint32_t count = kind->subscriptions.count;
+  Pen pen;
+  if (!count || !ct_take_pen(match, &pen, count * WRITES_TO_JOIN)) {
+    return;
+  }
   place_bit = ct_record(match, record)->gone ? 0 : place_bit;
-  for (uint32_t i = 0; i < kind->subscriptions.count; i++) {
-    const Subscription *subscription = &kind->subscriptions.items[i];
+  for (; count > 0; count--, subscription++) {
     Link *link = ct_link(match, record + subscription->link);
     bool belongs = subscription->zones & place_bit;
     if (belongs && !link->previous) {
-      join(match, record + subscription->link, subscription->channel);
+      join(match, &pen, record + subscription->link, subscription->channel);
     } else if (!belongs && link->previous && may_leave) {
-      leave(match, link);
+      leave(match, &pen, link, subscription->channel);
     }
   }
+  ct_put_pen_down(match, &pen);
 }
 
 void ct_subscribe(Match *match, uint32_t record, bool may_leave) {
@@ -76,7 +80,8 @@ void ct_end_step(Match *match) {
     uint32_t offset = (uint32_t)(step->items[i] >> 32);
     const Record *record = ct_record(match, offset);
     bool is_mechanic = record->bearer != offset;
-    if (!is_mechanic || record->number) {
+    if (is_mechanic ? record->number
+                    : record->gone || record->chain || ct_kind_of(match, offset)->zoned_subscriptions) {
       ct_subscribe(match, offset, true);
     }
     if (is_mechanic && record->gone) {
@@ -102,37 +107,48 @@ static bool listened_before_step(const Match *match, const Hook *hook, uint32_t 
          (record == bearer || place_before_step(match, record, 0) != WAS_NOT_THERE);
 }
 
-static inline void consider(const Search *search, const Hook *hook, uint32_t holder) {
-  Match *match = search->match;
-  uint32_t offset = holder + hook->part;
+static inline bool listens(const Match *match, const Hook *hook, uint32_t offset, bool around_step) {
   const Record *record = ct_record(match, offset);
   const Entity *bearer = ct_entity(match, record->bearer);
-  const Keys *keys = &hook->keys;
-  if (keys->self_slot >= 0 && search->fields[keys->self_slot] != record->bearer) {
-    return;
-  }
-  if (keys->slot >= 0 &&
-      search->fields[keys->slot] != (keys->offset ? ct_heap(match)[offset + keys->offset] : keys->value)) {
-    return;
-  }
-  bool listens = hook->zones >> bearer->place & 1 && !record->gone && !bearer->record.gone;
-  if (!listens && !(search->around_step && listened_before_step(match, hook, offset, record->bearer))) {
-    return;
-  }
+  return (hook->zones >> bearer->place & 1 && !record->gone && !bearer->record.gone) ||
+         (around_step && listened_before_step(match, hook, offset, record->bearer));
+}
+
+static inline void add_listener(Match *match, const Hook *hook, uint32_t record, Word bearer_id) {
   Words *listeners = &match->areas[AREA_LISTENERS];
   if (ct_make_room(match, AREA_LISTENERS, WORDS_OF(Pair))) {
-    listeners->items[listeners->count++] = (Word)hook->rank << 48 | bearer->record.id >> 32;
-    listeners->items[listeners->count++] = (Word)hook->id << 32 | offset;
+    Word *pair = listeners->items + listeners->count;
+    listeners->count += WORDS_OF(Pair);
+    pair[0] = (Word)hook->rank << 48 | bearer_id >> 32;
+    pair[1] = (Word)hook->id << 32 | record;
   }
 }
 
-static void search_entity(const Search *search, uint32_t topic, int slot) {
+static inline bool has_key(const Search *search, const Hook *hook, uint32_t record) {
+  const Keys *keys = &hook->keys;
+  return keys->slot < 0 ||
+         search->fields[keys->slot] == (keys->offset ? ct_heap(search->match)[record + keys->offset] : keys->value);
+}
+
+static inline void consider(const Search *search, const Hook *hook, uint32_t holder) {
+  Match *match = search->match;
+  uint32_t offset = holder + hook->part;
+  uint32_t bearer = ct_record(match, holder)->bearer;
+  if ((hook->keys.self_slot < 0 || search->fields[hook->keys.self_slot] == bearer) && has_key(search, hook, offset) &&
+      listens(match, hook, offset, search->around_step)) {
+    add_listener(match, hook, offset, ct_record(match, bearer)->id);
+  }
+}
+
+static inline void search_entity(const Search *search, uint32_t topic, uint32_t bit, int slot) {
   const Match *match = search->match;
   for (uint32_t at = (uint32_t)search->fields[slot]; at; at = ct_record(match, at)->chain) {
     const Kind *kind = ct_kind_of(match, at);
-    for (uint32_t i = 0;
-         kind->self_topics >> match->pack->topics.items[topic].self_bit & 1 && i < kind->self_hooks.count; i++) {
-      const Hook *hook = kind->self_hooks.items[i];
+    if (!(kind->self_topics >> bit & 1)) {
+      continue;
+    }
+    for (uint32_t i = kind->self_starts[bit]; i < kind->self_starts[bit + 1]; i++) {
+      const Hook *hook = kind->self_hooks[i];
       if (hook->topic == topic && hook->keys.self_slot == slot) {
         consider(search, hook, at);
       }
@@ -143,19 +159,23 @@ static void search_entity(const Search *search, uint32_t topic, int slot) {
 /* `hook` is NULL unless the channel is one that a crowd of hooks share. */
 static void search_channel(const Search *search, uint32_t channel, const Hook *hook) {
   Match *match = search->match;
-  uint32_t start = match->areas[AREA_LISTENERS].count;
   for (uint32_t at = ct_link(match, channel)->next; at; at = ct_link(match, at)->next) {
     const Link *link = ct_link(match, at);
     consider(search, hook ? hook : match->pack->hooks.items[link->hook], at - link->distance);
   }
-  /* The latest to join comes first in a channel, and the reverse of that is nearly the order wanted. */
-  for (uint32_t end = match->areas[AREA_LISTENERS].count; start + WORDS_OF(Pair) < end; start += WORDS_OF(Pair)) {
-    end -= WORDS_OF(Pair);
-    Pair *first = (Pair *)(match->areas[AREA_LISTENERS].items + start);
-    Pair *last = (Pair *)(match->areas[AREA_LISTENERS].items + end);
-    Pair pair = *first;
-    *first = *last;
-    *last = pair;
+}
+
+/* Outside a step, all who are in a topic's own channel are in their zones, and none is keyed on self. */
+static inline void search_settled_channel(const Search *search, uint32_t channel) {
+  Match *match = search->match;
+  Hook *const *hooks = match->pack->hooks.items;
+  for (uint32_t at = ct_link(match, channel)->next; at; at = ct_link(match, at)->next) {
+    const Link *link = ct_link(match, at);
+    const Hook *hook = hooks[link->hook];
+    uint32_t record = at - link->distance + hook->part;
+    if (!ct_record(match, record)->gone && has_key(search, hook, record)) {
+      add_listener(match, hook, record, ct_record(match, ct_record(match, record)->bearer)->id);
+    }
   }
 }
 
@@ -181,23 +201,35 @@ static uint32_t zone_rank(Match *match, uint32_t entity) {
   return place < UINT16_MAX ? (uint32_t)place : UINT16_MAX;
 }
 
+/* Copies of one mechanic on one entity go by age, and not by address. */
+static inline bool runs_before(const Match *match, Pair a, Pair b) {
+  if (a.key != b.key) {
+    return a.key < b.key;
+  }
+  return a.value >> 32 != b.value >> 32
+             ? a.value < b.value
+             : ct_record(match, (uint32_t)a.value)->id < ct_record(match, (uint32_t)b.value)->id;
+}
+
 static void put_in_order(Match *match, const EventType *event, const Word *fields, Pair *pairs, uint32_t count) {
+  enum { FEW = 12 };
   for (uint32_t i = 0; event && event->order != ORDER_AGE && i < count; i++) {
     uint32_t entity = ct_record(match, (uint32_t)pairs[i].value)->bearer;
     pairs[i].key |=
         (Word)(event->order == ORDER_SEAT ? seat_rank(match, event, fields, entity) : zone_rank(match, entity)) << 32;
   }
-  ct_sort_pairs(pairs, count);
-  /* Copies of one mechanic on one entity have been sorted by address, and must go by age. */
+  bool is_nearly_sorted = count <= FEW;
   for (uint32_t i = 1; i < count; i++) {
-    Pair pair = pairs[i];
-    uint32_t at = i;
-    for (; at > 0 && pairs[at - 1].key == pair.key && pairs[at - 1].value >> 32 == pair.value >> 32 &&
-           ct_record(match, (uint32_t)pairs[at - 1].value)->id > ct_record(match, (uint32_t)pair.value)->id;
-         at--) {
-      pairs[at] = pairs[at - 1];
+    if (runs_before(match, pairs[i], pairs[i - 1]) && !is_nearly_sorted) {
+      ct_sort_pairs(pairs, count);
+      is_nearly_sorted = true;
+      i = 1;
     }
-    pairs[at] = pair;
+    for (uint32_t at = i; at > 0 && runs_before(match, pairs[at], pairs[at - 1]); at--) {
+      Pair pair = {pairs[at].key, pairs[at].value};
+      pairs[at] = (Pair){pairs[at - 1].key, pairs[at - 1].value};
+      pairs[at - 1] = pair;
+    }
   }
 }
 
@@ -208,14 +240,16 @@ uint32_t ct_gather(Match *match, uint32_t topic, const Word *fields, bool around
   uint32_t start = listeners->count;
   for (uint32_t slot = 0; (entry->self_slots | entry->key_slots) >> slot; slot++) {
     if (entry->self_slots >> slot & 1) {
-      search_entity(&search, topic, (int)slot);
+      search_entity(&search, topic, entry->self_bit, (int)slot);
     }
     if (entry->key_slots >> slot & 1) {
       search_key(&search, topic, slot);
     }
   }
-  if (entry->channel && ct_link(match, entry->channel)->next) {
+  if (entry->channel && match->areas[AREA_STEP].count) {
     search_channel(&search, entry->channel, NULL);
+  } else if (entry->channel) {
+    search_settled_channel(&search, entry->channel);
   }
   if (listeners->count - start > WORDS_OF(Pair)) {
     put_in_order(match, entry->event, fields, (Pair *)(listeners->items + start),

@@ -91,13 +91,6 @@ void ct_locate_fault(Match *match, uint32_t address) {
   }
 }
 
-bool ct_require(Match *match, Word value, const char *what) {
-  if (!value) {
-    ct_fault(match, "%s is none", what);
-  }
-  return value != 0;
-}
-
 void ct_spend_all_steps(Match *match) {
   ct_fault(match, "the command made more than %d calls and loop passes", MAX_STEPS);
 }

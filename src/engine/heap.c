@@ -17,9 +17,8 @@ bool ct_grow_area(Match *match, Area area, size_t more) {
   return true;
 }
 
-/* Once this has failed it goes on failing, so that no later write is made on top of a missing one. */
-bool ct_grow_undo(Match *match) {
-  if (match->status == CANTRIP_NO_MEMORY || !RESERVE(&match->allocator, match->undo, 1)) {
+bool ct_grow_undo(Match *match, uint32_t more) {
+  if (match->status == CANTRIP_NO_MEMORY || !RESERVE(&match->allocator, match->undo, more)) {
     ct_run_out_of_memory(match);
     return false;
   }
@@ -28,8 +27,7 @@ bool ct_grow_undo(Match *match) {
 
 void ct_undo(Match *match) {
   while (match->undo.count > match->undo_start) {
-    const Undo *undo = &match->undo.items[--match->undo.count];
-    memcpy(ct_heap(match) + undo->offset, &undo->old, sizeof(Word));
+    ct_restore(match, &match->undo.items[--match->undo.count]);
   }
 }
 
@@ -51,7 +49,10 @@ static uint32_t take_space(Match *match, const Kind *kind) {
   if (offset) {
     Record *record = ct_record(match, offset);
     ct_put(match, &ct_census(match, kind->id)->free, record->chain);
-    return ct_log(match, &record->id) && ct_log(match, &record->chain) ? offset : 0;
+    /* These two are all that a free record holds, so they are all that undoing must bring back. */
+    ct_put_word(match, &record->id, 0);
+    ct_put(match, &record->chain, 0);
+    return match->status == CANTRIP_OK ? offset : 0;
   }
   if (!ct_make_room(match, AREA_HEAP, kind->size)) {
     return 0;

@@ -99,9 +99,10 @@ typedef struct {
   Word arguments[MAX_ARGUMENTS]; /* For ticks, the first is how many. */
 } Move;
 
+/* The log is kept in half words, the size of most writes. Reading a whole word just after one would stall. */
 typedef struct {
-  uint32_t offset;
-  Word old;
+  uint32_t offset; /* In bytes. */
+  uint32_t old;
 } Undo;
 
 /* The way back from a paused match to its last unpaused state. The undo log is kept for as long as there is one. */
@@ -162,7 +163,7 @@ struct cantrip_match {
   int nesting;
   Word last_event;
   uint32_t immediate_start;
-  uint32_t fresh; /* Records from here on are new, so that undoing the command needs no log of them. */
+  uint32_t fresh; /* The size of the heap when the command began. */
   VECTOR(Undo) undo;
   uint32_t undo_start; /* What lies before this in the log belongs to the trail. */
   bool is_watched;
@@ -332,7 +333,7 @@ cantrip_status ct_fail(Match *match, cantrip_status status, const char *format, 
 /* ---- heap.c: memory that can be undone ---- */
 
 bool ct_grow_area(Match *match, Area area, size_t more);
-bool ct_grow_undo(Match *match);
+bool ct_grow_undo(Match *match, uint32_t more);
 
 static inline bool ct_make_room(Match *match, Area area, size_t more) {
   return match->areas[area].count + more <= match->areas[area].capacity || ct_grow_area(match, area, more);
@@ -344,31 +345,60 @@ static inline void ct_push(Match *match, Area area, Word word) {
   }
 }
 
-/* Logs the word that holds the address. If this returns false, the word must not be written. */
-static inline bool ct_log(Match *match, const void *address) {
-  uint32_t offset = (uint32_t)((size_t)((const char *)address - (const char *)ct_heap(match)) / sizeof(Word));
-  if (offset >= match->fresh) {
-    return true;
-  }
-  if (UNLIKELY(match->undo.count == match->undo.capacity) && !ct_grow_undo(match)) {
+/* Makes several logged writes for one test of the log's size. Nothing else may write to the heap until it is put down.
+ */
+typedef struct {
+  const char *heap;
+  Undo *next;
+} Pen;
+
+/* If this returns false, nothing may be written. */
+static inline bool ct_take_pen(Match *match, Pen *pen, uint32_t half_words) {
+  if (UNLIKELY(match->undo.capacity - match->undo.count < half_words) && !ct_grow_undo(match, half_words)) {
     return false;
   }
-  Undo *undo = &match->undo.items[match->undo.count++];
-  undo->offset = offset;
-  memcpy(&undo->old, ct_heap(match) + offset, sizeof(Word));
+  *pen = (Pen){(const char *)ct_heap(match), match->undo.items + match->undo.count};
   return true;
 }
 
+static inline void ct_put_pen_down(Match *match, const Pen *pen) {
+  match->undo.count = (uint32_t)(pen->next - match->undo.items);
+}
+
+static inline void ct_pen_log(Pen *pen, const void *address) {
+  pen->next->offset = (uint32_t)((const char *)address - pen->heap);
+  memcpy(&pen->next++->old, address, sizeof(uint32_t));
+}
+
+static inline void ct_pen_put(Pen *pen, uint32_t *address, uint32_t value) {
+  ct_pen_log(pen, address);
+  *address = value;
+}
+
+static inline void ct_pen_put_word(Pen *pen, Word *address, Word value) {
+  ct_pen_log(pen, address);
+  ct_pen_log(pen, (const char *)address + sizeof(uint32_t));
+  *address = value;
+}
+
 static inline void ct_put(Match *match, uint32_t *address, uint32_t value) {
-  if (ct_log(match, address)) {
-    *address = value;
+  Pen pen;
+  if (ct_take_pen(match, &pen, 1)) {
+    ct_pen_put(&pen, address, value);
+    ct_put_pen_down(match, &pen);
   }
 }
 
 static inline void ct_put_word(Match *match, Word *address, Word value) {
-  if (ct_log(match, address)) {
-    *address = value;
+  Pen pen;
+  if (ct_take_pen(match, &pen, 2)) {
+    ct_pen_put_word(&pen, address, value);
+    ct_put_pen_down(match, &pen);
   }
+}
+
+static inline void ct_restore(Match *match, const Undo *undo) {
+  memcpy((char *)ct_heap(match) + undo->offset, &undo->old, sizeof undo->old);
 }
 
 /* Returns a record in no zone and no channel, or 0. It may move the heap. */
@@ -529,7 +559,12 @@ NATIVES(NATIVE_PROTOTYPE)
 #define NATIVE(name, a, b, c) Word ct_native_##name(Match *match, Word a, Word b, Word c)
 
 /* Returns false, after a fault, if the value is none. */
-bool ct_require(Match *match, Word value, const char *what);
+static inline bool ct_require(Match *match, Word value, const char *what) {
+  if (UNLIKELY(!value)) {
+    ct_fault(match, "%s is none", what);
+  }
+  return value != 0;
+}
 
 void ct_ask(Match *match, const Word *arguments, int flags);
 bool ct_is_waiting(const Match *match);

@@ -1,7 +1,7 @@
 /* Lists the moves on offer, and finds which of them the vetoes block. */
 #include "engine/space.h"
 
-static Move *add_move(Match *match, MoveKind kind, uint32_t seat) {
+static inline Move *add_move(Match *match, MoveKind kind, uint32_t seat) {
   if (UNLIKELY(match->moves.count == MAX_MOVES)) {
     ct_fault(match, "more than %d moves are on offer", MAX_MOVES);
     return NULL;
@@ -19,8 +19,7 @@ static Move *add_move(Match *match, MoveKind kind, uint32_t seat) {
 }
 
 void ct_offer(Match *match, uint32_t action, const Word *arguments, uint32_t count) {
-  uint32_t seat = ct_seat(match, arguments[0]);
-  Move *move = seat && (!match->offered_to || seat == match->offered_to) ? add_move(match, MOVE_ACTION, seat) : NULL;
+  Move *move = add_move(match, MOVE_ACTION, ct_seat(match, arguments[0]));
   if (move) {
     move->id = action;
     for (uint32_t i = 0; i < count; i++) {

@@ -19,16 +19,28 @@ static bool passes(Match *match, const Routine *test, int viewer, uint32_t holde
 
 /* Where not even the number of hidden entities is known, one that arrives unseen must not use up a handle. If it comes
  * into sight later, it goes by its definition's name alone. */
-static void give_handle(Match *match, uint32_t entity, uint32_t index) {
+static bool arrives_unseen(Match *match, uint32_t entity, uint32_t index) {
   uint32_t zone = ct_entity(match, entity)->zone;
-  const ZoneDeclaration *declaration = ct_declaration_of(match, zone);
-  Word *counter = ct_heap(match) + match->pack->handle_counters + index;
-  bool is_secret = declaration->uncounted && declaration->sight.test &&
-                   !passes(match, declaration->sight.test, (int)index, ct_zone(match, zone)->holder, entity);
-  if (!is_secret) {
-    ct_put_word(match, counter, *counter % INT32_MAX + 1);
+  return !passes(match, ct_declaration_of(match, zone)->sight.test, (int)index, ct_zone(match, zone)->holder, entity);
+}
+
+static inline void give_handles(Match *match, uint32_t entity, uint32_t viewers, const ZoneDeclaration *declaration) {
+  uint32_t secret = 0;
+  Pen pen;
+  for (uint32_t index = 0; UNLIKELY(declaration->uncounted) && declaration->sight.test && viewers >> index; index++) {
+    secret |= (uint32_t)(viewers >> index & 1 && arrives_unseen(match, entity, index)) << index;
   }
-  ct_put(match, &ct_handles(match, entity)[index], is_secret ? 0 : (uint32_t)*counter);
+  if (!ct_take_pen(match, &pen, 2 * (MAX_PLAYERS + 1))) {
+    return;
+  }
+  for (; viewers; viewers &= viewers - 1) {
+    int index = __builtin_ctz(viewers);
+    uint32_t *counter = (uint32_t *)(ct_heap(match) + match->pack->handle_counters) + index;
+    uint32_t handle = secret >> index & 1 ? 0 : *counter == INT32_MAX ? 1 : *counter + 1;
+    ct_pen_put(&pen, counter, handle ? handle : *counter);
+    ct_pen_put(&pen, &ct_handles(match, entity)[index], handle);
+  }
+  ct_put_pen_down(match, &pen);
 }
 
 void ct_update_sight_for(Match *match, uint32_t offset, uint32_t owner, bool anew) {
@@ -42,17 +54,15 @@ void ct_update_sight_for(Match *match, uint32_t offset, uint32_t owner, bool ane
     seen &= ct_entity(match, ct_zone(match, entity->zone)->holder)->seen;
   }
   uint32_t gained = anew ? seen : seen & ~entity->seen;
-  for (uint32_t viewer = 0; gained >> viewer; viewer++) {
-    if (gained >> viewer & 1) {
-      give_handle(match, offset, viewer);
-    }
+  if (gained) {
+    give_handles(match, offset, gained, ct_declaration_of(match, entity->zone));
   }
   if (seen != entity->seen) {
     ct_put(match, &entity->seen, seen);
   }
   /* Or it could be recognised by what it holds. */
-  const Kind *kind = ct_kind_of(match, offset);
-  for (uint32_t i = 0; anew && i < kind->zones.count && match->status == CANTRIP_OK; i++) {
+  const Kind *kind = anew ? ct_kind_of(match, offset) : NULL;
+  for (uint32_t i = 0; kind && i < kind->zones.count && match->status == CANTRIP_OK; i++) {
     EACH_IN_ZONE(inner, match, offset + kind->zones.items[i]->offset) {
       ct_update_sight(match, inner, true);
     }

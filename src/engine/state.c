@@ -77,47 +77,54 @@ NATIVE(set, record, id, value) {
   return 0;
 }
 
-static void take_out(Match *match, uint32_t offset) {
-  const Entity *entity = ct_entity(match, offset);
+enum { WRITES_TO_TAKE_OUT = 3, WRITES_TO_PUT_IN = 7 };
+
+static inline void take_out(const Match *match, Pen *pen, const Entity *entity) {
   if (entity->zone) {
     Zone *zone = ct_zone(match, entity->zone);
-    ct_put(match, entity->previous ? &ct_entity(match, entity->previous)->next : &zone->first, entity->next);
-    ct_put(match, entity->next ? &ct_entity(match, entity->next)->previous : &zone->last, entity->previous);
-    ct_put(match, &zone->count, zone->count - 1);
+    uint32_t previous = entity->previous;
+    uint32_t next = entity->next;
+    ct_pen_put(pen, previous ? &ct_entity(match, previous)->next : &zone->first, next);
+    ct_pen_put(pen, next ? &ct_entity(match, next)->previous : &zone->last, previous);
+    ct_pen_put(pen, &zone->count, zone->count - 1);
   }
 }
 
-/* Returns the place that the entity takes, which is the nearest one to that asked for. */
-static Word put_in(Match *match, uint32_t offset, uint32_t zone_offset, Word place) {
+/* Takes the entity out of any zone that it is in. Returns its new place, which is the nearest to that asked for. */
+static inline Word put_in(Match *match, uint32_t offset, uint32_t zone_offset, Word place) {
   Entity *entity = ct_entity(match, offset);
   Zone *zone = ct_zone(match, zone_offset);
+  Pen pen;
+  if (!ct_take_pen(match, &pen, WRITES_TO_TAKE_OUT + WRITES_TO_PUT_IN)) {
+    return 0;
+  }
+  take_out(match, &pen, entity);
   place = place < 0 ? 0 : place > zone->count ? zone->count : place;
   uint32_t next = place == zone->count ? 0 : zone->first;
   for (Word i = 0; next && i < place; i++) {
     next = ct_entity(match, next)->next;
   }
-  if (next && place >= 8) {
-    ct_spend(match, (uint64_t)place / 8);
-  }
   uint32_t *before_next = next ? &ct_entity(match, next)->previous : &zone->last;
   uint32_t previous = *before_next;
-  if (ct_log(match, &entity->zone) && ct_log(match, &entity->previous)) {
-    entity->zone = zone_offset;
-    entity->place = zone->place;
-    entity->previous = previous;
-    entity->next = next;
+  ct_pen_put(&pen, &entity->zone, zone_offset);
+  ct_pen_put(&pen, &entity->place, zone->place);
+  ct_pen_put(&pen, &entity->previous, previous);
+  ct_pen_put(&pen, &entity->next, next);
+  ct_pen_put(&pen, previous ? &ct_entity(match, previous)->next : &zone->first, offset);
+  ct_pen_put(&pen, before_next, offset);
+  ct_pen_put(&pen, &zone->count, zone->count + 1);
+  ct_put_pen_down(match, &pen);
+  if (UNLIKELY(next && place >= 8)) {
+    ct_spend(match, (uint64_t)place / 8);
   }
-  ct_put(match, previous ? &ct_entity(match, previous)->next : &zone->first, offset);
-  ct_put(match, before_next, offset);
-  ct_put(match, &zone->count, zone->count + 1);
   return place;
 }
 
-static bool accepts(Match *match, uint32_t zone, const Kind *kind) {
+static inline bool accepts(Match *match, uint32_t zone, const Kind *kind) {
   const ZoneDeclaration *declaration = ct_declaration_of(match, zone);
-  if (kind->sort != SORT_DEFINITION || !ct_kind_is(kind, declaration->holds)) {
+  if (UNLIKELY(kind->sort != SORT_DEFINITION || !ct_kind_is(kind, declaration->holds))) {
     ct_fault(match, "the zone '%s' cannot hold %s", declaration->name, kind->name);
-  } else if (ct_record(match, ct_zone(match, zone)->holder)->gone) {
+  } else if (UNLIKELY(ct_record(match, ct_zone(match, zone)->holder)->gone)) {
     ct_fault(match, "the zone '%s' has been destroyed with its holder", declaration->name);
   }
   return match->status == CANTRIP_OK;
@@ -130,7 +137,8 @@ static bool lies_within(const Match *match, uint32_t zone, uint32_t entity) {
   return zone != 0;
 }
 
-static bool depends_on_predicate(const Match *match, uint32_t zone) {
+static inline bool depends_on_predicate(const Match *match, uint32_t zone) {
+  zone = match->pack->has_zone_seen_if ? zone : 0;
   while (zone && ct_declaration_of(match, zone)->sight.audience != SEEN_IF) {
     zone = ct_entity(match, ct_zone(match, zone)->holder)->zone;
   }
@@ -156,19 +164,22 @@ void ct_move(Match *match, uint32_t offset, uint32_t zone, Word place) {
   if (UNLIKELY(match->is_watched)) {
     ct_note_subject(match, offset);
   }
-  take_out(match, offset);
   Word fields[] = {offset, from, zone, put_in(match, offset, zone, place)};
   if (match->status != CANTRIP_OK) {
     return;
   }
-  ct_subscribe(match, offset, !is_heard);
+  if (kind->zoned_subscriptions || entity->record.chain) {
+    ct_subscribe(match, offset, !is_heard);
+  }
   /* The new owner may see the entity in its new zone, so the move's event must already count on that. */
   uint32_t owner = ct_owner(match, ct_zone(match, zone)->holder);
   ct_update_sight_for(match, offset, owner ? owner : ct_owner(match, offset),
                       depends_on_predicate(match, from) || depends_on_predicate(match, zone));
   ct_emit(match, EVENT_MOVED, fields);
   match->subject = 0;
-  follow_holder(match, offset, 0);
+  if (kind->zones.count || (owner && owner != ct_owner(match, offset))) {
+    follow_holder(match, offset, 0);
+  }
   if (is_heard) {
     ct_end_step(match);
   }
@@ -248,9 +259,13 @@ static void destroy(Match *match, uint32_t offset) {
   if (depends_on_predicate(match, entity->zone)) {
     ct_put(match, &entity->seen, 0);
   }
-  take_out(match, offset);
-  ct_put(match, &entity->zone, 0);
-  ct_put(match, &entity->record.gone, true);
+  Pen pen;
+  if (ct_take_pen(match, &pen, WRITES_TO_TAKE_OUT + 2)) {
+    take_out(match, &pen, entity);
+    ct_pen_put(&pen, &entity->zone, 0);
+    ct_pen_put(&pen, &entity->record.gone, true);
+    ct_put_pen_down(match, &pen);
+  }
   ct_push(match, AREA_DOOMED, offset);
   ct_emit(match, EVENT_DESTROYED, fields);
   match->subject = 0;
@@ -285,10 +300,8 @@ NATIVE(shuffle, zone, unused_b, unused_c) {
   for (uint32_t i = 0; i < count; i++) {
     uint32_t offset = (uint32_t)items[mark + i];
     Entity *entity = ct_entity(match, offset);
-    if (ct_log(match, &entity->previous)) {
-      entity->previous = i > 0 ? (uint32_t)items[mark + i - 1] : 0;
-      entity->next = i + 1 < count ? (uint32_t)items[mark + i + 1] : 0;
-    }
+    ct_put(match, &entity->previous, i > 0 ? (uint32_t)items[mark + i - 1] : 0);
+    ct_put(match, &entity->next, i + 1 < count ? (uint32_t)items[mark + i + 1] : 0);
     if (entity->seen) {
       ct_update_sight(match, offset, true);
     }

@@ -2,7 +2,7 @@
 #include "engine/match.h"
 
 /* A longer trail could hardly be replayed to the same end, and would only make clones slow. */
-enum { MAX_TRAIL_MOVES = 64, MAX_TRAIL_WRITES = 1 << 14 };
+enum { MAX_TRAIL_MOVES = 64, MAX_TRAIL_WRITES = 1 << 15 };
 
 void ct_extend_trail(Match *match, const Move *move) {
   Trail *trail = &match->trail;
@@ -41,7 +41,7 @@ bool ct_copy_trail(Match *to, const Match *from) {
 
 void ct_rewind(Match *copy, const Match *paused) {
   for (uint32_t i = paused->undo.count; i > 0; i--) {
-    ct_heap(copy)[paused->undo.items[i - 1].offset] = paused->undo.items[i - 1].old;
+    ct_restore(copy, &paused->undo.items[i - 1]);
   }
   copy->core = paused->trail.core;
   for (Area area = 0; area < AREA_COUNT; area++) {

@@ -133,14 +133,13 @@ static inline bool set_unheard(Match *match, Word *heap, Word record, int32_t of
   if ((is_entity ? ct_follow(match, *word) : *word) == value) {
     return true;
   }
-  if (UNLIKELY(match->is_watched || match->undo.count == match->undo.capacity ||
+  if (UNLIKELY(match->is_watched || match->undo.capacity - match->undo.count < 2 ||
                match->core.events >= match->last_event || header->gone ||
                ((const Record *)(heap + header->bearer))->gone)) {
     return false;
   }
-  match->undo.items[match->undo.count++] = (Undo){(uint32_t)(record + offset), *word};
   match->core.events++;
-  *word = is_entity ? heap[value] : value;
+  ct_put_word(match, word, is_entity ? heap[value] : value);
   return true;
 }
 
@@ -300,6 +299,8 @@ IF_IN:
   JUMP_IF(A && ((const Entity *)(heap + A))->zone == B);
 IF_ZONE_IS:
   JUMP_IF(A && ((const Zone *)(heap + A))->place == (uint32_t)at->k);
+IF_LISTING:
+  JUMP_IF(A && (!match->offered_to || match->offered_to == ((const Record *)(heap + A))->number));
 IF_IS:
   JUMP_IF(A && ct_kind_is(ct_kind_of(match, A), pack->kinds.items[at->k]));
   LOOP_INSTRUCTIONS(ZONE, B, (A = B, B = ((const Entity *)(heap + B))->next));

@@ -59,6 +59,7 @@ typedef struct {
   X(IF_IN)         /* The zone b holds a. */                                                                           \
   X(IF_ZONE_IS)    /* The zone a has the name numbered k. */                                                           \
   X(IF_IS)         /* The entity a is of kind k. */                                                                    \
+  X(IF_LISTING)    /* Moves are being listed for the player a. */                                                      \
   X(NEXT_IN_ZONE)  /* a = b, and b moves on; or jump if b is none. A pass spends 1 + k steps. */                       \
   X(NEXT_IN_LIST)  /* a = the first of b, which loses it; or jump */                                                   \
   X(NEXT_IN_RANGE) /* a = b, and b moves on, while c, the number left, counts down; or jump */                         \

@@ -113,6 +113,11 @@ static Node *check_offer(Checker *checker, Action *action, const Syntax *syntax,
   ct_bind(checker, parameter->name, item, parameter->place);
   ct_add_node(&arguments, ct_copy(checker, item));
   Node *rest = check_offer(checker, action, syntax, parameter->next, arguments, index + 1);
+  if (index == 0) {
+    Node *is_wanted = ct_branch(checker, NODE_TEST, BOOL_TYPE, ct_copy(checker, item), NULL);
+    is_wanted->op = OP_IF_LISTING;
+    rest = ct_branch(checker, NODE_IF, NO_TYPE, is_wanted, rest);
+  }
   if (!is_single) {
     Node *loop = ct_branch(checker, NODE_FOR, NO_TYPE, source, rest);
     loop->value = item->value;
@@ -120,7 +125,7 @@ static Node *check_offer(Checker *checker, Action *action, const Syntax *syntax,
   }
   Nodes nodes = {0};
   ct_add_node(&nodes, ct_store(checker, item, source));
-  if (ct_can_be_none(type)) {
+  if (index > 0 && ct_can_be_none(type)) {
     Node *is_none = ct_test(checker, OP_IF_EQUAL, item, ct_constant(checker, type, 0, item->place));
     rest = ct_branch(checker, NODE_IF, NO_TYPE, ct_branch(checker, NODE_NOT, BOOL_TYPE, is_none, NULL), rest);
   }

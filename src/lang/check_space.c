@@ -132,7 +132,8 @@ static Node *spatial(Checker *checker, const Function *function, Type type, Node
   return node;
 }
 
-/* Tries the bodies from the nearest outwards: { it = none; while (it = next after it) != none and not test {}; it }. */
+/* Tries the bodies from the nearest outwards: { it = none; while (it = next after it) != none and not test {}; it }.
+ * The first nearly always passes, so only a list is worth keeping from one search to the next. */
 static Node *find_nearest(Checker *checker, const Function *function, Nodes arguments, const Filter *filter) {
   Place place = arguments.first->place;
   Node *none = ct_constant(checker, filter->item, 0, place);
@@ -145,7 +146,8 @@ static Node *find_nearest(Checker *checker, const Function *function, Nodes argu
   Nodes search = {0};
   Node *item = ct_local(checker, filter->item, filter->slot, place);
   EACH_NODE(argument, arguments.first) {
-    ct_add_node(&pinned, ct_pin(checker, &nodes, ct_copy(checker, argument)));
+    Node *copy = ct_copy(checker, argument);
+    ct_add_node(&pinned, argument->type.list ? ct_pin(checker, &nodes, copy) : copy);
   }
   ct_add_node(&pinned, ct_copy(checker, item));
   ct_add_node(&nodes, ct_store(checker, item, none));

@@ -107,6 +107,7 @@ static void check_field(Checker *checker, Kind *kind, Field *first, const Syntax
 static void check_zone(Checker *checker, const Kind *kind, ZoneDeclaration *first, const Syntax *syntax) {
   ct_check_attributes(checker, syntax, FLAG_UNCOUNTED, &first->hints);
   first->sight = check_sight(checker, syntax, kind, first->holds);
+  checker->pack->has_zone_seen_if |= first->sight.audience == SEEN_IF;
   for (uint32_t i = 1; i < first->indexing.count; i++) {
     checker->pack->zones.items[first->id + i]->sight = first->sight;
     checker->pack->zones.items[first->id + i]->hints = first->hints;

@@ -81,16 +81,44 @@ static bool subscribes(const Kind *kind, uint32_t channel) {
   return false;
 }
 
+static uint32_t self_bit(const Checker *checker, const Hook *hook) {
+  return checker->pack->topics.items[hook->topic].self_bit;
+}
+
+/* A counting sort by the bits of the topics. */
+static void group_self_hooks(Checker *checker, Kind *kind, uint32_t count) {
+  uint32_t bits = 64 - (uint32_t)__builtin_clzll(kind->self_topics);
+  uint32_t *starts = ct_arena_allocate(checker->keep, (bits + 2) * sizeof *starts);
+  kind->self_hooks = ct_arena_allocate(checker->keep, count * sizeof(Hook *));
+  kind->self_starts = starts;
+  EACH_OF(Hook *, hook, kind->hooks, checker) {
+    starts[(*hook)->channel ? 0 : self_bit(checker, *hook) + 2] += !(*hook)->channel;
+  }
+  for (uint32_t i = 1; i < bits + 2 && !ct_out_of_memory(checker); i++) {
+    starts[i] += starts[i - 1];
+  }
+  EACH_OF(Hook *, hook, kind->hooks, checker) {
+    if (!(*hook)->channel) {
+      kind->self_hooks[starts[self_bit(checker, *hook) + 1]++] = *hook;
+    }
+  }
+}
+
 static void subscribe(Checker *checker, Kind *kind) {
+  uint32_t self_hooks = 0;
   EACH_OF(Hook *, at, kind->hooks, checker) {
     const Hook *hook = *at;
     if (!hook->channel) {
-      kind->self_topics |= (uint64_t)1 << checker->pack->topics.items[hook->topic].self_bit;
-      (void)PUSH(checker->keep, kind->self_hooks, hook);
+      kind->self_topics |= (uint64_t)1 << self_bit(checker, hook);
+      self_hooks++;
     } else if (!hook->is_crowded || !subscribes(kind, hook->channel)) {
       Subscription subscription = {.zones = hook->zones, .channel = hook->channel, .hook = hook->id};
+      kind->zoned_subscriptions |= hook->zones != EVERYWHERE;
       (void)PUSH(checker->keep, kind->subscriptions, subscription);
     }
+  }
+  if (self_hooks) {
+    group_self_hooks(checker, kind, self_hooks);
   }
 }
 

@@ -274,8 +274,10 @@ struct Kind {
   uint32_t span;
   uint32_t size;
   uint64_t self_topics; /* The self_bit of the topic of each of self_hooks. */
-  VECTOR(const Hook *) self_hooks;
+  const Hook **self_hooks;
+  const uint32_t *self_starts; /* For each such bit, where its hooks start among those; and then where they end. */
   VECTOR(Subscription) subscriptions;
+  bool zoned_subscriptions; /* Whether some depend on its zone. */
   VECTOR(ZoneDeclaration *) zones;
   VECTOR(Part *) parts;
   VECTOR(Field *) fields;
@@ -427,6 +429,7 @@ struct cantrip_pack {
   VECTOR(Instruction) code;
   VECTOR(Place) places; /* One for each instruction. */
   Probing probing;
+  bool has_zone_seen_if;
   bool is_unoptimised; /* For the test that the optimiser changes nothing. */
   VECTOR(Probe) probes;
   KeyEntry *keys;

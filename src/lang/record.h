@@ -53,7 +53,7 @@ typedef struct {
   uint32_t distance; /* From the start of the record. */
 } Link;
 
-/* A channel's head is the first word of a Link. */
+/* A channel's head is the first word of a Link. Its `previous` is the last in the channel, or else itself or 0. */
 enum { CHANNEL_WORDS = 1 };
 
 typedef struct {
