@@ -21,6 +21,7 @@ static const struct {
     {"memory", add_memory_tests},
     {"misuse", add_misuse_tests},
     {"mutations", add_mutation_tests},
+    {"optimiser", add_optimiser_tests},
     {"packs", add_pack_tests},
     {"positions", add_position_tests},
     {"probes", add_probe_tests},

@@ -169,8 +169,16 @@ static File read_file(const char *path) {
 }
 
 Files read_files(const char *pattern) {
+  Files files = read_any_files(pattern);
+  REQUIRE(files.count, "no file matches %s", pattern);
+  return files;
+}
+
+Files read_any_files(const char *pattern) {
   glob_t found;
-  REQUIRE(glob(pattern, 0, NULL, &found) == 0, "no file matches %s", pattern);
+  if (glob(pattern, 0, NULL, &found) != 0) {
+    return (Files){0};
+  }
   Files files = {keep_memory(found.gl_pathc * sizeof(File)), (int)found.gl_pathc};
   for (int i = 0; i < files.count; i++) {
     files.items[i] = read_file(found.gl_pathv[i]);

@@ -36,6 +36,7 @@ void add_json_tests(TCase *tests);
 void add_memory_tests(TCase *tests);
 void add_misuse_tests(TCase *tests);
 void add_mutation_tests(TCase *tests);
+void add_optimiser_tests(TCase *tests);
 void add_pack_tests(TCase *tests);
 void add_position_tests(TCase *tests);
 void add_probe_tests(TCase *tests);
@@ -90,8 +91,9 @@ char *replace_first(const char *text, const char *old, const char *replacement);
 char *with_crlf(const char *text);
 int count_of(const char *text, const char *part);
 
-/* The files that match a shell pattern, in order of name. */
+/* The files that match a shell pattern, in order of name. Only the second allows that there are none. */
 Files read_files(const char *pattern);
+Files read_any_files(const char *pattern);
 
 /* Refuses duplicate keys, and text that is not UTF-8. */
 json_t *parse_json(const char *text);
