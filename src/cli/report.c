@@ -16,8 +16,17 @@ static double ratio(uint64_t part, uint64_t whole) {
   return whole ? (double)part / (double)whole : 0;
 }
 
-static bool is_card(const Tally *tally, uint32_t kind) {
+static bool is_definition(const Tally *tally, uint32_t kind) {
   return tally->pack->kinds.items[kind]->sort == SORT_DEFINITION;
+}
+
+/* A card that no move named is worth its row of zeros. A shot or a tower is not. */
+static bool has_row(const Tally *tally, uint32_t kind) {
+  const Kind *ancestor = tally->pack->kinds.items[kind];
+  while (ancestor && !ct_same(ancestor->name, "card")) {
+    ancestor = ancestor->parent;
+  }
+  return is_definition(tally, kind) && (ancestor || tally->cards[kind].was_offered);
 }
 
 static bool has_own_length(const Tally *tally) {
@@ -122,7 +131,7 @@ static void print_figures(const Tally *tally) {
 static void print_cards(const Tally *tally) {
   int width = 0;
   for (uint32_t kind = 0; kind < tally->pack->kinds.count; kind++) {
-    int length = is_card(tally, kind) ? (int)strlen(tally->pack->kinds.items[kind]->name) : 0;
+    int length = has_row(tally, kind) ? (int)strlen(tally->pack->kinds.items[kind]->name) : 0;
     width = length > width ? length : width;
   }
   if (width == 0) {
@@ -133,7 +142,7 @@ static void print_cards(const Tally *tally) {
                    "95% interval");
   for (uint32_t kind = 0; kind < tally->pack->kinds.count; kind++) {
     const CardTally *card = &tally->cards[kind];
-    if (!is_card(tally, kind)) {
+    if (!has_row(tally, kind)) {
       continue;
     }
     cli_print(stdout, "%-*s %8.1f%% %7.2f ", width, tally->pack->kinds.items[kind]->name,
@@ -234,7 +243,7 @@ static void write_figures(Buffer *out, const Tally *tally) {
 static void write_cards(Buffer *out, const Tally *tally) {
   ct_json_open(out, "cards", '[');
   for (uint32_t kind = 0; kind < tally->pack->kinds.count; kind++) {
-    if (is_card(tally, kind)) {
+    if (is_definition(tally, kind)) {
       ct_json_open(out, NULL, '{');
       ct_json_text(out, "id", tally->pack->kinds.items[kind]->name);
       write_count(out, "appeared", tally->cards[kind].appeared);

@@ -120,6 +120,7 @@ bool ct_tally_add(Tally *tally, uint64_t game, cantrip_match *match, const Playo
   tally->checksum += ct_hash_next(ct_hash_next(playout->checksum, playout->decisions), game);
   for (uint32_t kind = 0; kind < tally->pack->kinds.count; kind++) {
     tally->cards[kind].appeared += playout->cards[kind].appeared;
+    tally->cards[kind].was_offered |= playout->cards[kind].was_offered;
     tally->cards[kind].chosen += playout->cards[kind].chosen;
   }
   if (game < example->game) {

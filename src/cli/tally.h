@@ -10,6 +10,7 @@ typedef VECTOR(Pair) Histogram;
 
 typedef struct {
   uint64_t appeared; /* In this many games. */
+  bool was_offered;
   uint64_t chosen;
   uint64_t choosers; /* Seats that chose it at least once, over the finished games. */
   uint64_t winners;  /* Those of them that won. */

@@ -31,7 +31,7 @@ static void note_move(Game *game, const Move *move, bool is_chosen) {
   uint32_t size = move->blocker == NO_HOOK ? ct_move_size(game->match, move) : 0;
   for (uint32_t i = move->kind == MOVE_ACTION; i < size; i++) {
     CardUse *use = &game->playout->cards[kind_named(game->match, move, i)];
-    use->appeared = true;
+    use->appeared = use->was_offered = true;
     use->chosen += is_chosen;
     use->choosers |= (uint32_t)is_chosen << move->seat;
   }

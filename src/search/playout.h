@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
   bool appeared;     /* A legal move named it, or it was created after the set-up. */
+  bool was_offered;  /* A legal move named it. */
   uint32_t choosers; /* A bit for each seat. */
   uint64_t chosen;
   uint32_t made_in_setup;
