@@ -184,5 +184,6 @@ void cli_print_result(const cantrip_match *match) {
       cli_print(stdout, "%sp%d", winners++ ? " and " : "", seat);
     }
   }
-  cli_print(stdout, "%s.\n", winners ? " won" : "The match is a draw");
+  const char *no_win = cantrip_match_players(match) > 1 ? "The match is a draw" : "p1 lost";
+  cli_print(stdout, "%s.\n", winners ? " won" : no_win);
 }

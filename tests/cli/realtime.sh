@@ -26,6 +26,11 @@ has out '^p1 +idle '
 has out '^lost +4 +100\.0%'
 has out '^seconds( +5\.0){7}$'
 has out '^p1\.gold +0\.00 +0$'
+has out '^stone '
+lacks out '^rat '
+echo 'action pet(agent: player from players, beast: beast from game.road)' >pet.rules
+run 0 simulate siege.rules --with pet.rules --games 1 --bots random
+has out '^rat +100\.0%'
 run 0 simulate siege.rules --games 3 --bots random --json
 holds 'it["ticks"] == 3 * 70'
 run 0 simulate siege.rules --games 3 --max-ticks 69 --json
@@ -60,6 +65,7 @@ journal=games/seed0-game000001.journal
 run 0 replay $journal
 has out 'tick +\(clock 10\)'
 lacks out '\(clock [1-9]\)'
+has out 'commands\. p1 lost\.$'
 run 0 replay $journal --json
 holds 'sum(line["type"] == "tick" for line in lines) == 70'
 run 0 simulate siege.rules --trace --max-ticks 10
