@@ -107,7 +107,7 @@ static void declare_plain_event(Checker *checker, const Syntax *syntax) {
   EventType *event = declare_event(checker, syntax->name, syntax->place);
   event->fields = check_parameters(checker, syntax);
   event->is_emitted = event->from_host = syntax->flags & FLAG_FROM_HOST;
-  ct_check_attributes(checker, syntax, FLAG_FROM_HOST | FLAG_REVEALS, NULL);
+  ct_check_attributes(checker, syntax, FLAG_FROM_HOST | FLAG_REVEALS, &event->hints);
   check_event_attributes(checker, event, syntax);
 }
 

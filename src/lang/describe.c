@@ -75,6 +75,15 @@ static void write_slots(Writer *writer, const Kind *kind) {
   ct_write_char(out, ']');
 }
 
+static void write_arguments(Writer *writer, const Part *part) {
+  ct_json_open(writer->out, NULL, '{');
+  for (uint32_t i = 0; i < part->mechanic->parameters.count; i++) {
+    const Field *parameter = part->mechanic->parameters.items[i];
+    write_setting(writer, parameter->name, parameter->type, part->arguments[i]);
+  }
+  ct_write_char(writer->out, '}');
+}
+
 static void write_definition(Writer *writer, const Kind *kind) {
   write_setting(writer, "name", ct_type(TYPE_TEXT, 0), kind->values[FIELD_NAME]);
   write_setting(writer, "text", ct_type(TYPE_TEXT, 0), kind->values[FIELD_TEXT]);
@@ -86,6 +95,11 @@ static void write_definition(Writer *writer, const Kind *kind) {
   ct_json_open(writer->out, "with", '[');
   for (uint32_t i = 0; i < kind->parts.count; i++) {
     ct_json_text(writer->out, NULL, kind->parts.items[i]->mechanic->name);
+  }
+  ct_write_char(writer->out, ']');
+  ct_json_open(writer->out, "arguments", '[');
+  for (uint32_t i = 0; i < kind->parts.count; i++) {
+    write_arguments(writer, kind->parts.items[i]);
   }
   ct_write_char(writer->out, ']');
 }
@@ -125,6 +139,18 @@ static void write_options(Writer *writer) {
   ct_write_char(writer->out, ']');
 }
 
+static void write_grid(Writer *writer, const Action *action) {
+  if (action->aim) {
+    ct_json_open(writer->out, "grid", '{');
+    ct_json_integer(writer->out, "field", action->aim);
+    write_setting(writer, "first", ct_type(TYPE_POINT, 0), ct_pack_point(action->grid.first));
+    ct_json_integer(writer->out, "step", action->grid.step);
+    ct_json_integer(writer->out, "columns", action->grid.columns);
+    ct_json_integer(writer->out, "rows", action->grid.rows);
+    ct_write_char(writer->out, '}');
+  }
+}
+
 static void write_vocabulary(Writer *writer) {
   const Pack *pack = writer->pack;
   Buffer *out = writer->out;
@@ -142,6 +168,7 @@ static void write_vocabulary(Writer *writer) {
     open_item(out, pack->events.items[i]->name);
     ct_json_bool(out, "from_host", pack->events.items[i]->from_host);
     write_parameters(writer, &pack->events.items[i]->fields);
+    write_hints(writer, &pack->events.items[i]->hints);
     ct_write_char(out, '}');
   }
   ct_write_char(out, ']');
@@ -150,6 +177,7 @@ static void write_vocabulary(Writer *writer) {
     open_item(out, pack->actions.items[i]->name);
     ct_json_bool(out, "move", pack->actions.items[i]->offer != NULL);
     write_parameters(writer, &pack->actions.items[i]->attempt->fields);
+    write_grid(writer, pack->actions.items[i]);
     write_hints(writer, &pack->actions.items[i]->hints);
     ct_write_char(out, '}');
   }
@@ -270,6 +298,7 @@ static void write_terrain(Buffer *out, const Pack *pack) {
   }
   ct_json_open(out, "terrain", '{');
   ct_json_text(out, "enum", pack->enums.items[terrain->enumeration]->name);
+  ct_json_text(out, "characters", terrain->characters);
   ct_json_integer(out, "cell", terrain->cell);
   ct_json_open(out, "rows", '[');
   for (int32_t row = 0; row < terrain->rows; row++) {

@@ -174,6 +174,7 @@ typedef struct {
   bool is_emitted;
   uint32_t assigned; /* A bit for each field that some rule changes. */
   Action *action;
+  Settings hints;
 } EventType;
 
 struct Action {

@@ -16,7 +16,8 @@ enum { MAX_TERRAIN_SIDE = 256, MAX_WAYPOINTS = 256, MAX_TERRAIN_BOXES = 1024, MA
 
 /* A map of square cells, each a member of an enum. Its lower left corner is (0, 0). */
 typedef struct {
-  const uint8_t *cells; /* Row by row, upwards. NULL if the pack has no terrain. */
+  const uint8_t *cells;   /* Row by row, upwards. NULL if the pack has no terrain. */
+  const char *characters; /* The one that stands for each member. */
   uint32_t enumeration;
   int32_t columns;
   int32_t rows;

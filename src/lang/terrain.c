@@ -3,7 +3,7 @@
 
 enum { MIN_CELL = 4 };
 
-static void check_key(Checker *checker, const Syntax *terrain, int *members) {
+static void check_key(Checker *checker, const Syntax *terrain, int *members, char *characters) {
   int count = 0;
   EACH_SYNTAX(member, terrain->a) {
     unsigned char character = (unsigned char)member->a->name[0];
@@ -13,6 +13,7 @@ static void check_key(Checker *checker, const Syntax *terrain, int *members) {
                MAX_SET_MEMBERS);
       return;
     }
+    characters[count] = (char)character;
     members[character] = count++;
   }
 }
@@ -50,13 +51,14 @@ void ct_check_terrain(Checker *checker, const Syntax *syntax) {
   Word cell = ct_check_constant(checker, syntax->b, INT_TYPE)->value;
   Word most = MAX_COORDINATE / (Word)(columns > rows ? columns : rows);
   uint8_t *cells = ct_arena_allocate(checker->keep, rows * columns);
+  char *characters = ct_arena_allocate(checker->keep, MAX_SET_MEMBERS + 1);
   if (cell < MIN_CELL || cell > most) {
     ct_error(checker->diagnostics, syntax->b->place, "a cell of this terrain is %d to %lld wide", MIN_CELL,
              (long long)most);
-  } else if (cells && symbol && symbol->kind == SYMBOL_ENUM) {
-    *terrain = (Terrain){cells, symbol->type.id, (int32_t)columns, (int32_t)rows, (int32_t)cell};
+  } else if (cells && characters && symbol && symbol->kind == SYMBOL_ENUM) {
+    *terrain = (Terrain){cells, characters, symbol->type.id, (int32_t)columns, (int32_t)rows, (int32_t)cell};
     memset(members, -1, sizeof members);
-    check_key(checker, syntax, members);
+    check_key(checker, syntax, members, characters);
     EACH_SYNTAX(row, syntax->c) {
       check_row(checker, row, members, columns, cells + --rows * columns);
     }

@@ -103,6 +103,20 @@ START_TEST(a_hint_given_twice_does_not_repeat_a_key) {
   parse_json(is_loaded ? cantrip_pack_describe(pack) : cantrip_pack_report(pack, CANTRIP_JSON));
 }
 
+START_TEST(a_description_has_what_it_takes_to_draw_a_map) {
+  const char *rules = "terrain soil cell 10 { mud \".\"; rock \"#\"; \".#\" }\n"
+                      "mechanic wide(reach: int, size: point) {}\n"
+                      "kind thing {}; thing cloud { with wide(7, (1, 2)) }\n"
+                      "event bang @news\n"
+                      "action dig(agent: player from players, at: point from grid((5, 5), (15, 5), 10))";
+  const char *description = cantrip_pack_describe(load_pack(NULL, rules));
+  parse_json(description);
+  ASSERT_HAS(description, "\"characters\":\".#\"");
+  ASSERT_HAS(description, "\"with\":[\"wide\"],\"arguments\":[{\"reach\":7,\"size\":[1,2]}]");
+  ASSERT_HAS(description, "\"hints\":{\"news\":true}");
+  ASSERT_HAS(description, "\"grid\":{\"field\":1,\"first\":[5,5],\"step\":10,\"columns\":2,\"rows\":1}");
+}
+
 void add_json_tests(TCase *tests) {
   tcase_add_loop_test(tests, every_output_of_a_game_parses, 0, LENGTH_OF(PACKS));
   tcase_add_test(tests, quotes_and_other_alphabets_come_through);
@@ -111,4 +125,5 @@ void add_json_tests(TCase *tests) {
   tcase_add_test(tests, a_report_holds_any_file_name);
   tcase_add_test(tests, names_that_a_pack_chooses_do_not_repeat_a_key);
   tcase_add_test(tests, a_hint_given_twice_does_not_repeat_a_key);
+  tcase_add_test(tests, a_description_has_what_it_takes_to_draw_a_map);
 }
