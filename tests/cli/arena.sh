@@ -51,7 +51,7 @@ on created(knight_unit) immediate { attach(event.entity as unit, listens) }
 test "own: a mechanic hears its unit's life in order" {
   given { p2 { units [giant_unit { at (9000, 11000); with held }] } }
   do put(knight_unit, p1, 11, (9000, 9000), 0)
-  host tick 10
+  host tick 24
   do land(release(zap_shock, p2, 11, (9000, 9000), (9000, 9000)))
   do hurt(knight_unit#1, 9999)
   expect game.heard == 1234567
