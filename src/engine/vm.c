@@ -164,16 +164,31 @@ static inline Word count_equal(const Match *match, Word list, Word value) {
 /* Each instruction ends in a jump of its own to the next, which a processor predicts far better than one switch. */
 // NOLINTNEXTLINE(bugprone-macro-parentheses): this is a statement.
 #define DISPATCH() goto *labels[at->op]
-#define GO(distance)                                                                                                   \
-  at += (distance) + 1;                                                                                                \
+#define GO(distance) \
+  at += (distance) + 1; \
   DISPATCH()
-#define GIVE(value)                                                                                                    \
-  A = (value);                                                                                                         \
+#define GIVE(value) \
+  A = (value); \
   GO(0)
-#define JUMP_IF(condition)                                                                                             \
-  if ((bool)(condition) == at->d) {                                                                                    \
-    GO(at->jump);                                                                                                      \
-  }                                                                                                                    \
+
+/* A direct jump is cheaper still, so these first look for the instructions that most often come next. */
+#define DISPATCH_OFTEN_TO(first, second) \
+  if (at->op == OP_##first) { \
+    goto first; \
+  } \
+  if (at->op == OP_##second) { \
+    goto second; \
+  } \
+  DISPATCH()
+#define GIVE_OFTEN_TO(value, first, second) \
+  A = (value); \
+  at++; \
+  DISPATCH_OFTEN_TO(first, second)
+#define JUMP_IF(condition) \
+  if ((bool)(condition) == at->d) { \
+    at += at->jump + 1; \
+    DISPATCH_OFTEN_TO(END_RULE, PASS); \
+  } \
   GO(0)
 #define SPEND() FAIL_UNLESS((match->steps_left -= 1 + at->k) >= 0, out_of_steps)
 
@@ -233,17 +248,17 @@ KEEP_JUMPS_APART static RunResult run(Match *match, uint32_t address, uint32_t b
   DISPATCH();
 
 MOVE:
-  GIVE(B);
+  GIVE_OFTEN_TO(B, MOVE, OFFER);
 LOAD:
-  GIVE(at->k);
+  GIVE_OFTEN_TO(at->k, NATIVE, LOAD);
 LOAD_WIDE:
   GIVE(pack->pool.items[at->k]);
 ADD:
   FAIL_UNLESS(ct_add(B, C, &result), bad_arithmetic);
-  GIVE(result);
+  GIVE_OFTEN_TO(result, AGAIN_IN_LIST, AGAIN_IN_ZONE);
 SUBTRACT:
   FAIL_UNLESS(ct_subtract(B, C, &result), bad_arithmetic);
-  GIVE(result);
+  GIVE_OFTEN_TO(result, GET_CONST, SET);
 MULTIPLY:
   FAIL_UNLESS(ct_multiply(B, C, &result), bad_arithmetic);
   GIVE(result);
@@ -308,13 +323,13 @@ IF_IS:
   LOOP_INSTRUCTIONS(RANGE, C, (A = B, B += --C != 0));
 
 EVENT:
-  GIVE(EVENT_FIELD(at->k));
+  GIVE_OFTEN_TO(EVENT_FIELD(at->k), GET_ENTITY, IF_LESS_K);
 EVENT_GET:
   FAIL_UNLESS(result = EVENT_FIELD(at->jump), through_none);
-  GIVE(heap[result + at->k]);
+  GIVE_OFTEN_TO(heap[result + at->k], IF_LESS, IF_LESS_K);
 EVENT_CONST:
   FAIL_UNLESS(result = EVENT_FIELD(at->jump), through_none);
-  GIVE(pack->pool.items[((const Record *)(heap + result))->row + (uint32_t)at->k]);
+  GIVE_OFTEN_TO(pack->pool.items[((const Record *)(heap + result))->row + (uint32_t)at->k], EVENT_GET, IF_HAS_K);
 SET_EVENT:
   EVENT_FIELD(at->k) = B;
   GO(0);
@@ -325,17 +340,17 @@ GAME_ENTITY:
   GIVE(heap[(uint32_t)result] == result ? (uint32_t)result : 0);
 GET:
   FAIL_UNLESS(B, through_none);
-  GIVE(heap[B + at->k]);
+  GIVE_OFTEN_TO(heap[B + at->k], IF_EQUAL_K, IF_LESS_K);
 GET_ENTITY:
   FAIL_UNLESS(B, through_none);
   result = heap[B + at->k];
-  GIVE(heap[(uint32_t)result] == result ? (uint32_t)result : 0);
+  GIVE_OFTEN_TO(heap[(uint32_t)result] == result ? (uint32_t)result : 0, IF_EQUAL_K, ZONE);
 GET_CONST:
   FAIL_UNLESS(B, through_none);
-  GIVE(pack->pool.items[((const Record *)(heap + B))->row + (uint32_t)at->k]);
+  GIVE_OFTEN_TO(pack->pool.items[((const Record *)(heap + B))->row + (uint32_t)at->k], ADD, SUBTRACT);
 GET_ELEMENT:
   FAIL_UNLESS(B, through_none);
-  GIVE(heap[B + at->k + C]);
+  GIVE_OFTEN_TO(heap[B + at->k + C], IF_EQUAL_K, MOVE);
 GET_MODIFIED:
   FAIL_UNLESS(B, through_none);
   if (!ct_may_be_modified(match, (uint32_t)B, pack->fields.items[at->k])) {
@@ -347,7 +362,7 @@ GET_ANY:
   GIVE_FROM_ENGINE(read_any(match, B, C, at->d));
 ZONE:
   FAIL_UNLESS(B, through_none);
-  GIVE((const Word *)ZONE_AT() - heap);
+  GIVE_OFTEN_TO((const Word *)ZONE_AT() - heap, LOAD, IF_EQUAL);
 ZONE_OF:
   FAIL_UNLESS(B, through_none);
   GIVE(((const Entity *)(heap + B))->zone);
@@ -356,7 +371,7 @@ ZONE_COUNT:
   GIVE(ZONE_AT()->count);
 ZONE_FIRST:
   FAIL_UNLESS(B, through_none);
-  GIVE(ZONE_AT()->first);
+  GIVE_OFTEN_TO(ZONE_AT()->first, NEXT_IN_ZONE, IF_EQUAL_K);
 DEFINITION_OF:
   GIVE(B && ct_record(match, B)->kind > KIND_PLAYER ? ct_record(match, B)->kind : 0);
 NUMBER:
@@ -418,7 +433,8 @@ ASK:
 OFFER:
   ct_offer(match, (uint32_t)at->k, &B, at->c);
   FAIL_UNLESS(!match->signal, stopped);
-  GO(0);
+  at++;
+  DISPATCH_OFTEN_TO(AGAIN_IN_ZONE, AGAIN_IN_LIST);
 WAIT:
   if (ct_is_waiting(match)) {
     LEAVE();
@@ -445,7 +461,7 @@ RETURN:
   result = A;
   POP_FRAME();
   registers[at[-1].a] = result;
-  DISPATCH();
+  DISPATCH_OFTEN_TO(HALT, SETTLE);
 PASS:
   if (!vetoes || (vetoes->next += WORDS_OF(Pair)) == vetoes->end) {
     return RUN_PASSED;
@@ -458,7 +474,7 @@ END_RULE:
   match->areas[AREA_LISTS].count = match->core.context.lists;
   memcpy(&match->core.context, registers - RULE_HEADER, sizeof(Context));
   POP_FRAME();
-  DISPATCH();
+  DISPATCH_OFTEN_TO(SETTLE, HEAR_ATTEMPT);
 ATTEMPT:
 END_ATTEMPT:
   LEAVE();
@@ -466,7 +482,7 @@ END_ATTEMPT:
   RETURN_TO_FRAME();
   FAIL_UNLESS(!match->signal, interrupted);
   at = pack->code.items + resume;
-  DISPATCH();
+  DISPATCH_OFTEN_TO(HEAR_ATTEMPT, RETURN);
 HEAR_ATTEMPT : {
   const Event *attempt = ct_event(match, event = match->core.context.event);
   if (attempt->next < attempt->end) {
