@@ -1,15 +1,18 @@
 """Runs the benchmarks in alternating rounds, and prints medians and ratios. doc/performance.md gives the method."""
 
 import argparse
+import json
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 EXTRA_RULES = 10_000
+FEW_CARDS = 1000
 # Each measurement lasts about this many CPU seconds.
 SLICE = 0.2
 # One unit of time is one plain cycle of this side.
@@ -19,10 +22,9 @@ UNIT = "LuaJIT, handler list"
 class Benchmark:
     """A program that does some work, checks it, and prints its CPU seconds and then any figures of its own."""
 
-    def __init__(self, command):
+    def __init__(self, command, step):
         self.command = command
-        # W checks its counts over whole groups of five cycles.
-        self.size = 5
+        self.size = self.step = step
         self.rates = []
         self.figures = []
 
@@ -39,7 +41,7 @@ class Benchmark:
     def calibrate(self):
         while (seconds := self.run()) < SLICE / 5:
             self.size *= 100 if seconds < SLICE / 100 else 5
-        self.size = 5 * max(1, round(self.size * SLICE / seconds / 5))
+        self.size = self.step * max(1, round(self.size * SLICE / seconds / self.step))
 
     def measure(self):
         self.rates.append(self.size / self.run())
@@ -95,14 +97,76 @@ def workload_sides(programs, scratch):
     commands.update(both_dispatchers("C", programs / "w_native"))
 
     def pair(command):
-        return Benchmark(lambda cycles: command(cycles, 0)), Benchmark(lambda cycles: command(cycles, EXTRA_RULES))
+        # W checks its counts over whole groups of five cycles.
+        return [Benchmark(lambda cycles, extra=extra: command(cycles, extra), step=5) for extra in (0, EXTRA_RULES)]
 
     return {name: pair(command) for name, command in commands.items()}
 
 
-def random_play(programs, pack):
-    files = sorted((HERE.parent / "rules" / pack).glob("*.rules"))
-    return Benchmark(lambda games: [programs / "random_play", games, *files])
+def files_of(pack):
+    """The pack's rules, without its tests and mods."""
+    folder = HERE.parent / "rules" / pack
+    return sorted([*folder.glob("*.rules"), *folder.glob("cards/*.rules")])
+
+
+def write_cards(path, count):
+    """Adds cards to the duel, each with a figure, a text, a rule, a veto and a mechanic of its own."""
+    lines = []
+    for index in range(count):
+        lines += [
+            f"card extra_{index} {{",
+            f'  name "Extra {index}"; text "Deal {index} pain."; stamina_cost {index % 50}; tags [melee]',
+            f"  on played {{ strike(owner, {index}, 5); draw(owner, 1) }}",
+            f'  rule bar {{ trigger on_play_attempt in hand; if owner.pain > {index}; veto "Not now." }}',
+            "  with exhausts",
+            "}",
+        ]
+    path.write_text("\n".join(lines) + "\n")
+    return path
+
+
+class Threads:
+    """The games a second of `simulate --jobs 2` over those of two processes. This one needs the wall clock."""
+
+    GAMES = 4000
+
+    def __init__(self, program):
+        self.program = program
+        self.rates = []
+
+    def run(self, processes, jobs):
+        command = [self.program, "simulate", "duel", "--json", "--games", str(self.GAMES * jobs), "--jobs", str(jobs)]
+        start = time.perf_counter()
+        running = [subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) for _ in range(processes)]
+        reports = [json.loads(process.communicate()[0]) for process in running]
+        if sum(report["finished"] for report in reports) != 2 * self.GAMES:
+            sys.exit("simulate did not finish its games")
+        return time.perf_counter() - start
+
+    def calibrate(self):
+        pass
+
+    def measure(self):
+        self.rates.append(self.run(2, 1) / self.run(1, 2))
+
+
+def game_benchmarks(programs, scratch):
+    def benchmark(program, pack, *mods):
+        return Benchmark(lambda size: [programs / program, size, *files_of(pack), *mods], step=1)
+
+    benchmarks = {
+        "duel": benchmark("random_play", "duel"),
+        "innovation": benchmark("random_play", "innovation"),
+        "arena": benchmark("real_time", "arena"),
+        "crowd": benchmark("real_time", "arena", HERE / "crowd.rules"),
+        "clone": benchmark("clone", "innovation"),
+        "load": benchmark("compile", "innovation"),
+        "few": benchmark("compile", "duel", write_cards(scratch / "few.rules", FEW_CARDS)),
+        "many": benchmark("compile", "duel", write_cards(scratch / "many.rules", 10 * FEW_CARDS)),
+    }
+    if is_present(str(programs.parent / "cantrip")):
+        benchmarks["threads"] = Threads(programs.parent / "cantrip")
+    return benchmarks
 
 
 def run_rounds(benchmarks, rounds):
@@ -151,19 +215,35 @@ def report_workload(sides):
     print_table(rows)
 
 
-def report_games(games, unit):
-    rows = [["Random play", "Games/s", "Decisions/s", "Units a decision", "Games cut short"]]
-    for pack, benchmark in games.items():
-        decisions, unfinished = benchmark.figures
-        decision_rates = [rate * decisions / benchmark.size for rate in benchmark.rates]
-        rows.append([
-            pack,
-            figure(statistics.median(benchmark.rates)),
-            figure(statistics.median(decision_rates)),
-            ratios(unit.rates, decision_rates) if unit else "needs LuaJIT",
-            f"{unfinished:,.0f} of {benchmark.size:,}",
-        ])
+def report_games(games, sides):
+    plain, extra = sides["Cantrip"]
+    rows = [["Work", "A second", "Measured", "Target", "Aim"]]
+
+    def add(work, rates, target, aim):
+        units = f"{ratios(sides[UNIT][0].rates, rates)} units" if UNIT in sides else "needs LuaJIT"
+        rows.append([work, figure(statistics.median(rates)), units, target, aim])
+
+    def decisions(benchmark):
+        return [rate * benchmark.figures[0] / benchmark.size for rate in benchmark.rates]
+
+    add("A cycle of W", plain.rates, "1", "0.25")
+    rows.append(["W with 10,000 extra rules", "", f"{ratios(plain.rates, extra.rates)} times", "1.1", "1"])
+    add("A decision in the duel", decisions(games["duel"]), "1.5", "0.5")
+    add("A decision in Innovation", decisions(games["innovation"]), "4", "1")
+    add("A tick of the arena", games["arena"].rates, "6", "1.8")
+    add("A tick with 200 troops", games["crowd"].rates, "300", "60")
+    add("A clone of Innovation in mid-game", games["clone"].rates, "1", "0.3")
+    if "threads" in games:
+        rows.append(["Two threads over two processes", "", f"{spread(games['threads'].rates)} times", "0.9", "1"])
+    add("Loading Innovation", games["load"].rates, "20,000", "5,000")
+    few, many = games["few"], games["many"]
+    rows.append(["Loading ten times the cards: time", "", f"{ratios(few.rates, many.rates)} times", "12", "10"])
+    rows.append(["Loading ten times the cards: memory", "", f"{figure(many.figures[0] / few.figures[0])} times", "12", "10"])
     print_table(rows)
+    print()
+    for pack in "duel", "innovation":
+        cut_short, size = games[pack].figures[1], games[pack].size
+        print(f"{pack}: {figure(statistics.median(games[pack].rates))} games a second; {cut_short:.0f} of {size:,} cut short")
 
 
 def main():
@@ -175,13 +255,12 @@ def main():
         parser.error("--rounds must be at least 1")
     programs = arguments.programs.resolve()
 
-    packs = [pack for pack in ("duel", "innovation") if is_present(str(HERE.parent / "rules" / pack))]
-    games = {pack: random_play(programs, pack) for pack in packs}
     with tempfile.TemporaryDirectory() as scratch:
+        games = game_benchmarks(programs, Path(scratch))
         sides = workload_sides(programs, Path(scratch))
         run_rounds([*games.values(), *(benchmark for pair in sides.values() for benchmark in pair)], arguments.rounds)
     report_workload(sides)
-    report_games(games, sides[UNIT][0] if UNIT in sides else None)
+    report_games(games, sides)
     print(f"\nRates are medians per CPU second. Ratios are taken within each of {arguments.rounds} rounds:")
     print(f"median (lowest to highest). One unit is the time of one plain cycle of W in {UNIT}.")
 

@@ -6,14 +6,14 @@ void ct_spend_all_events(Match *match) {
 }
 
 /* Appends an event that has no listeners yet. */
-static Event *append(Match *match, const EventType *type, uint32_t topic, const Word *fields) {
+static inline Event *append(Match *match, const EventType *type, uint32_t topic, const Word *fields) {
   const Context *context = &match->core.context;
   uint32_t size = WORDS_OF(Event) + type->fields.count;
   if (UNLIKELY(context->depth >= MAX_CHAIN)) {
     ct_fault(match, "an endless chain: events caused one another %d deep", MAX_CHAIN);
     return NULL;
   }
-  if (!ct_make_room(match, AREA_QUEUE, size)) {
+  if (!ct_make_room(match, AREA_QUEUE, WORDS_OF(Event) + MAX_ARGUMENTS)) {
     return NULL;
   }
   Event *event = ct_event(match, match->areas[AREA_QUEUE].count);
@@ -83,17 +83,19 @@ void ct_end_together(Match *match) {
 
 /* Runs the listeners from `start` on, as vetoes on the current event. The one that applies keeps its lists, which may
  * hold its reason. */
-static inline Veto run_vetoes(Match *match, uint32_t start) {
-  Vetoes vetoes = {start, match->areas[AREA_LISTENERS].count, match->areas[AREA_LISTS].count};
+static inline Veto run_vetoes(Match *match, uint32_t start, Move **move, const Move *last) {
+  Vetoes vetoes = {start, match->areas[AREA_LISTENERS].count, match->areas[AREA_LISTS].count, start, *move, last};
   uint32_t hook = match->core.context.hook;
   Veto veto = {.hook = NO_HOOK};
-  if (vetoes.next < vetoes.end && ct_call_vetoes(match, &vetoes, &veto.reason)) {
+  if (start < vetoes.end && ct_call_vetoes(match, &vetoes, &veto.reason)) {
     veto.hook = match->core.context.hook;
     veto.record = ct_listener_record(match, vetoes.next);
   } else {
     match->areas[AREA_LISTS].count = vetoes.lists;
   }
   match->core.context.hook = hook;
+  match->areas[AREA_LISTENERS].count = start;
+  *move = vetoes.move;
   return veto;
 }
 
@@ -114,45 +116,37 @@ static uint32_t gather_vetoes(Match *match, const Action *action, const Word *ar
   return start;
 }
 
-static inline Veto try_vetoes(Match *match, const Action *action, const Word *arguments, uint32_t start) {
+static inline Veto try_vetoes(Match *match, const Action *action, const Word *arguments, Move **move,
+                              const Move *last) {
+  uint32_t start = gather_vetoes(match, action, arguments);
   uint32_t offset = match->areas[AREA_QUEUE].count;
   uint32_t outer = match->core.context.event;
   if (start == match->areas[AREA_LISTENERS].count || !append(match, action->attempt, action->veto_topic, arguments)) {
+    *move = (Move *)last;
     return (Veto){.hook = NO_HOOK};
   }
   match->core.context.event = offset;
-  Veto veto = run_vetoes(match, start);
+  Veto veto = run_vetoes(match, start, move, last);
   match->core.context.event = outer;
   match->areas[AREA_QUEUE].count = offset;
   return veto;
 }
 
 Veto ct_find_veto(Match *match, const Action *action, const Word *arguments) {
-  uint32_t start = gather_vetoes(match, action, arguments);
-  Veto veto = try_vetoes(match, action, arguments, start);
-  match->areas[AREA_LISTENERS].count = start;
-  return veto;
+  return try_vetoes(match, action, arguments, &(Move *){NULL}, NULL);
 }
 
 /* Unless some veto is found through a field of the attempt, all the moves of one action have the same. */
 void ct_find_blockers(Match *match, Move *moves, uint32_t count) {
   const Action *action = moves->kind == MOVE_ACTION ? match->pack->actions.items[moves->id] : NULL;
   const Topic *topic = action ? &match->pack->topics.items[action->veto_topic] : NULL;
-  if (!topic || !topic->is_heard || match->status != CANTRIP_OK) {
-    return;
-  }
-  uint32_t start = match->areas[AREA_LISTENERS].count;
-  for (Move *move = moves; move < moves + count; move++) {
-    if (move == moves || topic->self_slots || topic->key_slots) {
-      match->areas[AREA_LISTENERS].count = start;
-      gather_vetoes(match, action, move->arguments);
-    }
+  for (Move *move = moves; topic && topic->is_heard && move < moves + count && match->status == CANTRIP_OK; move++) {
     Trial trial = ct_begin_trial(match);
-    move->blocker = try_vetoes(match, action, move->arguments, start).hook;
+    uint32_t hook = try_vetoes(match, action, move->arguments, &move, topic->is_keyed ? move : moves + count - 1).hook;
+    move->blocker = hook;
     match->has_faulty_move |= match->status == CANTRIP_FAULT;
     ct_end_trial(match, &trial);
   }
-  match->areas[AREA_LISTENERS].count = start;
 }
 
 bool ct_test_event(Match *match, const Rule *rule, const Word *fields, Word *result) {
@@ -182,9 +176,7 @@ bool ct_begin_attempt(Match *match, const Action *action, const Word *arguments)
   context->event = context->mark = offset;
   context->depth++;
   if (match->pack->topics.items[action->veto_topic].is_heard && !(is_players && match->is_vetted)) {
-    uint32_t start = ct_gather(match, action->veto_topic, arguments, false);
-    Veto veto = run_vetoes(match, start);
-    match->areas[AREA_LISTENERS].count = start;
+    Veto veto = run_vetoes(match, ct_gather(match, action->veto_topic, arguments, false), &(Move *){NULL}, NULL);
     /* A move costs the same whether it comes from a list, where its vetoes have run already, or not. */
     match->steps_left = is_players ? MAX_STEPS : match->steps_left;
     if (veto.hook != NO_HOOK) {

@@ -27,6 +27,7 @@ static void begin_work(Match *match) {
   match->status = CANTRIP_OK;
   match->signal = 0;
   match->steps_left = MAX_STEPS;
+  match->last_read.field = NULL;
 }
 
 /* A fault's message can name hidden cards and their rules, so only the host gets it. */

@@ -114,14 +114,8 @@ static inline bool listens(const Match *match, const Hook *hook, uint32_t offset
          (around_step && listened_before_step(match, hook, offset, record->bearer));
 }
 
-static inline void add_listener(Match *match, const Hook *hook, uint32_t record, Word bearer_id) {
-  Words *listeners = &match->areas[AREA_LISTENERS];
-  if (ct_make_room(match, AREA_LISTENERS, WORDS_OF(Pair))) {
-    Word *pair = listeners->items + listeners->count;
-    listeners->count += WORDS_OF(Pair);
-    pair[0] = (Word)hook->rank << 48 | bearer_id >> 32;
-    pair[1] = (Word)hook->id << 32 | record;
-  }
+static inline Pair listener(const Hook *hook, uint32_t record, Word bearer_id) {
+  return (Pair){(Word)hook->rank << 48 | bearer_id >> 32, (Word)hook->id << 32 | record};
 }
 
 static inline bool has_key(const Search *search, const Hook *hook, uint32_t record) {
@@ -130,13 +124,19 @@ static inline bool has_key(const Search *search, const Hook *hook, uint32_t reco
          search->fields[keys->slot] == (keys->offset ? ct_heap(search->match)[record + keys->offset] : keys->value);
 }
 
-static inline void consider(const Search *search, const Hook *hook, uint32_t holder) {
+static void consider(const Search *search, const Hook *hook, uint32_t holder) {
   Match *match = search->match;
   uint32_t offset = holder + hook->part;
   uint32_t bearer = ct_record(match, holder)->bearer;
   if ((hook->keys.self_slot < 0 || search->fields[hook->keys.self_slot] == bearer) && has_key(search, hook, offset) &&
       listens(match, hook, offset, search->around_step)) {
-    add_listener(match, hook, offset, ct_record(match, bearer)->id);
+    Pair pair = listener(hook, offset, ct_record(match, bearer)->id);
+    if (ct_make_room(match, AREA_LISTENERS, WORDS_OF(Pair))) {
+      Words *listeners = &match->areas[AREA_LISTENERS];
+      listeners->items[listeners->count] = pair.key;
+      listeners->items[listeners->count + 1] = pair.value;
+      listeners->count += WORDS_OF(Pair);
+    }
   }
 }
 
@@ -165,18 +165,39 @@ static void search_channel(const Search *search, uint32_t channel, const Hook *h
   }
 }
 
-/* Outside a step, all who are in a topic's own channel are in their zones, and none is keyed on self. */
-static inline void search_settled_channel(const Search *search, uint32_t channel) {
+/* Whether one who is in a channel may not be in its zones, as can be within a step. */
+static bool is_in_doubt(const Match *match, const Hook *hook, const Record *record) {
+  return record->gone || hook->zones != EVERYWHERE || ct_record(match, record->bearer)->gone;
+}
+
+/* The topic's own channel, in which no hook is keyed on self or on a constant. Returns whether it was in order. */
+static inline bool search_own_channel(const Search *search, uint32_t channel) {
   Match *match = search->match;
+  Words *listeners = &match->areas[AREA_LISTENERS];
+  const Word *heap = ct_heap(match);
   Hook *const *hooks = match->pack->hooks.items;
-  for (uint32_t at = ct_link(match, channel)->next; at; at = ct_link(match, at)->next) {
-    const Link *link = ct_link(match, at);
+  bool is_in_step = match->areas[AREA_STEP].count;
+  bool is_in_order = true;
+  Pair last = {0};
+  for (uint32_t at = ((const Link *)(heap + channel))->next; at; at = ((const Link *)(heap + at))->next) {
+    const Link *link = (const Link *)(heap + at);
     const Hook *hook = hooks[link->hook];
-    uint32_t record = at - link->distance + hook->part;
-    if (!ct_record(match, record)->gone && has_key(search, hook, record)) {
-      add_listener(match, hook, record, ct_record(match, ct_record(match, record)->bearer)->id);
+    uint32_t offset = at - link->distance + hook->part;
+    const Record *record = (const Record *)(heap + offset);
+    if (UNLIKELY(record->gone || hook->keys.offset || listeners->count + WORDS_OF(Pair) > listeners->capacity ||
+                 (is_in_step && is_in_doubt(match, hook, record)))) {
+      consider(search, hook, at - link->distance);
+      is_in_order = false;
+      continue;
     }
+    Pair pair = listener(hook, offset, heap[record->bearer]);
+    is_in_order &= pair.key > last.key || (pair.key == last.key && pair.value >> 32 > last.value >> 32);
+    listeners->items[listeners->count] = pair.key;
+    listeners->items[listeners->count + 1] = pair.value;
+    listeners->count += WORDS_OF(Pair);
+    last = pair;
   }
+  return is_in_order;
 }
 
 static void search_key(const Search *search, uint32_t topic, uint32_t slot) {
@@ -225,11 +246,12 @@ static void put_in_order(Match *match, const EventType *event, const Word *field
       is_nearly_sorted = true;
       i = 1;
     }
-    for (uint32_t at = i; at > 0 && runs_before(match, pairs[at], pairs[at - 1]); at--) {
-      Pair pair = {pairs[at].key, pairs[at].value};
-      pairs[at] = (Pair){pairs[at - 1].key, pairs[at - 1].value};
-      pairs[at - 1] = pair;
+    Pair pair = pairs[i];
+    uint32_t at = i;
+    for (; at > 0 && runs_before(match, pair, pairs[at - 1]); at--) {
+      pairs[at] = pairs[at - 1];
     }
+    pairs[at] = pair;
   }
 }
 
@@ -238,20 +260,15 @@ uint32_t ct_gather(Match *match, uint32_t topic, const Word *fields, bool around
   const Words *listeners = &match->areas[AREA_LISTENERS];
   Search search = {match, fields, around_step && match->areas[AREA_STEP].count};
   uint32_t start = listeners->count;
-  for (uint32_t slot = 0; (entry->self_slots | entry->key_slots) >> slot; slot++) {
-    if (entry->self_slots >> slot & 1) {
-      search_entity(&search, topic, entry->self_bit, (int)slot);
-    }
-    if (entry->key_slots >> slot & 1) {
-      search_key(&search, topic, slot);
-    }
+  for (uint32_t slots = entry->self_slots; slots; slots &= slots - 1) {
+    search_entity(&search, topic, entry->self_bit, __builtin_ctz(slots));
   }
-  if (entry->channel && match->areas[AREA_STEP].count) {
-    search_channel(&search, entry->channel, NULL);
-  } else if (entry->channel) {
-    search_settled_channel(&search, entry->channel);
+  for (uint32_t slots = entry->key_slots; slots; slots &= slots - 1) {
+    search_key(&search, topic, (uint32_t)__builtin_ctz(slots));
   }
-  if (listeners->count - start > WORDS_OF(Pair)) {
+  bool is_in_order = listeners->count == start && !entry->has_own_order;
+  is_in_order &= entry->channel && search_own_channel(&search, entry->channel);
+  if (listeners->count - start > WORDS_OF(Pair) && !is_in_order) {
     put_in_order(match, entry->event, fields, (Pair *)(listeners->items + start),
                  (listeners->count - start) / WORDS_OF(Pair));
   }

@@ -26,6 +26,7 @@ bool ct_grow_undo(Match *match, uint32_t more) {
 }
 
 void ct_undo(Match *match) {
+  match->last_read.field = NULL;
   while (match->undo.count > match->undo_start) {
     ct_restore(match, &match->undo.items[--match->undo.count]);
   }

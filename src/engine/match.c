@@ -45,6 +45,7 @@ void cantrip_match_free(cantrip_match *match) {
 bool ct_copy_state(Match *to, const Match *from) {
   to->core = from->core;
   to->legal = to->trail.moves.count = 0;
+  to->last_read.field = NULL;
   for (Area area = 0; area < AREA_COUNT; area++) {
     if (!ct_copy_words(&to->allocator, &to->areas[area], &from->areas[area])) {
       return false;

@@ -148,6 +148,16 @@ typedef struct {
   void *user;
 } Taps;
 
+/* A modified value that was read lately. It holds until the heap is next written, or the next call of the library. */
+typedef struct {
+  const Field *field;
+  uint32_t record;
+  uint32_t writes;
+  int32_t steps;
+  int nesting;
+  Word value;
+} Reminder;
+
 enum { SIGNAL_STOP = 1, SIGNAL_IMMEDIATE = 2 };
 
 struct cantrip_match {
@@ -161,6 +171,7 @@ struct cantrip_match {
   cantrip_status status;
   int32_t steps_left;
   int nesting;
+  Reminder last_read;
   Word last_event;
   uint32_t immediate_start;
   uint32_t fresh; /* The size of the heap when the command began. */
@@ -456,12 +467,16 @@ static inline uint32_t ct_listener_record(const Match *match, uint32_t at) {
   return (uint32_t)match->areas[AREA_LISTENERS].items[at + 1];
 }
 
-/* False if no modifier is in place that could bear on the entity's field. */
-static inline bool ct_may_be_modified(const Match *match, uint32_t entity, const Field *field) {
-  const Topic *topic = &match->pack->topics.items[field->modified_topic];
-  return ct_record(match, entity)->chain ||
-         (topic->self_slots && ct_kind_of(match, entity)->self_topics >> topic->self_bit & 1) ||
-         (topic->channel && ct_link(match, topic->channel)->next);
+/* A quick test, which is false only if nothing listens. */
+static inline bool ct_may_be_heard(const Match *match, uint32_t id, const Word *fields) {
+  const Topic *topic = &match->pack->topics.items[id];
+  for (uint32_t slots = topic->self_slots; slots; slots &= slots - 1) {
+    Word entity = fields[__builtin_ctz(slots)];
+    if (entity && (ct_record(match, entity)->chain || ct_kind_of(match, entity)->self_topics >> topic->self_bit & 1)) {
+      return true;
+    }
+  }
+  return topic->key_slots || (topic->channel && ct_link(match, topic->channel)->next);
 }
 
 /* The hook through which a record carries a rule, or NULL. */
@@ -536,14 +551,18 @@ void ct_resume(Match *match);
 /* Runs a pure routine. Returns false if it passes or faults. */
 bool ct_call(Match *match, uint32_t entry, const Word *arguments, uint32_t count, Word *result);
 
-/* A run of listeners that are vetoes, and the size to cut the lists back to after each. */
+/* A run of listeners that are vetoes on the current event, and the size to cut the lists back to after each. */
 typedef struct {
-  uint32_t next;
+  uint32_t start;
   uint32_t end;
   uint32_t lists;
+  uint32_t next;
+  Move *move; /* If there are moves from here to `last`, each takes its turn as the event, and is given its blocker. */
+  const Move *last;
 } Vetoes;
 
-/* Runs them until one applies, at which `next` is left. Returns false if all pass, or one faults. */
+/* Runs them until one applies, at which `next` is left. Returns false if all pass, or one faults. With moves, that
+ * result is about the last, or the one at which `move` is left by a fault. */
 bool ct_call_vetoes(Match *match, Vetoes *vetoes, Word *reason);
 
 /* ---- time.c, modifiers.c, lists.c, natives.c and choices.c ---- */
@@ -592,6 +611,13 @@ void ct_update_sight_for(Match *match, uint32_t entity, uint32_t owner, bool ane
 
 static inline void ct_update_sight(Match *match, uint32_t entity, bool anew) {
   ct_update_sight_for(match, entity, ct_owner(match, entity), anew);
+}
+
+/* True only if the viewer sees the entity with no predicate to pass. */
+static inline bool ct_plainly_sees(const Match *match, int viewer, const Entity *entity) {
+  return viewer > 0 && entity->seen >> viewer & 1 &&
+         (!entity->zone || (!ct_declaration_of(match, entity->zone)->sight.test &&
+                            !ct_entity(match, ct_zone(match, entity->zone)->holder)->zone));
 }
 
 bool ct_sees(Match *match, int viewer, uint32_t entity);

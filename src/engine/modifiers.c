@@ -88,11 +88,8 @@ static bool is_outdone(const Match *match, uint32_t record) {
   return false;
 }
 
-Word ct_read(Match *match, uint32_t record, const Field *field) {
+static Word work_out(Match *match, uint32_t record, const Field *field) {
   Tally tally = {ct_base_value(match, record, field), 1, 1};
-  if (!field->is_modified) {
-    return tally.value;
-  }
   Word subject = record;
   Words *listeners = &match->areas[AREA_LISTENERS];
   uint32_t lists = match->areas[AREA_LISTS].count;
@@ -113,4 +110,23 @@ Word ct_read(Match *match, uint32_t record, const Field *field) {
     ct_fault(match, "the modifiers of '%s' overflowed", field->name);
   }
   return tally.value;
+}
+
+/* A veto often reads one value for each of many moves. Reading it again spends the same steps. */
+Word ct_read(Match *match, uint32_t record, const Field *field) {
+  const Reminder *last = &match->last_read;
+  if (!field->is_modified) {
+    return ct_base_value(match, record, field);
+  }
+  if (last->field == field && last->record == record && last->writes == match->undo.count &&
+      last->nesting == match->nesting && last->steps <= match->steps_left && match->core.phase != CANTRIP_OVER) {
+    match->steps_left -= last->steps;
+    return last->value;
+  }
+  int32_t steps = match->steps_left;
+  Word value = work_out(match, record, field);
+  if (match->status == CANTRIP_OK && !match->pack->probing) {
+    match->last_read = (Reminder){field, record, match->undo.count, steps - match->steps_left, match->nesting, value};
+  }
+  return value;
 }

@@ -80,6 +80,23 @@ static uint64_t disguise_of(Match *match, int viewer, const Move *move) {
   return is_blind ? hash * 2 + 1 : 0;
 }
 
+/* A quick test, which is false only if the viewer sees all that the moves name. */
+static bool has_blind_move(const Match *match, int viewer) {
+  for (const Move *move = match->moves.items; move && move < match->moves.items + match->moves.count; move++) {
+    if (move->kind != MOVE_ACTION) {
+      return true;
+    }
+    const Settings *fields = &match->pack->actions.items[move->id]->attempt->fields;
+    for (uint32_t i = 1; i < fields->count; i++) {
+      const Entity *entity = fields->items[i].type.base == TYPE_ENTITY ? ct_entity(match, move->arguments[i]) : NULL;
+      if (entity && move->arguments[i] && !ct_plainly_sees(match, viewer, entity)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 /* Moves that differ only in hidden entities with the same backs become one, the first legal one. They go last, in an
  * order that depends only on what can be seen. */
 static void merge_blind_moves(Match *match, int viewer) {
@@ -121,7 +138,7 @@ void ct_list_offers(Match *match, int viewer, uint32_t seat, const Action *actio
   for (uint32_t i = 0; match->core.phase == CANTRIP_PLAYING && i < (action ? 1 : pack->moves.count); i++) {
     ct_call(match, (action ? action : pack->moves.items[i])->offer->entry, NULL, 0, &ignored);
   }
-  if (viewer != CANTRIP_HOST) {
+  if (viewer != CANTRIP_HOST && has_blind_move(match, viewer)) {
     merge_blind_moves(match, viewer);
   }
 }

@@ -58,7 +58,7 @@ static inline Word ct_body_radius(const Bodies *bodies, uint32_t body) {
 }
 
 /* Returns 0 after the last. A list's `none`s and destroyed entities are passed over. */
-static inline uint32_t ct_next_body(Bodies *bodies) {
+__attribute__((always_inline)) static inline uint32_t ct_next_body(Bodies *bodies) {
   Match *match = bodies->match;
   while (bodies->rest) {
     uint32_t body = (uint32_t)bodies->rest;

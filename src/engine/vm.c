@@ -164,31 +164,31 @@ static inline Word count_equal(const Match *match, Word list, Word value) {
 /* Each instruction ends in a jump of its own to the next, which a processor predicts far better than one switch. */
 // NOLINTNEXTLINE(bugprone-macro-parentheses): this is a statement.
 #define DISPATCH() goto *labels[at->op]
-#define GO(distance) \
-  at += (distance) + 1; \
+#define GO(distance)                                                                                                   \
+  at += (distance) + 1;                                                                                                \
   DISPATCH()
-#define GIVE(value) \
-  A = (value); \
+#define GIVE(value)                                                                                                    \
+  A = (value);                                                                                                         \
   GO(0)
 
 /* A direct jump is cheaper still, so these first look for the instructions that most often come next. */
-#define DISPATCH_OFTEN_TO(first, second) \
-  if (at->op == OP_##first) { \
-    goto first; \
-  } \
-  if (at->op == OP_##second) { \
-    goto second; \
-  } \
+#define DISPATCH_OFTEN_TO(first, second)                                                                               \
+  if (at->op == OP_##first) {                                                                                          \
+    goto first;                                                                                                        \
+  }                                                                                                                    \
+  if (at->op == OP_##second) {                                                                                         \
+    goto second;                                                                                                       \
+  }                                                                                                                    \
   DISPATCH()
-#define GIVE_OFTEN_TO(value, first, second) \
-  A = (value); \
-  at++; \
+#define GIVE_OFTEN_TO(value, first, second)                                                                            \
+  A = (value);                                                                                                         \
+  at++;                                                                                                                \
   DISPATCH_OFTEN_TO(first, second)
-#define JUMP_IF(condition) \
-  if ((bool)(condition) == at->d) { \
-    at += at->jump + 1; \
-    DISPATCH_OFTEN_TO(END_RULE, PASS); \
-  } \
+#define JUMP_IF(condition)                                                                                             \
+  if ((bool)(condition) == at->d) {                                                                                    \
+    at += at->jump + 1;                                                                                                \
+    DISPATCH_OFTEN_TO(END_RULE, PASS);                                                                                 \
+  }                                                                                                                    \
   GO(0)
 #define SPEND() FAIL_UNLESS((match->steps_left -= 1 + at->k) >= 0, out_of_steps)
 
@@ -353,7 +353,7 @@ GET_ELEMENT:
   GIVE_OFTEN_TO(heap[B + at->k + C], IF_EQUAL_K, MOVE);
 GET_MODIFIED:
   FAIL_UNLESS(B, through_none);
-  if (!ct_may_be_modified(match, (uint32_t)B, pack->fields.items[at->k])) {
+  if (!ct_may_be_heard(match, pack->fields.items[at->k]->modified_topic, &B)) {
     GIVE(ct_base_value(match, (uint32_t)B, pack->fields.items[at->k]));
   }
   GIVE_FROM_ENGINE(ct_read(match, (uint32_t)B, pack->fields.items[at->k]));
@@ -423,11 +423,14 @@ SET_HEARD:
     GO(0);
   }
   GIVE_FROM_ENGINE(ct_native_set(match, B, at->jump, C));
+CAN:
+  if (!ct_may_be_heard(match, pack->actions.items[at->k]->veto_topic, &B)) {
+    GIVE(true);
+  }
 EMIT:
 ATTACH:
 TIMER:
 SPATIAL:
-CAN:
 ASK:
   GIVE_FROM_ENGINE(run_spread(match, at, registers));
 OFFER:
@@ -464,7 +467,13 @@ RETURN:
   DISPATCH_OFTEN_TO(HALT, SETTLE);
 PASS:
   if (!vetoes || (vetoes->next += WORDS_OF(Pair)) == vetoes->end) {
-    return RUN_PASSED;
+    if (!vetoes || vetoes->move == vetoes->last) {
+      return RUN_PASSED;
+    }
+  next_move:
+    vetoes->next = vetoes->start;
+    match->steps_left = MAX_STEPS;
+    memcpy(&EVENT_FIELD(0), (++vetoes->move)->arguments, sizeof vetoes->move->arguments);
   }
   FAIL_UNLESS(--match->steps_left >= 0, out_of_steps);
   match->areas[AREA_LISTS].count = vetoes->lists;
@@ -509,7 +518,13 @@ IMMEDIATE:
   POP_FRAME();
   DISPATCH();
 HALT:
-  return RUN_RETURNED;
+  if (!vetoes || vetoes->move == vetoes->last) {
+    return RUN_RETURNED;
+  }
+  vetoes->move->blocker = match->core.context.hook;
+  base += 1 + CALL_HEADER;
+  registers += 1 + CALL_HEADER;
+  goto next_move;
 
 signalled:
   resume = ADDRESS() + 1;

@@ -29,6 +29,7 @@ static KeyEntry *key_entry(Checker *checker, const Hook *hook) {
 }
 
 typedef VECTOR(Subscription) Crowds;
+typedef VECTOR(Pair) Ranks;
 
 static uint32_t crowd_channel(Checker *checker, Crowds *crowds, uint64_t zones) {
   for (uint32_t i = 0; i < crowds->count; i++) {
@@ -44,6 +45,7 @@ static uint32_t crowd_channel(Checker *checker, Crowds *crowds, uint64_t zones) 
 static void index_hook(Checker *checker, Hook *hook, Crowds *crowds) {
   Topic *topic = &checker->pack->topics.items[hook->topic];
   topic->is_heard = true;
+  topic->is_keyed |= hook->keys.self_slot >= 0 || hook->keys.slot >= 0;
   if (hook->is_crowded) {
     KeyEntry *entry = key_entry(checker, hook);
     hook->channel = crowd_channel(checker, crowds, hook->zones);
@@ -104,10 +106,16 @@ static void group_self_hooks(Checker *checker, Kind *kind, uint32_t count) {
   }
 }
 
-static void subscribe(Checker *checker, Kind *kind) {
+/* An entity joins its channels in the order that its rules run in, which often saves sorting them. */
+static void subscribe(Checker *checker, Kind *kind, Ranks *ranks) {
   uint32_t self_hooks = 0;
-  EACH_OF(Hook *, at, kind->hooks, checker) {
-    const Hook *hook = *at;
+  ranks->count = 0;
+  EACH_OF(Hook *, hook, kind->hooks, checker) {
+    (void)PUSH(checker->scratch, (*ranks), ((Pair){(*hook)->rank, (*hook)->id}));
+  }
+  ct_sort_pairs(ranks->items, ranks->count);
+  EACH_OF(Pair, rank, (*ranks), checker) {
+    const Hook *hook = checker->pack->hooks.items[rank->value];
     if (!hook->channel) {
       kind->self_topics |= (uint64_t)1 << self_bit(checker, hook);
       self_hooks++;
@@ -138,13 +146,15 @@ void ct_build_index(Checker *checker) {
   EACH_KIND(kind, checker) {
     index_kind(checker, *kind);
   }
+  Ranks ranks = {0};
   uint32_t self_topics = 0;
   EACH_OF(Topic, topic, pack->topics, checker) {
     topic->self_bit = topic->self_slots ? self_topics++ % 64 : 0;
+    topic->has_own_order = topic->event && topic->event->order != ORDER_AGE;
   }
   EACH_KIND(kind, checker) {
     if (ct_is_concrete(*kind)) {
-      subscribe(checker, *kind);
+      subscribe(checker, *kind, &ranks);
     }
   }
 }

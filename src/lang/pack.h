@@ -303,6 +303,8 @@ struct Kind {
 /* What rules can listen to: a type of event, the vetoes on an action, or the changes or the value of one field. */
 typedef struct {
   bool is_heard;
+  bool is_keyed;      /* Some hook is found, or ruled out, by a field of the event. */
+  bool has_own_order; /* Its listeners do not simply go by age. */
   uint8_t self_slots; /* A bit for each field that some hook compares with self, and below, with a constant. */
   uint8_t key_slots;
   uint8_t self_bit; /* Its bit in the self_topics of kinds. Only past 64 such topics do some share one. */
