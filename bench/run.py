@@ -137,7 +137,8 @@ class Threads:
     def run(self, processes, jobs):
         command = [self.program, "simulate", "duel", "--json", "--games", str(self.GAMES * jobs), "--jobs", str(jobs)]
         start = time.perf_counter()
-        running = [subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) for _ in range(processes)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        running = [subprocess.Popen(command, **pipes) for _ in range(processes)]
         reports = [json.loads(process.communicate()[0]) for process in running]
         if sum(report["finished"] for report in reports) != 2 * self.GAMES:
             sys.exit("simulate did not finish its games")
@@ -238,12 +239,13 @@ def report_games(games, sides):
     add("Loading Innovation", games["load"].rates, "20,000", "5,000")
     few, many = games["few"], games["many"]
     rows.append(["Loading ten times the cards: time", "", f"{ratios(few.rates, many.rates)} times", "12", "10"])
-    rows.append(["Loading ten times the cards: memory", "", f"{figure(many.figures[0] / few.figures[0])} times", "12", "10"])
+    memory = figure(many.figures[0] / few.figures[0])
+    rows.append(["Loading ten times the cards: memory", "", f"{memory} times", "12", "10"])
     print_table(rows)
     print()
     for pack in "duel", "innovation":
-        cut_short, size = games[pack].figures[1], games[pack].size
-        print(f"{pack}: {figure(statistics.median(games[pack].rates))} games a second; {cut_short:.0f} of {size:,} cut short")
+        rate = figure(statistics.median(games[pack].rates))
+        print(f"{pack}: {rate} games a second; {games[pack].figures[1]:.0f} of {games[pack].size:,} were cut short")
 
 
 def main():
