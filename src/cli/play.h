@@ -5,7 +5,9 @@
 #include "cli/cli.h"
 #include "search/bot.h"
 #include "terminal/account.h"
+#include "terminal/cursor.h"
 #include "terminal/input.h"
+#include "terminal/menu.h"
 
 /* Bots that have made this many moves with no human or tick among them are taken to be going round in circles. */
 enum { MOST_BOT_MOVES = 20000 };
@@ -36,6 +38,7 @@ typedef struct {
   const cantrip_pack *pack;
   cantrip_match *match;
   Scene scene;
+  Cursor cursor;
   Input input;
   Save save;
   Seat *seats; /* By number. Seat 0 is the spectator, whose account closes a hot-seat game. */
@@ -55,6 +58,26 @@ static inline bool is_bot(const Game *game, int seat) {
 static inline bool is_real_time(const Game *game) {
   return scene_tick_rate(&game->scene) > 0;
 }
+
+/* ---- play_aim.c ---- */
+
+/* These put into words the cursor's move and point; why it cannot be made there, or NULL if it can; and why the last
+ * move on a match was cancelled. The caller frees the result. */
+char *play_word_aim(Game *game);
+char *play_word_veto(Game *game, int seat);
+char *play_word_cancellation(Game *game, const cantrip_match *match);
+
+/* Obeys a key that is meant for the cursor, and returns whether it was one. If the key picks an allowed point, this
+ * closes the cursor and stores the move's text, which the caller frees. */
+bool play_aim_by_key(Game *game, int key, char **command);
+
+/* As find_move, for words that may also hold a point. It stores the text of a move that has been given its point.
+ * A point for a move that takes none is answered, and counts as MEANT_SEVERAL. */
+Meaning play_find_aimed_move(Game *game, const char *words, const json_t **move, char **command);
+
+/* For a move that was typed with no point. On a terminal it has one picked with the cursor, and returns the move's
+ * text, which the caller frees. Elsewhere it shows the allowed points. That, or giving up, returns NULL. */
+char *play_ask_for_point(Game *game, int seat, const json_t *move);
 
 /* ---- play_carry.c ---- */
 

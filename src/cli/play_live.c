@@ -3,13 +3,14 @@
 #include <uv.h>
 
 #include "cli/play.h"
+#include "terminal/body.h"
 #include "terminal/frame.h"
 #include "terminal/keypad.h"
 #include "terminal/screen.h"
 
 /* Times are in nanoseconds. */
 enum { MILLISECOND = 1000000, SECOND = 1000 * MILLISECOND, SHORTEST_FRAME = SECOND / 40, LONGEST_FRAME = SECOND / 4 };
-enum { NOTICE_SECONDS = 4, USUAL_SPEED = 2, CONTROL_D = 4, CONTROL_L = 12 };
+enum { NOTICE_SECONDS = 4, USUAL_SPEED = 2 };
 
 static const double SPEEDS[] = {0.25, 0.5, 1, 2, 4, 8, 16, 32};
 
@@ -43,7 +44,7 @@ static void notify(Live *live, char *text) {
 }
 
 static char *describe_status(const Live *live) {
-  const Game *game = live->game;
+  Game *game = live->game;
   const char *bot = game->seats[live->seat].bot.name;
   bool is_asking = cantrip_match_phase(game->match) == CANTRIP_ASKING;
   const char *state = is_asking ? "  CHOOSE" : live->is_paused ? "  PAUSED" : "";
@@ -52,9 +53,23 @@ static char *describe_status(const Live *live) {
   if (live->is_quitting) {
     return cli_format("Save the game first? [Y/n]");
   }
-  return cli_format("== time %.1fs  speed x%g%s%s%s  %s",
-                    (double)cantrip_match_clock(game->match) / (double)scene_tick_rate(&game->scene),
-                    SPEEDS[live->speed], bot ? "  watching " : "", bot ? bot : "", state, notice);
+  double seconds = (double)cantrip_match_clock(game->match) / (double)scene_tick_rate(&game->scene);
+  if (game->cursor.move) {
+    char *aim = play_word_aim(game);
+    char *status = cli_format("== time %.1fs%s  %s", seconds, state, aim);
+    free(aim);
+    return status;
+  }
+  return cli_format("== time %.1fs  speed x%g%s%s%s  %s", seconds, SPEEDS[live->speed], bot ? "  watching " : "",
+                    bot ? bot : "", state, notice);
+}
+
+static const char *describe_keys(const Live *live) {
+  if (live->game->cursor.move) {
+    return "arrows or hjkl move  HJKL move far  Enter play  Esc cancel  space pause";
+  }
+  return is_bot(live->game, live->seat) ? "q quit  space pause  . step  + - speed  s save"
+                                        : "1-9 play  q quit  space pause  . step  + - speed  s save";
 }
 
 static bool draw(Live *live) {
@@ -72,30 +87,53 @@ static bool draw(Live *live) {
   json_decref(live->keypad);
   live->keypad = keypad_list(&game->scene);
   live->first_entry = live->first_entry < json_array_size(live->keypad) ? live->first_entry : 0;
+  cursor_follow(&game->cursor, &game->scene);
+  note_traces(&game->scene);
   char *status = describe_status(live);
-  Frame frame = {&game->seats[live->seat].account, live->keypad, live->first_entry, status,
-                 is_bot(game, live->seat) ? "q quit  space pause  . step  + - speed  s save"
-                                          : "1-9 play  q quit  space pause  . step  + - speed  s save"};
+  char *veto = live->is_quitting ? NULL : play_word_veto(game, live->seat);
+  Frame frame = {.account = &game->seats[live->seat].account,
+                 .keypad = live->keypad,
+                 .first_entry = live->first_entry,
+                 .cursor = &game->cursor,
+                 .status = status,
+                 .keys = describe_keys(live),
+                 .warning = veto};
   is_drawn = is_drawn && paint_frame(&game->scene, &frame);
   ct_write(&game->notice, is_drawn ? "" : "the table cannot be drawn: out of memory");
+  free(veto);
   free(status);
   return is_drawn;
 }
 
-/* The key means what the last frame showed beside it. */
-static Step press(Live *live, int key) {
+static Step make_move(Live *live, const char *command) {
   Game *game = live->game;
-  const json_t *move = keypad_find(&game->scene, live->keypad, live->first_entry, key);
-  if (!move || is_bot(game, live->seat)) {
-    return STEP_MOVED;
-  }
-  cantrip_status status = cantrip_match_apply(game->match, live->seat, text_at(move, "text"));
+  cantrip_status status = cantrip_match_apply(game->match, live->seat, command);
   if (status >= CANTRIP_FAULT) {
     notify(live, cli_format("%s: %s", status == CANTRIP_FAULT ? "The move was undone" : "Not a move",
                             cantrip_match_message(game->match)));
+  } else if (status == CANTRIP_CANCELLED && has_map(&game->scene)) {
+    /* The panel beside a map has no room for the reason. */
+    notify(live, play_word_cancellation(game, game->match));
   }
   live->first_entry = 0;
   return play_answer_choices(game);
+}
+
+/* The key means what the last frame showed beside it. A blocked move can be aimed, ready for when it is allowed. */
+static Step press(Live *live, int key) {
+  Game *game = live->game;
+  const json_t *move = keypad_find(&game->scene, live->keypad, live->first_entry, key);
+  char *command = NULL;
+  if (play_aim_by_key(game, key, &command) || !move || is_bot(game, live->seat)) {
+    Step step = command ? make_move(live, command) : STEP_MOVED;
+    free(command);
+    return step;
+  }
+  if (grid_of(&game->scene, move)) {
+    cursor_open(&game->cursor, &game->scene, move);
+    return STEP_MOVED;
+  }
+  return make_move(live, text_at(move, "text"));
 }
 
 static void save(Live *live) {
@@ -194,6 +232,8 @@ Step play_live(Game *game) {
     step = step == STEP_MOVED ? keep_pace(&live, was_running) : step;
     play_autosave_if_due(game);
   }
+  cursor_close(&game->cursor);
+  json_object_clear(game->scene.traces);
   json_decref(live.keypad);
   free(live.notice);
   return step;

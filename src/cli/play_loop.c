@@ -5,7 +5,6 @@
 #include "base/random.h"
 #include "cli/play.h"
 #include "terminal/look.h"
-#include "terminal/menu.h"
 #include "terminal/screen.h"
 #include "terminal/story.h"
 #include "terminal/table.h"
@@ -31,6 +30,9 @@ static void draw_help(Game *game) {
     page_format(page, "  %s", HELP[i][0]);
     page_indent(page, (int)strlen("  save [FILE]  "));
     page_say(page, "%s", HELP[i][1]);
+  }
+  if (has_map(&game->scene)) {
+    page_say(page, "  3 (X,Y)      give a move its point; with none, you are shown where it can go");
   }
   if (is_real_time(game)) {
     page_say(page, "  wait [N]     let N seconds pass, or one; the clock runs at no other time");
@@ -124,6 +126,10 @@ static Step send(Game *game, int seat, const char *command, const json_t *move) 
   size_t heard = account_length(&game->seats[seat].account);
   size_t heard_by_all = account_length(&game->seats[0].account);
   cantrip_status status = cantrip_match_apply(game->match, seat, command);
+  if (status > CANTRIP_FAULT && grid_of(&game->scene, move)) {
+    page_say(page, "Not a move: %s", cantrip_match_message(game->match));
+    return STEP_STAYS;
+  }
   if (status > CANTRIP_FAULT) {
     refuse(game, command);
     return STEP_STAYS;
@@ -132,18 +138,24 @@ static Step send(Game *game, int seat, const char *command, const json_t *move) 
     page_say(page, "The move was undone: %s", cantrip_match_message(game->match));
   } else if (status == CANTRIP_CANCELLED && json_object_get(move, "rule")) {
     draw_blocked_move(&game->scene, move);
+  } else if (status == CANTRIP_CANCELLED && grid_of(&game->scene, move)) {
+    char *reason = play_word_cancellation(game, game->match);
+    page_say(page, "Not there. %s", reason);
+    free(reason);
   }
   game->seats[seat].account.since = heard;
   game->seats[0].account.since = heard_by_all;
   play_autosave(game);
   /* An attempt and its cancellation, with nothing between or after, leave the table as it was drawn. */
-  bool is_idle = account_length(&game->seats[seat].account) == heard + 2 && json_object_get(move, "rule");
+  bool is_idle = account_length(&game->seats[seat].account) == heard + 2 &&
+                 (json_object_get(move, "rule") || grid_of(&game->scene, move));
   return status == CANTRIP_CANCELLED && is_idle ? STEP_STAYS : STEP_MOVED;
 }
 
 static Step make_move(Game *game, int seat, const char *line, const char *words) {
   const json_t *move = NULL;
-  Meaning meaning = find_move(&game->scene, words, &move);
+  char *aimed = NULL;
+  Meaning meaning = play_find_aimed_move(game, words, &move, &aimed);
   size_t count = json_array_size(json_object_get(game->scene.view, "legal"));
   if (meaning == MEANT_NOTHING && !words[strspn(words, "0123456789")] && !asks_for_number(&game->scene)) {
     if (count) {
@@ -153,7 +165,17 @@ static Step make_move(Game *game, int seat, const char *line, const char *words)
     }
     return STEP_STAYS;
   }
-  return meaning == MEANT_SEVERAL ? STEP_STAYS : send(game, seat, move ? text_at(move, "text") : line, move);
+  if (meaning == MEANT_SEVERAL || !grid_of(&game->scene, move)) {
+    return meaning == MEANT_SEVERAL ? STEP_STAYS : send(game, seat, move ? text_at(move, "text") : line, move);
+  }
+  if (!aimed && !json_object_get(move, "area")) {
+    draw_blocked_move(&game->scene, move);
+    return STEP_STAYS;
+  }
+  aimed = aimed ? aimed : play_ask_for_point(game, seat, move);
+  Step step = aimed ? send(game, seat, aimed, move) : STEP_STAYS;
+  free(aimed);
+  return step;
 }
 
 static void save(Game *game, const char *path) {

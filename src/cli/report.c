@@ -22,11 +22,14 @@ static bool is_definition(const Tally *tally, uint32_t kind) {
 
 /* A card that no move named is worth its row of zeros. A shot or a tower is not. */
 static bool has_row(const Tally *tally, uint32_t kind) {
+  if (!is_definition(tally, kind)) {
+    return false;
+  }
   const Kind *ancestor = tally->pack->kinds.items[kind];
   while (ancestor && !ct_same(ancestor->name, "card")) {
     ancestor = ancestor->parent;
   }
-  return is_definition(tally, kind) && (ancestor || tally->cards[kind].was_offered);
+  return ancestor || tally->cards[kind].was_offered;
 }
 
 static bool has_own_length(const Tally *tally) {

@@ -187,7 +187,9 @@ static Word store_ways(const Plan *plan, Word walls) {
   ways->walls = walls;
   ways->floors = plan->boxes.count - walls;
   ways->waypoints = count;
-  memcpy(ways->boxes, plan->boxes.items, plan->boxes.count * sizeof(Box));
+  if (plan->boxes.count) {
+    memcpy(ways->boxes, plan->boxes.items, plan->boxes.count * sizeof(Box));
+  }
   if (count) {
     memcpy((Point *)ct_waypoints(ways), plan->waypoints.items, (size_t)count * sizeof(Point));
   }

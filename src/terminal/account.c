@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "terminal/card.h"
+#include "terminal/map.h"
 
 enum { MARGIN = 2, DEEPEST_INDENT = 12, MOST_TIMED_EVENTS = 2000 };
 
@@ -51,7 +52,8 @@ static void keep_faces(Account *account, json_t *event) {
 
 static void hear(void *user, const cantrip_event *event) {
   Account *account = user;
-  if (account->is_timed && is_steady(account, event)) {
+  if (account->wanted ? !json_object_get(account->wanted, cantrip_event_type(event))
+                      : account->is_timed && is_steady(account, event)) {
     return;
   }
   json_t *heard = json_loads(cantrip_event_text(event), 0, NULL);
@@ -68,18 +70,55 @@ static void hear(void *user, const cantrip_event *event) {
   }
 }
 
+static const json_t *action_behind(const Scene *scene, const char *type) {
+  static const char *const suffixes[] = {"_attempt", "", "_cancelled"};
+  json_t *event = json_pack("{ss}", "type", type);
+  const json_t *action = NULL;
+  for (size_t i = 0; !action && i < COUNT_OF(suffixes); i++) {
+    action = action_of(scene, event, suffixes[i]);
+  }
+  json_decref(event);
+  return action;
+}
+
+/* Returns NULL if nothing is hinted @news. */
+static json_t *list_wanted(const Scene *scene) {
+  const json_t *events = json_object_get(scene->pack, "events");
+  json_t *wanted = json_object();
+  bool has_news = false;
+  for (size_t i = 0; i < json_array_size(events); i++) {
+    const char *type = text_at(json_array_get(events, i), "id");
+    const json_t *action = action_behind(scene, type);
+    bool is_news = hint_of(json_array_get(events, i), "news") || hint_of(action, "news");
+    has_news |= is_news;
+    if (is_news || json_is_true(json_object_get(action, "move"))) {
+      json_object_set(wanted, type, json_true());
+    }
+  }
+  if (!has_news) {
+    json_decref(wanted);
+  }
+  return has_news ? wanted : NULL;
+}
+
 void account_listen(Account *account, const Scene *scene, cantrip_match *match, int viewer) {
   *account = (Account){.events = json_array(),
                        .sighted = has_marked_cards(scene) ? json_object() : NULL,
+                       .wanted = scene_tick_rate(scene) ? list_wanted(scene) : NULL,
                        .match = match,
                        .viewer = viewer,
                        .is_timed = scene_tick_rate(scene) > 0};
+  /* A face costs a view, which is too dear for every event of a real-time game. */
+  if (!account->sighted && has_map(scene) && (account->wanted || !account->is_timed)) {
+    account->sighted = json_object();
+  }
   cantrip_match_observe(match, viewer, CANTRIP_JSON, hear, account);
 }
 
 void account_free(Account *account) {
   json_decref(account->sighted_before);
   json_decref(account->sighted);
+  json_decref(account->wanted);
   json_decref(account->events);
 }
 

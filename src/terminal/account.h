@@ -8,9 +8,11 @@ typedef struct {
   json_t *events;
   size_t since; /* The index of the first event that is still news. Indexes count the forgotten events too. */
   size_t forgotten;
-  json_t *sighted; /* If cards have marks: by id, those in sight after the last command and the one before. */
+  json_t *sighted; /* If cards have marks or there is a map: by id, those in sight after the last command and the one
+                      before. */
   json_t *sighted_before;
   uint64_t sighted_at; /* The checksum of the match. */
+  json_t *wanted;      /* In real time, if the pack has the hint @news: the types of event that are kept, as keys. */
   cantrip_match *match;
   int viewer;
   bool is_timed;
@@ -18,7 +20,7 @@ typedef struct {
 } Account;
 
 /* Call this before the match starts, for a seat or the spectator. In real time an account keeps only the latest events,
- * and not the ticks, nor the steady changes that they make. */
+ * and not the ticks, nor the steady changes that they make. With the hint @news it keeps only moves and news. */
 void account_listen(Account *account, const Scene *scene, cantrip_match *match, int viewer);
 void account_free(Account *account);
 size_t account_length(const Account *account);

@@ -17,7 +17,7 @@ static Face face_of(Scene *scene, const json_t *card, const json_t *zone) {
 }
 
 static Part part_of(const json_t *field) {
-  if (hint_of(field, "hidden") || ct_same(text_at(field, "id"), "owner")) {
+  if (hint_of(field, "hidden") || hint_of(field, "slot") || ct_same(text_at(field, "id"), "owner")) {
     return PART_NONE;
   }
   if (hint_of(field, "badge") || hint_of(field, "colour")) {
@@ -50,7 +50,7 @@ static void write_field(Face *face, const json_t *field, const json_t *value) {
     page_format(page, " %s", unit);
   } else if (json_is_true(value)) {
     write_label(scene, field, name);
-  } else if (json_is_array(value)) {
+  } else if (json_is_array(value) && !ct_same(text_at(field, "type"), "point")) {
     for (size_t i = 0; i < json_array_size(value); i++) {
       page_text(page, i ? " " : "[");
       write_value(scene, json_array_get(value, i), text_at(field, "type"));
@@ -202,6 +202,17 @@ void write_mechanics(Scene *scene, const json_t *entity, const char *separator, 
       write_label(scene, face.kind, name);
       write_part(&face, face.kind, PART_STATE);
       page_text(&scene->page, face.count ? ")" : "");
+    }
+  }
+}
+
+void write_mechanic_names(Scene *scene, const json_t *entity) {
+  const json_t *mechanics = json_object_get(entity, "mechanics");
+  for (size_t i = 0; i < json_array_size(mechanics); i++) {
+    const char *name = text_at(json_array_get(mechanics, i), "mechanic");
+    if (!hint_of(json_object_get(scene->kinds, name), "hidden")) {
+      page_text(&scene->page, " +");
+      write_label(scene, json_object_get(scene->kinds, name), name);
     }
   }
 }

@@ -27,6 +27,9 @@ void write_card_cost(Scene *scene, const json_t *card);
 /* The mechanics attached to an entity, as items of a list. */
 void write_mechanics(Scene *scene, const json_t *entity, const char *separator, int *count);
 
+/* The same with no state, each as " +name". */
+void write_mechanic_names(Scene *scene, const json_t *entity);
+
 /* Whether the card has anything of its own to show: stored fields, mechanics or zones. */
 bool card_has_state(const Scene *scene, const json_t *card);
 

@@ -1,41 +1,19 @@
 /* Places a zone's entities along a line by their @position, and lists them with their @health and mechanics. */
 #include "terminal/lane.h"
 
+#include "terminal/card.h"
+
 enum { MARGIN = 2, LIST_WIDTH = 37, LIVE_ROWS = 3, SHORTEST_TRACK = 8 };
 
-static const json_t *definition_of(const Scene *scene, const json_t *entity) {
-  return json_object_get(scene->kinds, text_at(entity, "definition"));
-}
-
-/* The declaration of the entity's visible field that has the hint, or NULL. */
-static const json_t *hinted_field(const Scene *scene, const json_t *entity, const char *hint) {
-  const char *name = NULL;
-  json_t *value = NULL;
-  json_object_foreach(json_object_get(entity, "fields"), name, value) {
-    const json_t *field = scene_member(scene, definition_of(scene, entity), "fields", name);
-    if (hint_of(field, hint)) {
-      return field;
-    }
-  }
-  return NULL;
-}
-
-static const json_t *value_of(const json_t *entity, const json_t *field) {
-  return json_object_get(json_object_get(entity, "fields"), text_at(field, "id"));
-}
-
 static json_int_t position_of(const Scene *scene, const json_t *entity) {
-  return json_integer_value(value_of(entity, hinted_field(scene, entity, "position")));
+  return json_integer_value(field_value(entity, scene_hinted_field(scene, entity, "position")));
 }
 
 /* With no @glyph, the first letter of the id stands in. */
 static void write_glyph(Scene *scene, const json_t *entity) {
-  const char *glyph = NULL;
-  for (const json_t *kind = definition_of(scene, entity); kind && !glyph; kind = scene_parent(scene, kind)) {
-    glyph = json_string_value(hint_of(kind, "glyph"));
-  }
+  const char *glyph = scene_glyph(scene, entity);
   page_style(&scene->page, "bold");
-  if (glyph && *glyph) {
+  if (*glyph) {
     page_text(&scene->page, glyph);
   } else {
     page_format(&scene->page, "%.1s", *text_at(entity, "definition") ? text_at(entity, "definition") : "?");
@@ -90,22 +68,15 @@ static void draw_track(Scene *scene, const json_t *zone, const char *name, const
 }
 
 static void write_entry(Scene *scene, const json_t *entity) {
-  const json_t *health = hinted_field(scene, entity, "health");
-  const json_t *mechanics = json_object_get(entity, "mechanics");
+  const json_t *health = scene_hinted_field(scene, entity, "health");
   write_glyph(scene, entity);
   page_text(&scene->page, " ");
   write_reference(scene, *text_at(entity, "definition") ? text_at(entity, "definition") : "?", "");
   if (health) {
     page_text(&scene->page, " ");
-    write_field_value(scene, health, value_of(entity, health));
+    write_field_value(scene, health, field_value(entity, health));
   }
-  for (size_t i = 0; i < json_array_size(mechanics); i++) {
-    const char *name = text_at(json_array_get(mechanics, i), "mechanic");
-    if (!hint_of(json_object_get(scene->kinds, name), "hidden")) {
-      page_text(&scene->page, " +");
-      write_label(scene, json_object_get(scene->kinds, name), name);
-    }
-  }
+  write_mechanic_names(scene, entity);
 }
 
 /* A live list keeps its height, so that what is below it stays still. */
@@ -134,7 +105,7 @@ void draw_lane(Scene *scene, const json_t *zone, const char *name, const json_t 
   json_t *sorted = sort_by_position(scene, entities);
   json_t *placed = json_array();
   for (size_t i = 0; i < json_array_size(sorted); i++) {
-    if (hinted_field(scene, json_array_get(sorted, i), "position")) {
+    if (scene_hinted_field(scene, json_array_get(sorted, i), "position")) {
       json_array_append(placed, json_array_get(sorted, i));
     }
   }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "terminal/card.h"
+#include "terminal/cursor.h"
 
 enum { MARGIN = 2, WIDEST_COLUMN = 37, MOST_OFFERS = 8 };
 
@@ -57,7 +58,9 @@ static void write_argument(Scene *scene, const json_t *move, size_t index, const
   const json_t *argument = argument_of(move, index);
   const json_t *place = place_of(scene, argument);
   const char *id = json_string_value(argument);
-  if (place && parts & WITH_MARKS) {
+  if (is_aim(scene, move, index)) {
+    page_text(&scene->page, "(x,y)");
+  } else if (place && parts & WITH_MARKS) {
     write_marks(scene, json_object_get(place, "card"), false);
   } else if (id && !(parts & WITH_NAMES)) {
     page_format(&scene->page, "%.*s", (int)strcspn(id, parts & WITH_HANDLES ? "" : "@"), id);
@@ -74,7 +77,7 @@ static void write_argument(Scene *scene, const json_t *move, size_t index, const
       page_words(&scene->page, text_at(field, "id"));
       page_text(&scene->page, " ");
     }
-    write_value(scene, argument, text_at(field, "type"));
+    write_value(scene, argument, !field && json_is_array(argument) ? "point" : text_at(field, "type"));
   }
 }
 
@@ -90,6 +93,9 @@ static void write_move(Scene *scene, const json_t *move, int parts) {
     page_text(&scene->page, has_verb ? " done" : "done");
   }
   for (size_t i = 0; parts != WITH_VERB && argument_of(move, i); i++) {
+    if (is_aim(scene, move, i) && !(parts & WITH_DETAILS)) {
+      continue;
+    }
     page_text(&scene->page, i || has_verb ? " " : "");
     write_argument(scene, move, i, json_array_get(json_object_get(action, "fields"), i + 1), parts);
   }
@@ -225,6 +231,11 @@ static void draw_blocked_moves(Scene *scene) {
 
 void write_move_as_shown(Scene *scene, const json_t *move) {
   write_move(scene, move, AS_SHOWN);
+}
+
+void write_move_with_point(Scene *scene, const json_t *move, Spot point) {
+  write_move(scene, move, WITH_VERB | WITH_NAMES);
+  page_format(&scene->page, " (%.0f,%.0f)", point.x, point.y);
 }
 
 void draw_open_choice(Scene *scene) {

@@ -2,7 +2,7 @@
 #ifndef CANTRIP_TERMINAL_MENU_H
 #define CANTRIP_TERMINAL_MENU_H
 
-#include "terminal/scene.h"
+#include "terminal/map.h"
 
 /* The open choice, the legal moves with their numbers, and the blocked moves with their blockers. */
 void draw_menu(Scene *scene);
@@ -10,7 +10,9 @@ void draw_menu(Scene *scene);
 /* The prompt of the viewer's choice, if one is open. */
 void draw_open_choice(Scene *scene);
 
+/* The first writes "(x,y)" for a point that has yet to be picked. */
 void write_move_as_shown(Scene *scene, const json_t *move);
+void write_move_with_point(Scene *scene, const json_t *move, Spot point);
 
 /* Whether the viewer must pick a number. The moves are then not numbered, and a number typed is the answer itself. */
 bool asks_for_number(const Scene *scene);

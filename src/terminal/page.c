@@ -70,8 +70,9 @@ void page_words(Page *page, const char *name) {
 
 void page_style(Page *page, const char *word) {
   static const char *const styles[][2] = {
-      {"plain", "0"}, {"bold", "1"},    {"dim", "2"},      {"red", "31"},  {"green", "32"}, {"yellow", "33"},
-      {"blue", "94"}, {"purple", "35"}, {"magenta", "35"}, {"cyan", "36"}, {"grey", "90"},  {"gray", "90"},
+      {"plain", "0"},   {"bold", "1"},  {"dim", "2"},     {"red", "31"},     {"green", "32"},
+      {"yellow", "33"}, {"blue", "94"}, {"purple", "35"}, {"magenta", "35"}, {"cyan", "36"},
+      {"grey", "90"},   {"gray", "90"}, {"reverse", "7"},
   };
   for (size_t i = 0; page->has_colour && word && i < COUNT_OF(styles); i++) {
     if (ct_same(styles[i][0], word)) {
@@ -109,9 +110,13 @@ static const char *line_of(const Page *page) {
 }
 
 int page_column(const Page *page) {
+  return page_width_of(page, line_of(page));
+}
+
+int page_width_of(const Page *page, const char *text) {
   int column = 0;
-  for (const char *at = line_of(page); *at;) {
-    at = step(page, at, &column);
+  while (*text) {
+    text = step(page, text, &column);
   }
   return column;
 }

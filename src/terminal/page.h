@@ -25,7 +25,7 @@ void page_text(Page *page, const char *text);
 void page_format(Page *page, const char *format, ...) PRINTF_LIKE(2);
 void page_words(Page *page, const char *name);
 
-/* Sets "bold", "dim", "plain" or a colour by its English name. Any other word does nothing. */
+/* Sets "bold", "dim", "reverse", "plain" or a colour by its English name. Any other word does nothing. */
 void page_style(Page *page, const char *word);
 
 /* Starts an item of a list, to be kept on one row if it can be. The separator goes before all but the first. */
@@ -38,8 +38,9 @@ void page_indent(Page *page, int column);
 /* Cuts the line off at a column, if it goes beyond, and ends its style. */
 void page_clip(Page *page, int column);
 
-/* The display width of the line so far. */
+/* The display width of the line so far, and of any text. */
 int page_column(const Page *page);
+int page_width_of(const Page *page, const char *text);
 
 /* Writes the line out, or drops it. Drawing something and dropping it is the way to measure it. */
 void page_end(Page *page);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "terminal/body.h"
 #include "terminal/card.h"
 
 const char *text_at(const json_t *object, const char *key) {
@@ -82,6 +83,7 @@ bool scene_set_view(Scene *scene, const char *view) {
 }
 
 void scene_close(Scene *scene) {
+  json_decref(scene->traces);
   json_decref(scene->places);
   json_decref(scene->view);
   json_decref(scene->kinds);
@@ -116,6 +118,27 @@ json_t *scene_member(const Scene *scene, const json_t *kind, const char *list, c
     member = find_by_id(json_object_get(kind, list), name);
   }
   return member;
+}
+
+const json_t *field_value(const json_t *entity, const json_t *field) {
+  return json_object_get(json_object_get(entity, "fields"), text_at(field, "id"));
+}
+
+const json_t *scene_hinted_field(const Scene *scene, const json_t *entity, const char *hint) {
+  const json_t *kind = json_object_get(scene->kinds, text_at(entity, "definition"));
+  for (; kind; kind = scene_parent(scene, kind)) {
+    const json_t *fields = json_object_get(kind, "fields");
+    for (size_t i = 0; i < json_array_size(fields); i++) {
+      if (hint_of(json_array_get(fields, i), hint) && field_value(entity, json_array_get(fields, i))) {
+        return json_array_get(fields, i);
+      }
+    }
+  }
+  return NULL;
+}
+
+const char *scene_glyph(const Scene *scene, const json_t *entity) {
+  return text_at(json_object_get(json_object_get(scene->kinds, text_at(entity, "definition")), "hints"), "glyph");
 }
 
 json_t *scene_zone(const Scene *scene, const char *name) {
@@ -177,6 +200,15 @@ static void write_holder(Scene *scene, const char *id) {
   }
 }
 
+/* An account says whose a body is, since both sides may have the same ones. */
+static void write_side(Scene *scene, const char *id) {
+  const json_t *entity = scene->faces ? scene_card(scene, id) : NULL;
+  const char *owner = text_at(json_object_get(entity, "fields"), "owner");
+  if (is_body(scene, entity) && is_player_id(owner) && !(scene->actor && ct_same(scene->actor, owner))) {
+    page_format(&scene->page, "%s ", owner);
+  }
+}
+
 void write_reference(Scene *scene, const char *id, const char *type) {
   const char *dot = strchr(id, '.');
   if (ct_same(type, "text") || ct_same(type, "list of text")) {
@@ -190,6 +222,7 @@ void write_reference(Scene *scene, const char *id, const char *type) {
     }
     write_label(scene, scene_zone(scene, id), dot + 1);
   } else if (*text_at(scene_kind_of(scene, id), "name") && !is_enum_type(scene, type)) {
+    write_side(scene, id);
     write_holder(scene, id);
     write_marks(scene, scene_card(scene, id), true);
   } else {
@@ -198,6 +231,10 @@ void write_reference(Scene *scene, const char *id, const char *type) {
 }
 
 void write_value(Scene *scene, const json_t *value, const char *type) {
+  if (ct_same(type, "point") && json_is_array(value)) {
+    page_format(&scene->page, "(%.0f,%.0f)", spot_of(value).x, spot_of(value).y);
+    return;
+  }
   if (json_is_string(value)) {
     write_reference(scene, json_string_value(value), type);
   } else if (json_is_integer(value)) {
@@ -209,7 +246,7 @@ void write_value(Scene *scene, const json_t *value, const char *type) {
   }
   for (size_t i = 0; i < json_array_size(value); i++) {
     page_text(&scene->page, i ? ", " : "");
-    write_value(scene, json_array_get(value, i), type);
+    write_value(scene, json_array_get(value, i), json_is_array(json_array_get(value, i)) ? "point" : type);
   }
 }
 

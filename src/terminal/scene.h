@@ -16,6 +16,8 @@ typedef struct {
   json_t *view;
   json_t *places;      /* For each visible entity in a zone, by id: {card, holder, zone, cards}. */
   const json_t *faces; /* While an account is told: by id, the cards that it names, as they were then. */
+  const char *actor;   /* While an event is told: the player who has been named at its start, or NULL. */
+  json_t *traces;      /* In a live game, what has just happened to each body. */
   bool is_live;        /* Frames follow each other, so parts keep their heights, and the keypad shows the hand. */
   bool is_in_marks;
   bool is_watched; /* A bot sits in the viewer's seat. */
@@ -49,6 +51,13 @@ json_t *scene_parent(const Scene *scene, const json_t *kind);
 
 /* The declaration of one of a kind's "fields" or "zones", its own or inherited. */
 json_t *scene_member(const Scene *scene, const json_t *kind, const char *list, const char *name);
+
+/* The declaration of the entity's visible field that has the hint, or NULL; and the value of such a field. */
+const json_t *scene_hinted_field(const Scene *scene, const json_t *entity, const char *hint);
+const json_t *field_value(const json_t *entity, const json_t *field);
+
+/* The entity's @glyph, or "". */
+const char *scene_glyph(const Scene *scene, const json_t *entity);
 
 /* The declaration of a zone that is named as in "p1.hand". */
 json_t *scene_zone(const Scene *scene, const char *name);

@@ -14,7 +14,7 @@
 #include "base/text.h"
 #include "terminal/input.h"
 
-enum { USUAL_ROWS = 24, USUAL_COLUMNS = 80, ESCAPE = '\33', LONGEST_SEQUENCE = 32 };
+enum { USUAL_ROWS = 24, USUAL_COLUMNS = 80, LONGEST_SEQUENCE = 32, SEQUENCE_GAP_MILLISECONDS = 25 };
 
 /* The alternate screen, with no cursor and no wrapping. */
 static const char ENTER[] = "\33[?1049h\33[?25l\33[?7l";
@@ -164,14 +164,18 @@ static int read_byte(int milliseconds) {
   return count == 1 ? byte : count < 0 && (errno == EINTR || errno == EAGAIN) ? KEY_NONE : KEY_CLOSED;
 }
 
-/* An arrow or a function key sends a sequence with digits and letters in it, which must not be taken for keys. */
-static void skip_sequence(void) {
-  int byte = read_byte(0);
-  bool goes_on = byte == '[' || byte == 'O';
-  for (int i = 0; goes_on && i < LONGEST_SEQUENCE; i++) {
-    byte = read_byte(0);
-    goes_on = byte >= ' ' && byte < '@';
+/* An arrow or a function key sends a sequence with digits and letters in it, which must not be taken for keys. Escape
+ * itself is known by the silence after it. */
+static int read_sequence(void) {
+  int byte = read_byte(SEQUENCE_GAP_MILLISECONDS);
+  if (byte != '[' && byte != 'O') {
+    return KEY_ESCAPE;
   }
+  int length = 0;
+  do {
+    byte = read_byte(SEQUENCE_GAP_MILLISECONDS);
+  } while (byte >= ' ' && byte < '@' && ++length < LONGEST_SEQUENCE);
+  return byte >= 'A' && byte <= 'D' ? KEY_UP - (byte - 'A') : KEY_NONE;
 }
 
 int screen_read_key(int milliseconds) {
@@ -185,8 +189,5 @@ int screen_read_key(int milliseconds) {
     take_terminal();
   }
   int key = is_taken ? read_byte(milliseconds) : KEY_CLOSED;
-  if (key == ESCAPE) {
-    skip_sequence();
-  }
-  return key;
+  return key == KEY_ESCAPE ? read_sequence() : key;
 }

@@ -9,7 +9,8 @@ typedef struct {
   int columns;
 } ScreenSize;
 
-enum { KEY_NONE = -1, KEY_CLOSED = -2, KEY_SUSPEND = -3 };
+enum { KEY_NONE = -1, KEY_CLOSED = -2, KEY_SUSPEND = -3, KEY_UP = -4, KEY_DOWN = -5, KEY_RIGHT = -6, KEY_LEFT = -7 };
+enum { CONTROL_D = 4, CONTROL_L = 12, KEY_ESCAPE = 27 };
 
 /* Returns false, with nothing changed, if the terminal refuses. There is one screen, since signals must reach it. */
 bool screen_open(void);

@@ -104,16 +104,23 @@ void write_event(Scene *scene, const json_t *event, const json_t *action) {
   /* A timeline does not list results, so only the fields' names tell who did what to whom. */
   bool names_all = scene_tick_rate(scene) && count_cards(event) > 1;
   page_format(&scene->page, "%s%s", has_actor ? actor : "", has_actor ? ": " : "");
+  scene->actor = has_actor ? actor : NULL;
   write_label(scene, action, action ? text_at(action, "id") : text_at(event, "type"));
   json_object_foreach(fields_of(event), name, value) {
-    bool is_blank = scene_tick_rate(scene) && (json_is_false(value) || json_is_null(value));
+    const char *field_type = text_at(find_by_id(json_object_get(type, "fields"), name), "type");
+    bool is_point = ct_same(field_type, "point");
+    /* A live screen shows where things happen, and has no room to say it. */
+    bool is_blank =
+        scene_tick_rate(scene) && (json_is_false(value) || json_is_null(value) || (is_point && scene->is_live));
     if (!is_blank && count++ >= 0) {
-      page_text(&scene->page, count > 1 ? ", " : " ");
-      page_words(&scene->page, json_is_string(value) && !names_all ? "" : name);
-      page_text(&scene->page, json_is_string(value) && !names_all ? "" : " ");
-      write_value(scene, value, text_at(find_by_id(json_object_get(type, "fields"), name), "type"));
+      bool is_named = names_all || !(json_is_string(value) || is_point);
+      page_text(&scene->page, count > 1 && !is_point ? ", " : " ");
+      page_words(&scene->page, is_named ? name : "");
+      page_text(&scene->page, is_named ? " " : "");
+      write_value(scene, value, field_type);
     }
   }
+  scene->actor = NULL;
 }
 
 static void write_change(Scene *scene, const json_t *event) {

@@ -1,12 +1,22 @@
 /* Lays out the game and each player: meters, other fields, counted zones, and then the zones that show cards. */
 #include "terminal/table.h"
 
+#include "terminal/body.h"
 #include "terminal/card.h"
+#include "terminal/field.h"
 #include "terminal/lane.h"
 
 enum { MARGIN = 2, BAR_WIDTH = 8, NAMES_BESIDE_A_COUNT = 3, WIDEST_NAME = 24 };
 
-typedef enum { SHOWN_NOT, SHOWN_COUNTED, SHOWN_AS_LANE, SHOWN_BRIEFLY, SHOWN_STACKED, SHOWN_IN_FULL } Showing;
+typedef enum {
+  SHOWN_NOT,
+  SHOWN_COUNTED,
+  SHOWN_AS_LANE,
+  SHOWN_ON_MAP,
+  SHOWN_BRIEFLY,
+  SHOWN_STACKED,
+  SHOWN_IN_FULL
+} Showing;
 
 /* The game or a player. */
 typedef struct {
@@ -184,6 +194,12 @@ static Showing showing_of(const Scene *scene, const json_t *zone, const json_t *
   if (hint_of(zone, "lane")) {
     return SHOWN_AS_LANE;
   }
+  if (is_on_map(scene, zone, cards)) {
+    return scene->is_live ? SHOWN_NOT : SHOWN_ON_MAP;
+  }
+  if (hint_of(zone, "next")) {
+    return SHOWN_COUNTED;
+  }
   if (hint_of(zone, "cards")) {
     return has_face || has_back ? SHOWN_BRIEFLY : SHOWN_COUNTED;
   }
@@ -217,6 +233,11 @@ static void draw_counts(const Holder *holder, bool of_families) {
     if (of_families) {
       start_member(holder, zone, name, &previous, &count);
       page_format(holder->page, "%zu", json_array_size(cards));
+    } else if (hint_of(zone, "next") && *text_at(json_array_get(cards, 0), "id")) {
+      page_item(holder->page, "   ", &count);
+      page_text(holder->page, "next: ");
+      write_reference(holder->scene, text_at(json_array_get(cards, 0), "id"), "");
+      write_card_cost(holder->scene, json_array_get(cards, 0));
     } else if (json_array_size(cards) || hint_of(zone, "hand")) {
       page_item(holder->page, "   ", &count);
       write_label(holder->scene, zone, name);
@@ -362,6 +383,8 @@ static void draw_zones(const Holder *holder, Showing showing) {
     }
     if (showing == SHOWN_AS_LANE) {
       draw_lane(holder->scene, zone, name, cards);
+    } else if (showing == SHOWN_ON_MAP) {
+      draw_bodies(holder->scene, zone, name, cards);
     } else if (showing == SHOWN_STACKED) {
       draw_stack(holder, zone, name, previous);
     } else {
@@ -401,6 +424,9 @@ void draw_table(Scene *scene) {
   json_int_t viewer = json_integer_value(json_object_get(scene->view, "viewer"));
   size_t own = viewer > 0 ? (size_t)viewer : 0;
   draw_holder(scene, json_object_get(scene->view, "game"), text_at(scene->pack, "name"), "", "=");
+  if (has_map(scene) && !scene->is_live) {
+    draw_ruled_field(scene, NULL);
+  }
   for (size_t i = 0; i < json_array_size(players); i++) {
     size_t index = (own + i) % json_array_size(players);
     const json_t *player = json_array_get(players, index);

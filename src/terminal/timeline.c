@@ -43,7 +43,8 @@ static bool is_headline(const Scene *scene, const Account *account, const json_t
     return is_move == (attempted != NULL) && !hint_of(attempted ? attempted : done, "hidden") &&
            (is_move || !is_tidying(account, event));
   }
-  return action_of(scene, event, "_cancelled") ? !cause_of(account, cause_of(account, event)) : !is_marker(event);
+  return action_of(scene, event, "_cancelled") ? !cause_of(account, cause_of(account, event))
+                                               : account->wanted || !is_marker(event);
 }
 
 static void draw_headline(Scene *scene, const Account *account, const json_t *event) {

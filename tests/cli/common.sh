@@ -26,6 +26,14 @@ run() {
   fail "the exit status is $status, not $wanted"
 }
 
+# play INPUT ARGUMENT...: in INPUT a semicolon ends each line.
+play() {
+  input=$1
+  shift
+  echo "cantrip play $* <<< $input"
+  printf '%s' "$input" | tr ';' '\n' | "$cantrip" play "$@" >out 2>err || fail "it failed: $(cat out err)"
+}
+
 # has FILE PATTERN: some line of the file matches the extended regular expression.
 has() {
   grep -Eq -- "$2" "$1" && return

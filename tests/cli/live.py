@@ -45,13 +45,13 @@ def take_foreground():
 
 
 class Game:
-    def __init__(self, *arguments):
+    def __init__(self, *arguments, opening=ENTER):
         print("cantrip play", *arguments, flush=True)
         resize(24, 80)
         self.unread = b""
         self.process = subprocess.Popen([CANTRIP, "play", *arguments], stdin=theirs, stdout=theirs, stderr=theirs,
                                         preexec_fn=take_foreground)
-        self.read_past(ENTER)
+        self.read_past(opening)
 
     def read_past(self, mark):
         while mark not in self.unread:
@@ -98,7 +98,7 @@ def paused_game(*settings):
 
 def commands(name):
     with open(name, encoding="utf-8") as file:
-        return [line.split(" ;")[0] for line in file if line.startswith(("host ", "p1 "))]
+        return [line.split(" ;")[0] for line in file if line.startswith(("host ", "p1 ", "p2 "))]
 
 
 def test_keys():
@@ -197,9 +197,118 @@ def test_endings():
     game.ends(1, b"halted on a fault")
 
 
+def paused_arena(bots, script, *settings):
+    """The hands are Knight, Archers, Giant and Minions, and the Musketeer is next. Only p1 ever plots, in secret."""
+    write("quiet.rules", """
+          extend player { field plots: int }
+          event whisper(agent: player) seen by agent @news
+          action plot(agent: player from players) seen by agent {
+            if agent.seat == 1 and agent.plots == 0
+            do { agent.plots = 1; emit whisper(agent) }
+          }
+          policy plotter { prefer plot }""")
+    if os.path.exists("arena.journal"):
+        os.remove("arena.journal")
+    subprocess.run([CANTRIP, "play", "arena", "--with", "quiet.rules", "--option", "shuffled=false", "--bots", bots,
+                    "--save", "arena.journal", *settings], input=script, stdout=subprocess.DEVNULL, check=True)
+    return Game("--resume", "arena.journal", "--bots", bots)
+
+
+def find(rows, text):
+    """The row and the column of the first place on the field that has the text."""
+    return next((i, row.index(text)) for i, row in enumerate(rows) if text in row[:row.rfind("|") + 1])
+
+
+def test_field():
+    game = paused_arena("human,plotter", b"wait 5\n")
+    rows = game.frame(b"", "time 5.0s")
+    assert len(rows) == 24 and max(map(len, rows)) < 80, rows
+    assert find(rows, "[k]") < find(rows, "~====~") < find(rows, "[K]"), rows
+    for text in ("elixir", "crowns 0", "next: Musketeer", "1) Knight", "5 elixir"):
+        assert text in "\n".join(rows), (text, rows)
+    rows = game.frame(b"1", "deploy Knight (9500,10500)")
+    assert find(rows, "~====~") < find(rows, ": : :") and find(rows, "(@)"), rows
+    # Enter does nothing on a vetoed point.
+    rows = game.frame(b"KK\r\x1b[C", "(10500,18500)")
+    assert rows[-1] == "An enemy tower guards that ground." and find(rows, "(X)"), rows
+    assert "(X)" not in "".join(game.frame(b"\x1b", "1-9 play"))
+    # The cursor comes back at the nearest allowed point.
+    game.frame(b"2", "deploy Archers (10500,14500)")
+    rows = game.frame(b"Hhh\x1b[D\x1bOB\r", "p1: deploy Archers")
+    assert find(rows, "A9A9")[1] < find(rows, "[K]")[1], rows
+    assert any("3) Giant" in row for row in rows), "a card has lost its key"
+    assert game.frame(b"3", "deploy Giant")[-1] == "Not enough elixir."
+    resize(45, 120)
+    while len(rows := game.frame(b"", "time 5.0s")) != 45:
+        pass
+    assert rows[42].startswith("|###") and rows[0].rindex("|") > 50 and max(map(len, rows)) < 120, rows
+    resize(5, 20)
+    while len(game.frame(b"", "time 5.0s")) != 5:
+        pass
+    os.write(ours, b"q")
+    game.ends(0, b"--resume arena.journal")
+    assert commands("arena.journal") == ["host tick 100", "p1 deploy archers#1 (3500,13500)"]
+
+
+def test_second_seat():
+    game = paused_arena("plotter,human", b"wait 5\n")
+    rows = game.frame(b"", "p2 (you)")
+    assert find(rows, "[k]") < find(rows, "[K]"), rows
+    assert sum("elixir #" in row for row in rows) == sum("next:" in row for row in rows) == 1, rows
+    assert not re.search("plot|whisper", "".join(rows)), rows
+    # The map is turned, and so are the keys.
+    game.frame(b"1", "deploy Knight (8500,21500)")
+    rows = game.frame(b"kH\r", "p2: deploy Knight")
+    assert find(rows, "~====~") < find(rows, "N9") and find(rows, "N9")[1] < find(rows, "[K]")[1], rows
+    os.write(ours, b"q")
+    game.ends(0, b"--resume arena.journal --bots plotter,human")
+    assert commands("arena.journal")[-1] == "p2 deploy knight#2 (12500,20500)"
+    game = Game("--resume", "arena.journal", "--bots", "plotter,plotter")
+    rows = game.frame(b"", "watching plotter")
+    assert "p1: plot" in "".join(rows) and "p1: whisper" in "".join(rows), rows
+    assert find(rows, "n9") < find(rows, "~====~") and find(rows, "n9")[1] > find(rows, "[K]")[1], rows
+    os.write(ours, b"q")
+    game.ends(0)
+
+
+def test_spell_and_ability():
+    deck = "blue_deck=[archer_queen,zap,giant,minions,musketeer,fireball,arrows,knight]"
+    game = paused_arena("human,plotter", b"wait 12\ndeploy archer queen (9500,500)\ndeploy zap (3500,25500)\n",
+                        "--option", deck)
+    rows = game.frame(b"..", "time 12.1s")
+    assert find(rows, "+++++") < find(rows, "~====~") and re.search(r"\[p\]-\d+", "".join(rows)), rows
+    assert "[p]-" not in "".join(game.frame(b"." * 18, "time 13.0s"))
+    assert "+++" not in "".join(game.frame(b"." * 60, "time 16.0s"))
+    rows = game.frame(b"5", "p1: ability Archer Queen")
+    assert any("x 5) ability Archer Queen" in row for row in rows), rows
+    game.frame(b"5", "The ability is in use.")
+    os.write(ours, b"q")
+    game.ends(0)
+
+
+def test_turn_based_cursor():
+    game = Game("skirmish.rules", "--bots", "human,lazy", "--save", "skirmish.journal", opening=b"p1> ")
+    game.frame(b"march\r", "march Scout (15,15)")
+    assert game.frame(b"k", "(15,25)")[-1] == "Scouts do not swim."
+    os.write(ours, b"\x1b")
+    game.read_past(b"p1> ")
+    game.frame(b"march\r", "march Scout (15,15)")
+    game.frame(b"hj", "march Scout (5,5)")
+    os.write(ours, b"\r")
+    game.read_past(b"p1> ")
+    os.write(ours, b"quit\r")
+    game.read_past(b"--resume skirmish.journal")
+    assert game.process.wait() == 0 and termios.tcgetattr(theirs) == ORIGINAL
+    assert commands("skirmish.journal") == ["p1 march scout#1 (5,5)", "p2 end_turn"]
+
+
 test_keys()
 test_signals()
 test_suspension()
 test_background()
 test_choice()
 test_endings()
+test_field()
+test_second_seat()
+test_spell_and_ability()
+test_turn_based_cursor()

@@ -4,14 +4,6 @@
 . "${srcdir:?}/tests/cli/common.sh"
 cat "$root/tests/cli/siege.rules" >siege.rules
 
-# play INPUT ARGUMENT...: in INPUT a semicolon ends each line.
-play() {
-  input=$1
-  shift
-  echo "cantrip play $* <<< $input"
-  printf '%s' "$input" | tr ';' '\n' | "$cantrip" play "$@" >out 2>err || fail "it failed: $(cat out err)"
-}
-
 digest_events() {
   "$cantrip" replay --json "$1" | cksum
 }

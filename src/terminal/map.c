@@ -1,0 +1,135 @@
+/* Works out the scale of a map, and converts between the pack's points and the screen's characters. */
+#include "terminal/map.h"
+
+#include <limits.h>
+#include <math.h>
+
+/* A character is taken to be twice as tall as it is wide. A roomy tile has space for a glyph and a number. */
+enum { ASPECT = 2, ROOMY_TILE = 4, TALLEST_TILE = 3 };
+
+static int within(double value, int count) {
+  return value < 0 || count < 1 ? 0 : value >= count ? count - 1 : (int)value;
+}
+
+Spot spot_of(const json_t *point) {
+  return (Spot){json_number_value(json_array_get(point, 0)), json_number_value(json_array_get(point, 1))};
+}
+
+Lattice lattice_of(const json_t *grid) {
+  return (Lattice){spot_of(json_object_get(grid, "first")), json_number_value(json_object_get(grid, "step")),
+                   (int)json_integer_value(json_object_get(grid, "columns")),
+                   (int)json_integer_value(json_object_get(grid, "rows"))};
+}
+
+Spot lattice_point(const Lattice *lattice, int column, int row) {
+  return (Spot){lattice->first.x + column * lattice->step, lattice->first.y + row * lattice->step};
+}
+
+static const json_t *first_grid(const Scene *scene) {
+  const json_t *actions = json_object_get(scene->pack, "actions");
+  const json_t *grid = NULL;
+  for (size_t i = 0; !grid && i < json_array_size(actions); i++) {
+    grid = json_object_get(json_array_get(actions, i), "grid");
+  }
+  return grid;
+}
+
+bool has_map(const Scene *scene) {
+  return json_object_get(scene->pack, "terrain") || first_grid(scene);
+}
+
+bool is_map_turned(const Scene *scene) {
+  return json_equal(hint_of(scene->pack, "top"), json_object_get(scene->view, "viewer"));
+}
+
+static Lattice cells_of(const json_t *terrain) {
+  const json_t *rows = json_object_get(terrain, "rows");
+  double cell = json_number_value(json_object_get(terrain, "cell"));
+  return (Lattice){{floor(cell / 2), floor(cell / 2)},
+                   cell,
+                   (int)json_array_size(json_array_get(rows, 0)),
+                   (int)json_array_size(rows)};
+}
+
+static int member_at(const json_t *terrain, int column, int row) {
+  const json_t *cells = json_array_get(json_object_get(terrain, "rows"), (size_t)row);
+  return (int)json_integer_value(json_array_get(cells, (size_t)column));
+}
+
+static int commonest_member(const json_t *terrain) {
+  int counts[UCHAR_MAX + 1] = {0};
+  int commonest = 0;
+  Lattice cells = cells_of(terrain);
+  for (int i = 0; i < cells.columns * cells.rows; i++) {
+    int member = member_at(terrain, i % cells.columns, i / cells.columns);
+    commonest = ++counts[member] > counts[commonest] ? member : commonest;
+  }
+  return commonest;
+}
+
+/* Tiles get a whole number of characters each if there is room, except that bodies in motion get every row there is. */
+static void scale(Map *map, const Scene *scene, int columns, int rows) {
+  int across = (int)fmax(1, round(map->size.x / map->tiles.step));
+  int up = (int)fmax(1, round(map->size.y / map->tiles.step));
+  int tallest = scene->is_live ? TALLEST_TILE : 1;
+  map->rows = (int)fmin(rows, up * tallest);
+  map->rows -= map->rows > up && !scene_tick_rate(scene) ? map->rows % up : 0;
+  int wanted = (int)fmax(ceil((double)ASPECT * map->rows / up), map->rows < up ? 1 : ROOMY_TILE);
+  map->columns = across > columns ? columns : across * (int)fmin(wanted, floor((double)columns / across));
+}
+
+Map fit_map(const Scene *scene, int columns, int rows) {
+  Map map = {.terrain = json_object_get(scene->pack, "terrain"), .is_turned = is_map_turned(scene)};
+  map.tiles = first_grid(scene) ? lattice_of(first_grid(scene)) : cells_of(map.terrain);
+  Lattice extent = map.terrain ? cells_of(map.terrain) : map.tiles;
+  if (!map.terrain) {
+    map.corner = (Spot){extent.first.x - extent.step / 2, extent.first.y - extent.step / 2};
+  }
+  map.size = (Spot){extent.columns * extent.step, extent.rows * extent.step};
+  map.blank = commonest_member(map.terrain);
+  scale(&map, scene, columns > 1 ? columns : 1, rows > 1 ? rows : 1);
+  return map;
+}
+
+Spot map_to_screen(const Map *map, Spot point) {
+  Spot offset = {point.x - map->corner.x, point.y - map->corner.y};
+  return (Spot){(map->is_turned ? map->size.x - offset.x : offset.x) * map->columns / map->size.x,
+                (map->is_turned ? offset.y : map->size.y - offset.y) * map->rows / map->size.y};
+}
+
+int map_row(const Map *map, Spot point) {
+  return within(map_to_screen(map, point).y, map->rows);
+}
+
+int map_column(const Map *map, Spot point, int width) {
+  return within(map_to_screen(map, point).x - (width - 1) / 2.0, map->columns - width + 1);
+}
+
+Spot map_point(const Map *map, int column, int row) {
+  Spot offset = {(column + 0.5) * map->size.x / map->columns, (row + 0.5) * map->size.y / map->rows};
+  return (Spot){map->corner.x + (map->is_turned ? map->size.x - offset.x : offset.x),
+                map->corner.y + (map->is_turned ? offset.y : map->size.y - offset.y)};
+}
+
+static bool is_middle_of_roomy_tile(const Map *map, int column, int row) {
+  const Lattice *tiles = &map->tiles;
+  Spot point = map_point(map, column, row);
+  Spot middle = lattice_point(tiles, (int)round((point.x - tiles->first.x) / tiles->step),
+                              (int)round((point.y - tiles->first.y) / tiles->step));
+  return tiles->step * map->columns >= ROOMY_TILE * map->size.x && map_column(map, middle, 1) == column &&
+         map_row(map, middle) == row;
+}
+
+char map_character(const Map *map, int column, int row) {
+  if (!map->terrain) {
+    return is_middle_of_roomy_tile(map, column, row) ? '.' : ' ';
+  }
+  Lattice cells = cells_of(map->terrain);
+  Spot point = map_point(map, column, row);
+  int member =
+      member_at(map->terrain, within(point.x / cells.step, cells.columns), within(point.y / cells.step, cells.rows));
+  if (member == map->blank && !is_middle_of_roomy_tile(map, column, row)) {
+    return ' ';
+  }
+  return text_at(map->terrain, "characters")[member];
+}
