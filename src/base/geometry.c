@@ -64,15 +64,3 @@ Point ct_nearest_on_segment(Point from, Point to, Point point) {
   int64_t length = ct_length(way);
   return ct_plus(from, rescaled(way, length, divide_to_nearest(along, length)));
 }
-
-bool ct_crosses(Point from, Point to, Box box) {
-  if ((from.y <= box.low.y && to.y <= box.low.y) || (from.y >= box.high.y && to.y >= box.high.y) ||
-      (from.x <= box.low.x && to.x <= box.low.x) || (from.x >= box.high.x && to.x >= box.high.x)) {
-    return false;
-  }
-  /* The line passes through if the two corners that are furthest from it lie on either side. */
-  Point way = ct_minus(to, from);
-  Point leftmost = {way.y < 0 ? box.high.x : box.low.x, way.x > 0 ? box.high.y : box.low.y};
-  Point rightmost = ct_minus(ct_plus(box.low, box.high), leftmost);
-  return ct_cross(way, ct_minus(leftmost, from)) > 0 && ct_cross(way, ct_minus(rightmost, from)) < 0;
-}

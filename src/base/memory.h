@@ -10,9 +10,11 @@
 
 #ifdef __GNUC__
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define UNLIKELY(condition) (condition)
+#define ALWAYS_INLINE static inline
 #define PRINTF_LIKE(format_index)
 #endif
 

@@ -1,21 +1,29 @@
 /* Searches a collection of bodies: those in a shape, the nearest, and one that is in a walker's way. */
 #include "engine/space.h"
 
-static const Field *field_or_null(const Pack *pack, Word id) {
-  return id < 0 ? NULL : pack->fields.items[id];
+ALWAYS_INLINE Column column_of(const Pack *pack, Word id, bool may_be_const, bool *is_plain) {
+  if (id < 0) {
+    return (Column){0};
+  }
+  const Field *field = pack->fields.items[id];
+  *is_plain &= !field->is_modified && (may_be_const || !field->is_const);
+  return (Column){field, field->offset, field->is_const};
 }
 
-static Bodies open_bodies(Match *match, const Word *arguments) {
+ALWAYS_INLINE Bodies open_bodies(Match *match, const Word *arguments) {
   const Pack *pack = match->pack;
   const BodyPlan *plan = (const BodyPlan *)ct_pool_items(pack, arguments[1]);
   Bodies bodies = {.match = match,
-                   .at = pack->fields.items[plan->at],
-                   .radius = field_or_null(pack, plan->radius),
-                   .mass = field_or_null(pack, plan->mass),
-                   .sieve = field_or_null(pack, plan->sieve),
+                   .heap = ct_heap(match),
+                   .pool = pack->pool.items,
                    .set = (uint64_t)arguments[2],
                    .rest = arguments[0],
-                   .is_zone = plan->is_zone};
+                   .is_zone = plan->is_zone,
+                   .is_plain = true};
+  bodies.at = column_of(pack, plan->at, false, &bodies.is_plain);
+  bodies.radius = column_of(pack, plan->radius, true, &bodies.is_plain);
+  bodies.mass = column_of(pack, plan->mass, true, &bodies.is_plain);
+  bodies.sieve = column_of(pack, plan->sieve, false, &bodies.is_plain);
   uint32_t count = ct_list_count(bodies.rest);
   if (bodies.is_zone && ct_require(match, bodies.rest, "the zone")) {
     count = ct_zone(match, bodies.rest)->count;
@@ -26,7 +34,7 @@ static Bodies open_bodies(Match *match, const Word *arguments) {
 }
 
 /* Every shape is a point, a box or a segment, with a radius around it. */
-static Word find_within(Bodies *bodies, Spatial shape, Point a, Point b, Word radius) {
+ALWAYS_INLINE Word find_within(Bodies *bodies, Spatial shape, Point a, Point b, Word radius) {
   Box box = {{a.x < b.x ? a.x : b.x, a.y < b.y ? a.y : b.y}, {a.x < b.x ? b.x : a.x, a.y < b.y ? b.y : a.y}};
   Word found = 0;
   for (uint32_t body = 0; (body = ct_next_body(bodies)) != 0;) {
@@ -40,7 +48,7 @@ static Word find_within(Bodies *bodies, Spatial shape, Point a, Point b, Word ra
 }
 
 /* Bodies rank by the distance to their edge, and then by their order. Finds the best that ranks after `last`. */
-static uint32_t find_nearest(Bodies *bodies, Point from, Word reach, uint32_t last) {
+ALWAYS_INLINE uint32_t find_nearest(Bodies *bodies, Point from, Word reach, uint32_t last) {
   Word last_gap = last ? ct_length(ct_minus(ct_body_at(bodies, last), from)) - ct_body_radius(bodies, last) : INT64_MIN;
   bool is_past_last = false;
   uint32_t best = 0;
@@ -60,7 +68,7 @@ static uint32_t find_nearest(Bodies *bodies, Point from, Word reach, uint32_t la
 }
 
 /* A step into a body becomes a step of the same length along its edge: the shorter way round, or else to the left. */
-static Point sidestep(Bodies *bodies, Point from, Point to, Word radius) {
+ALWAYS_INLINE Point sidestep(Bodies *bodies, Point from, Point to, Word radius) {
   Point step = ct_minus(to, from);
   for (uint32_t body = 0; (body = ct_next_body(bodies)) != 0;) {
     Point at = ct_body_at(bodies, body);
@@ -73,17 +81,7 @@ static Point sidestep(Bodies *bodies, Point from, Point to, Word radius) {
   return to;
 }
 
-static const Ways *ways_at(const Match *match, Word list) {
-  return list ? (const Ways *)ct_pool_items(match->pack, list) : NULL;
-}
-
-Word ct_run_spatial(Match *match, Spatial function, const Word *arguments) {
-  if (function == SPATIAL_ROUTE) {
-    const Ways *ways = (const Ways *)ct_pool_items(match->pack, arguments[3]);
-    return ct_pack_point(ct_route(match, ways, ct_point(arguments[0]), ct_point(arguments[1]), ct_reach(arguments[2])));
-  }
-  Bodies bodies = open_bodies(match, arguments);
-  const Word *rest = arguments + 3;
+ALWAYS_INLINE Word search(Bodies bodies, Spatial function, const Word *rest) {
   Point first = ct_point(rest[0]);
   switch (function) {
   case SPATIAL_WITHIN:
@@ -94,10 +92,29 @@ Word ct_run_spatial(Match *match, Spatial function, const Word *arguments) {
     return find_within(&bodies, function, first, ct_point(rest[1]), ct_reach(rest[2]));
   case SPATIAL_NEAREST:
     return find_nearest(&bodies, first, ct_reach(rest[1]), (uint32_t)rest[2]);
-  case SPATIAL_SIDESTEP:
-    return ct_point_value(match, sidestep(&bodies, first, ct_point(rest[1]), ct_reach(rest[2])));
   default:
-    ct_separate(&bodies, ways_at(match, rest[0]));
+    return ct_point_value(bodies.match, sidestep(&bodies, first, ct_point(rest[1]), ct_reach(rest[2])));
+  }
+}
+
+static const Ways *ways_at(const Match *match, Word list) {
+  return (const Ways *)ct_pool_items(match->pack, list);
+}
+
+Word ct_run_spatial(Match *match, Spatial function, const Word *arguments) {
+  if (function == SPATIAL_ROUTE) {
+    return ct_pack_point(ct_route(match, ways_at(match, arguments[3]), ct_point(arguments[0]), ct_point(arguments[1]),
+                                  ct_reach(arguments[2])));
+  }
+  if (function == SPATIAL_SEPARATE) {
+    ct_separate(open_bodies(match, arguments), arguments[3] ? ways_at(match, arguments[3]) : NULL);
     return 0;
   }
+  Bodies bodies = open_bodies(match, arguments);
+  /* The usual case gets a copy of the loops to itself, in which these two are constants. */
+  if (bodies.is_plain && bodies.is_zone) {
+    bodies.is_plain = bodies.is_zone = true;
+    return search(bodies, function, arguments + 3);
+  }
+  return search(bodies, function, arguments + 3);
 }

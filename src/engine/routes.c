@@ -16,16 +16,12 @@ static bool is_further_left(Point heading, Point way, Point other) {
   return left != other_left ? left > other_left : ct_dot(heading, way) > ct_dot(heading, other);
 }
 
-Point ct_confine(Match *match, const Ways *ways, Point point) {
+static Point find_nearest_floor(const Match *match, const Ways *ways, Point point) {
   Point best = point;
   Word least = NO_WAY;
-  ct_spend(match, (uint64_t)ways->floors / 8);
   for (const Box *floor = ways->boxes + ways->walls; floor < ways->boxes + ways->walls + ways->floors; floor++) {
     Point way = ct_minus(ct_nearest_in(*floor, point), point);
     Word square = ct_dot(way, way);
-    if (square == 0) {
-      return point;
-    }
     if (square < least ||
         (square == least && is_further_left(ct_minus(ct_map_centre(match->pack), point), way, ct_minus(best, point)))) {
       least = square;
@@ -33,6 +29,18 @@ Point ct_confine(Match *match, const Ways *ways, Point point) {
     }
   }
   return best;
+}
+
+Point ct_confine(Match *match, const Ways *ways, Point point) {
+  if (UNLIKELY(ways->floors >= 8)) {
+    ct_spend(match, (uint64_t)ways->floors / 8);
+  }
+  for (const Box *floor = ways->boxes + ways->walls; floor < ways->boxes + ways->walls + ways->floors; floor++) {
+    if (point.y <= floor->high.y && point.y >= floor->low.y && point.x >= floor->low.x && point.x <= floor->high.x) {
+      return point;
+    }
+  }
+  return find_nearest_floor(match, ways, point);
 }
 
 NATIVE(confined, point, ways, unused_c) {
@@ -56,8 +64,9 @@ static Word find_last_legs(const Ways *ways, Point goal, Word margin, Leg *legs)
   return count || !margin ? count : find_last_legs(ways, goal, 0, legs);
 }
 
-/* The first waypoint on the shortest way, or the goal if there is no way. */
-static Point find_waypoint(Match *match, const Ways *ways, Point from, Point goal) {
+/* Changes the goal to the first waypoint on the shortest way to it. Returns false if there is no way. */
+static bool find_waypoint(Match *match, const Ways *ways, Point from, Point *next) {
+  Point goal = *next;
   Leg legs[MAX_WAYPOINTS];
   Word count = find_last_legs(ways, goal, match->pack->terrain.cell / 4, legs);
   Point best = goal;
@@ -80,13 +89,14 @@ static Point find_waypoint(Match *match, const Ways *ways, Point from, Point goa
       best = waypoint;
     }
   }
-  return best;
+  *next = best;
+  return least < NO_WAY;
 }
 
 Point ct_route(Match *match, const Ways *ways, Point from, Point to, Word step) {
   from = ct_confine(match, ways, from);
   to = ct_confine(match, ways, to);
-  Point next = ct_is_clear(ways, from, to, 0) ? to : find_waypoint(match, ways, from, to);
-  bool is_open = next.x != to.x || next.y != to.y || ct_is_clear(ways, from, to, 0);
+  Point next = to;
+  bool is_open = ct_is_clear(ways, from, to, 0) || find_waypoint(match, ways, from, &next);
   return is_open ? ct_confine(match, ways, ct_toward(from, next, step < 0 ? 0 : step)) : from;
 }

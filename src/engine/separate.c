@@ -11,18 +11,18 @@ typedef struct {
   Point push;
 } Disc;
 
-/* Reading a field may use the lists, so a disc is read whole before it joins those above `mark`. */
-static uint32_t gather_discs(Bodies *bodies) {
-  Match *match = bodies->match;
-  Words *lists = &match->areas[AREA_LISTS];
+/* Reading a field may use the lists, so a disc is read whole before it joins the others there. */
+static uint32_t gather_discs(Bodies bodies) {
+  Words *lists = &bodies.match->areas[AREA_LISTS];
   uint32_t count = 0;
-  for (uint32_t body = 0; (body = ct_next_body(bodies)) != 0; count++) {
-    Disc disc = {.body = body, .radius = ct_body_radius(bodies, body), .mass = 1, .at = ct_body_at(bodies, body)};
-    disc.mass = bodies->mass ? ct_clamp(ct_body_value(match, body, bodies->mass), 0, MAX_MASS) : 1;
-    if (!ct_make_room(match, AREA_LISTS, WORDS_OF(Disc))) {
+  for (uint32_t body = 0; (body = ct_next_body(&bodies)) != 0; count++) {
+    Word radius = ct_body_radius(&bodies, body);
+    Word mass = bodies.mass.field ? ct_body_value(&bodies, body, bodies.mass, true) : 1;
+    Point at = ct_body_at(&bodies, body);
+    if (!ct_make_room(bodies.match, AREA_LISTS, WORDS_OF(Disc))) {
       break;
     }
-    memcpy(lists->items + lists->count, &disc, sizeof disc);
+    *(Disc *)(lists->items + lists->count) = (Disc){body, radius, mass, at, {0, 0}};
     lists->count += WORDS_OF(Disc);
   }
   return count;
@@ -44,6 +44,8 @@ static Point parting(const Match *match, const Disc *a, const Disc *b) {
 static void push_apart(const Match *match, Disc *a, Disc *b) {
   Word overlap = a->radius + b->radius - ct_length(ct_minus(a->at, b->at));
   Point way = parting(match, a, b);
+  a->mass = ct_clamp(a->mass, 0, MAX_MASS);
+  b->mass = ct_clamp(b->mass, 0, MAX_MASS);
   bool both_move = a->mass && b->mass;
   if (a->mass) {
     a->push = ct_plus(a->push, ct_resized(way, both_move ? overlap * b->mass / (a->mass + b->mass) : overlap));
@@ -60,30 +62,34 @@ static void find_pushes(Match *match, Disc *discs, Pair *order, uint32_t count) 
   }
   ct_sort_pairs(order, count);
   uint64_t tests = 0;
-  for (uint32_t i = 0; i < count && ct_spend(match, tests / 8); i++) {
+  for (uint32_t i = 0; i < count && tests / 8 <= MAX_STEPS; i++) {
     Disc *a = &discs[order[i].value];
-    tests %= 8;
-    for (uint32_t j = i + 1; j < count && order[j].key < a->at.y + a->radius; j++, tests++) {
+    uint32_t j = i + 1;
+    for (Word top = a->at.y + a->radius; j < count && order[j].key < top; j++) {
       Disc *b = &discs[order[j].value];
-      if (ct_is_within(ct_minus(a->at, b->at), a->radius + b->radius - 1) && a->body != b->body) {
+      Point apart = ct_minus(a->at, b->at);
+      Word reach = a->radius + b->radius;
+      if (UNLIKELY(ct_dot(apart, apart) < reach * reach) && a->body != b->body) {
         push_apart(match, a, b);
       }
     }
+    tests += j - i - 1;
   }
+  ct_spend(match, tests / 8);
 }
 
-static void move_disc(Bodies *bodies, const Ways *ways, Disc disc) {
+static void move_disc(const Bodies *bodies, const Ways *ways, Disc disc) {
   Point push = {ct_reach(disc.push.x), ct_reach(disc.push.y)};
   /* In a crowd the pushes add up, and would throw a body clear across its neighbours. */
   Point at = ct_plus(disc.at, ct_is_within(push, disc.radius) ? push : ct_resized(push, disc.radius));
   Word value = ct_point_value(bodies->match, ways ? ct_confine(bodies->match, ways, at) : at);
   if (bodies->match->status == CANTRIP_OK) {
-    ct_set_field(bodies->match, (uint32_t)disc.body, bodies->at, value);
+    ct_set_field(bodies->match, (uint32_t)disc.body, bodies->at.field, value);
   }
 }
 
-void ct_separate(Bodies *bodies, const Ways *ways) {
-  Match *match = bodies->match;
+void ct_separate(Bodies bodies, const Ways *ways) {
+  Match *match = bodies.match;
   Words *lists = &match->areas[AREA_LISTS];
   uint32_t mark = lists->count;
   uint32_t count = gather_discs(bodies);
@@ -93,7 +99,7 @@ void ct_separate(Bodies *bodies, const Ways *ways) {
   for (uint32_t i = 0; i < count && match->status == CANTRIP_OK; i++) {
     const Disc *disc = (const Disc *)(lists->items + mark) + i;
     if (disc->push.x || disc->push.y) {
-      move_disc(bodies, ways, *disc);
+      move_disc(&bodies, ways, *disc);
     }
   }
   lists->count = mark;

@@ -29,49 +29,60 @@ static inline Point ct_map_centre(const Pack *pack) {
 
 /* ---- bodies.c and separate.c ---- */
 
-/* A walk over the bodies of a zone or a list that pass its sieve. */
+/* Where bodies keep one of their fields. */
+typedef struct {
+  const Field *field; /* NULL if they have none. */
+  uint32_t offset;
+  bool is_const;
+} Column;
+
+/* A walk over the bodies of a zone or a list that pass its sieve. Its functions are always inlined, so that a walk
+ * that is known to be `is_plain` compiles to a loop without calls. */
 typedef struct {
   Match *match;
-  const Field *at;
-  const Field *radius; /* These three may be NULL. */
-  const Field *mass;
-  const Field *sieve;
+  const Word *heap;
+  const Word *pool;
+  Column at;
+  Column radius;
+  Column mass;
+  Column sieve;
   uint64_t set;
   Word rest; /* The next entity of a zone, or what is left of a list. */
   bool is_zone;
+  bool is_plain; /* Nothing modifies these fields, and the position and the sieve are stored ones. */
 } Bodies;
 
-static inline Word ct_body_value(Match *match, uint32_t body, const Field *field) {
-  if (UNLIKELY(field->is_modified)) {
-    return ct_read(match, body, field);
+ALWAYS_INLINE Word ct_body_value(const Bodies *bodies, uint32_t body, Column column, bool may_be_const) {
+  if (!bodies->is_plain) {
+    return ct_read(bodies->match, body, column.field);
   }
-  return field->is_const ? match->pack->pool.items[ct_record(match, body)->row + field->offset]
-                         : ct_heap(match)[body + field->offset];
+  return may_be_const && column.is_const ? bodies->pool[((const Record *)(bodies->heap + body))->row + column.offset]
+                                         : bodies->heap[body + column.offset];
 }
 
-static inline Point ct_body_at(const Bodies *bodies, uint32_t body) {
-  return ct_point(ct_body_value(bodies->match, body, bodies->at));
+ALWAYS_INLINE Point ct_body_at(const Bodies *bodies, uint32_t body) {
+  return ct_point(ct_body_value(bodies, body, bodies->at, false));
 }
 
-static inline Word ct_body_radius(const Bodies *bodies, uint32_t body) {
-  return bodies->radius ? ct_clamp(ct_body_value(bodies->match, body, bodies->radius), 0, MAX_COORDINATE) : 0;
+ALWAYS_INLINE Word ct_body_radius(const Bodies *bodies, uint32_t body) {
+  Word radius = bodies->radius.field ? ct_body_value(bodies, body, bodies->radius, true) : 0;
+  return UNLIKELY((uint64_t)radius > MAX_COORDINATE) ? ct_clamp(radius, 0, MAX_COORDINATE) : radius;
 }
 
 /* Returns 0 after the last. A list's `none`s and destroyed entities are passed over. */
-__attribute__((always_inline)) static inline uint32_t ct_next_body(Bodies *bodies) {
-  Match *match = bodies->match;
+ALWAYS_INLINE uint32_t ct_next_body(Bodies *bodies) {
   while (bodies->rest) {
     uint32_t body = (uint32_t)bodies->rest;
     if (bodies->is_zone) {
-      bodies->rest = ct_entity(match, body)->next;
+      bodies->rest = ((const Entity *)(bodies->heap + body))->next;
     } else {
-      body = (uint32_t)ct_items(match, bodies->rest)[0];
+      body = (uint32_t)ct_items(bodies->match, bodies->rest)[0];
       bodies->rest = ct_list((uint32_t)bodies->rest + 1, ct_list_count(bodies->rest) - 1);
-      if (!body || ct_record(match, body)->gone) {
+      if (!body || ((const Record *)(bodies->heap + body))->gone) {
         continue;
       }
     }
-    if (!bodies->sieve || bodies->set >> (ct_body_value(match, body, bodies->sieve) & 63) & 1) {
+    if (!bodies->sieve.field || bodies->set >> (ct_body_value(bodies, body, bodies->sieve, false) & 63) & 1) {
       return body;
     }
   }
@@ -79,7 +90,7 @@ __attribute__((always_inline)) static inline uint32_t ct_next_body(Bodies *bodie
 }
 
 Word ct_run_spatial(Match *match, Spatial function, const Word *arguments);
-void ct_separate(Bodies *bodies, const Ways *ways);
+void ct_separate(Bodies bodies, const Ways *ways);
 
 /* ---- aim.c ---- */
 

@@ -396,6 +396,8 @@ LIST_AT:
 COUNT_EQUAL:
   FAIL_UNLESS((match->steps_left -= (int32_t)ct_list_count(B)) >= 0, out_of_steps);
   GIVE(count_equal(match, B, C));
+DISTANCE:
+  GIVE(ct_length(ct_minus(ct_point(B), ct_point(C))));
 INDEX:
   FAIL_UNLESS(B >= at->k && B - at->k < at->jump, bad_index);
   GIVE(B - at->k);

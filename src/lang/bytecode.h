@@ -90,6 +90,7 @@ typedef struct {
   X(LIST_COUNT)    /* a = the size of the list b */                                                                    \
   X(LIST_AT)       /* a = item c of the list b */                                                                      \
   X(COUNT_EQUAL)   /* a = how many items of the list b equal c, at a step for each item */                             \
+  X(DISTANCE)      /* a = the distance between the points b and c */                                                   \
   X(INDEX)         /* a = b - k, which must be at least 0 and below `jump` */                                          \
   X(SPEND)         /* Spend 1 + k steps. */                                                                            \
   X(NATIVE)        /* a = native k (b, c, d) */                                                                        \

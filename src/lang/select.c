@@ -84,8 +84,11 @@ static void select_native(Checker *checker, Node *node) {
   static const struct {
     Native native;
     Opcode op;
-  } twins[] = {
-      {NATIVE_clock, OP_CLOCK}, {NATIVE_players, OP_PLAYERS}, {NATIVE_number, OP_NUMBER}, {NATIVE_list_at, OP_LIST_AT}};
+  } twins[] = {{NATIVE_clock, OP_CLOCK},
+               {NATIVE_players, OP_PLAYERS},
+               {NATIVE_number, OP_NUMBER},
+               {NATIVE_list_at, OP_LIST_AT},
+               {NATIVE_distance, OP_DISTANCE}};
   for (size_t i = 0; i < COUNT_OF(twins); i++) {
     if (is_native(node, twins[i].native)) {
       become(node, NODE_OPERATION, twins[i].op, node->a, node->b, 0);

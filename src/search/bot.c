@@ -57,15 +57,19 @@ static bool read_playouts(Span text, BotKind *kind) {
 }
 
 BotKind ct_find_bot(const cantrip_pack *pack, Suggestion *suggestion) {
-  for (uint32_t i = 0;; i++) {
-    BotKind kind = ct_bot_kind_at(pack, i);
-    if (!kind.name || ct_span_is(suggestion->wanted, kind.name) ||
+  BotKind kind;
+  uint32_t count = 0;
+  while ((kind = ct_bot_kind_at(pack, count++)).name) {
+    if (ct_span_is(suggestion->wanted, kind.name) ||
         (kind.playouts && starts_with_name(suggestion->wanted, kind.name) &&
          read_playouts(suggestion->wanted, &kind))) {
       return kind;
     }
-    ct_consider(suggestion, kind.name);
   }
+  for (uint32_t i = 0; i + 1 < count; i++) {
+    ct_consider(suggestion, ct_bot_kind_at(pack, i).name);
+  }
+  return kind;
 }
 
 bool ct_explain_refused_bot(Buffer *out, const cantrip_pack *pack, Span wanted) {
