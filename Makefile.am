@@ -48,6 +48,7 @@ libengine_la_SOURCES = \
   src/lang/check_collection.c \
   src/lang/check_expression.c \
   src/lang/check_function.c \
+  src/lang/check_invariant.c \
   src/lang/check_name.c \
   src/lang/check_operator.c \
   src/lang/check_point.c \
@@ -80,6 +81,7 @@ libengine_la_SOURCES = \
   src/lang/pack.h \
   src/lang/parse_declaration.c \
   src/lang/parse_expression.c \
+  src/lang/parse_invariant.c \
   src/lang/parse_member.c \
   src/lang/parse_scenario.c \
   src/lang/parse_statement.c \
@@ -116,6 +118,8 @@ libengine_la_SOURCES = \
   src/engine/mechanics.c \
   src/engine/modifiers.c \
   src/engine/move_key.c \
+  src/engine/monitor.c \
+  src/engine/monitor.h \
   src/engine/moves.c \
   src/engine/names.c \
   src/engine/natives.c \
@@ -143,7 +147,12 @@ libengine_la_SOURCES = \
   src/journal/journal.h \
   src/journal/record.c \
   src/journal/replay.c \
+  src/scenario/hidden.c \
+  src/scenario/passage.c \
+  src/scenario/passage.h \
   src/scenario/scenario.c \
+  src/scenario/secrecy.c \
+  src/scenario/secrecy.h \
   src/search/bot.c \
   src/search/bot.h \
   src/search/hint.h \

@@ -2,7 +2,7 @@
 #include "engine/match.h"
 
 void ct_spend_all_events(Match *match) {
-  ct_fault(match, "the command emitted more than %d events", MAX_EVENTS);
+  ct_overrun(match, "the command emitted more than", MAX_EVENTS, "events");
 }
 
 /* Appends an event that has no listeners yet. */
@@ -10,7 +10,7 @@ static inline Event *append(Match *match, const EventType *type, uint32_t topic,
   const Context *context = &match->core.context;
   uint32_t size = WORDS_OF(Event) + type->fields.count;
   if (UNLIKELY(context->depth >= MAX_CHAIN)) {
-    ct_fault(match, "an endless chain: events caused one another %d deep", MAX_CHAIN);
+    ct_overrun(match, "an endless chain: events caused one another", MAX_CHAIN, "deep");
     return NULL;
   }
   if (!ct_make_room(match, AREA_QUEUE, WORDS_OF(Event) + MAX_ARGUMENTS)) {
@@ -150,14 +150,19 @@ void ct_find_blockers(Match *match, Move *moves, uint32_t count) {
 }
 
 bool ct_test_event(Match *match, const Rule *rule, const Word *fields, Word *result) {
+  Word game = match->pack->game;
+  return ct_test_event_with(match, rule, fields, &game, 1, result);
+}
+
+bool ct_test_event_with(Match *match, const Rule *rule, const Word *fields, const Word *registers, uint32_t count,
+                        Word *result) {
   uint32_t offset = match->areas[AREA_QUEUE].count;
   uint32_t outer = match->core.context.event;
-  Word game = match->pack->game;
   if (!append(match, rule->event, rule->event->topic, fields)) {
     return false;
   }
   match->core.context.event = offset;
-  bool holds = ct_call(match, rule->routine->entry, &game, 1, result);
+  bool holds = ct_call(match, rule->routine->entry, registers, count, result);
   match->core.context.event = outer;
   match->areas[AREA_QUEUE].count = offset;
   return holds;

@@ -253,6 +253,9 @@ static void put_in_order(Match *match, const EventType *event, const Word *field
     }
     pairs[at] = pair;
   }
+  if (UNLIKELY(match->taps.order)) {
+    match->taps.order(match, event, pairs, count);
+  }
 }
 
 uint32_t ct_gather(Match *match, uint32_t topic, const Word *fields, bool around_step) {

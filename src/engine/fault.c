@@ -63,6 +63,7 @@ void ct_fault(Match *match, const char *format, ...) {
     return;
   }
   match->status = CANTRIP_FAULT;
+  match->fault_sort = FAULT_SLIP;
   match->signal |= SIGNAL_STOP;
   match->is_located = match->is_quiet;
   if (!match->is_quiet) {
@@ -73,6 +74,13 @@ void ct_fault(Match *match, const char *format, ...) {
     va_end(arguments);
     match->blamed = match->core.context.hook;
     write_chain(match);
+  }
+}
+
+void ct_overrun(Match *match, const char *before, int limit, const char *after) {
+  if (match->status == CANTRIP_OK) {
+    ct_fault(match, "%s %d %s", before, limit, after);
+    match->fault_sort = FAULT_OVERRUN;
   }
 }
 
@@ -92,5 +100,5 @@ void ct_locate_fault(Match *match, uint32_t address) {
 }
 
 void ct_spend_all_steps(Match *match) {
-  ct_fault(match, "the command made more than %d calls and loop passes", MAX_STEPS);
+  ct_overrun(match, "the command made more than", MAX_STEPS, "calls and loop passes");
 }

@@ -36,20 +36,24 @@ cantrip_status cantrip_match_evaluate(cantrip_match *match, const char *expressi
   return status;
 }
 
+cantrip_status ct_check_invariant(Match *match, const Routine *invariant) {
+  Bookmark bookmark;
+  Word holds = 0;
+  ct_begin_reading(match, &bookmark);
+  ct_call(match, invariant->entry, NULL, 0, &holds);
+  cantrip_status status = ct_end_reading(match, &bookmark);
+  if (status == CANTRIP_OK && !holds) {
+    status = ct_fail(match, CANTRIP_FAILED, "the invariant '%s' does not hold\n  at ", invariant->name);
+    ct_write_place(&match->message, invariant->place);
+    ct_write_excerpt(&match->message, invariant->place);
+  }
+  return status;
+}
+
 cantrip_status cantrip_match_check(cantrip_match *match) {
   cantrip_status status = ct_admit(match, CANTRIP_HOST, false);
   for (uint32_t i = 0; status == CANTRIP_OK && !ct_choice_count(match) && i < match->pack->invariants.count; i++) {
-    const Routine *invariant = match->pack->invariants.items[i];
-    Bookmark bookmark;
-    Word holds = 0;
-    ct_begin_reading(match, &bookmark);
-    ct_call(match, invariant->entry, NULL, 0, &holds);
-    status = ct_end_reading(match, &bookmark);
-    if (status == CANTRIP_OK && !holds) {
-      status = ct_fail(match, CANTRIP_FAILED, "the invariant '%s' does not hold\n  at ", invariant->name);
-      ct_write_place(&match->message, invariant->place);
-      ct_write_excerpt(&match->message, invariant->place);
-    }
+    status = ct_check_invariant(match, match->pack->invariants.items[i]);
   }
   return status;
 }

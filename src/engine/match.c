@@ -90,6 +90,7 @@ cantrip_status cantrip_match_set_players(cantrip_match *match, int players) {
     return status ? status : CANTRIP_INVALID;
   }
   match->players = (uint32_t)players;
+  match->has_players = true;
   return CANTRIP_OK;
 }
 

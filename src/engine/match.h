@@ -144,7 +144,8 @@ typedef struct {
   bool (*before)(Match *match, const Move *move);
   bool (*after)(Match *match, const Move *move, cantrip_status outcome);
   void (*event)(Match *match, const EventType *type, const Word *fields);
-  void (*probe)(Match *match, uint32_t probe, Word value); /* See lang/probe.h. */
+  void (*probe)(Match *match, uint32_t probe, Word value);                             /* See lang/probe.h. */
+  void (*order)(Match *match, const EventType *type, Pair *listeners, uint32_t count); /* It may reorder them. */
   void *user;
 } Taps;
 
@@ -157,6 +158,9 @@ typedef struct {
   int nesting;
   Word value;
 } Reminder;
+
+/* A slip, a spent budget, or a call of `fail`. */
+typedef enum { FAULT_SLIP, FAULT_OVERRUN, FAULT_DECLARED } FaultSort;
 
 enum { SIGNAL_STOP = 1, SIGNAL_IMMEDIATE = 2 };
 
@@ -185,6 +189,7 @@ struct cantrip_match {
   bool is_loading; /* A position is being laid out, which nothing hears. */
   bool is_busy;    /* Observers are being called. */
   bool was_cancelled;
+  FaultSort fault_sort;
   int caller;
   uint32_t blamed;  /* The hook that cancelled the move, or was running at the fault. */
   uint32_t subject; /* The entity being moved or destroyed. */
@@ -216,6 +221,7 @@ struct cantrip_match {
   VECTOR(Pair) options;
   Buffer position;
   bool has_position;
+  bool has_players;
 };
 
 /* ---- The heap ---- */
@@ -308,6 +314,9 @@ static inline bool ct_is_present(const Match *match, uint32_t record) {
 /* After either of these, nothing is written to the state until the command has been undone. */
 void ct_fault(Match *match, const char *format, ...) PRINTF_LIKE(2);
 void ct_run_out_of_memory(Match *match);
+
+/* A fault for passing a limit, which the message names between its two parts. */
+void ct_overrun(Match *match, const char *before, int limit, const char *after);
 void ct_locate_fault(Match *match, uint32_t address);
 
 /* Brackets pure code whose faults and steps do not count, and which leaves no trace. */
@@ -541,6 +550,8 @@ void ct_end_attempt(Match *match, const Action *action, const Word *arguments, b
 
 /* Runs a pure rule of the game's on an event that is not in the queue. Returns false if it does not apply. */
 bool ct_test_event(Match *match, const Rule *rule, const Word *fields, Word *result);
+bool ct_test_event_with(Match *match, const Rule *rule, const Word *fields, const Word *registers, uint32_t count,
+                        Word *result);
 
 /* ---- vm.c ---- */
 
@@ -689,6 +700,7 @@ cantrip_status ct_end_command(Match *match, const Move *move);
 
 /* Starts the match, from the position at the place if it has a source. */
 cantrip_status ct_start(Match *match, Place position, bool in_braces);
+cantrip_status ct_check_invariant(Match *match, const Routine *invariant);
 cantrip_status ct_admit_setting(Match *match);
 bool ct_allows_players(const Pack *pack, Word players, Buffer *problem);
 
@@ -722,6 +734,9 @@ uint64_t ct_move_key(Match *match, int seat, const Move *move);
 /* ---- observe.c, position_read.c and view.c ---- */
 
 void ct_note_subject(Match *match, uint32_t entity);
+
+/* Writes an event's type and fields as text. */
+void ct_write_event(Namer *namer, const EventType *type, const Word *fields);
 void ct_begin_log(Match *match);
 void ct_drop_log(Match *match);
 void ct_deliver_log(Match *match);

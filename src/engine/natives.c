@@ -27,6 +27,7 @@ NATIVE(fail, text, unused_b, unused_c) {
     ct_run_out_of_memory(match);
   } else {
     ct_fault(match, "%s", ct_buffer_text(&match->command) + start);
+    match->fault_sort = FAULT_DECLARED;
   }
   ct_buffer_cut(&match->command, start);
   return 0;

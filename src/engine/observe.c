@@ -125,13 +125,17 @@ static void write_json(Namer *namer, const cantrip_event *event, const EventType
   ct_write(out, "}}");
 }
 
-static void write_line(Namer *namer, const cantrip_event *event, const EventType *type, const Word *fields,
-                       Word reason) {
-  Buffer *out = namer->writer.out;
-  ct_write(out, event->type);
+void ct_write_event(Namer *namer, const EventType *type, const Word *fields) {
+  ct_write(namer->writer.out, type->name);
   namer->reveals = type->reveals;
   write_fields(namer, type, fields);
   namer->reveals = false;
+}
+
+static void write_line(Namer *namer, const cantrip_event *event, const EventType *type, const Word *fields,
+                       Word reason) {
+  Buffer *out = namer->writer.out;
+  ct_write_event(namer, type, fields);
   if (event->rule) {
     ct_write_format(out, "  [%s", event->rule);
     ct_write(out, reason ? ": " : "");

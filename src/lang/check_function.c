@@ -153,19 +153,6 @@ static void check_action(Checker *checker, Action *action, const Syntax *syntax)
   checker->scope = outer;
 }
 
-static void check_invariant(Checker *checker, const Syntax *syntax) {
-  EACH_SYNTAX(condition, syntax->a) {
-    Scope scope;
-    Routine *routine = ct_new_routine(checker, ROUTINE_FUNCTION, ct_keep(checker, syntax->name), condition->place);
-    Scope *outer = ct_enter(checker, &scope, routine, "an invariant");
-    routine->body = ct_branch(checker, NODE_RETURN, NO_TYPE, ct_check_as(checker, condition, BOOL_TYPE), NULL);
-    checker->scope = outer;
-    if (!PUSH(checker->keep, checker->pack->invariants, routine)) {
-      return;
-    }
-  }
-}
-
 void ct_check_functions(Checker *checker) {
   EACH_OF(Symbol *, at, checker->symbols, checker) {
     Symbol *symbol = *at;
@@ -174,11 +161,6 @@ void ct_check_functions(Checker *checker) {
       symbol->pending = NULL;
     } else if (symbol->kind != SYMBOL_TRIGGER) {
       ct_finish_symbol(checker, symbol, symbol->place);
-    }
-  }
-  EACH_DECLARATION(syntax, checker) {
-    if ((*syntax)->kind == SYNTAX_INVARIANT) {
-      check_invariant(checker, *syntax);
     }
   }
 }

@@ -279,16 +279,28 @@ static void check_rule(Checker *checker, const Kind *kind, const Syntax *syntax)
   checker->scope = outer;
 }
 
+/* Starts a pure rule of the game's that is in no channel, and enters its scope. The caller restores the checker's. */
+Rule *ct_begin_listener(Checker *checker, Scope *scope, const char *name, Place place) {
+  Rule *rule = begin_rule(checker, scope, ct_kind(checker, KIND_GAME), name, place).rule;
+  rule->routine->kind = ROUTINE_PURE_RULE;
+  return rule;
+}
+
+/* The start of that rule's body, from its trigger and its `if` and `let` clauses. */
+Nodes ct_check_listening(Checker *checker, const Syntax *clauses) {
+  Builder builder = {.rule = checker->scope->rule};
+  add_clauses(checker, &builder, clauses);
+  return builder.body;
+}
+
 /* A trigger and a predicate, with which a test counts events or a policy picks moves. If they hold, it returns the
  * score, or 0. */
 Rule *ct_check_listener(Checker *checker, const Syntax *clauses, const Syntax *score, Type type, bool is_test) {
   Scope scope;
   Scope *outer = checker->scope;
-  Builder builder =
-      begin_rule(checker, &scope, ct_kind(checker, KIND_GAME), is_test ? "emitted" : "prefer", clauses->place);
+  Builder builder = {.rule = ct_begin_listener(checker, &scope, is_test ? "emitted" : "prefer", clauses->place)};
   scope.names_entities = is_test;
-  builder.rule->routine->kind = ROUTINE_PURE_RULE;
-  add_clauses(checker, &builder, clauses);
+  builder.body = ct_check_listening(checker, clauses);
   ct_add_node(&builder.body,
               ct_branch(checker, NODE_RETURN, NO_TYPE,
                         score ? ct_check_as(checker, score, type) : ct_constant(checker, INT_TYPE, 0, clauses->place),

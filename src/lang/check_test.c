@@ -56,6 +56,11 @@ static Step check_step(Checker *checker, const Test *test, const Syntax *syntax)
   Step step = {.place = syntax->place, .by = syntax->b ? ct_keep(checker, syntax->b->name) : NULL};
   if (syntax->kind == SYNTAX_COMMAND) {
     check_command(checker, syntax, &step);
+  } else if (syntax->kind == SYNTAX_PLAYABLE) {
+    step.kind = STEP_PLAYABLE;
+  } else if (syntax->kind == SYNTAX_HIDDEN) {
+    step.kind = STEP_HIDDEN;
+    step.command = ct_keep(checker, syntax->name);
   } else if (syntax->kind == SYNTAX_EXPECT) {
     step.kind = STEP_EXPECT;
     check_expectation(checker, test, syntax, &step);

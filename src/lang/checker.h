@@ -209,6 +209,7 @@ void ct_declare_signatures(Checker *checker);
 void ct_check_values(Checker *checker);
 void ct_check_functions(Checker *checker);
 void ct_check_rules(Checker *checker);
+void ct_check_invariants(Checker *checker);
 void ct_check_policies(Checker *checker);
 void ct_check_tests(Checker *checker);
 void ct_lay_out_fields(Checker *checker);
@@ -226,6 +227,8 @@ void ct_check_attributes(Checker *checker, const Syntax *syntax, uint32_t allowe
 const Syntax *ct_find_attribute(const Syntax *syntax, SyntaxKind kind);
 Rule *ct_check_listener(Checker *checker, const Syntax *clauses, const Syntax *score, Type type, bool is_test);
 void ct_select_instructions(Checker *checker, Node *node);
+Rule *ct_begin_listener(Checker *checker, Scope *scope, const char *name, Place place);
+Nodes ct_check_listening(Checker *checker, const Syntax *clauses);
 bool ct_can_be_stored(Type type);
 
 #endif

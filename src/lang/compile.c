@@ -36,6 +36,7 @@ void ct_compile_pack(Pack *pack) {
       {ct_check_values, false},
       {ct_check_functions, false},
       {ct_check_rules, false},
+      {ct_check_invariants, false},
       {ct_check_policies, false},
       {ct_check_tests, false},
       {ct_lay_out_fields, true},

@@ -331,7 +331,27 @@ typedef struct {
   VECTOR(Preference) rows;
 } Policy;
 
-typedef enum { STEP_COMMAND, STEP_LISTED, STEP_DO, STEP_EXPECT, STEP_EMITTED } StepKind;
+typedef enum { CLAIM_EXPECT, CLAIM_WHEN, CLAIM_CAUSES, CLAIM_AFTERWARDS } ClaimKind;
+
+typedef struct {
+  ClaimKind kind;
+  Place place;
+  bool is_exact;    /* It gives one number of events, not a range. */
+  const Rule *rule; /* Has the kept values in its first registers. NULL for `expect`, which the head works out. */
+} Claim;
+
+enum { MAX_KEPT = 16 };
+
+/* An invariant with a trigger. Its head returns a list: the kept values, and then two numbers for each claim, which are
+ * the range of a count, or start with the truth of an `expect`. */
+typedef struct {
+  const char *name;
+  const Rule *head;
+  Settings kept;
+  VECTOR(Claim) claims;
+} EventInvariant;
+
+typedef enum { STEP_COMMAND, STEP_LISTED, STEP_DO, STEP_EXPECT, STEP_EMITTED, STEP_PLAYABLE, STEP_HIDDEN } StepKind;
 
 typedef struct {
   StepKind kind;
@@ -426,6 +446,8 @@ struct cantrip_pack {
   VECTOR(Topic) topics;
   VECTOR(Message) messages;
   VECTOR(Routine *) invariants;
+  VECTOR(EventInvariant) event_invariants;
+  VECTOR(Routine *) variations;
   VECTOR(Policy) policies;
   VECTOR(Test) tests;
   VECTOR(Word) pool;
@@ -477,6 +499,12 @@ static inline bool ct_merges_copies(const Kind *mechanic) {
 /* Whether a match can hold records of exactly this kind. */
 static inline bool ct_is_concrete(const Kind *kind) {
   return kind->sort != SORT_KIND || kind->id == KIND_GAME || kind->id == KIND_PLAYER;
+}
+
+/* Whether an event is of the type, and about the field, that the rule's trigger names. */
+static inline bool ct_rule_hears(const Rule *rule, const EventType *type, const Word *fields) {
+  return rule->event == type &&
+         (!rule->field || (uint64_t)(fields[CHANGED_FIELD] - rule->field->id) < rule->field_count);
 }
 
 static inline uint32_t ct_key(uint32_t topic, uint32_t slot) {

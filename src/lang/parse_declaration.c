@@ -167,10 +167,10 @@ static Syntax *parse_named_trigger(Parser *parser) {
   return node;
 }
 
-/* invariant = "invariant" name "{" { expression } "}" */
-static Syntax *parse_invariant(Parser *parser) {
-  Syntax *node = parse_heading(parser, SYNTAX_INVARIANT);
-  node->a = ct_parse_braces(parser, ct_parse_expression);
+/* variation = "variation" name block */
+static Syntax *parse_variation(Parser *parser) {
+  Syntax *node = parse_heading(parser, SYNTAX_VARIATION);
+  node->a = ct_parse_block(parser);
   return node;
 }
 
@@ -222,7 +222,8 @@ static const struct {
     {"effect", parse_function},
     {"query", parse_function},
     {"trigger", parse_named_trigger},
-    {"invariant", parse_invariant},
+    {"invariant", ct_parse_invariant},
+    {"variation", parse_variation},
     {"policy", parse_policy},
     {"test", ct_parse_test},
     {"rule", ct_parse_member},

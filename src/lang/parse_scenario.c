@@ -118,8 +118,8 @@ static bool at_actor(const Parser *parser) {
 
 /* command = [ "cancelled" | "refused" | "fault" | "legal" | "blocked" ] actor { word } [ "by" rule ] */
 static Syntax *parse_command(Parser *parser) {
-  static const char *const words[] = {"cancelled", "refused", "fault",   "legal", "blocked",
-                                      "expect",    "do",      "emitted", NULL};
+  static const char *const words[] = {"cancelled", "refused", "fault",    "legal",  "blocked", "expect",
+                                      "do",        "emitted", "playable", "hidden", NULL};
   Syntax *command = ct_syntax(parser, SYNTAX_COMMAND);
   for (size_t i = 0; i < 5 && !command->a; i++) {
     command->a = ct_at(parser, words[i]) ? ct_parse_named(parser, SYNTAX_NAME, "an outcome") : NULL;
@@ -136,8 +136,27 @@ static Syntax *parse_command(Parser *parser) {
   return command;
 }
 
+/* hidden = "hidden" word word { word word } "from" seat */
+static const char *parse_hidden(Parser *parser) {
+  Place start = parser->token.place;
+  uint64_t seat = 0;
+  do {
+    parse_word(parser, "an entity, such as thrust#1");
+    if (ct_at(parser, "from")) {
+      ct_syntax_error(parser, parser->token.place, "'hidden' takes entities in pairs, as in: hidden a#1 b#1 from p2");
+    }
+    parse_word(parser, "a second entity");
+  } while (!ct_at(parser, "from") && !ct_at_line_end(parser));
+  ct_expect(parser, "from");
+  if (!ct_parse_seat(parser->token.text, &seat)) {
+    ct_expected(parser, "a seat, such as p2", NULL);
+  }
+  ct_advance(parser);
+  return text_since(parser, start);
+}
+
 /* step = "given" "{" { setting } "}" | "expect" expression | "do" effects
- *      | "emitted" [ number ] listening [ "by" rule ] | command */
+ *      | "emitted" [ number ] listening [ "by" rule ] | "playable" | hidden | command */
 static Syntax *parse_step(Parser *parser) {
   if (ct_at(parser, "do")) {
     return ct_parse_clause(parser);
@@ -145,6 +164,11 @@ static Syntax *parse_step(Parser *parser) {
   Syntax *step = ct_syntax(parser, SYNTAX_EXPECT);
   if (ct_accept(parser, "expect")) {
     step->a = ct_parse_expression(parser);
+  } else if (ct_accept(parser, "playable")) {
+    step->kind = SYNTAX_PLAYABLE;
+  } else if (ct_accept(parser, "hidden")) {
+    step->kind = SYNTAX_HIDDEN;
+    step->name = parse_hidden(parser);
   } else if (ct_accept(parser, "given")) {
     step->kind = SYNTAX_SETTING;
     step->place = parser->token.place;

@@ -81,6 +81,7 @@ Syntax *ct_parse_listening(Parser *parser);
 Syntax *ct_parse_member(Parser *parser);
 Syntax *ct_parse_removal(Parser *parser);
 Syntax *ct_parse_terrain(Parser *parser);
+Syntax *ct_parse_invariant(Parser *parser);
 Syntax *ct_parse_test(Parser *parser);
 Syntax *ct_parse_setting(Parser *parser);
 

@@ -82,14 +82,18 @@ typedef enum {
   SYNTAX_EFFECT,        /* effect name(a...): b c */
   SYNTAX_QUERY,         /* query name(a...): b c */
   SYNTAX_NAMED_TRIGGER, /* trigger name(a...) { clauses b... } */
-  SYNTAX_INVARIANT,     /* invariant name { a } */
+  SYNTAX_INVARIANT,     /* invariant name { a... }, or { clauses b... claims c... } */
+  SYNTAX_CLAIM,         /* name a, or: causes b..c a, where a... are a rule's clauses */
+  SYNTAX_VARIATION,     /* variation name a */
   SYNTAX_POLICY,        /* policy name { a... }, each a RULE: prefer name if a by b at c */
   SYNTAX_TEST,          /* test "name" { steps a... } */
 
   /* Steps of a test. `do` is one too, and `given` is a SETTING placed at its brace. */
-  SYNTAX_COMMAND, /* a name by b, where a is the word for the outcome and name is the command */
-  SYNTAX_EXPECT,  /* expect a */
-  SYNTAX_EMITTED, /* emitted number a by b, where a... are a rule's clauses */
+  SYNTAX_COMMAND,  /* a name by b, where a is the word for the outcome and name is the command */
+  SYNTAX_PLAYABLE, /* playable */
+  SYNTAX_HIDDEN,   /* hidden name, where name is all its words */
+  SYNTAX_EXPECT,   /* expect a */
+  SYNTAX_EMITTED,  /* emitted number a by b, where a... are a rule's clauses */
 
   /* Positions. */
   SYNTAX_ITEM,   /* name(b...) * number { settings a... }: a word, and perhaps what it holds */

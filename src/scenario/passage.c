@@ -1,0 +1,40 @@
+/* Keeps the latest passage of a match. */
+#include "scenario/passage.h"
+
+bool ct_passage_init(Passage *passage, const Pack *pack) {
+  *passage = (Passage){.start = cantrip_match_new(pack)};
+  ct_buffer_init(&passage->commands, &pack->arena.allocator);
+  return passage->start != NULL;
+}
+
+void ct_passage_free(Passage *passage) {
+  cantrip_match_free(passage->start);
+  ct_buffer_free(&passage->commands);
+}
+
+bool ct_passage_begin(Passage *passage, const Match *match) {
+  if (match->core.phase == CANTRIP_ASKING) {
+    return true;
+  }
+  ct_buffer_cut(&passage->commands, 0);
+  passage->has_start = ct_copy_state(passage->start, match);
+  return passage->has_start;
+}
+
+bool ct_passage_add(Passage *passage, Match *match, const Move *move) {
+  if (!ct_passage_begin(passage, match)) {
+    return false;
+  }
+  if (move->kind == MOVE_TICK) {
+    ct_write(&passage->commands, "host tick");
+  } else {
+    Namer namer = ct_namer(match, &passage->commands, CANTRIP_HOST, CANTRIP_TEXT);
+    ct_write_move(&namer, move, true);
+  }
+  ct_write_char(&passage->commands, '\0');
+  return !passage->commands.failed;
+}
+
+bool ct_passage_rewind(const Passage *passage, Match *match) {
+  return ct_copy_state(match, passage->start);
+}

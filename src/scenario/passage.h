@@ -1,0 +1,34 @@
+/* A passage is play from one state with no paused rule to the next: a command, and the answers that follow it. A paused
+ * rule holds facts that cannot be altered, so a check that asks "what if" alters a passage's start and plays it again.
+ */
+#ifndef CANTRIP_SCENARIO_PASSAGE_H
+#define CANTRIP_SCENARIO_PASSAGE_H
+
+#include "engine/match.h"
+
+typedef struct {
+  Match *start;
+  Buffer commands; /* As the host gives them, each terminated. */
+  bool has_start;  /* A set-up that asks has none. */
+} Passage;
+
+/* Returns false when out of memory, like the next three. The passage must be freed either way. */
+bool ct_passage_init(Passage *passage, const Pack *pack);
+
+/* Starts a passage with no commands, unless a rule is paused. */
+bool ct_passage_begin(Passage *passage, const Match *match);
+
+/* Takes each command just before it is applied. A run of ticks comes one by one. */
+bool ct_passage_add(Passage *passage, Match *match, const Move *move);
+
+/* Puts another match of the pack in the state that the passage starts from. */
+bool ct_passage_rewind(const Passage *passage, Match *match);
+
+void ct_passage_free(Passage *passage);
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a declared name.
+#define EACH_TEXT(text, buffer)                                                                                        \
+  for (const char *text = (buffer)->items; text && text < (buffer)->items + (buffer)->count; text += strlen(text) + 1)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#endif

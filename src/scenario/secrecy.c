@@ -1,0 +1,398 @@
+/* Compares what a seat receives in two worlds that it should not be able to tell apart.
+ *
+ * Hidden cards may change the game: a trap springs, or a card is turned up. From there the worlds are no longer alike,
+ * and nothing more is compared. It is a leak if they differ while the game, as the seat sees it, has gone the same way.
+ */
+#include "scenario/secrecy.h"
+
+enum { MAX_PATH_DEPTH = 16, MAX_VALUE_SHOWN = 60 };
+
+static const Type ENTITY = {TYPE_ENTITY, false, KIND_ENTITY};
+
+static bool init_world(World *world, const Pack *pack) {
+  world->match = cantrip_match_new(pack);
+  ct_buffer_init(&world->text, &pack->arena.allocator);
+  ct_buffer_init(&world->events, &pack->arena.allocator);
+  return world->match != NULL;
+}
+
+bool ct_secrecy_init(Secrecy *secrecy, const Pack *pack) {
+  *secrecy = (Secrecy){0};
+  ct_buffer_init(&secrecy->names, &pack->arena.allocator);
+  ct_buffer_init(&secrecy->command, &pack->arena.allocator);
+  ct_buffer_init(&secrecy->problem, &pack->arena.allocator);
+  bool has_real = init_world(&secrecy->real, pack);
+  return init_world(&secrecy->twin, pack) && has_real;
+}
+
+void ct_secrecy_free(Secrecy *secrecy) {
+  Buffer *buffers[] = {&secrecy->real.text, &secrecy->real.events, &secrecy->twin.text, &secrecy->twin.events,
+                       &secrecy->names,     &secrecy->command,     &secrecy->problem};
+  ct_release(&secrecy->names.allocator, secrecy->hidden.items);
+  ct_release(&secrecy->names.allocator, secrecy->swapped.items);
+  for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+    ct_buffer_free(buffers[i]);
+  }
+  cantrip_match_free(secrecy->real.match);
+  cantrip_match_free(secrecy->twin.match);
+}
+
+/* ---- Playing a world ---- */
+
+static void hear(void *user, const cantrip_event *event) {
+  World *world = user;
+  world->course = ct_hash_next(world->course, ct_hash_text(event->type, strlen(event->type)));
+  ct_write(&world->events, event->text);
+  ct_write_char(&world->events, '\n');
+}
+
+static cantrip_status enter(World *world, const Passage *passage, int seat) {
+  for (uint32_t i = world->match->observers.count; i > 0; i--) {
+    cantrip_match_observe(world->match, world->match->observers.items[i - 1].viewer, CANTRIP_TEXT, NULL, NULL);
+  }
+  ct_buffer_cut(&world->text, 0);
+  ct_buffer_cut(&world->events, 0);
+  world->course = 0;
+  return ct_passage_rewind(passage, world->match) ? cantrip_match_observe(world->match, seat, CANTRIP_TEXT, hear, world)
+                                                  : CANTRIP_NO_MEMORY;
+}
+
+/* Appends what the seat has received since the last call. A view that faults is left empty. */
+static cantrip_status write_down(const Secrecy *secrecy, World *world, cantrip_status outcome) {
+  Match *match = world->match;
+  const char *view = "{}";
+  uint64_t course = ct_hash_next(ct_hash_next(world->course, outcome), match->core.phase << 20 | match->core.winners);
+  for (uint32_t other = 1; other <= match->core.players; other++) {
+    course = ct_hash_next(course, ct_open_choice(match, other) != NULL);
+  }
+  if (outcome == CANTRIP_NO_MEMORY || world->events.failed ||
+      (!secrecy->skips_views && cantrip_match_view(match, secrecy->seat, &view) == CANTRIP_NO_MEMORY)) {
+    return CANTRIP_NO_MEMORY;
+  }
+  ct_write_integer(&world->text, (int64_t)course);
+  ct_write_char(&world->text, '\0');
+  ct_write_bytes(&world->text, ct_buffer_text(&world->events), world->events.count + 1);
+  ct_write(&world->text, view ? view : "");
+  ct_write_char(&world->text, '\0');
+  ct_buffer_cut(&world->events, 0);
+  return world->text.failed ? CANTRIP_NO_MEMORY : CANTRIP_OK;
+}
+
+/* In the real world, an entity that is shown is no longer one to swap. In the twin, it parts the worlds. */
+static void note_sight(Secrecy *secrecy, Match *match, Word entity, bool is_revealed) {
+  bool is_guarded = ct_entity(match, entity)->seen >> secrecy->seat & 1;
+  for (uint32_t i = 0; (is_revealed || is_guarded) && i < secrecy->hidden.count; i++) {
+    Unseen *unseen = &secrecy->hidden.items[i];
+    if (unseen->entity != entity) {
+      continue;
+    }
+    bool is_shown = is_revealed || ct_sees(match, secrecy->seat, unseen->entity);
+    if (match == secrecy->real.match) {
+      unseen->is_guarded = true;
+      unseen->entity = is_shown ? 0 : unseen->entity;
+    } else {
+      secrecy->has_parted |= is_shown;
+      secrecy->may_show |= !unseen->is_guarded;
+    }
+  }
+}
+
+static void note_event(Match *match, const EventType *type, const Word *fields) {
+  for (uint32_t i = 0; i < type->fields.count; i++) {
+    if (ct_type_is(type->fields.items[i].type, TYPE_ENTITY) && fields[i]) {
+      note_sight(match->taps.user, match, fields[i], type->reveals);
+    }
+  }
+}
+
+/* What lies in a `seen if` zone can come into sight without an event. */
+static cantrip_status play(Secrecy *secrecy, World *world, const char *command) {
+  Match *match = world->match;
+  Bookmark bookmark;
+  match->taps = (Taps){.event = note_event, .user = secrecy};
+  cantrip_status outcome = cantrip_match_apply(match, CANTRIP_HOST, command);
+  const Choice *choice = ct_open_choice(match, (uint32_t)secrecy->seat);
+  bool reveals = choice && choice->reveals && ct_option_type(choice).base == TYPE_ENTITY;
+  ct_begin_reading(match, &bookmark);
+  for (uint32_t i = 0; reveals && i < ct_list_count(choice->options); i++) {
+    note_sight(secrecy, match, ct_items(match, choice->options)[i], true);
+  }
+  for (uint32_t i = 0; i < secrecy->hidden.count; i++) {
+    if (secrecy->hidden.items[i].is_guarded && secrecy->hidden.items[i].entity) {
+      note_sight(secrecy, match, secrecy->hidden.items[i].entity, false);
+    }
+  }
+  return ct_end_reading(match, &bookmark) ? CANTRIP_NO_MEMORY : write_down(secrecy, world, outcome);
+}
+
+static void drop_shown(UnseenList *hidden) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < hidden->count; i++) {
+    if (hidden->items[i].entity) {
+      hidden->items[count++] = hidden->items[i];
+    }
+  }
+  hidden->count = count;
+}
+
+cantrip_status ct_secrecy_study(Secrecy *secrecy, const Passage *passage, int seat) {
+  Match *match = secrecy->real.match;
+  secrecy->passage = passage;
+  secrecy->seat = seat;
+  cantrip_status status = enter(&secrecy->real, passage, seat);
+  if (status != CANTRIP_OK || !ct_list_unseen(match, seat, &secrecy->hidden)) {
+    return CANTRIP_NO_MEMORY;
+  }
+  if (secrecy->hidden.count < 2) {
+    return CANTRIP_OK;
+  }
+  status = write_down(secrecy, &secrecy->real, CANTRIP_OK);
+  EACH_TEXT(command, &passage->commands) {
+    status = status ? status : play(secrecy, &secrecy->real, command);
+  }
+  drop_shown(&secrecy->hidden);
+  return status;
+}
+
+/* ---- Saying what differs ---- */
+
+static Buffer *begin_problem(Secrecy *secrecy, const char *command) {
+  Buffer *out = &secrecy->problem;
+  Namer namer = ct_namer(secrecy->passage->start, out, CANTRIP_HOST, CANTRIP_TEXT);
+  uint32_t index = 0;
+  ct_write_format(out, "p%d can tell ", secrecy->seat);
+  EACH_TEXT(name, &secrecy->names) {
+    Word entity = 0;
+    ct_read_value(namer.match, ct_span(name), ENTITY, &entity, out);
+    ct_write_format(out, "%s%s in ", index % 2 ? " from " : index ? ", and " : "", name);
+    ct_write_value(&namer.writer, ct_type(TYPE_ZONE, KIND_ENTITY), ct_entity(namer.match, entity)->zone);
+    index++;
+  }
+  ct_write(out, ", without seeing them\n  ");
+  if (command) {
+    ct_write_format(out, "after '%s' ", command);
+  }
+  return out;
+}
+
+/* One level of the way into a JSON text. */
+typedef struct {
+  Span key; /* Empty in an array. */
+  uint32_t index;
+  size_t value;
+} Level;
+
+/* Follows the text up to the offset, and returns the depth there. */
+static int trace_path(const char *json, size_t end, Level *levels) {
+  int depth = 0;
+  for (size_t at = 0; at < end; at++) {
+    Level *level = depth > 0 && depth <= MAX_PATH_DEPTH ? &levels[depth - 1] : NULL;
+    size_t start = at;
+    if (json[at] == '"') {
+      for (at++; json[at] && json[at] != '"'; at++) {
+        at += json[at] == '\\';
+      }
+      if (level && at < end && json[at + 1] == ':') {
+        *level = (Level){{json + start + 1, at - start - 1}, 0, at + 2};
+      }
+    } else if (json[at] == ',' && level) {
+      *level = (Level){{"", 0}, level->index + 1, at + 1};
+    } else if ((json[at] == '{' || json[at] == '[') && depth++ < MAX_PATH_DEPTH) {
+      levels[depth - 1] = (Level){{"", 0}, 0, at + 1};
+    } else if (json[at] == '}' || json[at] == ']') {
+      depth--;
+    }
+  }
+  return depth < MAX_PATH_DEPTH ? depth : MAX_PATH_DEPTH;
+}
+
+/* Writes the value that starts here, or as much of it as fits. */
+static void write_json_value(Buffer *out, const char *json) {
+  size_t length = 0;
+  int depth = 0;
+  bool is_quoted = false;
+  for (; json[length] && (is_quoted || depth > 0 || !strchr(",]}", json[length])); length++) {
+    char character = json[length];
+    length += is_quoted && character == '\\';
+    is_quoted ^= character == '"';
+    depth += is_quoted ? 0 : (character == '{' || character == '[') - (character == '}' || character == ']');
+  }
+  ct_write_printable(out, json, length < MAX_VALUE_SHOWN ? length : MAX_VALUE_SHOWN);
+  ct_write(out, length == 0 ? "(nothing)" : length > MAX_VALUE_SHOWN ? "..." : "");
+}
+
+static size_t common_length(const char *a, const char *b) {
+  size_t length = 0;
+  while (a[length] && a[length] == b[length]) {
+    length++;
+  }
+  return length;
+}
+
+static cantrip_status report_view(Secrecy *secrecy, const char *command, const char *real, const char *twin) {
+  Buffer *out = begin_problem(secrecy, command);
+  Level levels[MAX_PATH_DEPTH];
+  size_t common = common_length(real, twin);
+  int depth = trace_path(real, common, levels);
+  size_t value = depth > 0 && levels[depth - 1].value < common ? levels[depth - 1].value : common;
+  bool is_in_moves = depth > 0 && (ct_span_is(levels[0].key, "legal") || ct_span_is(levels[0].key, "blocked"));
+  Span key = ct_span("moves");
+  bool has_more =
+      (real[common] == ',' && strchr("]}", twin[common])) || (twin[common] == ',' && strchr("]}", real[common]));
+  if (has_more && depth > 0) {
+    value = common;
+    levels[depth - 1].index++;
+    depth -= levels[depth - 1].key.length > 0;
+  }
+  ct_write(out, "its view differs at ");
+  for (int i = 0; i < depth; i++) {
+    if (levels[i].key.length) {
+      ct_write_format(out, "%s%.*s", i ? "." : "", (int)levels[i].key.length, levels[i].key.start);
+      key = is_in_moves ? key : levels[i].key;
+    } else {
+      ct_write_format(out, "[%u]", (unsigned)levels[i].index);
+    }
+  }
+  ct_write(out, "\n    as it is: ");
+  write_json_value(out, real + value + (has_more && real[value] == ','));
+  ct_write(out, "\n    swapped:  ");
+  write_json_value(out, twin + value + (has_more && twin[value] == ','));
+  secrecy->is_in_view = true;
+  secrecy->channel = ct_hash_text(key.start, key.length);
+  return CANTRIP_FAILED;
+}
+
+static cantrip_status report_event(Secrecy *secrecy, const char *command, const char *real, const char *twin) {
+  Buffer *out = begin_problem(secrecy, command);
+  ct_write_format(out, "it hears an event that differs\n    as it is: %.*s\n    swapped:  %.*s",
+                  (int)strcspn(real, "\n"), real, (int)strcspn(twin, "\n"), twin);
+  secrecy->is_in_view = false;
+  secrecy->channel = ct_hash_text(real, strcspn(real, " \n"));
+  return CANTRIP_FAILED;
+}
+
+/* ---- Comparing ---- */
+
+/* The name that takes the place of a swapped entity's, or NULL. With `is_bare`, the word has no number. */
+static const char *counterpart(const Secrecy *secrecy, Span word, bool is_bare, Span wanted) {
+  const char *pair[2] = {0};
+  uint32_t index = 0;
+  EACH_TEXT(name, &secrecy->names) {
+    pair[index++ % 2] = name;
+    for (int side = 0; index % 2 == 0 && side < 2; side++) {
+      Span own = {pair[side], is_bare ? strcspn(pair[side], "#") : strlen(pair[side])};
+      const char *other = pair[1 - side];
+      if (own.length == word.length && memcmp(own.start, word.start, word.length) == 0 &&
+          (!is_bare || (strcspn(other, "#") == wanted.length && memcmp(other, wanted.start, wanted.length) == 0))) {
+        return other;
+      }
+    }
+  }
+  return NULL;
+}
+
+/* In the twin, a command means whatever lies in the place of the entities that it names. */
+static const char *translate(Secrecy *secrecy, const char *command) {
+  Span rest = ct_span(command);
+  ct_buffer_cut(&secrecy->command, 0);
+  for (Span word = ct_next_word(&rest); word.length; word = ct_next_word(&rest)) {
+    const char *other = counterpart(secrecy, word, false, word);
+    ct_write_bytes(&secrecy->command, other ? other : word.start, other ? strlen(other) : word.length);
+    ct_write_char(&secrecy->command, ' ');
+  }
+  return ct_buffer_text(&secrecy->command);
+}
+
+static Span word_from(const char *text) {
+  return (Span){text, strcspn(text, " \n")};
+}
+
+/* Takes the lines of two different events. One that names a hidden card's definition leaks whatever else happens. Any
+ * other change to the state is the game taking another course. */
+static bool gives_away(const Secrecy *secrecy, const char *real, const char *twin, bool is_view_the_same) {
+  const Symbol *symbol = ct_lookup(secrecy->real.match->pack, SPACE_EVENTS, word_from(real));
+  const EventType *type = symbol && symbol->kind == SYMBOL_EVENT ? symbol->target : NULL;
+  size_t value = common_length(real, twin);
+  while (value > 0 && real[value - 1] != '=') {
+    value--;
+  }
+  return type && !type->reveals &&
+         (counterpart(secrecy, word_from(real + value), true, word_from(twin + value)) ||
+          (is_view_the_same && type->id >= BUILT_IN_EVENTS));
+}
+
+/* Compares the latest entry of the twin's with the real world's. Returns CANTRIP_END if the two have parted. */
+static cantrip_status compare_entry(Secrecy *secrecy, const char *command, uint32_t offset) {
+  const char *real = secrecy->real.text.items + offset;
+  const char *twin = secrecy->twin.text.items + offset;
+  if (secrecy->has_parted || !ct_same(real, twin)) {
+    return CANTRIP_END;
+  }
+  real += strlen(real) + 1;
+  twin += strlen(twin) + 1;
+  const char *real_view = real + strlen(real) + 1;
+  const char *twin_view = twin + strlen(twin) + 1;
+  bool is_view_the_same = ct_same(real_view, twin_view);
+  if (!*real_view || !*twin_view) {
+    return CANTRIP_END;
+  }
+  if (ct_same(real, twin)) {
+    return is_view_the_same    ? CANTRIP_OK
+           : secrecy->may_show ? CANTRIP_END
+                               : report_view(secrecy, command, real_view, twin_view);
+  }
+  size_t line = common_length(real, twin);
+  while (line > 0 && real[line - 1] != '\n') {
+    line--;
+  }
+  return gives_away(secrecy, real + line, twin + line, is_view_the_same)
+             ? report_event(secrecy, command, real + line, twin + line)
+             : CANTRIP_END;
+}
+
+static cantrip_status swap(Secrecy *secrecy, const Pair *pairs, uint32_t count) {
+  Match *twin = secrecy->twin.match;
+  Namer namer = ct_namer(twin, &secrecy->names, CANTRIP_HOST, CANTRIP_TEXT);
+  ct_buffer_cut(&secrecy->names, 0);
+  secrecy->swapped.count = 0;
+  if (!RESERVE(&twin->allocator, secrecy->swapped, 2 * (size_t)count)) {
+    return CANTRIP_NO_MEMORY;
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t both[] = {secrecy->hidden.items[pairs[i].key].entity, secrecy->hidden.items[pairs[i].value].entity};
+    secrecy->may_show |=
+        secrecy->hidden.items[pairs[i].key].is_guarded || secrecy->hidden.items[pairs[i].value].is_guarded;
+    ct_swap_places(twin, both[0], both[1]);
+    for (int side = 0; side < 2; side++) {
+      secrecy->swapped.items[secrecy->swapped.count++] = (Pair){both[side], both[1 - side]};
+      ct_write_value(&namer.writer, ENTITY, both[side]);
+      ct_write_char(&secrecy->names, '\0');
+    }
+  }
+  ct_redirect_references(twin, secrecy->seat, secrecy->swapped.items, secrecy->swapped.count);
+  cantrip_status status = secrecy->names.failed  ? CANTRIP_NO_MEMORY
+                          : secrecy->skips_views ? CANTRIP_OK
+                                                 : cantrip_match_check(twin);
+  return status == CANTRIP_OK || status == CANTRIP_NO_MEMORY ? status : CANTRIP_END;
+}
+
+cantrip_status ct_secrecy_compare(Secrecy *secrecy, const Pair *pairs, uint32_t count) {
+  World *twin = &secrecy->twin;
+  ct_buffer_cut(&secrecy->problem, 0);
+  secrecy->has_parted = secrecy->may_show = false;
+  cantrip_status status = enter(twin, secrecy->passage, secrecy->seat);
+  status = status ? status : swap(secrecy, pairs, count);
+  if (status != CANTRIP_OK) {
+    return status;
+  }
+  status = write_down(secrecy, twin, CANTRIP_OK);
+  status = status ? status : compare_entry(secrecy, NULL, 0);
+  EACH_TEXT(command, &secrecy->passage->commands) {
+    uint32_t offset = twin->text.count;
+    const char *text = status ? "" : translate(secrecy, command);
+    status = text ? status : CANTRIP_NO_MEMORY;
+    status = status ? status : play(secrecy, twin, text);
+    status = status ? status : compare_entry(secrecy, command, offset);
+  }
+  return secrecy->problem.failed ? CANTRIP_NO_MEMORY : status == CANTRIP_END ? CANTRIP_OK : status;
+}

@@ -1,0 +1,49 @@
+/* Looks for leaks: plays a passage twice, once with hidden entities swapped, and compares all that one seat receives.
+ */
+#ifndef CANTRIP_SCENARIO_SECRECY_H
+#define CANTRIP_SCENARIO_SECRECY_H
+
+#include "engine/unseen.h"
+#include "scenario/passage.h"
+
+/* What the seat receives in one world. For the start and then for each command, `text` has these, each terminated: the
+ * public course, the events with a line each, and the view. */
+typedef struct {
+  Match *match;
+  Buffer text;
+  Buffer events;
+  uint64_t course;
+} World;
+
+typedef struct {
+  World real;
+  World twin;
+  const Passage *passage;
+  int seat;
+  bool skips_views;     /* That is far quicker, but then a failure is only a suspicion. */
+  UnseenList hidden;    /* Those that the seat could not see at any time in the passage. */
+  bool has_parted;      /* The twin has shown one of those. */
+  bool may_show;        /* A swapped one is in a `seen if` zone, where the view may show a part of it on purpose. */
+  bool is_in_view;      /* The leak is in the view, not in an event. */
+  VECTOR(Pair) swapped; /* Each entity, and the one that takes its place. */
+  Buffer names;         /* Of the swapped entities, each terminated. */
+  Buffer command;
+  Buffer problem;
+  uint64_t channel; /* Tells one leak from another: a hash of the event's type, or of the key in the view. */
+} Secrecy;
+
+/* Returns false when out of memory. It must be freed either way. */
+bool ct_secrecy_init(Secrecy *secrecy, const Pack *pack);
+void ct_secrecy_free(Secrecy *secrecy);
+
+/* Plays the passage as it was, and fills `hidden`. If that is left with fewer than two, there is nothing to compare. */
+cantrip_status ct_secrecy_study(Secrecy *secrecy, const Passage *passage, int seat);
+
+/* Plays it with each pair swapped. They are places in `hidden`, of entities that are alike. On CANTRIP_FAILED the
+ * problem says what gives the swap away. CANTRIP_END means that the swap breaks an invariant, so nothing was learnt. */
+cantrip_status ct_secrecy_compare(Secrecy *secrecy, const Pair *pairs, uint32_t count);
+
+/* Does both for the words of a test's `hidden` step. Any status but CANTRIP_OK and CANTRIP_NO_MEMORY has a problem. */
+cantrip_status ct_secrecy_test(Secrecy *secrecy, const Passage *passage, const char *words);
+
+#endif
