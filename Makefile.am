@@ -176,6 +176,7 @@ standard_files.c: $(STANDARD_RULES) m4/embed.sh Makefile
 	@mv $@.new $@
 
 include rules/packs.am
+include src/explore/explore.am
 include src/tools.am
 include src/terminal/terminal.am
 include tests/unit/unit.am

@@ -63,6 +63,7 @@ typedef struct cantrip_match cantrip_match;
 typedef struct cantrip_command cantrip_command;
 typedef struct cantrip_event cantrip_event;
 typedef struct cantrip_replay cantrip_replay;
+typedef struct cantrip_explorer cantrip_explorer;
 
 /* Works as realloc does, and frees the block when size is 0. NULL in its place selects the C library's. */
 typedef void *(*cantrip_allocator)(void *user, void *block, size_t size);
@@ -235,6 +236,32 @@ CANTRIP_API cantrip_status cantrip_replay_outcome(const cantrip_replay *replay);
 
 /* The line and the cause of a failure. After CANTRIP_END it is empty, unless the journal was cut off in mid-line. */
 CANTRIP_API const char *cantrip_replay_message(const cantrip_replay *replay);
+
+/* ---- Exploring ---- */
+
+/* Returns an explorer of a match's pack, or NULL. The match must not have started, and can be freed at once. Its seed
+ * is the run's. The players, options and position that it was given hold for every game, and the rest are varied. */
+CANTRIP_API cantrip_explorer *cantrip_explorer_new(const cantrip_match *settings);
+CANTRIP_API void cantrip_explorer_free(cantrip_explorer *explorer);
+
+/* Returns 0 if the property does not hold. It is called whenever no rule is paused, and must give the same answer for
+ * the same state. Like an observer it may read the match, but not play on it or keep it. */
+typedef int (*cantrip_property)(void *user, cantrip_match *match);
+
+CANTRIP_API cantrip_status cantrip_explorer_add_property(cantrip_explorer *explorer, const char *name,
+                                                         cantrip_property holds, void *user);
+
+/* Leaves out a property or an invariant, or an event that the host could send. CANTRIP_INVALID if there is no such. */
+CANTRIP_API cantrip_status cantrip_explorer_skip(cantrip_explorer *explorer, const char *name);
+
+/* Plays so many more games, and shrinks what they find. Returns CANTRIP_FAILED if any property has failed so far. */
+CANTRIP_API cantrip_status cantrip_explorer_run(cantrip_explorer *explorer, int games);
+
+/* The failures, each with its smallest game, the warnings and the coverage. NULL when out of memory. */
+CANTRIP_API const char *cantrip_explorer_report(cantrip_explorer *explorer, cantrip_format format);
+
+/* The journal of a failure's smallest game, counted from 0 as in the report. NULL past the last. */
+CANTRIP_API const char *cantrip_explorer_journal(const cantrip_explorer *explorer, int failure);
 
 #ifdef __cplusplus
 }

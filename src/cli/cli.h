@@ -81,6 +81,7 @@ extern const Verb cli_test;
 extern const Verb cli_play;
 extern const Verb cli_simulate;
 extern const Verb cli_replay;
+extern const Verb cli_explore;
 
 /* ---- load.c ---- */
 
@@ -116,6 +117,11 @@ cantrip_match *cli_new_match(const cantrip_pack *pack, const MatchSettings *sett
 
 /* Starts such a match, and prints why if it does not start. */
 ExitStatus cli_start_match(cantrip_match *match, const MatchSettings *settings);
+
+enum { MAX_JOBS = 256 };
+
+/* The default of --jobs. */
+uint64_t cli_count_processors(void);
 
 /* Says that there is no such bot, with the suggestion or else the pack's policies and the built-in bots. */
 ExitStatus cli_fail_unknown_bot(const cantrip_pack *pack, const Suggestion *suggestion, const char *opening);

@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 
 static const Verb *const verbs[] = {
-    &cli_check, &cli_rules, &cli_test, &cli_play, &cli_simulate, &cli_replay,
+    &cli_check, &cli_rules, &cli_test, &cli_play, &cli_simulate, &cli_replay, &cli_explore,
 };
 
 static void print_pack_help(FILE *stream) {

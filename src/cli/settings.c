@@ -1,5 +1,6 @@
 /* Turns --seed, --players, --option and --position into a match's settings. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
 #include "search/bot.h"
@@ -70,6 +71,14 @@ ExitStatus cli_start_match(cantrip_match *match, const MatchSettings *settings) 
     return cli_fail(EXIT_FAILED, "the match does not start from '%s':\n%s", path, cantrip_match_message(match));
   }
   return cli_fail(EXIT_FAILED, "the match does not start:\n%s", cantrip_match_message(match));
+}
+
+uint64_t cli_count_processors(void) {
+  long count = sysconf(_SC_NPROCESSORS_ONLN);
+  if (count < 1) {
+    return 1;
+  }
+  return count < MAX_JOBS ? (uint64_t)count : MAX_JOBS;
 }
 
 ExitStatus cli_fail_unknown_bot(const cantrip_pack *pack, const Suggestion *suggestion, const char *opening) {

@@ -1,7 +1,6 @@
 /* The verb simulate: has bots play many games, on several threads, and reports on the balance. */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 #include <uv.h>
 
 #include "cli/progress.h"
@@ -9,7 +8,7 @@
 #include "cli/trace.h"
 #include "terminal/table.h"
 
-enum { DEFAULT_GAMES = 1000, MAX_GAMES = 1000000000, DEFAULT_MAX_DECISIONS = 10000, MAX_JOBS = 256 };
+enum { DEFAULT_GAMES = 1000, MAX_GAMES = 1000000000, DEFAULT_MAX_DECISIONS = 10000 };
 enum { NANOSECONDS_A_FRAME = 100000000, DEFAULT_MAX_SECONDS = 3600 };
 
 typedef struct {
@@ -71,20 +70,12 @@ static ExitStatus count_seats(Simulation *simulation) {
   return status;
 }
 
-static uint64_t count_processors(void) {
-  long count = sysconf(_SC_NPROCESSORS_ONLN);
-  if (count < 1) {
-    return 1;
-  }
-  return count < MAX_JOBS ? (uint64_t)count : MAX_JOBS;
-}
-
 static ExitStatus read_flags(Simulation *simulation, const Call *call) {
   simulation->traces = cli_has(call, "trace");
   simulation->shows = cli_has(call, "show");
   simulation->record = cli_value(call, "record");
   simulation->games = simulation->traces || simulation->shows ? 1 : DEFAULT_GAMES;
-  simulation->jobs = count_processors();
+  simulation->jobs = cli_count_processors();
   simulation->plan.max_decisions = DEFAULT_MAX_DECISIONS;
   simulation->plan.checks_invariants = cli_has(call, "check");
   if (!cli_number(call, "games", 1, MAX_GAMES, &simulation->games) ||

@@ -41,18 +41,24 @@ echo "== the sample journal"
 extract journals journal >"$work/sample.journal"
 ./cantrip replay "$work/sample.journal"
 
+echo "== the explorer's report"
+extract explore 'rules mod' >"$work/wind.rules"
+if ./cantrip explore duel --with "$work/wind.rules" --games 64 --out "$work/findings" >"$work/found"; then
+  exit 1
+fi
+
 echo "== the C host"
 extract api output >"$work/expected"
 tests/docs/host >"$work/printed"
 diff "$work/expected" "$work/printed"
 
-# Takes a tag of the README, and a file that must hold every line of those blocks.
+# Takes a tag, a file that must hold every line of those blocks, and their page if it is not the README.
 check_quotation() {
-  extract ../README "$1" | sed 's/^ *//' >"$work/quoted"
+  extract "${3:-../README}" "$1" | sed 's/^ *//' >"$work/quoted"
   test -s "$work/quoted"
   while IFS= read -r line; do
     if ! grep -qF -e "$line" "$2"; then
-      echo "the README's $1 has a line that the original lacks: $line"
+      echo "the $1 has a line that the original lacks: $line"
       exit 1
     fi
   done <"$work/quoted"
@@ -62,3 +68,4 @@ echo "== the README"
 check_quotation excerpt "$source/rules/duel/duds.rules"
 ./cantrip simulate duel --position "$source/rules/duel/opening.position" --bots reckless --seed 1 --trace >"$work/trace"
 check_quotation trace "$work/trace"
+check_quotation report "$work/found" explore

@@ -14,6 +14,7 @@ static const struct {
     {"determinism", add_determinism_tests},
     {"errors", add_error_tests},
     {"events", add_event_tests},
+    {"exploring", add_exploring_tests},
     {"faults", add_fault_tests},
     {"hiding", add_hiding_tests},
     {"journals", add_journal_tests},

@@ -432,7 +432,49 @@ START_TEST(play_allocates_nothing_once_warm) {
   ck_assert_int_eq(heap.calls, warm);
 }
 
+/* ---- Exploring ---- */
+
+static const char *usual_report;
+
+/* Some messages are never read, so a refusal may go unnoticed. Then the report must be the usual one. */
+static void explore_job(void *pack) {
+  cantrip_match *settings = cantrip_match_new(pack);
+  cantrip_explorer *explorer = cantrip_explorer_new(settings);
+  cantrip_status status = explorer ? cantrip_explorer_skip(explorer, "clone") : CANTRIP_NO_MEMORY;
+  status = status ? status : cantrip_explorer_run(explorer, 8);
+  const char *report = status == CANTRIP_FAILED ? cantrip_explorer_report(explorer, CANTRIP_TEXT) : NULL;
+  if (report) {
+    usual_report = usual_report ? usual_report : text_of("%s", report);
+    REQUIRE(strcmp(report, usual_report) == 0, "from allocation %ld:\n%s", heap.first_failure, report);
+  }
+  ASSERT(report || (heap.refusals && (status == CANTRIP_NO_MEMORY || status == CANTRIP_FAILED)));
+  recover();
+  ASSERT(!explorer || cantrip_explorer_report(explorer, CANTRIP_JSON));
+  cantrip_explorer_free(explorer);
+  cantrip_match_free(settings);
+}
+
+/* A run makes too many allocations to fail each, so this takes them at a stride. */
+START_TEST(exploring_a_pack) {
+  enum { RUNS = 150 };
+  cantrip_pack *pack = load_on_heap(FLAWED);
+  heap.calls = 0;
+  usual_report = NULL;
+  explore_job(pack);
+  long total = heap.calls;
+  long stride = getenv("EVERY_ALLOCATION") ? 1 : total / RUNS + 1;
+  for (long failure = _i; failure < total; failure += stride) {
+    int mark = mark_kept();
+    long live = heap.live;
+    heap = (Heap){.live = live, .first_failure = failure, .stays_short = _i};
+    explore_job(pack);
+    release_since(mark);
+    REQUIRE(heap.live == live, "%ld blocks leak when allocation %ld fails", heap.live - live, failure);
+  }
+}
+
 void add_memory_tests(TCase *tests) {
+  tcase_add_loop_test(tests, exploring_a_pack, 0, 2);
   tcase_add_loop_test(tests, loading_and_describing_a_pack, 0, 2);
   tcase_add_loop_test(tests, loading_rules_that_have_errors, 0, 2);
   tcase_add_loop_test(tests, a_failed_call_changes_nothing_and_can_be_made_again, 0, 2);

@@ -16,6 +16,7 @@
 #define TOWER "rules/tower/*.rules"
 #define BAZAAR "tests/unit/packs/bazaar.rules"
 #define FAULTS "tests/unit/packs/faults.rules"
+#define FLAWED "tests/unit/packs/flawed.rules"
 #define GUESS "tests/unit/packs/guess.rules"
 #define SECRETS "tests/unit/packs/secrets.rules"
 #define SIEGE "tests/unit/packs/siege.rules"
@@ -29,6 +30,7 @@ void add_command_tests(TCase *tests);
 void add_determinism_tests(TCase *tests);
 void add_error_tests(TCase *tests);
 void add_event_tests(TCase *tests);
+void add_exploring_tests(TCase *tests);
 void add_fault_tests(TCase *tests);
 void add_hiding_tests(TCase *tests);
 void add_journal_tests(TCase *tests);

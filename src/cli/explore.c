@@ -1,0 +1,325 @@
+/* The verb explore: shares the explorer's rounds and its shrinking out among threads, and writes what it finds. */
+#include <inttypes.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <uv.h>
+
+#include "cli/progress.h"
+#include "explore/explorer.h"
+
+enum { TURN_BASED_GAMES = 5000, REAL_TIME_GAMES = 2000, MAX_GAMES = 1000000000, MAX_SECONDS = 10000000 };
+enum { NANOSECONDS = 1000000000, NANOSECONDS_A_FRAME = 100000000 };
+
+static const char DEFAULT_FOLDER[] = "findings";
+
+/* The first stops the games, and the second the shrinking. */
+static atomic_int interrupts;
+
+typedef struct {
+  Explorer *explorer;
+  uint64_t games;
+  uint64_t seconds; /* 0 if there is no such bound. */
+  uint64_t jobs;
+  Progress progress;
+
+  /* The lock guards what follows it. A batch is the games of a round or, at the end, the findings to shrink. */
+  uv_mutex_t lock;
+  uv_cond_t changed;
+  uint32_t batch;
+  uint32_t claimed;
+  uint32_t done;
+  bool is_shrinking;
+  bool is_over;
+} Exploration;
+
+static void count_interrupt(int number) {
+  interrupts++;
+}
+
+static bool is_interrupted_twice(void *user) {
+  return interrupts > 1;
+}
+
+static uint64_t elapsed_seconds(const Exploration *run) {
+  return (uv_hrtime() - run->progress.started) / NANOSECONDS;
+}
+
+static bool must_stop(const Exploration *run) {
+  return interrupts > 0 || (run->seconds && elapsed_seconds(run) >= run->seconds);
+}
+
+/* ---- Threads ---- */
+
+static void do_task(Exploration *run, Referee *referee, uint32_t index, bool is_shrinking) {
+  if (is_shrinking) {
+    ct_shrink(referee, &run->explorer->findings.items[index], (Interruption){is_interrupted_twice, NULL});
+  } else if (!must_stop(run)) {
+    ct_play_game(referee, index, &run->explorer->round[index]);
+  }
+}
+
+/* Called with the lock held, by the thread that finishes a batch. */
+static void start_next_batch(Exploration *run) {
+  Explorer *explorer = run->explorer;
+  if (!run->is_shrinking) {
+    ct_end_round(explorer);
+  }
+  uint64_t left = run->games - explorer->games;
+  run->is_over = run->is_shrinking;
+  run->is_shrinking |= left == 0 || must_stop(run) || ct_has_enough_failures(explorer);
+  run->batch = run->is_shrinking ? explorer->findings.count : left < ROUND_GAMES ? (uint32_t)left : ROUND_GAMES;
+  run->is_over |= run->batch == 0;
+  run->claimed = run->done = 0;
+  uv_cond_broadcast(&run->changed);
+}
+
+static void work(void *user) {
+  Exploration *run = user;
+  Referee *referee = ct_referee_new(run->explorer);
+  uv_mutex_lock(&run->lock);
+  while (!run->is_over) {
+    if (run->claimed == run->batch) {
+      uv_cond_wait(&run->changed, &run->lock);
+      continue;
+    }
+    uint32_t index = run->claimed++;
+    bool is_shrinking = run->is_shrinking;
+    uv_mutex_unlock(&run->lock);
+    do_task(run, referee, index, is_shrinking);
+    uv_mutex_lock(&run->lock);
+    if (++run->done == run->batch) {
+      start_next_batch(run);
+    }
+  }
+  uv_mutex_unlock(&run->lock);
+  ct_referee_free(referee);
+}
+
+static void draw_progress(Exploration *run) {
+  const Explorer *explorer = run->explorer;
+  Totals totals = ct_count_coverage(&explorer->coverage);
+  bool is_timed = run->games == MAX_GAMES && run->seconds;
+  uint64_t done = is_timed ? elapsed_seconds(run) : explorer->games + run->done;
+  char *unit = run->is_shrinking ? cli_format("findings shrunk")
+                                 : cli_format("%s, %u/%u rules, %u failed", is_timed ? "s" : "games", totals.fired,
+                                              totals.rules, explorer->failures);
+  Progress progress = run->progress;
+  progress.unit = unit;
+  progress.total = run->is_shrinking ? run->batch : is_timed ? run->seconds : run->games;
+  done = run->is_shrinking ? run->done : done;
+  cli_progress_draw(&progress, done < progress.total ? done : progress.total);
+  run->progress.is_drawn = progress.is_drawn;
+  free(unit);
+}
+
+/* Returns how many threads played. */
+static uint64_t work_on_threads(Exploration *run) {
+  uv_thread_t threads[ROUND_GAMES];
+  uint64_t count = 0;
+  uv_mutex_lock(&run->lock);
+  start_next_batch(run);
+  while (count < run->jobs && count < ROUND_GAMES && uv_thread_create(&threads[count], work, run) == 0) {
+    count++;
+  }
+  for (uint64_t drawn = uv_hrtime(); count && !run->is_over;) {
+    uv_cond_timedwait(&run->changed, &run->lock, NANOSECONDS_A_FRAME);
+    if (!run->is_over && uv_hrtime() - drawn >= NANOSECONDS_A_FRAME) {
+      draw_progress(run);
+      drawn = uv_hrtime();
+    }
+  }
+  uv_mutex_unlock(&run->lock);
+  for (uint64_t i = 0; i < count; i++) {
+    uv_thread_join(&threads[i]);
+  }
+  if (count == 0) {
+    work(run);
+  }
+  return count ? count : 1;
+}
+
+static ExitStatus explore(Exploration *run) {
+  Explorer *explorer = run->explorer;
+  struct sigaction action = {.sa_handler = count_interrupt};
+  struct sigaction usual;
+  if (uv_mutex_init(&run->lock) != 0 || uv_cond_init(&run->changed) != 0) {
+    return cli_fail(EXIT_USAGE, "the system refused a lock");
+  }
+  run->progress = cli_progress_begin("games", run->games);
+  sigaction(SIGINT, &action, &usual);
+  uint64_t threads = work_on_threads(run);
+  sigaction(SIGINT, &usual, NULL);
+  double seconds = cli_progress_end(&run->progress);
+  cli_print(stderr, "%" PRIu64 " game%s in %.2f s on %" PRIu64 " thread%s\n", explorer->games,
+            cli_plural(explorer->games), seconds, threads, cli_plural(threads));
+  explorer->is_interrupted = interrupts > 0;
+  uv_cond_destroy(&run->changed);
+  uv_mutex_destroy(&run->lock);
+  return EXIT_OK;
+}
+
+/* ---- Output ---- */
+
+static ExitStatus write_finding(const Explorer *explorer, const Finding *finding) {
+  Buffer path = cli_buffer();
+  Buffer test = cli_buffer();
+  ct_write_path(&path, explorer, finding, ".journal");
+  ExitStatus status = cli_write_file(path.items, finding->journal.items, finding->journal.count, false);
+  ct_buffer_cut(&path, 0);
+  ct_write_path(&path, explorer, finding, ".test");
+  ct_write_test(&test, finding, "");
+  status = status ? status : cli_write_file(path.items, test.items, test.count, false);
+  ct_buffer_free(&path);
+  ct_buffer_free(&test);
+  return status;
+}
+
+static ExitStatus write_format(const Explorer *explorer, const char *path, void (*write)(Buffer *, const Explorer *)) {
+  Buffer text = cli_buffer();
+  if (path) {
+    write(&text, explorer);
+  }
+  ExitStatus status = path ? cli_write_file(path, ct_buffer_text(&text), text.count, false) : EXIT_OK;
+  ct_buffer_free(&text);
+  return status;
+}
+
+/* A run that passes leaves nothing behind, unless it was given a folder. */
+static ExitStatus write_files(Explorer *explorer, const Call *call) {
+  ExitStatus status = EXIT_OK;
+  explorer->folder = cli_has(call, "out") ? cli_value(call, "out") : explorer->failures ? DEFAULT_FOLDER : NULL;
+  if (explorer->folder) {
+    status = cli_make_folder(explorer->folder);
+    for (uint32_t i = 0; i < explorer->findings.count && status == EXIT_OK; i++) {
+      status = write_finding(explorer, &explorer->findings.items[i]);
+    }
+  }
+  explorer->folder = status ? NULL : explorer->folder;
+  ExitStatus lcov = write_format(explorer, cli_value(call, "lcov"), ct_write_lcov);
+  ExitStatus junit = write_format(explorer, cli_value(call, "junit"), ct_write_junit);
+  return status ? status : lcov ? lcov : junit;
+}
+
+static bool starts_with(const char *text, const char *start) {
+  return strncmp(text, start, strlen(start)) == 0;
+}
+
+static void print_report(const char *text) {
+  while (*text) {
+    int length = (int)strcspn(text, "\n");
+    TextStyle style = starts_with(text, "FAILED")    ? STYLE_RED
+                      : starts_with(text, "Warning") ? STYLE_YELLOW
+                      : starts_with(text, "Passed")  ? STYLE_GREEN
+                      : length && *text != ' '       ? STYLE_BOLD
+                                                     : STYLE_PLAIN;
+    cli_print_styled(stdout, style, "%.*s", length, text);
+    cli_print(stdout, "\n");
+    text += length + (text[length] == '\n');
+  }
+}
+
+static ExitStatus report_on(Explorer *explorer, const Call *call) {
+  ExitStatus status = write_files(explorer, call);
+  if (cli_has(call, "json")) {
+    printf("%s\n", cantrip_explorer_report(explorer, CANTRIP_JSON));
+  } else {
+    print_report(cantrip_explorer_report(explorer, CANTRIP_TEXT));
+  }
+  return status ? status : explorer->failures ? EXIT_FAILED : EXIT_OK;
+}
+
+/* ---- Reading the call ---- */
+
+static ExitStatus read_skips(Explorer *explorer, const Call *call) {
+  int cursor = 0;
+  for (const char *name = NULL; (name = cli_next_value(call, "skip", &cursor)) != NULL;) {
+    Suggestion suggestion = {.wanted = ct_span(name)};
+    if (!ct_knows_name(explorer, &suggestion)) {
+      return cli_fail_unknown("property, invariant or host's event", &suggestion,
+                              "'cantrip explore --help' lists the properties");
+    }
+    cantrip_explorer_skip(explorer, name);
+  }
+  return EXIT_OK;
+}
+
+/* A position with an error is a wrong call. A set-up that faults is left to the games. */
+static ExitStatus make_explorer(Exploration *run, const cantrip_pack *pack, const MatchSettings *settings) {
+  cantrip_match *match = cli_new_match(pack, settings, settings->seed);
+  run->explorer = cantrip_explorer_new(match);
+  ExitStatus status = cantrip_match_start(match) == CANTRIP_INVALID ? cli_start_match(match, settings) : EXIT_OK;
+  cantrip_match_free(match);
+  return status          ? status
+         : run->explorer ? EXIT_OK
+                         : cli_fail(EXIT_FAILED, "with probes, the pack has too many instructions");
+}
+
+static ExitStatus read_bounds(Exploration *run, const Call *call) {
+  uint64_t failures = MAX_FAILURES;
+  run->games = cli_has(call, "seconds")         ? MAX_GAMES
+               : run->explorer->pack->tick_rate ? REAL_TIME_GAMES
+                                                : TURN_BASED_GAMES;
+  run->jobs = cli_count_processors();
+  bool is_read = cli_number(call, "games", 1, MAX_GAMES, &run->games) &&
+                 cli_number(call, "seconds", 1, MAX_SECONDS, &run->seconds) &&
+                 cli_number(call, "jobs", 1, MAX_JOBS, &run->jobs) &&
+                 cli_number(call, "max-failures", 1, 1000, &failures);
+  run->explorer->most_failures = (uint32_t)failures;
+  return is_read ? EXIT_OK : EXIT_USAGE;
+}
+
+static ExitStatus run_explore(const Call *call) {
+  Exploration run = {0};
+  cantrip_pack *pack = NULL;
+  MatchSettings settings = {.position = cli_buffer()};
+  ExitStatus status = cli_load_pack(call, &pack);
+  status = status ? status : cli_read_settings(call, pack, &settings);
+  status = status ? status : make_explorer(&run, pack, &settings);
+  status = status ? status : read_bounds(&run, call);
+  status = status ? status : read_skips(run.explorer, call);
+  status = status || !cli_has(call, "out") ? status : cli_make_folder(cli_value(call, "out"));
+  status = status ? status : explore(&run);
+  status = status ? status : report_on(run.explorer, call);
+  cantrip_explorer_free(run.explorer);
+  cli_free_settings(&settings);
+  cantrip_pack_free(pack);
+  return status;
+}
+
+static const Flag flags[] = {
+    FLAG_WITH,
+    {"games", "N", "how many games to play (default: 5000, or 2000 in a real-time pack)"},
+    {"seconds", "N", "stop playing after N seconds; without --games, play until then"},
+    FLAG_SEED("what all the games derive from (default: 0)"),
+    {"players", "P", "the number of seats (default: it varies)"},
+    {"option", "NAME=VALUE", "fix one of the pack's options, which otherwise vary; may be repeated"},
+    FLAG_POSITION,
+    {"skip", "NAME", "leave out a property, an invariant, or an event of the host's; may be repeated"},
+    {"max-failures", "N", "stop once N different failures are found (default: 10)"},
+    {"jobs", "J", "the number of threads, which never changes the results (default: one a processor)"},
+    {"out", "DIR", "where to write each finding's journal and test (default: findings, if any fails)"},
+    {"lcov", "FILE", "write the coverage as an lcov tracefile"},
+    {"junit", "FILE", "write the results as JUnit XML"},
+    {"json", NULL, "print the report as JSON"},
+    {0},
+};
+
+const Verb cli_explore = {
+    .name = "explore",
+    .operand = "PACK",
+    .summary = "search for games that break the rules, and shrink them",
+    .details = "Plays games that seek out untried rules, and tests the pack's invariants and the properties below.\n"
+               "Each failure is shrunk to the smallest game that shows it, and makes the exit status 1. Ctrl-C ends\n"
+               "the games early, and a second Ctrl-C the shrinking.\n\n"
+               "  fault          no rule overflows, reads through none or the like\n"
+               "  endless_chain  no command runs out of its budget\n"
+               "  dead_end       some seat has a legal move until the match is over\n"
+               "  leak           no seat can tell apart cards that it does not see\n"
+               "  listed_move    no move that is listed as legal is vetoed\n"
+               "  clone, replay  a clone and a journal play as the match did\n"
+               "  rebuild        the events account for every change\n"
+               "  tie            no result hangs on the order of rules of equal priority (only a warning)\n",
+    .flags = flags,
+    .run = run_explore,
+};

@@ -1,0 +1,173 @@
+/* Turns the reports of a probed pack into features. */
+#include "explore/coverage.h"
+
+enum { HASHED_FEATURES = 1 << 16, MAX_PAIRED_RULES = 24, RARE_GAMES = 24 };
+
+static uint32_t *allocate_numbers(const Pack *pack, size_t count) {
+  return ct_allocate(&pack->arena.allocator, (count + 1) * sizeof(uint32_t));
+}
+
+static bool number_rules(Coverage *coverage) {
+  const Pack *pack = coverage->pack;
+  for (uint32_t i = 0; i < pack->hooks.count; i++) {
+    if (i == 0 || pack->hooks.items[i]->name != pack->hooks.items[i - 1]->name) {
+      if (!RESERVE(&pack->arena.allocator, coverage->rules, 1)) {
+        return false;
+      }
+      coverage->rules.items[coverage->rules.count++] = pack->hooks.items[i];
+    }
+    coverage->rule_of_hook[i] = coverage->rules.count - 1;
+  }
+  return true;
+}
+
+static uint32_t rule_as_written(const Coverage *coverage, const Rule *rule) {
+  for (uint32_t i = 0; rule && i < rule->kind->hooks.count; i++) {
+    const Hook *hook = rule->kind->hooks.items[i];
+    if (hook->rule == rule && !hook->through) {
+      return coverage->rule_of_hook[hook->id];
+    }
+  }
+  return NO_FEATURE;
+}
+
+/* Calls are not recursive, and nest no deeper than the compiler did to check them. */
+static void mark_live(Coverage *coverage, bool *is_walked, uint32_t entry) {
+  for (uint32_t at = entry; !is_walked[at]; at++) {
+    const Instruction *instruction = &coverage->pack->code.items[at];
+    is_walked[at] = true;
+    if (instruction->op == OP_PROBE) {
+      coverage->is_live[instruction->k] = true;
+    } else if (instruction->op == OP_CALL) {
+      mark_live(coverage, is_walked, (uint32_t)instruction->k);
+    }
+    if (instruction->is_last) {
+      return;
+    }
+  }
+}
+
+static bool find_live_probes(Coverage *coverage) {
+  const Pack *pack = coverage->pack;
+  bool *is_walked = ct_allocate(&pack->arena.allocator, pack->code.count);
+  coverage->is_live = is_walked ? ct_allocate(&pack->arena.allocator, pack->probes.count + 1) : NULL;
+  for (uint32_t i = 0; coverage->is_live && i < pack->hooks.count; i++) {
+    mark_live(coverage, is_walked, pack->hooks.items[i]->entry);
+  }
+  for (uint32_t i = 0; coverage->is_live && i < pack->moves.count; i++) {
+    mark_live(coverage, is_walked, pack->moves.items[i]->body->entry);
+    mark_live(coverage, is_walked, pack->moves.items[i]->offer->entry);
+  }
+  ct_release(&pack->arena.allocator, is_walked);
+  return coverage->is_live != NULL;
+}
+
+bool ct_coverage_init(Coverage *coverage, const Pack *probed) {
+  *coverage = (Coverage){.pack = probed,
+                         .rule_of_hook = allocate_numbers(probed, probed->hooks.count),
+                         .rule_of_probe = allocate_numbers(probed, probed->probes.count)};
+  if (!coverage->rule_of_hook || !coverage->rule_of_probe || !number_rules(coverage) || !find_live_probes(coverage)) {
+    return false;
+  }
+  for (uint32_t i = 0; i < probed->probes.count; i++) {
+    const Probe *probe = &probed->probes.items[i];
+    coverage->rule_of_probe[i] = probe->sort == PROBE_FIRED ? rule_as_written(coverage, probe->rule) : NO_FEATURE;
+  }
+  coverage->features = probed->probes.count + coverage->rules.count + HASHED_FEATURES;
+  coverage->games = allocate_numbers(probed, coverage->features);
+  return coverage->games != NULL;
+}
+
+void ct_coverage_free(Coverage *coverage) {
+  void *blocks[] = {(void *)coverage->rules.items, coverage->rule_of_hook, coverage->rule_of_probe, coverage->games,
+                    coverage->is_live};
+  for (size_t i = 0; coverage->pack && i < COUNT_OF(blocks); i++) {
+    ct_release(&coverage->pack->arena.allocator, blocks[i]);
+  }
+}
+
+uint32_t ct_hashed_feature(const Coverage *coverage, uint64_t hash) {
+  return coverage->features - 1 - (uint32_t)(hash % HASHED_FEATURES);
+}
+
+bool ct_tracks_init(Tracks *tracks, const Coverage *coverage) {
+  const Pack *pack = coverage->pack;
+  *tracks = (Tracks){.coverage = coverage,
+                     .marks = allocate_numbers(pack, coverage->features),
+                     .fired_in = ct_allocate(&pack->arena.allocator, (coverage->rules.count + 1) * sizeof(uint64_t))};
+  return tracks->marks && tracks->fired_in;
+}
+
+void ct_tracks_free(Tracks *tracks) {
+  void *blocks[] = {tracks->marks, tracks->fired_in, tracks->reached.items, tracks->fired.items};
+  for (size_t i = 0; tracks->coverage && i < COUNT_OF(blocks); i++) {
+    ct_release(&tracks->coverage->pack->arena.allocator, blocks[i]);
+  }
+}
+
+void ct_tracks_begin_game(Tracks *tracks) {
+  if (++tracks->game == 0) {
+    memset(tracks->marks, 0, tracks->coverage->features * sizeof *tracks->marks);
+    tracks->game = 1;
+  }
+  tracks->reached.count = 0;
+  tracks->last_chain = 0;
+  tracks->failed = false;
+  ct_tracks_begin_passage(tracks);
+}
+
+void ct_tracks_begin_passage(Tracks *tracks) {
+  tracks->passage++;
+  tracks->fired.count = 0;
+  tracks->novelty = NO_FEATURE;
+  tracks->is_rare = false;
+}
+
+void ct_tracks_note(Tracks *tracks, uint32_t feature) {
+  const Coverage *coverage = tracks->coverage;
+  if (tracks->marks[feature] == tracks->game) {
+    return;
+  }
+  tracks->marks[feature] = tracks->game;
+  tracks->failed |= !ct_add_number(&coverage->pack->arena.allocator, &tracks->reached, feature);
+  tracks->is_rare |= feature < coverage->features - HASHED_FEATURES && coverage->games[feature] < RARE_GAMES;
+  if (!coverage->games[feature] && feature < tracks->novelty) {
+    tracks->novelty = feature;
+  }
+}
+
+void ct_tracks_note_probe(Tracks *tracks, const Match *match, uint32_t probe, Word value) {
+  const Coverage *coverage = tracks->coverage;
+  uint32_t rule = coverage->rule_of_probe[probe];
+  ct_tracks_note(tracks, probe);
+  if (rule == NO_FEATURE) {
+    return;
+  }
+  ct_tracks_note(tracks, ct_rule_feature(coverage, rule));
+  const Rule *written = coverage->pack->probes.items[probe].rule;
+  const Hook *hook = written->kind->sort == SORT_MECHANIC ? ct_hook_of(match, written, (uint32_t)value) : NULL;
+  if (hook) {
+    rule = coverage->rule_of_hook[hook->id];
+    ct_tracks_note(tracks, ct_rule_feature(coverage, rule));
+  }
+  if (tracks->fired_in[rule] != tracks->passage) {
+    tracks->fired_in[rule] = tracks->passage;
+    tracks->failed |= !ct_add_number(&coverage->pack->arena.allocator, &tracks->fired, rule);
+  }
+}
+
+/* Most ticks fire the same rules as the one before. */
+void ct_tracks_end_passage(Tracks *tracks) {
+  const uint32_t *fired = tracks->fired.items;
+  uint32_t count = tracks->fired.count < MAX_PAIRED_RULES ? tracks->fired.count : MAX_PAIRED_RULES;
+  uint64_t chain = 1;
+  for (uint32_t i = 0; i < count; i++) {
+    chain = chain * 0x100000001B3U + fired[i];
+  }
+  for (uint32_t second = 1; chain != tracks->last_chain && second < count; second++) {
+    for (uint32_t first = 0; first < second; first++) {
+      ct_tracks_note(tracks, ct_hashed_feature(tracks->coverage, ct_mix((uint64_t)fired[first] << 32 | fired[second])));
+    }
+  }
+  tracks->last_chain = chain;
+}

@@ -1,0 +1,77 @@
+/* What the games have reached. A feature is a probe, a rule id, or the hash of a pair of rules or of a move. */
+#ifndef CANTRIP_EXPLORE_COVERAGE_H
+#define CANTRIP_EXPLORE_COVERAGE_H
+
+#include "engine/match.h"
+#include "lang/probe.h"
+
+#define NO_FEATURE UINT32_MAX
+
+typedef VECTOR(uint32_t) Numbers;
+
+/* It changes only between rounds, so all the games of a round are steered alike, whichever thread plays them. */
+typedef struct {
+  const Pack *pack;
+  VECTOR(const Hook *) rules; /* One hook for each rule id. */
+  uint32_t *rule_of_hook;
+  uint32_t *rule_of_probe; /* For a mechanic's rule, the id that it has when attached. NO_FEATURE outside rules. */
+  uint32_t *games;         /* For each feature, the number of games that reached it. */
+  bool *is_live; /* For each probe, whether play can come to it, and not just tests, invariants or variations. */
+  uint32_t features;
+} Coverage;
+
+/* What one game has reached. */
+typedef struct {
+  const Coverage *coverage;
+  uint32_t *marks; /* For each feature, the last game that reached it. */
+  uint32_t game;
+  Numbers reached;
+  uint64_t *fired_in; /* For each rule, the last passage in which it fired. */
+  uint64_t passage;
+  Numbers fired; /* In this passage, in order. */
+  uint64_t last_chain;
+  uint32_t novelty; /* A feature of this passage that no earlier round reached. */
+  bool is_rare;     /* It has a rule or a branch that few games reach. */
+  bool failed;
+} Tracks;
+
+/* These two return false when out of memory, and their objects must be freed either way. */
+bool ct_coverage_init(Coverage *coverage, const Pack *probed);
+bool ct_tracks_init(Tracks *tracks, const Coverage *coverage);
+void ct_coverage_free(Coverage *coverage);
+void ct_tracks_free(Tracks *tracks);
+
+void ct_tracks_begin_game(Tracks *tracks);
+void ct_tracks_begin_passage(Tracks *tracks);
+void ct_tracks_note_probe(Tracks *tracks, const Match *match, uint32_t probe, Word value);
+void ct_tracks_note(Tracks *tracks, uint32_t feature);
+
+/* Notes each pair of the rules that fired in the passage. */
+void ct_tracks_end_passage(Tracks *tracks);
+
+uint32_t ct_hashed_feature(const Coverage *coverage, uint64_t hash);
+
+static inline uint32_t ct_rule_feature(const Coverage *coverage, uint32_t rule) {
+  return coverage->pack->probes.count + rule;
+}
+
+static inline bool ct_has_just_fired(const Tracks *tracks, uint32_t hook) {
+  return tracks->fired_in[tracks->coverage->rule_of_hook[hook]] == tracks->passage;
+}
+
+/* The arms of an `if`, and the body of a loop, in the pack's own files. */
+static inline bool ct_is_branch(const Coverage *coverage, uint32_t index) {
+  const Probe *probe = &coverage->pack->probes.items[index];
+  return coverage->is_live[index] && probe->sort >= PROBE_THEN && probe->sort <= PROBE_LOOP && probe->place.source &&
+         !probe->place.source->standard;
+}
+
+static inline bool ct_add_number(const Allocator *allocator, Numbers *numbers, uint32_t number) {
+  if (!RESERVE(allocator, *numbers, 1)) {
+    return false;
+  }
+  numbers->items[numbers->count++] = number;
+  return true;
+}
+
+#endif

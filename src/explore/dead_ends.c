@@ -1,0 +1,163 @@
+/* Tells a dead end from a match that is waiting for its host, and makes up the events that a host could send. */
+#include "explore/referee.h"
+
+enum { LARGEST_NUMBER = 6, HOST_EVENTS_TRIED = 32 };
+
+/* Keeps each of a run of candidates with equal chance. */
+typedef struct {
+  uint64_t *random;
+  uint64_t count;
+  Word kept;
+} Draw;
+
+static void offer(Draw *draw, Word value) {
+  draw->kept = ct_one_in(draw->random, ++draw->count) ? value : draw->kept;
+}
+
+static void offer_of_kind(Draw *draw, Match *match, TypeBase base, const Kind *kind) {
+  const Pack *pack = match->pack;
+  if (base == TYPE_ENTITY) {
+    EACH_RECORD(record, match) {
+      if (ct_is_present(match, record) && ct_record(match, record)->bearer == record &&
+          ct_kind_is(ct_kind_of(match, record), kind)) {
+        offer(draw, record);
+      }
+    }
+  }
+  for (uint32_t i = 0; base == TYPE_DEFINITION && i < pack->kinds.count; i++) {
+    if (pack->kinds.items[i]->sort == SORT_DEFINITION && ct_kind_is(pack->kinds.items[i], kind)) {
+      offer(draw, i);
+    }
+  }
+  for (uint32_t i = 0; base == TYPE_FIELD && i < kind->fields.count; i++) {
+    const Field *field = kind->fields.items[i];
+    if (ct_type_is(field->type, TYPE_INT) && !field->is_const && !field->is_fixed) {
+      offer(draw, field->id);
+    }
+  }
+}
+
+static Word draw_point(const Terrain *terrain, uint64_t *random) {
+  uint64_t width = terrain->columns ? (uint64_t)terrain->columns * (uint64_t)terrain->cell : LARGEST_NUMBER;
+  uint64_t height = terrain->rows ? (uint64_t)terrain->rows * (uint64_t)terrain->cell : LARGEST_NUMBER;
+  Word x = (Word)ct_random_below(random, width);
+  return ct_pack_point((Point){x, (Word)ct_random_below(random, height)});
+}
+
+/* The values are tame: a small number above 0, and never none. */
+bool ct_draw_value(Match *match, Type type, uint64_t *random, Word *value) {
+  const Pack *pack = match->pack;
+  uint32_t members = type.base == TYPE_ENUM || type.base == TYPE_SET ? pack->enums.items[type.id]->members.count : 0;
+  Draw draw = {random, 0, 0};
+  switch (type.base) {
+  case TYPE_INT:
+    offer(&draw, 1 + (Word)ct_random_below(random, LARGEST_NUMBER));
+    break;
+  case TYPE_BOOL:
+    offer(&draw, ct_one_in(random, 2));
+    break;
+  case TYPE_ENUM:
+    for (uint32_t i = 0; i < members; i++) {
+      offer(&draw, i);
+    }
+    break;
+  case TYPE_SET:
+    offer(&draw, members ? (Word)(ct_random(random) >> (MAX_SET_MEMBERS - members)) : 0);
+    break;
+  case TYPE_POINT:
+    offer(&draw, draw_point(&pack->terrain, random));
+    break;
+  case TYPE_ENTITY:
+  case TYPE_DEFINITION:
+  case TYPE_FIELD:
+    offer_of_kind(&draw, match, type.base, pack->kinds.items[type.id]);
+    break;
+  default:
+    break;
+  }
+  *value = draw.kept;
+  return draw.count > 0;
+}
+
+bool ct_draw_host_event(const Explorer *explorer, Match *match, uint64_t *random, Move *move) {
+  const Pack *pack = match->pack;
+  Draw draw = {random, 0, 0};
+  for (uint32_t i = 0; i < pack->events.count; i++) {
+    const EventType *type = pack->events.items[i];
+    bool is_open = i == EVENT_TICK ? !pack->tick_rate && pack->topics.items[type->topic].is_heard : type->from_host;
+    if (is_open && !ct_is_skipped(explorer, type->name)) {
+      offer(&draw, i);
+    }
+  }
+  *move =
+      (Move){.kind = draw.kept == EVENT_TICK ? MOVE_TICK : MOVE_EVENT, .id = (uint32_t)draw.kept, .blocker = NO_HOOK};
+  move->arguments[0] = 1;
+  const Settings *fields = &pack->events.items[draw.kept]->fields;
+  bool is_drawn = draw.count > 0 && match->core.phase == CANTRIP_PLAYING;
+  for (uint32_t i = 0; is_drawn && move->kind == MOVE_EVENT && i < fields->count; i++) {
+    is_drawn = ct_draw_value(match, fields->items[i].type, random, &move->arguments[i]);
+  }
+  return is_drawn;
+}
+
+/* Gives CANTRIP_END if nothing that the host sends brings a move, or the end of the match. */
+static cantrip_status try_host_events(Referee *referee) {
+  Match *copy = referee->copy;
+  uint64_t random = 0;
+  if (!ct_copy_state(copy, referee->match)) {
+    return CANTRIP_NO_MEMORY;
+  }
+  for (int i = 0; i < HOST_EVENTS_TRIED; i++) {
+    Move move;
+    int count = 0;
+    if (ct_draw_host_event(referee->explorer, copy, &random, &move) &&
+        (ct_execute(copy, &move, false) == CANTRIP_NO_MEMORY ||
+         cantrip_match_list_moves(copy, CANTRIP_HOST, &count) == CANTRIP_NO_MEMORY)) {
+      return CANTRIP_NO_MEMORY;
+    }
+    if (count || copy->core.phase == CANTRIP_OVER) {
+      return CANTRIP_OK;
+    }
+  }
+  return CANTRIP_END;
+}
+
+/* The move with the fewest arguments is the likeliest to be the way out, so its blocker stands for the cause. */
+static cantrip_status blame_blockers(Referee *referee) {
+  enum { MOVES_SHOWN = 6 };
+  Match *match = referee->match;
+  const Move *moves = referee->moves.items;
+  const Move *simplest = NULL;
+  for (uint32_t i = 0; i < referee->moves.count; i++) {
+    simplest = !simplest || ct_move_size(match, &moves[i]) < ct_move_size(match, simplest) ? &moves[i] : simplest;
+  }
+  uint32_t rule = simplest ? referee->tracks.coverage->rule_of_hook[simplest->blocker] : NO_FEATURE;
+  Buffer *out = ct_open_verdict(referee, PROPERTY_DEAD_END, NULL, rule);
+  Namer namer = ct_namer(match, out, CANTRIP_HOST, CANTRIP_TEXT);
+  ct_write(out, "the match is not over, but no seat has a legal move");
+  ct_write(out, simplest ? "" : "\n  nothing is on offer");
+  for (uint32_t i = 0; i < referee->moves.count && i < MOVES_SHOWN; i++) {
+    ct_write(out, "\n  ");
+    ct_write_move(&namer, &moves[i], true);
+    ct_write_format(out, " is blocked by %s", match->pack->hooks.items[moves[i].blocker]->name);
+  }
+  ct_write(out, referee->moves.count > MOVES_SHOWN ? "\n  ..." : "");
+  ct_write(&referee->verdict.step, "playable");
+  referee->verdict.is_in_state = simplest != NULL; /* An empty table has nothing on offer either. */
+  ct_involve_fired(referee);
+  return ct_pass_verdict(referee);
+}
+
+cantrip_status ct_check_dead_end(Referee *referee) {
+  const Match *match = referee->match;
+  if (match->core.phase != CANTRIP_PLAYING || match->pack->tick_rate || !match->pack->moves.count) {
+    return CANTRIP_OK;
+  }
+  for (uint32_t i = 0; i < referee->moves.count; i++) {
+    if (referee->moves.items[i].blocker == NO_HOOK) {
+      return CANTRIP_OK;
+    }
+  }
+  cantrip_status status = referee->moves.count ? CANTRIP_END : try_host_events(referee);
+  return status == CANTRIP_END ? blame_blockers(referee) : status;
+}

@@ -1,0 +1,225 @@
+/* The explorer: plays games in rounds, and keeps the first game that shows each failure.
+ *
+ * A game depends only on the seed, its own number and what the rounds before its own reached. So threads can share a
+ * round out in any way, each with a referee, as long as one thread ends the round while the others wait. */
+#ifndef CANTRIP_EXPLORE_EXPLORER_H
+#define CANTRIP_EXPLORE_EXPLORER_H
+
+#include "explore/coverage.h"
+
+enum {
+  ROUND_GAMES = 64,
+  MAX_FAILURES = 10,
+  MAX_TIES_KEPT = 10,
+  MAX_SIGHTINGS = 6,
+  MAX_FINDS_A_GAME = 2,
+  MAX_FOOTHOLDS = 512
+};
+
+/* Each has its name, and what a test of it is called. */
+#define PROPERTIES(X)                                                                                                  \
+  X(FAULT, "fault", "no rule faults")                                                                                  \
+  X(ENDLESS_CHAIN, "endless_chain", "every chain of rules ends")                                                       \
+  X(DEAD_END, "dead_end", "some seat has a legal move")                                                                \
+  X(LISTED_MOVE, "listed_move", "a listed move is not vetoed")                                                         \
+  X(CLONE, "clone", "a clone plays as its original does")                                                              \
+  X(REPLAY, "replay", "the journal replays")                                                                           \
+  X(REBUILD, "rebuild", "the events rebuild the state")                                                                \
+  X(LEAK, "leak", "hidden cards stay hidden")                                                                          \
+  X(TIE, "tie", "a tie in the order of rules does not matter")
+
+typedef enum {
+#define PROPERTY_ENUMERATOR(id, name, claim) PROPERTY_##id,
+  PROPERTIES(PROPERTY_ENUMERATOR)
+#undef PROPERTY_ENUMERATOR
+      PROPERTY_INVARIANT,
+  PROPERTY_HOST
+} Property;
+
+/* A game as text. Even a start from the set-up is a position, which says `setup yes`. */
+typedef struct {
+  Buffer start;
+  Buffer commands; /* As the host gives them, each terminated. */
+} Script;
+
+typedef struct {
+  Property property;
+  const char *name;
+  uint64_t key;     /* Equal for two failures that are taken to have one cause. */
+  bool is_in_state; /* The state alone shows it, so its smallest game may have no commands. */
+  Buffer message;
+  Buffer step; /* The last step of a test that shows it, where the commands alone do not fail. */
+} Verdict;
+
+/* One game that shows a failure. */
+typedef struct {
+  Script script;
+  uint64_t game;   /* From 0. */
+  uint64_t length; /* As it was played. */
+  const char *origin;
+  const char *variation;
+} Sighting;
+
+/* Shrinking can stick at a game that is not the smallest, so several are shrunk, and the best becomes the first. */
+typedef struct {
+  Verdict verdict;
+  uint64_t games;
+  Sighting sightings[MAX_SIGHTINGS];
+
+  /* Shrinking fills these in. */
+  bool is_told;
+  bool is_minimal;
+  Buffer shown;      /* The commands, without the numbers that they can do without. */
+  Numbers cancelled; /* The places of those that rules cancel. */
+  Buffer trace;
+  Buffer journal;
+  Numbers rules;
+} Finding;
+
+/* A state from which a game went on to reach something new. */
+typedef struct {
+  Match *match;
+  uint32_t feature;
+} Foothold;
+
+/* All that one game has to hand in. */
+typedef struct {
+  bool is_played;
+  uint64_t commands;
+  Numbers reached;
+  Foothold finds[MAX_FINDS_A_GAME];
+  Finding failure; /* Neither of these counts unless its `games` is 1. */
+  Finding tie;
+  uint32_t variation; /* The one that it started with or failed to, plus 1. */
+  Buffer rejection;   /* Why it failed to. */
+} Outcome;
+
+typedef struct {
+  const char *name;
+  cantrip_property holds;
+  void *user;
+} HostProperty;
+
+typedef struct {
+  uint64_t tried;
+  uint64_t valid;
+  Buffer rejection;
+} VariationUse;
+
+typedef struct cantrip_explorer Explorer;
+typedef struct Referee Referee;
+
+struct cantrip_explorer {
+  const Pack *plain;
+  Pack *pack; /* The same with probes. */
+  Allocator allocator;
+  Arena names;
+  uint64_t seed;
+  uint32_t players;      /* 0 if they vary. */
+  Numbers fixed_options; /* By their fields' ids. */
+  Buffer options;        /* Their values, as a position has them. */
+  Buffer position;
+  bool has_position;
+  bool position_has_players;
+  bool position_has_seed;
+  VECTOR(HostProperty) properties;
+  VECTOR(const char *) skipped;
+
+  Coverage coverage;
+  VECTOR(Foothold) footholds;
+  VariationUse *variations;
+  uint64_t games;
+  uint64_t commands;
+  Outcome round[ROUND_GAMES];
+  VECTOR(Finding) findings; /* Failures and ties, as they were found. */
+  uint32_t failures;
+  uint32_t most_failures;
+
+  Referee *referee; /* For cantrip_explorer_run. */
+  bool is_running;
+  const char *folder; /* Where the program puts the findings' files, for the reports to name them. */
+  bool is_interrupted;
+  Buffer output;
+};
+
+/* ---- explorer.c and rounds.c ---- */
+
+const char *ct_property_name(Property property);
+
+/* The name of each property: the built-in ones, the pack's invariants and the host's. NULL past the last. */
+const char *ct_property_at(const Explorer *explorer, uint32_t index);
+
+/* Whether the wanted name is one that can be skipped. */
+bool ct_knows_name(const Explorer *explorer, Suggestion *suggestion);
+bool ct_is_skipped(const Explorer *explorer, const char *name);
+
+void ct_script_init(Script *script, const Allocator *allocator);
+void ct_script_free(Script *script);
+bool ct_script_copy(Script *to, const Script *from);
+void ct_verdict_init(Verdict *verdict, const Allocator *allocator);
+void ct_verdict_free(Verdict *verdict);
+bool ct_verdict_copy(Verdict *to, const Verdict *from);
+void ct_finding_init(Finding *finding, const Allocator *allocator);
+void ct_finding_free(Finding *finding);
+void ct_exchange_sightings(Sighting *a, Sighting *b);
+bool ct_copy_text(Buffer *to, const Buffer *from);
+
+/* The number of ticks in a command, or 0. */
+uint64_t ct_ticks_in(const char *command);
+
+/* The first counts a run of ticks as one command, and the second each tick. */
+uint32_t ct_count_commands(const Script *script);
+uint64_t ct_script_length(const Script *script);
+
+const Finding *ct_find_finding(const Explorer *explorer, uint64_t key);
+
+/* Takes in the games that have been played, in order. */
+cantrip_status ct_end_round(Explorer *explorer);
+
+static inline bool ct_has_enough_failures(const Explorer *explorer) {
+  return explorer->failures >= explorer->most_failures;
+}
+
+static inline bool ct_is_mostly_rejected(const VariationUse *use) {
+  return use->tried >= 8 && use->valid < use->tried / 4;
+}
+
+/* ---- referee.c, player.c and shrink.c. A referee serves one thread. ---- */
+
+Referee *ct_referee_new(const Explorer *explorer);
+void ct_referee_free(Referee *referee);
+
+/* Plays the round's game with this index, into the outcome. */
+cantrip_status ct_play_game(Referee *referee, uint32_t index, Outcome *outcome);
+
+typedef struct {
+  bool (*is_wanted)(void *user); /* May be NULL. */
+  void *user;
+} Interruption;
+
+/* Shrinks a finding, and fills in what its report needs. */
+cantrip_status ct_shrink(Referee *referee, Finding *finding, Interruption interruption);
+
+/* ---- report.c and report_formats.c ---- */
+
+typedef struct {
+  uint32_t rules;
+  uint32_t fired;
+  uint32_t branches;
+  uint32_t taken;
+} Totals;
+
+Totals ct_count_coverage(const Coverage *coverage);
+
+/* The name of a finding's files, without their endings. */
+void ct_write_stem(Buffer *out, const Finding *finding);
+void ct_write_path(Buffer *out, const Explorer *explorer, const Finding *finding, const char *ending);
+void ct_write_test(Buffer *out, const Finding *finding, const char *margin);
+void ct_write_finding(Buffer *out, const Explorer *explorer, const Finding *finding);
+void ct_write_branch(Buffer *out, const Probe *probe);
+void ct_write_report(Buffer *out, const Explorer *explorer);
+void ct_write_report_json(Buffer *out, const Explorer *explorer);
+void ct_write_junit(Buffer *out, const Explorer *explorer);
+void ct_write_lcov(Buffer *out, const Explorer *explorer);
+
+#endif

@@ -1,0 +1,243 @@
+/* Plays one of the explorer's games. Each game has a style of its own, since games that all mix everything evenly all
+ * look alike, and every style leans towards the moves that few games have made. */
+#include "engine/space.h"
+#include "explore/referee.h"
+#include "search/hint.h"
+
+/* Most games only look round their start, for 1, 2, 4 or 8 times the short length. Some are played out. */
+enum { SHORT_GAME = 10, SHORT_SECONDS = 4, LONG_GAME = 1000, LONG_SECONDS = 600 };
+enum { ODDS_OF_A_WHOLE_GAME = 3, ODDS_OF_A_LONG_SEQUEL = 32 };
+enum { MAX_RARITY = 16, EAGERNESS = 16, ODDS_OF_BLOCKED = 12, ODDS_OF_HOST = 12, ODDS_OF_REPLAY = 32 };
+
+typedef struct {
+  Referee *referee;
+  Outcome *outcome;
+  uint64_t random;
+  Start start;
+  uint32_t finds;
+
+  uint64_t taste; /* If not 0, it makes the game fond of some moves. */
+  bool is_eager;
+  bool tries_blocked_moves;
+  bool plays_host;
+  const char *policy;
+  uint64_t patience; /* The ticks between its looks at the moves, on average. */
+} Player;
+
+static void pick_style(Player *player) {
+  const Pack *pack = player->referee->explorer->pack;
+  uint64_t *random = &player->random;
+  player->taste = ct_one_in(random, 2) ? ct_random(random) : 0;
+  player->is_eager = !ct_one_in(random, 3);
+  player->tries_blocked_moves = ct_one_in(random, 2);
+  player->plays_host = ct_one_in(random, 4);
+  player->patience = (uint64_t)1 << ct_random_below(random, 7);
+  if (pack->policies.count && ct_one_in(random, 4)) {
+    player->policy = pack->policies.items[ct_random_below(random, pack->policies.count)].name;
+  }
+}
+
+/* ---- Picking a move ---- */
+
+/* Moves are alike if they do the same with the same definitions, or give the same answer to the same question. */
+static uint64_t hash_move(const Match *match, const Move *move) {
+  const Choice *choice = move->kind == MOVE_ACTION ? NULL : ct_open_choice(match, move->seat);
+  uint64_t hash = ct_hash_next(move->kind, !choice          ? move->id
+                                           : choice->prompt ? (uint64_t)ct_items(match, choice->prompt)[0]
+                                                            : 0);
+  for (uint32_t i = move->kind == MOVE_ACTION; i < ct_move_size(match, move); i++) {
+    TypeBase base = ct_move_field(match, move, i).type.base;
+    Word value = move->arguments[i];
+    if (base == TYPE_ENTITY && value) {
+      value = choice ? 0 : ct_record(match, value)->kind;
+    }
+    hash = ct_hash_next(hash, base == TYPE_ZONE || base == TYPE_POINT ? 0 : (uint64_t)value);
+  }
+  return hash;
+}
+
+static uint64_t weigh(const Player *player, const Move *move) {
+  const Explorer *explorer = player->referee->explorer;
+  const Match *match = player->referee->match;
+  uint64_t hash = hash_move(match, move);
+  uint64_t rarity =
+      (explorer->games + 1) / (explorer->coverage.games[ct_hashed_feature(&explorer->coverage, hash)] + 1);
+  bool is_pass = move->kind == MOVE_ACTION && ct_has_hint(&match->pack->actions.items[move->id]->hints, "pass");
+  uint64_t weight = rarity < 1 ? 1 : rarity < MAX_RARITY ? rarity : MAX_RARITY;
+  weight <<= player->taste ? 2 * (ct_mix(hash ^ player->taste) % 3) : 0;
+  return player->is_eager && !is_pass ? weight * EAGERNESS : weight;
+}
+
+static bool pick_listed(Player *player, bool is_blocked, Move *move) {
+  const Referee *referee = player->referee;
+  uint64_t total = 0;
+  for (uint32_t i = 0; i < referee->moves.count; i++) {
+    const Move *other = &referee->moves.items[i];
+    uint64_t weight = (other->blocker != NO_HOOK) == is_blocked ? weigh(player, other) : 0;
+    total += weight;
+    if (weight && ct_random_below(&player->random, total) < weight) {
+      *move = *other;
+    }
+  }
+  return total > 0;
+}
+
+static cantrip_status aim(Player *player, Move *move) {
+  Match *match = player->referee->match;
+  Bookmark bookmark;
+  ct_begin_reading(match, &bookmark);
+  if (!ct_aim(match, move, &player->random)) {
+    player->referee->is_listed = false;
+  }
+  return ct_end_reading(match, &bookmark) == CANTRIP_NO_MEMORY ? CANTRIP_NO_MEMORY : CANTRIP_OK;
+}
+
+/* A policy is no part of the game, so one that faults just makes no move. */
+static cantrip_status pick_by_policy(Player *player, Move *move, bool *is_picked) {
+  Match *match = player->referee->match;
+  int seat = 1 + (int)ct_random_below(&player->random, match->core.players);
+  int index = -1;
+  for (uint32_t i = 0; i < match->core.players && index < 0; i++) {
+    seat = seat % (int)match->core.players + 1;
+    if (cantrip_match_suggest(match, seat, player->policy, &player->random, &index) == CANTRIP_NO_MEMORY) {
+      return CANTRIP_NO_MEMORY;
+    }
+  }
+  *is_picked = index >= 0;
+  *move = *is_picked ? match->moves.items[index] : *move;
+  return CANTRIP_OK;
+}
+
+static cantrip_status pick_move(Player *player, Move *move, bool *is_picked) {
+  Referee *referee = player->referee;
+  uint64_t *random = &player->random;
+  bool is_timed = referee->match->pack->tick_rate && referee->match->core.phase == CANTRIP_PLAYING;
+  cantrip_status status = CANTRIP_OK;
+  if (player->policy && !ct_one_in(random, is_timed ? 256 : 8)) {
+    status = is_timed && !ct_one_in(random, 4) ? status : pick_by_policy(player, move, is_picked);
+    if (*is_picked || is_timed || status != CANTRIP_OK) {
+      return status;
+    }
+  } else if (is_timed && !ct_one_in(random, player->patience + 1)) {
+    return CANTRIP_OK;
+  }
+  status = ct_referee_list(referee);
+  uint64_t odds = is_timed ? ODDS_OF_BLOCKED * 16 / player->patience + 1 : ODDS_OF_BLOCKED;
+  bool wants_blocked = player->tries_blocked_moves && ct_one_in(random, odds);
+  *is_picked =
+      status == CANTRIP_OK && ((wants_blocked && pick_listed(player, true, move)) || pick_listed(player, false, move));
+  return status;
+}
+
+/* Gives CANTRIP_END if there is nothing to do. */
+static cantrip_status pick_command(Player *player, Move *move) {
+  Referee *referee = player->referee;
+  Match *match = referee->match;
+  uint32_t tick_rate = match->pack->tick_rate;
+  bool is_picked = false;
+  if (player->plays_host && ct_one_in(&player->random, tick_rate ? (uint64_t)tick_rate * 5 : ODDS_OF_HOST) &&
+      ct_draw_host_event(referee->explorer, match, &player->random, move)) {
+    return CANTRIP_OK;
+  }
+  cantrip_status status = pick_move(player, move, &is_picked);
+  if (status != CANTRIP_OK || is_picked) {
+    return status ? status : aim(player, move);
+  }
+  *move = (Move){.kind = MOVE_TICK, .arguments = {1}};
+  return tick_rate || ct_draw_host_event(referee->explorer, match, &player->random, move) ? CANTRIP_OK : CANTRIP_END;
+}
+
+/* ---- Keeping what it finds ---- */
+
+static bool keep_finding(const Player *player, Finding *finding) {
+  const Referee *referee = player->referee;
+  finding->games = 1;
+  Sighting *sighting = &finding->sightings[0];
+  sighting->length = referee->length;
+  sighting->origin = player->start.origin;
+  sighting->variation = player->start.variation;
+  return ct_verdict_copy(&finding->verdict, &referee->verdict) && ct_script_copy(&sighting->script, &referee->script);
+}
+
+/* Rules and branches have the lowest numbers, and come before pairs and moves. Among equals, any may be kept. */
+static bool keep_foothold(Player *player, uint32_t feature) {
+  const Referee *referee = player->referee;
+  const Coverage *coverage = &referee->explorer->coverage;
+  bool is_rule = feature < ct_rule_feature(coverage, coverage->rules.count);
+  uint64_t slot = ct_random_below(&player->random, ++player->finds);
+  slot = player->finds <= MAX_FINDS_A_GAME ? player->finds - 1 : is_rule ? 0 : slot;
+  if (slot >= MAX_FINDS_A_GAME) {
+    return true;
+  }
+  Foothold *find = &player->outcome->finds[slot];
+  find->match = find->match ? find->match : cantrip_match_new(referee->explorer->pack);
+  find->feature = feature;
+  return find->match && ct_passage_rewind(&referee->passage, find->match);
+}
+
+static cantrip_status take_step(Player *player, const Move *move) {
+  Referee *referee = player->referee;
+  Tracks *tracks = &referee->tracks;
+  uint64_t hash = move->kind <= MOVE_DONE ? hash_move(referee->match, move) : 0;
+  cantrip_status status = ct_referee_play(referee, move);
+  if (move->kind <= MOVE_DONE && move->blocker == NO_HOOK) {
+    ct_tracks_note(tracks, ct_hashed_feature(tracks->coverage, hash));
+  }
+  if (status == CANTRIP_FAILED && referee->verdict.property == PROPERTY_TIE) {
+    return player->outcome->tie.games || keep_finding(player, &player->outcome->tie) ? CANTRIP_OK : CANTRIP_NO_MEMORY;
+  }
+  bool is_new =
+      tracks->novelty != NO_FEATURE && referee->match->core.phase != CANTRIP_ASKING && referee->passage.has_start;
+  return status == CANTRIP_OK && is_new && !keep_foothold(player, tracks->novelty) ? CANTRIP_NO_MEMORY : status;
+}
+
+static cantrip_status play(Player *player) {
+  const Match *match = player->referee->match;
+  bool is_long =
+      ct_one_in(&player->random, player->start.is_from_the_beginning ? ODDS_OF_A_WHOLE_GAME : ODDS_OF_A_LONG_SEQUEL);
+  uint64_t times = (uint64_t)1 << ct_random_below(&player->random, 4);
+  uint64_t moves = is_long || match->pack->tick_rate ? LONG_GAME : SHORT_GAME * times;
+  uint64_t ticks = match->pack->tick_rate * (is_long ? LONG_SECONDS : SHORT_SECONDS * times) + 1;
+  cantrip_status status = CANTRIP_OK;
+  while (status == CANTRIP_OK && match->core.phase < CANTRIP_OVER && moves && ticks) {
+    Move move;
+    status = pick_command(player, &move);
+    if (status == CANTRIP_OK) {
+      ticks -= move.kind == MOVE_TICK && match->pack->tick_rate;
+      moves -= !(move.kind == MOVE_TICK && match->pack->tick_rate);
+      status = take_step(player, &move);
+    }
+  }
+  return status;
+}
+
+cantrip_status ct_play_game(Referee *referee, uint32_t index, Outcome *outcome) {
+  const Explorer *explorer = referee->explorer;
+  uint64_t game = explorer->games + index;
+  Player player = {.referee = referee, .outcome = outcome, .random = ct_hash_next(ct_mix(explorer->seed), game)};
+  outcome->is_played = false;
+  outcome->failure.games = outcome->tie.games = outcome->variation = 0;
+  ct_buffer_cut(&outcome->rejection, 0);
+  for (int i = 0; i < MAX_FINDS_A_GAME; i++) {
+    outcome->finds[i].feature = NO_FEATURE;
+  }
+  referee->focus = NULL;
+  referee->random = ct_random(&player.random);
+  pick_style(&player);
+  cantrip_status status = ct_start_game(referee, game, &player.random, outcome, &player.start);
+  status = status ? status : play(&player);
+  if (status == CANTRIP_OK && game % ODDS_OF_REPLAY == 0 &&
+      !ct_is_skipped(explorer, ct_property_name(PROPERTY_REPLAY))) {
+    status = ct_check_replay(referee);
+  }
+  if (status == CANTRIP_NO_MEMORY || referee->tracks.failed ||
+      (status == CANTRIP_FAILED && !keep_finding(&player, &outcome->failure))) {
+    return CANTRIP_NO_MEMORY;
+  }
+  Numbers spare = outcome->reached;
+  outcome->reached = referee->tracks.reached;
+  referee->tracks.reached = spare;
+  outcome->commands = referee->length;
+  outcome->is_played = true;
+  return CANTRIP_OK;
+}

@@ -1,0 +1,371 @@
+/* Runs a game's commands, tests the cheap properties after each, and picks the passages that get the costly ones. */
+#include "explore/referee.h"
+
+enum { ODDS_FOR_A_MOVE = 6, ODDS_FOR_A_TICK = 200, ODDS_OF_A_VIEW = 32, MAX_TRACED = 2000 };
+
+Referee *ct_referee_new(const Explorer *explorer) {
+  const Allocator *allocator = &explorer->allocator;
+  Referee *referee = ct_allocate(allocator, sizeof *referee);
+  if (!referee) {
+    return NULL;
+  }
+  referee->explorer = explorer;
+  referee->allocator = *allocator;
+  referee->copy = cantrip_match_new(explorer->pack);
+  referee->other = cantrip_match_new(explorer->pack);
+  ct_monitor_init(&referee->monitor, allocator);
+  ct_buffer_init(&referee->text, allocator);
+  ct_script_init(&referee->script, allocator);
+  ct_verdict_init(&referee->verdict, allocator);
+  bool is_ready = ct_passage_init(&referee->passage, explorer->pack);
+  is_ready &= ct_secrecy_init(&referee->secrecy, explorer->pack);
+  is_ready &= ct_tracks_init(&referee->tracks, &explorer->coverage);
+  if (!is_ready || !referee->copy || !referee->other) {
+    ct_referee_free(referee);
+    return NULL;
+  }
+  return referee;
+}
+
+void ct_referee_free(Referee *referee) {
+  if (!referee) {
+    return;
+  }
+  Allocator allocator = referee->allocator;
+  cantrip_match_free(referee->match);
+  cantrip_match_free(referee->copy);
+  cantrip_match_free(referee->other);
+  ct_monitor_free(&referee->monitor);
+  ct_passage_free(&referee->passage);
+  ct_secrecy_free(&referee->secrecy);
+  ct_tracks_free(&referee->tracks);
+  ct_buffer_free(&referee->text);
+  ct_script_free(&referee->script);
+  ct_verdict_free(&referee->verdict);
+  ct_release(&allocator, referee->moves.items);
+  ct_release(&allocator, referee->pairs.items);
+  ct_release(&allocator, referee);
+}
+
+/* ---- Verdicts ---- */
+
+Buffer *ct_open_verdict(Referee *referee, Property property, const char *name, uint64_t detail) {
+  Verdict *verdict = &referee->verdict;
+  verdict->property = property;
+  verdict->is_in_state = property == PROPERTY_LEAK;
+  verdict->name = name ? name : ct_property_name(property);
+  verdict->key = ct_hash_next(ct_hash_text(verdict->name, strlen(verdict->name)), detail);
+  ct_buffer_cut(&verdict->message, 0);
+  ct_buffer_cut(&verdict->step, 0);
+  return &verdict->message;
+}
+
+cantrip_status ct_pass_verdict(Referee *referee) {
+  const Verdict *verdict = &referee->verdict;
+  if (verdict->message.failed || verdict->step.failed || referee->match->message.failed) {
+    return CANTRIP_NO_MEMORY;
+  }
+  return ct_is_skipped(referee->explorer, verdict->name) ? CANTRIP_END : CANTRIP_FAILED;
+}
+
+static cantrip_status repeat_message(Referee *referee, Property property, const char *name, uint64_t detail) {
+  ct_write(ct_open_verdict(referee, property, name, detail), cantrip_match_message(referee->match));
+  return ct_pass_verdict(referee);
+}
+
+/* A cycle is the same wherever it is entered, so it goes by the least of its rules. */
+static uint64_t hash_cycle(const char *message) {
+  static const char opening[] = "the cycle of rules: ";
+  const char *cycle = strstr(message, opening);
+  uint64_t least = UINT64_MAX;
+  Span rest = {cycle ? cycle + strlen(opening) : "", cycle ? strcspn(cycle + strlen(opening), "\n") : 0};
+  for (Span word = ct_next_word(&rest); word.length; word = ct_next_word(&rest)) {
+    uint64_t hash = ct_hash_text(word.start, word.length);
+    least = hash < least && !ct_span_is(word, "->") ? hash : least;
+  }
+  return least;
+}
+
+/* Where a budget runs out is an accident. Any other fault goes by its place. */
+static cantrip_status blame_fault(Referee *referee) {
+  const Match *match = referee->match;
+  const char *message = cantrip_match_message(match);
+  const char *place = strstr(message, "\n  at ");
+  if (match->fault_sort == FAULT_OVERRUN) {
+    return repeat_message(referee, PROPERTY_ENDLESS_CHAIN, NULL, hash_cycle(message));
+  }
+  return repeat_message(referee, PROPERTY_FAULT, NULL, place ? ct_hash_text(place, strcspn(place + 1, "\n")) : 0);
+}
+
+/* ---- Taps ---- */
+
+void ct_involve_fired(Referee *referee) {
+  Numbers *rules = referee->telling ? &referee->telling->rules : NULL;
+  for (uint32_t i = 0; rules && i < referee->tracks.fired.count; i++) {
+    uint32_t at = 0;
+    while (at < rules->count && rules->items[at] != referee->tracks.fired.items[i]) {
+      at++;
+    }
+    referee->tracks.failed |=
+        at == rules->count && !ct_add_number(&referee->allocator, rules, referee->tracks.fired.items[i]);
+  }
+}
+
+static void tap_probe(Match *match, uint32_t probe, Word value) {
+  ct_tracks_note_probe(&((Referee *)match->taps.user)->tracks, match, probe, value);
+}
+
+void ct_tap_probes(Referee *referee, Match *match) {
+  match->taps.probe = tap_probe;
+  match->taps.user = referee;
+}
+
+static void trace_event(Referee *referee, Match *match, const EventType *type, const Word *fields) {
+  Buffer *out = &referee->telling->trace;
+  const Context *context = &match->core.context;
+  Namer namer = ct_namer(match, out, CANTRIP_HOST, CANTRIP_TEXT);
+  if (referee->traced++ >= MAX_TRACED) {
+    ct_write(out, referee->traced == MAX_TRACED + 1 ? "  ...\n" : "");
+    return;
+  }
+  ct_write(out, "  ");
+  ct_write_event(&namer, type, fields);
+  if (context->hook != NO_HOOK) {
+    ct_write_format(out, "  [%s]", match->pack->hooks.items[context->hook]->name);
+  }
+  ct_write_char(out, '\n');
+}
+
+static void tap_event(Match *match, const EventType *type, const Word *fields) {
+  Referee *referee = match->taps.user;
+  match->taps.probe = NULL;
+  ct_monitor_hear(&referee->monitor, match, type, fields);
+  if (referee->telling && referee->length) {
+    trace_event(referee, match, type, fields);
+  }
+  match->taps.probe = tap_probe;
+}
+
+/* ---- The cheap checks ---- */
+
+static cantrip_status check_event_invariants(Referee *referee) {
+  Monitor *monitor = &referee->monitor;
+  cantrip_status status = ct_monitor_check(monitor, referee->match);
+  if (status == CANTRIP_FAILED) {
+    uint64_t claim = monitor->claim ? monitor->claim->place.offset : 0;
+    status = repeat_message(referee, PROPERTY_INVARIANT, monitor->broken->name, claim);
+    ct_monitor_reset(monitor);
+  }
+  return status == CANTRIP_END ? CANTRIP_OK : status;
+}
+
+/* The modifiers that a broken invariant reads are among the rules involved. */
+static cantrip_status check_state_invariants(Referee *referee) {
+  Match *match = referee->match;
+  for (uint32_t i = 0; i < match->pack->invariants.count; i++) {
+    const Routine *invariant = match->pack->invariants.items[i];
+    cantrip_status status = ct_check_invariant(match, invariant);
+    if (status == CANTRIP_NO_MEMORY) {
+      return status;
+    }
+    if (status != CANTRIP_OK && !ct_is_skipped(referee->explorer, invariant->name)) {
+      ct_tap_probes(referee, match);
+      ct_check_invariant(match, invariant);
+      ct_involve_fired(referee);
+      Buffer *out = ct_open_verdict(referee, PROPERTY_INVARIANT, invariant->name, invariant->place.offset);
+      if (status == CANTRIP_FAULT) {
+        ct_write_format(out, "the invariant '%s' faults: ", invariant->name);
+      }
+      ct_write(out, cantrip_match_message(match));
+      return ct_pass_verdict(referee);
+    }
+  }
+  return CANTRIP_OK;
+}
+
+static cantrip_status check_host_properties(Referee *referee) {
+  const Explorer *explorer = referee->explorer;
+  for (uint32_t i = 0; i < explorer->properties.count; i++) {
+    const HostProperty *property = &explorer->properties.items[i];
+    referee->match->is_busy = true;
+    bool holds = ct_is_skipped(explorer, property->name) || property->holds(property->user, referee->match);
+    referee->match->is_busy = false;
+    if (!holds) {
+      ct_write_format(ct_open_verdict(referee, PROPERTY_HOST, property->name, 0), "the property '%s' does not hold",
+                      property->name);
+      return ct_pass_verdict(referee);
+    }
+  }
+  return CANTRIP_OK;
+}
+
+static cantrip_status check_state(Referee *referee) {
+  referee->match->taps.probe = NULL;
+  cantrip_status status = check_event_invariants(referee);
+  if (referee->match->core.phase != CANTRIP_ASKING) {
+    status = status ? status : check_state_invariants(referee);
+    status = status ? status : check_host_properties(referee);
+  }
+  ct_tap_probes(referee, referee->match);
+  return status;
+}
+
+cantrip_status ct_referee_list(Referee *referee) {
+  Match *match = referee->match;
+  Bookmark bookmark;
+  if (referee->is_listed) {
+    return CANTRIP_OK;
+  }
+  match->caller = CANTRIP_HOST;
+  ct_begin_reading(match, &bookmark);
+  ct_list_moves(match, CANTRIP_HOST, true);
+  cantrip_status status = ct_end_reading(match, &bookmark);
+  if (status == CANTRIP_FAULT) {
+    status = blame_fault(referee);
+    ct_write(&referee->verdict.step, "playable");
+    return status;
+  }
+  referee->moves.count = 0;
+  if (status != CANTRIP_OK || !RESERVE(&referee->allocator, referee->moves, match->moves.count)) {
+    return CANTRIP_NO_MEMORY;
+  }
+  for (uint32_t i = 0; i < match->moves.count; i++) {
+    referee->moves.items[referee->moves.count++] = match->moves.items[i];
+  }
+  referee->is_listed = true;
+  referee->has_faulty_move = match->has_faulty_move;
+  return CANTRIP_OK;
+}
+
+/* ---- The costly checks ---- */
+
+/* The host's view reads every modifier, even those that no rule does. */
+static cantrip_status check_view(Referee *referee) {
+  const char *view = NULL;
+  if (!referee->focus && !ct_one_in(&referee->random, ODDS_OF_A_VIEW)) {
+    return CANTRIP_OK;
+  }
+  cantrip_status status = cantrip_match_view(referee->match, CANTRIP_HOST, &view);
+  if (status == CANTRIP_FAULT) {
+    status = blame_fault(referee);
+    ct_write(&referee->verdict.step, "playable");
+    ct_involve_fired(referee);
+  }
+  return status;
+}
+
+static cantrip_status check_passage(Referee *referee, uint64_t odds) {
+  static const struct {
+    Property property;
+    cantrip_status (*check)(Referee *);
+  } checks[] = {
+      {PROPERTY_FAULT, check_view},         {PROPERTY_LISTED_MOVE, ct_check_listed_moves},
+      {PROPERTY_REBUILD, ct_check_rebuild}, {PROPERTY_CLONE, ct_check_clone},
+      {PROPERTY_LEAK, ct_check_leaks},      {PROPERTY_TIE, ct_check_ties},
+  };
+  const Verdict *focus = referee->focus;
+  bool is_picked = focus || referee->tracks.is_rare || ct_one_in(&referee->random, odds);
+  cantrip_status status = CANTRIP_OK;
+  for (size_t i = 0; is_picked && referee->passage.has_start && i < COUNT_OF(checks) && status == CANTRIP_OK; i++) {
+    if (focus ? focus->property == checks[i].property
+              : !ct_is_skipped(referee->explorer, ct_property_name(checks[i].property))) {
+      status = checks[i].check(referee);
+    }
+  }
+  return status;
+}
+
+/* While a clock runs there is no dead end, so the moves are listed only when they are wanted. */
+static cantrip_status conclude(Referee *referee, cantrip_status outcome, uint64_t odds) {
+  const Match *match = referee->match;
+  referee->is_listed = false;
+  if (referee->length) {
+    ct_involve_fired(referee);
+  }
+  if (outcome > CANTRIP_CANCELLED) {
+    return outcome == CANTRIP_NO_MEMORY ? outcome : blame_fault(referee);
+  }
+  bool is_at_rest = match->core.phase != CANTRIP_ASKING;
+  if (is_at_rest) {
+    ct_tracks_end_passage(&referee->tracks);
+  }
+  cantrip_status status = check_state(referee);
+  if (referee->telling && !referee->length) {
+    ct_tracks_begin_passage(&referee->tracks); /* The rules that laid out a sound start are not involved. */
+  }
+  if (status == CANTRIP_OK && (!match->pack->tick_rate || referee->focus)) {
+    status = ct_referee_list(referee);
+    status = status ? status : ct_check_dead_end(referee);
+  }
+  status = status || !is_at_rest ? status : check_passage(referee, odds);
+  return referee->tracks.failed ? CANTRIP_NO_MEMORY : status;
+}
+
+cantrip_status ct_referee_start(Referee *referee, const Buffer *position) {
+  cantrip_match_free(referee->match);
+  Match *match = referee->match = cantrip_match_new(referee->explorer->pack);
+  if (!match || position->failed || cantrip_match_set_position(match, position->items, position->count) != CANTRIP_OK ||
+      (position != &referee->script.start && !ct_copy_text(&referee->script.start, position))) {
+    return CANTRIP_NO_MEMORY;
+  }
+  ct_buffer_cut(&referee->script.commands, 0);
+  ct_monitor_reset(&referee->monitor);
+  ct_tracks_begin_game(&referee->tracks);
+  referee->ticks = referee->length = 0;
+  referee->passage.has_start = false;
+  ct_tap_probes(referee, match);
+  match->taps.event = match->pack->event_invariants.count || referee->telling ? tap_event : NULL;
+  ct_update_watching(match);
+  cantrip_status outcome = cantrip_match_start(match);
+  if (outcome == CANTRIP_OK && !ct_passage_begin(&referee->passage, match)) {
+    return CANTRIP_NO_MEMORY;
+  }
+  return conclude(referee, outcome, ODDS_FOR_A_MOVE);
+}
+
+/* Ticks in a row make one command of the script. */
+static bool write_down(Referee *referee, const Move *move) {
+  Buffer *commands = &referee->script.commands;
+  const Buffer *passage = &referee->passage.commands;
+  uint32_t start = referee->match->core.phase == CANTRIP_ASKING ? passage->count : 0;
+  if (!ct_passage_add(&referee->passage, referee->match, move)) {
+    return false;
+  }
+  referee->ticks = move->kind == MOVE_TICK ? referee->ticks + 1 : 0;
+  if (referee->ticks > 1) {
+    ct_buffer_cut(commands, referee->last_run);
+  }
+  referee->last_run = commands->count;
+  ct_write(commands, passage->items + start);
+  if (referee->ticks > 1) {
+    ct_write_char(commands, ' ');
+    ct_write_integer(commands, (int64_t)referee->ticks);
+  }
+  ct_write_char(commands, '\0');
+  if (referee->telling) {
+    ct_write_format(&referee->telling->trace, "%s\n", passage->items + start);
+  }
+  return !commands->failed;
+}
+
+cantrip_status ct_referee_play(Referee *referee, const Move *move) {
+  Match *match = referee->match;
+  if (match->core.phase != CANTRIP_ASKING) {
+    ct_tracks_begin_passage(&referee->tracks);
+  }
+  if (referee->telling && (match->core.phase != CANTRIP_ASKING || !referee->length)) {
+    ct_buffer_cut(&referee->telling->trace, referee->traced = 0);
+  }
+  if (!write_down(referee, move)) {
+    return CANTRIP_NO_MEMORY;
+  }
+  referee->length++;
+  ct_admit(match, CANTRIP_HOST, true);
+  bool is_vetted = referee->is_listed && move->blocker == NO_HOOK && !referee->has_faulty_move;
+  cantrip_status outcome = ct_execute(match, move, is_vetted);
+  if (outcome == CANTRIP_CANCELLED && referee->telling &&
+      !ct_add_number(&referee->allocator, &referee->telling->cancelled, ct_count_commands(&referee->script) - 1)) {
+    return CANTRIP_NO_MEMORY;
+  }
+  return conclude(referee, outcome, move->kind == MOVE_TICK ? ODDS_FOR_A_TICK : ODDS_FOR_A_MOVE);
+}

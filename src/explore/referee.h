@@ -1,0 +1,97 @@
+/* A referee runs one game at a time, and tests the properties as it goes. The player and the shrinker both drive it.
+ *
+ * Besides CANTRIP_OK and CANTRIP_NO_MEMORY, its functions give CANTRIP_FAILED with a verdict, and CANTRIP_END if the
+ * game cannot go on but the property that says so is skipped. */
+#ifndef CANTRIP_EXPLORE_REFEREE_H
+#define CANTRIP_EXPLORE_REFEREE_H
+
+#include "engine/monitor.h"
+#include "explore/explorer.h"
+#include "scenario/secrecy.h"
+
+struct Referee {
+  const Explorer *explorer;
+  Allocator allocator;
+  Match *match;
+  Match *copy; /* For playing a passage again. */
+  Match *other;
+  Monitor monitor;
+  Passage passage;
+  Secrecy secrecy;
+  Tracks tracks;
+  VECTOR(Move) moves; /* On offer now, blocked or not, if `is_listed`. */
+  bool is_listed;
+  bool has_faulty_move;
+  VECTOR(Pair) pairs;
+  Buffer text;
+
+  Script script;     /* The game so far. */
+  uint64_t ticks;    /* In the script's last command. */
+  uint32_t last_run; /* Where that command starts. */
+  uint64_t length;
+  uint64_t random; /* Picks the passages that get the costly checks. */
+  Verdict verdict;
+
+  /* While shrinking, the one failure that is looked for. Its check then runs in full, at every passage. */
+  const Verdict *focus;
+  Finding *telling; /* Gets the trace and the rules involved. */
+  uint32_t traced;
+};
+
+/* ---- referee.c ---- */
+
+/* Starts a game from the position, which may be the script's own. */
+cantrip_status ct_referee_start(Referee *referee, const Buffer *position);
+
+/* Makes a move, sends a host's event, or advances one tick. After a tie the game can go on. */
+cantrip_status ct_referee_play(Referee *referee, const Move *move);
+cantrip_status ct_referee_list(Referee *referee);
+
+/* Begins a verdict. The caller writes its message into the buffer that this returns, and then calls ct_pass_verdict. */
+Buffer *ct_open_verdict(Referee *referee, Property property, const char *name, uint64_t detail);
+cantrip_status ct_pass_verdict(Referee *referee);
+
+/* While telling, adds the rules that have fired in the passage to those involved. */
+void ct_involve_fired(Referee *referee);
+void ct_tap_probes(Referee *referee, Match *match);
+
+/* ---- The costly checks, of the passage that has just ended ---- */
+
+/* Plays the passage on a match that has been rewound to its start. CANTRIP_REFUSED means that it took another turn. */
+cantrip_status ct_play_again(const Passage *passage, Match *match);
+
+cantrip_status ct_check_listed_moves(Referee *referee);
+cantrip_status ct_check_clone(Referee *referee);
+cantrip_status ct_check_rebuild(Referee *referee);
+cantrip_status ct_check_leaks(Referee *referee);
+cantrip_status ct_check_ties(Referee *referee);
+
+/* This one is of the whole game so far. */
+cantrip_status ct_check_replay(Referee *referee);
+
+/* Plays a script under the plain pack, and leaves its journal in the buffer. */
+cantrip_status ct_write_journal(const Explorer *explorer, const Script *script, Buffer *journal);
+
+/* ---- dead_ends.c and starts.c ---- */
+
+cantrip_status ct_check_dead_end(Referee *referee);
+
+/* Draws one of the events that the pack opens to the host, with its fields, or a tick. False if there is none to send.
+ */
+bool ct_draw_host_event(const Explorer *explorer, Match *match, uint64_t *random, Move *move);
+bool ct_draw_value(Match *match, Type type, uint64_t *random, Word *value);
+
+typedef struct {
+  bool is_from_the_beginning;
+  const char *origin;
+  const char *variation;
+} Start;
+
+/* Picks a start for a game, and starts the referee on it. */
+cantrip_status ct_start_game(Referee *referee, uint64_t game, uint64_t *random, Outcome *outcome, Start *start);
+
+static inline bool ct_one_in(uint64_t *random, uint64_t odds) {
+  return ct_random_below(random, odds) == 0;
+}
+
+#endif

@@ -1,0 +1,248 @@
+/* Writes what an explorer has found, for a person to read. */
+#include "explore/explorer.h"
+#include "scenario/passage.h"
+
+enum { RULES_SHOWN = 12, GAPS_SHOWN = 12, CONDITION_SHOWN = 64, NAME_COLUMN = 28 };
+
+static const char *plural(uint64_t count) {
+  return count == 1 ? "" : "s";
+}
+
+static void write_lines(Buffer *out, const char *margin, const Buffer *lines) {
+  for (const char *text = lines->items; text && *text;) {
+    size_t length = strcspn(text, "\n");
+    ct_write(out, margin);
+    ct_write_printable(out, text, length);
+    ct_write_char(out, '\n');
+    text += length + (text[length] == '\n');
+  }
+}
+
+static void write_line_of(Buffer *out, Place place) {
+  ct_write_printable(out, place.source->name, strlen(place.source->name));
+  ct_write_format(out, ":%u", (unsigned)place.line);
+}
+
+static void write_rule(Buffer *out, const char *margin, const Hook *hook) {
+  ct_write_format(out, "%s%-*s ", margin, NAME_COLUMN, hook->name);
+  write_line_of(out, hook->rule->place);
+  ct_write_char(out, '\n');
+}
+
+/* The name has a part of the journal's hash, so that one run never writes over another's findings. */
+void ct_write_stem(Buffer *out, const Finding *finding) {
+  uint64_t hash = ct_mix(ct_hash_text(finding->journal.items, finding->journal.count));
+  ct_write_format(out, "%s-%06x", finding->verdict.name, (unsigned)(hash >> 40));
+}
+
+void ct_write_path(Buffer *out, const Explorer *explorer, const Finding *finding, const char *ending) {
+  ct_write_format(out, "%s/", explorer->folder);
+  ct_write_stem(out, finding);
+  ct_write(out, ending);
+}
+
+void ct_write_test(Buffer *out, const Finding *finding, const char *margin) {
+#define PROPERTY_CLAIM(id, name, claim) claim,
+  static const char *const claims[] = {PROPERTIES(PROPERTY_CLAIM)};
+#undef PROPERTY_CLAIM
+  const Verdict *verdict = &finding->verdict;
+  const Buffer *start = &finding->sightings[0].script.start;
+  const Buffer *commands = finding->is_told ? &finding->shown : &finding->sightings[0].script.commands;
+  bool is_built_in = verdict->property < PROPERTY_INVARIANT;
+  ct_write_format(out, "%stest \"%s%s (", margin, is_built_in ? claims[verdict->property] : verdict->name,
+                  is_built_in ? "" : " holds");
+  ct_write_stem(out, finding);
+  ct_write_format(out, ")\" {\n%s  given {", margin);
+  if (start->count && strchr(start->items, '\n')) {
+    char inner[] = "            ";
+    inner[strlen(margin) + 4] = '\0';
+    ct_write_char(out, '\n');
+    write_lines(out, inner, start);
+    ct_write_format(out, "%s  }\n", margin);
+  } else {
+    ct_write_format(out, start->count ? " %s }\n" : "%s}\n", start->count ? start->items : "");
+  }
+  uint32_t index = 0;
+  uint32_t next = 0;
+  EACH_TEXT(command, commands) {
+    bool is_cancelled = next < finding->cancelled.count && finding->cancelled.items[next] == index;
+    ct_write_format(out, "%s  %s%s\n", margin, is_cancelled ? "cancelled " : "", command);
+    next += is_cancelled;
+    index++;
+  }
+  if (verdict->step.count || !commands->count) {
+    ct_write_format(out, "%s  %s\n", margin, verdict->step.count ? verdict->step.items : "expect true");
+  }
+  ct_write_format(out, "%s}\n", margin);
+}
+
+static void write_history(Buffer *out, const Finding *finding) {
+  const Sighting *sighting = &finding->sightings[0];
+  uint64_t length = ct_script_length(&sighting->script);
+  ct_write_format(out, "\n  Game %llu showed it, %llu command%s after %s", (unsigned long long)sighting->game + 1,
+                  (unsigned long long)sighting->length, plural(sighting->length), sighting->origin);
+  if (sighting->variation) {
+    ct_write_format(out, " and the variation '%s'", sighting->variation);
+  }
+  ct_write_format(out, ".\n  %s %llu command%s:\n\n",
+                  finding->is_minimal ? "It shrinks to" : "Shrinking was cut short at", (unsigned long long)length,
+                  plural(length));
+}
+
+/* The pack's own rules come before the standard ones. */
+static void write_involved(Buffer *out, const Coverage *coverage, const Numbers *rules) {
+  uint32_t shown = 0;
+  ct_write(out, rules->count ? "\n  Rules involved:\n" : "");
+  for (int is_standard = 0; is_standard < 2; is_standard++) {
+    for (uint32_t i = 0; i < rules->count; i++) {
+      const Hook *hook = coverage->rules.items[rules->items[i]];
+      if (hook->rule->place.source->standard == is_standard && shown++ < RULES_SHOWN) {
+        write_rule(out, "    ", hook);
+      }
+    }
+  }
+  if (shown > RULES_SHOWN) {
+    ct_write_format(out, "    and %u more\n", (unsigned)shown - RULES_SHOWN);
+  }
+}
+
+void ct_write_finding(Buffer *out, const Explorer *explorer, const Finding *finding) {
+  write_lines(out, "  ", &finding->verdict.message);
+  write_history(out, finding);
+  ct_write_test(out, finding, "    ");
+  if (finding->trace.count) {
+    ct_write(out, "\n  How it ends:\n");
+    write_lines(out, "    ", &finding->trace);
+  }
+  write_involved(out, &explorer->coverage, &finding->rules);
+  if (explorer->folder) {
+    ct_write(out, "\n  Journal: ");
+    ct_write_path(out, explorer, finding, ".journal");
+    ct_write(out, "\n  Test:    ");
+    ct_write_path(out, explorer, finding, ".test");
+    ct_write_char(out, '\n');
+  }
+}
+
+/* A tie gets less room than a failure: its two rules and its smallest game. */
+static void write_findings(Buffer *out, const Explorer *explorer, bool ties) {
+  for (uint32_t i = 0; i < explorer->findings.count; i++) {
+    const Finding *finding = &explorer->findings.items[i];
+    if ((finding->verdict.property == PROPERTY_TIE) != ties) {
+      continue;
+    }
+    if (ties) {
+      ct_write(out, "\nWarning: tie\n");
+      write_lines(out, "  ", &finding->verdict.message);
+      ct_write_char(out, '\n');
+      ct_write_test(out, finding, "    ");
+    } else {
+      ct_write_format(out, "\nFAILED: %s, in %llu game%s\n", finding->verdict.name, (unsigned long long)finding->games,
+                      plural(finding->games));
+      ct_write_finding(out, explorer, finding);
+    }
+  }
+}
+
+static void write_variations(Buffer *out, const Explorer *explorer) {
+  for (uint32_t i = 0; i < explorer->pack->variations.count; i++) {
+    const VariationUse *use = &explorer->variations[i];
+    if (ct_is_mostly_rejected(use)) {
+      ct_write_format(out, "\nWarning: the variation '%s' gave a valid start %llu time%s in %llu\n",
+                      explorer->pack->variations.items[i]->name, (unsigned long long)use->valid, plural(use->valid),
+                      (unsigned long long)use->tried);
+      write_lines(out, "  ", &use->rejection);
+    }
+  }
+}
+
+/* ---- Coverage ---- */
+
+Totals ct_count_coverage(const Coverage *coverage) {
+  Totals totals = {.rules = coverage->rules.count};
+  for (uint32_t i = 0; i < coverage->rules.count; i++) {
+    totals.fired += coverage->games[ct_rule_feature(coverage, i)] > 0;
+  }
+  for (uint32_t i = 0; i < coverage->pack->probes.count; i++) {
+    bool is_branch = ct_is_branch(coverage, i);
+    totals.branches += is_branch;
+    totals.taken += is_branch && coverage->games[i];
+  }
+  return totals;
+}
+
+void ct_write_branch(Buffer *out, const Probe *probe) {
+  Span rest = ct_probe_text(probe);
+  size_t room = CONDITION_SHOWN;
+  ct_write(out, probe->sort == PROBE_THEN   ? "never true:"
+                : probe->sort == PROBE_ELSE ? "never false:"
+                                            : "never entered:");
+  for (Span word = ct_next_word(&rest); word.length; word = ct_next_word(&rest)) {
+    if (word.length >= room) {
+      ct_write(out, " ...");
+      return;
+    }
+    ct_write_char(out, ' ');
+    ct_write_printable(out, word.start, word.length);
+    room -= word.length + 1;
+  }
+}
+
+static void write_rest(Buffer *out, uint32_t missed) {
+  if (missed > GAPS_SHOWN) {
+    ct_write_format(out, "  and %u more, which the report in JSON lists\n", (unsigned)missed - GAPS_SHOWN);
+  }
+}
+
+static void write_coverage(Buffer *out, const Coverage *coverage) {
+  Totals totals = ct_count_coverage(coverage);
+  ct_write_format(out, "\nRules: %u of %u fired%s\n", (unsigned)totals.fired, (unsigned)totals.rules,
+                  totals.fired < totals.rules ? ". These never did:" : "");
+  for (uint32_t i = 0, shown = 0; i < totals.rules && shown < GAPS_SHOWN; i++) {
+    if (!coverage->games[ct_rule_feature(coverage, i)]) {
+      write_rule(out, "  ", coverage->rules.items[i]);
+      shown++;
+    }
+  }
+  write_rest(out, totals.rules - totals.fired);
+  ct_write_format(out, "Branches: %u of %u taken%s\n", (unsigned)totals.taken, (unsigned)totals.branches,
+                  totals.taken < totals.branches ? ". These never were:" : "");
+  for (uint32_t i = 0, shown = 0; i < coverage->pack->probes.count && shown < GAPS_SHOWN; i++) {
+    const Probe *probe = &coverage->pack->probes.items[i];
+    if (ct_is_branch(coverage, i) && !coverage->games[i]) {
+      ct_write(out, "  ");
+      write_line_of(out, probe->place);
+      ct_write(out, "  ");
+      ct_write_branch(out, probe);
+      ct_write_char(out, '\n');
+      shown++;
+    }
+  }
+  write_rest(out, totals.branches - totals.taken);
+}
+
+void ct_write_report(Buffer *out, const Explorer *explorer) {
+  uint32_t properties = 0;
+  uint32_t ties = explorer->findings.count - explorer->failures;
+  for (uint32_t i = 0; ct_property_at(explorer, i); i++) {
+    properties += i != PROPERTY_TIE && !ct_is_skipped(explorer, ct_property_at(explorer, i));
+  }
+  ct_write_format(out, "%s: %llu game%s from seed %llu, %llu command%s\n", explorer->pack->id,
+                  (unsigned long long)explorer->games, plural(explorer->games), (unsigned long long)explorer->seed,
+                  (unsigned long long)explorer->commands, plural(explorer->commands));
+  write_coverage(out, &explorer->coverage);
+  write_variations(out, explorer);
+  write_findings(out, explorer, true);
+  write_findings(out, explorer, false);
+  if (explorer->failures) {
+    ct_write_format(out, "\nFAILED: %u failure%s", (unsigned)explorer->failures, plural(explorer->failures));
+  } else {
+    ct_write_format(out, "\nPassed: all %u properties held", (unsigned)properties);
+  }
+  if (ties) {
+    ct_write_format(out, ", with %u tie%s", (unsigned)ties, plural(ties));
+  }
+  ct_write(out, explorer->is_interrupted           ? ". The run was interrupted.\n"
+                : ct_has_enough_failures(explorer) ? ". The run stopped there.\n"
+                                                   : ".\n");
+}

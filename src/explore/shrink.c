@@ -1,0 +1,235 @@
+/* Shrinks a finding until no pass can make it smaller, and then plays it once more for the report. */
+#include "explore/shrink.h"
+
+/* A trial costs as much as this many commands, and one that runs out of budget costs far more. */
+enum { WORK = 40000000, WORK_OF_A_TRIAL = 200, WORK_OF_AN_OVERRUN = 10000, MAX_ADDED_ANSWERS = 32 };
+
+/* Stopping is the plainest answer, and then the first. */
+static cantrip_status answer_plainly(Referee *referee) {
+  cantrip_status status = CANTRIP_OK;
+  for (int i = 0; i < MAX_ADDED_ANSWERS && status == CANTRIP_OK && referee->match->core.phase == CANTRIP_ASKING; i++) {
+    Move move = referee->moves.items[0];
+    for (uint32_t at = 0; at < referee->moves.count; at++) {
+      move = referee->moves.items[at].kind == MOVE_DONE ? referee->moves.items[at] : move;
+    }
+    status = ct_referee_play(referee, &move);
+  }
+  return status;
+}
+
+static cantrip_status play_command(Referee *referee, const char *command) {
+  Match *match = referee->match;
+  Span rest = ct_span(command);
+  Move move;
+  ct_next_word(&rest);
+  cantrip_status status = ct_span_is(ct_next_word(&rest), "answer") ? CANTRIP_OK : answer_plainly(referee);
+  if (status != CANTRIP_OK) {
+    return status;
+  }
+  ct_admit(match, CANTRIP_HOST, true);
+  status = ct_read_move(match, CANTRIP_HOST, command, &move);
+  if (status != CANTRIP_OK || move.kind != MOVE_TICK) {
+    return status == CANTRIP_NO_MEMORY ? status : status ? CANTRIP_OK : ct_referee_play(referee, &move);
+  }
+  Word ticks = move.arguments[0];
+  for (move.arguments[0] = 1; ticks > 0 && status == CANTRIP_OK && match->core.phase == CANTRIP_PLAYING; ticks--) {
+    status = ct_referee_play(referee, &move);
+  }
+  return status;
+}
+
+static cantrip_status play_script(Referee *referee, const Script *script) {
+  cantrip_status status = script->commands.failed ? CANTRIP_NO_MEMORY : ct_referee_start(referee, &script->start);
+  EACH_TEXT(command, &script->commands) {
+    status = status ? status : play_command(referee, command);
+  }
+  if (status == CANTRIP_OK && referee->focus->property == PROPERTY_REPLAY) {
+    return ct_check_replay(referee);
+  }
+  return status ? status : answer_plainly(referee);
+}
+
+/* A start that is broken already shows nothing, and is no valid position. */
+bool ct_fails_alike(Shrinker *shrinker, uint64_t most) {
+  Referee *referee = shrinker->referee;
+  const Interruption *interruption = &shrinker->interruption;
+  shrinker->is_stopped |= shrinker->failed || !shrinker->work_left ||
+                          (interruption->is_wanted && interruption->is_wanted(interruption->user));
+  if (shrinker->is_stopped) {
+    return false;
+  }
+  cantrip_status status = play_script(referee, &shrinker->candidate);
+  bool is_overrun = status == CANTRIP_FAILED && referee->verdict.property == PROPERTY_ENDLESS_CHAIN;
+  uint64_t work = referee->length + (is_overrun ? WORK_OF_AN_OVERRUN : WORK_OF_A_TRIAL);
+  shrinker->work_left -= work < shrinker->work_left ? work : shrinker->work_left;
+  shrinker->failed |= status == CANTRIP_NO_MEMORY;
+  return status == CANTRIP_FAILED && referee->verdict.key == shrinker->finding->verdict.key &&
+         referee->length <= most &&
+         (referee->length > 0 || !shrinker->sighting->length || referee->verdict.is_in_state);
+}
+
+bool ct_try_candidate(Shrinker *shrinker, uint64_t most) {
+  if (!ct_fails_alike(shrinker, most)) {
+    return false;
+  }
+  Script smaller = shrinker->referee->script;
+  shrinker->referee->script = shrinker->sighting->script;
+  shrinker->sighting->script = smaller;
+  shrinker->has_shrunk = true;
+  return true;
+}
+
+/* ---- Renaming ---- */
+
+typedef struct {
+  const char *number; /* The number to leave out of names: "#1", "#" for any, or NULL for none. */
+  uint32_t turn;      /* How many places to move the seats down. */
+  uint32_t players;
+} Renaming;
+
+static bool is_in_name(char character) {
+  return (unsigned char)character >= 0x80 || character == '_' || (character >= '0' && character <= '9') ||
+         ((character | 0x20) >= 'a' && (character | 0x20) <= 'z');
+}
+
+static void write_renamed(Buffer *out, const Buffer *text, Renaming renaming) {
+  ct_buffer_cut(out, 0);
+  for (uint32_t at = 0; at < text->count;) {
+    Span word = {text->items + at, 1};
+    uint64_t seat = 0;
+    while ((is_in_name(word.start[0]) || word.start[0] == '#') && is_in_name(word.start[word.length])) {
+      word.length++;
+    }
+    at += (uint32_t)word.length;
+    if (renaming.turn && ct_parse_seat(word, &seat) && seat - 1 < renaming.players) {
+      ct_write_format(out, "p%u", (unsigned)((seat - 1 + renaming.players - renaming.turn) % renaming.players + 1));
+    } else if (!renaming.number || word.start[0] != '#' || (renaming.number[1] && !ct_span_is(word, renaming.number))) {
+      ct_write_bytes(out, word.start, word.length);
+    }
+  }
+}
+
+static bool try_renamed(Shrinker *shrinker, Renaming renaming) {
+  const Script *script = &shrinker->sighting->script;
+  write_renamed(&shrinker->candidate.start, &script->start, renaming);
+  write_renamed(&shrinker->candidate.commands, &script->commands, renaming);
+  return ct_try_candidate(shrinker, ct_script_length(script));
+}
+
+/* With the first mover in the first seat, the last seats can often go. */
+static void turn_the_table(Shrinker *shrinker) {
+  Span rest = ct_span(ct_buffer_text(&shrinker->sighting->script.commands));
+  uint64_t seat = 0;
+  if (ct_parse_seat(ct_next_word(&rest), &seat) && seat > 1 &&
+      ct_script_copy(&shrinker->candidate, &shrinker->sighting->script) && ct_fails_alike(shrinker, UINT64_MAX)) {
+    try_renamed(shrinker, (Renaming){.turn = (uint32_t)seat - 1, .players = shrinker->referee->match->core.players});
+  }
+}
+
+static void drop_numbers(Shrinker *shrinker) {
+  static const char *const numbers[] = {"#", "#1"};
+  Finding *finding = shrinker->finding;
+  size_t way = 0;
+  while (way < COUNT_OF(numbers) && !try_renamed(shrinker, (Renaming){.number = numbers[way]})) {
+    way++;
+  }
+  write_renamed(&finding->shown,
+                way < COUNT_OF(numbers) ? &shrinker->candidate.commands : &finding->sightings[0].script.commands,
+                (Renaming){0});
+  /* Commands that were left out or added on the way would not be in the test. */
+  if (ct_script_length(&(Script){.commands = finding->shown}) != ct_script_length(&finding->sightings[0].script)) {
+    write_renamed(&finding->shown, &finding->sightings[0].script.commands, (Renaming){0});
+  }
+}
+
+/* ---- The whole ---- */
+
+static void run_passes(Shrinker *shrinker) {
+  ct_skip_ahead(shrinker, false);
+  ct_shrink_commands(shrinker);
+  ct_shrink_position(shrinker);
+  turn_the_table(shrinker);
+  ct_simplify_choices(shrinker);
+  do {
+    shrinker->has_shrunk = false;
+    ct_skip_ahead(shrinker, true);
+    ct_shrink_commands(shrinker);
+    ct_shrink_position(shrinker);
+  } while (shrinker->has_shrunk && !shrinker->is_stopped);
+}
+
+/* Keeps the opening of a long trace, and its end. */
+static void abridge(Buffer *trace) {
+  enum { OPENING = 8, ENDING = 16, SLACK = 6 };
+  uint32_t lines = 0;
+  uint32_t cut = 0;
+  uint32_t resume = 0;
+  for (uint32_t at = 0; at < trace->count; at++) {
+    lines += trace->items[at] == '\n';
+  }
+  for (uint32_t at = 0, line = 0; lines > OPENING + ENDING + SLACK && line < lines - ENDING; at++) {
+    line += trace->items[at] == '\n';
+    cut = line == OPENING && !cut ? at + 1 : cut;
+    resume = at + 1;
+  }
+  if (cut) {
+    static const char gap[] = "  ...\n";
+    memcpy(trace->items + cut, gap, sizeof gap - 1);
+    memmove(trace->items + cut + sizeof gap - 1, trace->items + resume, trace->count - resume);
+    ct_buffer_cut(trace, cut + (uint32_t)sizeof gap - 1 + trace->count - resume);
+  }
+}
+
+static cantrip_status tell(Referee *referee, Finding *finding) {
+  referee->telling = finding;
+  finding->rules.count = finding->cancelled.count = 0;
+  ct_buffer_cut(&finding->trace, 0);
+  cantrip_status status = play_script(referee, &finding->sightings[0].script);
+  referee->telling = NULL;
+  bool is_alike = status == CANTRIP_FAILED && referee->verdict.key == finding->verdict.key;
+  finding->is_minimal &= is_alike;
+  if (status == CANTRIP_NO_MEMORY || finding->trace.failed || finding->shown.failed ||
+      (is_alike && !ct_verdict_copy(&finding->verdict, &referee->verdict))) {
+    return CANTRIP_NO_MEMORY;
+  }
+  abridge(&finding->trace);
+  return ct_write_journal(referee->explorer, &finding->sightings[0].script, &finding->journal);
+}
+
+/* Commands count for most, and then the words of the position. */
+static uint64_t size_of(const Script *script) {
+  enum { WORDS_OF_A_COMMAND = 3 };
+  uint64_t size = WORDS_OF_A_COMMAND * ct_script_length(script);
+  for (Span rest = {script->start.items, script->start.count}; rest.length && ct_next_word(&rest).length;) {
+    size++;
+  }
+  return size;
+}
+
+static void shrink_sightings(Shrinker *shrinker) {
+  Finding *finding = shrinker->finding;
+  for (uint32_t i = 0; i < finding->games && i < MAX_SIGHTINGS && !shrinker->is_stopped; i++) {
+    shrinker->sighting = &finding->sightings[i];
+    run_passes(shrinker);
+    if (i == 0 ||
+        (!shrinker->is_stopped && size_of(&shrinker->sighting->script) < size_of(&finding->sightings[0].script))) {
+      ct_exchange_sightings(shrinker->sighting, &finding->sightings[0]);
+      finding->is_minimal = !shrinker->is_stopped;
+    }
+  }
+  shrinker->sighting = &finding->sightings[0];
+}
+
+cantrip_status ct_shrink(Referee *referee, Finding *finding, Interruption interruption) {
+  Shrinker shrinker = {.referee = referee, .finding = finding, .interruption = interruption, .work_left = WORK};
+  ct_script_init(&shrinker.candidate, &referee->allocator);
+  referee->focus = &finding->verdict;
+  referee->random = 0;
+  shrink_sightings(&shrinker);
+  drop_numbers(&shrinker);
+  cantrip_status status = shrinker.failed ? CANTRIP_NO_MEMORY : tell(referee, finding);
+  finding->is_told = status == CANTRIP_OK;
+  referee->focus = NULL;
+  ct_script_free(&shrinker.candidate);
+  return status;
+}

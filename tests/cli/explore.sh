@@ -1,0 +1,114 @@
+#!/bin/sh
+# The verb explore: its report, its files, its bounds, and games that must raise no alarm.
+# shellcheck source=tests/cli/common.sh
+. "${srcdir:?}/tests/cli/common.sh"
+
+cat "$root/tests/unit/packs/flawed.rules" >flawed.rules
+
+run 1 explore flawed.rules --games 200 --jobs 1 --lcov coverage.info --junit results.xml
+has out '^FAILED: fault, in [0-9]+ games$'
+has out '^      given \{ p1 \{ hand \[two\] \} \}$'
+has out '^    two\.played +flawed\.rules:10$'
+has out '^  Journal: findings/leak-[0-9a-f]{6}\.journal$'
+has out '^FAILED: 3 failures, with 1 tie\.$'
+mv out expected
+run 1 explore flawed.rules --games 200 --jobs 5
+cmp out expected
+
+# Each test that it writes fails, and each journal replays.
+for property in fault leak plays_gain; do
+  run 1 test flawed.rules --with findings/"$property"-*.test
+  run 0 replay findings/"$property"-*.journal
+done
+
+python3 -c '
+import xml.etree.ElementTree as tree
+suite = tree.parse("results.xml").find("testsuite")
+failed = {case.get("name") for case in suite if case.find("failure") is not None}
+assert failed == {"fault", "leak", "plays_gain"} and suite.get("failures") == "3", failed
+assert int(suite.get("tests")) == len(suite)
+'
+has coverage.info '^SF:flawed\.rules$'
+has coverage.info '^FN:10,two\.played$'
+has coverage.info '^DA:9,[1-9]'
+
+run 1 explore flawed.rules --games 200 --skip leak --skip fault --out kept --json
+holds '[failure["property"] for failure in it["failures"]] == ["plays_gain"]' \
+  'it["failures"][0]["journal"].startswith("kept/plays_gain-")' 'it["warnings"][0]["property"] == "tie"'
+run 1 explore flawed.rules --max-failures 1 --json
+holds 'len(it["failures"]) == 1' 'it["games"] == 64'
+refused "did you mean 'leak'" explore flawed.rules --skip leek
+refused 'games' explore flawed.rules --games 0
+echo 'p1 { hand [four] }' >bad.position
+run 1 explore flawed.rules --position bad.position
+has err "no definition 'four'"
+
+# What never runs is listed with its line, and a run that passes writes nothing.
+rm -r findings
+cat >quiet.rules <<'END'
+use turns
+event rain from host
+extend game { field wet: bool }
+on rain { wet = true }
+rule flood { trigger turn_started; if turn > 99; do wet = true }
+on turn_started { if turn == 5 { finish([]) } else if turn < 0 { wet = false } }
+variation broken { game.turn = 1 / (game.turn - game.turn) }
+END
+run 0 explore quiet.rules --games 100
+has out '^  game\.flood +quiet\.rules:5$'
+has out '^  quiet\.rules:6  never true: turn < 0$'
+has out "^Warning: the variation 'broken' gave a valid start 0 times"
+lacks out 'game\.rain'
+[ ! -e findings ] || fail "a run that passed made a folder"
+run 0 explore quiet.rules --games 100 --skip rain
+has out '^  game\.rain '
+
+# A set-up that faults for some options still has a journal, but `fail` only turns them down.
+printf 'use turns\noption share: int = 2 from 0..4\non setup { turn = 8 / share; finish([]) }\n' >options.rules
+run 1 explore options.rules --games 64 --json
+holds 'it["failures"][0]["position"] == "game { share 0 }\nsetup yes"'
+run 0 replay findings/fault-*.journal
+run 0 explore options.rules --games 64 --option share=1
+printf 'on prepare if share == 0 { fail("No share.") }\n' >guard.rules
+run 0 explore options.rules --games 64 --with guard.rules
+
+# Waiting for the host is no dead end. Hidden cards may be shown on purpose, or change the course of the game.
+cat >dealt.rules <<'END'
+use play
+event dealt from host
+event shown(card: card) seen by all reveals
+extend player { field life: int = 9 seen by all }
+extend card { const size: int }
+card peek { size 1; on played { for top in take(owner.deck, 1) { emit shown(top) } } }
+card search { size 2; on played { move(ask owner "Which?" reveals pick 1 from owner.deck where it.size > 1, owner.hand) } }
+card gamble { size 3; on played { owner.life -= sum top in take(owner.deck, 1): top.size } }
+card trap { size 4; on on_play_attempt in hand if event.agent != owner { discard(self); cancel_play } }
+const starter = [peek * 3, search * 3, gamble * 3, trap * 3]
+remove rule default_turn
+on dealt if active == none {
+  for agent in players { create(starter, agent.deck); shuffle(agent.deck); draw(agent, 4) }
+  start_turn(players[0])
+}
+on turn_started { draw(event.agent, 1); if turn > 6 { finish([]) } }
+END
+run 0 explore dealt.rules --games 300 --json
+holds 'it["rules"]["missed"] == []'
+run 1 explore dealt.rules --games 1 --skip dealt
+has out 'nothing is on offer'
+
+# Time and Ctrl-C both end a run with a report.
+run 0 explore quiet.rules --seconds 1 --json
+holds 'it["games"] > 0' 'not it["interrupted"]'
+TERM=xterm python3 -c '
+import json, os, pty, signal, subprocess, sys
+ours, theirs = pty.openpty()
+program = subprocess.Popen([sys.argv[1], "explore", "flawed.rules", "--seconds", "100", "--json"],
+                           stdout=subprocess.PIPE, stderr=theirs)
+progress = b""
+while b"3 failed" not in progress:
+    progress += os.read(ours, 4096)
+program.send_signal(signal.SIGINT)
+report = json.load(program.stdout)
+assert program.wait() == 1 and report["interrupted"] and len(report["failures"]) == 3, report
+assert all(failure["minimal"] for failure in report["failures"])
+' "$cantrip"

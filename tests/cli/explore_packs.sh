@@ -1,0 +1,22 @@
+#!/bin/sh
+# Explores each shipped pack and example briefly, and finds the planted bugs that take few games. .ci/planted.sh does all.
+# shellcheck source=tests/cli/common.sh
+. "${srcdir:?}/tests/cli/common.sh"
+
+# passes PACK GAMES SHARE: no property fails, and at least that share of the rules fires.
+passes() {
+  run 0 explore "$1" --games "$2" --seed 1 --json
+  holds 'it["failures"] == []' "it['games'] == $2" "it['rules']['fired'] >= $3 * it['rules']['total']" \
+    'all(variation["valid"] > variation["tried"] / 2 for variation in it["variations"])'
+}
+
+passes duel 500 0.95
+passes tower 250 0.95
+passes innovation 500 0.95
+passes arena 100 0.8
+for folder in "$root"/examples/*/; do
+  passes "$folder" 64 0.9
+done
+
+python3 "$root/tests/planted/find.py" "$cantrip" 1 duel/three_card_chain duel/deadlocked_turn duel/paid_cancellation \
+  duel/telling_draw duel/telling_veto duel/card_in_no_deck duel/tied_rules innovation/duplicated_card tower/lingering_aura
