@@ -179,6 +179,7 @@ include rules/packs.am
 include src/explore/explore.am
 include src/tools.am
 include src/terminal/terminal.am
+include src/import/import.am
 include tests/unit/unit.am
 include tests/cli/cli.am
 include tests/install/install.am

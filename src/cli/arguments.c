@@ -49,6 +49,10 @@ static ExitStatus read_flag(Call *call, int count, char **words, int *at) {
 }
 
 static ExitStatus read_operand(Call *call, const char *word) {
+  if (call->operand && !call->second_operand && strchr(call->verb->operand, ' ')) {
+    call->second_operand = word;
+    return EXIT_OK;
+  }
   if (call->operand) {
     return cli_fail(EXIT_USAGE, "%s takes one %s, and was given both '%s' and '%s'", call->verb->name,
                     call->verb->operand, call->operand, word);

@@ -55,6 +55,7 @@ typedef struct {
 struct Call {
   const Verb *verb;
   const char *operand;
+  const char *second_operand; /* For a verb whose operand is two words. */
   Argument *arguments;
   int count;
   bool wants_help;
@@ -82,6 +83,7 @@ extern const Verb cli_play;
 extern const Verb cli_simulate;
 extern const Verb cli_replay;
 extern const Verb cli_explore;
+extern const Verb cli_import;
 
 /* ---- load.c ---- */
 
@@ -98,6 +100,12 @@ ExitStatus cli_load_pack(const Call *call, cantrip_pack **pack);
 
 /* After a load, says what the library cannot know: that a mod was given as a pack, or that a policy hides a bot. */
 void cli_advise_on_pack(const Call *call, const cantrip_pack *pack, bool is_loaded);
+
+typedef VECTOR(char *) Names;
+
+/* Lists a folder in order, less its hidden files and editors' copies. Returns libuv's error, or 0. */
+int cli_list_folder(const char *folder, Names *names);
+void cli_free_names(Names *names);
 
 /* ---- settings.c ---- */
 

@@ -8,8 +8,6 @@
 
 #define SUFFIX ".rules"
 
-typedef VECTOR(char *) Names;
-
 static void add_name(Names *names, char *name) {
   Allocator allocator = ct_allocator(cli_allocator, NULL);
   if (RESERVE(&allocator, *names, 1)) {
@@ -19,7 +17,7 @@ static void add_name(Names *names, char *name) {
   }
 }
 
-static void free_names(Names *names) {
+void cli_free_names(Names *names) {
   for (uint32_t i = 0; i < names->count; i++) {
     free(names->items[i]);
   }
@@ -96,8 +94,7 @@ static bool add_shipped(cantrip_pack *pack, const char *path) {
 
 /* ---- Files on disk ---- */
 
-/* Lists a folder, less its hidden files and editors' copies. Returns libuv's error, or 0. */
-static int list_folder(const char *folder, Names *names) {
+int cli_list_folder(const char *folder, Names *names) {
   uv_fs_t request;
   uv_dirent_t entry;
   int result = uv_fs_scandir(NULL, &request, folder, 0, NULL);
@@ -135,7 +132,7 @@ static bool begin_visit(Visit *visit, const char *folder) {
 static ExitStatus find_rules(const char *folder, const Visit *parent, Names *paths) {
   Visit visit = {.parent = parent};
   Names names = {0};
-  int error = begin_visit(&visit, folder) ? list_folder(folder, &names) : 0;
+  int error = begin_visit(&visit, folder) ? cli_list_folder(folder, &names) : 0;
   ExitStatus status = error ? cli_fail(EXIT_USAGE, "cannot read '%s': %s", folder, uv_strerror(error)) : EXIT_OK;
   for (uint32_t i = 0; status == EXIT_OK && i < names.count; i++) {
     char *path = join(folder, names.items[i]);
@@ -146,7 +143,7 @@ static ExitStatus find_rules(const char *folder, const Visit *parent, Names *pat
     }
     free(path);
   }
-  free_names(&names);
+  cli_free_names(&names);
   return status;
 }
 
@@ -183,7 +180,7 @@ static ExitStatus add_path(cantrip_pack *pack, const char *path) {
   for (uint32_t i = 0; status == EXIT_OK && i < paths.count; i++) {
     status = add_file(pack, paths.items[i]);
   }
-  free_names(&paths);
+  cli_free_names(&paths);
   return status;
 }
 
@@ -198,7 +195,7 @@ static void write_names(Buffer *out, const Names *names) {
 void cli_write_shipped_packs(Buffer *out) {
   Names packs = list_shipped(NULL);
   write_names(out, &packs);
-  free_names(&packs);
+  cli_free_names(&packs);
 }
 
 /* Suggests one of the names, or else lists them all. Frees them. */
@@ -215,7 +212,7 @@ static ExitStatus fail_unknown(const char *what, const char *wanted, const char 
   write_names(&advice, names);
   cli_fail_unknown(what, &suggestion, advice.items);
   ct_buffer_free(&advice);
-  free_names(names);
+  cli_free_names(names);
   return EXIT_USAGE;
 }
 
@@ -234,7 +231,7 @@ static ExitStatus add_mod(cantrip_pack *pack, const char *mods, bool is_shipped,
   } else {
     Names names = is_shipped ? list_shipped(mods) : (Names){0};
     if (!is_shipped) {
-      list_folder(mods, &names);
+      cli_list_folder(mods, &names);
     }
     status = fail_unknown("mod or file", mod, "the pack's mods", &names);
   }

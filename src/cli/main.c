@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 
 static const Verb *const verbs[] = {
-    &cli_check, &cli_rules, &cli_test, &cli_play, &cli_simulate, &cli_replay, &cli_explore,
+    &cli_check, &cli_rules, &cli_test, &cli_play, &cli_simulate, &cli_replay, &cli_explore, &cli_import,
 };
 
 static void print_pack_help(FILE *stream) {
@@ -19,7 +19,7 @@ static void print_help(FILE *stream) {
   cli_print(stream, "Cantrip checks, tests and plays card games that are written as tables of rules.\n\n"
                     "Usage: cantrip VERB OPERAND [FLAG...]\n\n");
   for (size_t i = 0; i < COUNT_OF(verbs); i++) {
-    cli_print(stream, "  %-8s %-7s %s\n", verbs[i]->name, verbs[i]->operand, verbs[i]->summary);
+    cli_print(stream, "  %-8s %-13s %s\n", verbs[i]->name, verbs[i]->operand, verbs[i]->summary);
   }
   cli_print(stream, "\n");
   print_pack_help(stream);

@@ -1,0 +1,245 @@
+/* The verb import: makes an arena pack from a gamedata.json, in a folder that appears whole or not at all. */
+#include <stdlib.h>
+#include <uv.h>
+
+#include "cli/cli.h"
+#include "import/import.h"
+
+extern const EmbeddedFile cli_overlay_files[];
+
+static const char *base_name(const char *path) {
+  return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+/* ---- The overlay ---- */
+
+static bool is_overlay_file(const char *name) {
+  const char *ending = strrchr(name, '.');
+  return ending && (ct_same(ending, ".overlay") || ct_same(ending, ".rules"));
+}
+
+static bool is_built_in(const char *name) {
+  for (const EmbeddedFile *file = cli_overlay_files; file->name; file++) {
+    if (ct_same(base_name(file->name), name)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* Adds the files that one --overlay names to the list of paths. */
+static ExitStatus find_overlay(Import *import, const char *path, Texts *paths) {
+  if (cli_path_kind(path) != PATH_FOLDER) {
+    (void)PUSH(&import->arena, *paths, path);
+    return is_overlay_file(base_name(path))
+               ? EXIT_OK
+               : cli_fail(EXIT_USAGE, "--overlay takes a folder, an .overlay file or a .rules file, not '%s'", path);
+  }
+  Names names = {0};
+  uint32_t before = paths->count;
+  bool is_pack = false;
+  int error = cli_list_folder(path, &names);
+  for (uint32_t i = 0; i < names.count; i++) {
+    is_pack |= ct_same(names.items[i], "arena.rules");
+    if (is_overlay_file(names.items[i])) {
+      (void)PUSH(&import->arena, *paths, import_format(import, "%s/%s", path, names.items[i]));
+    }
+  }
+  cli_free_names(&names);
+  if (is_pack) {
+    return cli_fail(EXIT_USAGE, "'%s' is a whole pack; its overlay is '%s/overlay'", path, path);
+  }
+  if (paths->count == before) {
+    return cli_fail(EXIT_USAGE, "cannot read the overlay '%s': %s", path,
+                    error ? uv_strerror(error) : "it holds no .overlay or .rules files");
+  }
+  return EXIT_OK;
+}
+
+static ExitStatus add_overlay_file(Import *import, const char *path, Texts *added) {
+  const char *name = base_name(path);
+  if (import_has_text(added, name)) {
+    return cli_fail(EXIT_USAGE, "two files of the overlay are called '%s'", name);
+  }
+  Buffer text = cli_buffer();
+  ExitStatus status = cli_read_file(path, &text);
+  if (status == EXIT_OK) {
+    import_add_overlay(import, name, ct_buffer_text(&text), text.count, !is_built_in(name));
+    (void)PUSH(&import->arena, *added, name);
+  }
+  ct_buffer_free(&text);
+  return status;
+}
+
+/* The user's new files come first, so that they win. The others take the places of the built-in ones. */
+static ExitStatus add_overlay(const Call *call, Import *import) {
+  Texts paths = {0};
+  Texts added = {0};
+  ExitStatus status = EXIT_OK;
+  int cursor = 0;
+  for (const char *path = NULL; status == EXIT_OK && (path = cli_next_value(call, "overlay", &cursor)) != NULL;) {
+    status = find_overlay(import, path, &paths);
+  }
+  for (uint32_t i = 0; status == EXIT_OK && i < paths.count; i++) {
+    status = is_built_in(base_name(paths.items[i])) ? EXIT_OK : add_overlay_file(import, paths.items[i], &added);
+  }
+  for (const EmbeddedFile *file = cli_overlay_files; status == EXIT_OK && file->name; file++) {
+    const char *name = base_name(file->name);
+    for (uint32_t i = 0; status == EXIT_OK && i < paths.count; i++) {
+      status = ct_same(base_name(paths.items[i]), name) ? add_overlay_file(import, paths.items[i], &added) : EXIT_OK;
+    }
+    if (!import_has_text(&added, name)) {
+      import_add_overlay(import, name, (const char *)file->text, file->length, false);
+    }
+  }
+  return status;
+}
+
+static void add_arena(Import *import) {
+  for (const EmbeddedFile *file = cli_shipped_files; file->name; file++) {
+    if (strncmp(file->name, "arena/", strlen("arena/")) == 0) {
+      import_add_arena(import, file->name + strlen("arena/"), (const char *)file->text, file->length);
+    }
+  }
+}
+
+/* ---- The folder ---- */
+
+static int finish(uv_fs_t *request, int result) {
+  uv_fs_req_cleanup(request);
+  return result;
+}
+
+static ExitStatus check_vacant(const char *folder) {
+  uv_fs_t request;
+  PathKind kind = cli_path_kind(folder);
+  if (kind == PATH_FILE || (kind == PATH_FOLDER && finish(&request, uv_fs_scandir(NULL, &request, folder, 0, NULL)))) {
+    return cli_fail(EXIT_USAGE, "'%s' %s; an import overwrites nothing, so name a new or an empty folder", folder,
+                    kind == PATH_FILE ? "is a file" : "is not empty");
+  }
+  return EXIT_OK;
+}
+
+static const char *parent_of(Import *import, const char *path) {
+  return import_format(import, "%.*s", (int)(base_name(path) - path), path);
+}
+
+/* Removes what `write_files` wrote, and nothing else. */
+static void remove_files(Import *import, const char *folder) {
+  uv_fs_t request;
+  for (uint32_t i = 0; i < import->files.count; i++) {
+    const char *path = import_format(import, "%s/%s", folder, import->files.items[i]->name);
+    finish(&request, uv_fs_unlink(NULL, &request, path, NULL));
+    if (strchr(import->files.items[i]->name, '/')) {
+      finish(&request, uv_fs_rmdir(NULL, &request, parent_of(import, path), NULL));
+    }
+  }
+}
+
+static ExitStatus write_files(Import *import, const char *folder) {
+  ExitStatus status = EXIT_OK;
+  for (uint32_t i = 0; status == EXIT_OK && i < import->files.count; i++) {
+    const Source *file = import->files.items[i];
+    const char *path = import_format(import, "%s/%s", folder, file->name);
+    status = cli_make_folder(parent_of(import, path));
+    status = status == EXIT_OK ? cli_write_file(path, file->text, file->length, false) : status;
+  }
+  if (status != EXIT_OK) {
+    remove_files(import, folder);
+  }
+  return status;
+}
+
+/* A new folder is written under another name, and then renamed. One that exists may be someone's working folder or a
+ * mount point, so it is filled where it is. */
+static ExitStatus write_folder(Import *import, const char *folder) {
+  uv_fs_t request;
+  if (cli_path_kind(folder) == PATH_FOLDER) {
+    return check_vacant(folder) == EXIT_OK ? write_files(import, folder) : EXIT_USAGE;
+  }
+  size_t length = strlen(folder);
+  while (length > 1 && folder[length - 1] == '/') {
+    length--;
+  }
+  const char *draft = import_format(import, "%.*s.%d.new", (int)length, folder, (int)uv_os_getpid());
+  if (check_vacant(draft) != EXIT_OK) {
+    return EXIT_USAGE;
+  }
+  ExitStatus status = write_files(import, draft);
+  int error = status == EXIT_OK ? finish(&request, uv_fs_rename(NULL, &request, draft, folder, NULL)) : 0;
+  if (error) {
+    status = cli_fail(EXIT_USAGE, "cannot make the folder '%s': %s", folder, uv_strerror(error));
+    remove_files(import, draft);
+  }
+  finish(&request, uv_fs_rmdir(NULL, &request, draft, NULL));
+  return status;
+}
+
+/* ---- The verb ---- */
+
+static ExitStatus print_errors(const Import *import, const char *path) {
+  for (uint32_t i = 0; i < import->errors.count; i++) {
+    if (import->is_overlay_wrong) {
+      cli_print_lines(stderr, "", import->errors.items[i]);
+    } else {
+      cli_print(stderr, "%s: %s\n", path, import->errors.items[i]);
+    }
+  }
+  return cli_fail(import->is_overlay_wrong ? EXIT_FAILED : EXIT_USAGE, "nothing was imported");
+}
+
+static ExitStatus import_file(const Call *call, Import *import, const char *folder) {
+  Buffer text = cli_buffer();
+  ExitStatus status = cli_read_file(call->second_operand, &text);
+  add_arena(import);
+  status = status == EXIT_OK ? add_overlay(call, import) : status;
+  if (status == EXIT_OK && !import_run(import, ct_buffer_text(&text), text.count)) {
+    status = print_errors(import, call->second_operand);
+  }
+  status = status == EXIT_OK ? write_folder(import, folder) : status;
+  if (status == EXIT_OK) {
+    ct_buffer_cut(&text, 0);
+    (cli_has(call, "json") ? import_write_json_report : import_write_report)(&text, import);
+    cli_print(stdout, "%s", text.items);
+  }
+  ct_buffer_free(&text);
+  return status;
+}
+
+static ExitStatus run_import(const Call *call) {
+  const char *folder = cli_value(call, "out");
+  if (!ct_same(call->operand, "gamedata") && call->second_operand) {
+    return cli_fail(EXIT_USAGE, "there is no format '%s'; the only one is 'gamedata'", call->operand);
+  }
+  if (!call->second_operand || !folder) {
+    return cli_fail(EXIT_USAGE, "import needs a format, a file and a folder: cantrip import gamedata FILE --out DIR");
+  }
+  if (check_vacant(folder) != EXIT_OK) {
+    return EXIT_USAGE;
+  }
+  Import import;
+  Allocator allocator = ct_allocator(cli_allocator, NULL);
+  import_begin(&import, &allocator);
+  ExitStatus status = import_file(call, &import, folder);
+  import_end(&import);
+  return status;
+}
+
+static const Flag flags[] = {
+    {"out", "DIR", "the folder to make; it must be new or empty"},
+    {"overlay", "PATH", "an edited DIR/overlay, or one .overlay or .rules file; may be repeated"},
+    {"json", NULL, "print {complete, approximate, skipped, cards: [{id, name, status, notes}], ...}"},
+    {0},
+};
+
+const Verb cli_import = {
+    .name = "import",
+    .operand = "gamedata FILE",
+    .summary = "make an arena pack from a gamedata.json",
+    .details =
+        "Makes an arena pack from a gamedata.json, with tests for each card, and runs those tests. Reports each\n"
+        "card as complete, approximate or skipped. What the file lacks comes from an overlay, which is written\n"
+        "to DIR/overlay.\n",
+    .flags = flags,
+    .run = run_import,
+};

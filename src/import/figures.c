@@ -1,0 +1,200 @@
+/* Finds a field of the file, checks its type and its range, and writes it in the pack's units. */
+#include <inttypes.h>
+#include <strings.h>
+
+#include "import/import.h"
+
+enum { TICK = 50, SECOND = 1000, TILE = 1000 };
+
+/* The limits keep every match within the engine's own. -1 is the file's word for "never". */
+static const struct {
+  int64_t least;
+  int64_t most;
+} RANGES[MEASURE_RARITY + 1] = {
+    [MEASURE_NONE] = {-1000000, 1000000}, [MEASURE_COST] = {0, 10},
+    [MEASURE_COUNT] = {0, 100},           [MEASURE_AMOUNT] = {0, 1000000},
+    [MEASURE_HITPOINTS] = {1, 1000000},   [MEASURE_SPEED] = {0, 100000},
+    [MEASURE_DISTANCE] = {0, 1000000},    [MEASURE_HUNDREDTHS] = {0, 100000},
+    [MEASURE_TIME] = {-1, 10000000},      [MEASURE_CHANGE] = {-100, 10000},
+    [MEASURE_MULTIPLIER] = {-100, 10000},
+};
+
+static const Pair TARGETS[] = {
+    {"TID_TARGETS_GROUND", "on_ground"},
+    {"TID_TARGETS_AIR_AND_GROUND", "air_and_ground"},
+    {"TID_TARGETS_BUILDINGS", "buildings_only"},
+    {0},
+};
+
+static const Pair RARITIES[] = {
+    {"Common", "common"}, {"Rare", "rare"}, {"Epic", "epic"}, {"Legendary", "legendary"}, {"Champion", "champion"}, {0},
+};
+
+void import_lack(Import *import, const Thing *thing, const char *text) {
+  import_note(import, &thing->card->notes,
+              thing->role == ROLE_CARD ? text : import_format(import, "%s: %s", thing->name, text));
+}
+
+/* A few keys have a dot in them, so the longest run of steps that names a key is taken. */
+static Spot take_step(Import *import, Spot spot, const char **path) {
+  size_t length = strlen(*path);
+  for (;; length--) {
+    if ((*path)[length] != '.' && (*path)[length] != '\0') {
+      continue;
+    }
+    const char *key = ct_arena_text(&import->arena, *path, length);
+    if (!strchr(key, '.') || json_object_get(spot.json, key)) {
+      *path += length + ((*path)[length] == '.');
+      return import_member(import, spot, key);
+    }
+  }
+}
+
+static const char *last_key(const char *path) {
+  return strrchr(path, '.') ? strrchr(path, '.') + 1 : path;
+}
+
+static bool has_right_shape(Import *import, Spot spot) {
+  const FieldRow *field = import_field(last_key(spot.path));
+  if (field && field->measure == MEASURE_OBJECT && !json_is_object(spot.json)) {
+    import_reject(import, spot, "an object");
+    return false;
+  }
+  if (field && field->measure == MEASURE_LIST && !json_is_array(spot.json)) {
+    import_reject(import, spot, "a list");
+    return false;
+  }
+  return true;
+}
+
+Spot import_follow(Import *import, const Thing *thing, const char *path, bool marks) {
+  while (strncmp(path, "parent.", strlen("parent.")) == 0 && thing->parent) {
+    thing = thing->parent;
+    path += strlen("parent.");
+  }
+  Spot spot = thing->spot;
+  while (*path) {
+    spot = take_step(import, spot, &path);
+    spot.json = spot.json && has_right_shape(import, spot) ? spot.json : NULL;
+    if (spot.json && marks) {
+      (void)PUSH(&import->arena, thing->card->marks, spot.path);
+    }
+  }
+  return spot;
+}
+
+static const char *in_tiles(Import *import, int64_t distance) {
+  int64_t fraction = distance % TILE;
+  int digits = 3;
+  if (fraction == 0) {
+    return distance ? import_format(import, "%" PRId64 "tiles", distance / TILE) : "0";
+  }
+  for (; fraction % 10 == 0; digits--) {
+    fraction /= 10;
+  }
+  return import_format(import, "%" PRId64 ".%0*" PRId64 "tiles", distance / TILE, digits, fraction);
+}
+
+/* A millisecond stands for "at once". */
+static const char *in_ticks(Import *import, const Thing *thing, const char *key, int64_t time) {
+  int64_t rounded = (time + TICK / 2) / TICK * TICK;
+  if (time > 1 && rounded != time) {
+    rounded = rounded ? rounded : TICK;
+    import_lack(import, thing,
+                import_format(import, "%s is rounded from %" PRId64 " to %" PRId64 " ms", key, time, rounded));
+  }
+  if (rounded % SECOND) {
+    return import_format(import, "%" PRId64 "ms", rounded);
+  }
+  return rounded ? import_format(import, "%" PRId64 "s", rounded / SECOND) : "0";
+}
+
+static const char *convert_number(Import *import, const Thing *thing, Spot spot, Measure measure, bool is_raw) {
+  double number = json_number_value(spot.json);
+  if (!json_is_number(spot.json) || number < (double)RANGES[measure].least || number > (double)RANGES[measure].most ||
+      number != (double)(int64_t)number) {
+    import_reject(import, spot,
+                  import_format(import, "a whole number from %" PRId64 " to %" PRId64,
+                                measure == MEASURE_TIME ? 0 : RANGES[measure].least, RANGES[measure].most));
+    return NULL;
+  }
+  int64_t value = (int64_t)number;
+  switch (is_raw ? MEASURE_NONE : measure) {
+  case MEASURE_DISTANCE:
+    return in_tiles(import, value);
+  case MEASURE_HUNDREDTHS:
+    return in_tiles(import, value * (TILE / 100));
+  case MEASURE_TIME:
+    return in_ticks(import, thing, last_key(spot.path), value);
+  case MEASURE_CHANGE:
+    return import_format(import, "%" PRId64, 100 + value);
+  case MEASURE_MULTIPLIER:
+    return import_format(import, "%" PRId64, value > 0 ? value : 100 + value);
+  default:
+    return import_format(import, "%" PRId64, value);
+  }
+}
+
+/* A newer file may have words that are not known here, and they are no error. */
+static const char *convert_word(Import *import, const Thing *thing, Spot spot, const Pair *words) {
+  if (!json_is_string(spot.json)) {
+    import_reject(import, spot, "text");
+    return NULL;
+  }
+  for (const Pair *word = words; word->name; word++) {
+    if (strcasecmp(word->name, json_string_value(spot.json)) == 0) {
+      return word->text;
+    }
+  }
+  import_lack(import, thing,
+              import_format(import, "%s is not a known word, and is taken as %s", last_key(spot.path), words->name));
+  return words->text;
+}
+
+static const char *convert(Import *import, const Thing *thing, Spot spot, Measure measure, bool is_raw) {
+  if (measure == MEASURE_OBJECT || measure == MEASURE_LIST) {
+    return "true";
+  }
+  if (measure == MEASURE_TARGETS || measure == MEASURE_RARITY) {
+    return convert_word(import, thing, spot, measure == MEASURE_TARGETS ? TARGETS : RARITIES);
+  }
+  if (measure != MEASURE_FLAG && (measure != MEASURE_NONE || !json_is_boolean(spot.json))) {
+    return convert_number(import, thing, spot, measure, is_raw);
+  }
+  if (!json_is_boolean(spot.json)) {
+    import_reject(import, spot, "true or false");
+  }
+  return json_is_true(spot.json) ? "true" : "false";
+}
+
+void import_check_field(Import *import, Spot spot, const char *key) {
+  ImportedCard unheard = {0};
+  Thing thing = {.card = &unheard, .name = ""};
+  if (has_right_shape(import, spot)) {
+    convert(import, &thing, spot, import_field(key)->measure, true);
+  }
+}
+
+const char *import_supplied(const Thing *thing, const char *path) {
+  const char *text = import_find_pair(&thing->supplied, path);
+  return text || !thing->parent || thing->parent->spot.json != thing->spot.json ? text
+                                                                                : import_supplied(thing->parent, path);
+}
+
+const char *import_figure(Import *import, Thing *thing, const char *path) {
+  bool is_raw = strncmp(path, "raw.", strlen("raw.")) == 0;
+  path += is_raw ? strlen("raw.") : 0;
+  const FieldRow *field = import_field(last_key(path));
+  Spot spot = import_follow(import, thing, path, true);
+  if (spot.json) {
+    return convert(import, thing, spot, field ? field->measure : MEASURE_NONE, is_raw);
+  }
+  if (import_supplied(thing, path) || !field) {
+    (void)PUSH(&import->arena, thing->card->marks, spot.path);
+    return import_supplied(thing, path);
+  }
+  if (field->guess) {
+    import_lack(import, thing, import_format(import, "nothing gives %s, and %s is a guess", field->key, field->guess));
+  }
+  return field->guess ? field->guess : field->usual;
+}

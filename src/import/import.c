@@ -1,0 +1,105 @@
+/* Runs the steps of an import, and holds the small helpers that they share. */
+#include "import/import.h"
+
+void import_begin(Import *import, const Allocator *allocator) {
+  *import = (Import){0};
+  ct_arena_init(&import->arena, allocator);
+  ct_buffer_init(&import->scratch, allocator);
+}
+
+void import_end(Import *import) {
+  json_decref(import->root);
+  ct_buffer_free(&import->scratch);
+  ct_arena_free(&import->arena);
+}
+
+const char *import_format(Import *import, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  ct_buffer_cut(&import->scratch, 0);
+  ct_write_arguments(&import->scratch, format, arguments);
+  va_end(arguments);
+  return ct_arena_text(&import->arena, ct_buffer_text(&import->scratch), import->scratch.count);
+}
+
+bool import_has_text(const Texts *list, const char *text) {
+  for (uint32_t i = 0; i < list->count; i++) {
+    if (ct_same(list->items[i], text)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool import_has_word(const char *words, const char *word) {
+  Span rest = ct_span(words);
+  for (Span next = ct_next_word(&rest); next.length; next = ct_next_word(&rest)) {
+    if (ct_span_is(next, word)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void import_note(Import *import, Texts *list, const char *text) {
+  if (!import_has_text(list, text)) {
+    (void)PUSH(&import->arena, *list, text);
+  }
+}
+
+const char *import_find_pair(const Pairs *pairs, const char *name) {
+  for (uint32_t i = 0; i < pairs->count; i++) {
+    if (ct_same(pairs->items[i].name, name)) {
+      return pairs->items[i].text;
+    }
+  }
+  return NULL;
+}
+
+void import_add_file(Import *import, Sources *files, const char *name, const char *text, size_t length) {
+  (void)PUSH(&import->arena, *files, ct_source_new(&import->arena, name, text, length));
+}
+
+/* Cards choose their ids before any unit does, so that each gets its plain name. */
+static void build_cards(Import *import) {
+  for (uint32_t i = 0; i < import->cards.count; i++) {
+    ImportedCard *card = import->cards.items[i];
+    card->id = import_claim_id(import, card->title, import_text_at(import, card->spot, "name"), "card", false);
+  }
+  for (uint32_t i = 0; i < import->cards.count; i++) {
+    ImportedCard *card = import->cards.items[i];
+    import_build_card(import, card);
+    import_audit(import, card);
+    if (!card->skipped) {
+      import_list_things(import, card);
+    }
+  }
+  if (!import->things.count && !import->errors.count) {
+    import_note(import, &import->errors, "items.spells: no row makes a card that can be played");
+  }
+}
+
+bool import_run(Import *import, const char *text, size_t length) {
+  if (!import->errors.count) {
+    import_read_gamedata(import, text, length);
+  }
+  if (import->cards.count || !import->errors.count) {
+    build_cards(import);
+  }
+  if (import->errors.count) {
+    return false;
+  }
+  import_notice_stray_entries(import);
+  import_write_tests(import);
+  import_verify(import);
+  if (import->errors.count) {
+    return false;
+  }
+  /* The cards are written once more, now with what the tests found. */
+  import_write_cards(import);
+  Buffer report = {.allocator = import->arena.allocator};
+  import_write_report(&report, import);
+  import_add_file(import, &import->files, "report.txt", report.items, report.count);
+  ct_buffer_free(&report);
+  return true;
+}

@@ -1,0 +1,309 @@
+/* Turns a gamedata.json into the files of an arena pack, in memory.
+ *
+ * Each object of a card becomes a *thing*: one definition in the pack. The overlay's entries for its name, and then the
+ * rows of the table in fields.c, write its figures and mechanics, and mark the keys that they read. Whatever is left
+ * unmarked is reported. All memory comes from one arena, whose allocator must not fail. */
+#ifndef CANTRIP_IMPORT_IMPORT_H
+#define CANTRIP_IMPORT_IMPORT_H
+
+#include <jansson.h>
+
+#include "base/diagnostics.h"
+#include "base/table.h"
+
+typedef VECTOR(const char *) Texts;
+typedef VECTOR(const Source *) Sources;
+
+/* A value in the file, and its JSON path. `json` is NULL if there is none. */
+typedef struct {
+  json_t *json;
+  const char *path;
+} Spot;
+
+/* What an object is made into. One object can have several roles, as a unit and its death blast do. */
+typedef enum {
+  ROLE_CARD = 1 << 0,
+  ROLE_TROOP = 1 << 1,
+  ROLE_BUILDING = 1 << 2,
+  ROLE_BOMB = 1 << 3,    /* A unit without hitpoints. */
+  ROLE_BURST = 1 << 4,   /* A unit's death damage. */
+  ROLE_SHOT = 1 << 5,    /* A projectile that a unit fires, and that carries that unit's damage. */
+  ROLE_MISSILE = 1 << 6, /* A projectile that flies to a point. */
+  ROLE_BLAST = 1 << 7,   /* A projectile that something else places and lands. */
+  ROLE_RAIN = 1 << 8,    /* The waves of a missile. */
+  ROLE_AREA = 1 << 9,
+  ROLE_BUFF = 1 << 10,
+
+  ROLES_UNIT = ROLE_TROOP | ROLE_BUILDING,
+  ROLES_PROJECTILE = ROLE_SHOT | ROLE_MISSILE | ROLE_BLAST | ROLE_RAIN,
+  ROLES_FORCE = ROLE_BOMB | ROLE_BURST | ROLES_PROJECTILE | ROLE_AREA
+} Role;
+
+/* A name, and some rule text. */
+typedef struct {
+  const char *name;
+  const char *text;
+} Pair;
+
+typedef VECTOR(Pair) Pairs;
+
+typedef struct ImportedCard ImportedCard;
+typedef struct Thing Thing;
+
+struct Thing {
+  Role role;
+  Spot spot;
+  Thing *parent;
+  ImportedCard *card; /* The one that it was made for. */
+  const char *file;   /* Where it is written, once a usable card has it. */
+  const char *name;   /* In the file. */
+  const char *title;  /* For players. */
+  const char *id;
+  Pairs figures;
+  Pairs mechanics; /* The text is the arguments. */
+  Pairs supplied;  /* Fields that the overlay gives where the file has none. */
+  Texts doubts;    /* What no passing test sees it do. */
+};
+
+struct ImportedCard {
+  Spot spot;
+  const char *title;
+  const char *id;
+  const char *skipped; /* Why, or NULL. */
+  Texts notes;         /* What is missing or guessed. */
+  Texts marks;         /* The paths of the keys that were read. One that ends in ".*" covers all beneath it. */
+  VECTOR(Thing *) things;
+  Pairs parts; /* The ids of those, by their roles and their paths. */
+};
+
+/* An entry of the overlay: `GROUP NAME, ... { BODY }`. */
+typedef struct {
+  const char *group;
+  Texts names;
+  const char *body;
+  Place place;
+  bool is_matched; /* Or need not be, since it is built in. */
+} OverlayEntry;
+
+typedef struct {
+  const char *key;
+  const char *path; /* Of the first. */
+  int count;
+} UnknownField;
+
+typedef struct {
+  Arena arena;
+  Buffer scratch;
+  json_t *root;
+  Texts errors; /* In the file, or else in the overlay. Any one fails the import. */
+  bool is_overlay_wrong;
+
+  VECTOR(OverlayEntry) entries;
+  Table taken;  /* Names that an id must not have. */
+  Table made;   /* Things, by their name and their text. */
+  Table tested; /* Things, by the names of their tests. */
+  Texts deck;   /* The ids in the arena's default deck. */
+
+  VECTOR(ImportedCard *) cards;
+  VECTOR(Thing *) things;
+  Pairs left_out; /* What is not a playable card: its name, and why. */
+  VECTOR(UnknownField) unknown;
+  Texts notices;
+
+  Sources fixed; /* The pack's files that do not depend on the cards. */
+  Sources files; /* All of them. */
+  int test_count;
+  int failed_count;
+} Import;
+
+/* ---- import.c ---- */
+
+void import_begin(Import *import, const Allocator *allocator);
+void import_end(Import *import);
+
+/* After the arena's files and the overlay's have been added, fills `files`, or else `errors`. */
+bool import_run(Import *import, const char *text, size_t length);
+
+const char *import_format(Import *import, const char *format, ...) PRINTF_LIKE(2);
+
+/* Adds the text, unless the list has it. */
+void import_note(Import *import, Texts *list, const char *text);
+
+bool import_has_word(const char *words, const char *word);
+bool import_has_text(const Texts *list, const char *text);
+
+/* The text of the first pair of that name, or NULL. */
+const char *import_find_pair(const Pairs *pairs, const char *name);
+
+void import_add_file(Import *import, Sources *files, const char *name, const char *text, size_t length);
+
+/* ---- gamedata.c ---- */
+
+/* Decodes the file, and lists its playable rows as cards. */
+void import_read_gamedata(Import *import, const char *text, size_t length);
+
+Spot import_member(Import *import, Spot object, const char *key);
+
+/* Records that the value is missing, or is not what is wanted. */
+void import_reject(Import *import, Spot spot, const char *wanted);
+
+/* The text at a key, fit to be shown, or NULL. */
+const char *import_text_at(Import *import, Spot object, const char *key);
+
+/* ---- fields.c ---- */
+
+typedef enum {
+  MEASURE_NONE, /* Any whole number, or a flag. */
+  MEASURE_OBJECT,
+  MEASURE_LIST,
+  MEASURE_FLAG,
+  MEASURE_COST,
+  MEASURE_COUNT,
+  MEASURE_AMOUNT,
+  MEASURE_HITPOINTS,
+  MEASURE_SPEED,
+  MEASURE_DISTANCE,
+  MEASURE_HUNDREDTHS, /* Of a tile. */
+  MEASURE_TIME,
+  MEASURE_CHANGE,     /* From 100 per cent. */
+  MEASURE_MULTIPLIER, /* The resulting percentage if positive, and otherwise a change. */
+  MEASURE_TARGETS,
+  MEASURE_RARITY
+} Measure;
+
+typedef struct {
+  unsigned roles;    /* Where the rule applies. */
+  const char *key;   /* With a rule: it applies only if this is there, and nothing has read it yet. */
+  Measure measure;   /* Of the key, wherever it stands. */
+  unsigned required; /* The roles that cannot do without it. */
+  const char *rule;  /* Statements, as in an entry of the overlay. */
+  const char *usual; /* What the key's absence means. */
+  const char *guess; /* What stands in for it, at the price of a note. */
+} FieldRow;
+
+extern const FieldRow import_fields[]; /* It ends with a row that has neither key nor rule. */
+
+/* The row that gives the key's measure, or NULL. */
+const FieldRow *import_field(const char *key);
+
+bool import_is_cosmetic(const char *key, bool is_on_card);
+
+/* ---- figures.c ---- */
+
+/* Follows a path of keys from the thing's object, and marks each as read if asked. `parent` leads to its maker's. */
+Spot import_follow(Import *import, const Thing *thing, const char *path, bool marks);
+
+/* What the overlay gives for a missing field, or NULL. The things that are made from one object share these. */
+const char *import_supplied(const Thing *thing, const char *key);
+
+/* The value at the path as rule text, in the pack's units, or NULL. */
+const char *import_figure(Import *import, Thing *thing, const char *path);
+
+/* Rejects a known field if it has the wrong type or range. */
+void import_check_field(Import *import, Spot spot, const char *key);
+
+/* Notes something that the card lacks. */
+void import_lack(Import *import, const Thing *thing, const char *text);
+
+/* ---- template.c ---- */
+
+/* Gives the text for `$NAME`, or for `$NAME(ARGUMENT)`. NULL if there is none. */
+typedef const char *(*Resolver)(Import *import, Thing *thing, const char *name, const char *argument);
+
+/* Fills in each placeholder, and works out each `${ARITHMETIC}`. NULL if one has no value. */
+const char *import_expand(Import *import, Thing *thing, const char *text, Resolver resolve);
+
+/* Whether arithmetic gives other than 0, or two words round `==` are the same. NULL is false. */
+bool import_is_true(const char *text);
+
+/* Splits text at those of the separators that are outside brackets and strings, and trims the parts. */
+Texts import_split(Import *import, const char *text, const char *separators);
+
+/* ---- overlay.c ---- */
+
+/* Takes in a file of entries, or of rules. Of two entries that give one figure, the first that was added wins.
+ * `is_new` says that the built-in overlay has no file of that name. */
+void import_add_overlay(Import *import, const char *name, const char *text, size_t length, bool is_new);
+
+/* Gives notice of each entry in a new file that named nothing. */
+void import_notice_stray_entries(Import *import);
+
+/* The roles that a group of entries applies to. */
+unsigned import_group_roles(const char *group);
+
+/* ---- shared.c ---- */
+
+/* Takes in one of the arena's files, named from the pack's folder, less its cards. */
+void import_add_arena(Import *import, const char *name, const char *text, size_t length);
+
+/* ---- names.c ---- */
+
+void import_reserve_names(Import *import, const Source *source);
+
+/* Makes an id from the first of the texts that has a letter. The suffix is added if the id is taken, or if asked. */
+const char *import_claim_id(Import *import, const char *text, const char *other, const char *suffix, bool has_suffix);
+
+/* "SpearGoblin_Stab" gives "Spear Goblin Stab". */
+const char *import_spaced(Import *import, const char *name);
+
+/* Writes text as a string of the rule language. */
+void import_write_quoted(Buffer *out, const char *text);
+
+/* ---- things.c ---- */
+
+/* The text of one of its figures, or "true" for a mechanic that it has, or NULL. */
+const char *import_trait(const Thing *thing, const char *name);
+
+void import_build_card(Import *import, ImportedCard *card);
+
+/* Makes the thing for `$ROLE(PATH)`. Gives its id, or NULL if there is none or it would do nothing. */
+const char *import_build_part(Import *import, Thing *parent, const char *role, const char *path);
+
+/* ---- statements.c ---- */
+
+/* Applies all the statements or, if one of them does not hold, none. Then `failed` is the one that wanted a
+ * missing field, if that was the cause. */
+bool import_apply(Import *import, Thing *thing, const char *statements, const char **failed);
+
+/* What is wrong with a statement's form, or NULL. */
+const char *import_statement_problem(Import *import, const char *statement);
+
+/* ---- audit.c ---- */
+
+/* Notes each key of the card that was neither read nor cosmetic. */
+void import_audit(Import *import, ImportedCard *card);
+
+/* ---- write.c ---- */
+
+const char *import_kind_of(const Thing *thing);
+
+/* Adds a usable card's things to the pack's, unless an earlier card has them. */
+void import_list_things(Import *import, const ImportedCard *card);
+
+typedef void (*ThingWriter)(Import *import, Buffer *out, Thing *thing);
+
+/* Adds a file in the folder for the troops, one for the buildings and one for the spells, each with their things. */
+void import_write_files(Import *import, Sources *files, const char *folder, const char *purpose, ThingWriter write);
+
+/* Writes what stands in a definition's braces after its name. */
+void import_write_members(Buffer *out, const Thing *thing);
+
+/* Makes `files` the fixed files, the default deck, and the cards with their notes so far. */
+void import_write_cards(Import *import);
+
+/* ---- trials.c ---- */
+
+/* Adds the tests to the fixed files. A mechanic that gets none is a doubt. */
+void import_write_tests(Import *import);
+
+/* ---- verify.c ---- */
+
+/* Loads the files and runs their tests. Notes on each card what was not seen to work. */
+void import_verify(Import *import);
+
+/* ---- report.c ---- */
+
+void import_write_report(Buffer *out, const Import *import);
+void import_write_json_report(Buffer *out, const Import *import);
+
+#endif

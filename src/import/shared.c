@@ -1,0 +1,76 @@
+/* Copies the arena's rules into the new pack: its match and all its mechanics, but not its cards or its tests. */
+#include "import/import.h"
+#include "lang/lexer.h"
+
+/* A declaration, with the comment above it and the blank lines below. */
+typedef struct {
+  Span word;
+  Span name;
+  uint32_t start;
+  uint32_t end;
+} Passage;
+
+static uint32_t start_of_comment(const char *text, uint32_t offset) {
+  while (offset > 0) {
+    uint32_t line = offset - 1;
+    while (line > 0 && text[line - 1] != '\n') {
+      line--;
+    }
+    if (text[line] != '/') {
+      break;
+    }
+    offset = line;
+  }
+  return offset;
+}
+
+/* The shipped rules start each declaration at the left margin, and indent all else. */
+static bool next_passage(const Source *source, Lexer *lexer, Passage *passage) {
+  Token token = ct_lex(lexer);
+  *passage = (Passage){token.text, ct_lex(lexer).text, start_of_comment(source->text, token.place.offset), 0};
+  for (Lexer ahead = *lexer; token.kind != TOKEN_END; *lexer = ahead) {
+    Token next = ct_lex(&ahead);
+    if (next.kind == TOKEN_END || (next.kind == TOKEN_NAME && source->text[next.place.offset - 1] == '\n')) {
+      passage->end = next.kind == TOKEN_END ? source->length : start_of_comment(source->text, next.place.offset);
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool is_part_of_a_card(Import *import, const Passage *passage) {
+  return import_has_word("card spell troop building force buff test",
+                         ct_arena_text(&import->arena, passage->word.start, passage->word.length));
+}
+
+static void read_default_deck(Import *import, const Source *source, const Passage *passage) {
+  const char *list = strchr(source->text + passage->start, '[') + 1;
+  import->deck = import_split(import, ct_arena_text(&import->arena, list, strcspn(list, "]")), ",");
+}
+
+void import_add_arena(Import *import, const char *name, const char *text, size_t length) {
+  bool has_cards = strncmp(name, "cards/", strlen("cards/")) == 0;
+  if (!has_cards && strchr(name, '/')) {
+    return;
+  }
+  const Source *source = ct_source_new(&import->arena, name, text, length);
+  Buffer kept = {.allocator = import->arena.allocator};
+  Lexer lexer = {{source, 0, 1}};
+  Passage passage;
+  int count = 0;
+  for (bool is_first = true; next_passage(source, &lexer, &passage); is_first = false) {
+    ct_write_bytes(&kept, source->text, is_first ? passage.start : 0);
+    if (ct_span_is(passage.name, "default_deck")) {
+      read_default_deck(import, source, &passage);
+    } else if (!has_cards || !is_part_of_a_card(import, &passage)) {
+      ct_write_bytes(&kept, source->text + passage.start, passage.end - passage.start);
+      count++;
+    }
+  }
+  if (count > 0) {
+    const char *path = has_cards ? import_format(import, "mechanics/%s", name + strlen("cards/")) : name;
+    import_add_file(import, &import->fixed, path, kept.items, kept.count - (kept.items[kept.count - 2] == '\n'));
+    import_reserve_names(import, import->fixed.items[import->fixed.count - 1]);
+  }
+  ct_buffer_free(&kept);
+}

@@ -1,0 +1,146 @@
+/* Makes a card's objects into things: applies the overlay and the table to each, and names it. */
+#include "import/import.h"
+
+enum { MAX_NESTING = 8 };
+
+/* What `$WORD(PATH)` makes, and how its id ends. */
+static const struct {
+  const char *word;
+  Role role;
+  const char *suffix;
+} PARTS[] = {
+    {"unit", ROLE_TROOP, "unit"}, {"bomb", ROLE_BOMB, "bomb"},          {"burst", ROLE_BURST, "burst"},
+    {"shot", ROLE_SHOT, "shot"},  {"missile", ROLE_MISSILE, "missile"}, {"blast", ROLE_BLAST, "blast"},
+    {"rain", ROLE_RAIN, "rain"},  {"area", ROLE_AREA, "area"},          {"buff", ROLE_BUFF, "buff"},
+};
+
+const char *import_trait(const Thing *thing, const char *name) {
+  const char *figure = import_find_pair(&thing->figures, name);
+  return figure || !import_find_pair(&thing->mechanics, name) ? figure : "true";
+}
+
+static bool names(const OverlayEntry *entry, const Thing *thing) {
+  return import_group_roles(entry->group) & thing->role &&
+         (import_has_text(&entry->names, thing->name) || import_has_text(&entry->names, "*"));
+}
+
+static void apply_overlay(Import *import, Thing *thing) {
+  for (uint32_t i = 0; i < import->entries.count; i++) {
+    OverlayEntry *entry = &import->entries.items[i];
+    const char *failed = NULL;
+    entry->is_matched |= names(entry, thing);
+    if (names(entry, thing) && !import_apply(import, thing, entry->body, &failed) && failed) {
+      import_lack(import, thing,
+                  import_format(import, "the entry at %s:%u is left out, since the file has too little for '%s'",
+                                entry->place.source->name, (unsigned)entry->place.line, failed));
+    }
+  }
+}
+
+static bool is_unread(Import *import, Thing *thing, const char *key) {
+  Spot spot = import_follow(import, thing, key, false);
+  return (spot.json || import_supplied(thing, key)) && !import_has_text(&thing->card->marks, spot.path);
+}
+
+static void apply_table(Import *import, Thing *thing) {
+  for (const FieldRow *row = import_fields; row->key || row->rule; row++) {
+    const char *failed = NULL;
+    if (row->required & thing->role && !json_object_get(thing->spot.json, row->key) &&
+        !import_find_pair(&thing->supplied, row->key) && !thing->card->skipped) {
+      import_reject(import, import_member(import, thing->spot, row->key), "a whole number");
+    }
+    if (row->rule && row->roles & thing->role && (!row->key || is_unread(import, thing, row->key))) {
+      import_apply(import, thing, row->rule, &failed);
+    }
+  }
+}
+
+/* Whether it does more than travel and wait. */
+static bool does_something(const Thing *thing) {
+  for (uint32_t i = 0; i < thing->mechanics.count; i++) {
+    if (!import_has_word("homing lobbed fused pulses spares_towers starts_late", thing->mechanics.items[i].name)) {
+      return true;
+    }
+  }
+  return thing->role & ROLES_UNIT || (thing->role == ROLE_BUFF && thing->figures.count > 0);
+}
+
+/* The only unit of a card has the card's name, and a force has that of whatever makes it. */
+static const char *title_for(Import *import, const Thing *thing) {
+  const Thing *parent = thing->parent;
+  const json_t *size = json_object_get(parent->spot.json, "summonNumber");
+  bool is_alone = parent->role == ROLE_CARD && json_number_value(size) <= 1 &&
+                  !json_object_get(parent->spot.json, "summonCharacterSecondData");
+  return is_alone || thing->role & ROLES_FORCE ? parent->title : import_spaced(import, thing->name);
+}
+
+static Thing *new_thing(Import *import, Thing *parent, Role role, Spot spot) {
+  Thing *thing = ct_arena_allocate(&import->arena, sizeof *thing);
+  const char *name = import_text_at(import, spot, "name");
+  bool is_building = role == ROLE_TROOP && json_number_value(json_object_get(spot.json, "speed")) == 0 &&
+                     !json_is_string(json_object_get(spot.json, "speed"));
+  *thing = (Thing){.role = is_building ? ROLE_BUILDING : role, .spot = spot, .parent = parent, .card = parent->card};
+  thing->name = name && *name ? name : parent->name;
+  thing->title = title_for(import, thing);
+  return thing;
+}
+
+/* Objects are copied wherever they are used. Copies that come out the same share one definition. */
+static Thing *settle(Import *import, Thing *thing, const char *suffix) {
+  Buffer text = {.allocator = import->arena.allocator};
+  ct_write_format(&text, "%d %s\n", (int)thing->role, thing->name);
+  import_write_members(&text, thing);
+  Thing *twin = ct_table_get(&import->made, 0, (Span){text.items, text.count});
+  if (!twin) {
+    thing->id = import_claim_id(import, thing->title, thing->name, suffix, thing->role & ROLES_FORCE);
+    ct_table_set(&import->made, &import->arena, 0, ct_arena_text(&import->arena, text.items, text.count), thing);
+  }
+  ct_buffer_free(&text);
+  return twin ? twin : thing;
+}
+
+const char *import_build_part(Import *import, Thing *parent, const char *role, const char *path) {
+  size_t part = 0;
+  int depth = 0;
+  while (part < COUNT_OF(PARTS) && !ct_same(PARTS[part].word, role)) {
+    part++;
+  }
+  for (const Thing *maker = parent->parent; maker; maker = maker->parent) {
+    depth++;
+  }
+  Spot spot = import_follow(import, parent, path, true);
+  if (part == COUNT_OF(PARTS) || depth >= MAX_NESTING || !json_is_object(spot.json)) {
+    return NULL;
+  }
+  /* Its fields are marked as read by now, so a second making would come out empty. */
+  const char *key = import_format(import, "%s %s", role, spot.path);
+  if (import_find_pair(&parent->card->parts, key)) {
+    return import_find_pair(&parent->card->parts, key);
+  }
+  Thing *thing = new_thing(import, parent, PARTS[part].role, spot);
+  uint32_t place = parent->card->things.count;
+  (void)PUSH(&import->arena, parent->card->things, thing);
+  apply_overlay(import, thing);
+  apply_table(import, thing);
+  if (!does_something(thing)) {
+    return NULL;
+  }
+  thing = parent->card->things.items[place] = settle(import, thing, PARTS[part].suffix);
+  (void)PUSH(&import->arena, parent->card->parts, ((Pair){key, thing->id}));
+  return thing->id;
+}
+
+void import_build_card(Import *import, ImportedCard *card) {
+  Thing *thing = ct_arena_allocate(&import->arena, sizeof *thing);
+  const char *name = import_text_at(import, card->spot, "name");
+  *thing = (Thing){.role = ROLE_CARD, .spot = card->spot, .card = card, .title = card->title, .id = card->id};
+  thing->name = name ? name : "";
+  (void)PUSH(&import->arena, card->things, thing);
+  apply_overlay(import, thing);
+  if (!card->skipped) {
+    apply_table(import, thing);
+  }
+  if (!card->skipped && !does_something(thing)) {
+    card->skipped = "its row holds no unit, projectile or area that the importer can make work";
+  }
+}

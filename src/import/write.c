@@ -1,0 +1,198 @@
+/* Writes the cards as rule text, laid out as the arena's own are. */
+#include "import/import.h"
+
+enum { LINE_WIDTH = 120, DECK_SIZE = 8 };
+
+/* The order of the figures. A value that the kind has anyway is left out. */
+static const struct {
+  const char *name;
+  const char *usual;
+  bool starts_line; /* In a unit. */
+} FIGURES[] = {
+    {"cost", "", false},
+    {"rarity", "common", false},
+    {"placing", "", false},
+    {"footprint", "1", false},
+    {"hitpoints", "", true},
+    {"radius", "0.5tiles", false},
+    {"mass", "", false},
+    {"speed", "", false},
+    {"layer", "", false},
+    {"deploy_time", "1s", false},
+    {"hits", "air_and_ground", true},
+    {"damage", "0", false},
+    {"range", "", false},
+    {"sight", "5.5tiles", false},
+    {"period", "", false},
+    {"load_time", "0", false},
+};
+
+/* How a thing gets about comes first, then how it reaches others, and then the rest. */
+static const char *const LEADING[] = {
+    "targets",
+    "walks flies leaps hovers homing lobbed fused pulses",
+    "summons melee cleaves whirls shoots attacks direct splashes blesses",
+};
+
+const char *import_kind_of(const Thing *thing) {
+  const char *kind = import_find_pair(&thing->figures, "kind");
+  if (kind || thing->role == ROLE_CARD) {
+    return kind ? kind : "card";
+  }
+  if (thing->role & ROLES_UNIT) {
+    return thing->role == ROLE_TROOP ? "troop" : "building";
+  }
+  return thing->role == ROLE_BUFF ? "buff" : "force";
+}
+
+static size_t column_of(const Buffer *out) {
+  const char *line = strrchr(ct_buffer_text(out), '\n');
+  return line ? strlen(line + 1) : out->count;
+}
+
+static void write_figure(Buffer *out, const char *name, const char *value, bool *starts_line) {
+  *starts_line |= column_of(out) + strlen(name) + strlen(value) + 3 > LINE_WIDTH;
+  ct_write_format(out, "%s%s %s", *starts_line ? "\n  " : "; ", name, value);
+  *starts_line = false;
+}
+
+static void write_figures(Buffer *out, const Thing *thing) {
+  bool starts_line = thing->role == ROLE_BUFF;
+  for (size_t i = 0; i < COUNT_OF(FIGURES); i++) {
+    const char *value = import_find_pair(&thing->figures, FIGURES[i].name);
+    starts_line |= FIGURES[i].starts_line && thing->role & ROLES_UNIT;
+    if (value && !ct_same(value, FIGURES[i].usual)) {
+      write_figure(out, FIGURES[i].name, value, &starts_line);
+    }
+  }
+  for (uint32_t i = 0; i < thing->figures.count; i++) {
+    const Pair *figure = &thing->figures.items[i];
+    bool is_written = ct_same(figure->name, "kind");
+    for (size_t j = 0; j < COUNT_OF(FIGURES); j++) {
+      is_written |= ct_same(FIGURES[j].name, figure->name);
+    }
+    if (!is_written) {
+      write_figure(out, figure->name, figure->text, &starts_line);
+    }
+  }
+}
+
+static size_t rank_of(const char *mechanic) {
+  size_t rank = 0;
+  while (rank < COUNT_OF(LEADING) && !import_has_word(LEADING[rank], mechanic)) {
+    rank++;
+  }
+  return rank;
+}
+
+void import_write_members(Buffer *out, const Thing *thing) {
+  bool is_first = true;
+  write_figures(out, thing);
+  for (size_t rank = 0; rank <= COUNT_OF(LEADING); rank++) {
+    for (uint32_t i = 0; i < thing->mechanics.count; i++) {
+      const Pair *mechanic = &thing->mechanics.items[i];
+      if (rank_of(mechanic->name) == rank) {
+        is_first |= column_of(out) + strlen(mechanic->name) + strlen(mechanic->text) + 4 > LINE_WIDTH;
+        ct_write_format(out, "%s%s", is_first ? "\n  with " : ", ", mechanic->name);
+        ct_write_format(out, *mechanic->text ? "(%s)" : "%s", mechanic->text);
+        is_first = false;
+      }
+    }
+  }
+}
+
+static void write_notes(Buffer *out, const ImportedCard *card) {
+  ct_write(out, card->notes.count ? "// Approximate:" : "");
+  for (uint32_t i = 0; i < card->notes.count; i++) {
+    Span rest = ct_span(card->notes.items[i]);
+    ct_write(out, "\n// -");
+    for (Span word = ct_next_word(&rest); word.length; word = ct_next_word(&rest)) {
+      ct_write(out, column_of(out) + word.length >= LINE_WIDTH ? "\n//   " : " ");
+      ct_write_printable(out, word.start, word.length);
+    }
+  }
+  ct_write(out, card->notes.count ? "\n" : "");
+}
+
+static void write_thing(Import *import, Buffer *out, Thing *thing) {
+  ct_write_char(out, '\n');
+  if (thing->role == ROLE_CARD) {
+    write_notes(out, thing->card);
+  }
+  ct_write_format(out, "%s %s {", import_kind_of(thing), thing->id);
+  if (thing->role != ROLE_BUFF) {
+    ct_write(out, "\n  name ");
+    import_write_quoted(out, thing->title);
+  }
+  import_write_members(out, thing);
+  ct_write(out, "\n}\n");
+}
+
+static const char *file_of(const ImportedCard *card) {
+  if (ct_same(import_kind_of(card->things.items[0]), "spell")) {
+    return "spells";
+  }
+  return import_find_pair(&card->things.items[0]->figures, "footprint") ? "buildings" : "troops";
+}
+
+void import_list_things(Import *import, const ImportedCard *card) {
+  for (uint32_t i = 0; i < card->things.count; i++) {
+    Thing *thing = card->things.items[i];
+    if (!thing->file) {
+      thing->file = file_of(card);
+      (void)PUSH(&import->arena, import->things, thing);
+    }
+  }
+}
+
+void import_write_files(Import *import, Sources *files, const char *folder, const char *purpose, ThingWriter write) {
+  static const char *const names[] = {"troops", "buildings", "spells"};
+  for (size_t i = 0; i < COUNT_OF(names); i++) {
+    Buffer out = {.allocator = import->arena.allocator};
+    ct_write_format(&out, "// The imported %s%s\n", names[i], purpose);
+    uint32_t heading = out.count;
+    for (uint32_t j = 0; j < import->things.count; j++) {
+      if (ct_same(import->things.items[j]->file, names[i])) {
+        write(import, &out, import->things.items[j]);
+      }
+    }
+    if (out.count > heading) {
+      import_add_file(import, files, import_format(import, "%s/%s.rules", folder, names[i]), out.items, out.count);
+    }
+    ct_buffer_free(&out);
+  }
+}
+
+/* The arena's own deck as far as the file has its cards, and then the file's first, with one champion at most. */
+static void write_deck(Import *import) {
+  Buffer out = {.allocator = import->arena.allocator};
+  int count = 0;
+  bool has_champion = false;
+  ct_write(&out, "// The deck of a player for whom no option names one.\n\nconst default_deck = [");
+  for (uint32_t wanted = 0; wanted <= import->deck.count; wanted++) {
+    for (uint32_t i = 0; i < import->cards.count && count < DECK_SIZE; i++) {
+      const ImportedCard *card = import->cards.items[i];
+      bool is_due = wanted < import->deck.count ? ct_same(card->id, import->deck.items[wanted])
+                                                : !import_has_text(&import->deck, card->id);
+      const char *rarity = import_find_pair(&card->things.items[0]->figures, "rarity");
+      bool is_champion = rarity && ct_same(rarity, "champion");
+      if (is_due && !card->skipped && !(is_champion && has_champion)) {
+        ct_write_format(&out, "%s%s", count++ ? ", " : "", card->id);
+        has_champion |= is_champion;
+      }
+    }
+  }
+  ct_write(&out, "]\n");
+  import_add_file(import, &import->files, "cards/deck.rules", out.items, out.count);
+  ct_buffer_free(&out);
+  if (count < DECK_SIZE) {
+    import_note(import, &import->notices, "there are too few cards for a deck of eight, so no match can start");
+  }
+}
+
+void import_write_cards(Import *import) {
+  INHERIT(import->files, import->fixed);
+  write_deck(import);
+  import_write_files(import, &import->files, "cards",
+                     ", with all that they bring. Hitpoints and damage are those of level 1.", write_thing);
+}
