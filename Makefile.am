@@ -144,9 +144,34 @@ libengine_la_SOURCES = \
   src/engine/unseen.h \
   src/engine/view.c \
   src/engine/vm.c \
+  src/journal/account.c \
+  src/journal/answer.c \
+  src/journal/answer.h \
+  src/journal/blame.c \
+  src/journal/branch.c \
+  src/journal/breaks.c \
+  src/journal/debugger.c \
+  src/journal/debugger.h \
+  src/journal/dossier.c \
+  src/journal/dossier.h \
+  src/journal/expression.c \
+  src/journal/impact.c \
+  src/journal/impact.h \
+  src/journal/inquiry.c \
+  src/journal/inquiry.h \
   src/journal/journal.h \
+  src/journal/origins.c \
+  src/journal/queue.c \
+  src/journal/quote.c \
+  src/journal/quote.h \
+  src/journal/readings.c \
   src/journal/record.c \
   src/journal/replay.c \
+  src/journal/seek.c \
+  src/journal/timeline.c \
+  src/journal/travel.c \
+  src/journal/why.c \
+  src/journal/why_not.c \
   src/scenario/hidden.c \
   src/scenario/passage.c \
   src/scenario/passage.h \

@@ -2,32 +2,6 @@
 #include "harness.h"
 #include "load.h"
 
-typedef struct {
-  size_t held;
-  size_t most;
-} Meter;
-
-/* Each block is preceded by its size. */
-typedef union {
-  size_t size;
-  max_align_t alignment;
-} Header;
-
-static void *allocate(void *user, void *block, size_t size) {
-  Meter *meter = user;
-  Header *header = block ? (Header *)block - 1 : NULL;
-  meter->held += size - (header ? header->size : 0);
-  meter->most = meter->held > meter->most ? meter->held : meter->most;
-  if (size == 0) {
-    free(header);
-    return NULL;
-  }
-  header = realloc(header, sizeof *header + size);
-  require(header, "out of memory");
-  header->size = size;
-  return header + 1;
-}
-
 int main(int count, char **arguments) {
   require(count >= 3, "usage: compile LOADS FILE...");
   long loads = read_count(arguments[1]);
@@ -35,7 +9,7 @@ int main(int count, char **arguments) {
 
   double start = cpu_seconds();
   for (long i = 0; i < loads; i++) {
-    cantrip_pack_free(load_pack_with(arguments + 2, allocate, &meter));
+    cantrip_pack_free(load_pack_with(arguments + 2, allocate_metered, &meter));
   }
   double seconds = cpu_seconds() - start;
 

@@ -57,3 +57,24 @@ void play_at_random(cantrip_match *match, uint64_t *random) {
   *random = *random * 6364136223846793005U + 1442695040888963407U;
   require_sound(match, cantrip_match_choose(match, (int)((*random >> 32) * (uint64_t)moves >> 32)));
 }
+
+/* Each block is preceded by its size. */
+typedef union {
+  size_t size;
+  max_align_t alignment;
+} Header;
+
+void *allocate_metered(void *user, void *block, size_t size) {
+  Meter *meter = user;
+  Header *header = block ? (Header *)block - 1 : NULL;
+  meter->held += size - (header ? header->size : 0);
+  meter->most = meter->held > meter->most ? meter->held : meter->most;
+  if (size == 0) {
+    free(header);
+    return NULL;
+  }
+  header = realloc(header, sizeof *header + size);
+  require(header, "out of memory");
+  header->size = size;
+  return header + 1;
+}

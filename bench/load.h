@@ -4,6 +4,14 @@
 
 #include <cantrip.h>
 
+typedef struct {
+  size_t held;
+  size_t most;
+} Meter;
+
+/* An allocator whose user is a meter. */
+void *allocate_metered(void *user, void *block, size_t size);
+
 /* The paths end with NULL. */
 cantrip_pack *load_pack(char **paths);
 cantrip_pack *load_pack_with(char **paths, cantrip_allocator allocator, void *user);

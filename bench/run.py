@@ -248,6 +248,16 @@ def report_games(games, sides):
         print(f"{pack}: {rate} games a second; {games[pack].figures[1]:.0f} of {games[pack].size:,} were cut short")
 
 
+def report_step_back(programs):
+    """The program takes its own ratios, and is too long to run in every round."""
+    files = [*files_of("arena"), HERE / "crowd.rules"]
+    benchmark = Benchmark(lambda _: [programs / "step_back", 1_000_000, *files])
+    whole = benchmark.run()
+    mean, most, memory = benchmark.figures
+    print(f"a step back in a million events: {figure(100 * mean / whole)}% of a whole replay on average, and at most "
+          f"{figure(100 * most / whole)}% (target: 2%), in {figure(memory / 2**20)} MiB")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder that holds the built benchmark programs")
@@ -263,6 +273,7 @@ def main():
         run_rounds([*games.values(), *(benchmark for pair in sides.values() for benchmark in pair)], arguments.rounds)
     report_workload(sides)
     report_games(games, sides)
+    report_step_back(programs)
     print(f"\nRates are medians per CPU second. Ratios are taken within each of {arguments.rounds} rounds:")
     print(f"median (lowest to highest). One unit is the time of one plain cycle of W in {UNIT}.")
 

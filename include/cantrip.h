@@ -63,6 +63,7 @@ typedef struct cantrip_match cantrip_match;
 typedef struct cantrip_command cantrip_command;
 typedef struct cantrip_event cantrip_event;
 typedef struct cantrip_replay cantrip_replay;
+typedef struct cantrip_debugger cantrip_debugger;
 typedef struct cantrip_explorer cantrip_explorer;
 
 /* Works as realloc does, and frees the block when size is 0. NULL in its place selects the C library's. */
@@ -236,6 +237,29 @@ CANTRIP_API cantrip_status cantrip_replay_outcome(const cantrip_replay *replay);
 
 /* The line and the cause of a failure. After CANTRIP_END it is empty, unless the journal was cut off in mid-line. */
 CANTRIP_API const char *cantrip_replay_message(const cantrip_replay *replay);
+
+/* ---- Debugging. doc/debugging.md lists the requests and their answers. ---- */
+
+CANTRIP_API cantrip_debugger *cantrip_debugger_new(cantrip_allocator allocator, void *user);
+CANTRIP_API void cantrip_debugger_free(cantrip_debugger *debugger);
+
+/* Verifies a whole journal, and stands at the end of its start. Fails as a replay does. */
+CANTRIP_API cantrip_status cantrip_debugger_open(cantrip_debugger *debugger, const char *name, const char *text,
+                                                 size_t length);
+
+/* Answers a request, such as "goto event 31", "why", "why not tremor.block", "account p1.stamina" or "view p2".
+ * CANTRIP_REFUSED means that it cannot be answered, and that nothing has changed. */
+CANTRIP_API cantrip_status cantrip_debugger_ask(cantrip_debugger *debugger, const char *request, cantrip_format format,
+                                                const char **answer);
+
+/* Why the last call failed. After a journal has been opened it is empty, unless that was cut off in mid-line. */
+CANTRIP_API const char *cantrip_debugger_message(const cantrip_debugger *debugger);
+
+/* Plays a journal's commands under this pack, and reports on the first event that differs. Returns CANTRIP_OK if none
+ * does, CANTRIP_FAILED if one does, and CANTRIP_INVALID, with the cause as text, if the journal is damaged. The report
+ * shares the buffer of cantrip_pack_report. */
+CANTRIP_API cantrip_status cantrip_pack_impact(cantrip_pack *pack, const char *name, const char *journal, size_t length,
+                                               cantrip_format format, const char **report);
 
 /* ---- Exploring ---- */
 

@@ -93,7 +93,7 @@ static bool continues_character(char byte) {
   return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
-static uint32_t characters_between(const Source *source, uint32_t start, uint32_t end) {
+uint32_t ct_characters_between(const Source *source, uint32_t start, uint32_t end) {
   uint32_t count = 0;
   for (uint32_t i = start; i < end; i++) {
     count += !continues_character(source->text[i]);
@@ -101,13 +101,13 @@ static uint32_t characters_between(const Source *source, uint32_t start, uint32_
   return count;
 }
 
-static uint32_t column_of(Place place) {
-  return place.source ? characters_between(place.source, line_start(place), place.offset) + 1 : 0;
+uint32_t ct_column_of(Place place) {
+  return place.source ? ct_characters_between(place.source, line_start(place), place.offset) + 1 : 0;
 }
 
 void ct_write_place(Buffer *out, Place place) {
   if (place.source) {
-    ct_write_format(out, "%s:%u:%u", place.source->name, (unsigned)place.line, (unsigned)column_of(place));
+    ct_write_format(out, "%s:%u:%u", place.source->name, (unsigned)place.line, (unsigned)ct_column_of(place));
   } else {
     ct_write(out, "cantrip");
   }
@@ -128,7 +128,7 @@ void ct_write_excerpt(Buffer *out, Place place) {
   }
   ct_write_format(out, "\n%5u | ", (unsigned)place.line);
   ct_write_printable(out, text + start, end - start);
-  ct_write_format(out, "\n      | %*s^", (int)characters_between(place.source, start, place.offset), "");
+  ct_write_format(out, "\n      | %*s^", (int)ct_characters_between(place.source, start, place.offset), "");
 }
 
 static void write_json_list(Buffer *out, const Diagnostics *diagnostics, const char *key, bool errors) {
@@ -139,7 +139,7 @@ static void write_json_list(Buffer *out, const Diagnostics *diagnostics, const c
       ct_json_open(out, NULL, '{');
       ct_json_text(out, "file", diagnostic->place.source ? diagnostic->place.source->name : "");
       ct_json_integer(out, "line", diagnostic->place.line);
-      ct_json_integer(out, "column", column_of(diagnostic->place));
+      ct_json_integer(out, "column", ct_column_of(diagnostic->place));
       ct_json_text(out, "message", diagnostic->message);
       ct_write_char(out, '}');
     }

@@ -45,6 +45,10 @@ void ct_warning(Diagnostics *diagnostics, Place place, const char *format, ...) 
 void ct_error_unknown(Diagnostics *diagnostics, Place place, const char *what, const Suggestion *suggestion);
 void ct_write_unknown(Buffer *out, const char *what, const Suggestion *suggestion);
 
+/* Columns count characters, from 1. */
+uint32_t ct_column_of(Place place);
+uint32_t ct_characters_between(const Source *source, uint32_t start, uint32_t end);
+
 /* Writes "file:line:column". */
 void ct_write_place(Buffer *out, Place place);
 

@@ -90,6 +90,17 @@ bool ct_parse_integer(Span word, int64_t *value) {
   return true;
 }
 
+bool ct_parse_range(Span word, int64_t *first, int64_t *last) {
+  const char *dots = word.length ? memchr(word.start, '.', word.length) : NULL;
+  Span low = {word.start, dots ? (size_t)(dots - word.start) : word.length};
+  if (!word.length || (dots && (low.length + 2 > word.length || dots[1] != '.'))) {
+    return false;
+  }
+  Span high = dots ? (Span){dots + 2, word.length - low.length - 2} : low;
+  return (!low.length || ct_parse_integer(low, first)) && (!high.length || ct_parse_integer(high, last)) &&
+         *first >= 0 && *first <= *last;
+}
+
 bool ct_parse_seat(Span word, uint64_t *seat) {
   return word.length > 1 && word.start[0] == 'p' && ct_parse_unsigned((Span){word.start + 1, word.length - 1}, seat);
 }

@@ -43,6 +43,9 @@ size_t ct_normalise_text(char *to, const char *from, size_t length);
 bool ct_parse_unsigned(Span word, uint64_t *value);
 bool ct_parse_integer(Span word, int64_t *value);
 
+/* Reads N, or A..B with either end left out, where the numbers are 0 or more. A missing end stays as it is. */
+bool ct_parse_range(Span word, int64_t *first, int64_t *last);
+
 /* Reads the name of a seat, such as p2. */
 bool ct_parse_seat(Span word, uint64_t *seat);
 

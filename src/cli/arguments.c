@@ -49,6 +49,11 @@ static ExitStatus read_flag(Call *call, int count, char **words, int *at) {
 }
 
 static ExitStatus read_operand(Call *call, const char *word) {
+  static const Flag more = {MORE_OPERANDS, "OPERAND", ""};
+  if (call->operand && strstr(call->verb->operand, MORE_OPERANDS)) {
+    call->arguments[call->count++] = (Argument){&more, word};
+    return EXIT_OK;
+  }
   if (call->operand && !call->second_operand && strchr(call->verb->operand, ' ')) {
     call->second_operand = word;
     return EXIT_OK;

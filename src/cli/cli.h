@@ -64,6 +64,9 @@ struct Call {
 /* Reads the words after the verb. The caller frees call->arguments, whatever the result. */
 ExitStatus cli_parse(Call *call, const Verb *verb, int count, char **words);
 
+/* A verb whose operand ends in "..." takes more after its first. They are the values of this flag. */
+#define MORE_OPERANDS "..."
+
 /* The flag's last value ("" for a flag that takes none), or NULL if it was not given. */
 const char *cli_value(const Call *call, const char *name);
 bool cli_has(const Call *call, const char *name);
@@ -82,6 +85,9 @@ extern const Verb cli_test;
 extern const Verb cli_play;
 extern const Verb cli_simulate;
 extern const Verb cli_replay;
+extern const Verb cli_why;
+extern const Verb cli_debug;
+extern const Verb cli_impact;
 extern const Verb cli_explore;
 extern const Verb cli_import;
 
@@ -106,6 +112,10 @@ typedef VECTOR(char *) Names;
 /* Lists a folder in order, less its hidden files and editors' copies. Returns libuv's error, or 0. */
 int cli_list_folder(const char *folder, Names *names);
 void cli_free_names(Names *names);
+
+/* Visits each file in the folder, or below it, that has the suffix, in the order of their paths. There must be one. */
+ExitStatus cli_each_file(const char *folder, const char *suffix, ExitStatus (*visit)(void *user, const char *path),
+                         void *user);
 
 /* ---- settings.c ---- */
 
@@ -142,6 +152,9 @@ PathKind cli_path_kind(const char *path);
 
 /* Appends a file's bytes to the buffer. */
 ExitStatus cli_read_file(const char *path, Buffer *text);
+
+/* Says why a journal did not open. A damaged one is a replay that fails, and any other file is a wrong call. */
+ExitStatus cli_fail_on_journal(const Buffer *text, const char *message);
 
 /* Writes beside the file and then renames, so that the path holds either the old text or all of the new. With
  * `is_durable` that is true after a power cut too, at the price of waiting for the disk. */

@@ -57,6 +57,11 @@ ExitStatus cli_read_file(const char *path, Buffer *text) {
   return EXIT_OK;
 }
 
+ExitStatus cli_fail_on_journal(const Buffer *text, const char *message) {
+  cli_print_lines(stderr, "", message);
+  return text->items && strstr(text->items, "cantrip journal") ? EXIT_FAILED : EXIT_USAGE;
+}
+
 /* Writes the text and closes the file. Returns the first error. */
 static int write_all(uv_file file, Span text, bool is_durable) {
   uv_fs_t request;

@@ -48,9 +48,9 @@ static char *join(const char *folder, const char *name) {
   return cli_format("%.*s/%s", (int)length, folder, name);
 }
 
-static bool is_rules_file(const char *name) {
+static bool has_suffix(const char *name, const char *suffix) {
   size_t length = strlen(name);
-  return length > strlen(SUFFIX) && ct_same(name + length - strlen(SUFFIX), SUFFIX);
+  return length > strlen(suffix) && ct_same(name + length - strlen(suffix), suffix);
 }
 
 /* ---- Built-in files ---- */
@@ -129,7 +129,7 @@ static bool begin_visit(Visit *visit, const char *folder) {
   return !other;
 }
 
-static ExitStatus find_rules(const char *folder, const Visit *parent, Names *paths) {
+static ExitStatus find_files(const char *folder, const char *suffix, const Visit *parent, Names *paths) {
   Visit visit = {.parent = parent};
   Names names = {0};
   int error = begin_visit(&visit, folder) ? cli_list_folder(folder, &names) : 0;
@@ -137,8 +137,9 @@ static ExitStatus find_rules(const char *folder, const Visit *parent, Names *pat
   for (uint32_t i = 0; status == EXIT_OK && i < names.count; i++) {
     char *path = join(folder, names.items[i]);
     if (cli_path_kind(path) == PATH_FOLDER) {
-      status = !parent && ct_same(names.items[i], "mods") ? EXIT_OK : find_rules(path, &visit, paths);
-    } else if (is_rules_file(names.items[i])) {
+      bool holds_mods = !parent && ct_same(suffix, SUFFIX) && ct_same(names.items[i], "mods");
+      status = holds_mods ? EXIT_OK : find_files(path, suffix, &visit, paths);
+    } else if (has_suffix(names.items[i], suffix)) {
       add_name(paths, cli_format("%s", path));
     }
     free(path);
@@ -156,7 +157,7 @@ static const char *short_name(const char *path) {
   return rest && *rest != '/' ? rest : path;
 }
 
-static ExitStatus add_file(cantrip_pack *pack, const char *path) {
+static ExitStatus add_file(void *pack, const char *path) {
   Buffer text = cli_buffer();
   ExitStatus status = cli_read_file(path, &text);
   if (status == EXIT_OK) {
@@ -167,21 +168,23 @@ static ExitStatus add_file(cantrip_pack *pack, const char *path) {
   return status;
 }
 
-static ExitStatus add_path(cantrip_pack *pack, const char *path) {
-  if (cli_path_kind(path) != PATH_FOLDER) {
-    return add_file(pack, path);
-  }
+ExitStatus cli_each_file(const char *folder, const char *suffix, ExitStatus (*visit)(void *user, const char *path),
+                         void *user) {
   Names paths = {0};
-  ExitStatus status = find_rules(path, NULL, &paths);
+  ExitStatus status = find_files(folder, suffix, NULL, &paths);
   if (status == EXIT_OK && paths.count == 0) {
-    status = cli_fail(EXIT_USAGE, "the folder '%s' holds no " SUFFIX " files", path);
+    status = cli_fail(EXIT_USAGE, "the folder '%s' holds no %s files", folder, suffix);
   }
   sort_names(&paths);
   for (uint32_t i = 0; status == EXIT_OK && i < paths.count; i++) {
-    status = add_file(pack, paths.items[i]);
+    status = visit(user, paths.items[i]);
   }
   cli_free_names(&paths);
   return status;
+}
+
+static ExitStatus add_path(cantrip_pack *pack, const char *path) {
+  return cli_path_kind(path) == PATH_FOLDER ? cli_each_file(path, SUFFIX, add_file, pack) : add_file(pack, path);
 }
 
 /* ---- Packs and mods ---- */
@@ -203,7 +206,7 @@ static ExitStatus fail_unknown(const char *what, const char *wanted, const char 
   Suggestion suggestion = {.wanted = ct_span(wanted)};
   Buffer advice = cli_buffer();
   for (uint32_t i = 0; i < names->count; i++) {
-    if (is_rules_file(names->items[i])) {
+    if (has_suffix(names->items[i], SUFFIX)) {
       *strrchr(names->items[i], '.') = '\0';
     }
     ct_consider(&suggestion, names->items[i]);

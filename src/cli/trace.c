@@ -43,7 +43,7 @@ static void adopt(EventTrace *trace, TracedEvent *parent, uint32_t child) {
   }
 }
 
-static void hear(void *user, const cantrip_event *heard) {
+void cli_trace_hear(void *user, const cantrip_event *heard) {
   EventTrace *trace = user;
   const char *text = cantrip_event_text(heard);
   TracedEvent event = {.number = cantrip_event_number(heard),
@@ -65,7 +65,7 @@ static void hear(void *user, const cantrip_event *heard) {
 
 cantrip_status cli_trace_begin(EventTrace *trace, cantrip_match *match, int viewer) {
   *trace = (EventTrace){.match = match, .text = cli_buffer()};
-  return cantrip_match_observe(match, viewer, CANTRIP_TEXT, hear, trace);
+  return cantrip_match_observe(match, viewer, CANTRIP_TEXT, cli_trace_hear, trace);
 }
 
 void cli_trace_free(EventTrace *trace) {
@@ -95,7 +95,7 @@ static int margin_at(int depth) {
   return 2 * (depth < MAX_DEPTH ? depth : MAX_DEPTH);
 }
 
-static void print_event(const EventTrace *trace, FILE *stream, const TracedEvent *event, int depth) {
+static void print_event(EventTrace *trace, FILE *stream, const TracedEvent *event, int depth) {
   const char *text = trace->text.items + event->text;
   const char *rule = event->rule ? strstr(text, "  [") : NULL;
   int length = (int)(rule ? (size_t)(rule - text) : strlen(text));
@@ -104,9 +104,10 @@ static void print_event(const EventTrace *trace, FILE *stream, const TracedEvent
   if (rule) {
     cli_print_styled(stream, STYLE_CYAN, "%s", rule);
   }
-  if (ct_same(event->type, "tick")) {
+  if (ct_same(event->type, "tick") || (trace->tells_clock && event->clock != trace->clock)) {
     cli_print_styled(stream, STYLE_DIM, "  (clock %" PRId64 ")", event->clock);
   }
+  trace->clock = event->clock;
   if (event->cause && (!event->parent || depth > MAX_DEPTH)) {
     cli_print_styled(stream, STYLE_DIM, "  (caused by %" PRId64 ")", event->cause);
   }
@@ -135,7 +136,7 @@ static const TracedEvent *fold(const EventTrace *trace, FILE *stream, const Trac
 }
 
 /* Walks without recursion, since a chain of causes can be as long as a command's budget. */
-static void print_tree(const EventTrace *trace, FILE *stream, const TracedEvent *event) {
+static void print_tree(EventTrace *trace, FILE *stream, const TracedEvent *event) {
   for (int depth = 0;;) {
     print_event(trace, stream, event, depth);
     if (event->first_child) {
@@ -154,11 +155,52 @@ static void print_tree(const EventTrace *trace, FILE *stream, const TracedEvent 
   }
 }
 
-void cli_trace_print(EventTrace *trace, FILE *stream) {
-  for (uint32_t i = 0; i < trace->events.count; i++) {
-    if (!trace->events.items[i].parent && !is_idle_tick(&trace->events.items[i])) {
-      print_tree(trace, stream, &trace->events.items[i]);
+/* The events of a tick come straight after it. Returns how many there are, with the tick, or 0 if this is no tick. */
+static uint32_t size_of_tick(const EventTrace *trace, uint32_t first) {
+  const TracedEvent *events = trace->events.items;
+  uint32_t end = first;
+  while (end < trace->events.count && ct_same(events[first].type, "tick") && events[end].clock == events[first].clock) {
+    end++;
+  }
+  return end - first;
+}
+
+/* Counts the ticks in a row after this one whose events read the same. */
+static uint32_t count_repeats(const EventTrace *trace, uint32_t first, uint32_t size) {
+  const TracedEvent *events = trace->events.items;
+  uint32_t repeats = 0;
+  for (uint32_t next = first + size; size && size_of_tick(trace, next) == size; next += size, repeats++) {
+    for (uint32_t i = 0; i < size; i++) {
+      if (!ct_same(trace->text.items + events[first + i].text, trace->text.items + events[next + i].text)) {
+        return repeats;
+      }
     }
+  }
+  return repeats;
+}
+
+static void print_count(FILE *stream, uint32_t ticks, const char *before, const char *after) {
+  cli_print_styled(stream, STYLE_DIM, "%8s... %u %s%s%s", "", (unsigned)ticks, before, cli_plural(ticks), after);
+  cli_print(stream, "\n");
+}
+
+void cli_trace_print(EventTrace *trace, FILE *stream) {
+  for (uint32_t first = 0; first < trace->events.count;) {
+    uint32_t size = size_of_tick(trace, first);
+    uint32_t repeats = count_repeats(trace, first, size);
+    uint32_t end = first + (size ? size : 1);
+    bool is_empty = size == 1;
+    for (uint32_t i = first; i < end && !is_empty; i++) {
+      if (!trace->events.items[i].parent) {
+        print_tree(trace, stream, &trace->events.items[i]);
+      }
+    }
+    if (is_empty && trace->counts_idle) {
+      print_count(stream, repeats + 1, "empty tick", "");
+    } else if (!is_empty && repeats) {
+      print_count(stream, repeats, "more tick", " like that");
+    }
+    first = end + repeats * size;
   }
   cli_trace_forget(trace);
 }

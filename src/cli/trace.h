@@ -24,13 +24,19 @@ typedef struct {
   VECTOR(TracedEvent) events;
   Buffer text;
   bool folds; /* Of a long run of like events from one rule, such as a deal, print the first and count the rest. */
+  bool counts_idle; /* Print a line for each run of ticks that caused nothing. */
+  bool tells_clock; /* Wherever it has moved, for a reader who is not shown the ticks. */
+  int64_t clock;    /* Of the last event printed. */
 } EventTrace;
 
 /* Makes the trace hear what the viewer hears. Free it after the match's last command. */
 cantrip_status cli_trace_begin(EventTrace *trace, cantrip_match *match, int viewer);
+
+/* The observer that cli_trace_begin sets, for a caller that passes on only some events. */
+void cli_trace_hear(void *trace, const cantrip_event *heard);
 void cli_trace_free(EventTrace *trace);
 
-/* Whether it has heard anything but ticks that caused nothing. Those are never printed. */
+/* Whether it has heard anything but ticks that caused nothing. Those are only ever counted. */
 bool cli_trace_has_news(const EventTrace *trace);
 
 /* Prints the events that it has heard, and forgets them. */

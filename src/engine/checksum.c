@@ -9,7 +9,7 @@ static uint64_t hash_record_name(const Match *match, Word record) {
   return record ? ct_hash_next(hash_name(ct_kind_of(match, record)->name), ct_record(match, record)->number) : 0;
 }
 
-static uint64_t hash_value(const Match *match, Type type, Word value) {
+uint64_t ct_hash_value(const Match *match, Type type, Word value) {
   const Pack *pack = match->pack;
   uint64_t sum = 0;
   switch (type.list || (!value && type.base >= TYPE_ENTITY) ? TYPE_NONE : type.base) {
@@ -21,7 +21,7 @@ static uint64_t hash_value(const Match *match, Type type, Word value) {
     return hash_name(pack->enums.items[type.id]->members.items[value]);
   case TYPE_SET:
     for (uint32_t i = 0; i < MAX_SET_MEMBERS; i++) {
-      sum += (uint64_t)value >> i & 1 ? hash_value(match, ct_type(TYPE_ENUM, type.id), i) : 0;
+      sum += (uint64_t)value >> i & 1 ? ct_hash_value(match, ct_type(TYPE_ENUM, type.id), i) : 0;
     }
     return sum;
   case TYPE_ENTITY:
@@ -40,7 +40,7 @@ static uint64_t hash_value(const Match *match, Type type, Word value) {
 
 static uint64_t hash_list(const Match *match, uint64_t hash, Type type, Word list) {
   for (uint32_t i = 0; i < ct_list_count(list); i++) {
-    hash = ct_hash_next(hash, hash_value(match, type, ct_items(match, list)[i]));
+    hash = ct_hash_next(hash, ct_hash_value(match, type, ct_items(match, list)[i]));
   }
   return ct_hash_next(hash, ct_list_count(list));
 }
@@ -53,7 +53,7 @@ static uint64_t hash_fields(const Match *match, uint32_t record) {
     if (!field->is_const) {
       Word value = ct_base_value(match, record, field);
       sum += field->type.list ? hash_list(match, hash_name(field->name), ct_item_of(field->type), value)
-                              : ct_hash_next(hash_name(field->name), hash_value(match, field->type, value));
+                              : ct_hash_next(hash_name(field->name), ct_hash_value(match, field->type, value));
     }
   }
   return ct_hash_next(hash_record_name(match, record), sum);

@@ -114,6 +114,10 @@ static inline bool listens(const Match *match, const Hook *hook, uint32_t offset
          (around_step && listened_before_step(match, hook, offset, record->bearer));
 }
 
+bool ct_listens(const Match *match, const Hook *hook, uint32_t record, bool around_step) {
+  return listens(match, hook, record, around_step);
+}
+
 static inline Pair listener(const Hook *hook, uint32_t record, Word bearer_id) {
   return (Pair){(Word)hook->rank << 48 | bearer_id >> 32, (Word)hook->id << 32 | record};
 }

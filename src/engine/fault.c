@@ -73,6 +73,7 @@ void ct_fault(Match *match, const char *format, ...) {
     ct_write_arguments(&match->message, format, arguments);
     va_end(arguments);
     match->blamed = match->core.context.hook;
+    match->blamed_event = match->core.context.cause;
     write_chain(match);
   }
 }

@@ -20,7 +20,7 @@ cantrip_status cantrip_match_evaluate(cantrip_match *match, const char *expressi
   }
   const Pack *pack = match->pack;
   Pack extended;
-  const Routine *routine = ct_compile_lone_expression(pack, expression, &extended);
+  const Routine *routine = ct_compile_lone(pack, expression, LONE_VALUE, &extended);
   *json = NULL;
   if (routine) {
     match->pack = &extended;

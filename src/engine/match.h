@@ -188,12 +188,14 @@ struct cantrip_match {
   bool is_located; /* The fault's message has its place. */
   bool is_loading; /* A position is being laid out, which nothing hears. */
   bool is_busy;    /* Observers are being called. */
+  bool is_midway;  /* A copy made in the middle of a command, which is only for reading. */
   bool was_cancelled;
   FaultSort fault_sort;
   int caller;
-  uint32_t blamed;  /* The hook that cancelled the move, or was running at the fault. */
-  uint32_t subject; /* The entity being moved or destroyed. */
-  Word reason;      /* Of the cancellation being emitted. */
+  uint32_t blamed;   /* The hook that cancelled the move, or was running at the fault. */
+  Word blamed_event; /* The number of the event that was being heard at the fault. */
+  uint32_t subject;  /* The entity being moved or destroyed. */
+  Word reason;       /* Of the cancellation being emitted. */
   Core saved_core;
   Words saved[AREA_COUNT];
 
@@ -488,6 +490,9 @@ static inline bool ct_may_be_heard(const Match *match, uint32_t id, const Word *
   return topic->key_slots || (topic->channel && ct_link(match, topic->channel)->next);
 }
 
+/* Whether the record is in the hook's zones, whatever its keys say. */
+bool ct_listens(const Match *match, const Hook *hook, uint32_t record, bool around_step);
+
 /* The hook through which a record carries a rule, or NULL. */
 const Hook *ct_hook_of(const Match *match, const Rule *rule, uint32_t record);
 
@@ -731,8 +736,16 @@ bool ct_hears_move(const Match *match, int seat, const Move *move);
  * hidden. 0 if the seat is not told of the move, or when out of memory, which the match's status then says. */
 uint64_t ct_move_key(Match *match, int seat, const Move *move);
 
+/* ---- checksum.c ---- */
+
+/* Depends on names alone, so it is the same under any pack that has them. Text and lists give 0. */
+uint64_t ct_hash_value(const Match *match, Type type, Word value);
+
 /* ---- observe.c, position_read.c and view.c ---- */
 
+/* Writes the event that is being emitted, given its number and its cause, and fills in its type and its rule. */
+void ct_write_emitted(Namer *namer, cantrip_event *event, const EventType *type, const Word *fields);
+void ct_write_event_fields(Namer *namer, const EventType *type, const Word *fields);
 void ct_note_subject(Match *match, uint32_t entity);
 
 /* Writes an event's type and fields as text. */

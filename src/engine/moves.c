@@ -147,7 +147,7 @@ void ct_list_moves(Match *match, int viewer, bool keep_blocked) {
   uint32_t count = 0;
   match->moves.count = 0;
   match->has_faulty_move = false;
-  if (viewer != CANTRIP_SPECTATOR) {
+  if (viewer != CANTRIP_SPECTATOR && !match->is_midway) {
     ct_list_offers(match, viewer, (uint32_t)viewer, NULL);
   }
   for (uint32_t i = 0, vetted = 0; i < match->moves.count; i++) {

@@ -82,7 +82,7 @@ static void write_extras(Namer *namer, const EventType *type, const Word *fields
   }
 }
 
-static void write_fields(Namer *namer, const EventType *type, const Word *fields) {
+void ct_write_event_fields(Namer *namer, const EventType *type, const Word *fields) {
   Match *match = namer->match;
   bool has_place = type->id == EVENT_CREATED || type->id == EVENT_MOVED;
   for (uint32_t i = 0; i < type->fields.count; i++) {
@@ -121,14 +121,14 @@ static void write_json(Namer *namer, const cantrip_event *event, const EventType
   }
   ct_json_open(out, "fields", '{');
   namer->reveals = type->reveals;
-  write_fields(namer, type, fields);
+  ct_write_event_fields(namer, type, fields);
   ct_write(out, "}}");
 }
 
 void ct_write_event(Namer *namer, const EventType *type, const Word *fields) {
   ct_write(namer->writer.out, type->name);
   namer->reveals = type->reveals;
-  write_fields(namer, type, fields);
+  ct_write_event_fields(namer, type, fields);
   namer->reveals = false;
 }
 
@@ -144,19 +144,24 @@ static void write_line(Namer *namer, const cantrip_event *event, const EventType
   }
 }
 
+void ct_write_emitted(Namer *namer, cantrip_event *event, const EventType *type, const Word *fields) {
+  Match *match = namer->match;
+  const Context *context = &match->core.context;
+  if (context->hook != NO_HOOK && ct_sees_rule(match, namer->viewer, context->record)) {
+    event->rule = match->pack->hooks.items[context->hook]->name;
+  }
+  Word reason = event->rule && type->action && type == type->action->cancelled ? match->reason : 0;
+  event->type = type->name;
+  (namer->writer.format == CANTRIP_JSON ? write_json : write_line)(namer, event, type, fields, reason);
+}
+
 static void log_event(Match *match, uint32_t index, cantrip_event event, const EventType *type, const Word *fields) {
   const Observer *observer = &match->observers.items[index];
-  const Context *context = &match->core.context;
   Namer namer = ct_namer(match, &match->log_text, observer->viewer, observer->format);
   namer.observer = observer;
-  if (context->hook != NO_HOOK && ct_sees_rule(match, observer->viewer, context->record)) {
-    event.rule = match->pack->hooks.items[context->hook]->name;
-  }
-  Word reason = event.rule && type->action && type == type->action->cancelled ? match->reason : 0;
-  event.type = type->name;
   event.observer = index;
   event.text_offset = match->log_text.count;
-  (observer->format == CANTRIP_JSON ? write_json : write_line)(&namer, &event, type, fields, reason);
+  ct_write_emitted(&namer, &event, type, fields);
   ct_write_char(&match->log_text, '\0');
   if (match->log_text.failed || !RESERVE(&match->allocator, match->log, 1)) {
     ct_run_out_of_memory(match);

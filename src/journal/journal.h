@@ -9,4 +9,50 @@ enum { JOURNAL_VERSION = 1, CHECKSUM_DIGITS = 16 };
 /* Covers the command's words as well as the state after it, so that an edit shows even where it changes nothing. */
 uint64_t ct_line_checksum(const Match *match, Span command);
 
+/* Makes a match that has started keep a journal, which goes on from the text and then from some ticks more. */
+void ct_resume_recording(Match *match, Span journal, uint32_t ticks);
+
+typedef struct {
+  Span command;
+  Word ticks; /* 0 unless the command is a run of them. */
+  cantrip_status outcome;
+  uint64_t checksum;
+} Line;
+
+/* A place in a journal. A step is the start, one tick, or any other command. */
+typedef struct {
+  Place next; /* The line to read next. */
+  Place line; /* The line last read. */
+  Word steps;
+  Word commands;   /* Those that have begun. The start is one, and so is a run of ticks. */
+  Word ticks_left; /* In the line last read. */
+} Cursor;
+
+struct cantrip_replay {
+  Allocator allocator;
+  Arena arena;
+  Probing probing; /* For the pack, if set before the journal is opened. */
+  Source *source;
+  Cursor at;
+  Line line;
+  Pack *pack;
+  Match *match;
+  Buffer command;
+  Buffer message;
+  bool is_trusted; /* Its lines have been verified once already. */
+  cantrip_status outcome;
+  cantrip_status status; /* Once a step has failed, so does every later one. */
+};
+typedef struct cantrip_replay Replay;
+
+/* Reads the next step, or returns CANTRIP_END. Then the second applies it to the replay's match, and verifies it. */
+cantrip_status ct_read_step(Replay *replay);
+cantrip_status ct_take_step(Replay *replay);
+
+/* Applies the step that has been read to any match, and returns its outcome. */
+cantrip_status ct_apply_step(const Replay *replay, Match *match);
+
+/* Goes back, or on, to where the replay once was. The caller sees to the match. */
+cantrip_status ct_set_cursor(Replay *replay, const Cursor *cursor);
+
 #endif

@@ -122,6 +122,14 @@ cantrip_status cantrip_match_record(cantrip_match *match) {
   return status;
 }
 
+void ct_resume_recording(Match *match, Span journal, uint32_t ticks) {
+  match->taps.before = before_command;
+  match->taps.after = after_command;
+  match->unwritten_ticks = ticks;
+  ct_write_bytes(&match->journal, journal.start, journal.length);
+  ct_write(&match->journal, journal.start[journal.length - 1] == '\n' ? "" : "\n");
+}
+
 const char *cantrip_match_journal(cantrip_match *match) {
   return match && match->taps.after && end_tick_run(match) ? ct_buffer_text(&match->journal) : NULL;
 }

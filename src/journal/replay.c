@@ -1,45 +1,30 @@
 /* Reads a journal back into a match, one command at a time, checking each against its record. */
 #include "journal/journal.h"
 
-struct cantrip_replay {
-  Allocator allocator;
-  Arena arena;
-  const Source *source;
-  Place next; /* The line to read next. */
-  Place line; /* The line last read. */
-  Pack *pack;
-  Match *match;
-  Buffer command;
-  Buffer message;
-  cantrip_status outcome;
-  cantrip_status status; /* Once a step has failed, so does every later one. */
-};
-typedef struct cantrip_replay Replay;
-
 static cantrip_status reject(Replay *replay, cantrip_status status, const char *format, ...) PRINTF_LIKE(3);
 
 static cantrip_status reject(Replay *replay, cantrip_status status, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   ct_buffer_cut(&replay->message, 0);
-  ct_write_format(&replay->message, "%s:%u: ", replay->source->name, (unsigned)replay->line.line);
+  ct_write_format(&replay->message, "%s:%u: ", replay->source->name, (unsigned)replay->at.line.line);
   ct_write_arguments(&replay->message, format, arguments);
   va_end(arguments);
   return status;
 }
 
 static bool at_end(const Replay *replay) {
-  return replay->next.offset >= replay->source->length;
+  return replay->at.next.offset >= replay->source->length;
 }
 
 static Span read_raw_line(Replay *replay) {
-  const char *start = replay->source->text + replay->next.offset;
-  size_t left = replay->source->length - replay->next.offset;
+  const char *start = replay->source->text + replay->at.next.offset;
+  size_t left = replay->source->length - replay->at.next.offset;
   const char *end = memchr(start, '\n', left);
   Span line = {start, end ? (size_t)(end - start) : left};
-  replay->line = replay->next;
-  replay->next.offset += (uint32_t)line.length + (end != NULL);
-  replay->next.line++;
+  replay->at.line = replay->at.next;
+  replay->at.next.offset += (uint32_t)line.length + (end != NULL);
+  replay->at.next.line++;
   return line;
 }
 
@@ -58,7 +43,7 @@ static Span read_line(Replay *replay) {
 /* Gathers the lines behind bars into the command buffer. */
 static Span read_quoted(Replay *replay) {
   ct_buffer_cut(&replay->command, 0);
-  while (!at_end(replay) && replay->source->text[replay->next.offset] == '|') {
+  while (!at_end(replay) && replay->source->text[replay->at.next.offset] == '|') {
     Span line = read_raw_line(replay);
     ct_write_bytes(&replay->command, line.start + 1, line.length - 1);
     ct_write_char(&replay->command, '\n');
@@ -117,6 +102,7 @@ static cantrip_status read_rules(Replay *replay) {
                       ? "expected a line of rules behind a '|', another file, or 'players'"
                       : "the journal is cut off before the match starts");
   }
+  replay->pack->probing = replay->probing;
   status = cantrip_pack_load(replay->pack);
   if (status == CANTRIP_INVALID) {
     const char *report = cantrip_pack_report(replay->pack, CANTRIP_TEXT);
@@ -178,7 +164,7 @@ cantrip_status cantrip_replay_open(cantrip_replay *replay, const char *name, con
   }
   bool is_too_large = length >= INT32_MAX / 2;
   replay->source = ct_source_new(&replay->arena, name, text, is_too_large ? 0 : length);
-  replay->line = replay->next = (Place){replay->source, 0, 1};
+  replay->at.line = replay->at.next = (Place){replay->source, 0, 1};
   if (!replay->source) {
     return conclude(replay, CANTRIP_NO_MEMORY);
   }
@@ -191,11 +177,16 @@ cantrip_status cantrip_replay_open(cantrip_replay *replay, const char *name, con
   return status;
 }
 
-typedef struct {
-  Span command;
-  cantrip_status outcome;
-  uint64_t checksum;
-} Line;
+/* The number of ticks in a run, or 0 for any other command. */
+static Word count_ticks(Span command) {
+  if (!ct_span_is(ct_next_word(&command), "host") || !ct_span_is(ct_next_word(&command), "tick")) {
+    return 0;
+  }
+  Word ticks = 1;
+  Span count = ct_next_word(&command);
+  bool is_sound = !count.length || (ct_parse_integer(count, &ticks) && !ct_next_word(&command).length);
+  return is_sound && ticks > 0 && ticks <= MAX_TICK_RUN ? ticks : 0;
+}
 
 /* line = command ";" outcome checksum */
 static bool parse_line(Span text, Line *line) {
@@ -210,6 +201,7 @@ static bool parse_line(Span text, Line *line) {
   while (line->command.length && line->command.start[line->command.length - 1] == ' ') {
     line->command.length--;
   }
+  line->ticks = count_ticks(line->command);
   while (line->outcome <= CANTRIP_FAULT && !ct_span_is(outcome, cantrip_status_name(line->outcome))) {
     line->outcome++;
   }
@@ -224,42 +216,15 @@ static bool parse_line(Span text, Line *line) {
   return line->outcome <= CANTRIP_FAULT && digits.length == CHECKSUM_DIGITS && !ct_next_word(&rest).length;
 }
 
-static cantrip_status replay_line(Replay *replay, const Line *line) {
-  Match *match = replay->match;
-  ct_buffer_cut(&replay->command, 0);
-  ct_write_printable(&replay->command, line->command.start, line->command.length);
-  const char *command = ct_buffer_text(&replay->command);
-  if (!command) {
-    return CANTRIP_NO_MEMORY;
-  }
-  replay->outcome =
-      match->core.phase == CANTRIP_NEW ? cantrip_match_start(match) : cantrip_match_apply(match, CANTRIP_HOST, command);
-  if (replay->outcome == CANTRIP_NO_MEMORY) {
-    return CANTRIP_NO_MEMORY;
-  }
-  if (replay->outcome != line->outcome) {
-    const char *detail = cantrip_match_message(match);
-    return reject(replay, CANTRIP_FAILED, "'%s' was recorded as %s, and is now %s%s%s", command,
-                  cantrip_status_name(line->outcome), cantrip_status_name(replay->outcome), *detail ? ": " : "",
-                  detail);
-  }
-  if (ct_line_checksum(match, line->command) != line->checksum) {
-    return reject(replay, CANTRIP_FAILED,
-                  "after '%s' the checksum is not the recorded one; this line, the rules or the "
-                  "settings have been edited, or a line before it is missing",
-                  command);
-  }
-  return CANTRIP_OK;
-}
-
-static cantrip_status step(Replay *replay) {
-  Line line;
+static cantrip_status read_command(Replay *replay) {
   Span text = read_line(replay);
   if (!text.length) {
     return CANTRIP_END;
   }
-  if (parse_line(text, &line)) {
-    return replay_line(replay, &line);
+  if (parse_line(text, &replay->line)) {
+    ct_buffer_cut(&replay->command, 0);
+    ct_write_printable(&replay->command, replay->line.command.start, replay->line.command.length);
+    return replay->command.failed ? CANTRIP_NO_MEMORY : CANTRIP_OK;
   }
   if (!at_end(replay) || text.start[text.length] == '\n') {
     return reject(replay, CANTRIP_INVALID, "expected a command, then ';', its outcome and a checksum of %d digits",
@@ -271,11 +236,77 @@ static cantrip_status step(Replay *replay) {
   return reject(replay, CANTRIP_END, "the journal is cut off in this line; it was read up to the command before");
 }
 
+cantrip_status ct_set_cursor(Replay *replay, const Cursor *cursor) {
+  replay->at = *cursor;
+  if (!cursor->ticks_left) {
+    return CANTRIP_OK;
+  }
+  replay->at.next = cursor->line;
+  return read_command(replay);
+}
+
+cantrip_status ct_read_step(Replay *replay) {
+  if (replay->at.ticks_left) {
+    return CANTRIP_OK;
+  }
+  cantrip_status status = read_command(replay);
+  if (status == CANTRIP_OK) {
+    replay->at.ticks_left = replay->line.ticks;
+    replay->at.commands++;
+  }
+  return status;
+}
+
+cantrip_status ct_apply_step(const Replay *replay, Match *match) {
+  if (match->core.phase == CANTRIP_NEW) {
+    return cantrip_match_start(match);
+  }
+  return replay->line.ticks ? cantrip_match_advance(match, 1)
+                            : cantrip_match_apply(match, CANTRIP_HOST, ct_buffer_text(&replay->command));
+}
+
+static cantrip_status verify(Replay *replay) {
+  const Line *line = &replay->line;
+  const char *command = ct_buffer_text(&replay->command);
+  if (replay->outcome != line->outcome) {
+    const char *detail = cantrip_match_message(replay->match);
+    return reject(replay, CANTRIP_FAILED, "'%s' was recorded as %s, and is now %s%s%s", command,
+                  cantrip_status_name(line->outcome), cantrip_status_name(replay->outcome), *detail ? ": " : "",
+                  detail);
+  }
+  if (ct_line_checksum(replay->match, line->command) != line->checksum) {
+    return reject(replay, CANTRIP_FAILED,
+                  "after '%s' the checksum is not the recorded one; this line, the rules or the "
+                  "settings have been edited, or a line before it is missing",
+                  command);
+  }
+  return CANTRIP_OK;
+}
+
+cantrip_status ct_take_step(Replay *replay) {
+  Cursor *at = &replay->at;
+  replay->outcome = ct_apply_step(replay, replay->match);
+  if (replay->outcome == CANTRIP_NO_MEMORY) {
+    return CANTRIP_NO_MEMORY;
+  }
+  bool can_go_on = replay->outcome == CANTRIP_OK && replay->match->core.phase == CANTRIP_PLAYING;
+  at->ticks_left = at->ticks_left && can_go_on ? at->ticks_left - 1 : 0;
+  at->steps++;
+  return at->ticks_left || replay->is_trusted ? CANTRIP_OK : verify(replay);
+}
+
 cantrip_status cantrip_replay_step(cantrip_replay *replay) {
   if (!replay || !replay->match || replay->match->is_busy) {
     return CANTRIP_MISUSE;
   }
-  return replay->status ? replay->status : conclude(replay, step(replay));
+  if (replay->status != CANTRIP_OK) {
+    return replay->status;
+  }
+  cantrip_status status = ct_read_step(replay);
+  do {
+    status = status ? status : ct_take_step(replay);
+  } while (status == CANTRIP_OK && replay->at.ticks_left);
+  return conclude(replay, status);
 }
 
 cantrip_replay *cantrip_replay_new(cantrip_allocator function, void *user) {

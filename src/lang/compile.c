@@ -29,24 +29,12 @@ void ct_compile_pack(Pack *pack) {
     void (*run)(Checker *);
     bool needs_no_errors;
   } passes[] = {
-      {ct_collect_declarations, true},
-      {ct_declare_names, true},
-      {ct_declare_members, false},
-      {ct_declare_signatures, false},
-      {ct_check_values, false},
-      {ct_check_functions, false},
-      {ct_check_rules, false},
-      {ct_check_invariants, false},
-      {ct_check_policies, false},
-      {ct_check_tests, false},
-      {ct_lay_out_fields, true},
-      {ct_build_hooks, true},
-      {ct_build_index, true},
-      {ct_lay_out_records, true},
-      {ct_warn, true},
-      {ct_plant_probes, true},
-      {ct_optimise, true},
-      {generate, true},
+      {ct_collect_declarations, true}, {ct_declare_names, true},     {ct_declare_members, false},
+      {ct_declare_signatures, false},  {ct_check_values, false},     {ct_check_functions, false},
+      {ct_check_rules, false},         {ct_check_invariants, false}, {ct_check_policies, false},
+      {ct_check_tests, false},         {ct_lay_out_fields, true},    {ct_build_hooks, true},
+      {ct_build_index, true},          {ct_lay_out_records, true},   {ct_warn, true},
+      {ct_plant_probes, true},         {ct_optimise, true},          {generate, true},
   };
   Checker checker;
   Arena scratch;
@@ -63,17 +51,24 @@ void ct_compile_pack(Pack *pack) {
   end(&checker);
 }
 
-static Routine *check_lone_expression(Checker *checker, const char *text) {
-  const Source *source = ct_source_new(checker->keep, "expression", text, strlen(text));
-  const Syntax *syntax = source ? ct_parse_lone_expression(source, checker->scratch, checker->diagnostics) : NULL;
-  if (!syntax || checker->diagnostics->errors) {
-    return NULL;
+/* The list of a field's record and its id. */
+static Node *locate_field(Checker *checker, Node *value, Place place) {
+  bool is_computed = value->kind == NODE_OPERATION && value->op == OP_GET_ANY;
+  if (value->kind != NODE_FIELD && !is_computed) {
+    return ct_is_poison(value) ? value : ct_reject(checker, place, "name a field of an entity, such as p1.life");
   }
+  Node *record = ct_copy(checker, value->a);
+  record->next = is_computed ? value->b : ct_constant(checker, INT_TYPE, value->field->id, place);
+  return ct_branch(checker, NODE_LIST, ct_list_of(INT_TYPE), record, NULL);
+}
+
+static Routine *check_lone_expression(Checker *checker, const Syntax *syntax, LoneForm form) {
   Scope scope;
   Routine *routine = ct_new_routine(checker, ROUTINE_FUNCTION, "expression", syntax->place);
   ct_enter(checker, &scope, routine, "an expression");
   scope.names_entities = true;
-  Node *value = ct_check_as(checker, syntax, ANY_TYPE);
+  Node *value = ct_check_as(checker, syntax, form == LONE_CONDITION ? BOOL_TYPE : ANY_TYPE);
+  value = form == LONE_FIELD ? locate_field(checker, value, syntax->start) : value;
   value = value->kind == NODE_ZONE ? ct_as_list(checker, value) : value;
   routine->result = value->type;
   routine->body = ct_branch(checker, NODE_RETURN, NO_TYPE, value, NULL);
@@ -81,7 +76,29 @@ static Routine *check_lone_expression(Checker *checker, const char *text) {
   return routine;
 }
 
-const Routine *ct_compile_lone_expression(const Pack *pack, const char *text, Pack *extended) {
+/* A loaded pack no longer has the clauses of its named triggers. */
+static Routine *check_lone_listener(Checker *checker, const Syntax *clauses) {
+  const Symbol *symbol = ct_lookup(checker->pack, SPACE_EVENTS, ct_span(clauses->a->name));
+  if (symbol && symbol->kind == SYMBOL_TRIGGER) {
+    ct_error(checker->diagnostics, clauses->place, "'%s' is a named trigger; name the event itself here", symbol->name);
+    return NULL;
+  }
+  Rule *rule = ct_check_listener(checker, clauses, NULL, INT_TYPE, true);
+  rule->routine->listener = rule;
+  return rule->routine;
+}
+
+static Routine *check_lone(Checker *checker, const char *text, LoneForm form) {
+  const Source *source = ct_source_new(checker->keep, "expression", text, strlen(text));
+  const Syntax *syntax =
+      source ? ct_parse_lone(source, form == LONE_LISTENER, checker->scratch, checker->diagnostics) : NULL;
+  if (!syntax || checker->diagnostics->errors || ct_out_of_memory(checker)) {
+    return NULL;
+  }
+  return form == LONE_LISTENER ? check_lone_listener(checker, syntax) : check_lone_expression(checker, syntax, form);
+}
+
+const Routine *ct_compile_lone(const Pack *pack, const char *text, LoneForm form, Pack *extended) {
   Checker checker;
   Arena scratch;
   /* Another thread may be writing to the output buffer, which comes first so that it can be left out. */
@@ -95,7 +112,7 @@ const Routine *ct_compile_lone_expression(const Pack *pack, const char *text, Pa
   INHERIT(extended->messages, pack->messages);
   bool is_ready = begin(&checker, extended, &scratch);
   checker.is_lone = true;
-  Routine *routine = is_ready ? check_lone_expression(&checker, text) : NULL;
+  Routine *routine = is_ready ? check_lone(&checker, text, form) : NULL;
   if (routine && !extended->diagnostics.errors && !ct_out_of_memory(&checker)) {
     ct_generate(extended, &routine, 1, &scratch);
   }

@@ -203,6 +203,7 @@ struct Routine {
   uint32_t locals;
   uint32_t entry;
   Action *action;
+  const struct Rule *listener; /* The rule of a lone listener. */
   Routine *keyed; /* Of a rule whose values are probed: just the clauses that the dispatch index tests, if any. */
   Node *body;     /* Only while compiling, like the next three, which the optimiser sets. */
   Node *fast_body;
@@ -219,7 +220,7 @@ typedef struct {
 } Keys;
 
 /* A rule, or one line of a modifier, as written. */
-typedef struct {
+typedef struct Rule {
   const char *name;
   Place place;
   const Kind *kind;
@@ -548,8 +549,15 @@ cantrip_status ct_add_source(Pack *pack, const char *name, Span text, bool is_st
 /* Compiles every source. Errors go to the pack's diagnostics. */
 void ct_compile_pack(Pack *pack);
 
+typedef enum {
+  LONE_VALUE,
+  LONE_CONDITION,
+  LONE_FIELD,   /* Such as p1.life. It gives the list of the record and the field's id. */
+  LONE_LISTENER /* A trigger and an `if`, as after `on`. */
+} LoneForm;
+
 /* Compiles a pure expression into `extended`, a copy of the pack whose additions live in its own arena. The caller
  * frees that arena. Returns NULL on failure, with any errors in the copy's diagnostics. */
-const Routine *ct_compile_lone_expression(const Pack *pack, const char *text, Pack *extended);
+const Routine *ct_compile_lone(const Pack *pack, const char *text, LoneForm form, Pack *extended);
 
 #endif

@@ -370,11 +370,11 @@ Syntax *ct_parse_type(Parser *parser) {
   return type;
 }
 
-Syntax *ct_parse_lone_expression(const Source *source, Arena *arena, Diagnostics *diagnostics) {
+Syntax *ct_parse_lone(const Source *source, bool is_listener, Arena *arena, Diagnostics *diagnostics) {
   Parser parser;
   ct_parser_start(&parser, (Place){source, 0, 1}, arena, diagnostics);
   parser.brackets = 1;
-  Syntax *expression = ct_parse_expression(&parser);
+  Syntax *expression = is_listener ? ct_parse_listening(&parser) : ct_parse_expression(&parser);
   if (parser.token.kind != TOKEN_END) {
     ct_expected(&parser, "the end of the expression", NULL);
   }

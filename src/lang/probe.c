@@ -54,6 +54,14 @@ static Node *report_before(Planter *planter, uint32_t probe, Node *value, Node *
   return ct_block(checker, node ? node->type : NO_TYPE, nodes, place);
 }
 
+static Node *report_leaving(Planter *planter, Node *body) {
+  if (!planter->has_values) {
+    return body;
+  }
+  body->next = report_before(planter, add_probe(planter, PROBE_LEFT, NULL, NULL, NO_PROBE), NULL, NULL);
+  return ct_block(planter->checker, NO_TYPE, (Nodes){body, body->next}, body->place);
+}
+
 static Node *plant_explained(Planter *planter, ProbeSort sort, Node *node, uint32_t parent) {
   uint32_t probe = add_probe(planter, sort, node->syntax, node, parent);
   return report(planter, probe, plant(planter, node, (Site){probe, MAX_VALUE_DEPTH}));
@@ -152,6 +160,10 @@ static void plant_loop(Planter *planter, Node *node, Site site) {
     node->b = plant(planter, node->b, unshown);
   }
   node->a = plant(planter, node->a, is_fused || is_decided ? unshown : site);
+  if (planter->has_values && is_written_as(node, SYNTAX_WHILE)) {
+    node->a =
+        report_before(planter, add_probe(planter, PROBE_STATEMENT, node->syntax, NULL, site.parent), NULL, node->a);
+  }
 }
 
 static void plant_inside(Planter *planter, Node *node, Site site) {
@@ -177,6 +189,9 @@ static Node *plant(Planter *planter, Node *node, Site site) {
     return ct_constant(checker, node->type, 0, node->place);
   }
   Node *copy = ct_copy(checker, node);
+  if (planter->has_values && is_written_as(node, SYNTAX_RETURN)) {
+    return report_before(planter, add_probe(planter, PROBE_LEFT, NULL, NULL, NO_PROBE), NULL, copy);
+  }
   if (!site.levels || !is_worth_showing(node)) {
     plant_inside(planter, copy, site);
     return copy;
@@ -210,14 +225,17 @@ static Node *plant_firing(Planter *planter, Node *effect) {
   Node *copy = NULL;
   if (is_written_as(effect, SYNTAX_TIMER)) {
     copy = plant(planter, effect, (Site){NO_PROBE, 0});
-    copy->b = report_before(planter, probe, record, copy->b);
+    copy->b = report_before(planter, probe, record, report_leaving(planter, copy->b));
     return copy;
   }
   if (planter->has_values && !planter->rule->event) {
     copy = ct_copy(checker, effect);
     copy->a = plant_explained(planter, PROBE_AMOUNT, effect->a, NO_PROBE);
+  } else {
+    copy = plant_statement(planter, effect, NO_PROBE);
   }
-  return report_before(planter, probe, record, copy ? copy : plant_statement(planter, effect, NO_PROBE));
+  return report_before(planter, probe, record,
+                       effect->kind == NODE_RETURN && !effect->syntax ? copy : report_leaving(planter, copy));
 }
 
 static void add_keyed_routine(Checker *checker, Routine *routine, Nodes clauses) {
@@ -259,7 +277,8 @@ static void plant_routine(Planter *planter, Routine *routine, const Rule *rule) 
     return;
   }
   uint32_t probe = add_probe(planter, PROBE_ENTERED, NULL, NULL, NO_PROBE);
-  routine->body = report_before(planter, probe, NULL, plant_statement(planter, routine->body, NO_PROBE));
+  routine->body =
+      report_before(planter, probe, NULL, report_leaving(planter, plant_statement(planter, routine->body, NO_PROBE)));
 }
 
 void ct_plant_probes(Checker *checker) {

@@ -24,8 +24,9 @@ typedef enum {
   PROBE_VALUE,     /* A part of one of the above, like the next three. */
   PROBE_ALL,       /* A quantifier. The parts below it last reported on the item that decided it, if one did. */
   PROBE_ANY,
-  PROBE_ITEM,     /* The item that a quantifier, or a `for`, has come to. */
-  PROBE_STATEMENT /* It is about to run. 0. */
+  PROBE_ITEM,      /* The item that a quantifier, or a `for`, has come to. */
+  PROBE_STATEMENT, /* It is about to run. 0, like the next. */
+  PROBE_LEFT       /* The effect of a rule that fired, or the body of an action, has ended. */
 } ProbeSort;
 
 struct Probe {

@@ -140,7 +140,7 @@ struct Syntax {
 
 /* Each of these needs an arena with a reserve. If it reports an error, the tree is not fit to be checked. */
 Syntax *ct_parse_rules(const Source *source, Arena *arena, Diagnostics *diagnostics);
-Syntax *ct_parse_lone_expression(const Source *source, Arena *arena, Diagnostics *diagnostics);
+Syntax *ct_parse_lone(const Source *source, bool is_listener, Arena *arena, Diagnostics *diagnostics);
 
 /* Reads settings from the place up to the end of the source or, if `in_braces`, a block of them. */
 Syntax *ct_parse_position(Place start, bool in_braces, Arena *arena, Diagnostics *diagnostics);

@@ -32,6 +32,16 @@ static const char *prompt_of(EditLine *editor) {
   return input->prompt;
 }
 
+static unsigned char complete(EditLine *editor, int key) {
+  Input *input = NULL;
+  el_get(editor, EL_CLIENTDATA, &input);
+  const LineInfo *info = el_line(editor);
+  char *line = input->complete ? strndup(info->buffer, (size_t)(info->cursor - info->buffer)) : NULL;
+  const char *more = line ? input->complete(input->user, line) : NULL;
+  free(line);
+  return !more || (*more && el_insertstr(editor, more) != 0) ? CC_ERROR : CC_REDISPLAY;
+}
+
 static void open_editor(Input *input) {
   HistEvent event;
   setlocale(LC_CTYPE, "");
@@ -44,6 +54,8 @@ static void open_editor(Input *input) {
     el_set(input->editor, EL_EDITOR, "emacs");
     el_set(input->editor, EL_SIGNAL, 1);
     el_set(input->editor, EL_HIST, history, input->history);
+    el_set(input->editor, EL_ADDFN, "complete", "Complete a word", complete);
+    el_set(input->editor, EL_BIND, "^I", "complete", NULL);
   }
 }
 #endif

@@ -9,6 +9,9 @@ typedef struct {
   struct editline *editor; /* NULL when lines come from a pipe or a file. */
   struct history *history;
   const char *prompt;
+  /* If set, Tab calls it with the line up to the cursor, and it returns the text to add there, or NULL. */
+  const char *(*complete)(void *user, const char *line);
+  void *user;
   char *line;
   size_t capacity;
 } Input;

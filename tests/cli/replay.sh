@@ -58,3 +58,54 @@ for journal in duels/*; do
   run 0 replay "$journal"
   has out ' -- cancelled: '
 done
+
+# Filters. Each event passes all of them, and any one of a filter's values.
+for journal in duels/*; do
+  "$cantrip" replay "$journal" --json >everything
+done
+filtered() {
+  wanted_events=$1
+  shift
+  run 0 replay "$journal" --json "$@"
+  holds "lines == [e for e in map(json.loads, open('everything')) if $wanted_events]"
+}
+filtered 'e["type"] in ("on_hit", "shuffled", "ended")' --type on_hit,shuffled --type ended
+filtered 'e["rule"] == "game.redraw" and e["type"] != "moved" and 100 <= e["seq"] <= 300' \
+  --rule game.redraw --hide moved --events 100..300
+filtered '"thrust#" in str([e["source"], e["fields"]]) and e["type"] != "shuffled"' --card thrust
+filtered '"\x27pommel#2\x27" in str([e["source"], e["fields"]]) and e["type"] != "shuffled"' --card 'pommel#2'
+run 0 replay "$journal" --commands 2..3
+[ "$(grep -c '^p[12] ' out)" -eq 2 ] || fail "two commands were asked for"
+lacks out '^start'
+refused "did you mean 'moved'" replay "$journal" --type movd
+refused "did you mean 'thrust'" replay "$journal" --card 'thrus#1'
+refused "did you mean 'game.redraw'" replay "$journal" --rule game.redrw
+refused 'a number or a range' replay "$journal" --events 9..3
+
+# A seat is not told who made a secret move, nor shown a hidden card by a filter. Idle and like ticks are counted.
+cat >secret.rules <<'RULES'
+pack secret { players 2; ticks 10 }
+entity note {}
+extend game { field noise: int seen by all; timer gong after 50 { noise += 1 } }
+extend player { zone desk: note seen by owner }
+event hum seen by all
+on tick if game.clock > 80 { emit hum }
+action scribble(agent: player from players) { do { create(note, agent.desk); game.noise += 1 } }
+RULES
+run 0 simulate secret.rules --games 1 --max-ticks 1 --record secrets
+printf '%s\n' 'play p2 scribble' 'play host tick 100' 'save journal secret' | "$cantrip" debug secrets/* >out
+run 0 replay secret --seat 1
+has out '^\(unseen\)$'
+has out 'created entity=\? zone=p2\.desk'
+lacks out 'scribble|^p2'
+run 0 replay secret --seat 1 --card note
+lacks out created
+run 0 replay secret --seat 2 --card note
+has out '^p2 scribble$'
+has out 'created entity=note@'
+run 0 replay secret
+has out '^ +\.\.\. 49 empty ticks$'
+has out '^ +\.\.\. 30 empty ticks$'
+has out '^ +\.\.\. 19 more ticks like that$'
+run 0 replay secret --type hum --ticks 99..
+[ "$(grep -c ' hum .*(clock' out)" -eq 2 ] || fail "two ticks hum from tick 99 on"

@@ -1,4 +1,5 @@
 /* Fails each allocation in turn. Every test runs twice: failing that one alone, and failing all from there on. */
+#include "lang/pack.h"
 #include "support.h"
 
 typedef struct {
@@ -378,6 +379,87 @@ START_TEST(replaying_a_journal) {
   ASSERT(fail_each(replay_job, match, _i) > 10);
 }
 
+/* ---- The debugger ---- */
+
+typedef struct {
+  const char *journal;
+  cantrip_pack *edited;
+  const char *answers[32];
+} Sitting;
+
+/* A request that runs short must say so. Otherwise its answer must be the usual one. */
+static void debug_job(void *subject) {
+  static const char *const requests[] = {"goto 12",
+                                         "why",
+                                         "heard",
+                                         "why not sieve.sift",
+                                         "events",
+                                         "account p1.pace",
+                                         "break on changed(dust) if event.new > 1",
+                                         "watch p1.bench",
+                                         "break game.echo",
+                                         "continue",
+                                         "reverse",
+                                         "goto command 4",
+                                         "queue",
+                                         "view p1",
+                                         "commands",
+                                         "test",
+                                         "source game.jam",
+                                         "moves",
+                                         "play p2 answer no",
+                                         "position",
+                                         "journal",
+                                         "original",
+                                         "describe"};
+  Sitting *sitting = subject;
+  cantrip_debugger *debugger = cantrip_debugger_new(allocate, &heap);
+  if (ran_short(status_of(debugger), CANTRIP_OK) ||
+      ran_short(cantrip_debugger_open(keep_debugger(debugger), "saved", sitting->journal, strlen(sitting->journal)),
+                CANTRIP_OK)) {
+    return;
+  }
+  for (int i = 0; i < LENGTH_OF(requests); i++) {
+    const char *answer = NULL;
+    if (ran_short(cantrip_debugger_ask(debugger, requests[i], CANTRIP_JSON, &answer), CANTRIP_OK)) {
+      ASSERT_HAS(cantrip_debugger_message(debugger), "memory");
+      return;
+    }
+    sitting->answers[i] = sitting->answers[i] ? sitting->answers[i] : text_of("%s", answer);
+    ASSERT_SAME(answer, sitting->answers[i]);
+  }
+}
+
+static void impact_job(void *subject) {
+  Sitting *sitting = subject;
+  const char *report = NULL;
+  cantrip_status status =
+      cantrip_pack_impact(sitting->edited, "saved", sitting->journal, strlen(sitting->journal), CANTRIP_TEXT, &report);
+  if (!ran_short(status, CANTRIP_FAILED)) {
+    ASSERT_HAS(report, "now changed entity=p1 field=dust old=0 new=200");
+  }
+  ct_buffer_free(&sitting->edited->output);
+}
+
+START_TEST(debugging_a_journal_and_replaying_it_under_other_rules) {
+  static const char *const commands[] = {"host tidy",     "host tire p1 50", "host delivered p1 rye",
+                                         "host shout p2", "p2 answer yes",   "host tick 5"};
+  Files files = read_files("tests/unit/packs/mill.rules");
+  cantrip_match *match =
+      start_recorded(new_match(load_pack(files.items[0].name, NULL), 0, "p1 { shed [sieve] }; p2 { shed [broom] }"));
+  for (int i = 0; i < LENGTH_OF(commands); i++) {
+    PLAY(match, commands[i]);
+  }
+  heap = (Heap){.first_failure = -1};
+  Sitting sitting = {.journal = cantrip_match_journal(match), .edited = keep_pack(cantrip_pack_new(allocate, &heap))};
+  files.items[0].text = replace_first(files.items[0].text, "+= 100", "+= 200");
+  ASSERT_STATUS(add_files(sitting.edited, files), CANTRIP_OK);
+  ASSERT_STATUS(cantrip_pack_load(sitting.edited), CANTRIP_OK);
+  debug_job(&sitting);
+  ASSERT(fail_each(debug_job, &sitting, _i) > 100);
+  ASSERT(fail_each(impact_job, &sitting, _i) > 10);
+}
+
 /* ---- A search, which makes matches of its own ---- */
 
 static void search_job(void *original) {
@@ -483,5 +565,6 @@ void add_memory_tests(TCase *tests) {
   tcase_add_loop_test(tests, running_scenario_tests, 0, 2);
   tcase_add_loop_test(tests, replaying_a_journal, 0, 2);
   tcase_add_loop_test(tests, searching_from_a_turn_a_pause_and_the_set_up, 0, 2);
+  tcase_add_loop_test(tests, debugging_a_journal_and_replaying_it_under_other_rules, 0, 2);
   tcase_add_test(tests, play_allocates_nothing_once_warm);
 }

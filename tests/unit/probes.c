@@ -3,7 +3,7 @@
 #include "lang/probe.h"
 #include "support.h"
 
-static const char *const PACKS[] = {DUEL, INNOVATION, TOWER, BAZAAR, SIEGE};
+static const char *const PACKS[] = {DUEL, INNOVATION, TOWER, ARENA, BAZAAR, SIEGE};
 
 static cantrip_pack *probed(const cantrip_pack *pack, Probing probing) {
   cantrip_pack *copy = NULL;

@@ -52,7 +52,7 @@ void assert_apply(const char *file, int line, cantrip_match *match, int viewer, 
   }
 }
 
-typedef enum { KEPT_MEMORY, KEPT_LOG, KEPT_PACK, KEPT_MATCH, KEPT_REPLAY, KEPT_JSON } Sort;
+typedef enum { KEPT_MEMORY, KEPT_LOG, KEPT_PACK, KEPT_MATCH, KEPT_REPLAY, KEPT_DEBUGGER, KEPT_JSON } Sort;
 
 static struct {
   Sort sort;
@@ -84,6 +84,10 @@ cantrip_replay *keep_replay(cantrip_replay *replay) {
   return keep(KEPT_REPLAY, replay);
 }
 
+cantrip_debugger *keep_debugger(cantrip_debugger *debugger) {
+  return keep(KEPT_DEBUGGER, debugger);
+}
+
 json_t *keep_json(json_t *json) {
   return keep(KEPT_JSON, json);
 }
@@ -106,6 +110,9 @@ void release_since(int mark) {
       break;
     case KEPT_PACK:
       cantrip_pack_free(thing);
+      break;
+    case KEPT_DEBUGGER:
+      cantrip_debugger_free(thing);
       break;
     case KEPT_MATCH:
       cantrip_match_free(thing);
@@ -175,9 +182,10 @@ Files read_files(const char *pattern) {
 }
 
 Files read_any_files(const char *pattern) {
-  glob_t found;
-  if (glob(pattern, 0, NULL, &found) != 0) {
-    return (Files){0};
+  glob_t found = {0};
+  for (size_t length = 0; *pattern; pattern += length + (pattern[length] == ' ')) {
+    length = strcspn(pattern, " ");
+    glob(text_of("%.*s", (int)length, pattern), found.gl_pathc ? GLOB_APPEND : 0, NULL, &found);
   }
   Files files = {keep_memory(found.gl_pathc * sizeof(File)), (int)found.gl_pathc};
   for (int i = 0; i < files.count; i++) {
@@ -345,6 +353,28 @@ cantrip_status finish_replay(cantrip_replay *replay) {
     status = cantrip_replay_step(replay);
   }
   return status;
+}
+
+cantrip_debugger *open_debugger(const char *journal) {
+  cantrip_debugger *debugger = keep_debugger(cantrip_debugger_new(NULL, NULL));
+  REQUIRE(cantrip_debugger_open(debugger, "saved", journal, strlen(journal)) == CANTRIP_OK, "%s",
+          cantrip_debugger_message(debugger));
+  return debugger;
+}
+
+static const char *ask_in(cantrip_debugger *debugger, const char *request, cantrip_format format) {
+  const char *answer = NULL;
+  REQUIRE(cantrip_debugger_ask(debugger, request, format, &answer) == CANTRIP_OK, "%s: %s", request,
+          cantrip_debugger_message(debugger));
+  return answer;
+}
+
+const char *ask(cantrip_debugger *debugger, const char *request) {
+  return text_of("%s", ask_in(debugger, request, CANTRIP_TEXT));
+}
+
+json_t *ask_json(cantrip_debugger *debugger, const char *request) {
+  return parse_json(ask_in(debugger, request, CANTRIP_JSON));
 }
 
 Log *new_log(void) {

@@ -14,6 +14,7 @@
 #define DUEL "rules/duel/*.rules"
 #define INNOVATION "rules/innovation/*.rules"
 #define TOWER "rules/tower/*.rules"
+#define ARENA "rules/arena/*.rules rules/arena/cards/*.rules"
 #define BAZAAR "tests/unit/packs/bazaar.rules"
 #define FAULTS "tests/unit/packs/faults.rules"
 #define FLAWED "tests/unit/packs/flawed.rules"
@@ -27,9 +28,11 @@
 void add_bot_tests(TCase *tests);
 void add_clone_tests(TCase *tests);
 void add_command_tests(TCase *tests);
+void add_debugger_tests(TCase *tests);
 void add_determinism_tests(TCase *tests);
 void add_error_tests(TCase *tests);
 void add_event_tests(TCase *tests);
+void add_explanation_tests(TCase *tests);
 void add_exploring_tests(TCase *tests);
 void add_fault_tests(TCase *tests);
 void add_hiding_tests(TCase *tests);
@@ -71,6 +74,7 @@ void *keep_memory(size_t size);
 cantrip_pack *keep_pack(cantrip_pack *pack);
 cantrip_match *keep_match(cantrip_match *match);
 cantrip_replay *keep_replay(cantrip_replay *replay);
+cantrip_debugger *keep_debugger(cantrip_debugger *debugger);
 json_t *keep_json(json_t *json);
 int mark_kept(void);
 void release_since(int mark);
@@ -93,7 +97,8 @@ char *replace_first(const char *text, const char *old, const char *replacement);
 char *with_crlf(const char *text);
 int count_of(const char *text, const char *part);
 
-/* The files that match a shell pattern, in order of name. Only the second allows that there are none. */
+/* The files that match a shell pattern, or several with spaces between them, in order of name. Only the second allows
+ * that there are none. */
 Files read_files(const char *pattern);
 Files read_any_files(const char *pattern);
 
@@ -143,6 +148,11 @@ cantrip_replay *open_replay(const char *journal);
 
 /* Steps until a step does not return CANTRIP_OK, and returns that status. */
 cantrip_status finish_replay(cantrip_replay *replay);
+
+/* An open debugger, and its answer to a request that it must not refuse. */
+cantrip_debugger *open_debugger(const char *journal);
+const char *ask(cantrip_debugger *debugger, const char *request);
+json_t *ask_json(cantrip_debugger *debugger, const char *request);
 
 /* The events that an observer has heard, one a line. */
 typedef struct {

@@ -1,0 +1,192 @@
+/* The verb debug: a prompt, or a script, of requests to the debugger. */
+#include "cli/debug.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/diagnostics.h"
+#include "base/json.h"
+#include "terminal/input.h"
+#include "terminal/table.h"
+
+typedef struct {
+  cantrip_debugger *debugger;
+  cantrip_format format;
+  Input input;
+  char *repeat; /* The last request, if it moved, which an empty line makes again. */
+  bool has_failed;
+  bool is_over;
+} Session;
+
+static void print_json_text(const char *key, const char *text) {
+  Buffer line = cli_buffer();
+  ct_write_char(&line, '{');
+  ct_json_text(&line, key, text);
+  ct_write_char(&line, '}');
+  puts(line.items);
+  ct_buffer_free(&line);
+}
+
+/* In JSON every request gets one line, so a failure does too. */
+static void fail(Session *session, const char *message) {
+  Buffer clean = cli_buffer();
+  for (size_t length = 0; *message; message += length + (message[length] == '\n')) {
+    length = strcspn(message, "\n");
+    ct_write(&clean, clean.count ? "\n" : "");
+    ct_write_printable(&clean, message, length);
+  }
+  session->has_failed = true;
+  if (session->format == CANTRIP_JSON) {
+    print_json_text("error", ct_buffer_text(&clean));
+  } else {
+    cli_print_lines(stderr, "", ct_buffer_text(&clean));
+  }
+  ct_buffer_free(&clean);
+}
+
+static const char *ask(Session *session, const char *name, const char *words, cantrip_format format) {
+  char *request = cli_format("%s %s", name, words);
+  const char *answer = NULL;
+  if (cantrip_debugger_ask(session->debugger, request, format, &answer) != CANTRIP_OK) {
+    fail(session, cantrip_debugger_message(session->debugger));
+  }
+  free(request);
+  return answer;
+}
+
+static void show_table(Session *session, const char *seat) {
+  char *description = cli_format("%s", ask(session, "describe", "", CANTRIP_TEXT));
+  const char *view = ask(session, "view", seat, CANTRIP_TEXT);
+  if (view && !print_table(stdout, description, view)) {
+    fail(session, "out of memory");
+  }
+  free(description);
+}
+
+/* save = "save" ( "journal" | "position" | "test" ) file [ expression ] */
+static void save(Session *session, const char *words) {
+  Span rest = ct_span(words);
+  Span what = ct_next_word(&rest);
+  Span name = ct_next_word(&rest);
+  bool is_known = ct_span_is(what, "journal") || ct_span_is(what, "position") || ct_span_is(what, "test");
+  char *request = cli_format("%.*s", (int)what.length, what.start);
+  char *path = cli_format("%.*s", (int)name.length, name.start);
+  char *problem = NULL;
+  const char *text = NULL;
+  if (!is_known || !name.length) {
+    problem = cli_format("write 'save journal FILE', 'save position FILE' or 'save test FILE'");
+  } else if (cli_path_kind(path) != PATH_MISSING) {
+    problem = cli_format("'%s' exists already, and was left alone", path);
+  } else if ((text = ask(session, request, rest.start, CANTRIP_TEXT)) != NULL &&
+             cli_write_file(path, text, strlen(text), true) != EXIT_OK) {
+    problem = cli_format("the %s was not saved", request);
+  }
+  if (problem) {
+    fail(session, problem);
+  } else if (text && session->format == CANTRIP_JSON) {
+    print_json_text("file", path);
+  } else if (text) {
+    cli_print(stdout, "The %s is in %s\n", request, path);
+  }
+  free(problem);
+  free(request);
+  free(path);
+}
+
+static void pass_on(Session *session, const char *name, const char *words) {
+  const char *answer = ask(session, name, words, session->format);
+  bool is_file = ct_same(name, "journal") || ct_same(name, "position") || ct_same(name, "test");
+  if (answer && is_file && session->format == CANTRIP_TEXT) {
+    cli_print_lines(stdout, "", answer);
+  } else if (answer) {
+    cli_print_answer(answer, session->format);
+  }
+}
+
+static void fail_on_word(Session *session, const Suggestion *suggestion) {
+  Buffer message = cli_buffer();
+  ct_write_unknown(&message, "request", suggestion);
+  ct_write(&message, suggestion->best ? "" : "; 'help' lists them");
+  fail(session, message.items);
+  ct_buffer_free(&message);
+}
+
+static void obey(Session *session, const char *line) {
+  Span rest = ct_span(line);
+  Suggestion suggestion = {.wanted = ct_next_word(&rest)};
+  const char *name = cli_find_request(&suggestion);
+  const char *words = rest.start + strspn(rest.start, " \t");
+  if (!name) {
+    fail_on_word(session, &suggestion);
+  } else if (ct_same(name, "quit")) {
+    session->is_over = true;
+  } else if (ct_same(name, "help")) {
+    cli_print_requests(session->format == CANTRIP_JSON ? stderr : stdout);
+  } else if (ct_same(name, "save")) {
+    save(session, words);
+  } else if (ct_same(name, "table") && session->format == CANTRIP_TEXT) {
+    show_table(session, words);
+  } else {
+    pass_on(session, ct_same(name, "table") ? "view" : ct_same(name, "next") ? "step command" : name, words);
+  }
+  static const char *const moves[] = {"step", "next", "back", "continue", "reverse"};
+  char *repeat = NULL;
+  for (size_t i = 0; name && i < COUNT_OF(moves) && !repeat; i++) {
+    repeat = ct_same(name, moves[i]) ? cli_format("%s", line) : NULL;
+  }
+  free(session->repeat);
+  session->repeat = repeat;
+}
+
+/* JSON has neither a prompt nor an echo. */
+static const char *read_request(Session *session) {
+  Input *input = &session->input;
+  if (session->format == CANTRIP_TEXT) {
+    return input_read(input, "(debug) ");
+  }
+  fflush(stdout);
+  return getline(&input->line, &input->capacity, stdin) < 0 ? NULL : input->line + strspn(input->line, " \t\r\n");
+}
+
+static ExitStatus run_debug(const Call *call) {
+  Session session = {.format = cli_has(call, "json") ? CANTRIP_JSON : CANTRIP_TEXT};
+  ExitStatus status = cli_open_debugger(call->operand, &session.debugger);
+  if (status != EXIT_OK) {
+    return status;
+  }
+  Completer completer = {session.debugger, cli_buffer()};
+  bool is_typed = isatty(STDIN_FILENO);
+  if (session.format == CANTRIP_TEXT) {
+    input_open(&session.input);
+    session.input.complete = cli_complete_request;
+    session.input.user = &completer;
+    cli_print(stdout, "%s", is_typed ? "Type 'help' for the requests. Tab completes a name.\n" : "");
+    pass_on(&session, "where", "");
+  }
+  for (const char *line = NULL; !session.is_over && (line = read_request(&session)) != NULL;) {
+    line = !*line && is_typed && session.repeat ? session.repeat : line;
+    if (*line && *line != '#') {
+      obey(&session, line);
+    }
+  }
+  input_close(&session.input);
+  free(session.repeat);
+  ct_buffer_free(&completer.more);
+  cantrip_debugger_free(session.debugger);
+  return session.has_failed && !is_typed ? EXIT_USAGE : EXIT_OK;
+}
+
+static const Flag flags[] = {
+    {"json", NULL, "answer each request with one line of JSON, and print no prompt"},
+    {0},
+};
+
+const Verb cli_debug = {
+    .name = "debug",
+    .operand = "FILE",
+    .summary = "step through a journal, forward and back",
+    .details = "Opens a journal at a prompt, where 'help' lists the requests. Standard input may be a script of them;\n"
+               "the exit status is then 2 if any was refused.\n",
+    .flags = flags,
+    .run = run_debug,
+};

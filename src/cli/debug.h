@@ -1,0 +1,30 @@
+/* What the verbs why and debug share. */
+#ifndef CANTRIP_CLI_DEBUG_H
+#define CANTRIP_CLI_DEBUG_H
+
+#include "cli/cli.h"
+
+/* ---- why.c ---- */
+
+/* On failure the debugger is NULL. */
+ExitStatus cli_open_debugger(const char *path, cantrip_debugger **debugger);
+
+/* Prints an answer in text, with its headings in bold, or one in JSON as a line. */
+void cli_print_answer(const char *answer, cantrip_format format);
+
+/* ---- debug_words.c ---- */
+
+void cli_print_requests(FILE *stream);
+
+/* The request that a word stands for, such as "step" for "s". Otherwise NULL, and the suggestion has heard them all. */
+const char *cli_find_request(Suggestion *word);
+
+typedef struct {
+  const cantrip_debugger *debugger;
+  Buffer more;
+} Completer;
+
+/* Completes the last word of a line, as far as all its candidates agree. If that is no further, it prints them. */
+const char *cli_complete_request(void *completer, const char *line);
+
+#endif

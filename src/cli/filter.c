@@ -1,0 +1,169 @@
+/* Filters the events of a replay by type, card, rule and range. */
+#include "cli/filter.h"
+
+#include <stdlib.h>
+
+#include "engine/match.h"
+
+static bool read_range(const Call *call, const char *flag, Range *range) {
+  const char *value = cli_value(call, flag);
+  *range = (Range){0, INT64_MAX};
+  if (value && !ct_parse_range(ct_span(value), &range->first, &range->last)) {
+    cli_fail(EXIT_USAGE, "--%s takes a number or a range, such as 40, 40..90, 40.. or ..90, not '%s'", flag, value);
+    return false;
+  }
+  return true;
+}
+
+/* Goes over the values of a flag that may be repeated, and may have commas between its values. */
+typedef struct {
+  const Call *call;
+  const char *flag;
+  int cursor;
+  const char *rest;
+} Values;
+
+static bool next_value(Values *values, Span *value) {
+  values->rest = values->rest ? values->rest : cli_next_value(values->call, values->flag, &values->cursor);
+  if (!values->rest) {
+    return false;
+  }
+  *value = (Span){values->rest, strcspn(values->rest, ",")};
+  values->rest = values->rest[value->length] ? values->rest + value->length + 1 : NULL;
+  return true;
+}
+
+static const char *type_at(const Pack *pack, uint32_t index) {
+  return pack->events.items[index]->name;
+}
+
+static const char *rule_at(const Pack *pack, uint32_t index) {
+  return pack->hooks.items[index]->name;
+}
+
+static const char *kind_at(const Pack *pack, uint32_t index) {
+  return pack->kinds.items[index]->name;
+}
+
+static bool knows_all(const EventFilter *filter, const char *flag, const char *what,
+                      const char *(*name_at)(const Pack *, uint32_t), uint32_t count) {
+  Values values = {.call = filter->call, .flag = flag};
+  for (Span value; next_value(&values, &value);) {
+    Suggestion suggestion = {.wanted = {value.start, strcspn(value.start, name_at == kind_at ? "#@," : ",")}};
+    uint64_t seat = 0;
+    bool is_known = name_at == kind_at && ct_parse_seat(suggestion.wanted, &seat);
+    for (uint32_t i = 0; i < count && !is_known; i++) {
+      is_known = ct_span_is(suggestion.wanted, name_at(filter->match->pack, i));
+      ct_consider(&suggestion, name_at(filter->match->pack, i));
+    }
+    if (!is_known) {
+      cli_fail_unknown(what, &suggestion, "a replay without filters shows the names");
+      return false;
+    }
+  }
+  return true;
+}
+
+static bool is_of_kind(const Kind *kind, Span name) {
+  while (kind && !ct_span_is(name, kind->name)) {
+    kind = kind->parent;
+  }
+  return kind != NULL;
+}
+
+/* Goes by the name that the viewer is given, so that a hidden card is not picked out. */
+static bool is_wanted(EventFilter *filter, Type type, Word value, bool reveals) {
+  Match *match = filter->match;
+  if (type.list || !value || type.base < TYPE_ENTITY || type.base > TYPE_MECHANIC) {
+    return false;
+  }
+  Namer namer = ct_namer(match, &filter->name, match->observers.items[0].viewer, CANTRIP_TEXT);
+  const Kind *kind = type.base == TYPE_DEFINITION ? match->pack->kinds.items[value] : ct_kind_of(match, value);
+  namer.observer = &match->observers.items[0];
+  namer.reveals = reveals;
+  ct_buffer_cut(&filter->name, 0);
+  ct_write_value(&namer.writer, type, value);
+  Values values = {.call = filter->call, .flag = "card"};
+  for (Span wanted; next_value(&values, &wanted);) {
+    if (ct_span_is(wanted, filter->name.items) || (filter->name.items[0] != '?' && is_of_kind(kind, wanted))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool is_about_card(EventFilter *filter, const EventType *type, const Word *fields, bool has_rule) {
+  const Match *match = filter->match;
+  for (uint32_t i = 0; i < type->fields.count; i++) {
+    bool is_value = type->id == EVENT_CHANGED && (i == CHANGED_OLD || i == CHANGED_NEW);
+    Type held = is_value ? match->pack->fields.items[fields[CHANGED_FIELD]]->type : type->fields.items[i].type;
+    if (is_wanted(filter, held, fields[i], type->reveals)) {
+      return true;
+    }
+  }
+  uint32_t record = match->core.context.record;
+  uint32_t bearer = has_rule ? ct_record(match, record)->bearer : 0;
+  return has_rule && (is_wanted(filter, ct_type(TYPE_ENTITY, KIND_ENTITY), bearer, false) ||
+                      (bearer != record && is_wanted(filter, ct_type(TYPE_MECHANIC, KIND_MECHANIC), record, false)));
+}
+
+/* The observer's log has just gained this event, if the viewer hears it. Entities may be gone by its delivery. */
+static void judge_event(Match *match, const EventType *type, const Word *fields) {
+  EventFilter *filter = match->taps.user;
+  uint32_t count = match->log.count;
+  if (count > filter->is_about_card.count && RESERVE(&filter->name.allocator, filter->is_about_card, 1)) {
+    filter->is_about_card.items[count - 1] = is_about_card(filter, type, fields, match->log.items[count - 1].rule);
+    filter->is_about_card.count = count;
+  }
+}
+
+static bool begin_command(Match *match, const Move *move) {
+  EventFilter *filter = match->taps.user;
+  filter->is_about_card.count = filter->delivered = 0;
+  return true;
+}
+
+ExitStatus cli_filter_begin(EventFilter *filter, const Call *call, cantrip_match *match) {
+  static const char *const choosy[] = {"type", "card", "rule", "hide", "events", "ticks"};
+  const Pack *pack = match->pack;
+  *filter = (EventFilter){.call = call, .match = match, .name = cli_buffer()};
+  for (size_t i = 0; i < COUNT_OF(choosy); i++) {
+    filter->is_choosy |= cli_has(call, choosy[i]);
+  }
+  if (cli_has(call, "card")) {
+    match->taps = (Taps){.before = begin_command, .event = judge_event, .user = filter};
+  }
+  bool is_sound = read_range(call, "events", &filter->events) && read_range(call, "commands", &filter->commands) &&
+                  read_range(call, "ticks", &filter->ticks) &&
+                  knows_all(filter, "type", "type of event", type_at, pack->events.count) &&
+                  knows_all(filter, "hide", "type of event", type_at, pack->events.count) &&
+                  knows_all(filter, "rule", "rule", rule_at, pack->hooks.count) &&
+                  knows_all(filter, "card", "card, kind or mechanic", kind_at, pack->kinds.count);
+  return is_sound ? EXIT_OK : EXIT_USAGE;
+}
+
+void cli_filter_free(EventFilter *filter) {
+  free(filter->is_about_card.items);
+  ct_buffer_free(&filter->name);
+}
+
+/* Whether the name is among the flag's values. If it has none, the answer is the default. */
+static bool is_among(const Call *call, const char *flag, const char *name, bool by_default) {
+  Values values = {.call = call, .flag = flag};
+  for (Span value; next_value(&values, &value); by_default = false) {
+    if (name && ct_span_is(value, name)) {
+      return true;
+    }
+  }
+  return by_default;
+}
+
+bool cli_filter_passes(EventFilter *filter, const cantrip_event *event) {
+  const Call *call = filter->call;
+  uint32_t index = filter->delivered++;
+  return !filter->is_choosy ||
+         (cli_is_within(filter->events, event->number) && cli_is_within(filter->ticks, filter->match->core.clock) &&
+          is_among(call, "type", event->type, true) && !is_among(call, "hide", event->type, false) &&
+          is_among(call, "rule", event->rule, true) &&
+          (index >= filter->is_about_card.count || filter->is_about_card.items[index]));
+}

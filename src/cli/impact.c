@@ -1,0 +1,197 @@
+/* The verb impact: replays journals under other rules, and groups those that go differently by the rule behind it. */
+#include "journal/impact.h"
+
+#include <stdlib.h>
+
+#include "cli/cli.h"
+
+/* Of each rule's journals, the text has this many in full and names this many, unless --all is given. */
+enum { SHOWN_FOR_A_RULE = 3, NAMED_FOR_A_RULE = 10 };
+
+typedef struct {
+  Answer answer;
+  Impact impact;
+  char *rule; /* Or "". */
+  uint32_t order;
+  uint32_t company; /* The number of journals with the same rule. */
+} Change;
+
+typedef struct {
+  const cantrip_pack *pack;
+  uint32_t same;
+  VECTOR(Change) changes;
+  Buffer damaged; /* As JSON. */
+  uint32_t damaged_count;
+  ExitStatus status;
+} Survey;
+
+static void note_damage(Survey *survey, const char *path, const char *message, ExitStatus status) {
+  ct_json_open(&survey->damaged, NULL, '{');
+  ct_json_text(&survey->damaged, "file", path);
+  ct_json_text(&survey->damaged, "message", message);
+  ct_write_char(&survey->damaged, '}');
+  survey->damaged_count++;
+  survey->status = status > survey->status ? status : survey->status;
+}
+
+/* One bad file does not stop the rest. */
+static ExitStatus measure(void *user, const char *path) {
+  Survey *survey = user;
+  Buffer text = cli_buffer();
+  Buffer name = cli_buffer();
+  Change change = {.order = survey->changes.count};
+  ct_write_printable(&name, path, strlen(path));
+  ct_answer_init(&change.answer, &text.allocator);
+  ExitStatus reading = cli_read_file(path, &text);
+  cantrip_status status = reading ? CANTRIP_MISUSE
+                                  : ct_measure_impact(survey->pack, ct_buffer_text(&name),
+                                                      (Span){text.items, text.count}, &change.answer, &change.impact);
+  if (reading) {
+    note_damage(survey, ct_buffer_text(&name), "the file cannot be read", reading);
+  } else if (status == CANTRIP_OK || status == CANTRIP_FAILED) {
+    cli_print_lines(stderr, "", change.impact.message);
+  } else {
+    note_damage(survey, name.items, change.impact.message, cli_fail_on_journal(&text, change.impact.message));
+  }
+  survey->same += status == CANTRIP_OK;
+  if (status == CANTRIP_FAILED && RESERVE(&text.allocator, survey->changes, 1)) {
+    change.rule = cli_format("%s", change.impact.rule ? change.impact.rule : "");
+    ct_arena_free(&change.answer.arena);
+    survey->changes.items[survey->changes.count++] = change;
+  } else {
+    ct_answer_free(&change.answer);
+  }
+  ct_buffer_free(&name);
+  ct_buffer_free(&text);
+  return EXIT_OK;
+}
+
+/* The rule with the most journals comes first. */
+static int compare_changes(const void *a, const void *b) {
+  const Change *first = a;
+  const Change *second = b;
+  if (first->company != second->company) {
+    return first->company > second->company ? -1 : 1;
+  }
+  int order = strcmp(first->rule, second->rule);
+  return order ? order : first->order < second->order ? -1 : 1;
+}
+
+static void group_by_rule(Survey *survey) {
+  Change *changes = survey->changes.items;
+  uint32_t count = survey->changes.count;
+  if (count == 0) {
+    return;
+  }
+  qsort(changes, count, sizeof *changes, compare_changes);
+  for (uint32_t start = 0, end = 0; start < count; start = end) {
+    while (end < count && ct_same(changes[end].rule, changes[start].rule)) {
+      end++;
+    }
+    for (uint32_t i = start; i < end; i++) {
+      changes[i].company = end - start;
+    }
+  }
+  qsort(changes, count, sizeof *changes, compare_changes);
+}
+
+static void print_group(const Change *changes, bool shows_all) {
+  uint32_t count = changes->company;
+  uint32_t illegal = 0;
+  uint32_t overturned = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    illegal += !changes[i].impact.is_legal;
+    overturned += changes[i].impact.changes_winner;
+  }
+  cli_print(stdout, "\n");
+  cli_print_styled(stdout, STYLE_BOLD, "%s", *changes->rule ? changes->rule : "no rule");
+  cli_print(stdout, ": %u journal%s, %u with a command that no longer goes through, %u with another result\n",
+            (unsigned)count, cli_plural(count), (unsigned)illegal, (unsigned)overturned);
+  for (uint32_t i = 0; i < count; i++) {
+    const char *text = changes[i].answer.text.items;
+    if (shows_all || i < SHOWN_FOR_A_RULE) {
+      cli_print_lines(stdout, "  ", text);
+    } else if (i == NAMED_FOR_A_RULE) {
+      cli_print(stdout, "  ... and %u more, which --all shows\n", (unsigned)(count - i));
+    } else if (i < NAMED_FOR_A_RULE) {
+      cli_print(stdout, "  %.*s%s\n", (int)strcspn(text, "\n"), text,
+                changes[i].impact.changes_winner ? "  -- another result"
+                : changes[i].impact.is_legal     ? ""
+                                                 : "  -- does not go through");
+    }
+  }
+}
+
+static void print_text(const Survey *survey, bool shows_all) {
+  uint32_t count = survey->changes.count;
+  uint32_t total = survey->same + count + survey->damaged_count;
+  cli_print(stdout, "%u journal%s: %u unchanged, %u changed", (unsigned)total, cli_plural(total),
+            (unsigned)survey->same, (unsigned)count);
+  cli_print(stdout, survey->damaged_count ? ", %u unreadable.\n" : ".\n", (unsigned)survey->damaged_count);
+  for (uint32_t i = 0; i < count; i += survey->changes.items[i].company) {
+    print_group(&survey->changes.items[i], shows_all);
+  }
+}
+
+static void print_json(const Survey *survey) {
+  Buffer out = cli_buffer();
+  ct_write_char(&out, '{');
+  ct_json_integer(&out, "same", survey->same);
+  ct_json_open(&out, "changed", '[');
+  for (uint32_t i = 0; i < survey->changes.count; i++) {
+    ct_json_raw(&out, NULL, survey->changes.items[i].answer.json.items);
+  }
+  ct_write_char(&out, ']');
+  ct_json_open(&out, "unreadable", '[');
+  ct_write_format(&out, "%s]}", ct_buffer_text(&survey->damaged));
+  puts(out.items);
+  ct_buffer_free(&out);
+}
+
+static ExitStatus run_impact(const Call *call) {
+  if (!cli_has(call, MORE_OPERANDS)) {
+    return cli_fail(EXIT_USAGE,
+                    "impact needs journals, or folders of them, after the pack; see 'cantrip impact --help'");
+  }
+  cantrip_pack *pack = NULL;
+  ExitStatus status = cli_load_pack(call, &pack);
+  Survey survey = {.pack = pack, .damaged = cli_buffer()};
+  int cursor = 0;
+  for (const char *path = NULL; status == EXIT_OK && (path = cli_next_value(call, MORE_OPERANDS, &cursor)) != NULL;) {
+    status =
+        cli_path_kind(path) == PATH_FOLDER ? cli_each_file(path, ".journal", measure, &survey) : measure(&survey, path);
+  }
+  group_by_rule(&survey);
+  if (status == EXIT_OK && cli_has(call, "json")) {
+    print_json(&survey);
+  } else if (status == EXIT_OK) {
+    print_text(&survey, cli_has(call, "all"));
+  }
+  for (uint32_t i = 0; i < survey.changes.count; i++) {
+    ct_answer_free(&survey.changes.items[i].answer);
+    free(survey.changes.items[i].rule);
+  }
+  free(survey.changes.items);
+  ct_buffer_free(&survey.damaged);
+  cantrip_pack_free(pack);
+  return status ? status : survey.status;
+}
+
+static const Flag flags[] = {
+    FLAG_WITH,
+    {"all", NULL, "describe every changed journal in full, and not just three for each rule"},
+    {"json", NULL, "print {same, changed, unreadable}, where a change has {file, event, rule} and more"},
+    {0},
+};
+
+const Verb cli_impact = {
+    .name = "impact",
+    .operand = "PACK FILE" MORE_OPERANDS,
+    .summary = "replay journals under edited rules, and report what changes",
+    .details =
+        "Plays the commands of each journal, or of each .journal file in a folder, under the pack. For one that\n"
+        "goes differently, it gives the first event that differs, the rule responsible, whether the commands\n"
+        "are still legal, and whether the winner changes.\n",
+    .flags = flags,
+    .run = run_impact,
+};

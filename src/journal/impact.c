@@ -1,0 +1,300 @@
+/* Finds the first event at which a journal goes differently under other rules, and what comes of that. */
+#include "journal/impact.h"
+
+typedef struct {
+  Replay *replay;
+  Side was;
+  Side now;
+} Pairing;
+
+typedef struct {
+  Word step; /* Of the first difference, or -1. */
+  Word event;
+  Word illegal; /* The first command that can no longer be played, or -1. */
+  const char *illegal_text;
+  const char *refusal;
+  Core was; /* As the two matches end. */
+  Core now;
+} Findings;
+
+static uint64_t hash_entry(const Match *match, const char *name, Type type, Word value) {
+  uint64_t hash = ct_hash_next(ct_hash_text(name, strlen(name)), ct_hash_value(match, type, value));
+  for (uint32_t i = 0; type.list && i < ct_list_count(value); i++) {
+    hash = ct_hash_next(hash, ct_hash_value(match, ct_item_of(type), ct_items(match, value)[i]));
+  }
+  /* Its name and number are all that tell one mechanic from another. */
+  if (type.base == TYPE_MECHANIC && !type.list && value) {
+    hash = ct_hash_next(hash, ct_hash_value(match, ct_type(TYPE_ENTITY, KIND_ENTITY), value));
+  }
+  return hash;
+}
+
+/* What an observer learns from the event's type and fields, in any order. Its rule and its cause do not count. */
+static uint64_t hash_event(const Match *match, const EventType *type, const Word *fields) {
+  uint64_t sum = ct_hash_text(type->name, strlen(type->name));
+  for (uint32_t i = 0; i < type->fields.count; i++) {
+    bool is_value = type->id == EVENT_CHANGED && (i == CHANGED_OLD || i == CHANGED_NEW);
+    Type held = is_value ? match->pack->fields.items[fields[CHANGED_FIELD]]->type : type->fields.items[i].type;
+    sum += hash_entry(match, type->fields.items[i].name, held, fields[i]);
+  }
+  const Kind *mechanic = type->id == EVENT_ATTACHED ? ct_kind_of(match, fields[1]) : NULL;
+  for (uint32_t i = 0; mechanic && i < mechanic->parameters.count; i++) {
+    const Field *parameter = mechanic->parameters.items[i];
+    sum += hash_entry(match, parameter->name, parameter->type, ct_base_value(match, (uint32_t)fields[1], parameter));
+  }
+  if (type->id == EVENT_SHUFFLED) {
+    EACH_IN_ZONE(entity, match, fields[0]) {
+      sum = ct_hash_next(sum, ct_hash_value(match, ct_type(TYPE_ENTITY, KIND_ENTITY), entity));
+    }
+  }
+  return sum;
+}
+
+static void mark_event(Match *match, const EventType *type, const Word *fields) {
+  Side *side = match->taps.user;
+  uint32_t hook = match->core.context.hook;
+  Mark mark = {.hash = hash_event(match, type, fields),
+               .hook = hook == NO_HOOK ? NULL : match->pack->hooks.items[hook],
+               .is_cancellation = type->action && type == type->action->cancelled};
+  if (side->is_close) {
+    mark.words = ct_phrase_event(side->answer, match, type, fields);
+  }
+  (void)PUSH(&side->answer->arena, side->marks, mark);
+}
+
+static void mark_try(Match *match, uint32_t number, Word record) {
+  Side *side = match->taps.user;
+  const Probe *probe = &match->pack->probes.items[number];
+  if (probe->sort == PROBE_TRIED || probe->sort == PROBE_FIRED) {
+    Try tried = {ct_hook_of(match, probe->rule, (uint32_t)record), side->marks.count, probe->sort == PROBE_FIRED};
+    (void)PUSH(&side->answer->arena, side->tries, tried);
+  }
+}
+
+static void watch(Side *side, bool is_close) {
+  side->is_close = is_close;
+  side->marks.count = side->tries.count = 0;
+  side->match->taps = (Taps){.event = mark_event, .probe = is_close ? mark_try : NULL, .user = side};
+  ct_update_watching(side->match);
+}
+
+static cantrip_status copy_settings(Answer *answer, Match *from, Match *to) {
+  cantrip_status status = cantrip_match_set_players(to, (int)from->players);
+  status = status ? status : cantrip_match_set_seed(to, from->seed);
+  for (uint32_t i = 0; i < from->options.count && status == CANTRIP_OK; i++) {
+    const Field *option = from->pack->fields.items[from->options.items[i].key];
+    Phrase value = ct_phrase_value(answer, from, option->type, from->options.items[i].value);
+    status = cantrip_match_set_option(to, option->name, value.text);
+  }
+  if (status == CANTRIP_OK && from->has_position) {
+    status = cantrip_match_set_position(to, from->position.items, from->position.count);
+  }
+  return status;
+}
+
+/* If the new rules will not take the settings, that is left as the outcome of the side. */
+static cantrip_status pair_up(Pairing *pairing, const Pack *pack, const char *name, Span journal, Answer *answer) {
+  Replay *replay = cantrip_replay_new(pack->arena.allocator.function, pack->arena.allocator.user);
+  *pairing = (Pairing){replay, {.answer = answer}, {.match = cantrip_match_new(pack), .answer = answer}};
+  if (!replay || !pairing->now.match) {
+    return CANTRIP_NO_MEMORY;
+  }
+  replay->probing = pack->probing;
+  cantrip_status status = cantrip_replay_open(replay, name, journal.start, journal.length);
+  if (status == CANTRIP_OK) {
+    pairing->was.match = replay->match;
+    pairing->now.outcome = copy_settings(answer, replay->match, pairing->now.match);
+  }
+  return pairing->now.outcome == CANTRIP_NO_MEMORY ? CANTRIP_NO_MEMORY : status;
+}
+
+static void part(Pairing *pairing) {
+  cantrip_replay_free(pairing->replay);
+  cantrip_match_free(pairing->now.match);
+}
+
+static cantrip_status take_step(Pairing *pairing, bool is_close, bool plays_both) {
+  Side *now = &pairing->now;
+  cantrip_status status = ct_read_step(pairing->replay);
+  watch(&pairing->was, is_close);
+  watch(now, is_close);
+  status = status ? status : ct_take_step(pairing->replay);
+  pairing->was.outcome = pairing->replay->outcome;
+  if (status == CANTRIP_OK && plays_both && now->outcome != CANTRIP_INVALID) {
+    now->outcome = ct_apply_step(pairing->replay, now->match);
+  }
+  return now->outcome == CANTRIP_NO_MEMORY || ct_answer_failed(now->answer) ? CANTRIP_NO_MEMORY : status;
+}
+
+/* Returns whether the step went differently, and at which of its events. Those of a fault are undone. */
+static bool find_difference(const Side *was, const Side *now, uint32_t *index) {
+  bool has_fault = was->outcome == CANTRIP_FAULT || now->outcome == CANTRIP_FAULT;
+  for (*index = 0; *index < was->marks.count && *index < now->marks.count &&
+                   was->marks.items[*index].hash == now->marks.items[*index].hash;) {
+    ++*index;
+  }
+  return was->outcome != now->outcome || (!has_fault && (*index < was->marks.count || *index < now->marks.count));
+}
+
+static cantrip_status play_through(Pairing *pairing, Findings *findings) {
+  const Replay *replay = pairing->replay;
+  const Side *now = &pairing->now;
+  cantrip_status status = CANTRIP_OK;
+  for (Word events = 0; (status = take_step(pairing, false, findings->illegal < 0)) == CANTRIP_OK;
+       events = replay->match->core.events) {
+    uint32_t index = 0;
+    if (findings->step < 0 && find_difference(&pairing->was, now, &index)) {
+      findings->step = replay->at.steps - 1;
+      findings->event = events + index + 1;
+    }
+    if (findings->illegal < 0 && now->outcome != CANTRIP_OK && now->outcome != pairing->was.outcome) {
+      findings->illegal = replay->at.commands - 1;
+      findings->illegal_text = ct_keep_format(now->answer, "%s", replay->command.items);
+      findings->refusal = ct_keep_format(now->answer, "%s%s", now->outcome == CANTRIP_FAULT ? "fault: " : "",
+                                         cantrip_match_message(now->match));
+    }
+  }
+  findings->was = replay->match->core;
+  findings->now = now->match->core;
+  return status == CANTRIP_END ? CANTRIP_OK : status;
+}
+
+static void tell_side(Answer *answer, const char *key, const Side *side, uint32_t index) {
+  const Mark *mark = index < side->marks.count ? &side->marks.items[index] : NULL;
+  const char *message = cantrip_match_message(side->match);
+  if (mark) {
+    ct_say(answer, "  %s %s\n", key, mark->words.text);
+  } else if (side->outcome >= CANTRIP_FAULT) {
+    ct_say(answer, "  %s %s: %.*s\n", key, side->outcome == CANTRIP_FAULT ? "a fault" : "refused",
+           (int)strcspn(message, "\n"), message);
+  } else {
+    ct_say(answer, "  %s %s\n", key, side->match->core.phase == CANTRIP_ASKING ? "a choice" : "the end of the command");
+  }
+  ct_json_raw(&answer->json, key, mark ? mark->words.json : NULL);
+}
+
+/* Plays the first step that differs again, under probes, to put it into words and to find the rule. */
+static cantrip_status look_closely(Pairing *pairing, const Findings *findings, Impact *impact) {
+  Answer *answer = pairing->now.answer;
+  const Replay *replay = pairing->replay;
+  cantrip_status status = CANTRIP_OK;
+  pairing->replay->is_trusted = true;
+  for (Word step = 0; step <= findings->step && status == CANTRIP_OK; step++) {
+    status = take_step(pairing, step == findings->step, true);
+  }
+  if (status != CANTRIP_OK) {
+    return status;
+  }
+  uint32_t index = 0;
+  find_difference(&pairing->was, &pairing->now, &index);
+  const Hook *hook = ct_blame(answer, &pairing->was, &pairing->now, index);
+  Note note = {.command = replay->at.commands - 1,
+               .clock = replay->match->core.clock + (replay->line.ticks && replay->outcome == CANTRIP_FAULT),
+               .command_text = replay->command.items,
+               .is_tick = replay->line.ticks > 0};
+  impact->rule = hook ? ct_keep_format(answer, "%s", hook->name) : NULL;
+  ct_say(answer, "event %lld, %s %s\n", (long long)findings->event, ct_in_or_at(&note), ct_name_command(answer, &note));
+  ct_json_integer(&answer->json, "event", findings->event);
+  ct_json_text(&answer->json, "rule", impact->rule);
+  ct_json_command(&answer->json, &note);
+  tell_side(answer, "was", &pairing->was, index);
+  tell_side(answer, "now", &pairing->now, index);
+  return CANTRIP_OK;
+}
+
+static const char *word_result(Answer *answer, const Core *core, const char *winning) {
+  return core->phase != CANTRIP_OVER
+             ? "no result"
+             : ct_keep_format(answer, "%s %s", ct_phrase_seats(answer, core->winners).text, winning);
+}
+
+static void tell_sequel(Answer *answer, const Findings *findings, Impact *impact) {
+  const Core *was = &findings->was;
+  const Core *now = &findings->now;
+  bool is_known = findings->illegal < 0 || now->phase == CANTRIP_OVER;
+  bool is_same = (was->phase == CANTRIP_OVER) == (now->phase == CANTRIP_OVER) && was->winners == now->winners;
+  impact->is_legal = findings->illegal < 0;
+  impact->changes_winner = is_known && !is_same;
+  ct_json_bool(&answer->json, "legal", impact->is_legal);
+  if (impact->is_legal) {
+    ct_say(answer, "  every command is still legal\n");
+    ct_json_raw(&answer->json, "illegal", NULL);
+  } else {
+    ct_say(answer, "  command %lld, %s, no longer goes through: %.*s\n", (long long)findings->illegal,
+           findings->illegal_text, (int)strcspn(findings->refusal, "\n"), findings->refusal);
+    ct_json_open(&answer->json, "illegal", '{');
+    ct_json_integer(&answer->json, "command", findings->illegal);
+    ct_json_text(&answer->json, "text", findings->illegal_text);
+    ct_json_text(&answer->json, "message", findings->refusal);
+    ct_write_char(&answer->json, '}');
+  }
+  if (!is_known) {
+    ct_say(answer, "  so the result is unknown; the journal has %s\n", word_result(answer, was, "winning"));
+  } else if (is_same) {
+    ct_say(answer, now->phase == CANTRIP_OVER ? "  the result is the same: %s\n" : "  there is still %s\n",
+           word_result(answer, now, "wins"));
+  } else {
+    const char *before = word_result(answer, was, "winning");
+    ct_say(answer, "  the result changes, from %s to %s\n", before, word_result(answer, now, "winning"));
+  }
+  ct_json_raw(&answer->json, "winner_changes", !is_known ? NULL : is_same ? "false" : "true");
+  ct_json_open(&answer->json, "winners", '{');
+  ct_json_raw(&answer->json, "was", was->phase == CANTRIP_OVER ? ct_phrase_seats(answer, was->winners).json : NULL);
+  ct_json_raw(&answer->json, "now", now->phase == CANTRIP_OVER ? ct_phrase_seats(answer, now->winners).json : NULL);
+  ct_write_char(&answer->json, '}');
+}
+
+static cantrip_status explain(const Pack *pack, const char *name, Span journal, Answer *answer,
+                              const Findings *findings, Impact *impact) {
+  Pack *probed = NULL;
+  Pairing pairing = {0};
+  cantrip_status status = ct_probed_copy(pack, PROBING_BRANCHES, &probed);
+  status = status ? status : pair_up(&pairing, probed, name, journal, answer);
+  status = status ? status : look_closely(&pairing, findings, impact);
+  tell_sequel(answer, findings, impact);
+  part(&pairing);
+  cantrip_pack_free(probed);
+  return status ? status : CANTRIP_FAILED;
+}
+
+cantrip_status ct_measure_impact(const Pack *pack, const char *name, Span journal, Answer *answer, Impact *impact) {
+  Pairing pairing;
+  Findings findings = {.step = -1, .illegal = -1};
+  cantrip_status status = pair_up(&pairing, pack, name, journal, answer);
+  status = status ? status : play_through(&pairing, &findings);
+  const char *message = ct_keep_format(answer, "%s", cantrip_replay_message(pairing.replay));
+  status = !pairing.replay || pairing.replay->message.failed ? CANTRIP_NO_MEMORY : status;
+  part(&pairing);
+  *impact = (Impact){.message = message, .is_legal = true};
+  ct_write_char(&answer->json, '{');
+  ct_json_text(&answer->json, "file", name);
+  ct_json_text(&answer->json, "message", *message ? message : NULL);
+  if (status == CANTRIP_OK) {
+    ct_say(answer, "%s: %s", name, findings.step < 0 ? "unchanged\n" : "");
+    status = findings.step < 0 ? CANTRIP_OK : explain(pack, name, journal, answer, &findings, impact);
+  } else if (status != CANTRIP_NO_MEMORY) {
+    status = CANTRIP_INVALID;
+  }
+  ct_write_char(&answer->json, '}');
+  return ct_answer_failed(answer) ? CANTRIP_NO_MEMORY : status;
+}
+
+cantrip_status cantrip_pack_impact(cantrip_pack *pack, const char *name, const char *journal, size_t length,
+                                   cantrip_format format, const char **report) {
+  if (!pack || pack->state != PACK_LOADED || !name || (!journal && length) || !report) {
+    return CANTRIP_MISUSE;
+  }
+  Answer answer;
+  Impact impact;
+  ct_answer_init(&answer, &pack->arena.allocator);
+  cantrip_status status = ct_measure_impact(pack, name, (Span){journal, length}, &answer, &impact);
+  ct_say(&answer, "%s%s", impact.message, *impact.message ? "\n" : "");
+  status = ct_answer_failed(&answer) ? CANTRIP_NO_MEMORY : status;
+  Buffer *written = format == CANTRIP_JSON ? &answer.json : &answer.text;
+  Buffer old = pack->output;
+  pack->output = *written;
+  *written = old;
+  ct_answer_free(&answer);
+  *report = status == CANTRIP_NO_MEMORY ? NULL : ct_buffer_text(&pack->output);
+  return status;
+}

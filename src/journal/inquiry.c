@@ -1,0 +1,181 @@
+/* Follows one event until the queue is empty, to learn how far each rule with its trigger got. */
+#include "journal/inquiry.h"
+
+static bool is_on_topic(const Inquiry *inquiry, const Hook *hook) {
+  const EventType *type = inquiry->heard.note.type;
+  return hook->rule->event == type && (hook->topic == inquiry->topic || hook->stage == STAGE_VETO);
+}
+
+bool ct_is_asked_about(const Inquiry *inquiry, const Hook *hook) {
+  return is_on_topic(inquiry, hook) && (!inquiry->named || ct_is_named_by(hook, inquiry->named));
+}
+
+static bool passes_keys(Inquiry *inquiry, Verdict *verdict, uint32_t record) {
+  Match *match = inquiry->dossier.watcher.match;
+  Rule keys = {.event = verdict->hook->rule->event, .routine = verdict->hook->rule->routine->keyed};
+  Word registers[] = {ct_record(match, record)->bearer, record};
+  Word ignored = 0;
+  uint32_t depth = match->core.context.depth;
+  Trial trial = ct_begin_trial(match);
+  match->core.context.depth = 0;
+  inquiry->keys = &verdict->readings;
+  bool passes =
+      !keys.routine || ct_test_event_with(match, &keys, inquiry->fields, registers, COUNT_OF(registers), &ignored);
+  inquiry->keys = NULL;
+  match->core.context.depth = depth;
+  ct_end_trial(match, &trial);
+  return passes;
+}
+
+/* Finds why the index passes a rule over, if it does. Otherwise the rule is waiting for its turn. */
+static void examine_rule(Inquiry *inquiry, const Hook *hook, uint32_t record) {
+  Match *match = inquiry->dossier.watcher.match;
+  Answer *answer = inquiry->dossier.watcher.answer;
+  const EventType *type = inquiry->heard.note.type;
+  const Entity *bearer = ct_entity(match, ct_record(match, record)->bearer);
+  Verdict verdict = {.hook = hook, .carrier = ct_note_carrier(answer, match, record), .reason = REASON_waiting};
+  bool follows_field = type->id == EVENT_CHANGED && hook->keys.offset && !hook->rule->field;
+  Word followed = follows_field ? ct_heap(match)[record + hook->keys.offset] : 0;
+  if (follows_field && followed != inquiry->fields[CHANGED_FIELD]) {
+    verdict.reason = REASON_trigger;
+    verdict.detail = match->pack->fields.items[followed]->name;
+  } else if (!ct_listens(match, hook, record, !type->action || type != type->action->attempt)) {
+    verdict.reason = ct_is_present(match, record) ? REASON_zone : REASON_gone;
+    verdict.detail = verdict.reason == REASON_gone ? (bearer->record.gone ? "destroyed" : "detached")
+                     : bearer->zone ? ct_phrase_value(answer, match, ct_type(TYPE_ZONE, 0), bearer->zone).text
+                                    : "no zone";
+  } else if (!passes_keys(inquiry, &verdict, record)) {
+    verdict.reason = REASON_key;
+  }
+  (void)PUSH(&answer->arena, inquiry->verdicts, verdict);
+}
+
+static void examine(Inquiry *inquiry) {
+  Match *match = inquiry->dossier.watcher.match;
+  inquiry->verdicts.count = 0;
+  EACH_RECORD(record, match) {
+    const Kind *kind = ct_kind_of(match, record);
+    for (uint32_t i = 0; ct_record(match, record)->id && i < kind->hooks.count; i++) {
+      if (ct_is_asked_about(inquiry, kind->hooks.items[i])) {
+        examine_rule(inquiry, kind->hooks.items[i], record + kind->hooks.items[i]->part);
+      }
+    }
+  }
+}
+
+static void begin_examining(Inquiry *inquiry, const EventType *type, const Word *fields) {
+  const Match *match = inquiry->dossier.watcher.match;
+  for (uint32_t i = 0; i < type->fields.count; i++) {
+    inquiry->fields[i] = fields[i];
+  }
+  inquiry->topic =
+      type->id == EVENT_CHANGED ? match->pack->fields.items[fields[CHANGED_FIELD]]->changed_topic : type->topic;
+  inquiry->is_in_step = match->core.togethers && (!type->action || type != type->action->attempt);
+  inquiry->step_start = match->core.step_start;
+  examine(inquiry);
+}
+
+static void follow_event(Watcher *watcher, const EventType *type, const Word *fields) {
+  Inquiry *inquiry = (Inquiry *)watcher;
+  const Core *core = &watcher->match->core;
+  if (ct_is_passed_over(watcher, inquiry->dossier.step) || core->events < inquiry->heard.number) {
+    return;
+  }
+  ct_file_event(watcher, type, fields);
+  inquiry->is_in_step &= core->togethers && core->step_start == inquiry->step_start;
+  if (core->events == inquiry->heard.number) {
+    begin_examining(inquiry, type, fields);
+  } else if (inquiry->is_in_step && type->id < BUILT_IN_EVENTS && type->id != EVENT_CHANGED) {
+    examine(inquiry);
+  }
+  if (type->action && type != type->action->attempt && core->context.cause == inquiry->heard.number) {
+    inquiry->outcome = ct_take_note(watcher, watcher->answer, type, fields);
+    inquiry->canceller = type == type->action->cancelled ? ct_last_turn(&inquiry->heard) : NULL;
+  } else if (type->id == EVENT_ENDED) {
+    inquiry->ending = ct_take_note(watcher, watcher->answer, type, fields);
+  }
+}
+
+static void follow_probe(Watcher *watcher, const Probe *probe, Word value) {
+  Inquiry *inquiry = (Inquiry *)watcher;
+  if (inquiry->keys) {
+    ct_add_reading(watcher->answer, watcher->match, inquiry->keys, probe, value);
+  } else {
+    ct_file_probe(watcher, probe, value);
+  }
+}
+
+static void follow_end(Watcher *watcher) {
+  Inquiry *inquiry = (Inquiry *)watcher;
+  inquiry->has_faulted =
+      watcher->debugger->replay->outcome == CANTRIP_FAULT && watcher->moment.step == inquiry->dossier.step;
+  watcher->is_done = inquiry->has_faulted || watcher->match->core.phase != CANTRIP_ASKING;
+}
+
+static void judge(const Inquiry *inquiry, Verdict *verdict) {
+  for (uint32_t i = 0; i < inquiry->heard.turns.count; i++) {
+    const Turn *turn = inquiry->heard.turns.items[i];
+    if (turn->hook == verdict->hook && turn->carrier.id == verdict->carrier.id) {
+      bool is_last = turn == ct_last_turn(&inquiry->heard) && inquiry->faulty_event == inquiry->heard.number;
+      verdict->turn = turn;
+      verdict->readings = turn->readings;
+      verdict->reason = turn->has_fired                    ? REASON_fired
+                        : ct_false_clause(&turn->readings) ? REASON_clause
+                        : turn->timer && !is_last          ? REASON_timer
+                                                           : REASON_fault;
+      return;
+    }
+  }
+  if (verdict->reason == REASON_waiting) {
+    verdict->readings.count = 0;
+    verdict->reason = inquiry->canceller     ? REASON_cancelled
+                      : inquiry->has_faulted ? REASON_fault
+                      : inquiry->ending.type ? REASON_ended
+                                             : REASON_waiting;
+  }
+}
+
+static Word turn_number(const Inquiry *inquiry, const Verdict *verdict) {
+  uint32_t number = 0;
+  while (number < inquiry->heard.turns.count && inquiry->heard.turns.items[number] != verdict->turn) {
+    number++;
+  }
+  return number;
+}
+
+/* Those that had a turn go first, in its order, and the rest by how far they got. */
+static void sort_verdicts(Inquiry *inquiry, Answer *answer) {
+  uint32_t count = inquiry->verdicts.count;
+  Pair *order = ct_arena_allocate(&answer->arena, count * sizeof *order + 1);
+  Verdict *sorted = ct_arena_allocate(&answer->arena, count * sizeof *sorted + 1);
+  for (uint32_t i = 0; order && sorted && i < count; i++) {
+    Verdict *verdict = &inquiry->verdicts.items[i];
+    judge(inquiry, verdict);
+    Word rank = turn_number(inquiry, verdict) + (verdict->turn ? 0 : verdict->reason);
+    order[i] = (Pair){rank << 32 | verdict->carrier.id >> 32, i};
+  }
+  if (order && sorted) {
+    ct_sort_pairs(order, count);
+    for (uint32_t i = 0; i < count; i++) {
+      sorted[i] = inquiry->verdicts.items[order[i].value];
+    }
+    inquiry->verdicts.items = sorted;
+    inquiry->verdicts.capacity = count;
+  }
+}
+
+cantrip_status ct_inquire(Debugger *debugger, Inquiry *inquiry, const Hook *named, Moment moment) {
+  *inquiry = (Inquiry){
+      .dossier = {.watcher = {.debugger = debugger, .event = follow_event, .probe = follow_probe, .end = follow_end},
+                  .step = moment.step,
+                  .cases = &inquiry->heard,
+                  .count = 1},
+      .heard = {.number = moment.event},
+      .named = named};
+  cantrip_status status = ct_travel(&inquiry->dossier.watcher, moment.step, INT64_MAX);
+  inquiry->faulty_event = inquiry->has_faulted ? debugger->replay->match->blamed_event : 0;
+  if (status == CANTRIP_OK) {
+    sort_verdicts(inquiry, &debugger->answer);
+  }
+  return status;
+}

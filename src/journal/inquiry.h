@@ -1,0 +1,48 @@
+/* What became of each rule that might have heard one event. */
+#ifndef CANTRIP_JOURNAL_INQUIRY_H
+#define CANTRIP_JOURNAL_INQUIRY_H
+
+#include "journal/dossier.h"
+
+/* From the furthest that a rule can get to the least far. */
+#define REASONS(X)                                                                                                     \
+  X(fired) X(fault) X(timer) X(clause) X(waiting) X(ended) X(cancelled) X(key) X(zone) X(gone) X(trigger) X(absent)
+
+typedef enum {
+#define REASON_ENUMERATOR(name) REASON_##name,
+  REASONS(REASON_ENUMERATOR)
+#undef REASON_ENUMERATOR
+} Reason;
+
+typedef struct {
+  const Hook *hook;
+  Carrier carrier; /* Has no name if the verdict is on the rule as a whole. */
+  Reason reason;
+  const char *detail; /* Where the entity was, or what field the mechanic follows. */
+  Readings readings;
+  const Turn *turn;
+} Verdict;
+
+typedef struct {
+  Dossier dossier;
+  Case heard;
+  const Hook *named; /* NULL for every rule. */
+  Word fields[MAX_ARGUMENTS];
+  uint32_t topic;
+  bool is_in_step; /* Its listeners are settled when a `together` ends. */
+  uint32_t step_start;
+  Readings *keys; /* Where the probes go while a rule's keys are tested. */
+  VECTOR(Verdict) verdicts;
+  Note outcome; /* Of an attempt. */
+  const Turn *canceller;
+  Note ending;
+  bool lacks_trigger; /* The question is about a whole step, which has no event for the rule. */
+  bool has_faulted;
+  Word faulty_event;
+} Inquiry;
+
+/* Gives a verdict for each record that carries the named rule, or any rule, with the trigger of the moment's event. */
+cantrip_status ct_inquire(Debugger *debugger, Inquiry *inquiry, const Hook *named, Moment moment);
+bool ct_is_asked_about(const Inquiry *inquiry, const Hook *hook);
+
+#endif

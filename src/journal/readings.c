@@ -1,0 +1,227 @@
+/* Keeps the values that one run of a rule met, and sets them out beside the text that they belong to. */
+#include "journal/dossier.h"
+
+enum { ROW_MARGIN = 4, VALUE_COLUMN = 42, LINE_WIDTH = 110, LONGEST_VALUE = 240 };
+
+static bool is_part(const Probe *probe) {
+  return probe->sort >= PROBE_VALUE && probe->sort <= PROBE_ITEM;
+}
+
+static bool is_clause(const Probe *probe) {
+  return probe->sort >= PROBE_CLAUSE && probe->sort <= PROBE_TARGET;
+}
+
+static const Reading *find_reading(const Readings *readings, const Probe *probe) {
+  for (uint32_t i = 0; i < readings->count; i++) {
+    if (readings->items[i].probe == probe) {
+      return &readings->items[i];
+    }
+  }
+  return NULL;
+}
+
+void ct_add_reading(Answer *answer, Match *match, Readings *readings, const Probe *probe, Word value) {
+  const Reading *earlier = find_reading(readings, probe);
+  Reading reading = {probe, value, {NULL, NULL}};
+  readings->count = earlier ? (uint32_t)(earlier - readings->items) : readings->count;
+  if (is_part(probe) || probe->sort == PROBE_AMOUNT) {
+    reading.shown = ct_phrase_value(answer, match, probe->type, value);
+  }
+  (void)PUSH(&answer->arena, *readings, reading);
+}
+
+Readings ct_copy_readings(Answer *answer, const Readings *readings) {
+  Readings copy = {0};
+  for (uint32_t i = 0; i < readings->count; i++) {
+    (void)PUSH(&answer->arena, copy, readings->items[i]);
+  }
+  return copy;
+}
+
+const Reading *ct_last_reading(const Readings *readings, ProbeSort sort) {
+  for (uint32_t i = readings->count; i > 0; i--) {
+    if (readings->items[i - 1].probe->sort == sort) {
+      return &readings->items[i - 1];
+    }
+  }
+  return NULL;
+}
+
+const Reading *ct_false_clause(const Readings *readings) {
+  const Reading *last = readings->count ? &readings->items[readings->count - 1] : NULL;
+  return last && is_clause(last->probe) && !last->value ? last : NULL;
+}
+
+static const Probe *parent_of(const Pack *pack, const Probe *probe) {
+  return probe->parent == NO_PROBE ? NULL : &pack->probes.items[probe->parent];
+}
+
+/* What a quantifier last met says something only if that item decided it. */
+static bool belongs_to(const Pack *pack, const Readings *readings, const Probe *probe, const Probe *whole) {
+  if (!is_part(probe)) {
+    return false;
+  }
+  for (probe = parent_of(pack, probe); probe && probe != whole && is_part(probe); probe = parent_of(pack, probe)) {
+    const Reading *reading = find_reading(readings, probe);
+    if (probe->sort != PROBE_VALUE && (!reading || (reading->value != 0) != (probe->sort == PROBE_ANY))) {
+      return false;
+    }
+  }
+  return probe == whole;
+}
+
+/* The text leaves out what is plain from the source, the heading or the event's own line. */
+static bool goes_without_saying(const Pack *pack, const Reading *part, const char *text, const Probe *whole) {
+  const Probe *probe = part->probe;
+  const Probe *parent = parent_of(pack, probe);
+  bool is_all = probe->place.offset == whole->place.offset && probe->end == whole->end;
+  bool is_stem = is_part(parent) && parent->place.offset == probe->place.offset && parent->end > probe->end &&
+                 strchr(".[", probe->place.source->text[probe->end]);
+  bool is_given = ct_same(text, "self") || ct_same(text, "this") ||
+                  (strncmp(text, "event.", strlen("event.")) == 0 && !strpbrk(text + strlen("event."), ".[("));
+  const char *dot = strrchr(text, '.');
+  bool is_literal = ct_same(text, part->shown.text) || ct_same(text, "true") || ct_same(text, "false") ||
+                    (dot && probe->type.base == TYPE_ENUM &&
+                     ct_span_is((Span){text, (size_t)(dot - text)}, pack->enums.items[probe->type.id]->name));
+  bool is_games =
+      strncmp(part->shown.text, "game.", strlen("game.")) == 0 && ct_same(text, part->shown.text + strlen("game."));
+  return is_all || is_games || is_literal || (is_stem && is_given);
+}
+
+void ct_begin_row(Answer *answer, const char *word, const char *text) {
+  ct_say(answer, "%*s%s%s%s", ROW_MARGIN, "", word, *word && *text ? " " : "", text);
+  ct_say_tab(answer, VALUE_COLUMN);
+}
+
+static void end_row(Answer *answer) {
+  uint32_t length = answer->text.count;
+  while (length && strchr(" \n", answer->text.items[length - 1])) {
+    length--;
+  }
+  if (!answer->text.failed) {
+    ct_buffer_cut(&answer->text, length);
+  }
+  ct_say(answer, "\n");
+}
+
+static void say_value(Answer *answer, const char *text, const char *value, bool is_first) {
+  size_t length = strlen(value);
+  bool is_cut = length > LONGEST_VALUE;
+  for (length = is_cut ? LONGEST_VALUE : length; is_cut && length && value[length] != ' '; length--) {
+  }
+  if (!is_first) {
+    bool fits = ct_said_column(answer) + strlen(text) + length + strlen(",  = ,") <= LINE_WIDTH;
+    ct_say(answer, ",%s%*s", fits ? "" : "\n", fits ? 1 : VALUE_COLUMN, "");
+  }
+  ct_say(answer, "%s = %.*s%s", text, (int)length, value, is_cut ? " ...]" : "");
+}
+
+/* In the order of the text, where a whole comes before its own parts. */
+static bool comes_before(const Probe *a, const Probe *b) {
+  return a->place.offset != b->place.offset ? a->place.offset < b->place.offset : a < b;
+}
+
+static const Reading *next_part(const Pack *pack, const Readings *readings, const Probe *whole, const Probe *after) {
+  const Reading *next = NULL;
+  for (uint32_t i = 0; i < readings->count; i++) {
+    const Reading *reading = &readings->items[i];
+    if ((!after || comes_before(after, reading->probe)) && (!next || comes_before(reading->probe, next->probe)) &&
+        belongs_to(pack, readings, reading->probe, whole)) {
+      next = reading;
+    }
+  }
+  return next;
+}
+
+static void tell_values(Debugger *debugger, const Readings *readings, const Probe *whole, bool is_said) {
+  Answer *answer = &debugger->answer;
+  const Pack *pack = ct_debugged_pack(debugger);
+  Table said = {0};
+  ct_json_open(&answer->json, "values", '[');
+  for (const Reading *part = next_part(pack, readings, whole, NULL); part;
+       part = next_part(pack, readings, whole, part->probe)) {
+    const char *text = ct_quote_probe(answer, part->probe);
+    ct_json_open(&answer->json, NULL, '{');
+    ct_json_text(&answer->json, "text", text);
+    ct_json_probe(&answer->json, part->probe);
+    ct_json_raw(&answer->json, "value", part->shown.json);
+    ct_write_char(&answer->json, '}');
+    const char *both = ct_keep_format(answer, "%s = %s", text, part->shown.text);
+    if (is_said && !goes_without_saying(pack, part, text, whole) && !ct_table_get(&said, 0, ct_span(both))) {
+      say_value(answer, text, part->shown.text, said.count == 0);
+      ct_table_set(&said, &answer->arena, 0, both, answer);
+    }
+  }
+  ct_write_char(&answer->json, ']');
+}
+
+/* A clause that was never written as one is put into words. */
+static const char *quote_clause(Debugger *debugger, const Probe *probe) {
+  const Pack *pack = ct_debugged_pack(debugger);
+  if (probe->sort == PROBE_NARROWING) {
+    const char *subject = !probe->rule->event                 ? "it"
+                          : probe->type.base == TYPE_MECHANIC ? "event.mechanic"
+                                                              : "event.entity";
+    return ct_keep_format(&debugger->answer, "%s is %s", subject, pack->kinds.items[probe->type.id]->name);
+  }
+  return ct_quote_probe(&debugger->answer, probe);
+}
+
+/* With no word, it is left out of the text. */
+void ct_tell_reading(Debugger *debugger, const Readings *readings, const Reading *reading, const char *word) {
+  Answer *answer = &debugger->answer;
+  const char *text = quote_clause(debugger, reading->probe);
+  if (word) {
+    ct_begin_row(answer, word, text);
+  }
+  ct_json_open(&answer->json, NULL, '{');
+  ct_json_text(&answer->json, "text", text);
+  ct_json_probe(&answer->json, reading->probe);
+  ct_json_raw(&answer->json, "value", reading->shown.json ? reading->shown.json : reading->value ? "true" : "false");
+  tell_values(debugger, readings, reading->probe, word != NULL);
+  ct_write_char(&answer->json, '}');
+  if (word && reading->probe->sort == PROBE_ITEM) {
+    say_value(answer, text, reading->shown.text, true);
+  }
+  if (word) {
+    end_row(answer);
+  }
+}
+
+void ct_tell_clauses(Debugger *debugger, const Readings *readings, bool only_false) {
+  ct_json_open(&debugger->answer.json, "clauses", '[');
+  for (uint32_t i = 0; i < readings->count; i++) {
+    const Reading *reading = &readings->items[i];
+    bool is_said = !reading->value || (!only_false && reading->probe->sort == PROBE_CLAUSE);
+    if (is_clause(reading->probe) && reading->probe->sort != PROBE_TARGET) {
+      ct_tell_reading(debugger, readings, reading, is_said ? "if" : NULL);
+    }
+  }
+  ct_write_char(&debugger->answer.json, ']');
+}
+
+static void tell_surroundings(Debugger *debugger, const Readings *readings, const Probe *probe) {
+  const Probe *parent = parent_of(ct_debugged_pack(debugger), probe);
+  if (parent) {
+    tell_surroundings(debugger, readings, parent);
+  }
+  const Reading *reading = find_reading(readings, probe);
+  if (reading && (probe->sort == PROBE_CONDITION || probe->sort == PROBE_ITEM)) {
+    ct_tell_reading(debugger, readings, reading, probe->sort == PROBE_ITEM ? "for" : reading->value ? "if" : "unless");
+  }
+}
+
+void ct_tell_path(Debugger *debugger, const Readings *readings) {
+  Answer *answer = &debugger->answer;
+  const Reading *statement = ct_last_reading(readings, PROBE_STATEMENT);
+  ct_json_open(&answer->json, "path", '[');
+  if (statement) {
+    tell_surroundings(debugger, readings, statement->probe);
+  }
+  ct_write_char(&answer->json, ']');
+  ct_json_statement(answer, statement ? statement->probe : NULL);
+  if (statement) {
+    ct_begin_row(answer, "do", ct_quote_probe(answer, statement->probe));
+    ct_say(answer, "line %u\n", (unsigned)statement->probe->place.line);
+  }
+}

@@ -1,0 +1,104 @@
+#!/bin/sh
+# The verb impact, over 200 duels.
+# shellcheck source=tests/cli/common.sh
+. "${srcdir:?}/tests/cli/common.sh"
+
+run 0 simulate duel --games 200 --bots eager --max-decisions 14 --record games
+
+# edit FILE SCRIPT: makes `edited` a fresh copy of the duel, with one file changed.
+edit() {
+  rm -rf edited
+  mkdir edited
+  cat "$root"/rules/duel/cards.rules >edited/cards.rules
+  cat "$root"/rules/duel/duds.rules >edited/duds.rules
+  cat "$root"/rules/duel/duel.rules >edited/duel.rules
+  cat "$root"/rules/duel/wounds.rules >edited/wounds.rules
+  sed "$2" "$root/rules/duel/$1" >"edited/$1"
+  if cmp -s "$root/rules/duel/$1" "edited/$1"; then
+    fail "the edit changes nothing: $2"
+  fi
+}
+
+# Grit takes away 10 pain. Taking 20 makes a difference only where it is played with more than 10.
+for journal in games/*; do
+  if grep -q 'play grit#. ; ok' "$journal"; then
+    echo "\"$journal\""
+    "$cantrip" replay "$journal" --type changed,on_play --json
+  fi
+done >histories
+python3 -c '
+import json
+played, mattered = set(), {}
+for item in map(json.loads, open("histories")):
+    if isinstance(item, str):
+        file, pain = item, {"p1": 0, "p2": 0}
+    elif item["type"] == "changed" and item["fields"]["field"] == "pain":
+        pain[item["fields"]["entity"]] = item["fields"]["new"]
+    elif item["type"] == "on_play" and item["fields"]["card"].startswith("grit#"):
+        played.add(file)
+        if pain[item["fields"]["agent"]] > 10:
+            mattered.setdefault(file, item["seq"] + 1)
+assert 10 < len(mattered) < len(played) - 10, (len(mattered), len(played))
+json.dump(mattered, open("mattered", "w"))
+'
+edit cards.rules 's/wound(owner, -10, 0)/wound(owner, -20, 0)/'
+run 0 impact edited games --json
+holds '{change["file"]: change["event"] for change in it["changed"]} == json.load(open("mattered"))' \
+  'it["same"] + len(it["changed"]) == 200' '{change["rule"] for change in it["changed"]} == {"grit.played"}'
+run 0 impact edited games
+has out '^200 journals: [0-9]+ unchanged, [0-9]+ changed\.$'
+has out '^grit\.played: [0-9]+ journals, '
+has out '^    now changed entity=p. field=pain '
+has out 'more, which --all shows$'
+
+# None of these means anything: comments, file names and their order, the numbering of enums, fields and events, the
+# name and the wording of a rule, and a rule and a card that are never used.
+edit wounds.rules '1s|^|// A comment.\n\n|; s/{ distracted, suffering,/{ calm, suffering, distracted,/; s/rule absorb/rule soak/'
+mv edited/cards.rules edited/zz.rules
+sed 's/out of breath/winded/' "$root/rules/duel/duel.rules" >edited/duel.rules
+cat >edited/aa.rules <<'RULES'
+extend player { field aside: int seen by all }
+event unheard from host
+rule idle { trigger unheard; do players[0].aside += 1 }
+rule never { trigger on_play; if event.agent.aside > 0; do finish([]) }
+card aardvark { on played { draw(owner, 1) } }
+RULES
+run 0 impact edited games --json
+holds 'it == {"same": 200, "changed": [], "unreadable": []}'
+
+# An edited rule that only alters an attempt is blamed, and not the card that made the attempt.
+edit wounds.rules 's|event.pain / 2|event.pain / 5|'
+run 0 impact edited games/*0.journal games/*1.journal --json
+holds 'it["changed"] and {change["rule"] for change in it["changed"]} == {"game.swing_blind"}'
+
+# In this game p2 wins with a Thrust.
+run 0 simulate duel --position "$root/rules/duel/opening.position" --bots reckless --seed 1 --games 1 --record one
+edit cards.rules 's/on played { strike(owner, 15, 5) }/on played { wound(owner, 100, 0) }/'
+run 0 impact edited one --json
+holds 'it["changed"][0]["legal"] and it["changed"][0]["winner_changes"]' \
+  'it["changed"][0]["winners"] == {"was": [2], "now": [1]}'
+run 0 impact edited one
+has out '^    the result changes, from p2 winning to p1 winning$'
+edit cards.rules 's/"Thrust"; stamina_cost 30/"Thrust"; stamina_cost 300/'
+run 0 impact edited one --json
+holds 'it["changed"][0]["rule"] == "game.afford_stamina" and it["changed"][0]["winner_changes"] is None' \
+  'it["changed"][0]["illegal"]["text"] == "p2 play thrust#1" and it["changed"][0]["illegal"]["command"] == 5'
+edit cards.rules 's/strike(owner, 0, 15)/strike(owner, 0, 15 \/ owner.guard)/'
+run 0 impact edited one
+has out '^pommel\.played: 1 journal, 1 with a command that no longer goes through'
+has out '^    now a fault: division by zero'
+run 0 impact tower one
+has out 'no longer goes through: this pack is for 1 player'
+
+for pack in innovation tower arena; do
+  run 0 simulate "$pack" --games 1 --record "$pack.games"
+  run 0 impact "$pack" "$pack.games"
+  has out '^1 journal: 1 unchanged, 0 changed\.$'
+done
+
+# One bad file does not hide the rest.
+run 2 impact duel missing one --json
+holds 'it["same"] == 1 and it["unreadable"][0]["file"] == "missing"'
+refused 'needs journals' impact duel
+refused 'needs a PACK' impact
+refused 'holds no .journal files' impact duel edited

@@ -1,0 +1,175 @@
+/* Why an event happened, why a rule did not fire, and how a value comes about. */
+#include "support.h"
+
+#define MILL "tests/unit/packs/mill.rules"
+
+/* A debugger at the end of the commands, which are separated by semicolons. */
+static cantrip_debugger *after(const char *pattern, const char *position, const char *commands) {
+  cantrip_match *match = start_recorded(new_match(load_pack(pattern, NULL), 0, position));
+  for (char *command = strtok(text_of("%s", commands), ";"); command; command = strtok(NULL, ";")) {
+    REQUIRE(cantrip_match_apply(match, CANTRIP_HOST, command) <= CANTRIP_FAULT, "%s", cantrip_match_message(match));
+  }
+  cantrip_debugger *debugger = open_debugger(cantrip_match_journal(match));
+  ask(debugger, "goto end");
+  return debugger;
+}
+
+/* The reasons for each carrier, as in "clause zone". */
+static const char *reasons(cantrip_debugger *debugger, const char *rule) {
+  const char *all = "";
+  size_t index = 0;
+  json_t *verdict = NULL;
+  json_array_foreach(json_object_get(ask_json(debugger, text_of("why not %s", rule)), "verdicts"), index, verdict) {
+    all = text_of("%s%s%s", all, index ? " " : "", json_text_at(verdict, "reason"));
+  }
+  return all;
+}
+
+START_TEST(a_link_shows_its_zone_its_clauses_and_the_way_to_its_statement) {
+  cantrip_debugger *debugger =
+      after(MILL, "p1 { shed [sieve] }; p2 { shed [broom] }", "host tidy;host delivered p1 rye");
+  ASSERT_SAME(ask(debugger, "why"),
+              "event 9: changed entity=p2 field=flour old=0 new=1\n"
+              "  emitted by sieve.sift on sieve#1, at " MILL ":38\n"
+              "    in bench                              sieve#1 came to p1.bench at event 5, by game.tidy,\n"
+              "                                          in command 1: host tidy\n"
+              "    if event.agent == owner               event.agent = p1, owner = p1\n"
+              "    if event.grain == rye                 event.grain = rye\n"
+              "    if all miller in players: miller.flour < 2\n"
+              "    for miller                            miller = p2\n"
+              "    unless miller == owner                miller = p2, owner = p1\n"
+              "    do miller.flour += 1                  line 44\n"
+              "caused by event 7: delivered agent=p1 grain=rye\n"
+              "caused by command 2: host delivered p1 rye\n");
+}
+
+START_TEST(a_false_clause_comes_with_its_values_even_if_the_index_tested_it) {
+  cantrip_debugger *debugger = after(MILL, "p1 { bench [sieve]; shed [sieve] }; p2 { flour 4; bench [sieve] }",
+                                     "host delivered p1 wheat;host delivered p1 rye");
+  const char *text = ask(debugger, "why not sieve.sift");
+  ASSERT_SAME(reasons(debugger, "sieve.sift"), "clause clause zone");
+  ASSERT_HAS(text, "on sieve#1: this clause was false\n    if all miller in players: miller.flour < 2\n");
+  ASSERT_HAS(text, " miller = p2, miller.flour = 4\n");
+  ASSERT_HAS(
+      text,
+      "on sieve#3: this clause was false\n    if event.agent == owner               event.agent = p1, owner = p2\n");
+  ASSERT_HAS(text, "on sieve#2: it was in p1.shed, and the rule listens only in bench\n");
+  ask(debugger, "back command");
+  ASSERT_HAS(ask(debugger, "why not sieve.sift"), "    if event.grain == rye                 event.grain = wheat\n");
+  ASSERT_SAME(reasons(debugger, "ghost.delivered"), "absent");
+  ASSERT_SAME(reasons(debugger, "watchful.changed"), "trigger");
+  ASSERT_HAS(ask(debugger, "why not game.lock"), "its trigger is close, and there was no such event\n");
+}
+
+START_TEST(a_veto_or_a_cancellation_stops_the_rules_after_it) {
+  cantrip_debugger *debugger = after(MILL, NULL, "p1 grind 0;p1 grind 1;p1 grind 3");
+  ask(debugger, "goto command 1");
+  ASSERT_SAME(reasons(debugger, "game.idle"), "fired");
+  ASSERT_HAS(ask(debugger, "why not game.never"), "already been vetoed by game.idle, saying \"Bring a sack.\"");
+  ASSERT_SAME(reasons(debugger, "game.sweep"), "cancelled");
+  ask(debugger, "goto command 2");
+  ASSERT_HAS(ask(debugger, "why"), "  cancelled by game.jam, at " MILL ":28\n");
+  ASSERT_HAS(ask(debugger, "why"), "    do cancel_grind \"It jams.\"            line 32\n");
+  ASSERT_SAME(reasons(debugger, "game.never"), "clause");
+  ASSERT_SAME(reasons(debugger, "game.spill"), "clause");
+  ASSERT_HAS(ask(debugger, "why not game.sweep"), "already been cancelled by game.jam, saying \"It jams.\"");
+  ask(debugger, "goto end");
+  ASSERT_HAS(ask(debugger, "why"), "    after game.spill                      changed sacks from 3 to 2\n");
+  ASSERT_HAS(ask(debugger, "heard"), "  game.spill: fired, and changed sacks from 3 to 2\n");
+}
+
+START_TEST(a_rule_listens_from_before_or_after_a_step) {
+  cantrip_debugger *debugger = after(MILL, "p1 { shed [sieve] }; p2 { shed [broom, sieve] }", "host tidy");
+  ASSERT_HAS(ask(debugger, "goto 3"), "moved entity=broom#1");
+  ASSERT_SAME(reasons(debugger, "sieve.moved"), "fired zone");
+  ASSERT_HAS(ask(debugger, "goto 5"), "moved entity=sieve#1");
+  ASSERT_HAS(ask(debugger, "why not sieve.moved"), "on sieve#1: this clause was false\n    if event.entity is broom");
+}
+
+START_TEST(a_rule_may_never_get_its_turn) {
+  cantrip_debugger *debugger = after(MILL, NULL, "host close");
+  ASSERT_HAS(ask(debugger, "why not game.linger"), "the match ended at event 4, before its turn came");
+  debugger = after(MILL, NULL, "host shout p2");
+  ASSERT_SAME(reasons(debugger, "game.echo"), "waiting");
+  debugger = after(FAULTS, "p1 { hand [divide] }", "p1 play divide");
+  ASSERT_HAS(ask(debugger, "why not game.tidy"), "the command faulted before its turn came");
+}
+
+START_TEST(a_timer_fires_when_it_runs_out) {
+  cantrip_debugger *debugger = after(MILL, "p1 { shed [broom] }", "host tick 3");
+  ASSERT_SAME(reasons(debugger, "broom.rot"), "fired");
+  ASSERT_HAS(ask(debugger, "why"), "caused by event 4: tick\ncaused by tick 3\n");
+  ask(debugger, "back tick");
+  ASSERT_HAS(ask(debugger, "why not broom.rot"), "its timer had 2 ticks left");
+}
+
+START_TEST(a_mechanic_follows_the_field_that_it_was_given) {
+  cantrip_debugger *debugger = after(MILL, "p1 { with watchful(flour); with watchful(dust) }", "p1 grind 1");
+  ASSERT_SAME(reasons(debugger, "watchful.changed"), "clause trigger");
+  ASSERT_HAS(ask(debugger, "why not watchful.changed"), "on p1's watchful#1: its trigger is changed(flour)\n");
+}
+
+START_TEST(a_chain_and_a_verdict_reach_across_a_choice) {
+  cantrip_debugger *debugger = after(MILL, NULL, "host shout p2;p2 answer yes");
+  ASSERT_HAS(ask(debugger, "why"), "  once play had resumed with command 2: p2 answer yes\n"
+                                   "caused by event 3: shout agent=p2\ncaused by command 1: host shout p2\n");
+  ask(debugger, "back command");
+  ASSERT_SAME(reasons(debugger, "game.echo"), "fired");
+  ASSERT_SAME(ask(debugger, "queue"), "p2 is asked: Louder?\n  [yes, no]\n"
+                                      "paused, from the innermost:\n"
+                                      "  game.query_him, for event 3, at " MILL ":65\n"
+                                      "    if ask event.agent \"Louder?\" { ... }\n"
+                                      "waiting, from the front of the queue:\n"
+                                      "  event 3: shout agent=p2\n"
+                                      "    for game.echo\n");
+}
+
+START_TEST(an_account_has_the_base_and_each_modifier) {
+  cantrip_debugger *debugger = after(MILL, "p1 { bench [sieve] }; p2 { bench [sieve]; dust 500; with tired(10) }",
+                                     "host tire p1 25;host tire p1 50;p1 grind 2");
+  const char *text = ask(debugger, "account p1.pace");
+  ASSERT_HAS(text, "p1.pace = 6\n  base 10, unchanged since the start\n  += 2, by sieve.fine on sieve#1, at");
+  ASSERT_HAS(text, "sieve#1 was there in the starting position");
+  ASSERT_HAS(text, "  nothing from tired.slow on p1's tired#2, at " MILL ":70\n    another copy");
+  ASSERT_HAS(text, "  *= 50%, by tired.slow on p1's tired#3");
+  ASSERT_HAS(text, "in command 2: host tire p1 50\n");
+  ASSERT_LACKS(text, "sieve#2");
+  ASSERT_HAS(ask(debugger, "account p2.pace"), "    if dust < 500                         dust = 500\n");
+
+  json_t *account = ask_json(debugger, "account p1.flour");
+  json_t *changed = json_object_get(account, "changed");
+  ASSERT(json_number_at(account, "value") == 2 && json_number_at(changed, "command") == 3);
+  ask(debugger, text_of("goto %d", json_number_at(json_object_get(changed, "event"), "seq") - 1));
+  ASSERT_SAME(ask(debugger, "account p1.flour"), "p1.flour = 0\n  base 0, unchanged since the start\n");
+}
+
+START_TEST(a_fault_is_explained_and_a_long_chain_is_cut) {
+  cantrip_debugger *debugger = after(FAULTS, "p1 { hand [rally] }", "p1 play rally");
+  const char *text = ask(debugger, "why");
+  ASSERT_HAS(text, "fault: an endless chain");
+  ASSERT_HAS(text, " more links\n");
+  ASSERT_HAS(text, "caused by command 1: p1 play rally#1\n");
+  ASSERT(count_of(text, "caused by event") == 19);
+  ASSERT(json_array_size(json_object_get(ask_json(debugger, "why"), "chain")) == 1001);
+}
+
+START_TEST(the_source_of_a_rule_is_whole) {
+  cantrip_debugger *debugger = after(MILL, NULL, "p1 grind 1");
+  ASSERT(json_array_size(json_object_get(ask_json(debugger, "source game.jam"), "lines")) == 8);
+  ASSERT_SAME(ask(debugger, "source broom.rot"),
+              "broom.rot, in " MILL "\n   54 |   timer rot after 3 { destroy(self) }\n");
+}
+
+void add_explanation_tests(TCase *tests) {
+  tcase_add_test(tests, a_link_shows_its_zone_its_clauses_and_the_way_to_its_statement);
+  tcase_add_test(tests, a_false_clause_comes_with_its_values_even_if_the_index_tested_it);
+  tcase_add_test(tests, a_veto_or_a_cancellation_stops_the_rules_after_it);
+  tcase_add_test(tests, a_rule_listens_from_before_or_after_a_step);
+  tcase_add_test(tests, a_rule_may_never_get_its_turn);
+  tcase_add_test(tests, a_timer_fires_when_it_runs_out);
+  tcase_add_test(tests, a_mechanic_follows_the_field_that_it_was_given);
+  tcase_add_test(tests, a_chain_and_a_verdict_reach_across_a_choice);
+  tcase_add_test(tests, an_account_has_the_base_and_each_modifier);
+  tcase_add_test(tests, a_fault_is_explained_and_a_long_chain_is_cut);
+  tcase_add_test(tests, the_source_of_a_rule_is_whole);
+}
