@@ -53,6 +53,7 @@ const FieldRow import_fields[] = {
   ROW(CARD, "areaEffectObjectData", MEASURE_OBJECT, .rule = "with casts($area(areaEffectObjectData))"),
   ROW(CARD, "projectileData", MEASURE_OBJECT, .rule = "when $summonCharacterData; with casts($missile(projectileData));"
    "lacks \"its blast is taken to land as it is played\""),
+  /* The length of the toss is the minDistance of both rolling spells in the tables that the overlay calls [F]. */
   ROW(CARD, "projectileData", .rule = "when $projectileData.radiusY; placing territory;"
    "with tosses($missile(projectileData), 3tiles)"),
   ROW(CARD, "projectileData", .rule = "with throws($missile(projectileData))"),

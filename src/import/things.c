@@ -85,6 +85,14 @@ static Thing *new_thing(Import *import, Thing *parent, Role role, Spot spot) {
   return thing;
 }
 
+/* The overlay gives a mass only to troops, and what else it gives them may not go on a building. */
+static void trust_overlay_on_kind(Import *import, Thing *thing) {
+  if (thing->role == ROLE_BUILDING && import_trait(thing, "mass") && !import_trait(thing, "kind")) {
+    thing->role = ROLE_TROOP;
+    import_lack(import, thing, "the overlay takes it for a troop, but the file gives it no speed");
+  }
+}
+
 /* Objects are copied wherever they are used. Copies that come out the same share one definition. */
 static Thing *settle(Import *import, Thing *thing, const char *suffix) {
   Buffer text = {.allocator = import->arena.allocator};
@@ -121,6 +129,7 @@ const char *import_build_part(Import *import, Thing *parent, const char *role, c
   uint32_t place = parent->card->things.count;
   (void)PUSH(&import->arena, parent->card->things, thing);
   apply_overlay(import, thing);
+  trust_overlay_on_kind(import, thing);
   apply_table(import, thing);
   if (!does_something(thing)) {
     return NULL;

@@ -58,9 +58,9 @@ is_sound pack
 run 0 simulate pack --games 4 --check --bots random --json
 holds 'it["finished"] == 4 and it["faults"] == 0'
 
-# These figures were worked out by hand from the sample, at 256%. The two Calves share a name but not their figures.
-cat >by_hand.rules <<'END'
-test "by hand: the Anvil deals 512, and a tower takes 35% of that, rounded up" {
+# These figures come from the sample at 256%, not from the importer. The two Calves share a name but not their figures.
+cat >worked.rules <<'END'
+test "worked: the Anvil deals 512, and a tower takes 35% of that, rounded up" {
   given { clock 100; p1 { hand [anvil] }; p2 { units [clay_ox_unit { at (3500, 23500); with held },
                                                       princess_tower { at (3500, 25500) }] } }
   p1 deploy anvil (3500,24500)
@@ -68,7 +68,7 @@ test "by hand: the Anvil deals 512, and a tower takes 35% of that, rounded up" {
   expect clay_ox_unit#1.hp == 2816 - 512 and princess_tower#1.hp == 3052 - 180
 }
 
-test "by hand: Smog deals 51 eight times, and each Calf has its own hitpoints" {
+test "worked: Smog deals 51 eight times, and each Calf has its own hitpoints" {
   given { clock 100; p1 { hand [smog] }; p2 { units [pikeman_unit { at (9000, 20000); without shielded },
                                                      calf { at (1000, 30000) }, calf_unit { at (5000, 30000) }] } }
   p1 deploy smog (9500,20500)
@@ -76,7 +76,7 @@ test "by hand: Smog deals 51 eight times, and each Calf has its own hitpoints" {
   expect pikeman_unit#1.hp == 1280 - 8 * 51 and calf#1.hp == 256 and calf_unit#1.hp == 307
 }
 END
-run 0 test pack --with by_hand.rules --only 'by hand'
+run 0 test pack --with worked.rules --only worked:
 has out '^2 passed'
 
 # The generated tests notice a card that no longer does what the file says.
@@ -188,6 +188,10 @@ edit 'del data["items"]["spells"]'
 rejected 'items.spells: is missing'
 edit 'del rows[:9]'
 rejected 'no row makes a card that can be played'
+
+edit 'del rows[2]["summonCharacterData"]["speed"]'
+run 0 import gamedata edited.json --out still --overlay mine.overlay
+has out 'ClayOx: the overlay takes it for a troop, but the file gives it no speed'
 
 edit 'del rows[1:]'
 run 0 import gamedata edited.json --out lone

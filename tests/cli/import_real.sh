@@ -17,7 +17,7 @@ holds 'len(it["cards"]) == 120 and it["skipped"] <= 10 and it["complete"] >= 80 
   'not any("no test" in note or "not carried" in note for card in it["cards"] for note in card["notes"])'
 run 0 check pack --json
 holds 'it == {"errors": [], "warnings": []}'
-run 0 test pack
+run 0 test pack --with "$root/tests/cli/import_real.rules"
 
 python3 "$root/tests/cli/import_real.py" "$root/rules/arena" pack
 
