@@ -50,6 +50,7 @@ libengine_la_SOURCES = \
   src/lang/check_function.c \
   src/lang/check_invariant.c \
   src/lang/check_name.c \
+  src/lang/check_offer.c \
   src/lang/check_operator.c \
   src/lang/check_point.c \
   src/lang/check_policy.c \
@@ -75,6 +76,7 @@ libengine_la_SOURCES = \
   src/lang/layout.c \
   src/lang/lexer.c \
   src/lang/lexer.h \
+  src/lang/needs.c \
   src/lang/nodes.c \
   src/lang/optimise.c \
   src/lang/pack.c \
@@ -93,6 +95,7 @@ libengine_la_SOURCES = \
   src/lang/record.h \
   src/lang/select.c \
   src/lang/space.h \
+  src/lang/standard.c \
   src/lang/syntax.h \
   src/lang/terrain.c \
   src/lang/types.c \
@@ -193,6 +196,8 @@ STANDARD_RULES = \
   rules/std/piles.rules \
   rules/std/play.rules \
   rules/std/resources.rules \
+  rules/std/seats.rules \
+  rules/std/stack.rules \
   rules/std/turns.rules
 EXTRA_DIST += $(STANDARD_RULES)
 

@@ -102,7 +102,7 @@ static inline Veto run_vetoes(Match *match, uint32_t start, Move **move, const M
 /* Before a move has its point, the vetoes that read it are left out. */
 static uint32_t gather_vetoes(Match *match, const Action *action, const Word *arguments) {
   Words *listeners = &match->areas[AREA_LISTENERS];
-  uint32_t start = ct_gather(match, action->veto_topic, arguments, false);
+  uint32_t start = ct_gather(match, action->veto_topic, arguments, match->core.togethers);
   if (action->aim && arguments[action->aim] == NO_POINT) {
     uint32_t end = listeners->count;
     listeners->count = start;
@@ -181,7 +181,8 @@ bool ct_begin_attempt(Match *match, const Action *action, const Word *arguments)
   context->event = context->mark = offset;
   context->depth++;
   if (match->pack->topics.items[action->veto_topic].is_heard && !(is_players && match->is_vetted)) {
-    Veto veto = run_vetoes(match, ct_gather(match, action->veto_topic, arguments, false), &(Move *){NULL}, NULL);
+    Veto veto = run_vetoes(match, ct_gather(match, action->veto_topic, arguments, match->core.togethers),
+                           &(Move *){NULL}, NULL);
     /* A move costs the same whether it comes from a list, where its vetoes have run already, or not. */
     match->steps_left = is_players ? MAX_STEPS : match->steps_left;
     if (veto.hook != NO_HOOK) {
@@ -193,7 +194,7 @@ bool ct_begin_attempt(Match *match, const Action *action, const Word *arguments)
     }
   }
   if (match->pack->topics.items[type->topic].is_heard) {
-    give_listeners(match, ct_event(match, offset), ct_gather(match, type->topic, arguments, false));
+    give_listeners(match, ct_event(match, offset), ct_gather(match, type->topic, arguments, match->core.togethers));
   }
   return true;
 }

@@ -12,8 +12,10 @@ static void pick(Match *match, Choice *choice, Word option) {
 
 /* Nobody is asked a question that has only one answer. */
 static void skip_the_obvious(Match *match, Choice *choice) {
+  match->core.forced &= ~(1U << choice->seat);
   if (ct_list_count(choice->options) == 1 && !ct_may_stop(choice) && ct_list_count(choice->picks) < choice->most) {
     pick(match, choice, ct_items(match, choice->options)[0]);
+    match->core.forced |= 1U << choice->seat;
   }
   choice->is_open = choice->options && ct_list_count(choice->picks) < choice->most;
 }
@@ -64,6 +66,7 @@ void ct_answer(Match *match, const Move *move) {
   Choice *choice = ct_open_choice(match, move->seat);
   if (move->kind == MOVE_DONE) {
     choice->is_open = false;
+    match->core.forced &= ~(1U << choice->seat);
   } else {
     pick(match, choice, move->arguments[0]);
     skip_the_obvious(match, choice);

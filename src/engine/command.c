@@ -85,6 +85,7 @@ bool ct_begin_command(Match *match, const Move *move) {
   match->legal = 0;
   match->last_event = match->core.events + MAX_EVENTS;
   match->is_move = move && move->kind == MOVE_ACTION;
+  match->core.forced = match->core.phase == CANTRIP_ASKING ? match->core.forced : 0;
   match->was_cancelled = false;
   if (UNLIKELY(match->is_watched)) {
     ct_begin_log(match);

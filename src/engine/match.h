@@ -81,6 +81,7 @@ typedef struct {
   uint32_t players;
   uint32_t kept_lists; /* The options that are lists lie below this, and stay between commands. */
   uint32_t winners;    /* A bit for each seat. */
+  uint32_t forced;     /* And for each whose latest pick since the last move was made for it. */
   cantrip_phase phase;
   uint32_t togethers;
   uint32_t step_start; /* The first event of the open `together`. */

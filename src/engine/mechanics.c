@@ -84,6 +84,9 @@ uint32_t ct_add_mechanic(Match *match, uint32_t entity, const Kind *mechanic, ui
 /* `refresh` starts the parameters and the count of `lasts` afresh. `sum` adds to that count or, if there is none, to
  * the numbers among the parameters and the fields that start as them. */
 static void stack_onto(Match *match, uint32_t offset, const Kind *mechanic, const Word *arguments) {
+  if (mechanic->stacking == STACKS_REFRESH && mechanic->remaining) {
+    ct_put_word(match, ct_heap(match) + offset + mechanic->remaining->offset + 1, match->core.events);
+  }
   ct_begin_together(match);
   for (uint32_t i = 0; i < mechanic->fields.count; i++) {
     const Field *field = mechanic->fields.items[i];
@@ -98,6 +101,13 @@ static void stack_onto(Match *match, uint32_t offset, const Kind *mechanic, cons
     }
   }
   ct_end_together(match);
+}
+
+/* Whether the current event came before the last refresh. A fresh copy would not have heard it, so it does not count.
+ */
+NATIVE(is_refreshed, mechanic, unused_b, unused_c) {
+  Word refreshed_after = ct_heap(match)[mechanic + ct_kind_of(match, mechanic)->remaining->offset + 1];
+  return ct_event(match, match->core.context.event)->number <= refreshed_after;
 }
 
 /* Copies stack only if they are about the same things: their parameters other than numbers are equal. */

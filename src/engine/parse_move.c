@@ -185,6 +185,53 @@ static void name_other_seat(Match *match, const Action *action) {
   }
 }
 
+/* The audit's moves have only the arguments of the hurdles that they have passed, and that number as their id. */
+static uint32_t count_hurdles_passed(Match *match, const Reading *reading, uint32_t seat) {
+  uint32_t passed = 0;
+  Word ignored = 0;
+  match->moves.count = 0;
+  match->offered_to = seat;
+  ct_call(match, reading->action->audit->entry, NULL, 0, &ignored);
+  for (uint32_t i = 0; i < match->moves.count; i++) {
+    Move offer = match->moves.items[i];
+    Reading so_far = *reading;
+    uint32_t hurdle = offer.id;
+    offer.id = reading->action->id;
+    so_far.count = hurdle < reading->count ? hurdle : reading->count;
+    passed = hurdle >= passed && is_meant(match, CANTRIP_HOST, &so_far, &offer) ? hurdle + 1 : passed;
+  }
+  match->moves.count = 0;
+  return passed;
+}
+
+/* Names the `from` or the `if` that stops the move. Only the host may be told. */
+static void name_hurdle(Match *match, const Reading *reading, uint32_t seat) {
+  const Action *action = reading->action;
+  Trial trial = ct_begin_trial(match);
+  uint32_t passed = count_hurdles_passed(match, reading, seat);
+  bool is_known = match->status == CANTRIP_OK && passed < action->hurdles.count;
+  ct_end_trial(match, &trial);
+  if (!is_known) {
+    return;
+  }
+  Buffer *out = &match->message;
+  Hurdle hurdle = action->hurdles.items[passed];
+  if (passed == 0) {
+    ct_write_format(out, "; p%u does not come from '", (unsigned)seat);
+  } else if (passed <= reading->count) {
+    ct_write_format(out, "; that %s does not come from '", action->attempt->fields.items[passed].name);
+  } else {
+    ct_write(out, "; it needs '");
+  }
+  Span rest = {hurdle.place.source->text + hurdle.place.offset, hurdle.end - hurdle.place.offset};
+  for (Span word = ct_next_word(&rest); word.length; word = ct_next_word(&rest)) {
+    ct_write_printable(out, word.start, word.length);
+    ct_write(out, rest.length ? " " : "' (");
+  }
+  ct_write_place(out, hurdle.place);
+  ct_write_char(out, ')');
+}
+
 static void list_alternatives(Match *match, int viewer) {
   Namer namer = ct_namer(match, &match->message, viewer, CANTRIP_TEXT);
   ct_write(&match->message, match->moves.count ? "; on offer: " : " now");
@@ -219,16 +266,30 @@ static cantrip_status find_offer(Match *match, int viewer, const Reading *readin
     if (!match->moves.count && viewer == CANTRIP_HOST && reading->action) {
       name_other_seat(match, reading->action);
     }
+    if (viewer == CANTRIP_HOST && reading->action) {
+      name_hurdle(match, reading, move->seat);
+    }
   }
   cantrip_status status = ct_end_reading(match, &bookmark);
   return status == CANTRIP_OK && !is_found ? CANTRIP_REFUSED : status;
+}
+
+/* A seat is not told of a forced pick, since it may never have learnt of the question. */
+static cantrip_status check_turn(Match *match, int viewer, const Move *move) {
+  cantrip_status status = ct_check_phase(match, move);
+  bool is_answer = move->kind == MOVE_ANSWER || move->kind == MOVE_DONE;
+  if (status != CANTRIP_OK && is_answer && viewer == CANTRIP_HOST && match->core.forced >> move->seat & 1) {
+    ct_write_format(&match->message, "; p%u's last pick had one option, so it was made without asking",
+                    (unsigned)move->seat);
+  }
+  return status;
 }
 
 cantrip_status ct_read_move(Match *match, int viewer, const char *text, Move *move) {
   Reading reading;
   cantrip_status status = split(match, viewer, text, &reading, move);
   status = status ? status : read_verb(match, &reading, move);
-  status = status ? status : ct_check_phase(match, move);
+  status = status ? status : check_turn(match, viewer, move);
   if (status != CANTRIP_OK || move->kind == MOVE_RESIGN || move->kind == MOVE_TICK) {
     return status;
   }

@@ -198,7 +198,7 @@ cantrip_status ct_start_game(Referee *referee, uint64_t game, uint64_t *random, 
   }
   if (status != CANTRIP_INVALID) {
     *start = (Start){.origin = takes_foothold ? "a state from an earlier game" : "the start",
-                     .variation = is_varied ? pack->variations.items[outcome->variation - 1]->name : NULL};
+                     .variation = outcome->variation ? pack->variations.items[outcome->variation - 1]->name : NULL};
     return status;
   }
   *start = (Start){.is_from_the_beginning = true, .origin = "the start"};

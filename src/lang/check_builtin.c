@@ -5,6 +5,7 @@ typedef struct Builtin Builtin;
 
 typedef struct {
   const Builtin *builtin;
+  const Syntax *syntax;
   const Syntax *arguments[3];
   Place place;
   Type hint;
@@ -42,9 +43,25 @@ static Node *check_count(Checker *checker, const Call *call) {
   return size_of(checker, ct_check_collection(checker, call->arguments[0], ANY_TYPE));
 }
 
+/* `any` stops at the first item that the `where` lets through, and leaves it in its local. */
+static Node *first_that_holds(Checker *checker, Node *where, const Call *call) {
+  Type item = ct_item_type(where->type);
+  Node *any = ct_branch(checker, NODE_FOLD, BOOL_TYPE, where, ct_constant(checker, BOOL_TYPE, true, call->place));
+  any->op = FOLD_ANY;
+  any->value = where->value;
+  Node *node = ct_branch(checker, NODE_IF, item, any, ct_local(checker, item, where->value, call->place));
+  node->c = ct_can_be_none(item) ? ct_constant(checker, item, 0, call->place)
+                                 : ct_native(checker, NATIVE_list_first, item, number(checker, 0, call),
+                                             number(checker, true, call), NULL);
+  return node;
+}
+
 static Node *check_end(Checker *checker, const Call *call) {
   Node *source = collection(checker, call);
   Type item = ct_item_type(source->type);
+  if (source->kind == NODE_WHERE && call->builtin->code == NATIVE_list_first) {
+    return first_that_holds(checker, source, call);
+  }
   if (ct_type_is(source->type, TYPE_ZONE)) {
     return call->builtin->code == NATIVE_list_first ? ct_operation(checker, OP_ZONE_FIRST, item, source, NULL)
                                                     : ct_native(checker, NATIVE_zone_last, item, source, NULL, NULL);
@@ -60,11 +77,11 @@ static Node *check_reshape(Checker *checker, const Call *call) {
 
 static Node *check_same(Checker *checker, const Call *call) {
   Node *left = ct_check_collection(checker, call->arguments[0], ANY_TYPE);
-  Node *right = ct_check_collection(checker, call->arguments[1], ct_item_type(left->type));
-  if (checker->explained && checker->explained->a == call->arguments[0]) {
-    checker->sides[0] = ct_copy(checker, left);
-    checker->sides[1] = ct_copy(checker, right);
-  }
+  Type item = ct_item_type(left->type);
+  Node *right = call->arguments[1]->kind == SYNTAX_LIST
+                    ? ct_check_compared(checker, call->arguments[1], ct_list_of(item))
+                    : ct_check_collection(checker, call->arguments[1], item);
+  ct_note_sides(checker, call->syntax, left, right);
   return ct_compare_lists(checker, NATIVE_list_same, left, right, call->place);
 }
 
@@ -109,7 +126,7 @@ static Node *check_about_entity(Checker *checker, const Call *call) {
 
 static Node *check_every(Checker *checker, const Call *call) {
   const Syntax *name = call->arguments[0];
-  Symbol *symbol = name->kind == SYNTAX_NAME ? ct_lookup(checker->pack, SPACE_TYPES, ct_span(name->name)) : NULL;
+  Symbol *symbol = name->kind == SYNTAX_NAME ? ct_find(checker, SPACE_TYPES, name) : NULL;
   if (symbol && symbol->kind == SYMBOL_ENUM) {
     const Enum *enumeration = ct_use(checker, symbol)->target;
     Word list = 0;
@@ -299,7 +316,7 @@ Node *ct_check_builtin(Checker *checker, const Syntax *syntax, Type hint) {
       return ct_check_spatial(checker, syntax);
     }
   }
-  Call call = {.builtin = builtin, .place = syntax->place, .hint = hint};
+  Call call = {.builtin = builtin, .syntax = syntax, .place = syntax->place, .hint = hint};
   int count = 0;
   EACH_SYNTAX(argument, syntax->a) {
     call.arguments[count++ % 3] = argument;

@@ -18,9 +18,11 @@ Node *ct_check_arguments(Checker *checker, const Settings *parameters, Node *fir
     count++;
   }
   if (count != parameters->count) {
-    ct_error(checker->diagnostics, call->place, "%s takes %u argument%s, but has %u here",
+    const char *hidden = ct_format(checker, "std_%s", call->name);
+    bool is_hiding = ct_lookup(checker->pack, SPACE_CALLS, ct_span(hidden));
+    ct_error(checker->diagnostics, call->place, "%s takes %u argument%s, but has %u here%s%s",
              signature(checker, call->name, parameters), (unsigned)parameters->count, parameters->count == 1 ? "" : "s",
-             (unsigned)count);
+             (unsigned)count, is_hiding ? "; the standard one is " : "", is_hiding ? hidden : "");
     return NULL;
   }
   count = 0;
@@ -57,9 +59,9 @@ Node *ct_call_function(Checker *checker, Symbol *symbol, Node *first, const Synt
 /* A pack's own names hide the built-in ones, so that adding a built-in breaks nobody. In rules/std they do not. */
 Node *ct_check_call(Checker *checker, const Syntax *syntax, Type hint) {
   Span name = ct_span(syntax->name);
-  Symbol *symbol = ct_lookup(checker->pack, SPACE_CALLS, name);
-  symbol = symbol ? symbol : ct_lookup(checker->pack, SPACE_MOVES, name);
-  Node *node = !symbol || syntax->place.source->standard ? ct_check_builtin(checker, syntax, hint) : NULL;
+  Symbol *symbol = ct_find(checker, SPACE_CALLS, syntax);
+  symbol = symbol ? symbol : ct_find(checker, SPACE_MOVES, syntax);
+  Node *node = !symbol || ct_is_standard(syntax->place) ? ct_check_builtin(checker, syntax, hint) : NULL;
   if (node || symbol) {
     return node ? node : ct_call_function(checker, symbol, NULL, syntax);
   }

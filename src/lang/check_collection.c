@@ -38,9 +38,29 @@ Node *ct_finish_list(Checker *checker, Node *items, Type type, Place place) {
   return ct_constant(checker, type, list, place);
 }
 
+/* A definition's number is below every entity's, so one list can hold both. Only a comparison knows what to make of it.
+ */
+static Node *mixed_list(Checker *checker, Node *items, Place place) {
+  Node *list = ct_node(checker, NODE_LIST, ct_list_of(INT_TYPE), place);
+  list->a = items;
+  list->flag = true;
+  return list;
+}
+
+static bool is_thing(Type type) {
+  return type.base == TYPE_ENTITY || type.base == TYPE_DEFINITION;
+}
+
+Node *ct_check_compared(Checker *checker, const Syntax *syntax, Type other) {
+  checker->compared = ct_item_type(other).base == TYPE_ENTITY ? syntax : NULL;
+  return ct_check(checker, syntax, other);
+}
+
 Node *ct_check_list(Checker *checker, const Syntax *syntax, Type hint) {
   Type type = ct_type(TYPE_NONE, 0);
   Nodes items = {0};
+  bool may_mix = syntax == checker->compared;
+  bool is_mixed = false;
   for (const Syntax *item = syntax->a; item && !ct_out_of_memory(checker); item = item->next) {
     Type wanted = ct_is_collection(hint) || !items.first ? ct_item_type(hint) : type;
     Node *node = ct_convert(checker, ct_check(checker, item, wanted), ANY_TYPE);
@@ -50,6 +70,8 @@ Node *ct_check_list(Checker *checker, const Syntax *syntax, Type hint) {
     }
     if (!items.first) {
       type = found;
+    } else if (may_mix && is_thing(type) && is_thing(found) && type.base != found.base) {
+      is_mixed = true;
     } else if (!ct_unify(checker, type, found, &type)) {
       return ct_convert(checker, node, node->type.list ? ct_list_of(type) : type);
     }
@@ -57,6 +79,9 @@ Node *ct_check_list(Checker *checker, const Syntax *syntax, Type hint) {
   }
   if (type.base == TYPE_ERROR || ct_out_of_memory(checker)) {
     return ct_poison(checker, syntax->place);
+  }
+  if (is_mixed) {
+    return mixed_list(checker, items.first, syntax->place);
   }
   if (type.base == TYPE_NONE && items.first && ct_is_collection(hint) && ct_can_be_none(ct_item_type(hint))) {
     type = ct_item_type(hint);
@@ -112,7 +137,7 @@ Node *ct_check_quantifier(Checker *checker, const Syntax *syntax) {
   while (fold < FOLD_KEYED && !ct_same(words[fold], syntax->name)) {
     fold++;
   }
-  Type type = fold <= FOLD_ANY ? BOOL_TYPE : fold == FOLD_EACH ? ANY_TYPE : INT_TYPE;
+  Type type = fold <= FOLD_ANY ? BOOL_TYPE : fold >= FOLD_EACH ? ANY_TYPE : INT_TYPE;
   Node *source = ct_check_collection(checker, syntax->b, ANY_TYPE);
   Node *node = check_over(checker, NODE_FOLD, source, syntax->a->name, syntax->c, type);
   node->op = (uint8_t)fold;
@@ -121,6 +146,9 @@ Node *ct_check_quantifier(Checker *checker, const Syntax *syntax) {
   if (fold == FOLD_EACH) {
     node->b = ct_type_is(node->b->type, TYPE_ZONE) ? ct_as_list(checker, node->b) : node->b;
     node->type = ct_is_poison(node->b) ? ANY_TYPE : list_with(ct_list_of(node->b->type), node->b);
+  } else if (fold == FOLD_KEYED) {
+    node->b = ct_as_ordered(checker, node->b);
+    node->type = INT_TYPE;
   }
   if (fold != FOLD_KEYED || ct_is_poison(source)) {
     return ct_is_poison(source) ? source : node;

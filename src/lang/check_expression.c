@@ -61,13 +61,16 @@ Node *ct_check_text(Checker *checker, const Syntax *syntax) {
 }
 
 static Node *check_can(Checker *checker, const Syntax *call) {
-  bool is_move = call->kind == SYNTAX_CALL && ct_lookup(checker->pack, SPACE_MOVES, ct_span(call->name));
+  bool is_move = call->kind == SYNTAX_CALL && ct_find(checker, SPACE_MOVES, call);
   const Symbol *symbol =
       call->kind == SYNTAX_CALL ? ct_resolve(checker, is_move ? SPACE_MOVES : SPACE_CALLS, call, "action") : NULL;
   if (!symbol || symbol->kind != SYMBOL_ACTION) {
     return ct_reject(checker, call->place, "'can' takes an action with its arguments, as in: can play(agent, card)");
   }
-  const Action *action = symbol->target;
+  Action *action = symbol->target;
+  if (!checker->is_lone) {
+    action->is_asked = true;
+  }
   Node *node = ct_node(checker, NODE_SPREAD, BOOL_TYPE, call->place);
   node->op = OP_CAN;
   node->value = action->id;

@@ -78,78 +78,13 @@ void ct_finish_symbol(Checker *checker, Symbol *symbol, Place use) {
   checker->scope = outer;
 }
 
-/* Builds the loops that list an action's moves: one for each parameter from this one on. */
-static Node *check_offer(Checker *checker, Action *action, const Syntax *syntax, const Syntax *parameter,
-                         Nodes arguments, uint32_t index) {
-  const Settings *parameters = &action->body->parameters;
-  if (!parameter || index == parameters->count) {
-    Node *offer = ct_node(checker, NODE_SPREAD, NO_TYPE, syntax->place);
-    offer->op = OP_OFFER;
-    offer->value = action->id;
-    offer->a = arguments.first;
-    return syntax->b ? ct_branch(checker, NODE_IF, NO_TYPE, ct_check_as(checker, syntax->b, BOOL_TYPE), offer) : offer;
-  }
-  Type type = parameters->items[index].type;
-  if (!parameter->b || type.base == TYPE_MECHANIC || (index == 0 && !ct_type_fits(checker->pack, type, PLAYER_TYPE))) {
-    return ct_reject(checker, parameter->place,
-                     "in a move, the first parameter is the player, and each says where it comes 'from'");
-  }
-  if (ct_type_is(type, TYPE_POINT) && ct_check_grid(checker, action, parameter->b, index)) {
-    const Local *point = ct_bind(checker, parameter->name, ct_poison(checker, parameter->place), parameter->place);
-    ct_add_node(&arguments, ct_constant(checker, type, NO_POINT, parameter->place));
-    Node *rest = check_offer(checker, action, syntax, parameter->next, arguments, index + 1);
-    return point->is_used
-               ? ct_reject(checker, parameter->place,
-                           "a move is offered before its point is known; restrict '%s' with a veto", parameter->name)
-               : rest;
-  }
-  Node *source = ct_check(checker, parameter->b, type);
-  bool is_single = !ct_is_collection(source->type) || (!source->type.list && source->type.base == type.base);
-  if (is_single || !ct_type_is(source->type, TYPE_ZONE) ||
-      !ct_type_fits(checker->pack, ct_item_type(source->type), type)) {
-    source = ct_convert(checker, source, is_single ? type : ct_list_of(type));
-  }
-  Node *item = ct_new_slot(checker, type, parameter->place);
-  ct_bind(checker, parameter->name, item, parameter->place);
-  ct_add_node(&arguments, ct_copy(checker, item));
-  Node *rest = check_offer(checker, action, syntax, parameter->next, arguments, index + 1);
-  if (index == 0) {
-    Node *is_wanted = ct_branch(checker, NODE_TEST, BOOL_TYPE, ct_copy(checker, item), NULL);
-    is_wanted->op = OP_IF_LISTING;
-    rest = ct_branch(checker, NODE_IF, NO_TYPE, is_wanted, rest);
-  }
-  if (!is_single) {
-    Node *loop = ct_branch(checker, NODE_FOR, NO_TYPE, source, rest);
-    loop->value = item->value;
-    return loop;
-  }
-  Nodes nodes = {0};
-  ct_add_node(&nodes, ct_store(checker, item, source));
-  if (index > 0 && ct_can_be_none(type)) {
-    Node *is_none = ct_test(checker, OP_IF_EQUAL, item, ct_constant(checker, type, 0, item->place));
-    rest = ct_branch(checker, NODE_IF, NO_TYPE, ct_branch(checker, NODE_NOT, BOOL_TYPE, is_none, NULL), rest);
-  }
-  ct_add_node(&nodes, rest);
-  return ct_block(checker, NO_TYPE, nodes, parameter->place);
-}
-
 static void check_action(Checker *checker, Action *action, const Syntax *syntax) {
   Scope scope;
   Scope *outer = ct_enter(checker, &scope, action->body, NULL);
   ct_bind_parameters(checker, &action->body->parameters);
   action->body->body =
       syntax->c ? ct_check_effect(checker, syntax->c) : ct_block(checker, NO_TYPE, (Nodes){0}, syntax->place);
-  bool is_move = syntax->b != NULL;
-  EACH_SYNTAX(parameter, syntax->a) {
-    is_move |= parameter->b != NULL;
-  }
-  if (is_move && !syntax->a) {
-    ct_error(checker->diagnostics, syntax->place, "an action's 'if' says when it is offered, so it needs a player");
-  } else if (is_move) {
-    action->offer = ct_new_routine(checker, ROUTINE_FUNCTION, action->name, syntax->place);
-    ct_enter(checker, &scope, action->offer, "the offer of a move");
-    action->offer->body = check_offer(checker, action, syntax, syntax->a, (Nodes){0}, 0);
-  }
+  ct_check_offer(checker, action, syntax);
   checker->scope = outer;
 }
 

@@ -1,6 +1,8 @@
 /* Checks names, and what is reached from them with '.' and [ ]. */
 #include "lang/checker.h"
 
+static Node *check_built_in_member(Checker *checker, Node *object, const Syntax *syntax);
+
 Node *ct_self(Checker *checker, Place place) {
   const Kind *self = checker->scope->self;
   if (!self) {
@@ -188,7 +190,7 @@ static Node *check_hinted(Checker *checker, const Syntax *syntax, Type hint) {
   Span name = ct_span(syntax->name);
   Type wanted = ct_item_type(hint);
   if (wanted.base == TYPE_FIELD) {
-    Symbol *member = ct_lookup_member(checker->pack, ct_kind(checker, wanted.id), name);
+    Symbol *member = ct_find_member(checker, ct_kind(checker, wanted.id), syntax);
     const Field *field = member && member->kind == SYMBOL_FIELD ? member->target : NULL;
     if (field && field->type.base != TYPE_FIELD) {
       if (!ct_type_is(field->type, TYPE_INT) || field->indexing.count) {
@@ -247,14 +249,31 @@ static Node *reject_name(Checker *checker, const Syntax *syntax, Type hint) {
   return ct_poison(checker, syntax->place);
 }
 
-static Node *check_global(Checker *checker, const Syntax *syntax, Type hint) {
-  Symbol *symbol = ct_lookup(checker->pack, SPACE_VALUES, ct_span(syntax->name));
-  if (!symbol) {
-    Node *entity = check_entity_name(checker, syntax);
-    return entity ? entity : reject_name(checker, syntax, hint);
+/* What is built in comes last, so that adding to it changes the meaning of no name. */
+static Node *check_undeclared(Checker *checker, const Syntax *syntax, Type hint) {
+  Node *node = check_entity_name(checker, syntax);
+  if (!node && checker->scope->self) {
+    node = check_built_in_member(checker, ct_self(checker, syntax->place), syntax);
   }
-  if (!symbol->overload) {
-    return read_value(checker, symbol, syntax->place);
+  return node ? node : reject_name(checker, syntax, hint);
+}
+
+/* Of the values that share a name, those from the same side as the code: the pack's, or the standard modules'. */
+static Symbol *next_kindred(Symbol *value, const Syntax *name) {
+  while (value && ct_is_standard(value->place) != ct_is_standard(name->place)) {
+    value = value->overload;
+  }
+  return value;
+}
+
+static Node *check_global(Checker *checker, const Syntax *syntax, Type hint) {
+  Symbol *symbol = ct_find(checker, SPACE_VALUES, syntax);
+  if (!symbol) {
+    return check_undeclared(checker, syntax, hint);
+  }
+  Symbol *kindred = next_kindred(symbol, syntax);
+  if (!symbol->overload || (kindred && !next_kindred(kindred->overload, syntax))) {
+    return read_value(checker, kindred ? kindred : symbol, syntax->place);
   }
   Symbol *plain = symbol;
   while (plain && plain->type.base == TYPE_ENUM) {
@@ -267,6 +286,14 @@ static Node *check_global(Checker *checker, const Syntax *syntax, Type hint) {
                    syntax->name, ct_type_name(checker, symbol->type), syntax->name);
 }
 
+/* A standard member does not hide a value of the pack's. */
+static Symbol *find_bare_member(Checker *checker, const Kind *kind, const Syntax *name) {
+  Symbol *member = ct_find_member(checker, kind, name);
+  bool gives_way = member && ct_is_standard(member->place) && ct_is_own(name->place) &&
+                   next_kindred(ct_find(checker, SPACE_VALUES, name), name);
+  return gives_way ? NULL : member;
+}
+
 static Local *find_local(const Checker *checker, const char *name) {
   Local *local = checker->scope->locals;
   while (local && !ct_same(local->name, name)) {
@@ -277,7 +304,6 @@ static Local *find_local(const Checker *checker, const char *name) {
 
 static Node *check_name(Checker *checker, const Syntax *syntax, Type hint, const Syntax **index) {
   const Scope *scope = checker->scope;
-  Span name = ct_span(syntax->name);
   Local *local = find_local(checker, syntax->name);
   if (local) {
     Node *value = ct_copy(checker, local->value);
@@ -287,12 +313,12 @@ static Node *check_name(Checker *checker, const Syntax *syntax, Type hint, const
     return value;
   }
   Node *node = check_fixed_word(checker, syntax);
-  Symbol *member = ct_lookup_member(checker->pack, scope->mechanic, name);
+  Symbol *member = find_bare_member(checker, scope->mechanic, syntax);
   if (!node && member) {
     node = read_slot(checker, ct_this(checker, syntax->place), member, syntax->place, index);
   }
   node = node ? node : check_hinted(checker, syntax, hint);
-  member = ct_lookup_member(checker->pack, scope->self, name);
+  member = find_bare_member(checker, scope->self, syntax);
   if (!node && member) {
     node = read_slot(checker, ct_self(checker, syntax->place), member, syntax->place, index);
   }
@@ -333,7 +359,8 @@ static Node *check_event_field(Checker *checker, const Syntax *syntax) {
 }
 
 /* What every entity, zone or mechanic has without declaring it. */
-static Node *check_built_in_member(Checker *checker, Node *object, const char *name) {
+static Node *check_built_in_member(Checker *checker, Node *object, const Syntax *syntax) {
+  const char *name = syntax->name;
   Type type = object->type;
   bool is_game = type.base == TYPE_ENTITY && type.id == KIND_GAME;
   if (type.base == TYPE_ENTITY && ct_same(name, "zone")) {
@@ -363,7 +390,7 @@ static Node *check_built_in_member(Checker *checker, Node *object, const char *n
   if (type.base == TYPE_MECHANIC && ct_same(name, "bearer")) {
     return ct_native(checker, NATIVE_bearer, ct_type_of_kind(ct_kind(checker, type.id)->bearer), object, NULL, NULL);
   }
-  Symbol *mechanic = ct_lookup(checker->pack, SPACE_TYPES, ct_span(name));
+  Symbol *mechanic = ct_find(checker, SPACE_TYPES, syntax);
   if (type.base == TYPE_ENTITY && mechanic && mechanic->type.base == TYPE_MECHANIC) {
     Node *id = ct_constant(checker, INT_TYPE, ct_use(checker, mechanic)->type.id, object->place);
     return ct_native(checker, NATIVE_mechanic, mechanic->type, object, id, NULL);
@@ -397,21 +424,32 @@ static Node *reject_member(Checker *checker, Type type, const Kind *kind, const 
 
 /* colour.red, unless something nearer is called colour. */
 static Node *check_enum_member(Checker *checker, const Syntax *syntax) {
-  Span name = ct_span(syntax->a->name);
-  Symbol *type = ct_lookup(checker->pack, SPACE_TYPES, name);
-  Symbol *member = type && type->kind == SYMBOL_ENUM && !find_local(checker, name.start)
+  Symbol *type = ct_find(checker, SPACE_TYPES, syntax->a);
+  Symbol *member = type && type->kind == SYMBOL_ENUM && !find_local(checker, syntax->a->name)
                        ? ct_lookup_value(checker->pack, ct_span(syntax->name), type->type)
                        : NULL;
   return member ? read_value(checker, member, syntax->place) : NULL;
 }
 
+static Symbol *find_query(Checker *checker, const Syntax *name) {
+  Symbol *function = ct_find(checker, SPACE_CALLS, name);
+  return function && function->kind == SYMBOL_FUNCTION && ((Routine *)function->target)->is_pure ? function : NULL;
+}
+
+/* Nor does a standard member hide a query of the pack's about the same thing. */
+static bool gives_way_to(const Checker *checker, const Symbol *member, const Symbol *query, Type type) {
+  const Settings *parameters = &((const Routine *)query->target)->parameters;
+  return ct_is_standard(member->place) && ct_is_own(query->place) && parameters->count == 1 &&
+         ct_type_fits(checker->pack, type, parameters->items[0].type);
+}
+
 static Node *check_member(Checker *checker, const Syntax *syntax, const Syntax **index) {
+  if (syntax->a->kind == SYNTAX_NAME && ct_same(syntax->a->name, "event") && !find_local(checker, "event")) {
+    return check_event_field(checker, syntax);
+  }
   Node *node = syntax->a->kind == SYNTAX_NAME ? check_enum_member(checker, syntax) : NULL;
   if (node) {
     return node;
-  }
-  if (syntax->a->kind == SYNTAX_NAME && ct_same(syntax->a->name, "event") && !find_local(checker, "event")) {
-    return check_event_field(checker, syntax);
   }
   Node *object = ct_check_as(checker, syntax->a, ANY_TYPE);
   Type type = object->type;
@@ -420,16 +458,16 @@ static Node *check_member(Checker *checker, const Syntax *syntax, const Syntax *
   }
   bool has_members = !type.list && type.base >= TYPE_ENTITY && type.base <= TYPE_MECHANIC;
   const Kind *kind = has_members ? ct_kind(checker, type.id) : NULL;
-  Symbol *member = ct_lookup_member(checker->pack, kind, ct_span(syntax->name));
-  if (member) {
+  Symbol *member = ct_find_member(checker, kind, syntax);
+  Symbol *function = find_query(checker, syntax);
+  if (member && !(function && ct_is_own(syntax->place) && gives_way_to(checker, member, function, type))) {
     return read_slot(checker, object, member, syntax->place, index);
   }
-  Symbol *function = ct_lookup(checker->pack, SPACE_CALLS, ct_span(syntax->name));
-  if (function && function->kind == SYMBOL_FUNCTION && ((Routine *)function->target)->is_pure) {
+  if (function) {
     Syntax call = {.kind = SYNTAX_CALL, .place = syntax->place, .name = syntax->name};
     return ct_call_function(checker, function, object, &call);
   }
-  node = type.list ? NULL : check_built_in_member(checker, object, syntax->name);
+  node = type.list ? NULL : check_built_in_member(checker, object, syntax);
   return node ? node : reject_member(checker, type, kind, syntax);
 }
 

@@ -42,8 +42,40 @@ static bool can_compare(Checker *checker, Type a, Type b, Place place) {
   return true;
 }
 
+static bool is_mixed(const Node *list) {
+  return list->kind == NODE_LIST && list->flag;
+}
+
+/* An entity stands for itself if the mixed list names it, and otherwise for its definition. Both nodes are pinned. */
+static Node *as_listed(Checker *checker, const Node *entity, const Node *list) {
+  Node *is_named =
+      ct_native(checker, NATIVE_list_contains, BOOL_TYPE, ct_copy(checker, entity), ct_copy(checker, list), NULL);
+  Node *node = ct_branch(checker, NODE_IF, INT_TYPE, is_named, ct_copy(checker, entity));
+  node->c = ct_operation(checker, OP_DEFINITION_OF, INT_TYPE, ct_copy(checker, entity), NULL);
+  return node;
+}
+
+static Node *compare_with_mixed(Checker *checker, Native native, Node *left, Node *right, Place place) {
+  Nodes nodes = {0};
+  bool is_single = native == NATIVE_list_contains;
+  left = ct_pin(checker, &nodes, ct_convert(checker, left, is_single ? ENTITY_TYPE : ct_list_of(ENTITY_TYPE)));
+  right = ct_pin(checker, &nodes, right);
+  Node *item = is_single ? left : ct_new_slot(checker, ENTITY_TYPE, place);
+  Node *listed = as_listed(checker, item, right);
+  if (!is_single) {
+    listed = ct_branch(checker, NODE_FOLD, right->type, left, listed);
+    listed->op = FOLD_EACH;
+    listed->value = item->value;
+  }
+  ct_add_node(&nodes, ct_native(checker, native, BOOL_TYPE, listed, right, NULL));
+  return ct_block(checker, BOOL_TYPE, nodes, place);
+}
+
 Node *ct_compare_lists(Checker *checker, Native native, Node *left, Node *right, Place place) {
   Type left_type = left->type;
+  if (is_mixed(right)) {
+    return compare_with_mixed(checker, native, left, right, place);
+  }
   left = ct_as_list(checker, as_definitions(checker, left, right->type));
   right = ct_as_list(checker, as_definitions(checker, right, left_type));
   if (!can_compare(checker, left->type, right->type, place)) {
@@ -72,27 +104,29 @@ static Node *negate(Checker *checker, Node *node) {
                                      : ct_branch(checker, NODE_NOT, BOOL_TYPE, node, NULL);
 }
 
-static void note_sides(Checker *checker, const Syntax *syntax, const Node *left, const Node *right) {
+void ct_note_sides(Checker *checker, const Syntax *syntax, const Node *left, const Node *right) {
   if (syntax == checker->explained) {
     checker->sides[0] = ct_copy(checker, left);
-    checker->sides[1] = ct_copy(checker, right);
+    checker->sides[1] = is_mixed(right) ? NULL : ct_copy(checker, right);
   }
 }
 
 static Node *check_comparison(Checker *checker, const Syntax *syntax) {
   const char *op = syntax->name;
   bool is_equality = op[0] == '=' || op[0] == '!';
-  Type type = is_equality ? ANY_TYPE : INT_TYPE;
   /* A bare name may be a member of several enums, so the other side goes first and says which. */
   bool right_first = syntax->a->kind == SYNTAX_NAME && syntax->b->kind != SYNTAX_NAME && syntax->b->kind != SYNTAX_LIST;
-  Node *first = ct_check_as(checker, right_first ? syntax->b : syntax->a, type);
-  Node *second = ct_convert(checker, ct_check(checker, right_first ? syntax->a : syntax->b, first->type), type);
+  Node *first = ct_check_as(checker, right_first ? syntax->b : syntax->a, ANY_TYPE);
+  first = is_equality ? first : ct_as_ordered(checker, first);
+  Node *second =
+      right_first ? ct_check(checker, syntax->a, first->type) : ct_check_compared(checker, syntax->b, first->type);
+  second = ct_convert(checker, second, is_equality ? ANY_TYPE : first->type);
   Node *left = right_first ? second : first;
   Node *right = right_first ? first : second;
   if (ct_is_poison(left) || ct_is_poison(right)) {
     return ct_poison(checker, syntax->place);
   }
-  note_sides(checker, syntax, left, right);
+  ct_note_sides(checker, syntax, left, right);
   if (is_equality) {
     Node *equal = check_equality(checker, left, right, syntax->place);
     return op[0] == '!' ? negate(checker, equal) : equal;
@@ -115,7 +149,7 @@ static Node *in_range(Checker *checker, Node *item, Node *range) {
 
 static Node *check_membership(Checker *checker, const Syntax *syntax) {
   Node *item = syntax->b->kind == SYNTAX_LIST ? ct_check_as(checker, syntax->a, ANY_TYPE) : NULL;
-  Node *collection = ct_check(checker, syntax->b, item ? ct_list_of(item->type) : ANY_TYPE);
+  Node *collection = ct_check_compared(checker, syntax->b, item ? ct_list_of(item->type) : ANY_TYPE);
   Type type = collection->type;
   if (!ct_is_poison(collection) && !ct_is_collection(type)) {
     return ct_reject(checker, collection->place, "expected a list, a zone or a set, but this is %s",
@@ -125,7 +159,10 @@ static Node *check_membership(Checker *checker, const Syntax *syntax) {
   if (ct_is_poison(item) || ct_is_poison(collection)) {
     return ct_poison(checker, syntax->place);
   }
-  note_sides(checker, syntax, item, collection);
+  ct_note_sides(checker, syntax, item, collection);
+  if (is_mixed(collection)) {
+    return compare_with_mixed(checker, NATIVE_list_contains, item, collection, syntax->place);
+  }
   collection = as_definitions(checker, collection, item->type);
   item = ct_is_collection(item->type) ? item : as_definitions(checker, item, type);
   if (type.base != TYPE_NONE && !can_compare(checker, item->type, ct_item_type(collection->type), syntax->place)) {

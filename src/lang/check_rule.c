@@ -46,16 +46,18 @@ static const Field *find_changed_field(Checker *checker, const Syntax *name) {
   const Scope *scope = checker->scope;
   const Pack *pack = checker->pack;
   Span text = ct_span(name->name);
-  const Symbol *type = name->a ? ct_lookup(pack, SPACE_TYPES, ct_span(name->a->name)) : NULL;
+  const Symbol *type = name->a ? ct_find(checker, SPACE_TYPES, name->a) : NULL;
   const Kind *kind = !name->a                            ? scope->self
                      : type && type->kind == SYMBOL_KIND ? type->target
                                                          : ct_resolve_kind(checker, name->a);
-  Symbol *symbol = name->a ? NULL : ct_lookup_member(pack, scope->mechanic, text);
-  symbol = symbol ? symbol : ct_lookup_member(pack, kind, text);
+  Symbol *symbol = name->a ? NULL : ct_find_member(checker, scope->mechanic, name);
+  symbol = symbol ? symbol : ct_find_member(checker, kind, name);
   bool is_found = symbol != NULL;
   for (uint32_t i = 0; !is_found && !name->a && i < pack->kinds.count; i++) {
     Symbol *other = ct_lookup(pack, SPACE_MEMBERS + i, text);
-    if (other && symbol) {
+    if (other && symbol && ct_is_standard(other->place) != ct_is_standard(symbol->place)) {
+      other = ct_is_standard(other->place) == ct_is_standard(name->place) ? other : NULL;
+    } else if (other && symbol) {
       ct_error(checker->diagnostics, name->place, "several kinds have '%s'; write changed(%s.%s), for instance",
                name->name, ct_kind(checker, i)->name, name->name);
       return NULL;
@@ -115,6 +117,17 @@ static void check_changed(Checker *checker, Builder *builder, const Syntax *call
   }
 }
 
+/* As if it said: if event.entity == self and event.mechanic == this. The first of those is for the dispatch index. */
+static void narrow_to_this(Checker *checker, Builder *builder, const Syntax *name) {
+  Node *subjects[] = {ct_self(checker, name->place), ct_this(checker, name->place)};
+  for (uint32_t slot = 0; slot < COUNT_OF(subjects); slot++) {
+    checker->scope->event_types[slot] = subjects[slot]->type;
+    Node *test = ct_test(checker, OP_IF_EQUAL, ct_event_field(checker, slot, name->place), subjects[slot]);
+    test->syntax = name;
+    require(checker, builder, test);
+  }
+}
+
 /* moved(card) hears only about cards, and attached(shield) only about shields. */
 static void check_narrowing(Checker *checker, Builder *builder, const Syntax *call) {
   uint32_t id = builder->rule->event->id;
@@ -122,6 +135,10 @@ static void check_narrowing(Checker *checker, Builder *builder, const Syntax *ca
   if (call->a->next || !(about_mechanic || id == EVENT_CREATED || id == EVENT_DESTROYED || id == EVENT_MOVED)) {
     ct_error(checker->diagnostics, call->a->place, "'%s' takes no arguments here; test its fields with 'if'",
              call->name);
+    return;
+  }
+  if (about_mechanic && call->a->kind == SYNTAX_NAME && ct_same(call->a->name, "this")) {
+    narrow_to_this(checker, builder, call->a);
     return;
   }
   const Kind *kind = about_mechanic ? ct_resolve_mechanic(checker, call->a) : ct_resolve_kind(checker, call->a);

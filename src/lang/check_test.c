@@ -16,7 +16,8 @@ static void check_expectation(Checker *checker, const Test *test, const Syntax *
   step->routine->body = ct_branch(checker, NODE_RETURN, NO_TYPE, ct_check_as(checker, syntax->a, BOOL_TYPE), NULL);
   for (int i = 0; i < 2 && checker->sides[i]; i++) {
     Node *side = ct_type_is(checker->sides[i]->type, TYPE_ZONE) &&
-                         ct_is_collection(checker->sides[1 - i]->type) != (checker->explained->name[0] == 'i')
+                         (!checker->sides[1] ||
+                          ct_is_collection(checker->sides[1 - i]->type) != (checker->explained->name[0] == 'i'))
                      ? ct_as_list(checker, checker->sides[i])
                      : checker->sides[i];
     step->sides[i] = ct_new_routine(checker, ROUTINE_FUNCTION, test->name, syntax->place);

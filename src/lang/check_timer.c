@@ -29,6 +29,15 @@ Node *ct_check_timer(Checker *checker, const Syntax *syntax) {
                     rate, body);
 }
 
+static bool may_be_refreshed(const Checker *checker, const Kind *mechanic) {
+  for (uint32_t i = 0; i < mechanic->span; i++) {
+    if (checker->walk.items[mechanic->order + i]->stacking == STACKS_REFRESH) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /* The effect of `until`, and of `lasts`: { remaining -= 1; if remaining < 1 { detach(this) } }. */
 Node *ct_check_expiry(Checker *checker, const Syntax *syntax) {
   Place place = syntax->place;
@@ -51,5 +60,10 @@ Node *ct_check_expiry(Checker *checker, const Syntax *syntax) {
                                       ct_constant(checker, INT_TYPE, mechanic->remaining->id, place),
                                       ct_arithmetic(checker, OP_SUBTRACT, remaining, one, place)));
   ct_add_node(&nodes, ct_branch(checker, NODE_IF, NO_TYPE, ct_test(checker, OP_IF_LESS, remaining, one), detach));
-  return ct_block(checker, NO_TYPE, nodes, place);
+  Node *count = ct_block(checker, NO_TYPE, nodes, place);
+  if (!may_be_refreshed(checker, mechanic)) {
+    return count;
+  }
+  Node *is_refreshed = ct_native(checker, NATIVE_is_refreshed, BOOL_TYPE, ct_this(checker, place), NULL, NULL);
+  return ct_branch(checker, NODE_IF, NO_TYPE, ct_branch(checker, NODE_NOT, BOOL_TYPE, is_refreshed, NULL), count);
 }

@@ -136,16 +136,23 @@ static void check_option(Checker *checker, Kind *game, Field *field, const Synta
   }
 }
 
-static void check_value(Checker *checker, Kind *kind, const Syntax *syntax) {
-  const Symbol *symbol = ct_lookup_member(checker->pack, kind, ct_span(syntax->name));
+static const Symbol *find_slot(Checker *checker, const Kind *kind, const Syntax *syntax, const char *what) {
+  static const char *const words[] = {"rule", "field", "const", "zone", "with", "modifier"};
+  const Symbol *symbol = ct_find_member(checker, kind, syntax);
   if (!symbol) {
-    static const char *const words[] = {"rule", "field", "const", "zone", "with", "modifier"};
     Suggestion suggestion = {.wanted = ct_span(syntax->name)};
     ct_suggest_member(checker->pack, kind, &suggestion);
     for (size_t i = 0; i < COUNT_OF(words); i++) {
       ct_consider(&suggestion, words[i]);
     }
-    ct_error_unknown(checker->diagnostics, syntax->place, "field", &suggestion);
+    ct_error_unknown(checker->diagnostics, syntax->place, what, &suggestion);
+  }
+  return symbol;
+}
+
+static void check_value(Checker *checker, Kind *kind, const Syntax *syntax) {
+  const Symbol *symbol = find_slot(checker, kind, syntax, "field");
+  if (!symbol) {
     return;
   }
   const Field *field = symbol->kind == SYMBOL_FIELD ? symbol->target : NULL;
@@ -170,6 +177,31 @@ static void check_value(Checker *checker, Kind *kind, const Syntax *syntax) {
     *values = ct_require_constant(checker, ct_convert(checker, sum, field->type))->value;
   } else {
     *values = ct_check_constant(checker, syntax->a, field->type)->value;
+  }
+}
+
+/* A hint takes the place of one with its name, and `false` takes that away. */
+static Settings with_hint(Checker *checker, Settings hints, Setting hint) {
+  Settings result = {0};
+  EACH_OF(Setting, old, hints, checker) {
+    (void)(ct_same(old->name, hint.name) || PUSH(checker->keep, result, *old));
+  }
+  (void)((ct_type_is(hint.type, TYPE_BOOL) && !hint.value) || PUSH(checker->keep, result, hint));
+  return result;
+}
+
+static void add_hints(Checker *checker, const Kind *kind, const Syntax *syntax) {
+  const Pack *pack = checker->pack;
+  const Symbol *symbol = find_slot(checker, kind, syntax, "field or zone");
+  const Field *field = symbol && symbol->kind == SYMBOL_FIELD ? symbol->target : NULL;
+  const ZoneDeclaration *zone = symbol && !field ? symbol->target : NULL;
+  Settings added = {0};
+  ct_check_attributes(checker, syntax, 0, &added);
+  for (uint32_t i = 0; symbol && (i == 0 || i < (field ? field->indexing : zone->indexing).count); i++) {
+    Settings *hints = field ? &pack->fields.items[field->id + i]->hints : &pack->zones.items[zone->id + i]->hints;
+    EACH_OF(Setting, hint, added, checker) {
+      *hints = with_hint(checker, *hints, *hint);
+    }
   }
 }
 
@@ -244,6 +276,9 @@ static void check_kind(Checker *checker, Kind *kind) {
     if ((*member)->kind == SYNTAX_VALUE) {
       label_texts(checker, kind, *member);
       check_value(checker, kind, *member);
+    } else if ((*member)->kind == SYNTAX_HINTS) {
+      label_texts(checker, kind, *member);
+      add_hints(checker, kind, *member);
     }
   }
 }

@@ -52,7 +52,7 @@ Symbol *ct_use(Checker *checker, Symbol *symbol) {
 }
 
 Symbol *ct_resolve(Checker *checker, uint32_t space, const Syntax *name, const char *what) {
-  Symbol *symbol = ct_use(checker, ct_lookup(checker->pack, space, ct_span(name->name)));
+  Symbol *symbol = ct_use(checker, ct_find(checker, space, name));
   if (!symbol && checker->diagnostics->errors <= MAX_DIAGNOSTICS) {
     Suggestion suggestion = {.wanted = ct_span(name->name)};
     ct_table_suggest(&checker->pack->symbols, space, &suggestion);
@@ -72,7 +72,8 @@ static Kind *resolve_sort(Checker *checker, const Syntax *name, bool is_mechanic
     ct_error(checker->diagnostics, name->place, "expected the name of a %s", what);
     return NULL;
   }
-  if (!is_mechanic && !ct_lookup(checker->pack, SPACE_TYPES, ct_span(name->name))) {
+  const Symbol *type = ct_find(checker, SPACE_TYPES, name);
+  if (!is_mechanic && !(type && type->type.base == TYPE_ENTITY)) {
     Symbol *definition = ct_lookup_value(checker->pack, ct_span(name->name), ct_type(TYPE_DEFINITION, KIND_ENTITY));
     if (definition && definition->target) {
       return ct_use(checker, definition)->target;
@@ -140,13 +141,13 @@ Type ct_resolve_type(Checker *checker, const Syntax *syntax) {
     return resolve_compound(checker, syntax);
   }
   for (TypeBase base = TYPE_INT; base <= TYPE_TEXT; base++) {
-    bool is_hidden = base == TYPE_POINT && ct_lookup(checker->pack, SPACE_TYPES, ct_span(syntax->name));
+    bool is_hidden = base == TYPE_POINT && !ct_is_standard(syntax->place) && ct_find(checker, SPACE_TYPES, syntax);
     if (ct_same(syntax->name, simple[base]) && !is_hidden) {
       return ct_type(base, 0);
     }
   }
   Symbol *definition = ct_lookup_value(checker->pack, ct_span(syntax->name), ct_type(TYPE_DEFINITION, KIND_ENTITY));
-  if (definition && definition->target && !ct_lookup(checker->pack, SPACE_TYPES, ct_span(syntax->name))) {
+  if (definition && definition->target && !ct_find(checker, SPACE_TYPES, syntax)) {
     return ct_type_of_kind(definition->target);
   }
   Symbol *symbol = ct_resolve(checker, SPACE_TYPES, syntax, "type");

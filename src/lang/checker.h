@@ -48,6 +48,31 @@ typedef struct {
   VECTOR(Entry) entries;
 } Draft;
 
+/* Declarations that replace one another are those with the same name in the same group. */
+typedef enum {
+  GROUP_NONE,
+  GROUP_TYPE,
+  GROUP_VALUE,
+  GROUP_CALL,
+  GROUP_ACTION,
+  GROUP_EVENT,
+  GROUP_SUFFIX,
+  GROUP_INVARIANT,
+  GROUP_VARIATION,
+  GROUP_POLICY,
+  GROUP_TEST,
+  GROUP_TERRAIN,
+  GROUP_PACK
+} Group;
+
+/* A standard declaration that has given up its name to one of the pack's own. */
+typedef struct {
+  const char *name;
+  const Syntax *own;
+  const Syntax *standard;
+  bool is_felt; /* The standard modules use it, or it acts by itself. */
+} Hiding;
+
 typedef struct {
   Pack *pack;
   Arena *keep;
@@ -59,6 +84,9 @@ typedef struct {
   bool is_lone;  /* Checking a lone expression, which must not change what it shares with the pack. */
   bool is_stuck; /* An error has left the tables unfit for the passes that remain. */
   VECTOR(Syntax *) declarations;
+  VECTOR(Syntax *) changes; /* Where the pack removes or replaces a standard declaration. */
+  VECTOR(Hiding *) hidings;
+  Table standard; /* The names of the standard modules' calls and members. */
   VECTOR(Draft) drafts;
   VECTOR(Kind *) walk; /* Every kind, each before those below it. */
   VECTOR(Routine *) routines;
@@ -67,6 +95,7 @@ typedef struct {
   uint32_t heap_size;      /* Of the part before the game's record, so far. */
   const Syntax *explained; /* The comparison whose two sides are wanted. */
   Node *sides[2];
+  const Syntax *compared; /* The right side of the latest comparison with entities. */
 } Checker;
 
 /* Builds a list of nodes. */
@@ -102,6 +131,32 @@ static inline bool ct_out_of_memory(const Checker *checker) {
 static inline Kind *ct_kind(const Checker *checker, uint32_t id) {
   return checker->pack->kinds.items[id];
 }
+
+static inline bool ct_is_standard(Place place) {
+  return place.source && place.source->standard;
+}
+
+/* Neither standard nor built in. */
+static inline bool ct_is_own(Place place) {
+  return place.source && !place.source->standard;
+}
+
+static inline bool ct_is_change(const Syntax *syntax) {
+  return syntax->kind == SYNTAX_REMOVE || syntax->flags & FLAG_REPLACE;
+}
+
+/* collect.c. The word is the one that `remove` takes, or NULL. */
+Group ct_group_of(const Syntax *syntax);
+const char *ct_word_for(const Syntax *declaration);
+
+/* standard.c and needs.c. The first two look a name up as the file that it stands in sees it. */
+Symbol *ct_find(Checker *checker, uint32_t space, const Syntax *name);
+Symbol *ct_find_member(Checker *checker, const Kind *kind, const Syntax *name);
+bool ct_comes_from(const char *name, const char *declared); /* It is that name, or an event of that action. */
+void ct_hide_declarations(Checker *checker);
+void ct_hide_members(Checker *checker);
+void ct_warn_of_hiding(Checker *checker);
+void ct_blame_changes(Checker *checker);
 
 /* checker.c: names, scopes and types. */
 const char *ct_format(Checker *checker, const char *format, ...) PRINTF_LIKE(2);
@@ -154,6 +209,7 @@ Node *ct_as_list(Checker *checker, Node *collection);
 Node *ct_convert(Checker *checker, Node *node, Type type);
 Node *ct_retype(Checker *checker, Node *node, Type type);
 Node *ct_as_set(Checker *checker, Node *node, Type set);
+Node *ct_as_ordered(Checker *checker, Node *node);
 bool ct_unify(Checker *checker, Type a, Type b, Type *common);
 
 /* check_*.c. The hint is the type that is wanted, if any. It only helps to pick among names; it is not enforced. */
@@ -167,8 +223,11 @@ Node *ct_check_member(Checker *checker, const Syntax *syntax);
 Node *ct_check_index(Checker *checker, const Syntax *syntax);
 Node *ct_check_text(Checker *checker, const Syntax *syntax);
 Node *ct_check_binary(Checker *checker, const Syntax *syntax, Type hint);
+void ct_note_sides(Checker *checker, const Syntax *syntax, const Node *left, const Node *right);
 Node *ct_combine(Checker *checker, const char *op, Node *left, const Syntax *right, Place place);
 Node *ct_check_list(Checker *checker, const Syntax *syntax, Type hint);
+Node *ct_check_compared(Checker *checker, const Syntax *syntax,
+                        Type other); /* A list may mix entities and definitions. */
 Node *ct_finish_list(Checker *checker, Node *items, Type type, Place place);
 Node *ct_compare_lists(Checker *checker, Native native, Node *left, Node *right, Place place);
 Node *ct_check_where(Checker *checker, const Syntax *syntax, Type hint);
@@ -183,6 +242,7 @@ Node *ct_read_field(Checker *checker, Node *object, const Field *field, Place pl
 Node *ct_self(Checker *checker, Place place);
 Node *ct_this(Checker *checker, Place place);
 Node *ct_event_field(Checker *checker, uint32_t slot, Place place);
+void ct_check_offer(Checker *checker, Action *action, const Syntax *syntax);
 Node *ct_check_statement(Checker *checker, const Syntax *syntax);
 Node *ct_check_effect(Checker *checker, const Syntax *syntax);
 Node *ct_check_timer(Checker *checker, const Syntax *syntax);

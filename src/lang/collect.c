@@ -2,23 +2,6 @@
  * removals. What is left is one flat list, as if the pack had been written that way. */
 #include "lang/checker.h"
 
-/* Declarations that replace one another are those with the same name in the same group. */
-typedef enum {
-  GROUP_NONE,
-  GROUP_TYPE,
-  GROUP_VALUE,
-  GROUP_CALL,
-  GROUP_ACTION,
-  GROUP_EVENT,
-  GROUP_SUFFIX,
-  GROUP_INVARIANT,
-  GROUP_VARIATION,
-  GROUP_POLICY,
-  GROUP_TEST,
-  GROUP_TERRAIN,
-  GROUP_PACK
-} Group;
-
 static const struct {
   const char *word;
   SyntaxKind kind;
@@ -48,13 +31,22 @@ static bool removes_member(const Syntax *syntax) {
   return syntax->kind == SYNTAX_REMOVE && (ct_same(syntax->a->name, "rule") || ct_same(syntax->a->name, "modifier"));
 }
 
-static Group group_of(const Syntax *syntax) {
+Group ct_group_of(const Syntax *syntax) {
   for (size_t i = 0; i < COUNT_OF(GROUPS); i++) {
     if (syntax->kind == SYNTAX_REMOVE ? ct_same(GROUPS[i].word, syntax->a->name) : GROUPS[i].kind == syntax->kind) {
       return GROUPS[i].group;
     }
   }
   return syntax->kind == SYNTAX_REMOVE && !removes_member(syntax) ? GROUP_VALUE : GROUP_NONE;
+}
+
+const char *ct_word_for(const Syntax *declaration) {
+  for (size_t i = 0; i < COUNT_OF(GROUPS); i++) {
+    if (GROUPS[i].kind == declaration->kind && *GROUPS[i].word) {
+      return GROUPS[i].word;
+    }
+  }
+  return declaration->kind == SYNTAX_RULE ? "rule" : declaration->kind == SYNTAX_MODIFIER ? "modifier" : NULL;
 }
 
 static bool is_standard_name(const char *file, const char *name) {
@@ -96,7 +88,7 @@ static void add_file(Checker *checker, Source *source, Table *added) {
   }
   source->only_tests = declarations != NULL;
   EACH_SYNTAX(declaration, declarations) {
-    source->only_tests &= group_of(declaration) == GROUP_TEST;
+    source->only_tests &= ct_group_of(declaration) == GROUP_TEST;
     if (declaration->kind == SYNTAX_USE && *declaration->name && !ct_table_get(added, 0, ct_span(declaration->name))) {
       ct_table_set(added, checker->scratch, 0, declaration->name, declaration);
       Source *module = ct_out_of_memory(checker) ? NULL : find_standard(checker, declaration);
@@ -113,12 +105,12 @@ static void add_file(Checker *checker, Source *source, Table *added) {
 
 /* A pack has one heading and one terrain, whatever they are called. */
 static const char *key_of(const Syntax *syntax) {
-  return group_of(syntax) >= GROUP_TERRAIN ? "" : syntax->name;
+  return ct_group_of(syntax) >= GROUP_TERRAIN ? "" : syntax->name;
 }
 
 static void report_missing(Checker *checker, const Table *latest, const Syntax *syntax) {
   Suggestion suggestion = {.wanted = ct_span(syntax->name)};
-  Group group = group_of(syntax);
+  Group group = ct_group_of(syntax);
   /* A journal leaves out files of tests, so a mod in it may remove a test that is not there. */
   if (group == GROUP_TEST) {
     ct_warning(checker->diagnostics, syntax->place, "there is no test with this name");
@@ -131,8 +123,11 @@ static void report_missing(Checker *checker, const Table *latest, const Syntax *
 /* A replacement takes the place of the original, so that the order of declaration stays as it was. */
 static void apply_change(Checker *checker, Table *latest, Syntax **slot) {
   Syntax *syntax = *slot;
-  Group group = group_of(syntax);
+  Group group = ct_group_of(syntax);
   Syntax **original = ct_table_get(latest, group, ct_span(key_of(syntax)));
+  if (original && ct_is_standard((*original)->place) && ct_is_own(syntax->place)) {
+    (void)PUSH(checker->scratch, checker->changes, syntax);
+  }
   if (!original || (*original)->flags & FLAG_DROPPED) {
     report_missing(checker, latest, syntax);
   } else if (syntax->kind == SYNTAX_REMOVE) {
@@ -147,14 +142,14 @@ static void apply_change(Checker *checker, Table *latest, Syntax **slot) {
 
 static void note_declaration(Checker *checker, Table *latest, Syntax **slot) {
   Syntax *syntax = *slot;
-  Syntax **other = ct_table_get(latest, group_of(syntax), ct_span(key_of(syntax)));
+  Syntax **other = ct_table_get(latest, ct_group_of(syntax), ct_span(key_of(syntax)));
   if (other && !((*other)->flags & FLAG_DROPPED)) {
     ct_error(checker->diagnostics, syntax->place,
              "this is already declared, at %s:%u; to take its place, put 'replace' before this declaration",
              (*other)->place.source->name, (unsigned)(*other)->place.line);
     syntax->flags |= FLAG_DROPPED;
   } else {
-    ct_table_set(latest, checker->scratch, group_of(syntax), key_of(syntax), slot);
+    ct_table_set(latest, checker->scratch, ct_group_of(syntax), key_of(syntax), slot);
   }
 }
 
@@ -164,11 +159,11 @@ static void apply_changes(Checker *checker) {
   VECTOR(Syntax **) waiting = {0};
   for (uint32_t i = 0; i < checker->declarations.count && !ct_out_of_memory(checker); i++) {
     Syntax **slot = &checker->declarations.items[i];
-    Group group = group_of(*slot);
+    Group group = ct_group_of(*slot);
     if (group == GROUP_NONE) {
       continue;
     }
-    if ((*slot)->kind != SYNTAX_REMOVE && !((*slot)->flags & FLAG_REPLACE)) {
+    if (!ct_is_change(*slot)) {
       note_declaration(checker, &latest, slot);
     } else if (ct_table_get(&latest, group, ct_span(key_of(*slot)))) {
       apply_change(checker, &latest, slot);
@@ -192,6 +187,7 @@ void ct_collect_declarations(Checker *checker) {
   if (checker->diagnostics->errors || ct_out_of_memory(checker)) {
     return;
   }
+  ct_hide_declarations(checker);
   apply_changes(checker);
   count = 0;
   for (uint32_t i = 0; i < checker->declarations.count; i++) {

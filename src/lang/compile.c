@@ -48,6 +48,9 @@ void ct_compile_pack(Pack *pack) {
     }
     passes[i].run(&checker);
   }
+  if (pack->diagnostics.errors && pack->diagnostics.errors <= MAX_DIAGNOSTICS) {
+    ct_blame_changes(&checker);
+  }
   end(&checker);
 }
 

@@ -116,6 +116,11 @@ Node *ct_as_set(Checker *checker, Node *node, Type set) {
   return ct_operation(checker, OP_BIT, set, ct_convert(checker, node, ct_item_type(set)), NULL);
 }
 
+/* Numbers have an order, and so have the members of one enum. */
+Node *ct_as_ordered(Checker *checker, Node *node) {
+  return ct_type_is(node->type, TYPE_ENUM) ? node : ct_convert(checker, node, INT_TYPE);
+}
+
 /* The same bits under another type. */
 Node *ct_retype(Checker *checker, Node *node, Type type) {
   if (node->kind == NODE_CONSTANT) {

@@ -27,6 +27,10 @@ static Symbol *declare_value(Checker *checker, SymbolKind kind, const Syntax *sy
 static void add_enum_members(Checker *checker, const Symbol *symbol, const Syntax *syntax) {
   Enum *enumeration = symbol->target;
   for (const Syntax *name = syntax->a; name && !ct_out_of_memory(checker); name = name->next) {
+    const Symbol *other = ct_lookup_value(checker->pack, ct_span(name->name), symbol->type);
+    if (other && ct_is_standard(other->place) && ct_is_own(name->place)) {
+      continue; /* A later release may add the same member to a standard enum. */
+    }
     Symbol *member = declare_value(checker, SYMBOL_VALUE, name, symbol->type);
     member->value = enumeration->members.count;
     member->is_used = true;
@@ -119,7 +123,7 @@ static void declare_name(Checker *checker, Syntax *syntax) {
 /* What `extend` or `remove rule` names. A definition may share its name with a kind; a word before it says which. */
 static Kind *find_owner(Checker *checker, const Syntax *name, const Syntax *word) {
   Span text = ct_span(name->name);
-  const Symbol *type = ct_lookup(checker->pack, SPACE_TYPES, text);
+  const Symbol *type = ct_find(checker, SPACE_TYPES, name);
   const Symbol *value = ct_lookup_value(checker->pack, text, ct_type(TYPE_DEFINITION, KIND_ENTITY));
   bool wants_type = !word || ct_same(word->name, "kind") || ct_same(word->name, "mechanic");
   if (type && type->kind == SYMBOL_KIND && (wants_type || !value)) {
@@ -246,4 +250,5 @@ void ct_declare_names(Checker *checker) {
   EACH_KIND(kind, checker) {
     check_lineage(checker, *kind);
   }
+  ct_hide_members(checker);
 }

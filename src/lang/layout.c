@@ -13,6 +13,7 @@ static void lay_out_own_fields(Checker *checker, Kind *kind) {
   for (uint32_t i = parent ? parent->fields.count : 0; i < kind->fields.count; i++) {
     Field *field = kind->fields.items[i];
     field->offset = field->is_const ? kind->row_size++ : kind->data_size++;
+    kind->data_size += field == kind->remaining;
   }
   for (uint32_t i = parent ? parent->zones.count : 0; i < kind->zones.count; i++) {
     kind->zones.items[i]->offset = kind->data_size;

@@ -177,6 +177,12 @@ typedef struct {
   Settings hints;
 } EventType;
 
+/* The text of a move's `from`, or of one side of an `and` in its `if`. */
+typedef struct {
+  Place place;
+  uint32_t end;
+} Hurdle;
+
 struct Action {
   const char *name;
   uint32_t id;
@@ -186,7 +192,10 @@ struct Action {
   EventType *cancelled;
   Routine *body;
   Routine *offer; /* NULL unless players take it as a move. */
-  uint32_t aim;   /* The slot of the point that the move takes from its grid, or 0. */
+  Routine *audit; /* Offers the arguments so far, under the number of each hurdle that they pass. */
+  VECTOR(Hurdle) hurdles;
+  uint32_t aim;  /* The slot of the point that the move takes from its grid, or 0. */
+  bool is_asked; /* By `can`, which runs its vetoes. */
   Grid grid;
   Settings hints;
 };
@@ -296,7 +305,7 @@ struct Kind {
   Kind *parent;
   const Kind *bearer;
   Stacking stacking;
-  const Field *remaining; /* The count that `lasts` keeps. */
+  const Field *remaining; /* The count that `lasts` keeps. The next word is the last event before a refresh. */
   Sight sight;
   Settings hints;
 };

@@ -135,20 +135,23 @@ static Syntax *parse_event(Parser *parser) {
   return node;
 }
 
-/* action = "action" name parameters attributes [ "{" [ "if" expression ] [ "do" effects ] "}" ] */
+/* action = "action" name parameters attributes [ "{" { "if" expression } [ "do" effects ] "}" ] */
 static Syntax *parse_action(Parser *parser) {
+  Siblings conditions = {0};
   Syntax *node = parse_signature(parser, SYNTAX_ACTION);
   node->d = ct_parse_attributes(parser, node);
   EACH_SYNTAX(clause, ct_at(parser, "{") ? ct_parse_braces(parser, ct_parse_clause) : NULL) {
-    if (clause->kind == SYNTAX_REQUIRE && !node->b && !node->c) {
-      node->b = clause->a;
+    if (clause->kind == SYNTAX_REQUIRE && !node->c) {
+      ct_append(&conditions, clause->a);
     } else if (clause->kind == SYNTAX_DO && !node->c) {
       node->c = clause->a;
     } else {
       ct_error(parser->diagnostics, clause->place,
-               "an action has one 'if' and then one 'do'; vetoes and costs go in rules on on_%s_attempt", node->name);
+               "an action has any 'if' clauses and then one 'do'; vetoes and costs go in rules on on_%s_attempt",
+               node->name);
     }
   }
+  node->b = conditions.first;
   return node;
 }
 

@@ -305,7 +305,9 @@ Syntax *ct_parse_removal(Parser *parser) {
 static Syntax *parse_replacement(Parser *parser) {
   ct_advance(parser);
   if (!ct_at(parser, "rule") && !ct_at(parser, "modifier")) {
-    ct_expected(parser, "'rule' or 'modifier' (to change a field, just give its new value)", NULL);
+    ct_expected(parser,
+                "'rule' or 'modifier' (to change a field or a zone, give its name and then a new value or a hint)",
+                NULL);
   }
   Syntax *member = ct_parse_member(parser);
   member->flags |= FLAG_REPLACE;
@@ -313,7 +315,7 @@ static Syntax *parse_replacement(Parser *parser) {
 }
 
 /* member = slot | rule | on | modifier | timer | with | lifetime | stacks | removal | replacement
- *        | name [ "+=" ] expression */
+ *        | name [ "+=" ] expression | name hint { hint } */
 Syntax *ct_parse_member(Parser *parser) {
   static const struct {
     const char *word;
@@ -334,6 +336,11 @@ Syntax *ct_parse_member(Parser *parser) {
   if (ct_at(parser, "=") || ct_at(parser, ":")) {
     ct_syntax_error(parser, parser->token.place,
                     "write 'cost 3' to give a field its value, or 'field cost: int' to declare one");
+  }
+  if (ct_at(parser, "@") && ct_continues(parser)) {
+    value->kind = SYNTAX_HINTS;
+    value->d = ct_parse_attributes(parser, value);
+    return value;
   }
   value->flags = ct_accept(parser, "+=") ? FLAG_ADDS : 0;
   if (ct_at_line_end(parser)) {

@@ -56,6 +56,7 @@ typedef enum {
   SYNTAX_FIELD,    /* field name[c]: a = b, with attributes d... */
   SYNTAX_ZONE,     /* zone name[c]: a, with attributes d... */
   SYNTAX_VALUE,    /* name a */
+  SYNTAX_HINTS,    /* name d... */
   SYNTAX_WITH,     /* with a */
   SYNTAX_RULE,     /* rule name { clauses a... } */
   SYNTAX_MODIFIER, /* modifier name, placed by the trigger b, { a...: for (PARAMETER), clauses and changes } */
@@ -78,7 +79,7 @@ typedef enum {
   SYNTAX_EXTEND,        /* extend name { members a... } */
   SYNTAX_EXTEND_ENUM,   /* extend enum name { a... } */
   SYNTAX_EVENT,         /* event name(a...), with attributes d... */
-  SYNTAX_ACTION,        /* action name(a...) { if b do c }, with attributes d... */
+  SYNTAX_ACTION,        /* action name(a...) { if b... do c }, with attributes d... */
   SYNTAX_EFFECT,        /* effect name(a...): b c */
   SYNTAX_QUERY,         /* query name(a...): b c */
   SYNTAX_NAMED_TRIGGER, /* trigger name(a...) { clauses b... } */

@@ -1,10 +1,6 @@
 /* Warns of rules that can never fire, and of names that nothing uses. */
 #include "lang/checker.h"
 
-static bool is_users(Place place) {
-  return place.source && !place.source->standard;
-}
-
 static bool can_enter(const Checker *checker, const Kind *kind, uint64_t zones) {
   for (uint32_t i = 0; kind->id != KIND_GAME && kind->id != KIND_PLAYER && i < checker->pack->zones.count; i++) {
     const ZoneDeclaration *zone = checker->pack->zones.items[i];
@@ -20,7 +16,7 @@ static const char *why_never(Checker *checker, const Rule *rule) {
   if (rule->event && rule->event->id == EVENT_ELAPSED) {
     return "what a timer does goes in its own block";
   }
-  if (rule->event && !rule->event->is_emitted) {
+  if (rule->event && !rule->event->is_emitted && !(rule->stage == STAGE_VETO && rule->event->action->is_asked)) {
     return rule->event->id == EVENT_ENDED ? "ending the match drops the queue"
                                           : ct_format(checker, "nothing emits %s", rule->event->name);
   }
@@ -52,10 +48,11 @@ static const char *noun_for(const Symbol *symbol) {
 }
 
 void ct_warn(Checker *checker) {
+  ct_warn_of_hiding(checker);
   EACH_KIND(kind, checker) {
     const Syntax *warned = NULL;
     EACH_OF(Entry, entry, checker->drafts.items[(*kind)->id].entries, checker) {
-      const char *reason = entry->rule && is_users(entry->rule->place) ? why_never(checker, entry->rule) : NULL;
+      const char *reason = entry->rule && ct_is_own(entry->rule->place) ? why_never(checker, entry->rule) : NULL;
       if (reason && entry->syntax != warned) {
         warned = entry->syntax;
         ct_warning(checker->diagnostics, entry->rule->place, "this can never %s: %s",
@@ -65,7 +62,7 @@ void ct_warn(Checker *checker) {
   }
   EACH_OF(Symbol *, at, checker->symbols, checker) {
     const Symbol *symbol = *at;
-    if (!symbol->is_used && is_users(symbol->place) && symbol->name[0] != '_' && noun_for(symbol)) {
+    if (!symbol->is_used && ct_is_own(symbol->place) && symbol->name[0] != '_' && noun_for(symbol)) {
       ct_warning(checker->diagnostics, symbol->place, "the %s '%s' is never used", noun_for(symbol), symbol->name);
     }
   }

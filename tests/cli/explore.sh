@@ -74,7 +74,7 @@ run 0 explore options.rules --games 64 --with guard.rules
 
 # Waiting for the host is no dead end. Hidden cards may be shown on purpose, or change the course of the game.
 cat >dealt.rules <<'END'
-use play
+use turns, play
 event dealt from host
 event shown(card: card) seen by all reveals
 extend player { field life: int = 9 seen by all }
@@ -85,6 +85,7 @@ card gamble { size 3; on played { owner.life -= sum top in take(owner.deck, 1): 
 card trap { size 4; on on_play_attempt in hand if event.agent != owner { discard(self); cancel_play } }
 const starter = [peek * 3, search * 3, gamble * 3, trap * 3]
 remove rule default_turn
+remove rule reshuffle
 on dealt if active == none {
   for agent in players { create(starter, agent.deck); shuffle(agent.deck); draw(agent, 4) }
   start_turn(players[0])

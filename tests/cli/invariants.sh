@@ -4,7 +4,7 @@
 . "${srcdir:?}/tests/cli/common.sh"
 
 cat >base.rules <<'END'
-use play
+use turns, play
 extend player { field life: int = 9 seen by all }
 event ring(times: int) from host
 event echo from host

@@ -22,3 +22,7 @@ run 0 rules duel --json
 holds 'len(it["cards"]) == 15 + 5' \
   '{c["id"]: c["name"] for c in it["cards"]}["sand_in_the_eyes"] == "Sand in the Eyes"' \
   '{r["id"]: r["trigger"] for r in it["rules"]}["tremor.block"] == "on_play_attempt"'
+
+run 0 rules "$root/tests/packs/shorthand" --json
+holds '[z["hints"] for k in it["kinds"] for z in k["zones"]] == [{"label": "library"}, {"cards": True}, {}]' \
+  '[f["hints"] for k in it["kinds"] for f in k["fields"] if f["id"] == "marks"] == [{"badge": True}]'

@@ -30,6 +30,15 @@ done
 extract language 'rules mod' 1 >"$work/mod.rules"
 check_pack "$work/language.rules" --with "$work/mod.rules"
 
+# A head is a declaration up to its body, or a field or a zone that a kind has.
+echo "== the heads of the standard modules"
+sed -n 's/^## \([a-z]*\)$/\1/p' "$source/doc/std.md" | while read -r module; do
+  sed -E -n -e 's| *//.*||' -e '/^(enum|  field|  const|  zone) /{p;d;}' -e '/^(use|remove) /d' \
+    -e '/^[a-z]/{s/ (\{|= ).*//;p;}' "$source/rules/std/$module.rules"
+done >"$work/heads"
+extract std heads | diff "$work/heads" -
+test "$(grep -c '^```heads' "$source/doc/std.md")" -eq "$(find "$source/rules/std" -name '*.rules' | wc -l)"
+
 echo "== the deck of 52"
 extract playing 'rules deck' 1 >"$work/deck.rules"
 echo 2 | ./cantrip play "$work/deck.rules" --save "$work/deck.journal" >"$work/game"

@@ -49,6 +49,47 @@ START_TEST(a_move_that_is_not_on_offer_is_refused) {
   assert_refused(start_at(BAZAAR, "p1 { hand [penny] }\np2 { hand [dice] }"), refusals, LENGTH_OF(refusals));
 }
 
+static const char *const STALL =
+    "use piles, seats\n"
+    "card fig { field ripe: bool }\n"
+    "extend game { field open: bool }\n"
+    "action sell(agent: player from game.active, fig: card from agent.hand, price: int from 1..3) {\n"
+    "  if price > 1 and (fig as fig).ripe\n"
+    "  if game.open or\n     price == 7\n"
+    "}\n"
+    "action sort(agent: player from players) { do move(ask agent \"Next?\" pick all from agent.hand, agent.deck) }\n";
+
+START_TEST(the_host_is_told_why_a_move_is_not_on_offer) {
+  static const Refusal refusals[] = {
+      {CANTRIP_HOST, "p2 sell fig 2", "; p2 does not come from 'game.active' ("},
+      {CANTRIP_HOST, "p1 sell fig#3 2", "; that fig does not come from 'agent.hand' ("},
+      {CANTRIP_HOST, "p1 sell fig#1 4", "; that price does not come from '1..3' ("},
+      {CANTRIP_HOST, "p1 sell fig#2 1", "; it needs 'price > 1' ("},
+      {CANTRIP_HOST, "p1 sell fig#1 2", "; it needs '(fig as fig).ripe' ("},
+      {CANTRIP_HOST, "p1 sell fig 2", "; it needs 'game.open or price == 7' ("},
+      {CANTRIP_HOST, "p1 sell fig 2", ":6:6)"},
+  };
+  cantrip_match *match = new_match(load_pack(NULL, STALL), 0, "p1 { hand [fig, fig { ripe yes }] }; p2 { hand [fig] }");
+  start_recorded(match);
+  assert_refused(match, refusals, LENGTH_OF(refusals));
+  ASSERT_APPLY(match, 1, "sell fig 2", CANTRIP_REFUSED);
+  ASSERT_SAME(cantrip_match_message(match), "'sell fig 2' is not on offer now");
+}
+
+START_TEST(the_host_is_told_that_a_last_pick_was_forced) {
+  cantrip_match *match = new_match(load_pack(NULL, STALL), 0, "p1 { hand [fig, fig] }");
+  start_recorded(match);
+  ASSERT_APPLY(match, CANTRIP_HOST, "p1 sort", CANTRIP_OK);
+  ASSERT_APPLY(match, CANTRIP_HOST, "p1 answer fig#2", CANTRIP_OK);
+  ASSERT_APPLY(match, CANTRIP_HOST, "p1 answer fig#1", CANTRIP_REFUSED);
+  ASSERT_HAS(cantrip_match_message(match), "p1's last pick had one option");
+  ASSERT_APPLY(match, 1, "answer fig", CANTRIP_REFUSED);
+  ASSERT_LACKS(cantrip_match_message(match), "last pick");
+  ASSERT_APPLY(match, CANTRIP_HOST, "p2 sort", CANTRIP_OK);
+  ASSERT_APPLY(match, CANTRIP_HOST, "p1 answer fig#1", CANTRIP_REFUSED);
+  ASSERT_LACKS(cantrip_match_message(match), "last pick");
+}
+
 START_TEST(a_wrong_answer_is_refused) {
   static const Refusal refusals[] = {
       {1, "answer dice", "not on offer"},
@@ -187,6 +228,8 @@ START_TEST(only_a_sound_command_can_be_prepared) {
 
 void add_command_tests(TCase *tests) {
   tcase_add_test(tests, a_move_that_is_not_on_offer_is_refused);
+  tcase_add_test(tests, the_host_is_told_why_a_move_is_not_on_offer);
+  tcase_add_test(tests, the_host_is_told_that_a_last_pick_was_forced);
   tcase_add_test(tests, a_wrong_answer_is_refused);
   tcase_add_test(tests, a_choice_that_needs_a_pick_cannot_be_ended);
   tcase_add_test(tests, nothing_applies_after_the_end);

@@ -228,7 +228,7 @@ START_TEST(the_events_of_a_fault_can_be_stepped_through) {
   ASSERT_HAS(ask(debugger, "account game.score"), "unchanged since the start");
   ASSERT_HAS(ask(debugger, "test"), "  fault p1 play divide#1 by divide.played\n");
   ASSERT_HAS(ask(debugger, "step"), "event 3: on_play_attempt agent=p1 card=plain#1");
-  ASSERT_HAS(ask(debugger, "back"), "shuffled zone=p1.deck");
+  ASSERT_HAS(ask(debugger, "back"), "on_draw agent=p1 cards=1");
   ASSERT_HAS(ask(debugger, "goto 3"), "card=plain#1");
 }
 
