@@ -46,6 +46,14 @@ size_t ct_decode_utf8(const char *text, size_t length, uint32_t *code) {
   return size;
 }
 
+bool ct_is_letter(uint32_t code) {
+  if (code < 0x80) {
+    return code == '_' || ((code | 0x20) >= 'a' && (code | 0x20) <= 'z');
+  }
+  return !(code < 0xC0 || code == 0xD7 || code == 0xF7 || (code >= 0x2000 && code < 0x2C00) ||
+           (code >= 0x3000 && code < 0x3005) || code == 0xFEFF);
+}
+
 bool ct_is_control(uint32_t code) {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
          (code >= 0x2066 && code <= 0x2069);

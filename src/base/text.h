@@ -31,6 +31,9 @@ Span ct_next_word(Span *rest);
 /* Returns the size of the first character, or 0 if the text does not start with a valid one. */
 size_t ct_decode_utf8(const char *text, size_t length, uint32_t *code);
 
+/* Whether a name can start with it: '_', or any character but the digits and the blocks of spaces and punctuation. */
+bool ct_is_letter(uint32_t code);
+
 /* Whether a terminal might obey the character, or reorder the text around it. */
 bool ct_is_control(uint32_t code);
 

@@ -132,6 +132,7 @@ void cli_free_settings(MatchSettings *settings);
 
 /* Returns a match that has the settings and has not started. Any thread may call it. */
 cantrip_match *cli_new_match(const cantrip_pack *pack, const MatchSettings *settings, uint64_t seed);
+uint64_t cli_seed_of(const cantrip_match *match);
 
 /* Starts such a match, and prints why if it does not start. */
 ExitStatus cli_start_match(cantrip_match *match, const MatchSettings *settings);

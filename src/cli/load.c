@@ -275,7 +275,29 @@ ExitStatus cli_read_pack(const Call *call, cantrip_pack **pack) {
   return status;
 }
 
-/* A mod that is loaded by itself fails on every name that it takes from its pack. */
+/* A mod that is loaded by itself fails to find what it extends, replaces or removes. */
+static bool changes_what_is_missing(const cantrip_pack *pack) {
+  for (uint32_t i = 0; i < pack->diagnostics.list.count; i++) {
+    const Diagnostic *error = &pack->diagnostics.list.items[i];
+    if (!error->is_error || !error->place.source ||
+        strncmp(error->message, "there is no", strlen("there is no")) != 0) {
+      continue;
+    }
+    const char *place = error->place.source->text + error->place.offset;
+    const char *line = place;
+    while (line > error->place.source->text && line[-1] != '\n') {
+      line--;
+    }
+    Span before = {line, (size_t)(place - line)};
+    bool is_heading = !memchr(line, '{', before.length);
+    Span word = ct_next_word(&before);
+    if (is_heading && (ct_span_is(word, "extend") || ct_span_is(word, "replace") || ct_span_is(word, "remove"))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 static void advise_on_mod(const Call *call, const cantrip_pack *pack) {
   const char *path = call->operand;
   const char *mods = strstr(path, "/mods/");
@@ -285,7 +307,7 @@ static void advise_on_mod(const Call *call, const cantrip_pack *pack) {
   if (mods) {
     cli_fail(EXIT_OK, "'%s' looks like a mod, which is loaded after its pack: give '%.*s --with %s'", path,
              (int)(mods - path), path, path);
-  } else if (pack->id || path_within(path, "mods")) {
+  } else if (changes_what_is_missing(pack) || path_within(path, "mods")) {
     cli_fail(EXIT_OK, "if '%s' is a mod, name its pack first: give 'PACK --with %s'", path, path);
   }
 }

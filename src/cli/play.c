@@ -140,6 +140,7 @@ static ExitStatus catch_up(Game *game, cantrip_replay *replay) {
     status = cantrip_replay_step(replay);
     const char *command = cantrip_replay_command(replay);
     long seat = status == CANTRIP_OK && *command == 'p' ? strtol(command + 1, NULL, 10) : 0;
+    game->commands += seat > 0;
     if (seat > 0 && seat < game->seat_count && !is_bot(game, (int)seat)) {
       game->seats[seat].account.since = heard[seat];
       game->seats[0].account.since = heard[0];
@@ -173,6 +174,7 @@ static ExitStatus play_next_run(Game *game) {
   cantrip_match_record(next);
   clear_seats(game);
   game->match = next;
+  game->commands = 0;
   seat_players(game);
   status = status ? status : cli_start_match(next, &settings);
   status = status ? status : check_seats(game);

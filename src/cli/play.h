@@ -43,12 +43,12 @@ typedef struct {
   Save save;
   Seat *seats; /* By number. Seat 0 is the spectator, whose account closes a hot-seat game. */
   int seat_count;
-  int seated; /* The human whose secrets are on the screen, or 0. */
+  uint64_t commands; /* How many the seats have given. */
+  int seated;        /* The human whose secrets are on the screen, or 0. */
 
   /* The rest is for real time. */
-  int offered;    /* How many seats have had their chance to move since the last tick. */
-  int bot_faults; /* In a row. They leave the state as it was, so this is what makes a bot try something else. */
-  Buffer notice;  /* What went wrong, until it is shown. After STEP_STUCK, the reason. */
+  int offered;   /* How many seats have had their chance to move since the last tick. */
+  Buffer notice; /* What went wrong, until it is shown. After STEP_STUCK, the reason. */
 } Game;
 
 static inline bool is_bot(const Game *game, int seat) {
@@ -106,11 +106,24 @@ Step play_live(Game *game);
 int play_count_humans(const Game *game);
 int play_first_human(const Game *game); /* 0 if there is none. */
 
+/* A bot that is seeded afresh from the match's seed, its clock and its count of commands, so that a resumed game goes
+ * on just as an unbroken one would. */
+Bot play_new_bot(const Game *game, int seat);
+
 /* Counts all that has happened so far as told. */
 void play_skip_news(Game *game);
 
 /* Plays a match that has started, until it is over or the players leave. */
 ExitStatus play_run(Game *game);
+
+/* ---- play_prompt.c ---- */
+
+/* Gives the scene the viewer's view of the match. */
+bool play_look_as(Game *game, int viewer);
+void play_draw_news(Game *game, int seat);
+
+/* Asks until the seat has moved or the players have left. */
+Step play_ask_human(Game *game, int seat);
 
 /* ---- play_save.c ---- */
 

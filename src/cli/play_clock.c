@@ -1,5 +1,4 @@
 /* Moves a real-time game on: each bot has its chance to move, and then a tick passes. */
-#include "base/random.h"
 #include "cli/play.h"
 
 static Step note_failure(Game *game, const char *what, int seat, Step step) {
@@ -8,10 +7,8 @@ static Step note_failure(Game *game, const char *what, int seat, Step step) {
   return step;
 }
 
-/* The bot is seeded afresh from the state, so a resumed game goes on just as an unbroken one would. */
 static Step offer_move(Game *game, int seat) {
-  uint64_t seed = ct_hash_next(cantrip_match_checksum(game->match), (uint64_t)game->bot_faults);
-  Bot bot = ct_new_bot(&game->seats[seat].bot, seed, seat);
+  Bot bot = play_new_bot(game, seat);
   int index = -1;
   if (ct_bot_pick(&bot, game->match, seat, &index) != CANTRIP_OK) {
     return note_failure(game, "cannot move", seat, STEP_STUCK);
@@ -20,7 +17,7 @@ static Step offer_move(Game *game, int seat) {
     return STEP_STAYS;
   }
   cantrip_status status = cantrip_match_choose(game->match, index);
-  game->bot_faults = status == CANTRIP_FAULT ? game->bot_faults + 1 : 0;
+  game->commands += status <= CANTRIP_FAULT;
   if (status > CANTRIP_FAULT) {
     return note_failure(game, "cannot move", seat, STEP_STUCK);
   }

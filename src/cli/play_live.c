@@ -108,6 +108,7 @@ static bool draw(Live *live) {
 static Step make_move(Live *live, const char *command) {
   Game *game = live->game;
   cantrip_status status = cantrip_match_apply(game->match, live->seat, command);
+  game->commands += status <= CANTRIP_FAULT;
   if (status >= CANTRIP_FAULT) {
     notify(live, cli_format("%s: %s", status == CANTRIP_FAULT ? "The move was undone" : "Not a move",
                             cantrip_match_message(game->match)));

@@ -65,15 +65,20 @@ static void print_endings(const BalanceReport *report) {
 static void print_wins(const BalanceReport *report) {
   const Tally *tally = report->tally;
   cli_print_styled(stdout, STYLE_BOLD, "\n%-14s %9s %7s  %15s\n", "Finished games", "Wins", "Rate", "95% interval");
+  uint64_t outcomes = tally->draws;
   for (int i = 0; i < report->players; i++) {
     const BotKind *bot = &report->plan->bots[i];
     char *name = bot->playouts ? cli_format("%s:%" PRIu32, bot->name, bot->playouts) : cli_format("%s", bot->name);
     cli_print(stdout, "p%-3d%-10s %9" PRIu64 " ", i + 1, name, tally->wins[i]);
     free(name);
+    outcomes += tally->wins[i];
     print_rate(tally->wins[i], tally->endings[ENDING_FINISHED]);
   }
   cli_print(stdout, "%-14s %9" PRIu64 " ", report->players > 1 ? "draws" : "lost", tally->draws);
   print_rate(tally->draws, tally->endings[ENDING_FINISHED]);
+  if (outcomes > tally->endings[ENDING_FINISHED]) {
+    cli_print(stdout, "A shared win counts for each winner, so these add up to %" PRIu64 ".\n", outcomes);
+  }
 }
 
 static void print_length(const char *name, const Histogram *histogram) {
@@ -131,7 +136,20 @@ static void print_figures(const Tally *tally) {
   }
 }
 
-static void print_cards(const Tally *tally) {
+/* A card that nearly every seat chooses wins just as often as the seats do. */
+static bool tells_cards_apart(const BalanceReport *report) {
+  const Tally *tally = report->tally;
+  uint64_t seats = tally->endings[ENDING_FINISHED] * (uint64_t)report->players;
+  for (uint32_t kind = 0; kind < tally->pack->kinds.count; kind++) {
+    if (has_row(tally, kind) && ratio(tally->cards[kind].choosers, seats) < 0.99) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void print_cards(const BalanceReport *report) {
+  const Tally *tally = report->tally;
   int width = 0;
   for (uint32_t kind = 0; kind < tally->pack->kinds.count; kind++) {
     int length = has_row(tally, kind) ? (int)strlen(tally->pack->kinds.items[kind]->name) : 0;
@@ -158,6 +176,9 @@ static void print_cards(const Tally *tally) {
   }
   cli_print(stdout, "\nAppeared: games in which a legal move named the card, or one was created after the set-up.\n"
                     "Chosen: times a game. Won: how often a seat that chose it went on to win.\n");
+  if (report->tally->endings[ENDING_FINISHED] && !tells_cards_apart(report)) {
+    cli_print(stdout, "Each seat chose every card in nearly every game, so the cards cannot be compared by wins.\n");
+  }
 }
 
 void cli_print_report(const BalanceReport *report) {
@@ -167,7 +188,7 @@ void cli_print_report(const BalanceReport *report) {
     print_lengths(report->tally);
     print_figures(report->tally);
   }
-  print_cards(report->tally);
+  print_cards(report);
 }
 
 /* ---- JSON ---- */

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "engine/match.h"
 #include "search/bot.h"
 
 static cantrip_status set_option(cantrip_match *match, const char *option) {
@@ -29,6 +30,22 @@ static cantrip_status apply_settings(cantrip_match *match, const MatchSettings *
   return status;
 }
 
+/* A pack turns options down by `fail` in its set-up. They are to blame unless it says the same without them. */
+static ExitStatus try_options(cantrip_match *match, const MatchSettings *settings) {
+  if (cantrip_match_start(match) != CANTRIP_FAULT || match->fault_sort != FAULT_DECLARED) {
+    return EXIT_OK;
+  }
+  Call bare_call = {.verb = settings->call->verb};
+  MatchSettings bare_settings = {.call = &bare_call, .players = settings->players};
+  cantrip_match *bare = cli_new_match(match->pack, &bare_settings, settings->seed);
+  bool fails_anyway =
+      cantrip_match_start(bare) == CANTRIP_FAULT && ct_same(cantrip_match_message(bare), cantrip_match_message(match));
+  cantrip_match_free(bare);
+  return fails_anyway ? EXIT_OK
+                      : cli_fail(EXIT_USAGE, "the pack turns down this --option: %.*s", (int)match->own_words,
+                                 cantrip_match_message(match));
+}
+
 ExitStatus cli_read_settings(const Call *call, const cantrip_pack *pack, MatchSettings *settings) {
   *settings = (MatchSettings){.call = call, .position = cli_buffer()};
   const char *path = cli_value(call, "position");
@@ -47,6 +64,8 @@ ExitStatus cli_read_settings(const Call *call, const cantrip_pack *pack, MatchSe
   ExitStatus status = EXIT_OK;
   if (apply_settings(match, settings, settings->seed) != CANTRIP_OK) {
     status = cli_fail(EXIT_USAGE, "%s", cantrip_match_message(match));
+  } else if (cli_has(call, "option")) {
+    status = try_options(match, settings);
   }
   cantrip_match_free(match);
   return status;
@@ -60,6 +79,10 @@ cantrip_match *cli_new_match(const cantrip_pack *pack, const MatchSettings *sett
   cantrip_match *match = cantrip_match_new(pack);
   apply_settings(match, settings, seed);
   return match;
+}
+
+uint64_t cli_seed_of(const cantrip_match *match) {
+  return match->seed;
 }
 
 ExitStatus cli_start_match(cantrip_match *match, const MatchSettings *settings) {

@@ -193,10 +193,11 @@ struct cantrip_match {
   bool was_cancelled;
   FaultSort fault_sort;
   int caller;
-  uint32_t blamed;   /* The hook that cancelled the move, or was running at the fault. */
-  Word blamed_event; /* The number of the event that was being heard at the fault. */
-  uint32_t subject;  /* The entity being moved or destroyed. */
-  Word reason;       /* Of the cancellation being emitted. */
+  uint32_t own_words; /* How much of a fault's message the pack gave to `fail`. */
+  uint32_t blamed;    /* The hook that cancelled the move, or was running at the fault. */
+  Word blamed_event;  /* The number of the event that was being heard at the fault. */
+  uint32_t subject;   /* The entity being moved or destroyed. */
+  Word reason;        /* Of the cancellation being emitted. */
   Core saved_core;
   Words saved[AREA_COUNT];
 

@@ -28,6 +28,7 @@ NATIVE(fail, text, unused_b, unused_c) {
   } else {
     ct_fault(match, "%s", ct_buffer_text(&match->command) + start);
     match->fault_sort = FAULT_DECLARED;
+    match->own_words = match->command.count - start;
   }
   ct_buffer_cut(&match->command, start);
   return 0;

@@ -9,6 +9,29 @@ const Syntax *ct_find_attribute(const Syntax *syntax, SyntaxKind kind) {
   return attribute;
 }
 
+/* The text of an event's hint can name the event's fields. Its braces are kept, for the host to fill. */
+static Node *check_hint_value(Checker *checker, const Syntax *value, const Syntax *event) {
+  if (!event || value->kind != SYNTAX_TEXT) {
+    return ct_check_constant(checker, value, ANY_TYPE);
+  }
+  EACH_SYNTAX(placeholder, value->a) {
+    Suggestion suggestion = {.wanted = ct_span(placeholder->name)};
+    const Syntax *field = event->a;
+    for (; field && !ct_same(field->name, placeholder->name); field = field->next) {
+      ct_consider(&suggestion, field->name);
+    }
+    if (placeholder->a->kind == SYNTAX_MEMBER) {
+      ct_error(checker->diagnostics, placeholder->a->place, "in a hint, braces hold only the name of a field of '%s'",
+               event->name);
+    } else if (!field) {
+      ct_error_unknown(checker->diagnostics, placeholder->a->place, "field", &suggestion);
+    }
+  }
+  Syntax plain = *value;
+  plain.a = NULL;
+  return ct_check_constant(checker, &plain, ANY_TYPE);
+}
+
 /* Collects the hints, if there may be any, and rejects the attributes that mean nothing on this declaration. */
 void ct_check_attributes(Checker *checker, const Syntax *syntax, uint32_t allowed_flags, Settings *hints) {
   bool is_event = syntax->kind == SYNTAX_EVENT || syntax->kind == SYNTAX_ACTION;
@@ -21,7 +44,7 @@ void ct_check_attributes(Checker *checker, const Syntax *syntax, uint32_t allowe
   }
   EACH_SYNTAX(attribute, syntax->d) {
     if (attribute->kind == SYNTAX_HINT && hints && !(attribute->a && attribute->a->next)) {
-      Node *value = attribute->a ? ct_check_constant(checker, attribute->a, ANY_TYPE)
+      Node *value = attribute->a ? check_hint_value(checker, attribute->a, is_event ? syntax : NULL)
                                  : ct_constant(checker, BOOL_TYPE, true, attribute->place);
       (void)PUSH(checker->keep, *hints, ((Setting){ct_keep(checker, attribute->name), value->type, value->value}));
     } else if (attribute->kind == SYNTAX_HINT || (attribute->kind == SYNTAX_ORDER ? !is_event : !has_sight) ||

@@ -16,16 +16,10 @@ static bool is_digit(char character) {
   return character >= '0' && character <= '9';
 }
 
-/* Every character beyond ASCII can be part of a name, but for the blocks of spaces and punctuation. */
 static size_t letter_size(const Lexer *lexer) {
   uint32_t code = 0;
   size_t size = remaining(lexer) ? ct_decode_utf8(here(lexer), remaining(lexer), &code) : 0;
-  if (code < 0x80) {
-    return code == '_' || ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') ? size : 0;
-  }
-  bool punctuation = code < 0xC0 || code == 0xD7 || code == 0xF7 || (code >= 0x2000 && code < 0x2C00) ||
-                     (code >= 0x3000 && code < 0x3005) || code == 0xFEFF;
-  return punctuation ? 0 : size;
+  return ct_is_letter(code) ? size : 0;
 }
 
 static void skip_digits(Lexer *lexer) {

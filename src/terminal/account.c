@@ -70,14 +70,12 @@ static void hear(void *user, const cantrip_event *event) {
   }
 }
 
-static const json_t *action_behind(const Scene *scene, const char *type) {
+const json_t *action_behind(const Scene *scene, const json_t *event) {
   static const char *const suffixes[] = {"_attempt", "", "_cancelled"};
-  json_t *event = json_pack("{ss}", "type", type);
   const json_t *action = NULL;
   for (size_t i = 0; !action && i < COUNT_OF(suffixes); i++) {
     action = action_of(scene, event, suffixes[i]);
   }
-  json_decref(event);
   return action;
 }
 
@@ -88,7 +86,9 @@ static json_t *list_wanted(const Scene *scene) {
   bool has_news = false;
   for (size_t i = 0; i < json_array_size(events); i++) {
     const char *type = text_at(json_array_get(events, i), "id");
-    const json_t *action = action_behind(scene, type);
+    json_t *event = json_pack("{ss}", "type", type);
+    const json_t *action = action_behind(scene, event);
+    json_decref(event);
     bool is_news = hint_of(json_array_get(events, i), "news") || hint_of(action, "news");
     has_news |= is_news;
     if (is_news || json_is_true(json_object_get(action, "move"))) {
@@ -142,6 +142,10 @@ bool is_type(const json_t *event, const char *type) {
   return ct_same(text_at(event, "type"), type);
 }
 
+bool is_caused_by(const json_t *event, const json_t *cause) {
+  return cause && json_equal(json_object_get(event, "cause"), json_object_get(cause, "seq"));
+}
+
 /* The events are in the order of their numbers, but a timed account has gaps. */
 const json_t *cause_of(const Account *account, const json_t *event) {
   json_int_t cause = json_integer_value(json_object_get(event, "cause"));
@@ -164,6 +168,21 @@ const json_t *action_of(const Scene *scene, const json_t *event, const char *suf
     const char *name = text_at(json_array_get(actions, i), "id");
     if (strncmp(type + 3, name, strlen(name)) == 0 && ct_same(type + 3 + strlen(name), suffix)) {
       return json_array_get(actions, i);
+    }
+  }
+  return NULL;
+}
+
+const json_t *outcome_of(const Scene *scene, const Account *account, size_t index) {
+  const json_t *attempt = event_at(account, index);
+  const json_t *action = action_of(scene, attempt, "_attempt");
+  for (size_t i = index + 1; action && i < account_length(account); i++) {
+    const json_t *later = event_at(account, i);
+    if (account->is_timed && !json_equal(json_object_get(later, "clock"), json_object_get(attempt, "clock"))) {
+      break;
+    }
+    if (is_caused_by(later, attempt) && action_behind(scene, later) == action && !action_of(scene, later, "_attempt")) {
+      return action_of(scene, later, "") ? later : NULL;
     }
   }
   return NULL;

@@ -28,6 +28,7 @@ const json_t *event_at(const Account *account, size_t index);
 
 /* NULL if a command caused the event, or the account has not kept its cause. */
 const json_t *cause_of(const Account *account, const json_t *event);
+bool is_caused_by(const json_t *event, const json_t *cause);
 
 json_t *fields_of(const json_t *event);
 const char *field_text(const json_t *event, const char *name);
@@ -35,6 +36,10 @@ bool is_type(const json_t *event, const char *type);
 
 /* The action whose event this is, where the event is named "on_", the action and the suffix. */
 const json_t *action_of(const Scene *scene, const json_t *event, const char *suffix);
+const json_t *action_behind(const Scene *scene, const json_t *event); /* With any suffix. */
+
+/* If the event at the index is an attempt that succeeded, the event that says so. */
+const json_t *outcome_of(const Scene *scene, const Account *account, size_t index);
 
 /* Every event from an index on, under its cause and with its rule. */
 void draw_log(Scene *scene, const Account *account, size_t first);

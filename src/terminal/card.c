@@ -77,8 +77,10 @@ static void write_part(Face *face, const json_t *kind, Part part) {
   for (size_t i = 0; i < json_array_size(fields); i++) {
     const json_t *field = json_array_get(fields, i);
     const json_t *value = value_of(face, field);
-    bool keeps_zero = (part == PART_STATE || part == PART_BADGE) && !is_in_family(text_at(field, "id")) &&
-                      !json_is_true(json_object_get(field, "timer"));
+    /* State that is 0 and started so, such as damage, is as blank as a flag that is not set. */
+    const json_t *start = json_object_get(json_object_get(face->kind, "values"), text_at(field, "id"));
+    bool keeps_zero = (part == PART_BADGE || (part == PART_STATE && !json_equal(value, start))) &&
+                      !is_in_family(text_at(field, "id")) && !json_is_true(json_object_get(field, "timer"));
     if (part_of(field) == part && !is_blank(value, keeps_zero)) {
       page_text(&face->scene->page, face->count++ ? ", " : face->opening);
       write_field(face, field, value);

@@ -1,11 +1,13 @@
 /* Collects a line, and wraps it by display width. */
 #include "terminal/page.h"
 
+#include <limits.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 #include <wchar.h>
+#include <wctype.h>
 
 #include "base/text.h"
 
@@ -194,24 +196,45 @@ void page_end(Page *page) {
   page_drop(page);
 }
 
+/* Writes the first character in lower case, and returns its size. */
+static size_t write_lowered(const Page *page, Buffer *out, const char *text) {
+  uint32_t code = 0;
+  size_t size = ct_decode_utf8(text, strnlen(text, 4), &code);
+  char bytes[MB_LEN_MAX];
+  size_t length = (size_t)-1;
+  if (size > 1 && page->unicode) {
+    locale_t outer = uselocale(page->unicode);
+    length = wcrtomb(bytes, (wchar_t)towlower(code), &(mbstate_t){0});
+    uselocale(outer);
+  }
+  if (length != (size_t)-1) {
+    ct_write_bytes(out, bytes, length);
+    return size;
+  }
+  ct_write_char(out, (char)(*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text));
+  return 1;
+}
+
 char *page_take_words(Page *page) {
-  const char *at = line_of(page);
-  char *words = calloc(strlen(at) + 1, 1);
-  size_t length = 0;
-  for (; words && *at; at++) {
+  Buffer words;
+  ct_buffer_init(&words, &page->line.allocator);
+  bool is_after_gap = false;
+  for (const char *at = line_of(page); *at;) {
     if (*at == ESCAPE) {
-      at += strcspn(at, "m");
-    } else if (*at != ' ' && *at != GLUE && *at != '_') {
-      words[length++] = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
-    } else if (length && words[length - 1] != ' ') {
-      words[length++] = ' ';
+      at += strcspn(at, "m") + 1;
+    } else if (*at == ' ' || *at == GLUE || *at == '_') {
+      is_after_gap = words.count > 0;
+      at++;
+    } else {
+      ct_write(&words, is_after_gap ? " " : "");
+      is_after_gap = false;
+      at += write_lowered(page, &words, at);
     }
   }
-  if (length && words[length - 1] == ' ') {
-    words[length - 1] = '\0';
-  }
+  char *copy = words.failed ? NULL : strdup(ct_buffer_text(&words));
+  ct_buffer_free(&words);
   page_drop(page);
-  return words;
+  return copy;
 }
 
 void page_say(Page *page, const char *format, ...) {

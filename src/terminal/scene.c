@@ -266,13 +266,42 @@ void write_field_value(Scene *scene, const json_t *field, const json_t *value) {
   page_format(&scene->page, "%.1f%s", (rate ? ceil(tenths) : floor(tenths)) / 10, scale == rate ? "s" : "");
 }
 
+int write_up_to_field(Scene *scene, const json_t *declaration, const char **text) {
+  const json_t *fields = json_object_get(declaration, "fields");
+  while (**text) {
+    const char *at = *text;
+    Span name = {at + 1, strcspn(at + 1, "}")};
+    for (size_t i = 0; *at == '{' && name.start[name.length] && i < json_array_size(fields); i++) {
+      if (ct_span_is(name, text_at(json_array_get(fields, i), "id"))) {
+        *text = name.start + name.length + 1;
+        return (int)i;
+      }
+    }
+    *text += 1 + strcspn(at + 1, "{");
+    page_format(&scene->page, "%.*s", (int)(*text - at), at);
+  }
+  return -1;
+}
+
+/* The length of the run of characters at the start that can be in a name, or of those that cannot. */
+static size_t run_length(const char *text, bool is_name) {
+  size_t length = 0;
+  for (size_t size = 0; text[length]; length += size ? size : 1) {
+    uint32_t code = 0;
+    size = ct_decode_utf8(text + length, strnlen(text + length, 4), &code);
+    if ((ct_is_letter(code) || (code >= '0' && code <= '9')) != is_name) {
+      break;
+    }
+  }
+  return length;
+}
+
 void write_prose(Scene *scene, const char *text) {
-  static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
   while (*text) {
-    size_t word = strspn(text, letters);
+    size_t word = run_length(text, true);
     size_t digits = text[word] == '@' ? strspn(text + word + 1, "0123456789") : 0;
     const char *name = digits ? text_at(kind_of(scene, text, word), "name") : "";
-    size_t length = *name ? word + 1 + digits : word + strcspn(text + word, letters);
+    size_t length = *name ? word + 1 + digits : word + run_length(text + word, false);
     page_format(&scene->page, "%.*s", (int)(*name ? strlen(name) : length), *name ? name : text);
     json_t *id = *name ? json_stringn(text, length) : NULL;
     if (id) {

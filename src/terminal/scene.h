@@ -82,6 +82,10 @@ void write_reference(Scene *scene, const char *id, const char *type);
 /* A number of hidden cards that share a back, which the engine writes as "?", "?age=3" or "p2.hand?age=3". */
 void write_backs(Scene *scene, const char *id, size_t count);
 
+/* Writes the text of a @says hint up to the next "{name}" that is one of the declaration's fields. Returns that field's
+ * index, with `text` moved past it, or -1 at the end. */
+int write_up_to_field(Scene *scene, const json_t *declaration, const char **text);
+
 /* Text that the engine wrote, such as a prompt, with the names of cards in place of their handles. */
 void write_prose(Scene *scene, const char *text);
 

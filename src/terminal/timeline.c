@@ -40,11 +40,12 @@ static bool is_headline(const Scene *scene, const Account *account, const json_t
   }
   if (attempted || done) {
     bool is_move = json_is_true(json_object_get(attempted ? attempted : done, "move"));
-    return is_move == (attempted != NULL) && !hint_of(attempted ? attempted : done, "hidden") &&
-           (is_move || !is_tidying(account, event));
+    return is_move == (attempted != NULL) && !is_untold(attempted ? attempted : done) &&
+           (is_move || saying_of(scene, event) || !is_tidying(account, event));
   }
   return action_of(scene, event, "_cancelled") ? !cause_of(account, cause_of(account, event))
-                                               : account->wanted || !is_marker(event);
+                                               : !is_untold(declaration_of(scene, event)) &&
+                                                     (account->wanted || saying_of(scene, event) || !is_marker(event));
 }
 
 static void draw_headline(Scene *scene, const Account *account, const json_t *event) {
@@ -79,17 +80,8 @@ static const json_t *headline_at(const Scene *scene, const Account *account, siz
   if (!action || is_headline(scene, account, event)) {
     return !action_of(scene, event, "") && is_headline(scene, account, event) ? event : NULL;
   }
-  for (size_t i = index + 1; i < account_length(account); i++) {
-    const json_t *later = event_at(account, i);
-    if (!json_equal(json_object_get(later, "clock"), json_object_get(event, "clock"))) {
-      break;
-    }
-    if (json_equal(json_object_get(later, "cause"), json_object_get(event, "seq")) &&
-        action_of(scene, later, "") == action) {
-      return is_headline(scene, account, later) ? later : NULL;
-    }
-  }
-  return NULL;
+  const json_t *outcome = outcome_of(scene, account, index);
+  return outcome && is_headline(scene, account, outcome) ? outcome : NULL;
 }
 
 void draw_timeline(Scene *scene, const Account *account, size_t first, size_t most) {

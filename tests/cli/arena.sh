@@ -20,7 +20,7 @@ run 0 simulate arena --games 2 --bots raider --option "red_deck=$deck,knight,arc
 holds '{"witch", "archer_queen_unit"} <= {card["id"] for card in it["cards"] if card["chosen"]}'
 
 for bad in "$deck" "$deck,knight,knight" "$deck,archer_queen,golden_knight"; do
-  run 1 simulate arena --games 1 --option "blue_deck=$bad"
+  run 2 simulate arena --games 1 --option "blue_deck=$bad"
   has err 'A deck has eight different cards, and at most one champion'
 done
 refused dragon simulate arena --option "blue_deck=$deck,knight,dragon"

@@ -63,6 +63,9 @@ run 1 test duel_copy/mods/tough
 has err "give 'duel_copy --with duel_copy/mods/tough'"
 run 1 check tough.rules
 has err "give 'PACK --with tough.rules'"
+echo 'extend player { field life: int = yes; field mana: innt }' >lone.rules
+run 1 check lone.rules
+lacks err 'is a mod'
 echo 'pack own {}' >>tough.rules
 run 1 test tough.rules
 lacks err '[-]-with'

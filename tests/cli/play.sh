@@ -237,19 +237,87 @@ END
 play 0 'lead card;lead 5 spades;quit;n;' tricks.rules
 has 'That could be lead Card (rank 4, hearts), or lead Card (rank 5, spades).'
 has 'p1: lead Card (rank 5, spades)'
-has 'p2: lead Card (rank 9, hearts) Card (rank 5, spades) from trick to won'
+has 'p2: lead Card (rank 9, hearts) Card (rank 5, spades), Card (rank 9, hearts) from trick to won'
 lacks '@'
+
+# Its name and its badges can be typed without the brackets, in any order.
+for words in 'lead card rank 5' 'card spades' 'Spades 5 card'; do
+  play 0 "$words;quit;n;" tricks.rules
+  has 'p1: lead Card (rank 5, spades)'
+done
+play 0 'lead card 5 hearts;' tricks.rules
+has 'is not on offer'
+
+# A move that shows its card names it, even without `reveals`.
+sed 's/ reveals//' tricks.rules >plainly.rules
+play 0 '5 spades;quit;n;' plainly.rules
+has 'p2: lead Card (rank 9, hearts)'
 
 # A card that is swept out of sight as it is played is not taken for another.
 sed 's/won: card seen by all/won: card/' tricks.rules >swept.rules
 play 0 '5 spades;quit;n;' swept.rules
-has 'p2: lead Card Card (rank 5, spades) from trick to won'
+has 'p2: lead Card Card (rank 5, spades), Card from trick to won'
 
 # With no badges, it takes the handle and the whole state to tell the moves apart.
 sed 's/ @badge//g' tricks.rules >bare.rules
 play 0 'lead card@2;quit;n;' bare.rules
 has 'lead Card@2 (rank 5, suit spades)'
 has 'p1: lead Card'
+
+# ---- Blocked moves, the pack's own words, and what goes untold ----
+
+cat >brawl.rules <<'END'
+use cards, turns
+extend game { zone ring: card seen by all @cards }
+extend game { zone box: card seen by all @hidden; zone bin: card seen by all @quiet }
+extend player { zone hand: card seen by owner; field fouls: int seen by all @quiet }
+extend card { field bruises: int seen by all; field wind: int = 1 seen by all; field down: bool seen by all }
+card ant {}; card bee {}; card cat {}; card dog {}; card eel {}; card fox {}; card gnu {}; card hen {}
+event bell seen by all @says("The bell rings {{twice}}.")
+event scored(agent: player, points: int) seen by all @says("{agent} scores {points}.")
+action bruise(card: card) seen by all @says("{card} is hit.") {
+  do { card.bruises += 1; card.wind = 0; card.down = true }
+}
+action enter(agent: player from game.active, card: card from agent.hand) seen by all { do move(card, game.ring) }
+action hit(agent: player from game.active, card: card from agent.hand where it == ant, foe: card from game.ring)
+    seen by all @says("hit {foe} with {card}") {
+  do { bruise(foe); agent.fouls += 1; emit scored(agent, 3); emit bell; move(card, agent.hand, 5) }
+}
+action sweep(agent: player from game.active) seen by all {
+  do { move(game.ring, game.box); move(agent.hand, game.bin) }
+}
+rule small { trigger on_enter_attempt; if event.card in [ant, cat]; veto "Too small." }
+rule wild { trigger on_enter_attempt; if event.card not in [ant, cat, bee]; veto "Too wild." }
+END
+echo 'p1 { hand [ant, dog, cat, bee, eel, fox, gnu, hen, ant] }' >brawl
+play 0 'ant;bee;hit ant with bee;hit bee ant;sweep;quit;n;' brawl.rules --position brawl
+has 'x enter ant, cat: Too small. x enter dog, eel, fox and 2 more: Too wild. p1>'
+has 'enter ant is blocked by rule game.small: Too small.'
+has 'ring 1: p1 bee (wind 1)'
+has ') hit bee with ant'
+has "'hit ant with bee' is not on offer"
+has 'p1: hit bee with ant bee is hit. bee bruises 0 -> 1, wind 1 -> 0, down p1 scores 3. The bell rings {twice}. =='
+has 'fouls 1'
+has 'ring 1: p1 bee (bruises 1, wind 0, down)'
+has 'p1: sweep bee out of ring =='
+lacks box
+
+# ---- A lone pass is made unasked, if the pack says so ----
+
+cat >wait.rules <<'END'
+use turns
+action wait(agent: player from game.active) seen by all @pass("auto") { do pass_turn() }
+action win(agent: player from game.active) seen by all { if agent.seat == 1 and game.turn > 4; do finish(agent) }
+rule only_wait { trigger on_end_turn_attempt; veto "Wait." }
+on setup { start_turn(players[0]) }
+END
+play 0 'win;' wait.rules --save wait.journal
+has 'p1: wait turn 2, active p2 p2: wait turn 3, active p1 p1: wait'
+has 'Game over: p1 (you) won.'
+[ "$(commands wait.journal | tr '\n' ,)" = 'p1 wait,p2 wait,p1 wait,p2 wait,p1 win,' ] || fail "a pass is not saved"
+sed 's/@pass("auto")/@pass/' wait.rules >asked.rules
+play 0 'win;' asked.rules
+lacks 'Game over'
 
 # ---- Families, stacks and backs ----
 

@@ -98,3 +98,30 @@ run 2 simulate duel --bots mcts:0
 has err 'from 1 to 1000000 playouts'
 run 2 simulate tower --bots mcts
 has err "only turn-based packs, and 'tower' runs in real time"
+
+# A set-up that turns an option down makes the call wrong. One that fails whatever the options is at fault itself.
+cat >picky.rules <<'END'
+use cards, turns
+option size: int = 2
+card coin {}
+extend player { zone purse: card }
+on setup {
+  if size mod 2 == 1 { fail("A size of {size} is odd.") }
+  for p in players { create(coin, p.purse) }
+  start_turn(players[0])
+}
+action spend(agent: player from game.active, card: card from agent.purse) {
+  do { destroy(card); if agent.seat == 2 { finish(players) } else { pass_turn() } }
+}
+END
+for verb in simulate play explore; do
+  refused '^cantrip: the pack turns down this --option: A size of 3 is odd\.$' "$verb" picky.rules --option size=3
+done
+echo 'on setup priority 1 { fail("Broken.") }' >broken.rules
+run 1 simulate picky.rules --with broken.rules --option size=4 --games 2
+has err '2 games ended in a fault'
+
+# Both seats spend their coin in every game, and both win.
+run 0 simulate picky.rules --bots eager --games 10
+has out 'A shared win counts for each winner, so these add up to 20\.'
+has out 'the cards cannot be compared'
