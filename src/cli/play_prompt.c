@@ -138,8 +138,10 @@ static Step make_move(Game *game, int seat, const char *line, const char *words)
   const json_t *move = NULL;
   char *aimed = NULL;
   Meaning meaning = play_find_aimed_move(game, words, &move, &aimed);
-  size_t count = json_array_size(json_object_get(game->scene.view, "legal"));
   if (meaning == MEANT_NOTHING && !words[strspn(words, "0123456789")] && !asks_for_number(&game->scene)) {
+    json_t *numbered = list_numbered_moves(&game->scene);
+    size_t count = json_array_size(numbered);
+    json_decref(numbered);
     if (count) {
       page_say(&game->scene.page, "There is no move %s; the last is number %zu.", words, count);
     } else {

@@ -97,7 +97,9 @@ Meaning find_move(Scene *scene, const char *words, const json_t **move) {
                                 WITH_VERB,  0};
   uint64_t number = 0;
   if (!asks_for_number(scene) && ct_parse_unsigned(ct_span(words), &number)) {
-    *move = number - 1 < SIZE_MAX ? json_array_get(moves_of(scene, "legal"), (size_t)number - 1) : NULL;
+    json_t *numbered = list_numbered_moves(scene);
+    *move = number - 1 < SIZE_MAX ? json_array_get(numbered, (size_t)number - 1) : NULL;
+    json_decref(numbered);
     return *move ? MEANT_ONE : MEANT_NOTHING;
   }
   static const int loose[] = {LOOSELY, 0};

@@ -64,9 +64,25 @@ void draw_numbers(Scene *scene) {
   page_end(page);
 }
 
+json_t *list_numbered_moves(Scene *scene) {
+  const json_t *legal = moves_of(scene, "legal");
+  json_t *numbered = json_array();
+  json_t *wordings = json_object();
+  for (size_t i = 0; i < json_array_size(legal); i++) {
+    char *shown = word_move(scene, json_array_get(legal, i), AS_SHOWN);
+    if (!json_object_get(wordings, shown)) {
+      json_object_set(wordings, shown, json_true());
+      json_array_append(numbered, json_array_get(legal, i));
+    }
+    free(shown);
+  }
+  json_decref(wordings);
+  return numbered;
+}
+
 static void draw_legal_moves(Scene *scene) {
   Page *page = &scene->page;
-  const json_t *legal = moves_of(scene, "legal");
+  json_t *legal = list_numbered_moves(scene);
   int digits = snprintf(NULL, 0, "%zu", json_array_size(legal));
   int widest = 0;
   int count = 0;
@@ -85,6 +101,7 @@ static void draw_legal_moves(Scene *scene) {
       count = 0;
     }
   }
+  json_decref(legal);
 }
 
 /* A rule that gives its reason and is on no card needs no naming, unless `with_rule` asks for it. */

@@ -7,6 +7,9 @@
 /* The open choice, the legal moves with their numbers, and the blocked moves with their blockers. */
 void draw_menu(Scene *scene);
 
+/* The legal moves, less those that read the same as an earlier one. The caller releases the list. */
+json_t *list_numbered_moves(Scene *scene);
+
 /* The prompt of the viewer's choice, if one is open. */
 void draw_open_choice(Scene *scene);
 

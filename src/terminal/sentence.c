@@ -1,4 +1,5 @@
 /* Puts one event into words: the pack's own, or else its name and its fields. */
+#include "terminal/body.h"
 #include "terminal/story.h"
 
 static int count_cards(const json_t *event) {
@@ -24,6 +25,21 @@ bool is_untold(const json_t *declaration) {
   return hint_of(declaration, "hidden") || hint_of(declaration, "quiet");
 }
 
+/* Both sides may have the same cards, so one says whose it is, unless the event names that player. */
+static void write_owner(Scene *scene, const json_t *event, const char *id) {
+  const json_t *card = id ? scene_card(scene, id) : NULL;
+  const json_t *owner = json_object_get(json_object_get(card, "fields"), "owner");
+  bool is_needed = json_is_string(owner) && !is_body(scene, card);
+  const char *name = NULL;
+  json_t *value = NULL;
+  json_object_foreach(fields_of(event), name, value) {
+    is_needed &= !json_equal(value, owner);
+  }
+  if (is_needed && json_array_size(json_object_get(scene->view, "players")) > 1) {
+    page_format(&scene->page, "%s ", json_string_value(owner));
+  }
+}
+
 /* A move's player goes in front, unless the text names them. */
 static void write_said_event(Scene *scene, const json_t *event, const char *text) {
   const json_t *declaration = declaration_of(scene, event);
@@ -37,6 +53,7 @@ static void write_said_event(Scene *scene, const json_t *event, const char *text
   json_decref(placeholder);
   for (int index = 0; (index = write_up_to_field(scene, declaration, &text)) >= 0;) {
     const json_t *field = json_array_get(fields, (size_t)index);
+    write_owner(scene, event, json_string_value(field_value(event, field)));
     write_value(scene, field_value(event, field), text_at(field, "type"));
   }
 }

@@ -53,15 +53,17 @@ static bool is_implied(const Story *story, const json_t *event, json_t *implied)
 static bool is_noise(const Story *story, const json_t *event, json_t *implied) {
   const Scene *scene = story->scene;
   if (is_type(event, "changed")) {
-    return json_object_get(fields_of(event), "mechanic") || ct_same(field_text(event, "field"), "owner") ||
-           is_untold(changed_field(scene, event));
+    bool is_card_cleared =
+        strchr(field_text(event, "entity"), '@') && json_is_null(json_object_get(fields_of(event), "new"));
+    return is_card_cleared || json_object_get(fields_of(event), "mechanic") ||
+           ct_same(field_text(event, "field"), "owner") || is_untold(changed_field(scene, event));
   }
   if (is_type(event, "moved")) {
     return is_implied(story, event, implied) || is_quiet_zone(scene, event, "to") ||
            ct_same(field_text(event, "from"), field_text(event, "to")) ||
            (is_hidden_zone(scene, event, "from") && is_hidden_zone(scene, event, "to"));
   }
-  if (is_type(event, "created") || is_type(event, "destroyed")) {
+  if (is_type(event, "created") || is_type(event, "destroyed") || is_type(event, "shuffled")) {
     return !*field_text(event, "zone") || is_untold(scene_zone(scene, field_text(event, "zone")));
   }
   if (action_of(scene, event, "_cancelled")) {

@@ -294,9 +294,9 @@ play 0 'ant;bee;hit ant with bee;hit bee ant;sweep;quit;n;' brawl.rules --positi
 has 'x enter ant, cat: Too small. x enter dog, eel, fox and 2 more: Too wild. p1>'
 has 'enter ant is blocked by rule game.small: Too small.'
 has 'ring 1: p1 bee (wind 1)'
-has ') hit bee with ant'
+has '2) hit bee with ant 3) sweep'
 has "'hit ant with bee' is not on offer"
-has 'p1: hit bee with ant bee is hit. bee bruises 0 -> 1, wind 1 -> 0, down p1 scores 3. The bell rings {twice}. =='
+has 'p1: hit bee with ant p1 bee is hit. bee bruises 0 -> 1, wind 1 -> 0, down p1 scores 3. The bell rings {twice}. =='
 has 'fouls 1'
 has 'ring 1: p1 bee (bruises 1, wind 0, down)'
 has 'p1: sweep bee out of ring =='
