@@ -54,6 +54,17 @@ static const char *ask(Session *session, const char *name, const char *words, ca
   return answer;
 }
 
+static void show_help(const Session *session) {
+  Buffer help = cli_buffer();
+  cli_write_requests(&help);
+  if (session->format == CANTRIP_JSON) {
+    print_json_text("help", help.items);
+  } else {
+    cli_print_answer(help.items, CANTRIP_TEXT);
+  }
+  ct_buffer_free(&help);
+}
+
 static void show_table(Session *session, const char *seat) {
   char *description = cli_format("%s", ask(session, "describe", "", CANTRIP_TEXT));
   const char *view = ask(session, "view", seat, CANTRIP_TEXT);
@@ -63,11 +74,16 @@ static void show_table(Session *session, const char *seat) {
   free(description);
 }
 
-/* save = "save" ( "journal" | "position" | "test" ) file [ expression ] */
+/* save = "save" ( "journal" | "position" | "test" ) file [ expression ], where quotes may keep a file's spaces */
 static void save(Session *session, const char *words) {
   Span rest = ct_span(words);
   Span what = ct_next_word(&rest);
   Span name = ct_next_word(&rest);
+  const char *closing = name.length && strchr("'\"", *name.start) ? strchr(name.start + 1, *name.start) : NULL;
+  if (closing) {
+    name = (Span){name.start + 1, (size_t)(closing - name.start) - 1};
+    rest = ct_span(closing + 1);
+  }
   bool is_known = ct_span_is(what, "journal") || ct_span_is(what, "position") || ct_span_is(what, "test");
   char *request = cli_format("%.*s", (int)what.length, what.start);
   char *path = cli_format("%.*s", (int)name.length, name.start);
@@ -121,7 +137,7 @@ static void obey(Session *session, const char *line) {
   } else if (ct_same(name, "quit")) {
     session->is_over = true;
   } else if (ct_same(name, "help")) {
-    cli_print_requests(session->format == CANTRIP_JSON ? stderr : stdout);
+    show_help(session);
   } else if (ct_same(name, "save")) {
     save(session, words);
   } else if (ct_same(name, "table") && session->format == CANTRIP_TEXT) {

@@ -14,7 +14,7 @@ void cli_print_answer(const char *answer, cantrip_format format);
 
 /* ---- debug_words.c ---- */
 
-void cli_print_requests(FILE *stream);
+void cli_write_requests(Buffer *out);
 
 /* The request that a word stands for, such as "step" for "s". Otherwise NULL, and the suggestion has heard them all. */
 const char *cli_find_request(Suggestion *word);

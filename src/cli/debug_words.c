@@ -57,18 +57,17 @@ static const RequestHelp REQUEST_HELP[] = {
     {"describe", NULL, "", NULL},
 };
 
-void cli_print_requests(FILE *stream) {
+void cli_write_requests(Buffer *out) {
   for (size_t i = 0; i < COUNT_OF(REQUEST_HELP); i++) {
     const RequestHelp *request = &REQUEST_HELP[i];
     if (!request->name) {
-      cli_print_styled(stream, STYLE_BOLD, "%s", request->usage);
-      cli_print(stream, "\n");
+      ct_write_format(out, "%s\n", request->usage);
     } else if (request->help) {
-      cli_print(stream, "  %-2s %s %-*s %s\n", request->short_form ? request->short_form : "", request->name,
-                27 - (int)strlen(request->name), request->usage, request->help);
+      ct_write_format(out, "  %-2s %s %-*s %s\n", request->short_form ? request->short_form : "", request->name,
+                      27 - (int)strlen(request->name), request->usage, request->help);
     }
   }
-  cli_print(stream, "The letters are short forms. An empty line repeats the last move.\n");
+  ct_write(out, "\n  The letters are short forms. An empty line repeats the last move.\n");
 }
 
 const char *cli_find_request(Suggestion *word) {

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "engine/match.h"
+#include "journal/debugger.h"
 
 static bool read_range(const Call *call, const char *flag, Range *range) {
   const char *value = cli_value(call, flag);
@@ -123,6 +123,23 @@ static bool begin_command(Match *match, const Move *move) {
   return true;
 }
 
+/* The id of a mechanic's rule stands for the ids that it has on all that are declared with it. */
+static void list_rules(EventFilter *filter, const Pack *pack) {
+  Values values = {.call = filter->call, .flag = "rule"};
+  for (Span id; next_value(&values, &id);) {
+    uint32_t named = 0;
+    while (named < pack->hooks.count && !ct_span_is(id, pack->hooks.items[named]->name)) {
+      named++;
+    }
+    for (uint32_t i = 0; named < pack->hooks.count && i < pack->hooks.count; i++) {
+      if (ct_is_named_by(pack->hooks.items[i], pack->hooks.items[named]) &&
+          RESERVE(&filter->name.allocator, filter->rules, 1)) {
+        filter->rules.items[filter->rules.count++] = pack->hooks.items[i]->name;
+      }
+    }
+  }
+}
+
 ExitStatus cli_filter_begin(EventFilter *filter, const Call *call, cantrip_match *match) {
   static const char *const choosy[] = {"type", "card", "rule", "hide", "events", "ticks"};
   const Pack *pack = match->pack;
@@ -133,6 +150,7 @@ ExitStatus cli_filter_begin(EventFilter *filter, const Call *call, cantrip_match
   if (cli_has(call, "card")) {
     match->taps = (Taps){.before = begin_command, .event = judge_event, .user = filter};
   }
+  list_rules(filter, pack);
   bool is_sound = read_range(call, "events", &filter->events) && read_range(call, "commands", &filter->commands) &&
                   read_range(call, "ticks", &filter->ticks) &&
                   knows_all(filter, "type", "type of event", type_at, pack->events.count) &&
@@ -144,6 +162,7 @@ ExitStatus cli_filter_begin(EventFilter *filter, const Call *call, cantrip_match
 
 void cli_filter_free(EventFilter *filter) {
   free(filter->is_about_card.items);
+  free(filter->rules.items);
   ct_buffer_free(&filter->name);
 }
 
@@ -151,11 +170,20 @@ void cli_filter_free(EventFilter *filter) {
 static bool is_among(const Call *call, const char *flag, const char *name, bool by_default) {
   Values values = {.call = call, .flag = flag};
   for (Span value; next_value(&values, &value); by_default = false) {
-    if (name && ct_span_is(value, name)) {
+    if (ct_span_is(value, name)) {
       return true;
     }
   }
   return by_default;
+}
+
+static bool is_by_rule(const EventFilter *filter, const char *rule) {
+  for (uint32_t i = 0; rule && i < filter->rules.count; i++) {
+    if (ct_same(filter->rules.items[i], rule)) {
+      return true;
+    }
+  }
+  return filter->rules.count == 0;
 }
 
 bool cli_filter_passes(EventFilter *filter, const cantrip_event *event) {
@@ -164,6 +192,6 @@ bool cli_filter_passes(EventFilter *filter, const cantrip_event *event) {
   return !filter->is_choosy ||
          (cli_is_within(filter->events, event->number) && cli_is_within(filter->ticks, filter->match->core.clock) &&
           is_among(call, "type", event->type, true) && !is_among(call, "hide", event->type, false) &&
-          is_among(call, "rule", event->rule, true) &&
+          is_by_rule(filter, event->rule) &&
           (index >= filter->is_about_card.count || filter->is_about_card.items[index]));
 }

@@ -27,6 +27,7 @@ typedef struct {
   Range events;
   Range commands;
   Range ticks;
+  VECTOR(const char *) rules;
   VECTOR(bool) is_about_card; /* For each event that the viewer hears in a command. */
   uint32_t delivered;
   Buffer name;

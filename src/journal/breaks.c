@@ -49,7 +49,7 @@ static const char *or_nothing(const Buffer *value) {
 
 static bool matches_event(Run *run, const Breakpoint *breakpoint, const EventType *type, const Word *fields) {
   const Rule *rule = breakpoint->expression ? breakpoint->expression->routine->listener : NULL;
-  return type == breakpoint->type &&
+  return type && type == breakpoint->type &&
          (!rule || (ct_rule_hears(rule, type, fields) && try_expression(run, breakpoint, fields)));
 }
 
@@ -68,7 +68,6 @@ static Buffer *hit(Run *run, const Breakpoint *breakpoint) {
     run->number = breakpoint->number;
   }
   run->found = now;
-  run->watcher.is_done = !run->is_back;
   ct_write_format(&run->news, "%sbreakpoint %d: %s%s", is_new ? "" : "\n", breakpoint->number,
                   breakpoint->kind == BREAK_WATCH ? "" : OPENINGS[breakpoint->kind], breakpoint->text.items);
   return &run->news;
@@ -106,12 +105,14 @@ static void test_moment(Watcher *watcher, const EventType *type, const Word *fie
       test_value(run, breakpoint, memory);
     }
     memory->fired_on = 0;
-    watcher->is_done = false;
   }
   watcher->is_done = !run->is_back && run->found.step >= 0;
 }
 
+/* The last command may have ended in a fault, which has been undone. */
 static void test_end(Watcher *watcher) {
+  watcher->match->status = CANTRIP_OK;
+  watcher->match->signal = 0;
   test_moment(watcher, NULL, NULL);
 }
 
@@ -122,8 +123,6 @@ static void begin_step(Watcher *watcher) {
     for (uint32_t i = 0; i < watcher->debugger->breakpoints.count; i++) {
       ct_buffer_cut(&run->memories[i].value, 0);
     }
-    watcher->match->status = CANTRIP_OK;
-    watcher->match->signal = 0;
     test_end(watcher);
     run->has_begun = true;
   }

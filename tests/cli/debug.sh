@@ -38,13 +38,13 @@ session 0 'break tremor.inject' continue 'step 2' 'table p2'
 has out Tremor
 has out Thrust
 
-session 0 'goto command 2' moves 'play p2 end_turn' 'save journal branch' 'save position here' original 'goto end'
+session 0 'goto command 2' moves 'play p2 end_turn' 'save journal branch' 'save position "just here"' original 'goto end'
 has out '^  p2 play tremor#3$'
 has out '^This is the end of the journal, and p2 won\.$'
 cmp duel.journal untouched
 run 0 replay branch
 has out '^Verified the start and 3 commands\. The match is not over\.$'
-run 0 simulate duel --position here --games 1
+run 0 simulate duel --position 'just here' --games 1
 
 session 0 'goto command 3' back 'save test stopped.rules p2.stamina == 120'
 has stopped.rules '^  cancelled p2 play thrust#1 by tremor\.block$'

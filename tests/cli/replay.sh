@@ -74,6 +74,7 @@ filtered 'e["rule"] == "game.redraw" and e["type"] != "moved" and 100 <= e["seq"
   --rule game.redraw --hide moved --events 100..300
 filtered '"thrust#" in str([e["source"], e["fields"]]) and e["type"] != "shuffled"' --card thrust
 filtered '"\x27pommel#2\x27" in str([e["source"], e["fields"]]) and e["type"] != "shuffled"' --card 'pommel#2'
+filtered 'str(e["rule"]).endswith(".inject")' --rule injected_by.inject
 run 0 replay "$journal" --commands 2..3
 [ "$(grep -c '^p[12] ' out)" -eq 2 ] || fail "two commands were asked for"
 lacks out '^start'

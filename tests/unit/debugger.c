@@ -230,6 +230,9 @@ START_TEST(the_events_of_a_fault_can_be_stepped_through) {
   ASSERT_HAS(ask(debugger, "step"), "event 3: on_play_attempt agent=p1 card=plain#1");
   ASSERT_HAS(ask(debugger, "back"), "on_draw agent=p1 cards=1");
   ASSERT_HAS(ask(debugger, "goto 3"), "card=plain#1");
+  ask(debugger, "watch p1 has bruised");
+  ASSERT_HAS(ask(debugger, "reverse"), "went from yes to no\nafter command 1");
+  ASSERT_HAS(ask(debugger, "reverse"), "went from no to yes\nevent 7");
 }
 
 START_TEST(a_refused_request_changes_nothing) {
