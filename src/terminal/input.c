@@ -54,7 +54,8 @@ static void open_editor(Input *input) {
     el_set(input->editor, EL_EDITOR, "emacs");
     el_set(input->editor, EL_SIGNAL, 1);
     el_set(input->editor, EL_HIST, history, input->history);
-    el_set(input->editor, EL_ADDFN, "complete", "Complete a word", complete);
+    /* The narrow form of this call copies its names, and never frees them. */
+    el_wset(input->editor, EL_ADDFN, L"complete", L"Complete a word", complete);
     el_set(input->editor, EL_BIND, "^I", "complete", NULL);
   }
 }
