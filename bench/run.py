@@ -251,7 +251,7 @@ def report_games(games, sides):
 def report_step_back(programs):
     """The program takes its own ratios, and is too long to run in every round."""
     files = [*files_of("arena"), HERE / "crowd.rules"]
-    benchmark = Benchmark(lambda _: [programs / "step_back", 1_000_000, *files])
+    benchmark = Benchmark(lambda _: [programs / "step_back", 1_000_000, *files], step=1)
     whole = benchmark.run()
     mean, most, memory = benchmark.figures
     print(f"a step back in a million events: {figure(100 * mean / whole)}% of a whole replay on average, and at most "

@@ -74,7 +74,10 @@ static bool belongs_to(const Pack *pack, const Readings *readings, const Probe *
 static bool goes_without_saying(const Pack *pack, const Reading *part, const char *text, const Probe *whole) {
   const Probe *probe = part->probe;
   const Probe *parent = parent_of(pack, probe);
-  bool is_all = probe->place.offset == whole->place.offset && probe->end == whole->end;
+  Span before = {ct_probe_text(whole).start, probe->place.offset - whole->place.offset};
+  bool is_all = probe->end == whole->end &&
+                (before.length == 0 || (probe->place.source == whole->place.source && ct_span_is(before, "not ") &&
+                                        ct_type_is(probe->type, TYPE_BOOL)));
   bool is_stem = is_part(parent) && parent->place.offset == probe->place.offset && parent->end > probe->end &&
                  strchr(".[", probe->place.source->text[probe->end]);
   bool is_given = ct_same(text, "self") || ct_same(text, "this") ||
