@@ -209,9 +209,11 @@ include rules/packs.am
 include src/explore/explore.am
 include src/tools.am
 include src/terminal/terminal.am
+include src/server/server.am
 include src/import/import.am
 include tests/unit/unit.am
 include tests/cli/cli.am
 include tests/install/install.am
 include tests/docs/docs.am
+include tests/server/server.am
 include bench/bench.am

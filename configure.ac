@@ -26,11 +26,15 @@ have_check=no
 AS_IF([test "$enable_tools" = yes], [
   PKG_CHECK_MODULES([TOOLS], [libuv jansson], [],
     [AC_MSG_ERROR([the cantrip program needs libuv and jansson. Install them, or pass --disable-tools.])])
+  SERVER_PACKAGES="libwebsockets sqlite3 libcrypto"
+  PKG_CHECK_MODULES([SERVER], [$SERVER_PACKAGES], [],
+    [AC_MSG_ERROR([the server needs libwebsockets, SQLite and libcrypto. Install them, or pass --disable-tools.])])
   PKG_CHECK_MODULES([EDIT], [libedit], [AC_DEFINE([HAVE_LIBEDIT], [1], [Line editing])], [:])
   PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [AC_MSG_WARN([Check is missing, so make check will fail])])
 ])
+AC_SUBST([SERVER_PACKAGES])
 AM_CONDITIONAL([TOOLS], [test "$enable_tools" = yes])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
-AC_CONFIG_FILES([Makefile cantrip.pc])
+AC_CONFIG_FILES([Makefile cantrip.pc cantrip-server.pc])
 AC_OUTPUT

@@ -3,7 +3,7 @@
 . .ci/common.sh
 
 read -ra library_flags <<<"$(pkg-config --cflags check jansson libedit libuv)"
-flags=(-std=c11 -Iinclude -Isrc -D_XOPEN_SOURCE=700 -DHAVE_LIBEDIT=1 "${library_flags[@]}")
+flags=(-std=c11 -Iinclude -Isrc -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -DHAVE_LIBEDIT=1 "${library_flags[@]}")
 
 # The counts that are dropped are those of findings in system headers.
 sources '*.c' | xargs -0 -P "$jobs" -I '{}' clang-tidy --quiet '{}' -- "${flags[@]}" 2>&1 |

@@ -82,7 +82,7 @@ ExitStatus cli_parse(Call *call, const Verb *verb, int count, char **words) {
       status = read_flag(call, count, words, &at);
     }
   }
-  if (status == EXIT_OK && !call->wants_help && !call->operand && verb->operand[0] != '[') {
+  if (status == EXIT_OK && !call->wants_help && !call->operand && verb->operand[0] && verb->operand[0] != '[') {
     return cli_fail(EXIT_USAGE, "%s needs a %s; see 'cantrip %s --help'", verb->name, verb->operand, verb->name);
   }
   return status;

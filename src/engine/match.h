@@ -123,6 +123,7 @@ typedef struct {
   uint32_t known_before;
   Word first;       /* The match's number for the event that `known` starts at. */
   Words known;      /* The viewer's number for each event in the chain, or for its nearest cause that it saw. */
+  bool only_counts; /* It numbers the events that it hears, and is not given them. */
   bool saw_subject; /* Before it was moved or destroyed, and by this handle. */
   uint32_t handle_before;
 } Observer;
@@ -217,7 +218,8 @@ struct cantrip_match {
   Taps taps;
   Buffer journal;
   uint32_t unwritten_ticks;
-  Buffer command; /* The text of the command being recorded. */
+  bool omits_heading; /* The journal has only the lines of commands, which may be taken out as they come. */
+  Buffer command;     /* The text of the command being recorded. */
 
   /* Settings, until the start. */
   uint32_t players;

@@ -184,7 +184,7 @@ static void show(Match *match, uint32_t index, const EventType *type, const Word
     }
     observer->known.items[observer->known.count++] = is_heard ? event.number : event.cause;
   }
-  if (is_heard) {
+  if (is_heard && !observer->only_counts) {
     log_event(match, index, event, type, fields);
   }
 }

@@ -53,7 +53,7 @@ static bool write_line(Match *match, cantrip_status outcome) {
   if (match->command.failed) {
     return false;
   }
-  if (length == 0) {
+  if (length == 0 && !match->omits_heading) {
     write_heading(match);
   }
   uint64_t checksum = ct_line_checksum(match, (Span){match->command.items, match->command.count});

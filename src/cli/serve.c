@@ -1,0 +1,304 @@
+/* cantrip serve: runs the rules server, on a socket or on standard input. */
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "server/server.h"
+
+#define DEFAULT_ADDRESS "127.0.0.1:8737"
+#define KEY_VARIABLE "CANTRIP_HOST_KEY"
+
+enum { SPARE_DESCRIPTORS = 256, INPUT_WAIT_MILLISECONDS = 50 };
+
+static const int SIGNALS[] = {SIGTERM, SIGINT, SIGHUP};
+
+typedef struct {
+  const Call *call;
+  uv_loop_t loop;
+  cantrip_server *server; /* NULL once it is closing. */
+  uv_signal_t signals[COUNT_OF(SIGNALS)];
+  cantrip_client *client;
+  uv_work_t reading;
+  char input[1 << 16];
+  ssize_t input_size; /* 0 at the end, and -1 if nothing has come. */
+  Buffer line;
+} Service;
+
+static void print_log(void *user, const char *text, size_t length) {
+  char stamp[32] = "";
+  struct tm parts;
+  time_t now = time(NULL);
+  strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
+  fprintf(stderr, "%s %s\n", stamp, text);
+}
+
+static void close_signals(void *user) {
+  Service *service = user;
+  for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
+    uv_close((uv_handle_t *)&service->signals[i], NULL);
+  }
+}
+
+static void stop(Service *service) {
+  cantrip_server_close(service->server, close_signals, service);
+  service->server = NULL;
+}
+
+/* ---- Packs ---- */
+
+/* The text is a pack as other verbs take it, and then any mods, each after a '+'. NAME= before it renames it. */
+static ExitStatus offer_pack(cantrip_server *server, const char *text) {
+  static const Flag with = FLAG_WITH;
+  char *copy = cli_format("%s", text);
+  bool is_path = cli_path_kind(text) != PATH_MISSING;
+  char *equals = is_path ? NULL : strchr(copy, '=');
+  Call call = {.verb = &cli_serve, .operand = equals ? equals + 1 : copy};
+  call.arguments = cli_allocate(strlen(text) + 1, sizeof(Argument));
+  for (char *plus = is_path ? NULL : strchr(call.operand, '+'); plus; plus = strchr(plus + 1, '+')) {
+    *plus = '\0';
+    call.arguments[call.count++] = (Argument){&with, plus + 1};
+  }
+  if (equals) {
+    *equals = '\0';
+  }
+  cantrip_pack *pack = NULL;
+  ExitStatus status = cli_load_pack(&call, &pack);
+  if (status == EXIT_OK && cantrip_server_add_pack(server, equals ? copy : NULL, pack) != CANTRIP_OK) {
+    status = cli_fail(EXIT_USAGE, "%s", cantrip_server_message(server));
+  }
+  cantrip_pack_free(pack);
+  free(call.arguments);
+  free(copy);
+  return status;
+}
+
+static ExitStatus offer_shipped_packs(cantrip_server *server) {
+  Buffer names = cli_buffer();
+  ExitStatus status = EXIT_OK;
+  cli_write_shipped_packs(&names);
+  for (char *rest = NULL, *name = strtok_r(names.items, ", ", &rest); name && !status;
+       name = strtok_r(NULL, ", ", &rest)) {
+    status = offer_pack(server, name);
+  }
+  ct_buffer_free(&names);
+  return status;
+}
+
+/* A pack that does not load leaves its last version on offer. */
+static ExitStatus offer_own_packs(const Service *service) {
+  ExitStatus status = EXIT_OK;
+  int cursor = 0;
+  for (const char *text = NULL; (text = cli_next_value(service->call, "pack", &cursor)) != NULL;) {
+    ExitStatus outcome = offer_pack(service->server, text);
+    status = status ? status : outcome;
+  }
+  return status;
+}
+
+static void take_signal(uv_signal_t *handle, int number) {
+  Service *service = handle->data;
+  if (service->server && number == SIGHUP) {
+    offer_own_packs(service);
+  } else if (service->server) {
+    stop(service);
+  }
+}
+
+/* ---- Standard input and output ---- */
+
+static void print_message(void *user, const char *text, size_t length) {
+  if (fwrite(text, 1, length, stdout) != length || putchar('\n') == EOF || fflush(stdout) != 0) {
+    stop(user);
+  }
+}
+
+/* The pool reads, since the input may be a file or a terminal as well as a pipe. It gives up now and then, so that the
+ * program can end. */
+static void read_input(uv_work_t *work) {
+  Service *service = work->data;
+  struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+  service->input_size = -1;
+  if (poll(&input, 1, INPUT_WAIT_MILLISECONDS) > 0) {
+    ssize_t size = read(STDIN_FILENO, service->input, sizeof service->input);
+    service->input_size = size >= 0 || errno == EINTR || errno == EAGAIN ? size : 0;
+  }
+}
+
+static void send_line(Service *service) {
+  Span rest = {ct_buffer_text(&service->line), service->line.count};
+  if (ct_next_word(&rest).length) {
+    cantrip_client_send(service->client, service->line.items, service->line.count);
+  }
+  ct_buffer_cut(&service->line, 0);
+}
+
+static void take_input(uv_work_t *work, int status) {
+  Service *service = work->data;
+  if (!service->server) {
+    return;
+  }
+  for (ssize_t i = 0; i < service->input_size; i++) {
+    if (service->input[i] == '\n') {
+      send_line(service);
+    } else if (service->line.count <= service->server->limits[LIMIT_MESSAGE]) {
+      ct_write_char(&service->line, service->input[i]);
+    }
+  }
+  if (service->input_size == 0) {
+    send_line(service);
+    stop(service);
+  } else {
+    uv_queue_work(&service->loop, work, read_input, take_input);
+  }
+}
+
+/* ---- Starting ---- */
+
+static ExitStatus set(cantrip_server *server, const char *name, const char *value) {
+  return cantrip_server_set(server, name, value) ? cli_fail(EXIT_USAGE, "%s", cantrip_server_message(server)) : EXIT_OK;
+}
+
+static ExitStatus set_limit(cantrip_server *server, const char *text) {
+  const char *equals = strchr(text, '=');
+  Suggestion suggestion = {.wanted = {text, strcspn(text, "=")}};
+  for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+    if (ct_span_is(suggestion.wanted, ct_limit_name(limit))) {
+      return equals ? set(server, ct_limit_name(limit), equals + 1)
+                    : cli_fail(EXIT_USAGE, "--limit takes NAME=NUMBER, as in --limit %s=1000", text);
+    }
+    ct_consider(&suggestion, ct_limit_name(limit));
+  }
+  return cli_fail_unknown("limit", &suggestion, "'cantrip serve --help' lists them");
+}
+
+static ExitStatus read_key_file(cantrip_server *server, const char *path) {
+  Buffer text = cli_buffer();
+  ExitStatus status = cli_read_file(path, &text);
+  ct_buffer_cut(&text, (uint32_t)strcspn(ct_buffer_text(&text), "\r\n"));
+  status = status ? status : set(server, "host-key", ct_buffer_text(&text));
+  ct_buffer_free(&text);
+  return status;
+}
+
+static ExitStatus configure(cantrip_server *server, const Call *call) {
+  const char *key = getenv(KEY_VARIABLE);
+  ExitStatus status = key && *key ? set(server, "host-key", key) : EXIT_OK;
+  if (!status && !cli_has(call, "stdio")) {
+    status = set(server, "listen", DEFAULT_ADDRESS);
+  }
+  for (int i = 0; i < call->count && !status; i++) {
+    const char *name = call->arguments[i].flag->name;
+    const char *value = call->arguments[i].value;
+    if (ct_same(name, "limit")) {
+      status = set_limit(server, value);
+    } else if (ct_same(name, "host-key-file")) {
+      status = read_key_file(server, value);
+    } else if (!ct_same(name, "pack") && !ct_same(name, "stdio")) {
+      status = set(server, name, value);
+    }
+  }
+  return status;
+}
+
+/* libwebsockets makes tables as long as this limit, so it is lowered as well as raised. */
+static void fit_descriptors(cantrip_server *server) {
+  struct rlimit limit;
+  rlim_t wanted = (rlim_t)server->limits[LIMIT_CONNECTIONS] + SPARE_DESCRIPTORS;
+  if (server->listen && getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+    limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    if (limit.rlim_cur < wanted && limit.rlim_cur > SPARE_DESCRIPTORS) {
+      server->limits[LIMIT_CONNECTIONS] = (int64_t)limit.rlim_cur - SPARE_DESCRIPTORS;
+      ct_server_log(server, "the system allows only %lld connections", (long long)server->limits[LIMIT_CONNECTIONS]);
+    }
+  }
+}
+
+static ExitStatus start(Service *service) {
+  cantrip_server *server = service->server;
+  ExitStatus status = configure(server, service->call);
+  status = status ? status : offer_shipped_packs(server);
+  cantrip_server_set_log(server, print_log, NULL);
+  status = status ? status : offer_own_packs(service);
+  if (status != EXIT_OK) {
+    return status;
+  }
+  fit_descriptors(server);
+  if (cantrip_server_start(server) != CANTRIP_OK) {
+    const char *message = cantrip_server_message(server);
+    return cli_fail(EXIT_USAGE, "%s%s", message,
+                    strstr(message, "host key") ? "; set " KEY_VARIABLE ", or give --host-key-file" : "");
+  }
+  if (server->listen) {
+    int length = (int)(strrchr(server->listen, ':') - server->listen);
+    FILE *stream = cli_has(service->call, "stdio") ? stderr : stdout;
+    cli_print(stream, "listening on http://%.*s:%d\n", length, server->listen, cantrip_server_port(server));
+    fflush(stream);
+  }
+  if (cli_has(service->call, "stdio")) {
+    service->client = cantrip_server_connect(server, print_message, service);
+    uv_queue_work(&service->loop, &service->reading, read_input, take_input);
+  }
+  return EXIT_OK;
+}
+
+static ExitStatus serve(const Call *call) {
+  if (call->operand) {
+    return cli_fail(EXIT_USAGE, "serve takes only flags; to serve a pack of your own, give --pack %s", call->operand);
+  }
+  Service *service = cli_allocate(1, sizeof *service);
+  if (uv_loop_init(&service->loop) != 0) {
+    free(service);
+    return cli_fail(EXIT_USAGE, "cannot make an event loop");
+  }
+  service->call = call;
+  service->line = cli_buffer();
+  service->reading.data = service;
+  service->server = cantrip_server_new(&service->loop);
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+  for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
+    uv_signal_init(&service->loop, &service->signals[i]);
+    service->signals[i].data = service;
+    uv_signal_start(&service->signals[i], take_signal, SIGNALS[i]);
+  }
+  ExitStatus status = start(service);
+  if (status != EXIT_OK) {
+    stop(service);
+  }
+  uv_run(&service->loop, UV_RUN_DEFAULT);
+  if (uv_loop_close(&service->loop) != 0) {
+    status = cli_fail(EXIT_FAILED, "the event loop did not close");
+  }
+  ct_buffer_free(&service->line);
+  free(service);
+  return status;
+}
+
+static const Flag flags[] = {
+    {"listen", "HOST:PORT", "where to listen; port 0 takes a free one (default: " DEFAULT_ADDRESS ")"},
+    {"stdio", NULL, "take requests as lines on standard input, and listen only if --listen is given"},
+    {"store", "PATH", "the SQLite file, or :memory: to keep nothing (default: cantrip.db)"},
+    {"pack", "PACK", "also serve a pack, as [NAME=]PATH[+MOD...]; SIGHUP reads it again; may be repeated"},
+    {"host-key-file", "FILE", "read the host key from its first line, in place of $" KEY_VARIABLE},
+    {"host", "NAME", "answer to this name as well as to addresses and localhost; may be repeated"},
+    {"origin", "URL", "let pages from this origin connect; may be repeated"},
+    {"limit", "NAME=N", "set a limit; may be repeated"},
+    {0},
+};
+
+const Verb cli_serve = {
+    .name = "serve",
+    .operand = "",
+    .summary = "host matches for clients, over WebSocket, HTTP or standard input",
+    .details =
+        "Hosts matches of the shipped packs, and of your own, in JSON-RPC 2.0 at /rpc. Each command is on disk\n"
+        "before anyone hears of it. SIGTERM or Ctrl-C answers what has been asked, and stops.\n\n"
+        "The limits are message, nesting, batch, rate, connections, matches, journal, queue, playouts and idle.\n",
+    .flags = flags,
+    .run = serve,
+};

@@ -1,0 +1,142 @@
+/* What a match does by itself as time passes: its ticks, its time limits, and its rest after heavy work. */
+#include "search/hint.h"
+#include "server/server.h"
+
+/* Time that the server has missed beyond the first of these is downtime, which does not advance a match's clock. Work
+ * that takes longer than the second earns a rest, so that one match can have only a fifth of the loop. */
+enum { MOST_CATCH_UP_MILLISECONDS = 250, HEAVY_MILLISECONDS = 20, REST_FACTOR = 4 };
+
+static void wake(uv_timer_t *timer);
+
+static uint64_t next_tick_at(const Session *session) {
+  uint64_t ticks = (uint64_t)(cantrip_match_clock(session->game->match) - session->origin_clock) + 1;
+  uint64_t rate = session->rules->pack->tick_rate;
+  return session->origin + (ticks * 1000 + rate - 1) / rate;
+}
+
+static void set_timer(Session *session) {
+  uint64_t due = session->origin && !session->is_held_back ? next_tick_at(session) : UINT64_MAX;
+  for (int seat = 1; seat <= session->players && !session->is_held_back; seat++) {
+    uint64_t deadline = session->seats[seat].deadline;
+    due = deadline && deadline < due ? deadline : due;
+  }
+  due = session->rests_until ? session->rests_until : due;
+  uint64_t now = uv_now(session->server->loop);
+  if (due == UINT64_MAX) {
+    uv_timer_stop(&session->timer);
+  } else {
+    uv_timer_start(&session->timer, wake, due > now ? due - now : 1, 0);
+  }
+}
+
+/* Whether the seat is being waited for. Nobody is while a real-time match runs. */
+static bool must_decide(Session *session, int seat) {
+  Match *match = session->game->match;
+  int count = 0;
+  return (!match->pack->tick_rate || cantrip_match_phase(match) == CANTRIP_ASKING) &&
+         cantrip_match_list_moves(match, seat, &count) == CANTRIP_OK && count > 0;
+}
+
+static void stir_seat(Session *session, int seat, bool goes_on) {
+  Seat *place = &session->seats[seat];
+  const Match *match = session->game->match;
+  bool decides = goes_on && (place->bot || session->time_limit) && must_decide(session, seat);
+  bool runs = goes_on && match->pack->tick_rate && cantrip_match_phase(match) == CANTRIP_PLAYING;
+  session->is_awake |= decides;
+  if (!decides || place->bot) {
+    place->deadline = 0;
+  } else if (!place->deadline) {
+    place->deadline = uv_now(session->server->loop) + session->time_limit;
+  }
+  if (place->bot && (decides || runs) && !session->is_held_back && !session->rests_until) {
+    ct_start_bot(session, seat);
+  }
+}
+
+void ct_stir(Session *session) {
+  if (session->state != SESSION_LIVE) {
+    return;
+  }
+  cantrip_phase phase = cantrip_match_phase(session->game->match);
+  bool goes_on = phase < CANTRIP_OVER && !ct_is_full(session);
+  session->is_held_back = ct_is_ahead(session) || session->server->state != SERVER_RUNNING;
+  session->is_awake = goes_on && session->has_clock && phase == CANTRIP_PLAYING;
+  if (!session->is_awake) {
+    session->origin = 0;
+  } else if (!session->origin) {
+    session->origin = uv_now(session->server->loop);
+    session->origin_clock = cantrip_match_clock(session->game->match);
+  }
+  for (int seat = 1; seat <= session->players; seat++) {
+    stir_seat(session, seat, goes_on);
+  }
+  set_timer(session);
+}
+
+void ct_charge(Session *session, uint64_t started_at) {
+  uint64_t milliseconds = (uv_hrtime() - started_at) / 1000000;
+  if (milliseconds >= HEAVY_MILLISECONDS && session->state == SESSION_LIVE &&
+      session->server->state == SERVER_RUNNING) {
+    uv_update_time(session->server->loop);
+    session->rests_until = uv_now(session->server->loop) + (milliseconds < 500 ? milliseconds : 500) * REST_FACTOR;
+    set_timer(session);
+  }
+}
+
+static void tick(Session *session, uint64_t now) {
+  int64_t clock = cantrip_match_clock(session->game->match);
+  int64_t ticks =
+      session->origin_clock + (int64_t)((now - session->origin) * session->rules->pack->tick_rate / 1000) - clock;
+  if (now - next_tick_at(session) > MOST_CATCH_UP_MILLISECONDS) {
+    ticks = 1;
+    session->origin = now;
+    session->origin_clock = clock + 1;
+  }
+  ct_play_ticks(session, (int)ticks);
+}
+
+/* The default move does as little as it can: it passes, or stops picking. Failing that it is the first. */
+static void play_default_move(Session *session, int seat) {
+  Match *match = session->game->match;
+  int count = 0;
+  int index = 0;
+  session->seats[seat].deadline = 0;
+  if (cantrip_match_list_moves(match, seat, &count) != CANTRIP_OK || count == 0) {
+    return;
+  }
+  while (index < count && !ct_is_pass(match, index) && match->moves.items[index].kind != MOVE_DONE) {
+    index++;
+  }
+  char *text = ct_duplicate(cantrip_match_move_text(match, (index + (int)session->seats[seat].faults) % count));
+  ct_play_for(session, seat, text ? text : "resign");
+  free(text);
+}
+
+static void keep_time(Session *session) {
+  uint64_t now = uv_now(session->server->loop);
+  uint64_t started_at = uv_hrtime();
+  if (session->origin && now >= next_tick_at(session)) {
+    tick(session, now);
+  }
+  for (int seat = 1; seat <= session->players; seat++) {
+    if (session->seats[seat].deadline && now >= session->seats[seat].deadline) {
+      play_default_move(session, seat);
+    }
+  }
+  ct_charge(session, started_at);
+}
+
+static void wake(uv_timer_t *timer) {
+  Session *session = HOLDER_OF(timer, Session, timer);
+  session->users++;
+  if (session->rests_until) {
+    session->rests_until = 0;
+    ct_resume_waiting(session);
+  }
+  if (session->state == SESSION_LIVE && session->server->state == SERVER_RUNNING && !session->rests_until &&
+      !ct_is_ahead(session)) {
+    keep_time(session);
+  }
+  ct_stir(session);
+  ct_release_session(session);
+}

@@ -1,0 +1,223 @@
+/* Creates a match, and gives out its tokens. */
+#include "search/bot.h"
+#include "server/server.h"
+
+enum { SHORTEST_TIME_LIMIT = 10 };
+
+/* A token is a hash of a random salt and the key. A match with a key keeps the salt, and only the key's hash, so a
+ * retry gets the same tokens and the store alone does not give them. Without a key the salt is forgotten. */
+static void make_token(const char *salt, const char *key, int seat, char token[DIGEST_DIGITS + 1]) {
+  Buffer text = ct_new_buffer();
+  ct_write_format(&text, "%s %d %s", salt, seat, key ? key : "");
+  ct_digest_text(text.items, text.count, token);
+  token[NAME_DIGITS] = '\0';
+  ct_buffer_free(&text);
+}
+
+static const char *bot_at(const json_t *settings, int seat) {
+  return json_string_value(json_array_get(json_object_get(settings, "bots"), (size_t)seat - 1));
+}
+
+/* Writes the result, and the digests of its tokens. A bot's seat has none, and zeros in place of its digest. */
+static void write_result(Request *request, const char *id, const json_t *settings, const char *salt, Buffer *digests) {
+  Buffer *out = ct_begin_result(request);
+  ct_json_text(out, "match", id);
+  ct_json_open(out, "tokens", '[');
+  for (int seat = 1; seat <= json_integer_value(json_object_get(settings, "seats")); seat++) {
+    char token[DIGEST_DIGITS + 1];
+    uint8_t digest[DIGEST_SIZE] = {0};
+    if (!bot_at(settings, seat)) {
+      make_token(salt, ct_text_parameter(request, "key"), seat, token);
+      ct_digest(token, NAME_DIGITS, digest);
+    }
+    ct_json_text(out, NULL, bot_at(settings, seat) ? NULL : token);
+    ct_write_bytes(digests, (const char *)digest, sizeof digest);
+  }
+  ct_write_char(out, ']');
+}
+
+/* A digest of what is asked for, by which a retry is told from another request with the same key. */
+static void digest_request(const Request *request, char digits[DIGEST_DIGITS + 1]) {
+  json_t *parameters = json_copy(request->parameters);
+  json_object_del(parameters, "host_key");
+  Buffer text = ct_new_buffer();
+  ct_write_json(&text, parameters, JSON_SORT_KEYS);
+  ct_digest_text(text.items, text.count, digits);
+  ct_buffer_free(&text);
+  json_decref(parameters);
+}
+
+static void answer_retry(Request *request, const Change *earlier) {
+  char digits[DIGEST_DIGITS + 1];
+  json_t *settings = json_loads(earlier->settings, 0, NULL);
+  const char *asked = json_string_value(json_object_get(settings, "request"));
+  const char *salt = json_string_value(json_object_get(settings, "salt"));
+  digest_request(request, digits);
+  if (asked && salt && ct_same(asked, digits)) {
+    Buffer digests = ct_new_buffer();
+    write_result(request, earlier->id, settings, salt, &digests);
+    ct_buffer_free(&digests);
+    ct_reply(request);
+  } else {
+    ct_refuse(request, ERROR_CONFLICT, "a match has been created with this key and other parameters");
+  }
+  json_decref(settings);
+}
+
+static void answer(Request *request, const Change *change) {
+  ct_leave_session(request);
+  if (change->status == STORE_REPEATED) {
+    answer_retry(request, change);
+  } else {
+    ct_reply(request);
+  }
+}
+
+/* ---- Checking ---- */
+
+static bool check_bot(Request *request, const Pack *pack, const json_t *name) {
+  if (!json_is_string(name)) {
+    ct_refuse(request, ERROR_PARAMETERS, "'bots' has a name for each bot's seat, and null for each other");
+    return false;
+  }
+  Suggestion suggestion = {.wanted = ct_span(json_string_value(name))};
+  BotKind kind = ct_find_bot(pack, &suggestion);
+  Buffer problem = ct_new_buffer();
+  bool is_usable = false;
+  if (!kind.name && ct_explain_refused_bot(&problem, pack, suggestion.wanted)) {
+    ct_refuse(request, ERROR_PARAMETERS, "%s", problem.items);
+  } else if (!kind.name) {
+    ct_refuse_unknown(request, ERROR_PARAMETERS, "bot", &suggestion);
+  } else if (kind.tries_blocked_moves) {
+    ct_refuse(request, ERROR_PARAMETERS, "the bot '%s' tries blocked moves, so it cannot take a seat", kind.name);
+  } else if (kind.playouts > request->server->limits[LIMIT_PLAYOUTS]) {
+    ct_refuse_limit(request, LIMIT_PLAYOUTS, "playouts for each move of a bot");
+  } else {
+    is_usable = true;
+  }
+  ct_buffer_free(&problem);
+  return is_usable;
+}
+
+static bool check_settings(Request *request, const Pack *pack) {
+  const char *clock = ct_text_parameter(request, "clock");
+  const json_t *time_limit = ct_parameter(request, "time_limit");
+  const json_t *bots = ct_parameter(request, "bots");
+  if (clock && !ct_same(clock, "server") && !ct_same(clock, "host")) {
+    ct_refuse(request, ERROR_PARAMETERS, "'clock' must be \"server\" or \"host\"");
+    return false;
+  }
+  if (time_limit && json_integer_value(time_limit) < SHORTEST_TIME_LIMIT) {
+    ct_refuse(request, ERROR_PARAMETERS, "'time_limit' is in milliseconds, and at least %d", SHORTEST_TIME_LIMIT);
+    return false;
+  }
+  if (json_integer_value(ct_parameter(request, "players")) > INT32_MAX) {
+    ct_refuse(request, ERROR_PARAMETERS, "no pack is for more than %d players", MAX_PLAYERS);
+    return false;
+  }
+  for (size_t i = 0; i < json_array_size(bots); i++) {
+    if (!json_is_null(json_array_get(bots, i)) && !check_bot(request, pack, json_array_get(bots, i))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/* ---- Creating ---- */
+
+/* The parameters as they are stored: without the secrets, and with the seed as digits. */
+static json_t *make_settings(const Request *request, const Pack *pack) {
+  json_t *settings = json_copy(request->parameters);
+  const json_t *seed = ct_parameter(request, "seed");
+  size_t bots = json_array_size(ct_parameter(request, "bots"));
+  json_object_del(settings, "host_key");
+  json_object_del(settings, "key");
+  if (!json_is_string(seed)) {
+    uint64_t number = seed ? (uint64_t)json_integer_value(seed) : ct_draw_number();
+    json_object_set_new(settings, "seed", json_sprintf("%llu", (unsigned long long)number));
+  }
+  if (!ct_parameter(request, "players") && bots > pack->fewest_players && bots <= pack->most_players) {
+    json_object_set_new(settings, "players", json_integer((json_int_t)bots));
+  }
+  return settings;
+}
+
+static void record_creation(Session *session, const Request *request, json_t *settings, const char *salt) {
+  Change *change = ct_change(session);
+  const char *key = ct_text_parameter(request, "key");
+  if (key) {
+    char digits[DIGEST_DIGITS + 1];
+    ct_digest_text(key, strlen(key), digits);
+    change->key = ct_duplicate(digits);
+    digest_request(request, digits);
+    json_object_set_new(settings, "request", json_string(digits));
+    json_object_set_new(settings, "salt", json_string(salt));
+  }
+  Buffer text = ct_new_buffer();
+  ct_write_json(&text, settings, 0);
+  change->settings = text.items;
+  change->rules_hash = session->rules->hash;
+  change->rules_text = session->rules->is_stored ? NULL : session->rules->text;
+  ct_record_tokens(session);
+  ct_record_entry(session, 0, NULL, NULL, CANTRIP_OK);
+}
+
+static void open_match(Request *request, Rules *rules, json_t *settings, Game *game) {
+  char id[NAME_DIGITS + 1];
+  char salt[NAME_DIGITS + 1];
+  Buffer digests = ct_new_buffer();
+  ct_draw_name(id);
+  ct_draw_name(salt);
+  json_object_set_new(settings, "seats", json_integer(game->players));
+  write_result(request, id, settings, salt, &digests);
+  Session *session = request->session = ct_new_session(request->server, id);
+  session->users++;
+  rules->users++;
+  ct_fill_session(session, rules, settings, game, &digests);
+  ct_buffer_free(&digests);
+  record_creation(session, request, settings, salt);
+  ct_settle_session(session);
+  ct_when_stored(request, answer);
+}
+
+void ct_match_create(Request *request) {
+  const Offer *offer = ct_find_offer(request);
+  if (!offer || !check_settings(request, offer->rules->pack)) {
+    return;
+  }
+  if (!ct_make_room_for_session(request->server)) {
+    ct_refuse_limit(request, LIMIT_MATCHES, "matches in use at once");
+    return;
+  }
+  Buffer problem = ct_new_buffer();
+  json_t *settings = make_settings(request, offer->rules->pack);
+  size_t bots = json_array_size(ct_parameter(request, "bots"));
+  Game *game = ct_begin_game(offer->rules->pack, settings, false, NULL, &problem);
+  if (!game) {
+    ct_refuse(request, ERROR_PARAMETERS, "%s", ct_buffer_text(&problem));
+  } else if (bots > (size_t)game->players) {
+    ct_refuse(request, ERROR_PARAMETERS, "'bots' has %zu seats, and the match has %d", bots, game->players);
+    ct_free_game(game);
+  } else {
+    open_match(request, offer->rules, settings, game);
+  }
+  json_decref(settings);
+  ct_buffer_free(&problem);
+}
+
+void ct_match_reissue(Request *request) {
+  static const Problem replaced = {ERROR_FORBIDDEN, "the seat has been given a new token", NULL, NULL};
+  Session *session = request->session;
+  json_int_t seat = json_integer_value(ct_parameter(request, "seat"));
+  if (seat < 1 || seat > session->players || session->seats[seat].bot) {
+    ct_refuse(request, ERROR_PARAMETERS, "'seat' must be from 1 to %d, and not a bot's", session->players);
+    return;
+  }
+  char token[NAME_DIGITS + 1];
+  ct_draw_name(token);
+  ct_digest(token, NAME_DIGITS, session->seats[seat].token);
+  ct_record_tokens(session);
+  ct_drop_watchers(session, (int)seat, &replaced);
+  ct_json_text(ct_begin_result(request), "token", token);
+  ct_reply(request);
+}

@@ -1,0 +1,188 @@
+/* The list of methods, and those that view, play, end and delete a match. doc/openrpc.json describes them all. */
+#include "server/server.h"
+
+/* One request holds the loop for no longer than this many ticks take. */
+enum { MOST_HOST_TICKS = 1000 };
+
+static void discover(Request *request) {
+  const char *text = (const char *)ct_server_files[0].text;
+  json_t *description = json_loads(text, 0, NULL);
+  Buffer *out = ct_begin_result(request);
+  ct_buffer_cut(out, out->count - 1);
+  ct_write_json(out, description, 0);
+  ct_buffer_cut(out, out->count - 1);
+  json_decref(description);
+  ct_reply(request);
+}
+
+static void view(Request *request) {
+  if (ct_write_view(request->session, request->seat, ct_begin_result(request))) {
+    ct_reply(request);
+  } else {
+    ct_refuse(request, ERROR_FAULT, "the rules fault in working out the view");
+  }
+}
+
+/* ---- Commands ---- */
+
+/* The engine says "RULE: REASON", or "RULE", or that the rule is hidden. No rule's id has a space. */
+static void write_cancellation(Buffer *out, char *message) {
+  char *reason = strstr(message, ": ");
+  if (reason) {
+    *reason = '\0';
+  }
+  ct_json_text(out, "rule", strchr(message, ' ') ? NULL : message);
+  ct_json_text(out, "reason", reason ? reason + 2 : NULL);
+}
+
+static void reply_with_outcome(Request *request, bool is_cancelled, char *message) {
+  Buffer *out = ct_begin_result(request);
+  ct_json_text(out, "outcome", is_cancelled ? "cancelled" : "applied");
+  if (is_cancelled && message) {
+    write_cancellation(out, message);
+  }
+  if (request->seat) {
+    ct_write_view_member(request->session, request->seat, out);
+  } else {
+    ct_json_integer(out, "clock", cantrip_match_clock(request->session->game->match));
+  }
+  ct_reply(request);
+}
+
+static void play(Request *request, Command command) {
+  if (ct_is_full(request->session) && !(command.seat && ct_same(command.text, "resign"))) {
+    ct_refuse_limit(request, LIMIT_JOURNAL, "entries in a match's journal; a seat can still resign");
+    return;
+  }
+  Buffer message = ct_new_buffer();
+  command.message = &message;
+  cantrip_status status = ct_play(request->session, &command);
+  if (status <= CANTRIP_CANCELLED) {
+    reply_with_outcome(request, status == CANTRIP_CANCELLED, message.items);
+  } else {
+    ct_refuse(request, status == CANTRIP_FAULT ? ERROR_FAULT : ERROR_REFUSED, "%s", ct_buffer_text(&message));
+  }
+  ct_buffer_free(&message);
+}
+
+static void act(Request *request) {
+  const Game *game = request->session->game;
+  const json_t *move = ct_parameter(request, "move");
+  const char *text = json_string_value(json_is_object(move) ? json_object_get(move, "text") : move);
+  long long number = json_integer_value(ct_parameter(request, "command"));
+  long long next = (long long)game->receipts[request->seat].count + 1;
+  Receipt receipt = ct_find_receipt(game, request->seat, number, text);
+  if (number == next) {
+    play(request, (Command){.seat = request->seat, .text = text, .is_numbered = true});
+  } else if (receipt == RECEIPT_DIFFERENT) {
+    ct_refuse(request, ERROR_CONFLICT, "command %lld was another move; this seat's next is %lld", number, next);
+  } else if (receipt == RECEIPT_NONE) {
+    ct_refuse(request, ERROR_CONFLICT, "this seat's next command is %lld, not %lld", next, number);
+  } else {
+    reply_with_outcome(request, receipt == RECEIPT_CANCELLED, NULL);
+  }
+}
+
+static void resign(Request *request) {
+  play(request, (Command){.seat = request->seat, .text = "resign"});
+}
+
+static void send_event(Request *request) {
+  const char *key = ct_text_parameter(request, "key");
+  const char *text = ct_text_parameter(request, "event");
+  Receipt receipt = key ? ct_find_host_receipt(request->session->game, key, text) : RECEIPT_NONE;
+  Span rest = ct_span(text);
+  bool is_tick = ct_span_is(ct_next_word(&rest), "tick");
+  int64_t ticks = 0;
+  if (receipt == RECEIPT_DIFFERENT) {
+    ct_refuse(request, ERROR_CONFLICT, "another event has been sent with this key");
+  } else if (receipt != RECEIPT_NONE) {
+    reply_with_outcome(request, receipt == RECEIPT_CANCELLED, NULL);
+  } else if (is_tick && request->session->has_clock) {
+    ct_refuse(request, ERROR_REFUSED, "this match ticks by the server's clock; create it with \"clock\": \"host\"");
+  } else if (is_tick && ct_parse_integer(ct_next_word(&rest), &ticks) && ticks > MOST_HOST_TICKS) {
+    ct_refuse(request, ERROR_REFUSED, "send at most %d ticks at a time", MOST_HOST_TICKS);
+  } else {
+    play(request, (Command){.text = text, .key = key});
+  }
+}
+
+/* ---- The end of a match ---- */
+
+static void delete_match(Request *request) {
+  ct_record_ticks(request->session);
+  ct_change(request->session)->deletes = true;
+  request->session->state = SESSION_DELETING;
+  ct_begin_result(request);
+  ct_reply(request);
+}
+
+static void send_journal(Recovery *recovery) {
+  Request *request = recovery->user;
+  size_t weight = request->parcel->connection->weight;
+  if (recovery->problem.code) {
+    ct_refuse_recovery(request, recovery);
+  } else if (weight > (size_t)request->server->limits[LIMIT_QUEUE]) {
+    ct_refuse_limit(request, LIMIT_QUEUE, "bytes waiting to be read");
+  } else {
+    Buffer *out = ct_begin_result(request);
+    ct_json_key(out, "journal");
+    ct_write_bytes(out, recovery->text.items, recovery->text.count);
+    ct_reply(request);
+  }
+}
+
+static void read_journal(Request *request, const Change *change) {
+  ct_recover(request->server, request->session->id,
+             &(Recovery){.wants_journal = true, .done = send_journal, .user = request});
+  ct_leave_session(request);
+}
+
+static void journal(Request *request) {
+  if (request->session->has_result || request->session->state == SESSION_ASIDE) {
+    ct_when_stored(request, read_journal);
+  } else {
+    ct_refuse(request, ERROR_REFUSED, "a journal holds every secret of its match, so it is given once that is over");
+  }
+}
+
+#define PACK                                                                                                           \
+  { "pack", IS_SHORT_TEXT, true }
+#define TOKEN(is_required)                                                                                             \
+  { "token", IS_SHORT_TEXT, is_required }
+#define KEY                                                                                                            \
+  { "key", IS_SHORT_TEXT, false }
+
+const Method ct_methods[] = {
+    {"match.act", act, ON_MATCH, {TOKEN(true), {"command", IS_COUNT, true}, {"move", IS_MOVE, true}}},
+    {"match.view", view, ON_MATCH, {TOKEN(false)}},
+    {"match.create",
+     ct_match_create,
+     FOR_HOST,
+     {PACK,
+      {"players", IS_COUNT, false},
+      {"seed", IS_SEED, false},
+      {"options", IS_OBJECT, false},
+      {"position", IS_TEXT, false},
+      {"bots", IS_ARRAY, false},
+      {"clock", IS_SHORT_TEXT, false},
+      {"time_limit", IS_COUNT, false},
+      KEY}},
+    {"match.subscribe",
+     ct_match_subscribe,
+     ON_MATCH | TO_SUBSCRIBE,
+     {TOKEN(false), {"after", IS_COUNT, false}, {"events", IS_BOOLEAN, false}, {"view", IS_BOOLEAN, false}}},
+    {"match.unsubscribe", ct_match_unsubscribe, ON_MATCH | TO_SUBSCRIBE, {TOKEN(false)}},
+    {"match.resign", resign, ON_MATCH, {TOKEN(true)}},
+    {"match.send", send_event, ON_MATCH | FOR_HOST, {{"event", IS_SHORT_TEXT, true}, KEY}},
+    {"match.reissue", ct_match_reissue, ON_MATCH | FOR_HOST, {{"seat", IS_COUNT, true}}},
+    {"match.describe", ct_match_describe, ON_MATCH, {{0}}},
+    {"match.journal", journal, ON_MATCH | FOR_HOST | EVEN_ASIDE, {TOKEN(false)}},
+    {"match.delete", delete_match, ON_MATCH | FOR_HOST | EVEN_ASIDE, {{0}}},
+    {"pack.list", ct_pack_list, 0, {{0}}},
+    {"pack.describe", ct_pack_describe, 0, {PACK}},
+    {"pack.load", ct_pack_load, FOR_HOST, {PACK, {"files", IS_ARRAY, true}}},
+    {"results.read", ct_results_read, FOR_HOST, {{"after", IS_COUNT, false}, {"follow", IS_BOOLEAN, false}}},
+    {"rpc.discover", discover, 0, {{0}}},
+    {0},
+};

@@ -1,0 +1,179 @@
+/* Rebuilds a game from the store: the keeper reads it, the loop finds its rules, and the pool replays it. */
+#include "server/server.h"
+
+static void read_match(Job *job, Store *store);
+static void find_rules(Job *job);
+
+static void conclude(Recovery *recovery, ErrorCode code) {
+  recovery->problem.code = code;
+  if (code == ERROR_ELSEWHERE) {
+    recovery->problem = (Problem){code, "another server has the match", "address", ct_buffer_text(&recovery->text)};
+  } else if (code) {
+    recovery->problem.message = code == ERROR_NOT_FOUND ? "there is no such match" : ct_buffer_text(&recovery->text);
+  }
+  recovery->done(recovery);
+  ct_free_game(recovery->game);
+  if (recovery->rules) {
+    recovery->rules->users--;
+  }
+  json_decref(recovery->settings);
+  ct_free_stored(&recovery->stored);
+  ct_buffer_free(&recovery->text);
+  free(recovery);
+}
+
+static void fail_to_read(Recovery *recovery) {
+  ct_buffer_cut(&recovery->text, 0);
+  ct_write_format(&recovery->text, "the store cannot be read: %s", recovery->job.message);
+  conclude(recovery, ERROR_UNAVAILABLE);
+}
+
+/* ---- In the pool ---- */
+
+/* The heading and the start come from starting the match afresh, since the store has the rules only once. */
+static void write_journal(Recovery *recovery) {
+  const Entries *entries = &recovery->stored.entries;
+  const char *start = cantrip_match_journal(recovery->game->match);
+  size_t length = strlen(start) - 1;
+  while (length > 0 && start[length - 1] != '\n') {
+    length--;
+  }
+  ct_write_bytes(&recovery->text, start, length);
+  for (uint32_t i = 0; i < entries->count; i++) {
+    ct_write(&recovery->text, entries->items[i].lines);
+  }
+  ct_json_quote_from(&recovery->text, 0);
+}
+
+static bool restore_snapshot(Recovery *recovery) {
+  Game *game = recovery->game;
+  if (!ct_read_snapshot(game, &recovery->stored.snapshot) || game->length != recovery->stored.skipped) {
+    return false;
+  }
+  return !recovery->ears || ct_events_heard(game, recovery->viewer) <= recovery->ears->after;
+}
+
+static bool replay(Recovery *recovery) {
+  const Stored *stored = &recovery->stored;
+  Game *game = recovery->game;
+  if (stored->skipped && !restore_snapshot(recovery)) {
+    return false;
+  }
+  if (!ct_replay_entries(game, stored->entries.items, stored->entries.count, &recovery->text)) {
+    return false;
+  }
+  if (game->length != stored->length || !game->length || stored->tokens.count != (size_t)game->players * DIGEST_SIZE) {
+    ct_write(&recovery->text, "some of its entries or tokens are missing");
+    return false;
+  }
+  ct_listen(game, NULL);
+  return true;
+}
+
+static void rebuild(Job *job, Store *store) {
+  Recovery *recovery = (Recovery *)job;
+  recovery->game = ct_begin_game(recovery->rules->pack, recovery->settings, recovery->wants_journal, recovery->ears,
+                                 &recovery->text);
+  if (recovery->game && recovery->wants_journal) {
+    write_journal(recovery);
+  } else if (recovery->game && !replay(recovery)) {
+    ct_free_game(recovery->game);
+    recovery->game = NULL;
+  }
+}
+
+/* ---- On the loop ---- */
+
+/* A snapshot from another build is of no use, and nor is one that comes after the events wanted. */
+static void check_rebuilding(Job *job) {
+  Recovery *recovery = (Recovery *)job;
+  if (recovery->game || !recovery->stored.skipped) {
+    conclude(recovery, recovery->game ? 0 : ERROR_SET_ASIDE);
+    return;
+  }
+  recovery->is_whole = true;
+  recovery->claims = false;
+  ct_free_stored(&recovery->stored);
+  ct_buffer_cut(&recovery->text, 0);
+  if (recovery->ears) {
+    ct_buffer_cut(&recovery->ears->lists[recovery->viewer], 0);
+  }
+  ct_ask_keeper(job->server, job, read_match, find_rules);
+}
+
+static void compile_rules(Job *job) {
+  Recovery *recovery = (Recovery *)job;
+  if (job->status == STORE_FAILED) {
+    fail_to_read(recovery);
+    return;
+  }
+  Buffer source = recovery->text;
+  recovery->text = ct_new_buffer();
+  if (job->status == STORE_OK) {
+    recovery->rules = ct_compile_rules(job->server, ct_buffer_text(&source), &recovery->text);
+  } else {
+    ct_write(&recovery->text, "its rules are missing");
+  }
+  ct_buffer_free(&source);
+  if (recovery->rules) {
+    ct_ask_pool(job->server, job, rebuild, check_rebuilding);
+  } else {
+    conclude(recovery, ERROR_SET_ASIDE);
+  }
+}
+
+static void read_rules(Job *job, Store *store) {
+  Recovery *recovery = (Recovery *)job;
+  job->status = store->read_rules(store, recovery->stored.rules_hash, &recovery->text);
+}
+
+static void find_rules(Job *job) {
+  Recovery *recovery = (Recovery *)job;
+  if (job->status == STORE_FAILED) {
+    fail_to_read(recovery);
+    return;
+  }
+  if (job->status != STORE_OK) {
+    conclude(recovery, job->status == STORE_MISSING ? ERROR_NOT_FOUND : ERROR_ELSEWHERE);
+    return;
+  }
+  if (!recovery->rules) {
+    recovery->settings = json_loads(recovery->stored.settings, 0, NULL);
+    recovery->rules = ct_find_rules(job->server, recovery->stored.rules_hash);
+  }
+  if (recovery->rules) {
+    ct_ask_pool(job->server, job, rebuild, check_rebuilding);
+  } else {
+    ct_ask_keeper(job->server, job, read_rules, compile_rules);
+  }
+}
+
+static void read_match(Job *job, Store *store) {
+  Recovery *recovery = (Recovery *)job;
+  if (recovery->claims && store->claim) {
+    job->status = store->claim(store, recovery->id, &recovery->epoch, &recovery->text);
+  }
+  if (job->status == STORE_OK) {
+    job->status = store->read(store, recovery->id, recovery->is_whole, &recovery->stored);
+  }
+}
+
+void ct_recover(Server *server, const char *id, const Recovery *plan) {
+  Recovery *recovery = ct_new(sizeof *recovery);
+  *recovery = *plan;
+  snprintf(recovery->id, sizeof recovery->id, "%s", id);
+  recovery->epoch = 1;
+  recovery->is_whole = plan->wants_journal || (plan->ears && plan->ears->after == 0);
+  recovery->text = recovery->stored.tokens = recovery->stored.snapshot = ct_new_buffer();
+  ct_ask_keeper(server, &recovery->job, read_match, find_rules);
+}
+
+/* Why a match does not replay can name hidden cards, so that goes to the log alone. */
+void ct_refuse_recovery(Request *request, const Recovery *recovery) {
+  if (recovery->problem.code == ERROR_SET_ASIDE) {
+    ct_server_log(request->server, "cannot replay match=%s: %s", recovery->id, recovery->problem.message);
+    ct_refuse(request, ERROR_SET_ASIDE, "the match cannot be replayed; the log says why");
+  } else {
+    ct_refuse_for(request, &recovery->problem);
+  }
+}

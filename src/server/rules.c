@@ -1,0 +1,214 @@
+/* The packs on offer, and the versions of them that matches are played under. */
+#include "server/server.h"
+
+enum { LONGEST_PACK_NAME = 64 };
+
+Rules *ct_find_rules(Server *server, const char *hash) {
+  EACH_IN_RING(at, &server->rules) {
+    Rules *rules = HOLDER_OF(at, Rules, place);
+    if (ct_same(rules->hash, hash)) {
+      rules->users++;
+      return rules;
+    }
+  }
+  return NULL;
+}
+
+void ct_forget_unused_rules(Server *server) {
+  EACH_IN_RING(at, &server->rules) {
+    Rules *rules = HOLDER_OF(at, Rules, place);
+    if (rules->users == 0) {
+      ct_ring_remove(at);
+      cantrip_pack_free(rules->pack);
+      free(rules->text);
+      free(rules);
+    }
+  }
+}
+
+/* Rules are stored as a journal has them: with the standard modules, and without files that hold only tests. */
+static void write_rules(Buffer *out, const Pack *pack) {
+  ct_write_char(out, '{');
+  ct_json_integer(out, "language", LANGUAGE_VERSION);
+  ct_json_open(out, "files", '[');
+  for (uint32_t i = 0; i < pack->sources.count; i++) {
+    const Source *source = pack->sources.items[i];
+    if (!source->only_tests) {
+      ct_json_open(out, NULL, '{');
+      ct_json_printable(out, "name", source->name);
+      ct_json_bool(out, "standard", source->standard);
+      ct_json_key(out, "text");
+      uint32_t start = out->count;
+      ct_write_bytes(out, source->text, source->length);
+      ct_json_quote_from(out, start);
+      ct_write_char(out, '}');
+    }
+  }
+  ct_write(out, "]}");
+}
+
+static Pack *compile_files(const json_t *files, bool may_be_standard, Buffer *problem) {
+  Pack *pack = cantrip_pack_new(ct_sure_allocator.function, NULL);
+  for (size_t i = 0; i < json_array_size(files); i++) {
+    const json_t *file = json_array_get(files, i);
+    const char *name = json_string_value(json_object_get(file, "name"));
+    const json_t *text = json_object_get(file, "text");
+    if (!name || !json_is_string(text)) {
+      ct_write_format(problem, "file %zu must be an object with the strings 'name' and 'text'", i + 1);
+      cantrip_pack_free(pack);
+      return NULL;
+    }
+    ct_add_source(pack, name, (Span){json_string_value(text), json_string_length(text)},
+                  may_be_standard && json_is_true(json_object_get(file, "standard")));
+  }
+  if (cantrip_pack_load(pack) != CANTRIP_OK) {
+    ct_write_format(problem, "the rules do not load:\n%s", cantrip_pack_report(pack, CANTRIP_TEXT));
+    cantrip_pack_free(pack);
+    return NULL;
+  }
+  return pack;
+}
+
+Rules *ct_compile_rules(Server *server, const char *text, Buffer *problem) {
+  char hash[DIGEST_DIGITS + 1];
+  ct_digest_text(text, strlen(text), hash);
+  Rules *rules = ct_find_rules(server, hash);
+  if (rules) {
+    return rules;
+  }
+  json_t *root = json_loads(text, JSON_ALLOW_NUL, NULL);
+  json_int_t language = json_integer_value(json_object_get(root, "language"));
+  bool is_known = language >= 1 && language <= LANGUAGE_VERSION;
+  Pack *pack = is_known ? compile_files(json_object_get(root, "files"), true, problem) : NULL;
+  if (!is_known) {
+    ct_write(problem, root ? "the rules need a newer version of Cantrip" : "the rules are not UTF-8 text");
+  }
+  json_decref(root);
+  if (pack) {
+    rules = ct_new(sizeof *rules);
+    *rules = (Rules){.pack = pack, .text = ct_duplicate(text), .users = 1};
+    memcpy(rules->hash, hash, sizeof hash);
+    ct_ring_append(&server->rules, &rules->place);
+  }
+  return rules;
+}
+
+static bool is_pack_name(const char *name) {
+  size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.");
+  return length > 0 && length <= LONGEST_PACK_NAME && !name[length];
+}
+
+/* The pack is compiled again from the text to be stored, so that a match runs the same bytecode after a restart. */
+static const Offer *offer_pack(Server *server, const char *name, const Pack *pack, Buffer *problem) {
+  if (!is_pack_name(name)) {
+    ct_write_format(problem, "a pack's name is 1 to %d letters, digits, '_', '-' and '.'", LONGEST_PACK_NAME);
+    return NULL;
+  }
+  Buffer text = ct_new_buffer();
+  write_rules(&text, pack);
+  Rules *rules = ct_compile_rules(server, text.items, problem);
+  ct_buffer_free(&text);
+  if (!rules) {
+    return NULL;
+  }
+  uint32_t at = 0;
+  while (at < server->offers.count && !ct_same(server->offers.items[at].name, name)) {
+    at++;
+  }
+  if (at == server->offers.count) {
+    APPEND(server->offers, ((Offer){ct_duplicate(name), rules}));
+  } else {
+    server->offers.items[at].rules->users--;
+    server->offers.items[at].rules = rules;
+  }
+  ct_server_log(server, "offering pack=%s version=%.12s", name, rules->hash);
+  return &server->offers.items[at];
+}
+
+cantrip_status cantrip_server_add_pack(cantrip_server *server, const char *name, const cantrip_pack *pack) {
+  if (!server) {
+    return CANTRIP_MISUSE;
+  }
+  if (!pack || pack->state != PACK_LOADED) {
+    return ct_server_fail(server, CANTRIP_MISUSE, "the pack is not loaded");
+  }
+  ct_buffer_cut(&server->message, 0);
+  return offer_pack(server, name ? name : pack->id, pack, &server->message) ? CANTRIP_OK : CANTRIP_INVALID;
+}
+
+/* ---- Methods ---- */
+
+const Offer *ct_find_offer(Request *request) {
+  Server *server = request->server;
+  Suggestion suggestion = {.wanted = ct_span(ct_text_parameter(request, "pack"))};
+  for (uint32_t i = 0; i < server->offers.count; i++) {
+    if (ct_span_is(suggestion.wanted, server->offers.items[i].name)) {
+      return &server->offers.items[i];
+    }
+    ct_consider(&suggestion, server->offers.items[i].name);
+  }
+  ct_refuse_unknown(request, ERROR_NOT_FOUND, "pack", &suggestion);
+  return NULL;
+}
+
+static void write_offer(Buffer *out, const Offer *offer) {
+  const Pack *pack = offer->rules->pack;
+  ct_json_text(out, "pack", offer->name);
+  ct_json_text(out, "version", offer->rules->hash);
+  ct_json_open(out, "players", '{');
+  ct_json_integer(out, "min", pack->fewest_players);
+  ct_json_integer(out, "max", pack->most_players);
+  ct_write_char(out, '}');
+  ct_json_integer(out, "ticks", pack->tick_rate);
+}
+
+void ct_pack_list(Request *request) {
+  Buffer *out = ct_begin_result(request);
+  ct_json_open(out, "packs", '[');
+  for (uint32_t i = 0; i < request->server->offers.count; i++) {
+    ct_json_open(out, NULL, '{');
+    write_offer(out, &request->server->offers.items[i]);
+    ct_write_char(out, '}');
+  }
+  ct_write_char(out, ']');
+  ct_reply(request);
+}
+
+static void describe(Request *request, const Offer *offer) {
+  Buffer *out = ct_begin_result(request);
+  write_offer(out, offer);
+  ct_json_key(out, "description");
+  ct_write(out, cantrip_pack_describe(offer->rules->pack));
+  ct_reply(request);
+}
+
+void ct_pack_describe(Request *request) {
+  const Offer *offer = ct_find_offer(request);
+  if (offer) {
+    describe(request, offer);
+  }
+}
+
+void ct_match_describe(Request *request) {
+  const Session *session = request->session;
+  describe(request, &(Offer){session->pack_name, session->rules});
+}
+
+void ct_pack_load(Request *request) {
+  const json_t *files = ct_parameter(request, "files");
+  if (json_array_size(files) == 0) {
+    ct_refuse(request, ERROR_PARAMETERS, "'files' is empty");
+    return;
+  }
+  Buffer problem = ct_new_buffer();
+  Pack *pack = compile_files(files, false, &problem);
+  const Offer *offer = pack ? offer_pack(request->server, ct_text_parameter(request, "pack"), pack, &problem) : NULL;
+  if (offer) {
+    write_offer(ct_begin_result(request), offer);
+    ct_reply(request);
+  } else {
+    ct_refuse(request, ERROR_PARAMETERS, "%s", problem.items);
+  }
+  cantrip_pack_free(pack);
+  ct_buffer_free(&problem);
+}

@@ -1,0 +1,216 @@
+/* The server's life: starting, its turn of the loop, draining and closing. */
+#include "server/server.h"
+
+enum { SWEEP_MILLISECONDS = 1000, DRAIN_MILLISECONDS = 5000, CLOSING_TURNS = 4 };
+
+void ct_server_log(Server *server, const char *format, ...) {
+  if (!server->log) {
+    return;
+  }
+  Buffer raw = ct_new_buffer();
+  Buffer line = ct_new_buffer();
+  va_list arguments;
+  va_start(arguments, format);
+  ct_write_arguments(&raw, format, arguments);
+  va_end(arguments);
+  for (char *end = raw.items; (end = strchr(end, '\n')) != NULL;) {
+    *end = ' ';
+  }
+  ct_write_printable(&line, raw.items, raw.count);
+  server->log(server->log_user, line.items, line.count);
+  ct_buffer_free(&raw);
+  ct_buffer_free(&line);
+}
+
+cantrip_status ct_server_fail(Server *server, cantrip_status status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  ct_buffer_cut(&server->message, 0);
+  ct_write_arguments(&server->message, format, arguments);
+  va_end(arguments);
+  return status;
+}
+
+/* ---- Closing ---- */
+
+static void free_server(uv_handle_t *handle) {
+  Server *server = handle->data;
+  void (*closed)(void *) = server->closed;
+  void *user = server->closed_user;
+  for (uint32_t i = 0; i < server->offers.count; i++) {
+    server->offers.items[i].rules->users--;
+    free(server->offers.items[i].name);
+  }
+  free(server->offers.items);
+  ct_forget_unused_rules(server);
+  for (int viewer = 0; viewer < MAX_VIEWERS; viewer++) {
+    ct_buffer_free(&server->ears.lists[viewer]);
+    ct_buffer_free(&server->views[viewer].text);
+  }
+  ct_buffer_free(&server->log_text);
+  ct_buffer_free(&server->message);
+  ct_free_settings(server);
+  free(server);
+  if (closed) {
+    closed(user);
+  }
+}
+
+static void count_closed(uv_handle_t *handle) {
+  ((Server *)handle->data)->handles--;
+}
+
+void ct_close_handle(Server *server, void *handle) {
+  uv_close(handle, count_closed);
+}
+
+/* Everything is on disk, and each reply has gone or has been given its time. */
+static void close_parts(Server *server) {
+  server->state = SERVER_CLOSING;
+  ct_close_network(server);
+  EACH_IN_RING(at, &server->connections) {
+    ct_disconnect(HOLDER_OF(at, Connection, place));
+  }
+  ct_stop_keeper(server);
+  ct_close_handle(server, &server->sweeper);
+  ct_work_soon(server);
+}
+
+static void drain(Server *server) {
+  static const Problem stopping = {ERROR_UNAVAILABLE, "the server is stopping", NULL, NULL};
+  if (server->jobs || ct_ring_first(&server->dirty)) {
+    return;
+  }
+  EACH_IN_RING(at, &server->sessions) {
+    ct_drop_session(HOLDER_OF(at, Session, place), &stopping);
+  }
+  ct_flush(server);
+  if (!server->drains_until) {
+    server->drains_until = uv_now(server->loop) + DRAIN_MILLISECONDS;
+  }
+  if (ct_drain_network(server) || uv_now(server->loop) >= server->drains_until) {
+    close_parts(server);
+  }
+}
+
+/* libwebsockets closes its handles in stages, a turn of the loop apart, and does not say when it has done. */
+static void go_on_closing(Server *server) {
+  ct_flush(server);
+  if (++server->turns > CLOSING_TURNS && server->handles == 0) {
+    ct_free_network(server);
+    ct_server_log(server, "stopped");
+    uv_close((uv_handle_t *)&server->soon, free_server);
+  }
+}
+
+void cantrip_server_close(cantrip_server *server, void (*closed)(void *user), void *user) {
+  if (!server || server->state >= SERVER_DRAINING) {
+    return;
+  }
+  server->closed = closed;
+  server->closed_user = user;
+  if (server->state == SERVER_RUNNING) {
+    ct_server_log(server, "draining");
+  } else {
+    server->log = NULL;
+  }
+  server->state = SERVER_DRAINING;
+  ct_stop_listening(server);
+  ct_cancel_searches(server);
+  EACH_IN_RING(at, &server->sessions) {
+    Session *session = HOLDER_OF(at, Session, place);
+    ct_record_ticks(session);
+    if (ct_ring_first(&session->waiting) && session->state == SESSION_LIVE) {
+      session->rests_until = 0;
+      ct_resume_waiting(session);
+    }
+  }
+  ct_work_soon(server);
+}
+
+/* ---- Running ---- */
+
+static void take_turn(uv_idle_t *idle) {
+  Server *server = idle->data;
+  if (server->state == SERVER_CLOSING) {
+    go_on_closing(server);
+    return;
+  }
+  uv_idle_stop(idle);
+  ct_commit(server);
+  ct_feed_followers(server);
+  ct_flush(server);
+  if (server->state == SERVER_DRAINING) {
+    drain(server);
+  }
+}
+
+void ct_work_soon(Server *server) {
+  uv_idle_start(&server->soon, take_turn);
+}
+
+static void sweep(uv_timer_t *timer) {
+  Server *server = timer->data;
+  ct_keep_up(server);
+  ct_tend_network(server);
+  ct_work_soon(server);
+}
+
+cantrip_server *cantrip_server_new(struct uv_loop_s *loop) {
+  if (!loop) {
+    return NULL;
+  }
+  Server *server = ct_new(sizeof *server);
+  server->loop = loop;
+  server->message = server->log_text = ct_new_buffer();
+  for (int viewer = 0; viewer < MAX_VIEWERS; viewer++) {
+    server->ears.lists[viewer] = server->views[viewer].text = ct_new_buffer();
+  }
+  server->ears.until = INT64_MAX;
+  server->ears.most_bytes = SIZE_MAX;
+  ct_set_defaults(server);
+  uv_idle_init(loop, &server->soon);
+  uv_timer_init(loop, &server->sweeper);
+  server->soon.data = server->sweeper.data = server;
+  server->handles = 1;
+  return server;
+}
+
+static cantrip_status open_store(Server *server) {
+  uv_update_time(server->loop);
+  Store *store = ct_open_store(server->store_name, server->advertised, &server->message);
+  if (store && !ct_start_keeper(server, store)) {
+    store->close(store);
+    return ct_server_fail(server, CANTRIP_FAILED, "cannot start the store's thread");
+  }
+  server->lease_ends = store ? uv_now(server->loop) + store->lease : 0;
+  return store ? CANTRIP_OK : CANTRIP_FAILED;
+}
+
+cantrip_status cantrip_server_start(cantrip_server *server) {
+  if (!server) {
+    return CANTRIP_MISUSE;
+  }
+  if (server->state != SERVER_NEW || server->network) {
+    return ct_server_fail(server, CANTRIP_MISUSE, "a server can be started only once");
+  }
+  ct_buffer_cut(&server->message, 0);
+  cantrip_status status = server->listen ? ct_open_network(server) : CANTRIP_OK;
+  status = status ? status : open_store(server);
+  if (status != CANTRIP_OK) {
+    ct_stop_listening(server);
+    return status;
+  }
+  server->state = SERVER_RUNNING;
+  server->has_sleepers = true;
+  uv_timer_start(&server->sweeper, sweep, 0, SWEEP_MILLISECONDS);
+  return CANTRIP_OK;
+}
+
+const char *cantrip_server_message(const cantrip_server *server) {
+  return server ? ct_buffer_text(&server->message) : "there is no server";
+}
+
+int cantrip_server_port(const cantrip_server *server) {
+  return server && server->state == SERVER_RUNNING ? server->port : 0;
+}

@@ -1,0 +1,112 @@
+/* Reads the server's settings and limits. */
+#include "base/diagnostics.h"
+#include "server/server.h"
+
+enum { SHORTEST_HOST_KEY = 16 };
+
+#define LIMIT_ROW(constant, name, initial, least, most) {name, initial, least, most},
+static const struct {
+  const char *name;
+  int64_t initial;
+  int64_t least;
+  int64_t most;
+} limits[] = {LIMITS(LIMIT_ROW)};
+
+const char *ct_limit_name(Limit limit) {
+  return limits[limit].name;
+}
+
+void ct_set_defaults(Server *server) {
+  server->store_name = ct_duplicate("cantrip.db");
+  for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+    server->limits[limit] = limits[limit].initial;
+  }
+}
+
+void ct_free_settings(Server *server) {
+  free(server->listen);
+  free(server->store_name);
+  free(server->advertised);
+  ct_free_texts(&server->hosts);
+  ct_free_texts(&server->origins);
+}
+
+static cantrip_status set_limit(Server *server, const char *name, const char *value) {
+  Suggestion suggestion = {.wanted = ct_span(name)};
+  for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+    int64_t number = 0;
+    ct_consider(&suggestion, limits[limit].name);
+    if (!ct_same(limits[limit].name, name)) {
+      continue;
+    }
+    if (!ct_parse_integer(ct_span(value), &number) || number < limits[limit].least || number > limits[limit].most) {
+      return ct_server_fail(server, CANTRIP_INVALID, "the limit '%s' is a whole number from %lld to %lld, not '%s'",
+                            name, (long long)limits[limit].least, (long long)limits[limit].most, value);
+    }
+    server->limits[limit] = number;
+    return CANTRIP_OK;
+  }
+  ct_write_unknown(&server->message, "setting or limit", &suggestion);
+  return CANTRIP_INVALID;
+}
+
+static cantrip_status set_host_key(Server *server, const char *key) {
+  if (strlen(key) < SHORTEST_HOST_KEY) {
+    return ct_server_fail(server, CANTRIP_INVALID, "a host key has at least %d characters", SHORTEST_HOST_KEY);
+  }
+  ct_digest(key, strlen(key), server->host_key);
+  server->has_host_key = true;
+  return CANTRIP_OK;
+}
+
+static cantrip_status add_origin(Server *server, const char *origin) {
+  const char *scheme_end = strstr(origin, "://");
+  if (!scheme_end || !scheme_end[3] || strpbrk(scheme_end + 3, "/* \r\n")) {
+    return ct_server_fail(server, CANTRIP_INVALID, "an origin is like https://example.com, with no path, and not '%s'",
+                          origin);
+  }
+  APPEND(server->origins, ct_duplicate(origin));
+  return CANTRIP_OK;
+}
+
+static cantrip_status add_host(Server *server, const char *name) {
+  if (strpbrk(name, ":/* ")) {
+    return ct_server_fail(server, CANTRIP_INVALID, "a host is a name like example.com, with no port, and not '%s'",
+                          name);
+  }
+  APPEND(server->hosts, ct_duplicate(name));
+  return CANTRIP_OK;
+}
+
+cantrip_status cantrip_server_set(cantrip_server *server, const char *name, const char *value) {
+  if (!server || !name || !value) {
+    return CANTRIP_MISUSE;
+  }
+  if (server->state != SERVER_NEW) {
+    return ct_server_fail(server, CANTRIP_MISUSE, "the server has started already");
+  }
+  if (!*value) {
+    return ct_server_fail(server, CANTRIP_INVALID, "the setting '%s' cannot be empty", name);
+  }
+  ct_buffer_cut(&server->message, 0);
+  char **text = ct_same(name, "listen")      ? &server->listen
+                : ct_same(name, "store")     ? &server->store_name
+                : ct_same(name, "advertise") ? &server->advertised
+                                             : NULL;
+  if (text) {
+    free(*text);
+    *text = ct_duplicate(value);
+    return CANTRIP_OK;
+  }
+  return ct_same(name, "host-key") ? set_host_key(server, value)
+         : ct_same(name, "origin") ? add_origin(server, value)
+         : ct_same(name, "host")   ? add_host(server, value)
+                                   : set_limit(server, name, value);
+}
+
+void cantrip_server_set_log(cantrip_server *server, cantrip_listener log, void *user) {
+  if (server) {
+    server->log = log;
+    server->log_user = user;
+  }
+}

@@ -1,0 +1,133 @@
+/* Memory that never fails, lists, hashes and secrets. */
+#include "server/support.h"
+
+#include <openssl/crypto.h>
+#include <openssl/sha.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <uv.h>
+
+#include "base/json.h"
+
+_Noreturn static void give_up(const char *cause) {
+  fprintf(stderr, "cantrip server: %s\n", cause);
+  abort();
+}
+
+static void *resize(void *user, void *block, size_t size) {
+  if (size == 0) {
+    free(block);
+    return NULL;
+  }
+  block = realloc(block, size);
+  if (!block) {
+    give_up("out of memory");
+  }
+  return block;
+}
+
+const Allocator ct_sure_allocator = {resize, NULL};
+
+void *ct_new(size_t size) {
+  return ct_allocate(&ct_sure_allocator, size);
+}
+
+char *ct_duplicate(const char *text) {
+  return text ? memcpy(ct_new(strlen(text) + 1), text, strlen(text)) : NULL;
+}
+
+Buffer ct_new_buffer(void) {
+  return (Buffer){.allocator = ct_sure_allocator};
+}
+
+void ct_json_printable(Buffer *out, const char *key, const char *text) {
+  ct_json_key(out, key);
+  uint32_t start = out->count;
+  while (*text) {
+    size_t length = strcspn(text, "\n");
+    ct_write_printable(out, text, length);
+    text += length;
+    if (*text) {
+      ct_write_char(out, *text++);
+    }
+  }
+  ct_json_quote_from(out, start);
+}
+
+void ct_digest(const void *bytes, size_t size, uint8_t digest[DIGEST_SIZE]) {
+  if (!SHA256(bytes, size, digest)) {
+    give_up("libcrypto cannot compute SHA-256");
+  }
+}
+
+static void write_digits(const uint8_t *bytes, size_t size, char *digits) {
+  for (size_t i = 0; i < size; i++) {
+    *digits++ = "0123456789abcdef"[bytes[i] >> 4];
+    *digits++ = "0123456789abcdef"[bytes[i] & 15];
+  }
+  *digits = '\0';
+}
+
+void ct_digest_text(const char *text, size_t length, char digits[DIGEST_DIGITS + 1]) {
+  uint8_t digest[DIGEST_SIZE];
+  ct_digest(text, length, digest);
+  write_digits(digest, sizeof digest, digits);
+}
+
+bool ct_same_digest(const uint8_t a[DIGEST_SIZE], const uint8_t b[DIGEST_SIZE]) {
+  return CRYPTO_memcmp(a, b, DIGEST_SIZE) == 0;
+}
+
+static void draw(void *bytes, size_t size) {
+  if (uv_random(NULL, NULL, bytes, size, 0, NULL) != 0) {
+    give_up("the system's random source has failed");
+  }
+}
+
+uint64_t ct_draw_number(void) {
+  uint64_t number = 0;
+  draw(&number, sizeof number);
+  return number;
+}
+
+void ct_draw_name(char name[NAME_DIGITS + 1]) {
+  uint8_t bytes[NAME_SIZE];
+  draw(bytes, sizeof bytes);
+  write_digits(bytes, sizeof bytes, name);
+}
+
+Ring *ct_ring_first(const Ring *head) {
+  return head->next == head ? NULL : head->next;
+}
+
+Ring *ct_ring_take(Ring *head) {
+  Ring *first = ct_ring_first(head);
+  if (first) {
+    ct_ring_remove(first);
+  }
+  return first;
+}
+
+void ct_ring_remove(Ring *place) {
+  if (place->next) {
+    place->previous->next = place->next;
+    place->next->previous = place->previous;
+    *place = (Ring){0};
+  }
+}
+
+void ct_ring_append(Ring *head, Ring *place) {
+  ct_ring_remove(place);
+  if (!head->next) {
+    *head = (Ring){head, head};
+  }
+  *place = (Ring){head->previous, head};
+  head->previous->next = place;
+  head->previous = place;
+}
+
+void ct_ring_move_all(Ring *to, Ring *from) {
+  for (Ring *at = ct_ring_first(from); at; at = ct_ring_first(from)) {
+    ct_ring_append(to, at);
+  }
+}

@@ -1,0 +1,59 @@
+/* What all of the server uses: memory that never fails, lists, hashes and secrets. Any thread may call these. */
+#ifndef CANTRIP_SERVER_SUPPORT_H
+#define CANTRIP_SERVER_SUPPORT_H
+
+#include "base/buffer.h"
+#include "base/text.h"
+
+/* Sizes in bytes, and in hexadecimal digits. A name is a match's id, a token or a salt. */
+enum { DIGEST_SIZE = 32, DIGEST_DIGITS = 64, NAME_SIZE = 16, NAME_DIGITS = 32 };
+
+/* Ends the process when memory runs out, so that nothing made with it can fail. */
+extern const Allocator ct_sure_allocator;
+
+void *ct_new(size_t size);            /* Zeroed. Release it with free. */
+char *ct_duplicate(const char *text); /* NULL for NULL. */
+Buffer ct_new_buffer(void);
+
+/* Appends to a vector whose items are released with free. */
+#define APPEND(vector, item)                                                                                           \
+  ((void)RESERVE(&ct_sure_allocator, vector, 1), (vector).items[(vector).count] = (item), (vector).count++)
+
+/* Writes text from outside as a JSON string, with '?' for whatever is neither printable nor a line break. */
+void ct_json_printable(Buffer *out, const char *key, const char *text);
+
+void ct_digest(const void *bytes, size_t size, uint8_t digest[DIGEST_SIZE]);
+void ct_digest_text(const char *text, size_t length, char digits[DIGEST_DIGITS + 1]);
+
+/* The time taken does not depend on where they differ. */
+bool ct_same_digest(const uint8_t a[DIGEST_SIZE], const uint8_t b[DIGEST_SIZE]);
+
+/* These draw on the system's random source. */
+uint64_t ct_draw_number(void);
+void ct_draw_name(char name[NAME_DIGITS + 1]);
+
+/* A place in a circular list, or the list's head. A zeroed one is an empty list, or is in none. */
+typedef struct Ring {
+  struct Ring *previous;
+  struct Ring *next;
+} Ring;
+
+#define HOLDER_OF(pointer, Type, member) ((Type *)(void *)((char *)(pointer)-offsetof(Type, member)))
+
+/* The body may remove the current place, but no other. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a declared name.
+#define EACH_IN_RING(at, head)                                                                                         \
+  for (Ring *at = ct_ring_first(head), *at##_next = NULL; at && at != (head) && (at##_next = at->next); at = at##_next)
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* NULL if the list is empty. */
+Ring *ct_ring_first(const Ring *head);
+Ring *ct_ring_take(Ring *head);
+
+void ct_ring_remove(Ring *place);
+
+/* Moves the place to the list's end, from wherever it is. */
+void ct_ring_append(Ring *head, Ring *place);
+void ct_ring_move_all(Ring *to, Ring *from);
+
+#endif

@@ -1,0 +1,83 @@
+"""Records all that one seat of Innovation receives, and looks in it for cards that the game's rules hide."""
+import collections
+import json
+import random
+import re
+import subprocess
+import unittest
+
+from support import CANTRIP, Case
+
+SHOWINGS = ("revealed", "shown_as_proof", "on_meld_attempt", "on_meld")
+
+
+
+def seen_by_turn(events):
+    """From the host's events, the cards that the first player has been entitled to see by the end of each turn: those
+    in their own hand, score pile and board, the top cards of other boards, and those that were shown to all."""
+    zones, seen, turns = collections.defaultdict(list), set(), []
+    for event in events:
+        fields = event["fields"]
+        if event["type"] in ("created", "moved"):
+            card = fields["entity"].split("#")[0]
+            for zone in zones.values():
+                if card in zone:
+                    zone.remove(card)
+            zones[fields.get("to") or fields.get("zone")].insert(fields["place"], card)
+            for name, zone in zones.items():
+                if re.match(r"p1\.(hand|score|board)", name or ""):
+                    seen.update(zone)
+                elif ".board" in (name or ""):
+                    seen.update(zone[:1])
+        elif event["type"] in SHOWINGS:
+            seen.add(fields["card"].split("#")[0])
+        elif event["type"] == "turn_started":
+            turns.append(set(seen))
+    return turns + [seen]
+
+
+class Hiding(Case):
+    async def record(self, seed, guesses):
+        """Returns the journal, and each text that the seat received with the number of turns begun by then."""
+        server, host = await self.start("--store", ":memory:", checks=False)
+        client = await self.connect(server, checks=False)
+        mine, *others = await host.create("innovation", seed=seed, players=2 + seed % 2)
+        await client.call("match.subscribe", **mine, after=0)
+        chance = random.Random(seed)
+        while not (view := await client.call("match.view", **mine))["over"]:
+            guess = chance.choice(guesses)
+            await self.refused("refused", ".", client.call("match.act", **mine, command=view["command"],
+                                                          move=f"{chance.choice(['meld', 'answer'])} {guess}#1"))
+            client.received[-1] = re.sub(rf"'\w+ {guess}#1'", "", client.received[-1])
+            await (client.step([mine], chance) if view["legal"] else host.step(others, chance))
+        turn, texts = 0, []
+        for text in client.received:
+            turn += text.count('"type":"turn_started"')
+            texts.append((turn, text))
+        return (await host.call("match.journal", **others[0]))["journal"], texts
+
+    async def test_a_seat_receives_no_hidden_card(self):
+        _, client = await self.start()
+        description = (await client.call("pack.describe", pack="innovation"))["description"]
+        cards = {card["id"]: card["name"] for card in description["cards"] if "age" in card["values"]}
+        self.assertEqual(len(cards), 105)
+        # A card shows by its id, alone or in a handle or a rule's id, or by its printed name.
+        ids = {**{card: card for card in cards}, **{name: card for card, name in cards.items()}}
+        for seed in (900000000001, 900000000002):
+            journal, texts = await self.record(seed, list(cards))
+            self.replay(journal)
+            lines = subprocess.check_output([CANTRIP, "replay", "match.journal", "--json"], cwd=self.folder,
+                                            stderr=subprocess.DEVNULL).splitlines()
+            seen = seen_by_turn(map(json.loads, lines))
+            named = set()
+            for turn, text in texts:
+                strings = set(text.split('"'))
+                found = {ids[word] for word in strings.union(re.findall(r"\w+", " ".join(strings))) if word in ids}
+                self.assertEqual(found - seen[min(turn + 1, len(seen) - 1)], set(), f"in turn {turn}: {text}")
+                self.assertNotRegex(" ".join(strings), rf"#\d|{seed}")
+                named |= found
+            self.assertGreater(len(named), 15)
+            self.assertGreater(len(set(cards) - seen[-1]), 5)
+
+
+unittest.main()
