@@ -45,10 +45,12 @@ libengine_la_SOURCES = \
   src/lang/bytecode.h \
   src/lang/check_builtin.c \
   src/lang/check_call.c \
+  src/lang/check_claim.c \
   src/lang/check_collection.c \
   src/lang/check_expression.c \
   src/lang/check_function.c \
   src/lang/check_invariant.c \
+  src/lang/check_member.c \
   src/lang/check_name.c \
   src/lang/check_offer.c \
   src/lang/check_operator.c \

@@ -8,15 +8,15 @@ static uint64_t digest_invariants(Match *match) {
   uint64_t digest = 0;
   for (uint32_t i = 0; i < match->pack->invariants.count; i++) {
     Bookmark bookmark;
-    Word holds = 0;
+    Word failure = 0;
     ct_begin_reading(match, &bookmark);
     Trial trial = ct_begin_trial(match);
-    ct_call(match, match->pack->invariants.items[i]->entry, NULL, 0, &holds);
+    bool holds = ct_call(match, match->pack->invariants.items[i]->entry, NULL, 0, &failure) && !failure;
     ct_end_trial(match, &trial);
     if (ct_end_reading(match, &bookmark) != CANTRIP_OK) {
       break;
     }
-    digest = ct_hash_next(digest, holds != 0);
+    digest = ct_hash_next(digest, holds);
   }
   return digest;
 }

@@ -36,18 +36,35 @@ cantrip_status cantrip_match_evaluate(cantrip_match *match, const char *expressi
   return status;
 }
 
+Place ct_place_of_counterexample(const Match *match, Word list) {
+  return match->pack->counterexamples.items[ct_items(match, list)[0]].place;
+}
+
+void ct_write_counterexample(Match *match, Buffer *out, Word list) {
+  const Counterexample *counterexample = &match->pack->counterexamples.items[ct_items(match, list)[0]];
+  Namer namer = ct_namer(match, out, CANTRIP_HOST, CANTRIP_TEXT);
+  for (uint32_t i = 0; i < counterexample->values.count; i++) {
+    const Setting *value = &counterexample->values.items[i];
+    bool is_witness = i < counterexample->witnesses;
+    ct_write(out, !is_witness ? "\n  " : i ? ", " : "\n  with ");
+    ct_write_format(out, "%s%s", value->name, is_witness ? " = " : "");
+    ct_write_value(&namer.writer, value->type, ct_items(match, list)[i + 1]);
+  }
+}
+
 cantrip_status ct_check_invariant(Match *match, const Routine *invariant) {
   Bookmark bookmark;
-  Word holds = 0;
+  Word failure = 0;
   ct_begin_reading(match, &bookmark);
-  ct_call(match, invariant->entry, NULL, 0, &holds);
-  cantrip_status status = ct_end_reading(match, &bookmark);
-  if (status == CANTRIP_OK && !holds) {
-    status = ct_fail(match, CANTRIP_FAILED, "the invariant '%s' does not hold\n  at ", invariant->name);
-    ct_write_place(&match->message, invariant->place);
-    ct_write_excerpt(&match->message, invariant->place);
+  if (ct_call(match, invariant->entry, NULL, 0, &failure) && failure) {
+    Place place = ct_place_of_counterexample(match, failure);
+    ct_fail(match, CANTRIP_FAILED, "the invariant '%s' does not hold\n  at ", invariant->name);
+    ct_write_place(&match->message, place);
+    ct_write_excerpt(&match->message, place);
+    ct_write_counterexample(match, &match->message, failure);
   }
-  return status;
+  cantrip_status status = ct_end_reading(match, &bookmark);
+  return status == CANTRIP_OK && failure ? CANTRIP_FAILED : status;
 }
 
 cantrip_status cantrip_match_check(cantrip_match *match) {

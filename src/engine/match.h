@@ -710,6 +710,10 @@ cantrip_status ct_end_command(Match *match, const Move *move);
 /* Starts the match, from the position at the place if it has a source. */
 cantrip_status ct_start(Match *match, Place position, bool in_braces);
 cantrip_status ct_check_invariant(Match *match, const Routine *invariant);
+
+/* These take what a failed expectation or invariant gave. Each line that the second writes comes after a line break. */
+Place ct_place_of_counterexample(const Match *match, Word list);
+void ct_write_counterexample(Match *match, Buffer *out, Word list);
 cantrip_status ct_admit_setting(Match *match);
 bool ct_allows_players(const Pack *pack, Word players, Buffer *problem);
 

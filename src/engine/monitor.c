@@ -131,7 +131,9 @@ static uint32_t recall(Match *match, Watch *watch, Word *registers) {
   return RULE_REGISTERS + invariant->kept.count;
 }
 
-static void end_blame(Match *match, Buffer *out, const EventInvariant *invariant, const Word *kept, Place place) {
+static void end_blame(Match *match, Buffer *out, const EventInvariant *invariant, const Word *kept, Place place,
+                      Word failure) {
+  place = failure ? ct_place_of_counterexample(match, failure) : place;
   Namer namer = ct_namer(match, out, CANTRIP_HOST, CANTRIP_TEXT);
   for (uint32_t i = 0; i < invariant->kept.count; i++) {
     ct_write_format(out, "%s%s = ", i ? ", " : "\n  with ", invariant->kept.items[i].name);
@@ -140,6 +142,9 @@ static void end_blame(Match *match, Buffer *out, const EventInvariant *invariant
   ct_write(out, "\n  at ");
   ct_write_place(out, place);
   ct_write_excerpt(out, place);
+  if (failure) {
+    ct_write_counterexample(match, out, failure);
+  }
 }
 
 /* ---- At each event ---- */
@@ -166,14 +171,14 @@ static bool judge_now(Monitor *monitor, Match *match, const EventInvariant *inva
   bool has_more = false;
   for (uint32_t i = 0; i < invariant->claims.count; i++) {
     const Claim *claim = &invariant->claims.items[i];
-    bool fails = claim->kind == CLAIM_EXPECT && !ct_items(match, values)[invariant->kept.count + 2 * i];
-    Buffer *out = fails ? blame(monitor, invariant, claim, "does not hold\n  for ") : NULL;
+    Word failure = claim->kind == CLAIM_EXPECT ? ct_items(match, values)[invariant->kept.count + 2 * i] : 0;
+    Buffer *out = failure ? blame(monitor, invariant, claim, "does not hold\n  for ") : NULL;
     has_more |= claim->kind != CLAIM_EXPECT;
     if (out) {
       Namer namer = ct_namer(match, out, CANTRIP_HOST, CANTRIP_TEXT);
       memcpy(kept, ct_items(match, values), invariant->kept.count * sizeof *kept);
       ct_write_event(&namer, invariant->head->event, fields);
-      end_blame(match, out, invariant, kept, claim->place);
+      end_blame(match, out, invariant, kept, claim->place, failure);
     }
   }
   return has_more;
@@ -253,23 +258,24 @@ static void judge_later(Monitor *monitor, Match *match, Watch *watch) {
   for (uint32_t i = 0; i < invariant->claims.count && match->status == CANTRIP_OK; i++) {
     const Claim *claim = &invariant->claims.items[i];
     const Count *count = &counts_of(watch)[i];
-    Word holds = true;
+    bool holds = true;
+    Word failure = 0;
     if (claim->kind == CLAIM_WHEN && !count->seen) {
       return;
     }
     if (claim->kind == CLAIM_CAUSES) {
       holds = count->seen <= count->most && (count->seen >= count->least || is_cut_short);
     } else if (claim->kind == CLAIM_AFTERWARDS && !is_cut_short &&
-               !ct_call(match, claim->rule->routine->entry, registers, size, &holds)) {
+               !ct_call(match, claim->rule->routine->entry, registers, size, &failure)) {
       return;
     }
-    Buffer *out = holds ? NULL : blame(monitor, invariant, claim, "does not hold\n  for ");
+    Buffer *out = holds && !failure ? NULL : blame(monitor, invariant, claim, "does not hold\n  for ");
     if (out) {
       ct_write(out, monitor->events.items + watch->text);
       if (claim->kind == CLAIM_CAUSES) {
         write_count(out, count);
       }
-      end_blame(match, out, invariant, registers + RULE_REGISTERS, claim->place);
+      end_blame(match, out, invariant, registers + RULE_REGISTERS, claim->place, failure);
     }
   }
 }

@@ -12,8 +12,38 @@ static bool aim(Match *match, const Rule *rule, Move *move, uint64_t *random) {
   return is_allowed;
 }
 
-static int pick_by_row(Match *match, const Preference *preference, uint64_t *random) {
+/* An entity or a definition goes by what it is, and not by the type of the list that it is offered from. */
+static bool is_of_type(const Match *match, Type offered, Word pick, Type wanted) {
+  if (offered.base == TYPE_ENTITY || offered.base == TYPE_DEFINITION) {
+    offered.id = offered.base == TYPE_ENTITY && pick ? ct_record(match, pick)->kind : (uint32_t)pick;
+    return pick && ct_type_fits(match->pack, offered, wanted);
+  }
+  return ct_type_fits(match->pack, offered, wanted);
+}
+
+static bool covers_answer(const Match *match, const Preference *preference, const Move *move) {
+  const Settings *fields = &preference->test->event->fields;
+  if (move->kind != (preference->is_done ? MOVE_DONE : MOVE_ANSWER)) {
+    return false;
+  }
+  const Choice *choice = ct_open_choice(match, move->seat);
+  const char *prompt = choice->prompt ? match->pack->messages.items[ct_items(match, choice->prompt)[0]].id : "";
+  return (!preference->prompt || ct_same(preference->prompt, prompt)) &&
+         (fields->count == 1 || is_of_type(match, ct_option_type(choice), move->arguments[0], fields->items[1].type));
+}
+
+/* Returns false if the row does not hold for the move. */
+static bool rate(Match *match, const Preference *preference, const Move *move, Word *score) {
   const Rule *row = preference->test;
+  if (row->event->action) {
+    return move->kind == MOVE_ACTION && move->id == row->event->action->id &&
+           ct_test_event(match, row, move->arguments, score);
+  }
+  Word fields[] = {ct_player(match, move->seat), move->kind == MOVE_ANSWER ? move->arguments[0] : 0};
+  return covers_answer(match, preference, move) && ct_test_event(match, row, fields, score);
+}
+
+static int pick_by_row(Match *match, const Preference *preference, uint64_t *random) {
   int picked = -1;
   uint64_t ties = 0;
   Word best = 0;
@@ -21,9 +51,8 @@ static int pick_by_row(Match *match, const Preference *preference, uint64_t *ran
     Move *move = &match->moves.items[i];
     Word score = 0;
     match->steps_left = MAX_STEPS;
-    if (move->kind != MOVE_ACTION || move->id != row->event->action->id ||
-        !ct_test_event(match, row, move->arguments, &score) || (ties && score < best) ||
-        !aim(match, preference->aim, move, random)) {
+    if (!rate(match, preference, move, &score) || (ties && score < best) ||
+        (move->kind == MOVE_ACTION && !aim(match, preference->aim, move, random))) {
       continue;
     }
     ties = ties && score == best ? ties + 1 : 1;

@@ -55,6 +55,9 @@ static const char *find_advice(Checker *checker, uint32_t space, const char *nam
   if (space == SPACE_CALLS && (ct_same(name, "len") || ct_same(name, "length") || ct_same(name, "size"))) {
     return "the size of a collection is count(...)";
   }
+  if (space == SPACE_CALLS && ct_same(name, "return")) {
+    return "to give a value, put a space after 'return'";
+  }
   return find_module(checker, name);
 }
 

@@ -11,7 +11,7 @@ static void check_state_invariant(Checker *checker, const Syntax *syntax) {
     Scope scope;
     Routine *routine = ct_new_routine(checker, ROUTINE_FUNCTION, ct_keep(checker, syntax->name), line->place);
     Scope *outer = ct_enter(checker, &scope, routine, "an invariant");
-    routine->body = returning(checker, ct_check_as(checker, line, BOOL_TYPE));
+    routine->body = returning(checker, ct_check_claim(checker, line, line->place));
     checker->scope = outer;
     (void)PUSH(checker->keep, checker->pack->invariants, routine);
   }
@@ -42,7 +42,7 @@ static ClaimKind kind_of(const Syntax *claim) {
 }
 
 static void add_figures(Checker *checker, const Syntax *claim, Nodes *values) {
-  Node *first = kind_of(claim) == CLAIM_EXPECT ? ct_retype(checker, ct_check_as(checker, claim->a, BOOL_TYPE), INT_TYPE)
+  Node *first = kind_of(claim) == CLAIM_EXPECT ? ct_check_claim(checker, claim->a, claim->place)
                 : claim->b                     ? ct_check_as(checker, claim->b, INT_TYPE)
                                                : ct_constant(checker, INT_TYPE, 1, claim->place);
   ct_add_node(values, first);
@@ -75,7 +75,7 @@ static const Rule *check_sequel(Checker *checker, const EventInvariant *invarian
   ct_bind_parameters(checker, &invariant->kept);
   if (kind_of(claim) == CLAIM_AFTERWARDS) {
     scope.rule = NULL;
-    ct_add_node(&body, returning(checker, ct_check_as(checker, claim->a, BOOL_TYPE)));
+    ct_add_node(&body, returning(checker, ct_check_claim(checker, claim->a, claim->place)));
   } else {
     body = ct_check_listening(checker, claim->a);
     ct_add_node(&body, returning(checker, ct_constant(checker, BOOL_TYPE, true, claim->place)));

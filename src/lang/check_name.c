@@ -1,7 +1,5 @@
-/* Checks names, and what is reached from them with '.' and [ ]. */
+/* Checks bare names, and reads the fields and zones that names stand for. */
 #include "lang/checker.h"
-
-static Node *check_built_in_member(Checker *checker, Node *object, const Syntax *syntax);
 
 Node *ct_self(Checker *checker, Place place) {
   const Kind *self = checker->scope->self;
@@ -23,7 +21,7 @@ static Node *game(Checker *checker, Place place) {
   return ct_node(checker, NODE_GAME, ct_type(TYPE_ENTITY, KIND_GAME), place);
 }
 
-static Node *native_without_arguments(Checker *checker, Native native, Type type, Place place) {
+Node *ct_bare_native(Checker *checker, Native native, Type type, Place place) {
   Node *node = ct_node(checker, NODE_NATIVE, type, place);
   node->op = (uint8_t)native;
   return node;
@@ -99,7 +97,7 @@ static Node *read_indexed_field(Checker *checker, Node *object, const Field *fie
 }
 
 /* Reads a field or a zone. `index` is NULL unless one follows; it is cleared if this takes it. */
-static Node *read_slot(Checker *checker, Node *object, Symbol *symbol, Place place, const Syntax **index) {
+Node *ct_read_slot(Checker *checker, Node *object, Symbol *symbol, Place place, const Syntax **index) {
   bool is_field = symbol->kind == SYMBOL_FIELD;
   const Field *field = symbol->target;
   const ZoneDeclaration *zone = symbol->target;
@@ -158,9 +156,13 @@ static Node *check_entity_name(Checker *checker, const Syntax *syntax) {
                    ct_constant(checker, INT_TYPE, (Word)number, syntax->place), NULL);
 }
 
-static Node *check_fixed_word(Checker *checker, const Syntax *syntax) {
+/* An enum may have a member called `game`, which comes first where one of its members is wanted. */
+static Node *check_fixed_word(Checker *checker, const Syntax *syntax, Type hint) {
   const char *name = syntax->name;
   Place place = syntax->place;
+  if (ct_item_type(hint).base == TYPE_ENUM && ct_lookup_value(checker->pack, ct_span(name), ct_item_type(hint))) {
+    return NULL;
+  }
   if (ct_same(name, "true") || ct_same(name, "false")) {
     return ct_constant(checker, BOOL_TYPE, ct_same(name, "true"), place);
   }
@@ -171,12 +173,12 @@ static Node *check_fixed_word(Checker *checker, const Syntax *syntax) {
     return ct_same(name, "self") ? ct_self(checker, place) : ct_this(checker, place);
   }
   if (ct_same(name, "players")) {
-    return native_without_arguments(checker, NATIVE_players, ct_list_of(PLAYER_TYPE), place);
+    return ct_bare_native(checker, NATIVE_players, ct_list_of(PLAYER_TYPE), place);
   }
   return ct_same(name, "game") ? game(checker, place) : NULL;
 }
 
-static Node *read_value(Checker *checker, Symbol *symbol, Place place) {
+Node *ct_read_symbol(Checker *checker, Symbol *symbol, Place place) {
   ct_finish_symbol(checker, ct_use(checker, symbol), place);
   if (symbol->kind == SYMBOL_FIELD) {
     return symbol->target ? ct_read_field(checker, game(checker, place), symbol->target, place)
@@ -202,7 +204,7 @@ static Node *check_hinted(Checker *checker, const Syntax *syntax, Type hint) {
   }
   Symbol *value = ct_lookup_value(checker->pack, name, wanted);
   bool is_member = wanted.base == TYPE_ENUM || wanted.base == TYPE_DEFINITION;
-  return value && is_member ? read_value(checker, value, syntax->place) : NULL;
+  return value && is_member ? ct_read_symbol(checker, value, syntax->place) : NULL;
 }
 
 static Node *reject_name(Checker *checker, const Syntax *syntax, Type hint) {
@@ -253,7 +255,7 @@ static Node *reject_name(Checker *checker, const Syntax *syntax, Type hint) {
 static Node *check_undeclared(Checker *checker, const Syntax *syntax, Type hint) {
   Node *node = check_entity_name(checker, syntax);
   if (!node && checker->scope->self) {
-    node = check_built_in_member(checker, ct_self(checker, syntax->place), syntax);
+    node = ct_check_built_in_member(checker, ct_self(checker, syntax->place), syntax);
   }
   return node ? node : reject_name(checker, syntax, hint);
 }
@@ -273,14 +275,14 @@ static Node *check_global(Checker *checker, const Syntax *syntax, Type hint) {
   }
   Symbol *kindred = next_kindred(symbol, syntax);
   if (!symbol->overload || (kindred && !next_kindred(kindred->overload, syntax))) {
-    return read_value(checker, kindred ? kindred : symbol, syntax->place);
+    return ct_read_symbol(checker, kindred ? kindred : symbol, syntax->place);
   }
   Symbol *plain = symbol;
   while (plain && plain->type.base == TYPE_ENUM) {
     plain = plain->overload;
   }
   if (plain) {
-    return read_value(checker, plain, syntax->place);
+    return ct_read_symbol(checker, plain, syntax->place);
   }
   return ct_reject(checker, syntax->place, "several enums have a member '%s'; write '%s.%s', for instance",
                    syntax->name, ct_type_name(checker, symbol->type), syntax->name);
@@ -294,7 +296,7 @@ static Symbol *find_bare_member(Checker *checker, const Kind *kind, const Syntax
   return gives_way ? NULL : member;
 }
 
-static Local *find_local(const Checker *checker, const char *name) {
+Local *ct_find_local(const Checker *checker, const char *name) {
   Local *local = checker->scope->locals;
   while (local && !ct_same(local->name, name)) {
     local = local->outer;
@@ -302,9 +304,9 @@ static Local *find_local(const Checker *checker, const char *name) {
   return local;
 }
 
-static Node *check_name(Checker *checker, const Syntax *syntax, Type hint, const Syntax **index) {
+Node *ct_check_indexed_name(Checker *checker, const Syntax *syntax, Type hint, const Syntax **index) {
   const Scope *scope = checker->scope;
-  Local *local = find_local(checker, syntax->name);
+  Local *local = ct_find_local(checker, syntax->name);
   if (local) {
     Node *value = ct_copy(checker, local->value);
     local->is_used = true;
@@ -312,189 +314,19 @@ static Node *check_name(Checker *checker, const Syntax *syntax, Type hint, const
     value->flag = value->kind == NODE_LOCAL ? local->is_variable : value->flag;
     return value;
   }
-  Node *node = check_fixed_word(checker, syntax);
+  Node *node = check_fixed_word(checker, syntax, hint);
   Symbol *member = find_bare_member(checker, scope->mechanic, syntax);
   if (!node && member) {
-    node = read_slot(checker, ct_this(checker, syntax->place), member, syntax->place, index);
+    node = ct_read_slot(checker, ct_this(checker, syntax->place), member, syntax->place, index);
   }
   node = node ? node : check_hinted(checker, syntax, hint);
   member = find_bare_member(checker, scope->self, syntax);
   if (!node && member) {
-    node = read_slot(checker, ct_self(checker, syntax->place), member, syntax->place, index);
+    node = ct_read_slot(checker, ct_self(checker, syntax->place), member, syntax->place, index);
   }
   return node ? node : check_global(checker, syntax, hint);
 }
 
 Node *ct_check_name(Checker *checker, const Syntax *syntax, Type hint) {
-  return check_name(checker, syntax, hint, NULL);
-}
-
-static Node *check_event_field(Checker *checker, const Syntax *syntax) {
-  const Rule *rule = checker->scope->rule;
-  if (!rule || !rule->event) {
-    if (rule && !checker->scope->modifier && !checker->diagnostics->errors) {
-      return ct_reject(checker, syntax->a->place, "a trigger's arguments cannot read the event; test it with 'if'");
-    }
-    bool is_reported = rule && !checker->scope->modifier;
-    return is_reported ? ct_poison(checker, syntax->place)
-                       : ct_reject(checker, syntax->a->place, "there is an event only in a rule; pass what is needed");
-  }
-  Suggestion suggestion = {.wanted = ct_span(syntax->name)};
-  const char *names = "";
-  for (uint32_t i = 0; i < rule->event->fields.count; i++) {
-    if (ct_same(rule->event->fields.items[i].name, syntax->name)) {
-      return ct_event_field(checker, i, syntax->place);
-    }
-  }
-  for (uint32_t i = 0; i < rule->event->fields.count; i++) {
-    ct_consider(&suggestion, rule->event->fields.items[i].name);
-    names = ct_format(checker, "%s%s%s", names, i ? ", " : "", rule->event->fields.items[i].name);
-  }
-  if (suggestion.best) {
-    return ct_reject(checker, syntax->place, "the event %s has no field '%s'; did you mean '%s'?", rule->event->name,
-                     syntax->name, suggestion.best);
-  }
-  return ct_reject(checker, syntax->place, "the event %s has no field '%s'; it has %s", rule->event->name, syntax->name,
-                   *names ? names : "none");
-}
-
-/* What every entity, zone or mechanic has without declaring it. */
-static Node *check_built_in_member(Checker *checker, Node *object, const Syntax *syntax) {
-  const char *name = syntax->name;
-  Type type = object->type;
-  bool is_game = type.base == TYPE_ENTITY && type.id == KIND_GAME;
-  if (type.base == TYPE_ENTITY && ct_same(name, "zone")) {
-    return ct_operation(checker, OP_ZONE_OF, ZONE_TYPE, object, NULL);
-  }
-  if (type.base == TYPE_ENTITY && ct_same(name, "definition")) {
-    return ct_operation(checker, OP_DEFINITION_OF, ct_type(TYPE_DEFINITION, type.id), object, NULL);
-  }
-  if (type.base == TYPE_ENTITY && type.id == KIND_PLAYER && ct_same(name, "seat")) {
-    return ct_native(checker, NATIVE_number, INT_TYPE, object, NULL, NULL);
-  }
-  if (is_game && ct_same(name, "winners")) {
-    return native_without_arguments(checker, NATIVE_winners, ct_list_of(PLAYER_TYPE), object->place);
-  }
-  if (is_game && ct_same(name, "clock")) {
-    return native_without_arguments(checker, NATIVE_clock, INT_TYPE, object->place);
-  }
-  if (is_game && ct_same(name, "over")) {
-    return native_without_arguments(checker, NATIVE_over, BOOL_TYPE, object->place);
-  }
-  if (type.base == TYPE_POINT && (ct_same(name, "x") || ct_same(name, "y"))) {
-    return ct_check_coordinate(checker, object, name[0] == 'x');
-  }
-  if (type.base == TYPE_ZONE && ct_same(name, "holder")) {
-    return ct_native(checker, NATIVE_holder, ENTITY_TYPE, object, NULL, NULL);
-  }
-  if (type.base == TYPE_MECHANIC && ct_same(name, "bearer")) {
-    return ct_native(checker, NATIVE_bearer, ct_type_of_kind(ct_kind(checker, type.id)->bearer), object, NULL, NULL);
-  }
-  Symbol *mechanic = ct_find(checker, SPACE_TYPES, syntax);
-  if (type.base == TYPE_ENTITY && mechanic && mechanic->type.base == TYPE_MECHANIC) {
-    Node *id = ct_constant(checker, INT_TYPE, ct_use(checker, mechanic)->type.id, object->place);
-    return ct_native(checker, NATIVE_mechanic, mechanic->type, object, id, NULL);
-  }
-  return NULL;
-}
-
-static Node *reject_member(Checker *checker, Type type, const Kind *kind, const Syntax *syntax) {
-  Suggestion suggestion = {.wanted = ct_span(syntax->name)};
-  const char *owner = ct_type_name(checker, type);
-  for (uint32_t i = 0; kind && i < checker->pack->kinds.count; i++) {
-    const Kind *below = ct_kind(checker, i);
-    if (ct_kind_is(below, kind) && ct_lookup(checker->pack, SPACE_MEMBERS + i, suggestion.wanted)) {
-      return ct_reject(checker, syntax->place, "%s has no '%s', but %s has; write '(... as %s).%s'", owner,
-                       syntax->name, below->name, below->name, syntax->name);
-    }
-  }
-  if (kind && kind->sort == SORT_DEFINITION && type.base == TYPE_DEFINITION && checker->scope->names_entities) {
-    return ct_reject(checker, syntax->place, "%s has no '%s'; for one of its entities, write %s#1", owner, syntax->name,
-                     kind->name);
-  }
-  ct_suggest_member(checker->pack, kind, &suggestion);
-  ct_table_suggest(&checker->pack->symbols, SPACE_CALLS, &suggestion);
-  if (suggestion.best) {
-    return ct_reject(checker, syntax->place, "%s has no '%s'; did you mean '%s'?", owner, syntax->name,
-                     suggestion.best);
-  }
-  return ct_reject(checker, syntax->place, "%s has no '%s'%s", owner, syntax->name,
-                   ct_is_collection(type) ? "; for its size, write count(...)" : "");
-}
-
-/* colour.red, unless something nearer is called colour. */
-static Node *check_enum_member(Checker *checker, const Syntax *syntax) {
-  Symbol *type = ct_find(checker, SPACE_TYPES, syntax->a);
-  Symbol *member = type && type->kind == SYMBOL_ENUM && !find_local(checker, syntax->a->name)
-                       ? ct_lookup_value(checker->pack, ct_span(syntax->name), type->type)
-                       : NULL;
-  return member ? read_value(checker, member, syntax->place) : NULL;
-}
-
-static Symbol *find_query(Checker *checker, const Syntax *name) {
-  Symbol *function = ct_find(checker, SPACE_CALLS, name);
-  return function && function->kind == SYMBOL_FUNCTION && ((Routine *)function->target)->is_pure ? function : NULL;
-}
-
-/* Nor does a standard member hide a query of the pack's about the same thing. */
-static bool gives_way_to(const Checker *checker, const Symbol *member, const Symbol *query, Type type) {
-  const Settings *parameters = &((const Routine *)query->target)->parameters;
-  return ct_is_standard(member->place) && ct_is_own(query->place) && parameters->count == 1 &&
-         ct_type_fits(checker->pack, type, parameters->items[0].type);
-}
-
-static Node *check_member(Checker *checker, const Syntax *syntax, const Syntax **index) {
-  if (syntax->a->kind == SYNTAX_NAME && ct_same(syntax->a->name, "event") && !find_local(checker, "event")) {
-    return check_event_field(checker, syntax);
-  }
-  Node *node = syntax->a->kind == SYNTAX_NAME ? check_enum_member(checker, syntax) : NULL;
-  if (node) {
-    return node;
-  }
-  Node *object = ct_check_as(checker, syntax->a, ANY_TYPE);
-  Type type = object->type;
-  if (ct_is_poison(object)) {
-    return object;
-  }
-  bool has_members = !type.list && type.base >= TYPE_ENTITY && type.base <= TYPE_MECHANIC;
-  const Kind *kind = has_members ? ct_kind(checker, type.id) : NULL;
-  Symbol *member = ct_find_member(checker, kind, syntax);
-  Symbol *function = find_query(checker, syntax);
-  if (member && !(function && ct_is_own(syntax->place) && gives_way_to(checker, member, function, type))) {
-    return read_slot(checker, object, member, syntax->place, index);
-  }
-  if (function) {
-    Syntax call = {.kind = SYNTAX_CALL, .place = syntax->place, .name = syntax->name};
-    return ct_call_function(checker, function, object, &call);
-  }
-  node = type.list ? NULL : check_built_in_member(checker, object, syntax);
-  return node ? node : reject_member(checker, type, kind, syntax);
-}
-
-Node *ct_check_member(Checker *checker, const Syntax *syntax) {
-  return check_member(checker, syntax, NULL);
-}
-
-Node *ct_check_index(Checker *checker, const Syntax *syntax) {
-  const Syntax *index = syntax->b;
-  Node *object = syntax->a->kind == SYNTAX_NAME     ? check_name(checker, syntax->a, ANY_TYPE, &index)
-                 : syntax->a->kind == SYNTAX_MEMBER ? check_member(checker, syntax->a, &index)
-                                                    : ct_check(checker, syntax->a, ANY_TYPE);
-  Type type = object->type;
-  Node *node = NULL;
-  if (!index || ct_is_poison(object)) {
-    return object;
-  }
-  if (ct_type_is(type, TYPE_ENTITY)) {
-    node =
-        ct_operation(checker, OP_GET_ANY, INT_TYPE, object, ct_check_as(checker, index, ct_type(TYPE_FIELD, type.id)));
-  } else if (ct_is_collection(type)) {
-    bool is_zone = ct_type_is(type, TYPE_ZONE);
-    node = ct_native(checker, is_zone ? NATIVE_zone_at : NATIVE_list_at, ct_item_type(type),
-                     is_zone ? object : ct_as_list(checker, object), ct_check_as(checker, index, INT_TYPE), NULL);
-  } else {
-    return ct_reject(checker, syntax->place, "%s has no items to index", ct_type_name(checker, type));
-  }
-  node->place = syntax->place;
-  return node;
+  return ct_check_indexed_name(checker, syntax, hint, NULL);
 }

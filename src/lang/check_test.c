@@ -11,21 +11,8 @@ static Routine *begin_step(Checker *checker, Scope *scope, const Test *test, Pla
 static void check_expectation(Checker *checker, const Test *test, const Syntax *syntax, Step *step) {
   Scope scope;
   step->routine = begin_step(checker, &scope, test, syntax->place, "an expectation");
-  checker->explained = syntax->a->kind == SYNTAX_UNARY ? syntax->a->a : syntax->a;
-  checker->sides[0] = checker->sides[1] = NULL;
-  step->routine->body = ct_branch(checker, NODE_RETURN, NO_TYPE, ct_check_as(checker, syntax->a, BOOL_TYPE), NULL);
-  for (int i = 0; i < 2 && checker->sides[i]; i++) {
-    Node *side = ct_type_is(checker->sides[i]->type, TYPE_ZONE) &&
-                         (!checker->sides[1] ||
-                          ct_is_collection(checker->sides[1 - i]->type) != (checker->explained->name[0] == 'i'))
-                     ? ct_as_list(checker, checker->sides[i])
-                     : checker->sides[i];
-    step->sides[i] = ct_new_routine(checker, ROUTINE_FUNCTION, test->name, syntax->place);
-    step->sides[i]->locals = step->routine->locals;
-    step->sides[i]->result = side->type;
-    step->sides[i]->body = ct_branch(checker, NODE_RETURN, NO_TYPE, side, NULL);
-  }
-  checker->explained = NULL;
+  step->routine->body =
+      ct_branch(checker, NODE_RETURN, NO_TYPE, ct_check_claim(checker, syntax->a, syntax->place), NULL);
 }
 
 static void check_command(Checker *checker, const Syntax *syntax, Step *step) {
@@ -88,22 +75,12 @@ static void note_mechanics(Checker *checker, Syntax *settings) {
   }
 }
 
-/* Each side of an `and` is a step of its own, so that a failure can say which, and with what values. */
-static void add_step(Checker *checker, Test *test, const Syntax *syntax) {
-  if (syntax->kind == SYNTAX_EXPECT && syntax->a->kind == SYNTAX_BINARY && ct_same(syntax->a->name, "and")) {
-    add_step(checker, test, &(Syntax){.kind = SYNTAX_EXPECT, .place = syntax->place, .a = syntax->a->a});
-    add_step(checker, test, &(Syntax){.kind = SYNTAX_EXPECT, .place = syntax->a->b->place, .a = syntax->a->b});
-    return;
-  }
-  Step step = check_step(checker, test, syntax);
-  (void)PUSH(checker->keep, test->steps, step);
-}
-
 static void check_test(Checker *checker, const Syntax *syntax) {
   Test test = {.name = ct_keep(checker, syntax->name), .place = syntax->place};
   for (const Syntax *step = syntax->a; step && !ct_out_of_memory(checker); step = step->next) {
     if (step->kind != SYNTAX_SETTING) {
-      add_step(checker, &test, step);
+      Step checked = check_step(checker, &test, step);
+      (void)PUSH(checker->keep, test.steps, checked);
     } else if (step == syntax->a) {
       test.given = step->place;
       note_mechanics(checker, step->a);

@@ -219,6 +219,12 @@ Node *ct_check_constant(Checker *checker, const Syntax *syntax, Type type);
 Node *ct_require_constant(Checker *checker, Node *node);
 Node *ct_check_collection(Checker *checker, const Syntax *syntax, Type item_hint);
 Node *ct_check_name(Checker *checker, const Syntax *syntax, Type hint);
+Node *ct_check_indexed_name(Checker *checker, const Syntax *syntax, Type hint, const Syntax **index);
+Local *ct_find_local(const Checker *checker, const char *name);
+Node *ct_read_symbol(Checker *checker, Symbol *symbol, Place place);
+Node *ct_read_slot(Checker *checker, Node *object, Symbol *symbol, Place place, const Syntax **index);
+Node *ct_bare_native(Checker *checker, Native native, Type type, Place place);
+Node *ct_check_built_in_member(Checker *checker, Node *object, const Syntax *syntax); /* NULL if there is none. */
 Node *ct_check_member(Checker *checker, const Syntax *syntax);
 Node *ct_check_index(Checker *checker, const Syntax *syntax);
 Node *ct_check_text(Checker *checker, const Syntax *syntax);
@@ -242,6 +248,7 @@ Node *ct_read_field(Checker *checker, Node *object, const Field *field, Place pl
 Node *ct_self(Checker *checker, Place place);
 Node *ct_this(Checker *checker, Place place);
 Node *ct_event_field(Checker *checker, uint32_t slot, Place place);
+Node *ct_check_claim(Checker *checker, const Syntax *syntax, Place place); /* Gives 0, or a Counterexample's list. */
 void ct_check_offer(Checker *checker, Action *action, const Syntax *syntax);
 Node *ct_check_statement(Checker *checker, const Syntax *syntax);
 Node *ct_check_effect(Checker *checker, const Syntax *syntax);

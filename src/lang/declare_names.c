@@ -24,6 +24,15 @@ static Symbol *declare_value(Checker *checker, SymbolKind kind, const Syntax *sy
   return symbol;
 }
 
+static Symbol *declare_type(Checker *checker, SymbolKind kind, const Syntax *syntax) {
+  const char *name = syntax->name;
+  if (ct_same(name, "int") || ct_same(name, "bool") || ct_same(name, "text") ||
+      (syntax->kind == SYNTAX_MECHANIC && ct_same(name, "this"))) {
+    ct_error(checker->diagnostics, syntax->place, "'%s' is built in; choose another name", name);
+  }
+  return ct_declare(checker, SPACE_TYPES, kind, name, syntax->place);
+}
+
 static void add_enum_members(Checker *checker, const Symbol *symbol, const Syntax *syntax) {
   Enum *enumeration = symbol->target;
   for (const Syntax *name = syntax->a; name && !ct_out_of_memory(checker); name = name->next) {
@@ -39,7 +48,7 @@ static void add_enum_members(Checker *checker, const Symbol *symbol, const Synta
 }
 
 static void declare_enum(Checker *checker, const Syntax *syntax) {
-  Symbol *symbol = ct_declare(checker, SPACE_TYPES, SYMBOL_ENUM, syntax->name, syntax->place);
+  Symbol *symbol = declare_type(checker, SYMBOL_ENUM, syntax);
   Enum *enumeration = ct_arena_node(checker->keep, sizeof *enumeration);
   enumeration->name = symbol->name;
   symbol->target = enumeration;
@@ -61,7 +70,7 @@ static void declare_kind(Checker *checker, Sort sort, Syntax *syntax) {
   *kind = (Kind){.id = checker->pack->kinds.count, .sort = sort, .place = syntax->place};
   Symbol *symbol = sort == SORT_DEFINITION
                        ? declare_value(checker, SYMBOL_VALUE, syntax, ct_type(TYPE_DEFINITION, kind->id))
-                       : ct_declare(checker, SPACE_TYPES, SYMBOL_KIND, syntax->name, syntax->place);
+                       : declare_type(checker, SYMBOL_KIND, syntax);
   symbol->type = sort == SORT_DEFINITION ? symbol->type : ct_type_of_kind(kind);
   symbol->value = kind->id;
   symbol->target = kind;

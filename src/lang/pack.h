@@ -330,10 +330,21 @@ typedef struct {
   VECTOR(const Hook *) crowded;
 } KeyEntry;
 
-/* Pure rules on a move's attempt. The first returns how much it likes the move, and the second, if any, its point. */
+/* One way in which an expectation or an invariant can fail. Its code then gives a list: this one's number, and the
+ * values. The witnesses, which are the items that each `all` has come to, come first, and then a comparison's sides. */
+typedef struct {
+  Place place;
+  Settings values;
+  uint32_t witnesses;
+} Counterexample;
+
+/* Pure rules on a move's attempt, or on an answer. The first returns how much it likes the move, and the second, if
+ * any, its point. */
 typedef struct {
   const Rule *test;
   const Rule *aim;
+  const char *prompt; /* For an answer: the id that the question must have, or NULL. */
+  bool is_done;
 } Preference;
 
 typedef struct {
@@ -370,7 +381,6 @@ typedef struct {
   cantrip_status outcome;
   const char *by;
   Routine *routine;
-  Routine *sides[2]; /* Of an expected comparison, to show when it fails. */
   const Rule *rule;
   Word count; /* -1 for at least one. */
 } Step;
@@ -458,6 +468,7 @@ struct cantrip_pack {
   VECTOR(Routine *) invariants;
   VECTOR(EventInvariant) event_invariants;
   VECTOR(Routine *) variations;
+  VECTOR(Counterexample) counterexamples;
   VECTOR(Policy) policies;
   VECTOR(Test) tests;
   VECTOR(Word) pool;

@@ -2,6 +2,7 @@
 #include "lang/parser.h"
 
 static Syntax *parse_declaration(Parser *parser);
+static bool starts_declaration(const char *word);
 
 static Syntax *parse_heading(Parser *parser, SyntaxKind kind) {
   ct_advance(parser);
@@ -93,6 +94,11 @@ static Syntax *parse_parent(Parser *parser) {
 /* kind = "kind" name [ ":" parent ] attributes body */
 static Syntax *parse_kind(Parser *parser) {
   Syntax *node = parse_heading(parser, SYNTAX_KIND);
+  if (starts_declaration(node->name)) {
+    ct_error(parser->diagnostics, node->place,
+             "a line that starts with '%s' is never a definition, so no kind can be called that; choose another name",
+             node->name);
+  }
   node->b = parse_parent(parser);
   return parse_body(parser, node);
 }
@@ -177,10 +183,28 @@ static Syntax *parse_variation(Parser *parser) {
   return node;
 }
 
-/* preference = "prefer" name [ "if" expression ] [ "by" expression ] [ "at" expression ] */
+/* answer = [ "(" type ")" | "done" ] [ label ] */
+static Syntax *parse_answer(Parser *parser) {
+  Syntax *answer = ct_syntax(parser, SYNTAX_ANSWER);
+  if (ct_accept_on_line(parser, "(")) {
+    answer->a = ct_parse_type(parser);
+    ct_expect(parser, ")");
+  } else if (ct_at(parser, "done")) {
+    answer->name = ct_token_text(parser);
+  }
+  if (parser->token.kind == TOKEN_LABEL) {
+    answer->b = ct_syntax(parser, SYNTAX_NAME);
+    answer->b->name = ct_arena_text(parser->arena, parser->token.text.start + 1, parser->token.text.length - 1);
+    ct_advance(parser);
+  }
+  return answer;
+}
+
+/* preference = "prefer" ( "answer" answer | name ) [ "if" expression ] [ "by" expression ] [ "at" expression ] */
 static Syntax *parse_preference(Parser *parser) {
   ct_expect(parser, "prefer");
   Syntax *row = ct_parse_named(parser, SYNTAX_RULE, "the name of a move");
+  row->d = ct_same(row->name, "answer") ? parse_answer(parser) : NULL;
   row->a = ct_at(parser, "if") ? ct_parse_clause(parser) : NULL;
   row->b = ct_accept(parser, "by") ? ct_parse_expression(parser) : NULL;
   row->c = ct_accept(parser, "at") ? ct_parse_expression(parser) : NULL;
@@ -236,6 +260,16 @@ static const struct {
     {"remove", ct_parse_removal},
     {"replace", parse_replacement},
 };
+
+/* `from` would carry on the option or the event before it. */
+static bool starts_declaration(const char *word) {
+  for (size_t i = 0; i < COUNT_OF(FORMS); i++) {
+    if (ct_same(word, FORMS[i].word)) {
+      return !ct_same(word, "terrain");
+    }
+  }
+  return ct_same(word, "from");
+}
 
 /* A pack may have a kind called terrain. */
 static bool starts_definition(const Parser *parser) {

@@ -144,6 +144,15 @@ static Syntax *parse_quantifier(Parser *parser) {
   return node;
 }
 
+/* A question can go on over lines, but the next statement may start with a name that is one of its words. */
+static bool at_word_of_ask(const Parser *parser, const char *word) {
+  return ct_continues(parser) ? ct_at(parser, word) : ct_at_keyword(parser, word);
+}
+
+static bool accept_word_of_ask(Parser *parser, const char *word) {
+  return at_word_of_ask(parser, word) && ct_accept(parser, word);
+}
+
 /* ask = "ask" ( player | "each" name "in" players ) text [ "always" ] [ "reveals" ]
  *       [ [ "maybe" | "pick" count ] "from" options ] */
 static Syntax *parse_ask(Parser *parser) {
@@ -158,15 +167,15 @@ static Syntax *parse_ask(Parser *parser) {
     node->a = parse_postfix(parser);
   }
   node->b = parse_postfix(parser);
-  node->flags |= ct_accept(parser, "always") ? FLAG_ALWAYS : 0;
-  node->flags |= ct_accept(parser, "reveals") ? FLAG_REVEALS : 0;
-  if (ct_accept(parser, "maybe")) {
+  node->flags |= accept_word_of_ask(parser, "always") ? FLAG_ALWAYS : 0;
+  node->flags |= accept_word_of_ask(parser, "reveals") ? FLAG_REVEALS : 0;
+  if (accept_word_of_ask(parser, "maybe")) {
     node->flags |= FLAG_MAYBE;
-  } else if (ct_accept(parser, "pick")) {
+  } else if (accept_word_of_ask(parser, "pick")) {
     bool is_word = ct_span_is(ct_peek(parser, 1).text, "from") && parser->token.kind == TOKEN_NAME;
     node->c = is_word ? ct_parse_named(parser, SYNTAX_NAME, "a count") : parse_level(parser, LEVEL_RANGE);
   }
-  if (node->c || node->flags & FLAG_MAYBE || ct_at(parser, "from")) {
+  if (node->c || node->flags & FLAG_MAYBE || at_word_of_ask(parser, "from")) {
     ct_expect(parser, "from");
     node->d = ct_parse_expression(parser);
   }
@@ -215,6 +224,18 @@ static bool at_any(const Parser *parser, const char *const *words) {
   return *words != NULL;
 }
 
+/* Whether the next word is one that follows a value, and is not itself the start of one. */
+static bool ends_value(const Parser *parser) {
+  static const char *const words[] = {"then", "at", "by", "from", "priority", "seen"};
+  Token after = ct_peek(parser, 2);
+  for (size_t i = 0; i < COUNT_OF(words); i++) {
+    if (ct_span_is(ct_peek(parser, 1).text, words[i])) {
+      return after.kind == TOKEN_NUMBER || (after.kind == TOKEN_NAME && !ct_span_is(after.text, "in"));
+    }
+  }
+  return false;
+}
+
 /* A word that opens a construct does so only before another name, where a name of the user's could not stand. */
 static Syntax *parse_word(Parser *parser) {
   static const char *const openers[] = {"all",     "any",    "each",   "sum", "max", "min",
@@ -222,7 +243,7 @@ static Syntax *parse_word(Parser *parser) {
   if (at_any(parser, openers)) {
     Token next = ct_peek(parser, 1);
     bool before_name =
-        next.kind == TOKEN_NAME && !next.starts_line && !ct_is_reserved(next.text) && !operator_for(next.text);
+        next.kind == TOKEN_NAME && !next.starts_line && !ct_is_reserved(next.text) && !ends_value(parser);
     if (before_name && ct_at(parser, "ask")) {
       return parse_ask(parser);
     }

@@ -34,13 +34,8 @@ static Syntax *parse_line(Parser *parser) {
 
 /* `trigger` is an ordinary name too, and then an operator follows it. */
 static bool has_trigger(const Parser *parser) {
-  static const char *const operators[] = {"is", "has", "as", "mod", "where"};
   Token second = ct_peek(parser, 2);
-  bool is_event = second.kind == TOKEN_NAME && !ct_is_reserved(second.text);
-  for (size_t i = 0; i < COUNT_OF(operators); i++) {
-    is_event &= !ct_span_is(second.text, operators[i]);
-  }
-  return is_event && ct_span_is(ct_peek(parser, 1).text, "trigger");
+  return second.kind == TOKEN_NAME && !ct_is_reserved(second.text) && ct_span_is(ct_peek(parser, 1).text, "trigger");
 }
 
 /* invariant = "invariant" name "{" ( { expression } | { clause } { claim } ) "}" */

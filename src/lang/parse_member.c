@@ -1,6 +1,16 @@
 /* Parses what the body of a kind, a definition or a mechanic holds: fields, zones, rules and modifiers. */
 #include "lang/parser.h"
 
+static bool starts_member(const char *word);
+
+static void check_field_name(Parser *parser, const Syntax *field) {
+  if (starts_member(field->name)) {
+    ct_error(parser->diagnostics, field->place,
+             "a line that starts with '%s' never gives a value, so no field can be called that; choose another name",
+             field->name);
+  }
+}
+
 /* sight = "seen" ( "by" name | "if" expression ) */
 static Syntax *parse_sight(Parser *parser) {
   Syntax *sight = ct_syntax(parser, SYNTAX_SIGHT);
@@ -71,6 +81,9 @@ static Syntax *parse_slot(Parser *parser) {
   ct_advance(parser);
   Syntax *slot = ct_parse_named(parser, kind, "a name");
   slot->flags = flags;
+  if (kind == SYNTAX_FIELD) {
+    check_field_name(parser, slot);
+  }
   if (ct_accept(parser, "[")) {
     slot->c = ct_parse_expression(parser);
     ct_expect(parser, "]");
@@ -84,9 +97,10 @@ static Syntax *parse_slot(Parser *parser) {
   return slot;
 }
 
-/* placing = { "in" zone { "or" zone } | "priority" expression | "immediate" } */
-static void parse_placing(Parser *parser, Syntax *trigger) {
-  for (;;) {
+/* placing = { "in" zone { "or" zone } | "priority" expression | "immediate" }
+ * Where a member could follow, it ends with the line, since a field may be called `priority`. */
+static void parse_placing(Parser *parser, Syntax *trigger, bool ends_with_line) {
+  while (!ends_with_line || ct_continues(parser)) {
     if (ct_accept_on_line(parser, "in")) {
       Siblings zones = {0};
       do {
@@ -103,10 +117,10 @@ static void parse_placing(Parser *parser, Syntax *trigger) {
   }
 }
 
-static Syntax *parse_trigger(Parser *parser) {
+static Syntax *parse_trigger(Parser *parser, bool ends_with_line) {
   Syntax *trigger = ct_syntax(parser, SYNTAX_TRIGGER);
   trigger->a = ct_parse_call_or_name(parser, "an event");
-  parse_placing(parser, trigger);
+  parse_placing(parser, trigger, ends_with_line);
   return trigger;
 }
 
@@ -114,7 +128,7 @@ static Syntax *parse_trigger(Parser *parser) {
 Syntax *ct_parse_clause(Parser *parser) {
   static const char *const words[] = {"trigger", "if", "let", "veto", "pay", "do", NULL};
   if (ct_accept(parser, "trigger")) {
-    return parse_trigger(parser);
+    return parse_trigger(parser, false);
   }
   if (ct_at(parser, "let")) {
     return ct_parse_let(parser);
@@ -134,7 +148,7 @@ Syntax *ct_parse_clause(Parser *parser) {
 
 /* listening = event placing [ "if" expression ], as the clauses of a rule */
 Syntax *ct_parse_listening(Parser *parser) {
-  Syntax *trigger = parse_trigger(parser);
+  Syntax *trigger = parse_trigger(parser, true);
   trigger->next = ct_at(parser, "if") && ct_continues(parser) ? ct_parse_clause(parser) : NULL;
   return trigger;
 }
@@ -194,6 +208,7 @@ static Syntax *parse_timer(Parser *parser) {
   Syntax *timer = ct_parse_named(parser, SYNTAX_TIMER, "a name for the timer");
   Syntax *field = timer_field(parser, timer->name, timer->place);
   Syntax *trigger = tick_trigger(parser, timer->place);
+  check_field_name(parser, field);
   field->b = ct_accept_on_line(parser, "after") ? ct_parse_quantity(parser) : NULL;
   timer->a = ct_accept_on_line(parser, "every") ? ct_parse_quantity(parser) : NULL;
   if (ct_accept_on_line(parser, "rate")) {
@@ -201,7 +216,7 @@ static Syntax *parse_timer(Parser *parser) {
     field->flags |= FLAG_HAS_RATE;
     ct_expect(parser, "%");
   }
-  parse_placing(parser, trigger);
+  parse_placing(parser, trigger, true);
   trigger->next = ct_at(parser, "if") ? ct_parse_clause(parser) : NULL;
   field->d = ct_parse_attributes(parser, field);
   timer->c = ct_at(parser, "{") ? ct_parse_block(parser) : NULL;
@@ -236,10 +251,12 @@ static Syntax *parse_lifetime(Parser *parser) {
 /* change = "for" name ":" type | "if" expression | let
  *        | field ( "=" | "+=" | "-=" | "*=" | "at" "most" | "at" "least" ) expression [ "%" ] */
 static Syntax *parse_change(Parser *parser) {
-  if (ct_at(parser, "if") || ct_at(parser, "let")) {
+  bool is_limited = ct_span_is(ct_peek(parser, 1).text, "at") && ct_peek(parser, 2).kind == TOKEN_NAME;
+  if (ct_at(parser, "if") || (ct_at_keyword(parser, "let") && !is_limited)) {
     return ct_parse_clause(parser);
   }
-  if (ct_accept(parser, "for")) {
+  if (ct_at_keyword(parser, "for") && !is_limited) {
+    ct_advance(parser);
     Syntax *covered = ct_parse_named(parser, SYNTAX_PARAMETER, "a name for each entity that is covered");
     ct_expect(parser, ":");
     covered->a = ct_parse_type(parser);
@@ -264,7 +281,7 @@ static Syntax *parse_modifier(Parser *parser) {
   ct_advance(parser);
   Syntax *modifier = ct_parse_named(parser, SYNTAX_MODIFIER, "a name for the modifier");
   modifier->b = ct_syntax(parser, SYNTAX_TRIGGER);
-  parse_placing(parser, modifier->b);
+  parse_placing(parser, modifier->b, false);
   modifier->a = ct_parse_braces(parser, parse_change);
   return modifier;
 }
@@ -314,22 +331,32 @@ static Syntax *parse_replacement(Parser *parser) {
   return member;
 }
 
+static const struct {
+  const char *word;
+  Syntax *(*parse)(Parser *);
+} FORMS[] = {
+    {"field", parse_slot},          {"const", parse_slot},     {"zone", parse_slot},
+    {"rule", parse_rule},           {"on", parse_on},          {"modifier", parse_modifier},
+    {"with", parse_with},           {"lasts", parse_lifetime}, {"until", parse_lifetime},
+    {"stacks", parse_stacks},       {"timer", parse_timer},    {"remove", ct_parse_removal},
+    {"replace", parse_replacement},
+};
+
+static bool starts_member(const char *word) {
+  for (size_t i = 0; i < COUNT_OF(FORMS); i++) {
+    if (ct_same(word, FORMS[i].word)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /* member = slot | rule | on | modifier | timer | with | lifetime | stacks | removal | replacement
  *        | name [ "+=" ] expression | name hint { hint } */
 Syntax *ct_parse_member(Parser *parser) {
-  static const struct {
-    const char *word;
-    Syntax *(*parse)(Parser *);
-  } forms[] = {
-      {"field", parse_slot},          {"const", parse_slot},     {"zone", parse_slot},
-      {"rule", parse_rule},           {"on", parse_on},          {"modifier", parse_modifier},
-      {"with", parse_with},           {"lasts", parse_lifetime}, {"until", parse_lifetime},
-      {"stacks", parse_stacks},       {"timer", parse_timer},    {"remove", ct_parse_removal},
-      {"replace", parse_replacement},
-  };
-  for (size_t i = 0; i < COUNT_OF(forms); i++) {
-    if (ct_at(parser, forms[i].word)) {
-      return forms[i].parse(parser);
+  for (size_t i = 0; i < COUNT_OF(FORMS); i++) {
+    if (ct_at(parser, FORMS[i].word) && !ct_span_is(ct_peek(parser, 1).text, "@")) {
+      return FORMS[i].parse(parser);
     }
   }
   Syntax *value = ct_parse_named(parser, SYNTAX_VALUE, "a field and its value, a rule or another member");

@@ -130,7 +130,7 @@ static Syntax *parse_command(Parser *parser) {
   Place start = parser->token.place;
   do {
     ct_advance(parser);
-  } while (!ct_at_line_end(parser) && !ct_at(parser, "by"));
+  } while (!ct_at_line_end(parser) && !(ct_at(parser, "by") && ct_span_is(ct_peek(parser, 2).text, ".")));
   command->name = text_since(parser, start);
   command->b = parse_blame(parser);
   return command;

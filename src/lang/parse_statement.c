@@ -87,18 +87,38 @@ static bool at_cancel(const Parser *parser) {
   return next.starts_line || next.kind != TOKEN_SYMBOL || ct_span_is(next.text, "}") || ct_span_is(next.text, ";");
 }
 
+/* In `while(x) { ... }` the block shows that it is no call. */
+static bool at_loop(const Parser *parser) {
+  if (!ct_at(parser, "while") && !ct_at(parser, "repeat")) {
+    return false;
+  }
+  Lexer lexer = parser->lexer;
+  Token token = ct_lex(&lexer);
+  for (int open = 0; token.kind != TOKEN_END && token.kind != TOKEN_ERROR && (open || !token.starts_line);
+       token = ct_lex(&lexer)) {
+    if (ct_span_is(token.text, "{") || ct_span_is(token.text, "}") || ct_span_is(token.text, ";")) {
+      break;
+    }
+    open += ct_span_is(token.text, "(") - ct_span_is(token.text, ")");
+  }
+  return ct_span_is(token.text, "{");
+}
+
 static Syntax *parse_form(Parser *parser) {
   static const struct {
     const char *word;
     Syntax *(*parse)(Parser *);
     SyntaxKind kind;
   } forms[] = {
-      {"let", ct_parse_let, SYNTAX_LET},   {"if", parse_if, SYNTAX_IF},        {"for", parse_for, SYNTAX_FOR},
-      {"while", parse_loop, SYNTAX_WHILE}, {"repeat", parse_loop, SYNTAX_FOR}, {"break", NULL, SYNTAX_BREAK},
-      {"continue", NULL, SYNTAX_CONTINUE}, {"settle", NULL, SYNTAX_SETTLE},    {"return", NULL, SYNTAX_RETURN},
+      {"let", ct_parse_let, SYNTAX_LET},  {"for", parse_for, SYNTAX_FOR},  {"while", parse_loop, SYNTAX_WHILE},
+      {"repeat", parse_loop, SYNTAX_FOR}, {"break", NULL, SYNTAX_BREAK},   {"continue", NULL, SYNTAX_CONTINUE},
+      {"settle", NULL, SYNTAX_SETTLE},    {"return", NULL, SYNTAX_RETURN},
   };
+  if (ct_at(parser, "if") || at_loop(parser)) {
+    return ct_at(parser, "if") ? parse_if(parser) : parse_loop(parser);
+  }
   for (size_t i = 0; i < COUNT_OF(forms); i++) {
-    if (ct_at(parser, forms[i].word)) {
+    if (ct_at_keyword(parser, forms[i].word)) {
       SyntaxKind kind = forms[i].kind;
       return forms[i].parse ? forms[i].parse(parser) : parse_keyword(parser, kind, kind == SYNTAX_RETURN);
     }
@@ -107,7 +127,7 @@ static Syntax *parse_form(Parser *parser) {
     ct_syntax_error(parser, parser->token.place,
                     "'veto' is a clause of a rule, in place of 'do': rule name { trigger ...; if ...; veto \"...\" }");
   }
-  if (ct_at(parser, "emit") || ct_at(parser, "together")) {
+  if (ct_at_keyword(parser, "emit") || ct_at_keyword(parser, "together")) {
     Syntax *node = ct_syntax(parser, ct_at(parser, "emit") ? SYNTAX_EMIT : SYNTAX_TOGETHER);
     ct_advance(parser);
     node->a = node->kind == SYNTAX_EMIT ? ct_parse_call_or_name(parser, "an event") : ct_parse_block(parser);

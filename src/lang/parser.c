@@ -58,6 +58,20 @@ bool ct_accept(Parser *parser, const char *text) {
   return found;
 }
 
+bool ct_at_keyword(const Parser *parser, const char *word) {
+  static const char *const after_names[] = {"=", "+=", "-=", "*=", "."};
+  if (!ct_at(parser, word)) {
+    return false;
+  }
+  Token next = ct_peek(parser, 1);
+  bool touches = next.place.offset == parser->token.place.offset + parser->token.text.length;
+  bool is_name = touches && (ct_span_is(next.text, "(") || ct_span_is(next.text, "["));
+  for (size_t i = 0; i < COUNT_OF(after_names); i++) {
+    is_name |= ct_span_is(next.text, after_names[i]);
+  }
+  return !is_name;
+}
+
 bool ct_continues(const Parser *parser) {
   return !parser->token.starts_line || parser->brackets > 0;
 }
@@ -71,7 +85,8 @@ bool ct_at_line_end(const Parser *parser) {
 }
 
 bool ct_is_reserved(Span word) {
-  static const char *const reserved[] = {"and", "or", "not", "in", "if", "else", "true", "false", "none"};
+  static const char *const reserved[] = {"and", "or",    "not", "in",   "is",   "has",   "as",
+                                         "mod", "where", "if",  "else", "true", "false", "none"};
   for (size_t i = 0; i < COUNT_OF(reserved); i++) {
     if (word.length <= 5 && ct_span_is(word, reserved[i])) {
       return true;
@@ -159,7 +174,15 @@ const char *ct_token_text(Parser *parser) {
 
 const char *ct_expect_name(Parser *parser, const char *what) {
   Span text = parser->token.text;
-  if (parser->token.kind != TOKEN_NAME || ct_is_reserved(text) || memchr(text.start, '#', text.length)) {
+  if (parser->token.kind == TOKEN_NAME && ct_is_reserved(text)) {
+    Buffer wanted;
+    ct_buffer_init(&wanted, &parser->arena->allocator);
+    ct_write_format(&wanted, "expected %s, but '%.*s' is a reserved word", what, (int)text.length, text.start);
+    parser->arena->failed |= wanted.failed;
+    ct_syntax_error(parser, parser->token.place, wanted.failed ? "" : wanted.items);
+    ct_buffer_free(&wanted);
+  }
+  if (parser->token.kind != TOKEN_NAME || memchr(text.start, '#', text.length)) {
     ct_expected(parser, what, NULL);
     return "";
   }

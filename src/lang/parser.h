@@ -31,6 +31,9 @@ void ct_parser_start(Parser *parser, Place place, Arena *arena, Diagnostics *dia
 void ct_advance(Parser *parser);
 Token ct_peek(const Parser *parser, int distance);
 bool ct_at(const Parser *parser, const char *text);
+
+/* The word is no keyword where it is assigned, or is followed by a dot or at once by a bracket. */
+bool ct_at_keyword(const Parser *parser, const char *word);
 bool ct_accept(Parser *parser, const char *text);
 void ct_expect(Parser *parser, const char *text);
 

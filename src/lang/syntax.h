@@ -51,6 +51,7 @@ typedef enum {
   SYNTAX_VETO,      /* veto a */
   SYNTAX_PAY,       /* pay a */
   SYNTAX_DO,        /* do a */
+  SYNTAX_ANSWER,    /* In a policy: answer(a) #b, or with the name "done" */
 
   /* Members of a kind. */
   SYNTAX_FIELD,    /* field name[c]: a = b, with attributes d... */
@@ -86,7 +87,7 @@ typedef enum {
   SYNTAX_INVARIANT,     /* invariant name { a... }, or { clauses b... claims c... } */
   SYNTAX_CLAIM,         /* name a, or: causes b..c a, where a... are a rule's clauses */
   SYNTAX_VARIATION,     /* variation name a */
-  SYNTAX_POLICY,        /* policy name { a... }, each a RULE: prefer name if a by b at c */
+  SYNTAX_POLICY,        /* policy name { a... }, each a RULE: prefer name d if a by b at c */
   SYNTAX_TEST,          /* test "name" { steps a... } */
 
   /* Steps of a test. `do` is one too, and `given` is a SETTING placed at its brace. */

@@ -47,7 +47,7 @@ static cantrip_status fail(Run *run, Place place, const char *format, ...) {
   ct_write_arguments(&match->message, format, arguments);
   ct_write_excerpt(&match->message, place);
   if (detail.count) {
-    ct_write_format(&match->message, "\n%s", detail.items);
+    ct_write_format(&match->message, "%s%s", detail.items[0] == '\n' ? "" : "\n", detail.items);
   }
   va_end(arguments);
   ct_buffer_free(&detail);
@@ -139,24 +139,22 @@ static cantrip_status run_expectation(Run *run, const Step *step) {
   Match *match = run->match;
   Namer namer = ct_namer(match, &match->message, CANTRIP_HOST, CANTRIP_TEXT);
   Bookmark bookmark;
-  Word holds = 0;
+  Word failure = 0;
   ct_begin_reading(match, &bookmark);
-  ct_call(match, step->routine->entry, NULL, 0, &holds);
-  for (int i = 0; i < 2 && !holds && step->sides[i]; i++) {
-    Word value = 0;
-    if (ct_call(match, step->sides[i]->entry, NULL, 0, &value)) {
-      ct_write(&match->message, i == 0 ? "  left:  " : "\n  right: ");
-      ct_write_value(&namer.writer, step->sides[i]->result, value);
-    }
+  bool fails = ct_call(match, step->routine->entry, NULL, 0, &failure) && failure;
+  Place place = fails ? ct_place_of_counterexample(match, failure) : step->place;
+  if (fails) {
+    ct_write_counterexample(match, &match->message, failure);
   }
-  if (!holds && match->status == CANTRIP_OK && ct_is_waiting(match)) {
-    ct_write_format(&match->message, "%s  p%u has yet to answer: ", step->sides[0] ? "\n" : "",
-                    (unsigned)ct_open_choice(match, 0)->seat);
+  if (fails && ct_is_waiting(match)) {
+    ct_write_format(&match->message, "\n  p%u has yet to answer: ", (unsigned)ct_open_choice(match, 0)->seat);
     ct_write_text(&namer.writer, ct_open_choice(match, 0)->prompt);
   }
   cantrip_status status = ct_end_reading(match, &bookmark);
-  return holds || status == CANTRIP_NO_MEMORY ? status
-                                              : fail(run, step->place, status ? "this faults" : "this does not hold");
+  if (status == CANTRIP_NO_MEMORY || (status == CANTRIP_OK && !fails)) {
+    return status;
+  }
+  return fail(run, place, status ? "this faults" : "this does not hold");
 }
 
 static cantrip_status run_playable(Run *run, const Step *step) {

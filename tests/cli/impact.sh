@@ -41,7 +41,7 @@ for item in map(json.loads, open("histories")):
 assert 10 < len(mattered) < len(played) - 10, (len(mattered), len(played))
 json.dump(mattered, open("mattered", "w"))
 '
-edit cards.rules 's/wound(owner, -10, 0)/wound(owner, -20, 0)/'
+edit cards.rules 's/soothe(owner, 10)/soothe(owner, 20)/'
 run 0 impact edited games --json
 holds '{change["file"]: change["event"] for change in it["changed"]} == json.load(open("mattered"))' \
   'it["same"] + len(it["changed"]) == 200' '{change["rule"] for change in it["changed"]} == {"grit.played"}'

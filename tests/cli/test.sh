@@ -35,3 +35,22 @@ holds 'len(lines) == 1' '(it["passed"], it["failed"]) == (1, 1)' \
 run 0 test toss.rules --with tests.rules --only 'ds win'
 has out '^1 passed, 0 failed$'
 refused "no test of toss.rules has 'edge' in its name" test toss.rules --with tests.rules --only edge
+
+# A failed claim shows the items that `all` had come to, the part that failed, and its sides.
+cat >witness.rules <<'END'
+extend player { field gold: int; zone purse: coin }
+kind coin { const worth: int }
+coin penny { worth 1 }
+coin crown { worth 5 }
+invariant funded { game.over or all p in players: p.gold >= 0 and all c in p.purse: c.worth <= p.gold }
+test "invariant" { given { p2 { gold 3; purse [penny, crown] } }; expect true }
+test "expectation" { expect all n in 1..9: n < 4 or n * n < 30 }
+END
+run 1 test witness.rules
+cat out err >both
+has both 'at witness.rules:5:93$'
+has both '^ +with p = p2, c = crown#1$'
+has both '^ +left:  5$'
+has both '^ +right: 3$'
+has both '^ +with n = 6$'
+has both '^ +left:  36$'

@@ -31,6 +31,7 @@ static const struct {
     {"real_time", add_real_time_tests},
     {"resampling", add_resampling_tests},
     {"ticks", add_tick_tests},
+    {"words", add_word_tests},
 };
 
 static void release_all(void) {

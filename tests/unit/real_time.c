@@ -136,6 +136,47 @@ START_TEST(a_policy_takes_the_best_legal_move_of_its_first_row_that_applies) {
 }
 END_TEST
 
+static const char *const ASKER =
+    "kind pet { const size: int }\nkind dog : pet {}\ndog pug { size 1 }\ndog hound { size 3 }\npet cat { size 5 }\n"
+    "enum colour { red, green }\nenum shape { round, square }\n"
+    "extend player { zone pets: pet seen by all }\n"
+    "action quiz(agent: player from players) { do {\n"
+    "  ask agent #keep \"Keep?\" maybe from agent.pets\n"
+    "  ask agent #sell \"Sell?\" maybe from agent.pets\n"
+    "  ask agent \"Shape?\" from every(shape)\n"
+    "  ask agent \"Number?\" from 1..3\n"
+    "  ask agent \"Pattern?\" from [cat, pug]\n"
+    "  ask agent \"Sure?\"\n"
+    "} }\n"
+    "policy typed {\n"
+    "  prefer answer(colour) if event.pick == green\n"
+    "  prefer answer done #sell if count(event.agent.pets) < 4\n"
+    "  prefer answer(dog) by event.pick.size\n"
+    "  prefer answer(int) by -event.pick\n"
+    "  prefer answer(definition of dog)\n"
+    "  prefer answer(bool) if not event.pick\n"
+    "}\n"
+    "policy willing { prefer answer }\n";
+
+START_TEST(a_row_for_answers_covers_only_picks_of_its_type_and_its_question) {
+  static const char *const steps[][2] = {
+      {"answer hound@2;", "p1 answer cat"},
+      {"answer done;", "p1 answer done"},
+      {"answer round;answer square;", "p1 answer round"},
+      {"answer 1;", "p1 answer 3"},
+      {"answer pug;", "p1 answer cat"},
+      {"answer no;", "p1 answer yes"},
+  };
+  cantrip_match *match = start(new_match(load_pack(NULL, ASKER), 0, "p1 { pets [pug, hound, cat] }"));
+  PLAY(match, "p1 quiz");
+  ASSERT_SAME(suggestions(match, "willing"), "answer pug@1;answer hound@2;answer cat@3;");
+  for (int i = 0; i < LENGTH_OF(steps); i++) {
+    ASSERT_SAME(suggestions(match, "typed"), steps[i][0]);
+    PLAY(match, steps[i][1]);
+  }
+}
+END_TEST
+
 START_TEST(a_policy_waits_while_a_clock_runs_and_a_mod_can_replace_it) {
   const char *rules = text_of("%spack p { ticks 10 }\nreplace policy odd { prefer bid by -event.sum }", CHOOSER);
   cantrip_match *match = start(new_match(load_pack(NULL, rules), 0, NULL));
@@ -181,6 +222,7 @@ void add_real_time_tests(TCase *tests) {
   tcase_add_test(tests, a_run_of_ticks_is_one_line_of_the_journal);
   tcase_add_test(tests, every_value_is_back_at_its_base_once_its_modifiers_end);
   tcase_add_test(tests, a_policy_takes_the_best_legal_move_of_its_first_row_that_applies);
+  tcase_add_test(tests, a_row_for_answers_covers_only_picks_of_its_type_and_its_question);
   tcase_add_test(tests, a_policy_waits_while_a_clock_runs_and_a_mod_can_replace_it);
   tcase_add_test(tests, memory_stays_flat_over_a_million_ticks);
 }

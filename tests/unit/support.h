@@ -48,6 +48,7 @@ void add_probe_tests(TCase *tests);
 void add_real_time_tests(TCase *tests);
 void add_resampling_tests(TCase *tests);
 void add_tick_tests(TCase *tests);
+void add_word_tests(TCase *tests);
 
 /* ---- Assertions. Check's own write to a file each time that they pass, which is too slow for inner loops. ---- */
 
