@@ -23,7 +23,7 @@ static Point find_nearest_floor(const Match *match, const Ways *ways, Point poin
     Point way = ct_minus(ct_nearest_in(*floor, point), point);
     Word square = ct_dot(way, way);
     if (square < least ||
-        (square == least && is_further_left(ct_minus(ct_map_centre(match->pack), point), way, ct_minus(best, point)))) {
+        (square == least && is_further_left(ct_inward(match->pack, point), way, ct_minus(best, point)))) {
       least = square;
       best = ct_plus(point, way);
     }
@@ -55,7 +55,7 @@ typedef struct {
 /* The legs from a waypoint straight to the goal. They keep off the walls, unless the goal is close to one. */
 static Word find_last_legs(const Ways *ways, Point goal, Word margin, Leg *legs) {
   Word count = 0;
-  margin = ct_is_clear(ways, goal, ct_plus(goal, (Point){1, 0}), margin) ? margin : 0;
+  margin = ct_is_clear(ways, (Point){goal.x - 1, goal.y}, (Point){goal.x + 1, goal.y}, margin) ? margin : 0;
   for (Word i = 0; i < ways->waypoints; i++) {
     if (ct_is_clear(ways, ct_waypoints(ways)[i], goal, margin)) {
       legs[count++] = (Leg){i, ct_length(ct_minus(goal, ct_waypoints(ways)[i]))};
@@ -93,10 +93,43 @@ static bool find_waypoint(Match *match, const Ways *ways, Point from, Point *nex
   return least < NO_WAY;
 }
 
+/* Rounding has put a corner between the walker and its aim, and it might turn back. So it takes a point close by from
+ * which the way is still clear, on one side or the other of the line. */
+static Point keep_in_sight(Match *match, const Ways *ways, Point from, Point rounded, Point aim) {
+  Point way = ct_minus(aim, from);
+  Point best = rounded;
+  Word least = NO_WAY;
+  ct_spend(match, (uint64_t)ways->walls);
+  for (int i = 0; i < 9; i++) {
+    Point nudge = {i % 3 - 1, i / 3 - 1};
+    Point point = ct_plus(rounded, nudge);
+    Point rest = ct_minus(aim, point);
+    Word square = ct_dot(nudge, nudge);
+    if (ct_dot(rest, rest) < ct_dot(way, way) && ct_is_clear(ways, point, aim, 0) &&
+        (square < least || (square == least && is_further_left(way, nudge, ct_minus(best, rounded))))) {
+      least = square;
+      best = point;
+    }
+  }
+  return ct_confine(match, ways, best);
+}
+
 Point ct_route(Match *match, const Ways *ways, Point from, Point to, Word step) {
   from = ct_confine(match, ways, from);
   to = ct_confine(match, ways, to);
-  Point next = to;
-  bool is_open = ct_is_clear(ways, from, to, 0) || find_waypoint(match, ways, from, &next);
-  return is_open ? ct_confine(match, ways, ct_toward(from, next, step < 0 ? 0 : step)) : from;
+  while (step > 0 && match->status == CANTRIP_OK) {
+    Point aim = to;
+    bool is_last_leg = ct_is_clear(ways, from, to, 0);
+    if (!is_last_leg && !find_waypoint(match, ways, from, &aim)) {
+      break;
+    }
+    Point way = ct_minus(aim, from);
+    if (!ct_is_within(way, step)) {
+      Point next = ct_plus(from, ct_resized(way, step));
+      return ct_is_clear(ways, next, aim, 0) ? next : keep_in_sight(match, ways, from, next, aim);
+    }
+    step = is_last_leg ? 0 : step - ct_length(way);
+    from = aim;
+  }
+  return from;
 }

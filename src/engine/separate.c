@@ -32,7 +32,7 @@ static uint32_t gather_discs(Bodies bodies) {
 static Point parting(const Match *match, const Disc *a, const Disc *b) {
   Point apart = ct_minus(a->at, b->at);
   if (!apart.x && !apart.y) {
-    Point inward = ct_minus(ct_map_centre(match->pack), a->at);
+    Point inward = ct_inward(match->pack, a->at);
     inward.x += !inward.x && !inward.y;
     apart = ct_record(match, a->body)->id < ct_record(match, b->body)->id ? inward : ct_minus(apart, inward);
   }

@@ -22,9 +22,10 @@ bool ct_parse_point(Span text, Word *value);
 Point ct_confine(Match *match, const Ways *ways, Point point);
 Point ct_route(Match *match, const Ways *ways, Point from, Point to, Word step);
 
-static inline Point ct_map_centre(const Pack *pack) {
+/* Twice the way to the middle of the map, which need not be a whole point. */
+static inline Point ct_inward(const Pack *pack, Point from) {
   const Terrain *terrain = &pack->terrain;
-  return (Point){(Word)terrain->columns * terrain->cell / 2, (Word)terrain->rows * terrain->cell / 2};
+  return (Point){(Word)terrain->columns * terrain->cell - 2 * from.x, (Word)terrain->rows * terrain->cell - 2 * from.y};
 }
 
 /* ---- bodies.c and separate.c ---- */

@@ -131,8 +131,14 @@ static void find_boxes(Plan *plan, bool of_walls, bool is_on_side) {
   }
 }
 
+/* Where two walls meet only at their corners, two boxes of no width make a cross that nothing passes through. */
+static void close_gap(Plan *plan, Point at) {
+  (void)PUSH(plan->checker->scratch, plan->boxes, ((Box){{at.x - 1, at.y}, {at.x + 1, at.y}}));
+  (void)PUSH(plan->checker->scratch, plan->boxes, ((Box){{at.x, at.y - 1}, {at.x, at.y + 1}}));
+}
+
 /* An outer corner has one wall among its four cells. Its waypoint is in the middle of the opposite cell. */
-static void find_waypoints(Plan *plan) {
+static void find_corners(Plan *plan) {
   Word cell = plan->terrain->cell;
   plan->is_on_side = false;
   for (Word y = 1; y < plan->terrain->rows; y++) {
@@ -147,6 +153,8 @@ static void find_waypoints(Plan *plan) {
       }
       if (walls == 1) {
         (void)PUSH(plan->checker->scratch, plan->waypoints, waypoint);
+      } else if (walls == 2 && is_wall(plan, x, y) == is_wall(plan, x - 1, y - 1)) {
+        close_gap(plan, (Point){x * cell, y * cell});
       }
     }
   }
@@ -207,9 +215,9 @@ Word ct_find_ways(Checker *checker, Word blocked, Place place) {
   /* Walls are boxed both ways, so that the seam between two boxes lies inside a third. */
   find_boxes(&plan, true, false);
   find_boxes(&plan, true, true);
+  find_corners(&plan);
   Word walls = plan.boxes.count;
   find_boxes(&plan, false, false);
-  find_waypoints(&plan);
   if (plan.boxes.count > MAX_TERRAIN_BOXES || plan.waypoints.count > MAX_WAYPOINTS) {
     ct_error(checker->diagnostics, place,
              "these cells are too ragged to route round: they may have %d outer corners, and cut the map into %d boxes",
