@@ -30,15 +30,22 @@ int64_t ct_length(Point vector) {
   return (int64_t)root;
 }
 
-static Point rescaled(Point vector, int64_t old_length, int64_t length) {
-  return (Point){divide_to_nearest(vector.x * length, old_length), divide_to_nearest(vector.y * length, old_length)};
+/* The same direction, at a length of about 2^30, from which rounding takes next to nothing. The vector is not 0. */
+static Point enlarged(Point vector) {
+  int64_t zoom = (int64_t)1 << (__builtin_clzll((uint64_t)ct_dot(vector, vector)) - 3) / 2;
+  return (Point){vector.x * zoom, vector.y * zoom};
 }
 
 Point ct_resized(Point vector, int64_t length) {
   /* Rounding would make the length of a short vector too coarse to divide by. */
   int64_t zoom = ct_is_within(vector, 4096) ? 4096 : 1;
   vector = (Point){vector.x * zoom, vector.y * zoom};
-  return vector.x || vector.y ? rescaled(vector, ct_length(vector), length) : vector;
+  if (!vector.x && !vector.y) {
+    return vector;
+  }
+  vector = length > 4096 || length < -4096 ? enlarged(vector) : vector;
+  int64_t old_length = ct_length(vector);
+  return (Point){divide_to_nearest(vector.x * length, old_length), divide_to_nearest(vector.y * length, old_length)};
 }
 
 Point ct_toward(Point from, Point to, int64_t step) {
@@ -55,12 +62,13 @@ Point ct_turned(Point vector, int64_t degrees) {
                  divide_to_nearest(vector.x * turn.y + vector.y * turn.x, SINE_UNIT)};
 }
 
-Point ct_nearest_on_segment(Point from, Point to, Point point) {
+bool ct_is_near_segment(Point from, Point to, Point point, int64_t reach) {
   Point way = ct_minus(to, from);
   int64_t along = ct_dot(way, ct_minus(point, from));
   if (along <= 0 || along >= ct_dot(way, way)) {
-    return along <= 0 ? from : to;
+    return ct_is_within(ct_minus(point, along <= 0 ? from : to), reach);
   }
-  int64_t length = ct_length(way);
-  return ct_plus(from, rescaled(way, length, divide_to_nearest(along, length)));
+  way = enlarged(way);
+  int64_t area = ct_cross(way, ct_minus(point, from));
+  return (area < 0 ? -area : area) < (reach + 1) * ct_length(way);
 }

@@ -80,7 +80,8 @@ Point ct_toward(Point from, Point to, int64_t step);
 /* Turned to the left. */
 Point ct_turned(Point vector, int64_t degrees);
 
-Point ct_nearest_on_segment(Point from, Point to, Point point);
+/* Whether the distance from the point to the segment, rounded down, is at most `reach`. */
+bool ct_is_near_segment(Point from, Point to, Point point, int64_t reach);
 
 /* Whether the segment passes through the inside of the box. Touching an edge or a corner does not count. */
 static inline bool ct_crosses(Point from, Point to, Box box) {

@@ -16,7 +16,7 @@ ALWAYS_INLINE Bodies open_bodies(Match *match, const Word *arguments) {
   Bodies bodies = {.match = match,
                    .heap = ct_heap(match),
                    .pool = pack->pool.items,
-                   .set = (uint64_t)arguments[2],
+                   .set = plan->sieve < 0 ? UINT64_MAX : (uint64_t)arguments[2],
                    .rest = arguments[0],
                    .is_zone = plan->is_zone,
                    .is_plain = true};
@@ -39,17 +39,29 @@ ALWAYS_INLINE Word find_within(Bodies *bodies, Spatial shape, Point a, Point b, 
   Word found = 0;
   for (uint32_t body = 0; (body = ct_next_body(bodies)) != 0;) {
     Point at = ct_body_at(bodies, body);
-    Point near = shape == SPATIAL_WITHIN_SWEEP ? ct_nearest_on_segment(a, b, at) : ct_nearest_in(box, at);
-    if (ct_is_within(ct_minus(at, near), radius + ct_body_radius(bodies, body))) {
+    Word reach = radius + ct_body_radius(bodies, body);
+    if (shape == SPATIAL_WITHIN_SWEEP ? ct_is_near_segment(a, b, at, reach)
+                                      : ct_is_within(ct_minus(at, ct_nearest_in(box, at)), reach)) {
       found = ct_native_list_push(bodies->match, found, body, 0);
     }
   }
   return found;
 }
 
+/* A list can hold a body twice. Its first place is the one that counts. */
+static bool is_listed_before(Match *match, Word list, uint32_t body, uint32_t other) {
+  const Word *items = ct_items(match, list);
+  uint32_t at = 0;
+  while (items[at] != body && items[at] != other) {
+    at++;
+  }
+  return !ct_spend(match, at / 8) || items[at] == body;
+}
+
 /* Bodies rank by the distance to their edge, and then by their order. Finds the best that ranks after `last`. */
 ALWAYS_INLINE uint32_t find_nearest(Bodies *bodies, Point from, Word reach, uint32_t last) {
   Word last_gap = last ? ct_length(ct_minus(ct_body_at(bodies, last), from)) - ct_body_radius(bodies, last) : INT64_MIN;
+  Word all = bodies->rest;
   bool is_past_last = false;
   uint32_t best = 0;
   for (uint32_t body = 0; (body = ct_next_body(bodies)) != 0;) {
@@ -58,7 +70,8 @@ ALWAYS_INLINE uint32_t find_nearest(Bodies *bodies, Point from, Word reach, uint
     is_past_last |= body == last;
     if (body != last && ct_is_within(way, reach + radius)) {
       Word gap = ct_length(way) - radius;
-      if (gap > last_gap || (gap == last_gap && is_past_last)) {
+      if (gap > last_gap ||
+          (gap == last_gap && is_past_last && (bodies->is_zone || !is_listed_before(bodies->match, all, body, last)))) {
         best = body;
         reach = gap - 1;
       }

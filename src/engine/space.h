@@ -47,8 +47,8 @@ typedef struct {
   Column radius;
   Column mass;
   Column sieve;
-  uint64_t set;
-  Word rest; /* The next entity of a zone, or what is left of a list. */
+  uint64_t set; /* Without a sieve it is full, so a plain walk can test any word against it. */
+  Word rest;    /* The next entity of a zone, or what is left of a list. */
   bool is_zone;
   bool is_plain; /* Nothing modifies these fields, and the position and the sieve are stored ones. */
 } Bodies;
@@ -83,7 +83,8 @@ ALWAYS_INLINE uint32_t ct_next_body(Bodies *bodies) {
         continue;
       }
     }
-    if (!bodies->sieve.field || bodies->set >> (ct_body_value(bodies, body, bodies->sieve, false) & 63) & 1) {
+    if ((!bodies->is_plain && !bodies->sieve.field) ||
+        bodies->set >> (ct_body_value(bodies, body, bodies->sieve, false) & 63) & 1) {
       return body;
     }
   }
