@@ -72,6 +72,13 @@ static Node *take_sieve(Node **test, Word slot) {
   return clause;
 }
 
+/* Whether only a test such as `it is unit` gives the items their position or their radius. */
+static bool gains_shape(const Checker *checker, const Kind *kind, const Kind *narrowed) {
+  const Pack *pack = checker->pack;
+  return !ct_lookup_member(pack, kind, ct_span("at")) ||
+         (!ct_lookup_member(pack, kind, ct_span("radius")) && ct_lookup_member(pack, narrowed, ct_span("radius")));
+}
+
 /* Adds the collection, its plan and its sieve's set to the arguments. */
 static void check_bodies(Checker *checker, const Function *function, const Syntax *syntax, Nodes *arguments,
                          Filter *filter) {
@@ -82,15 +89,16 @@ static void check_bodies(Checker *checker, const Function *function, const Synta
     filter->item = ANY_TYPE;
     return;
   }
-  Node *sieve = source->kind == NODE_WHERE ? take_sieve(&source->b, source->value) : NULL;
+  /* What is left of a test may rely on its first clause, so it must not run before the sieve. */
+  bool may_sieve = source->kind == NODE_WHERE && (function->result == TYPE_ENTITY || source->b->kind != NODE_AND);
+  Node *sieve = may_sieve ? take_sieve(&source->b, source->value) : NULL;
   if (source->kind == NODE_WHERE && (!source->b || function->result == TYPE_ENTITY)) {
     filter->slot = source->value;
     filter->test = source->b;
     source = source->a;
   }
   const Kind *kind = ct_kind(checker, ct_item_type(source->type).id);
-  if (!ct_lookup_member(checker->pack, kind, ct_span("at")) && filter->test) {
-    /* Only the test, as in `it is unit`, makes bodies of them, so it must come first. */
+  if (filter->test && gains_shape(checker, kind, ct_kind(checker, filter->item.id))) {
     source = ct_branch(checker, NODE_WHERE, ct_list_of(filter->item), source, filter->test);
     source->value = filter->slot;
     filter->test = NULL;
@@ -100,6 +108,11 @@ static void check_bodies(Checker *checker, const Function *function, const Synta
                 field_id(checker, kind, "radius", TYPE_INT, syntax->place),
                 function->code == SPATIAL_SEPARATE ? field_id(checker, kind, "mass", TYPE_INT, syntax->place) : -1,
                 sieve ? (Word)sieve->a->field->id : -1, !source->type.list};
+  const Field *at = function->code == SPATIAL_SEPARATE && ids[0] >= 0 ? checker->pack->fields.items[ids[0]] : NULL;
+  if (at && (at->is_const || at->is_fixed)) {
+    ct_error(checker->diagnostics, syntax->place, "'separate' moves its bodies, so %s needs 'at' to be a field",
+             kind->name);
+  }
   Word plan = 0;
   for (size_t i = 0; i < COUNT_OF(ids); i++) {
     plan = ct_add_to_pool(checker, plan, ids[i]);
@@ -133,7 +146,7 @@ static Node *spatial(Checker *checker, const Function *function, Type type, Node
 }
 
 /* Tries the bodies from the nearest outwards: { it = none; while (it = next after it) != none and not test {}; it }.
- * The first nearly always passes, so only a list is worth keeping from one search to the next. */
+ * The first nearly always passes, so only a list, or what may have effects, is kept from one search to the next. */
 static Node *find_nearest(Checker *checker, const Function *function, Nodes arguments, const Filter *filter) {
   Place place = arguments.first->place;
   Node *none = ct_constant(checker, filter->item, 0, place);
@@ -147,7 +160,7 @@ static Node *find_nearest(Checker *checker, const Function *function, Nodes argu
   Node *item = ct_local(checker, filter->item, filter->slot, place);
   EACH_NODE(argument, arguments.first) {
     Node *copy = ct_copy(checker, argument);
-    ct_add_node(&pinned, argument->type.list ? ct_pin(checker, &nodes, copy) : copy);
+    ct_add_node(&pinned, argument->type.list || !checker->scope->pure ? ct_pin(checker, &nodes, copy) : copy);
   }
   ct_add_node(&pinned, ct_copy(checker, item));
   ct_add_node(&nodes, ct_store(checker, item, none));
