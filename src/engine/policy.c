@@ -4,11 +4,11 @@
 /* A row's point is moved to the nearest on the grid. Without one, any point that is allowed will do. */
 static bool aim(Match *match, const Rule *rule, Move *move, uint64_t *random) {
   Word point = 0;
-  if (!rule) {
-    return ct_aim(match, move, random);
+  bool is_allowed = rule ? ct_test_event(match, rule, move->arguments, &point) && ct_aim_at(match, move, point)
+                         : ct_aim(match, move, random);
+  if (!is_allowed) {
+    move->arguments[ct_aimed_action(match, move)->aim] = NO_POINT;
   }
-  bool is_allowed = ct_test_event(match, rule, move->arguments, &point) && ct_aim_at(match, move, point);
-  move->arguments[rule->event->action->aim] = is_allowed ? move->arguments[rule->event->action->aim] : NO_POINT;
   return is_allowed;
 }
 
