@@ -28,8 +28,10 @@ static const struct {
     {"packs", add_pack_tests},
     {"positions", add_position_tests},
     {"probes", add_probe_tests},
+    {"random_rules", add_random_rule_tests},
     {"real_time", add_real_time_tests},
     {"resampling", add_resampling_tests},
+    {"space", add_space_tests},
     {"ticks", add_tick_tests},
     {"words", add_word_tests},
 };

@@ -107,6 +107,7 @@ static void fail_load(Files files, cantrip_status outcome, bool stays_short) {
 START_TEST(loading_and_describing_a_pack) {
   fail_load(read_files(DUEL), CANTRIP_OK, _i);
   fail_load(read_files(BAZAAR), CANTRIP_OK, _i);
+  fail_load(read_files(MARSH), CANTRIP_OK, _i);
 }
 
 START_TEST(loading_rules_that_have_errors) {
@@ -337,6 +338,27 @@ START_TEST(a_run_of_ticks_can_fail_and_go_on) {
   ASSERT(fail_each(ticks_job, load_on_heap(SIEGE), _i) > 0);
 }
 
+/* ---- Space, and an option that is a list ---- */
+
+static void space_job(void *pack) {
+  cantrip_match *match = cantrip_match_new(pack);
+  const char *view = NULL;
+  if (ran_short(status_of(match), CANTRIP_OK) ||
+      ran_short(cantrip_match_set_option(keep_match(match), "stock", "ox,rat,ox"), CANTRIP_OK) ||
+      ran_short(cantrip_match_record(match), CANTRIP_OK) || ran_short(cantrip_match_start(match), CANTRIP_OK) ||
+      ran_short(cantrip_match_view(match, 1, &view), CANTRIP_OK) || ran_short(choose_first(match, 1), CANTRIP_OK) ||
+      ran_short(cantrip_match_apply(match, 2, "settle_at (50,50)"), CANTRIP_OK) ||
+      ran_short(cantrip_match_advance(match, 3), CANTRIP_OK) ||
+      ran_short(cantrip_match_evaluate(match, "confined((50, 220), [water])", &view), CANTRIP_OK)) {
+    return;
+  }
+  ASSERT_SAME(view, "[50,200]");
+}
+
+START_TEST(playing_in_space) {
+  ASSERT(fail_each(space_job, load_on_heap(MARSH), _i) > 10);
+}
+
 /* ---- Scenario tests and replays ---- */
 
 static void scenario_job(void *pack) {
@@ -562,6 +584,7 @@ void add_memory_tests(TCase *tests) {
   tcase_add_loop_test(tests, a_failed_call_changes_nothing_and_can_be_made_again, 0, 2);
   tcase_add_loop_test(tests, any_command_of_a_game_can_fail_and_be_sent_again, 0, 2);
   tcase_add_loop_test(tests, a_run_of_ticks_can_fail_and_go_on, 0, 2);
+  tcase_add_loop_test(tests, playing_in_space, 0, 2);
   tcase_add_loop_test(tests, running_scenario_tests, 0, 2);
   tcase_add_loop_test(tests, replaying_a_journal, 0, 2);
   tcase_add_loop_test(tests, searching_from_a_turn_a_pause_and_the_set_up, 0, 2);

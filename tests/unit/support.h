@@ -19,6 +19,7 @@
 #define FAULTS "tests/unit/packs/faults.rules"
 #define FLAWED "tests/unit/packs/flawed.rules"
 #define GUESS "tests/unit/packs/guess.rules"
+#define MARSH "tests/unit/packs/marsh.rules"
 #define SECRETS "tests/unit/packs/secrets.rules"
 #define SIEGE "tests/unit/packs/siege.rules"
 
@@ -45,8 +46,10 @@ void add_optimiser_tests(TCase *tests);
 void add_pack_tests(TCase *tests);
 void add_position_tests(TCase *tests);
 void add_probe_tests(TCase *tests);
+void add_random_rule_tests(TCase *tests);
 void add_real_time_tests(TCase *tests);
 void add_resampling_tests(TCase *tests);
+void add_space_tests(TCase *tests);
 void add_tick_tests(TCase *tests);
 void add_word_tests(TCase *tests);
 
