@@ -111,7 +111,7 @@ void ct_tracks_begin_game(Tracks *tracks) {
     tracks->game = 1;
   }
   tracks->reached.count = 0;
-  tracks->last_chain = 0;
+  tracks->last_chain = tracks->probes = 0;
   tracks->failed = false;
   ct_tracks_begin_passage(tracks);
 }
@@ -139,6 +139,7 @@ void ct_tracks_note(Tracks *tracks, uint32_t feature) {
 void ct_tracks_note_probe(Tracks *tracks, const Match *match, uint32_t probe, Word value) {
   const Coverage *coverage = tracks->coverage;
   uint32_t rule = coverage->rule_of_probe[probe];
+  tracks->probes++;
   ct_tracks_note(tracks, probe);
   if (rule == NO_FEATURE) {
     return;

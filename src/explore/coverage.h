@@ -1,4 +1,4 @@
-/* What the games have reached. A feature is a probe, a rule id, or the hash of a pair of rules or of a move. */
+/* What the games have reached. A feature is a probe, a rule id, or the hash of a pair of rules, a move or a time. */
 #ifndef CANTRIP_EXPLORE_COVERAGE_H
 #define CANTRIP_EXPLORE_COVERAGE_H
 
@@ -26,6 +26,7 @@ typedef struct {
   uint32_t *marks; /* For each feature, the last game that reached it. */
   uint32_t game;
   Numbers reached;
+  uint64_t probes;    /* How many reports it has had. */
   uint64_t *fired_in; /* For each rule, the last passage in which it fired. */
   uint64_t passage;
   Numbers fired; /* In this passage, in order. */

@@ -7,6 +7,8 @@
 /* Most games only look round their start, for 1, 2, 4 or 8 times the short length. Some are played out. */
 enum { SHORT_GAME = 10, SHORT_SECONDS = 4, LONG_GAME = 1000, LONG_SECONDS = 600 };
 enum { ODDS_OF_A_WHOLE_GAME = 3, ODDS_OF_A_LONG_SEQUEL = 32 };
+/* Each stage of the clock is a feature, so that later games can start from it. */
+enum { SECONDS_A_STAGE = 10 };
 enum { MAX_RARITY = 16, EAGERNESS = 16, ODDS_OF_BLOCKED = 12, ODDS_OF_HOST = 12, ODDS_OF_REPLAY = 32 };
 
 typedef struct {
@@ -182,6 +184,10 @@ static cantrip_status take_step(Player *player, const Move *move) {
   cantrip_status status = ct_referee_play(referee, move);
   if (move->kind <= MOVE_DONE && move->blocker == NO_HOOK) {
     ct_tracks_note(tracks, ct_hashed_feature(tracks->coverage, hash));
+  }
+  Word stage = (Word)referee->match->pack->tick_rate * SECONDS_A_STAGE;
+  if (stage && referee->match->core.clock % stage == 0) {
+    ct_tracks_note(tracks, ct_hashed_feature(tracks->coverage, ct_mix(~(uint64_t)referee->match->core.clock)));
   }
   if (status == CANTRIP_FAILED && referee->verdict.property == PROPERTY_TIE) {
     return player->outcome->tie.games || keep_finding(player, &player->outcome->tie) ? CANTRIP_OK : CANTRIP_NO_MEMORY;

@@ -242,7 +242,7 @@ cantrip_status ct_referee_list(Referee *referee) {
 /* The host's view reads every modifier, even those that no rule does. */
 static cantrip_status check_view(Referee *referee) {
   const char *view = NULL;
-  if (!referee->focus && !ct_one_in(&referee->random, ODDS_OF_A_VIEW)) {
+  if (referee->focus ? !referee->focus->step.count : !ct_one_in(&referee->random, ODDS_OF_A_VIEW)) {
     return CANTRIP_OK;
   }
   cantrip_status status = cantrip_match_view(referee->match, CANTRIP_HOST, &view);

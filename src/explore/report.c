@@ -89,6 +89,18 @@ static void write_history(Buffer *out, const Finding *finding) {
                   plural(length));
 }
 
+/* The explorer makes up what the host sends, and the real host may never send that. */
+static void write_host_note(Buffer *out, const Script *script) {
+  EACH_TEXT(command, &script->commands) {
+    Span rest = ct_span(command);
+    if (ct_span_is(ct_next_word(&rest), "host") && !ct_ticks_in(command)) {
+      Span event = ct_next_word(&rest);
+      ct_write_format(out, "\n  If the host would never send that, skip '%.*s'.\n", (int)event.length, event.start);
+      return;
+    }
+  }
+}
+
 /* The pack's own rules come before the standard ones. */
 static void write_involved(Buffer *out, const Coverage *coverage, const Numbers *rules) {
   uint32_t shown = 0;
@@ -110,6 +122,7 @@ void ct_write_finding(Buffer *out, const Explorer *explorer, const Finding *find
   write_lines(out, "  ", &finding->verdict.message);
   write_history(out, finding);
   ct_write_test(out, finding, "    ");
+  write_host_note(out, &finding->sightings[0].script);
   if (finding->trace.count) {
     ct_write(out, "\n  How it ends:\n");
     write_lines(out, "    ", &finding->trace);

@@ -1,8 +1,9 @@
 /* Shrinks a finding until no pass can make it smaller, and then plays it once more for the report. */
 #include "explore/shrink.h"
 
-/* A trial costs as much as this many commands, and one that runs out of budget costs far more. */
-enum { WORK = 40000000, WORK_OF_A_TRIAL = 200, WORK_OF_AN_OVERRUN = 10000, MAX_ADDED_ANSWERS = 32 };
+/* Work is counted in probes, which unlike time is the same on every run. Further sightings are shrunk only if cheap. */
+#define WORK ((uint64_t)4000000000)
+enum { WORK_OF_A_TRIAL = 4000, WORK_OF_A_COMMAND = 100, SPARE_WORK = 50000000, MAX_ADDED_ANSWERS = 32 };
 
 /* Stopping is the plainest answer, and then the first. */
 static cantrip_status answer_plainly(Referee *referee) {
@@ -46,6 +47,11 @@ static cantrip_status play_script(Referee *referee, const Script *script) {
   if (status == CANTRIP_OK && referee->focus->property == PROPERTY_REPLAY) {
     return ct_check_replay(referee);
   }
+  /* A leak can show in a question, which then needs no answer. */
+  if (status == CANTRIP_OK && referee->focus->property == PROPERTY_LEAK && referee->passage.has_start &&
+      referee->match->core.phase == CANTRIP_ASKING) {
+    status = ct_check_leaks(referee);
+  }
   return status ? status : answer_plainly(referee);
 }
 
@@ -59,8 +65,7 @@ bool ct_fails_alike(Shrinker *shrinker, uint64_t most) {
     return false;
   }
   cantrip_status status = play_script(referee, &shrinker->candidate);
-  bool is_overrun = status == CANTRIP_FAILED && referee->verdict.property == PROPERTY_ENDLESS_CHAIN;
-  uint64_t work = referee->length + (is_overrun ? WORK_OF_AN_OVERRUN : WORK_OF_A_TRIAL);
+  uint64_t work = WORK_OF_A_TRIAL + WORK_OF_A_COMMAND * referee->length + referee->tracks.probes;
   shrinker->work_left -= work < shrinker->work_left ? work : shrinker->work_left;
   shrinker->failed |= status == CANTRIP_NO_MEMORY;
   return status == CANTRIP_FAILED && referee->verdict.key == shrinker->finding->verdict.key &&
@@ -208,7 +213,7 @@ static uint64_t size_of(const Script *script) {
 
 static void shrink_sightings(Shrinker *shrinker) {
   Finding *finding = shrinker->finding;
-  for (uint32_t i = 0; i < finding->games && i < MAX_SIGHTINGS && !shrinker->is_stopped; i++) {
+  for (uint32_t i = 0; i < finding->games && i < MAX_SIGHTINGS && WORK - shrinker->work_left < SPARE_WORK; i++) {
     shrinker->sighting = &finding->sightings[i];
     run_passes(shrinker);
     if (i == 0 ||

@@ -10,7 +10,7 @@ typedef struct {
   Sighting *sighting; /* Its script is the smallest so far. */
   Script candidate;
   Interruption interruption;
-  uint64_t work_left; /* In commands and ticks. */
+  uint64_t work_left;
   bool has_shrunk;
   bool is_stopped;
   bool failed; /* Out of memory. */

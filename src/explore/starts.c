@@ -2,7 +2,7 @@
  * at either of those after one of the pack's variations. */
 #include "explore/referee.h"
 
-enum { MAX_ANSWERS = 1000, FOOTHOLDS_COMPARED = 3, NEAR_DEFAULT = 3, ITEM_TRIES = 8 };
+enum { MAX_ANSWERS = 1000, FOOTHOLDS_COMPARED = 3, LATE_ONES_COMPARED = 16, NEAR_DEFAULT = 3, ITEM_TRIES = 8 };
 
 /* ---- The set-up ---- */
 
@@ -21,6 +21,10 @@ static bool draw_item(Match *match, const Field *option, Word usual, uint64_t *r
   if (allowed) {
     *value = option->has_range ? draw_from_range(allowed, usual, random)
                                : allowed[ct_random_below(random, ct_list_count(option->allowed))];
+    return true;
+  }
+  if (ct_type_is(option->type, TYPE_BOOL)) {
+    *value = !usual;
     return true;
   }
   return option->type.base != TYPE_INT && option->type.base != TYPE_POINT &&
@@ -132,13 +136,16 @@ static cantrip_status set_up(Referee *referee, uint64_t *random) {
   return status;
 }
 
-/* Of a few, takes the one whose feature the fewest games have reached. */
+/* Of a few, takes the one whose feature the fewest games have reached or, now and then, the latest by the clock. */
 static cantrip_status take_foothold(Referee *referee, uint64_t *random) {
   const Explorer *explorer = referee->explorer;
   const Foothold *best = &explorer->footholds.items[ct_random_below(random, explorer->footholds.count)];
-  for (int i = 1; i < FOOTHOLDS_COMPARED; i++) {
+  bool wants_late = explorer->pack->tick_rate && ct_one_in(random, 4);
+  for (int i = 1; i < (wants_late ? LATE_ONES_COMPARED : FOOTHOLDS_COMPARED); i++) {
     const Foothold *other = &explorer->footholds.items[ct_random_below(random, explorer->footholds.count)];
-    best = explorer->coverage.games[other->feature] < explorer->coverage.games[best->feature] ? other : best;
+    bool is_better = wants_late ? other->match->core.clock > best->match->core.clock
+                                : explorer->coverage.games[other->feature] < explorer->coverage.games[best->feature];
+    best = is_better ? other : best;
   }
   if (!ct_copy_state(referee->copy, best->match)) {
     return CANTRIP_NO_MEMORY;

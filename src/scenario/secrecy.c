@@ -39,9 +39,20 @@ void ct_secrecy_free(Secrecy *secrecy) {
 
 /* ---- Playing a world ---- */
 
+static const EventType *find_type(const Match *match, const char *line) {
+  const Symbol *symbol = ct_lookup(match->pack, SPACE_EVENTS, (Span){line, strcspn(line, " \n")});
+  return symbol && symbol->kind == SYMBOL_EVENT ? symbol->target : NULL;
+}
+
+/* Such an event changes nothing, and is no action. All that it does is to tell. */
+static bool is_announcement(const EventType *type) {
+  return type && type->id >= BUILT_IN_EVENTS && !type->action && !type->reveals;
+}
+
 static void hear(void *user, const cantrip_event *event) {
   World *world = user;
-  world->course = ct_hash_next(world->course, ct_hash_text(event->type, strlen(event->type)));
+  const EventType *type = find_type(world->match, event->type);
+  world->course = !type || is_announcement(type) ? world->course : ct_hash_next(world->course, type->id);
   ct_write(&world->events, event->text);
   ct_write_char(&world->events, '\n');
 }
@@ -262,12 +273,20 @@ static cantrip_status report_view(Secrecy *secrecy, const char *command, const c
   return CANTRIP_FAILED;
 }
 
-static cantrip_status report_event(Secrecy *secrecy, const char *command, const char *real, const char *twin) {
+static void write_event_line(Buffer *out, const char *label, const char *line) {
+  ct_write_format(out, "\n    %s%.*s", label, (int)strcspn(line, "\n"), line);
+  ct_write(out, *line ? "" : "(nothing)");
+}
+
+static cantrip_status report_event(Secrecy *secrecy, const char *command, const EventType *type, const char *real,
+                                   const char *twin) {
   Buffer *out = begin_problem(secrecy, command);
-  ct_write_format(out, "it hears an event that differs\n    as it is: %.*s\n    swapped:  %.*s",
-                  (int)strcspn(real, "\n"), real, (int)strcspn(twin, "\n"), twin);
+  const Match *match = secrecy->real.match;
+  ct_write(out, "it hears an event that differs");
+  write_event_line(out, "as it is: ", find_type(match, real) == type ? real : "");
+  write_event_line(out, "swapped:  ", find_type(match, twin) == type ? twin : "");
   secrecy->is_in_view = false;
-  secrecy->channel = ct_hash_text(real, strcspn(real, " \n"));
+  secrecy->channel = type->id;
   return CANTRIP_FAILED;
 }
 
@@ -307,18 +326,21 @@ static Span word_from(const char *text) {
   return (Span){text, strcspn(text, " \n")};
 }
 
-/* Takes the lines of two different events. One that names a hidden card's definition leaks whatever else happens. Any
- * other change to the state is the game taking another course. */
-static bool gives_away(const Secrecy *secrecy, const char *real, const char *twin, bool is_view_the_same) {
-  const Symbol *symbol = ct_lookup(secrecy->real.match->pack, SPACE_EVENTS, word_from(real));
-  const EventType *type = symbol && symbol->kind == SYMBOL_EVENT ? symbol->target : NULL;
+/* Takes the lines of two different events, and gives the type of the one that leaks, or NULL. One that names a hidden
+ * card's definition leaks whatever else happens. Any other change to the state is the game taking another course. */
+static const EventType *find_leak(const Secrecy *secrecy, const char *real, const char *twin, bool is_view_the_same) {
+  const EventType *type = find_type(secrecy->real.match, real);
+  const EventType *other = find_type(secrecy->real.match, twin);
+  if (type != other) {
+    return !is_view_the_same ? NULL : is_announcement(type) ? type : other;
+  }
   size_t value = common_length(real, twin);
   while (value > 0 && real[value - 1] != '=') {
     value--;
   }
-  return type && !type->reveals &&
-         (counterpart(secrecy, word_from(real + value), true, word_from(twin + value)) ||
-          (is_view_the_same && type->id >= BUILT_IN_EVENTS));
+  bool gives_away = counterpart(secrecy, word_from(real + value), true, word_from(twin + value)) ||
+                    (is_view_the_same && type && type->id >= BUILT_IN_EVENTS);
+  return gives_away && type && !type->reveals ? type : NULL;
 }
 
 /* Compares the latest entry of the twin's with the real world's. Returns CANTRIP_END if the two have parted. */
@@ -345,9 +367,8 @@ static cantrip_status compare_entry(Secrecy *secrecy, const char *command, uint3
   while (line > 0 && real[line - 1] != '\n') {
     line--;
   }
-  return gives_away(secrecy, real + line, twin + line, is_view_the_same)
-             ? report_event(secrecy, command, real + line, twin + line)
-             : CANTRIP_END;
+  const EventType *type = find_leak(secrecy, real + line, twin + line, is_view_the_same);
+  return type ? report_event(secrecy, command, type, real + line, twin + line) : CANTRIP_END;
 }
 
 static cantrip_status swap(Secrecy *secrecy, const Pair *pairs, uint32_t count) {
