@@ -183,6 +183,7 @@ libengine_la_SOURCES = \
   src/scenario/scenario.c \
   src/scenario/secrecy.c \
   src/scenario/secrecy.h \
+  src/scenario/view_difference.c \
   src/search/bot.c \
   src/search/bot.h \
   src/search/hint.h \

@@ -167,7 +167,7 @@ static void count_event(Monitor *monitor, Match *match, Watch *watch, const Even
 /* Judges the claims that are about this moment. Returns whether there are others. */
 static bool judge_now(Monitor *monitor, Match *match, const EventInvariant *invariant, Word values,
                       const Word *fields) {
-  Word kept[MAX_KEPT];
+  Word kept[MAX_KEPT] = {0};
   bool has_more = false;
   for (uint32_t i = 0; i < invariant->claims.count; i++) {
     const Claim *claim = &invariant->claims.items[i];
@@ -253,7 +253,7 @@ static void write_count(Buffer *out, const Count *count) {
 static void judge_later(Monitor *monitor, Match *match, Watch *watch) {
   const EventInvariant *invariant = invariant_of(match, watch);
   bool is_cut_short = match->core.phase == CANTRIP_OVER;
-  Word registers[RULE_REGISTERS + MAX_KEPT];
+  Word registers[RULE_REGISTERS + MAX_KEPT] = {0};
   uint32_t size = recall(match, watch, registers);
   for (uint32_t i = 0; i < invariant->claims.count && match->status == CANTRIP_OK; i++) {
     const Claim *claim = &invariant->claims.items[i];

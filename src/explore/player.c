@@ -124,7 +124,7 @@ static cantrip_status pick_move(Player *player, Move *move, bool *is_picked) {
     return CANTRIP_OK;
   }
   status = ct_referee_list(referee);
-  uint64_t odds = is_timed ? ODDS_OF_BLOCKED * 16 / player->patience + 1 : ODDS_OF_BLOCKED;
+  uint64_t odds = is_timed ? (uint64_t)ODDS_OF_BLOCKED * 16 / player->patience + 1 : ODDS_OF_BLOCKED;
   bool wants_blocked = player->tries_blocked_moves && ct_one_in(random, odds);
   *is_picked =
       status == CANTRIP_OK && ((wants_blocked && pick_listed(player, true, move)) || pick_listed(player, false, move));

@@ -155,8 +155,8 @@ static void take_variation(Explorer *explorer, Outcome *outcome) {
 }
 
 cantrip_status ct_end_round(Explorer *explorer) {
-  if (!RESERVE(&explorer->allocator, explorer->findings, 2 * ROUND_GAMES) ||
-      !RESERVE(&explorer->allocator, explorer->footholds, ROUND_GAMES * MAX_FINDS_A_GAME)) {
+  if (!RESERVE(&explorer->allocator, explorer->findings, (size_t)2 * ROUND_GAMES) ||
+      !RESERVE(&explorer->allocator, explorer->footholds, (size_t)ROUND_GAMES * MAX_FINDS_A_GAME)) {
     return CANTRIP_NO_MEMORY;
   }
   for (Outcome *outcome = explorer->round; outcome < explorer->round + ROUND_GAMES; outcome++) {

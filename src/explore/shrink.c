@@ -99,7 +99,7 @@ static bool is_in_name(char character) {
 
 static void write_renamed(Buffer *out, const Buffer *text, Renaming renaming) {
   ct_buffer_cut(out, 0);
-  for (uint32_t at = 0; at < text->count;) {
+  for (uint32_t at = 0; text->items && at < text->count;) {
     Span word = {text->items + at, 1};
     uint64_t seat = 0;
     while ((is_in_name(word.start[0]) || word.start[0] == '#') && is_in_name(word.start[word.length])) {
@@ -125,8 +125,8 @@ static bool try_renamed(Shrinker *shrinker, Renaming renaming) {
 static void turn_the_table(Shrinker *shrinker) {
   Span rest = ct_span(ct_buffer_text(&shrinker->sighting->script.commands));
   uint64_t seat = 0;
-  if (ct_parse_seat(ct_next_word(&rest), &seat) && seat > 1 &&
-      ct_script_copy(&shrinker->candidate, &shrinker->sighting->script) && ct_fails_alike(shrinker, UINT64_MAX)) {
+  shrinker->failed |= !ct_script_copy(&shrinker->candidate, &shrinker->sighting->script);
+  if (ct_parse_seat(ct_next_word(&rest), &seat) && seat > 1 && ct_fails_alike(shrinker, UINT64_MAX)) {
     try_renamed(shrinker, (Renaming){.turn = (uint32_t)seat - 1, .players = shrinker->referee->match->core.players});
   }
 }
@@ -141,6 +141,7 @@ static void drop_numbers(Shrinker *shrinker) {
   write_renamed(&finding->shown,
                 way < COUNT_OF(numbers) ? &shrinker->candidate.commands : &finding->sightings[0].script.commands,
                 (Renaming){0});
+  shrinker->failed |= finding->shown.failed;
   /* Commands that were left out or added on the way would not be in the test. */
   if (ct_script_length(&(Script){.commands = finding->shown}) != ct_script_length(&finding->sightings[0].script)) {
     write_renamed(&finding->shown, &finding->sightings[0].script.commands, (Renaming){0});

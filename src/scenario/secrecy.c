@@ -5,8 +5,6 @@
  */
 #include "scenario/secrecy.h"
 
-enum { MAX_PATH_DEPTH = 16, MAX_VALUE_SHOWN = 60 };
-
 static const Type ENTITY = {TYPE_ENTITY, false, KIND_ENTITY};
 
 static bool init_world(World *world, const Pack *pack) {
@@ -186,90 +184,9 @@ static Buffer *begin_problem(Secrecy *secrecy, const char *command) {
   return out;
 }
 
-/* One level of the way into a JSON text. */
-typedef struct {
-  Span key; /* Empty in an array. */
-  uint32_t index;
-  size_t value;
-} Level;
-
-/* Follows the text up to the offset, and returns the depth there. */
-static int trace_path(const char *json, size_t end, Level *levels) {
-  int depth = 0;
-  for (size_t at = 0; at < end; at++) {
-    Level *level = depth > 0 && depth <= MAX_PATH_DEPTH ? &levels[depth - 1] : NULL;
-    size_t start = at;
-    if (json[at] == '"') {
-      for (at++; json[at] && json[at] != '"'; at++) {
-        at += json[at] == '\\';
-      }
-      if (level && at < end && json[at + 1] == ':') {
-        *level = (Level){{json + start + 1, at - start - 1}, 0, at + 2};
-      }
-    } else if (json[at] == ',' && level) {
-      *level = (Level){{"", 0}, level->index + 1, at + 1};
-    } else if ((json[at] == '{' || json[at] == '[') && depth++ < MAX_PATH_DEPTH) {
-      levels[depth - 1] = (Level){{"", 0}, 0, at + 1};
-    } else if (json[at] == '}' || json[at] == ']') {
-      depth--;
-    }
-  }
-  return depth < MAX_PATH_DEPTH ? depth : MAX_PATH_DEPTH;
-}
-
-/* Writes the value that starts here, or as much of it as fits. */
-static void write_json_value(Buffer *out, const char *json) {
-  size_t length = 0;
-  int depth = 0;
-  bool is_quoted = false;
-  for (; json[length] && (is_quoted || depth > 0 || !strchr(",]}", json[length])); length++) {
-    char character = json[length];
-    length += is_quoted && character == '\\';
-    is_quoted ^= character == '"';
-    depth += is_quoted ? 0 : (character == '{' || character == '[') - (character == '}' || character == ']');
-  }
-  ct_write_printable(out, json, length < MAX_VALUE_SHOWN ? length : MAX_VALUE_SHOWN);
-  ct_write(out, length == 0 ? "(nothing)" : length > MAX_VALUE_SHOWN ? "..." : "");
-}
-
-static size_t common_length(const char *a, const char *b) {
-  size_t length = 0;
-  while (a[length] && a[length] == b[length]) {
-    length++;
-  }
-  return length;
-}
-
 static cantrip_status report_view(Secrecy *secrecy, const char *command, const char *real, const char *twin) {
-  Buffer *out = begin_problem(secrecy, command);
-  Level levels[MAX_PATH_DEPTH];
-  size_t common = common_length(real, twin);
-  int depth = trace_path(real, common, levels);
-  size_t value = depth > 0 && levels[depth - 1].value < common ? levels[depth - 1].value : common;
-  bool is_in_moves = depth > 0 && (ct_span_is(levels[0].key, "legal") || ct_span_is(levels[0].key, "blocked"));
-  Span key = ct_span("moves");
-  bool has_more =
-      (real[common] == ',' && strchr("]}", twin[common])) || (twin[common] == ',' && strchr("]}", real[common]));
-  if (has_more && depth > 0) {
-    value = common;
-    levels[depth - 1].index++;
-    depth -= levels[depth - 1].key.length > 0;
-  }
-  ct_write(out, "its view differs at ");
-  for (int i = 0; i < depth; i++) {
-    if (levels[i].key.length) {
-      ct_write_format(out, "%s%.*s", i ? "." : "", (int)levels[i].key.length, levels[i].key.start);
-      key = is_in_moves ? key : levels[i].key;
-    } else {
-      ct_write_format(out, "[%u]", (unsigned)levels[i].index);
-    }
-  }
-  ct_write(out, "\n    as it is: ");
-  write_json_value(out, real + value + (has_more && real[value] == ','));
-  ct_write(out, "\n    swapped:  ");
-  write_json_value(out, twin + value + (has_more && twin[value] == ','));
   secrecy->is_in_view = true;
-  secrecy->channel = ct_hash_text(key.start, key.length);
+  secrecy->channel = ct_write_view_difference(begin_problem(secrecy, command), real, twin);
   return CANTRIP_FAILED;
 }
 
@@ -334,7 +251,7 @@ static const EventType *find_leak(const Secrecy *secrecy, const char *real, cons
   if (type != other) {
     return !is_view_the_same ? NULL : is_announcement(type) ? type : other;
   }
-  size_t value = common_length(real, twin);
+  size_t value = ct_common_length(real, twin);
   while (value > 0 && real[value - 1] != '=') {
     value--;
   }
@@ -363,7 +280,7 @@ static cantrip_status compare_entry(Secrecy *secrecy, const char *command, uint3
            : secrecy->may_show ? CANTRIP_END
                                : report_view(secrecy, command, real_view, twin_view);
   }
-  size_t line = common_length(real, twin);
+  size_t line = ct_common_length(real, twin);
   while (line > 0 && real[line - 1] != '\n') {
     line--;
   }

@@ -29,7 +29,7 @@ typedef struct {
   Buffer names;         /* Of the swapped entities, each terminated. */
   Buffer command;
   Buffer problem;
-  uint64_t channel; /* Tells one leak from another: a hash of the event's type, or of the key in the view. */
+  uint64_t channel; /* Tells one leak from another: the event's type, or a hash of the key in the view. */
 } Secrecy;
 
 /* Returns false when out of memory. It must be freed either way. */
@@ -45,5 +45,16 @@ cantrip_status ct_secrecy_compare(Secrecy *secrecy, const Pair *pairs, uint32_t 
 
 /* Does both for the words of a test's `hidden` step. Any status but CANTRIP_OK and CANTRIP_NO_MEMORY has a problem. */
 cantrip_status ct_secrecy_test(Secrecy *secrecy, const Passage *passage, const char *words);
+
+/* Takes two views that differ. Returns a hash of the key at which they do. */
+uint64_t ct_write_view_difference(Buffer *out, const char *real, const char *twin);
+
+static inline size_t ct_common_length(const char *a, const char *b) {
+  size_t length = 0;
+  while (a[length] && a[length] == b[length]) {
+    length++;
+  }
+  return length;
+}
 
 #endif

@@ -80,10 +80,10 @@ event shown(card: card) seen by all reveals
 extend player { field life: int = 9 seen by all }
 extend card { const size: int }
 card peek { size 1; on played { for top in take(owner.deck, 1) { emit shown(top) } } }
-card search { size 2; on played { move(ask owner "Which?" reveals pick 1 from owner.deck where it.size > 1, owner.hand) } }
+card seek { size 2; on played { move(ask owner "Take?" reveals pick 1 from owner.deck where it.size > 1, owner.hand) } }
 card gamble { size 3; on played { owner.life -= sum top in take(owner.deck, 1): top.size } }
 card trap { size 4; on on_play_attempt in hand if event.agent != owner { discard(self); cancel_play } }
-const starter = [peek * 3, search * 3, gamble * 3, trap * 3]
+const starter = [peek * 3, seek * 3, gamble * 3, trap * 3]
 remove rule default_turn
 remove rule reshuffle
 on dealt if active == none {

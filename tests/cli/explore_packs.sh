@@ -1,5 +1,5 @@
 #!/bin/sh
-# Explores each shipped pack and example briefly, and finds the planted bugs that take few games. .ci/planted.sh does all.
+# Explores each shipped pack and example briefly, and finds some of the planted bugs. .ci/planted.sh does them all.
 # shellcheck source=tests/cli/common.sh
 . "${srcdir:?}/tests/cli/common.sh"
 
@@ -19,4 +19,5 @@ for folder in "$root"/examples/*/; do
 done
 
 python3 "$root/tests/planted/find.py" "$cantrip" 1 duel/three_card_chain duel/deadlocked_turn duel/paid_cancellation \
-  duel/telling_draw duel/telling_veto duel/card_in_no_deck duel/tied_rules innovation/duplicated_card tower/lingering_aura
+  duel/telling_draw duel/telling_veto duel/card_in_no_deck duel/tied_rules innovation/duplicated_card \
+  tower/lingering_aura

@@ -74,7 +74,7 @@ try 1 'extend player { const lead: bool; modifier tell { lead = first(hand) == v
 has out 'differs at players\[1\]\.fields\.lead'
 
 # They change no event and no checksum.
-printf 'invariant i { trigger changed(pain); let was = event.old; causes 0..9 moved; afterwards was >= 0 }\n' >extra.rules
+echo 'invariant i { trigger changed(pain); let was = event.old; causes 0..9 moved; afterwards was >= 0 }' >extra.rules
 run 0 simulate duel --games 20 --json
 mv out expected
 run 0 simulate duel --with extra.rules --games 20 --json

@@ -3,7 +3,7 @@
 
 usage: find.py CANTRIP SEEDS [PACK/MOD...]
 
-A mod's first line names the property that it breaks. The smallest game is judged by `cantrip test`, not by the explorer.
+A mod's first line names the property that it breaks. `cantrip test` judges the smallest game.
 """
 import json
 import re

@@ -558,7 +558,7 @@ static void explore_job(void *pack) {
   cantrip_match_free(settings);
 }
 
-/* A run makes too many allocations to fail each, so this takes them at a stride. */
+/* A run makes too many allocations to fail each, so this takes them at a stride, unless EVERY_ALLOCATION is set. */
 START_TEST(exploring_a_pack) {
   enum { RUNS = 150 };
   cantrip_pack *pack = load_on_heap(FLAWED);
