@@ -17,7 +17,7 @@ HERE = Path(__file__).resolve().parent
 # What the report of a failed test says, for each built-in property. For an invariant it gives the name.
 SYMPTOMS = {
     "fault": "but it was a fault",
-    "endless_chain": "an endless chain|the command made more than",
+    "endless_chain": "an endless chain|the command (made|emitted) more than",
     "dead_end": "no seat has a legal move",
     "leak": "these are not kept hidden",
 }
@@ -86,7 +86,7 @@ def main():
                 except AssertionError as error:
                     print(f"FAILED: {mod} with seed {seed}: {error}")
                     missed += 1
-        print(f"{mod.parent.name + '/' + mod.stem:40} first shown by game {', '.join(map(str, games))}", flush=True)
+        print(f"{mod.parent.name + '/' + mod.stem:40} found, and shrunk from games {', '.join(map(str, games))}", flush=True)
     return 1 if missed else 0
 
 
