@@ -16,7 +16,7 @@ struct uv_loop_s;
 typedef struct cantrip_server cantrip_server;
 typedef struct cantrip_client cantrip_client;
 
-/* Is given one line of text, without a line break. The text lasts until it returns. */
+/* Is given one line of text, terminated and without a line break. The text lasts until it returns. */
 typedef void (*cantrip_listener)(void *user, const char *text, size_t length);
 
 /* Returns a server that has not started. Whatever happens next, end it with cantrip_server_close. */

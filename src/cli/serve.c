@@ -130,7 +130,7 @@ static void read_input(uv_work_t *work) {
 
 static void send_line(Service *service) {
   Span rest = {ct_buffer_text(&service->line), service->line.count};
-  if (ct_next_word(&rest).length) {
+  if (ct_next_word(&rest).length || service->line.count > service->server->limits[LIMIT_MESSAGE]) {
     cantrip_client_send(service->client, service->line.items, service->line.count);
   }
   ct_buffer_cut(&service->line, 0);

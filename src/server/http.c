@@ -5,7 +5,7 @@
 
 /* Closing a socket with bytes unread can lose the response, so a body that will be refused is first read, up to this.
  */
-enum { MOST_DISCARDED = 64 << 20, SENDING_SECONDS = 60 };
+enum { MOST_DISCARDED = 64 << 20, SENDING_SECONDS = 60, MOST_COMPLETIONS = 8 };
 
 static const char PLAIN[] = "text/plain; charset=utf-8";
 
@@ -170,6 +170,7 @@ static int begin_request(Socket *socket, const char *path) {
   }
   route(socket, path);
   socket->body_left = length;
+  socket->completions = 0;
   if (length == 0) {
     complete_request(socket);
   } else if (has_header(socket, WSI_TOKEN_HTTP_EXPECT)) {
@@ -228,6 +229,9 @@ int ct_serve_http(Socket *socket, enum lws_callback_reasons reason, void *bytes,
   case LWS_CALLBACK_HTTP_BODY:
     take_body(socket, bytes, length);
     return 0;
+  case LWS_CALLBACK_HTTP_BODY_COMPLETION:
+    /* Given a POST that was sent before the last response came, libwebsockets 4.1 says this for ever. */
+    return ++socket->completions > MOST_COMPLETIONS ? -1 : 0;
   case LWS_CALLBACK_HTTP_WRITEABLE:
     return socket->is_waiting && socket->out.count ? end_request(socket) : 0;
   default:

@@ -232,6 +232,14 @@ bool ct_drain_network(Server *server) {
   return server->network->count == 0;
 }
 
+/* libwebsockets 4.1 closes one of its descriptors here, and again in the loop's closing phase. This is the phase just
+ * before, so that the host does not accept a socket with that number in between. */
+static void destroy_context(uv_check_t *check) {
+  Network *network = HOLDER_OF(check, Network, check);
+  ct_close_handle(network->server, check);
+  lws_context_destroy(network->context);
+}
+
 void ct_close_network(Server *server) {
   Network *network = server->network;
   if (network && network->context) {
@@ -239,7 +247,10 @@ void ct_close_network(Server *server) {
       ct_detach_socket(HOLDER_OF(at, Socket, place));
     }
     network->vhost = NULL;
-    lws_context_destroy(network->context);
+    uv_check_init(server->loop, &network->check);
+    network->check.data = server;
+    server->handles++;
+    uv_check_start(&network->check, destroy_context);
   }
 }
 

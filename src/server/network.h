@@ -12,6 +12,7 @@ struct Network {
   struct lws_vhost *vhost;
   void *loops[1];
   uv_poll_t poll;
+  uv_check_t check;
   int listener; /* -1 once it has closed. */
   Ring sockets;
   int64_t count;
@@ -28,9 +29,11 @@ typedef struct {
   bool is_websocket;
   bool is_closed;
   int close_code; /* For a WebSocket that is being closed. */
+  bool has_said_why;
 
   /* The HTTP exchange in progress. */
   uint64_t body_left;
+  int completions;
   bool wants_no_body;
   bool is_waiting; /* Its request is complete. */
   bool is_last;

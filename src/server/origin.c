@@ -34,7 +34,7 @@ const char *ct_check_headers(Socket *socket) {
   char origin[LONGEST_HEADER] = "";
   free(socket->origin);
   socket->origin = NULL;
-  if (lws_hdr_copy(socket->wire, host, sizeof host, WSI_TOKEN_HOST) <= 0 || !is_our_host(server, host)) {
+  if (lws_hdr_copy(socket->wire, host, sizeof host, WSI_TOKEN_HOST) != 0 && !is_our_host(server, host)) {
     return "this server does not answer to that Host; add the name with --host";
   }
   if (!server->has_host_key && came_through_proxy(socket->wire)) {

@@ -76,10 +76,8 @@ typedef struct {
 } Head;
 
 static void note_failure(Sqlite *self) {
-  int error = sqlite3_errcode(self->database) == SQLITE_IOERR ? sqlite3_system_errno(self->database) : 0;
   ct_buffer_cut(&self->store.message, 0);
-  ct_write_format(&self->store.message, "%s%s%s", sqlite3_errmsg(self->database), error ? ": " : "",
-                  error ? strerror(error) : "");
+  ct_write(&self->store.message, sqlite3_errmsg(self->database));
   self->has_failed = true;
 }
 

@@ -22,7 +22,7 @@ static void begin_closing(Socket *socket, int code) {
     socket->close_code = code;
     ct_detach_socket(socket);
     lws_callback_on_writable(socket->wire);
-    lws_set_timeout(socket->wire, PENDING_TIMEOUT_CLOSE_SEND, CLOSING_SECONDS);
+    lws_set_timeout(socket->wire, PENDING_TIMEOUT_USER_OK, CLOSING_SECONDS);
   }
 }
 
@@ -32,6 +32,33 @@ void ct_finish_websocket(Socket *socket) {
 
 static void hang_up(Connection *connection) {
   begin_closing(connection->user, LWS_CLOSE_STATUS_POLICY_VIOLATION);
+}
+
+/* On libuv, libwebsockets 4.1 drops a socket without the frame that says why, so that is written here. The client then
+ * has time to close first, which makes sure that it has read all that came before. */
+static int write_close(Socket *socket) {
+  bool is_stopping = socket->close_code == LWS_CLOSE_STATUS_GOINGAWAY;
+  const char *why =
+      is_stopping ? "the server is stopping" : "the limit 'queue' is reached: this client reads too slowly";
+  if (!socket->has_said_why) {
+    Buffer frame = ct_new_message();
+    ct_write_format(&frame, "\x88%c%c%c%s", (int)strlen(why) + 2, socket->close_code >> 8, socket->close_code & 255,
+                    why);
+    int written =
+        lws_write(socket->wire, (unsigned char *)frame.items + HEADROOM, frame.count - HEADROOM, LWS_WRITE_HTTP);
+    ct_buffer_free(&frame);
+    socket->has_said_why = true;
+    if (written < 0) {
+      return -1;
+    }
+  }
+  if (lws_partial_buffered(socket->wire)) {
+    lws_callback_on_writable(socket->wire);
+  } else {
+    shutdown(lws_get_socket_fd(socket->wire), SHUT_WR);
+    lws_set_timeout(socket->wire, PENDING_TIMEOUT_USER_OK, is_stopping ? 1 : CLOSING_SECONDS);
+  }
+  return 0;
 }
 
 /* A message that is too long is refused as soon as that is known, and the rest of it is thrown away. */
@@ -64,11 +91,7 @@ int ct_serve_websocket(Socket *socket, enum lws_callback_reasons reason, void *b
   } else if (reason == LWS_CALLBACK_RECEIVE && socket->connection) {
     take_fragment(socket, bytes, length);
   } else if (reason == LWS_CALLBACK_SERVER_WRITEABLE && socket->close_code) {
-    const char *why = socket->close_code == LWS_CLOSE_STATUS_GOINGAWAY
-                          ? "the server is stopping"
-                          : "the limit 'queue' has been reached: this client reads too slowly";
-    lws_close_reason(socket->wire, (enum lws_close_status)socket->close_code, (unsigned char *)why, strlen(why));
-    return -1;
+    return write_close(socket);
   } else if (reason == LWS_CALLBACK_SERVER_WRITEABLE && socket->connection) {
     ct_flush_soon(socket->connection);
   }

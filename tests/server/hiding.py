@@ -11,7 +11,6 @@ from support import CANTRIP, Case
 SHOWINGS = ("revealed", "shown_as_proof", "on_meld_attempt", "on_meld")
 
 
-
 def seen_by_turn(events):
     """From the host's events, the cards that the first player has been entitled to see by the end of each turn: those
     in their own hand, score pile and board, the top cards of other boards, and those that were shown to all."""
@@ -45,10 +44,9 @@ class Hiding(Case):
         await client.call("match.subscribe", **mine, after=0)
         chance = random.Random(seed)
         while not (view := await client.call("match.view", **mine))["over"]:
-            guess = chance.choice(guesses)
-            await self.refused("refused", ".", client.call("match.act", **mine, command=view["command"],
-                                                          move=f"{chance.choice(['meld', 'answer'])} {guess}#1"))
-            client.received[-1] = re.sub(rf"'\w+ {guess}#1'", "", client.received[-1])
+            guess = f"{chance.choice(['meld', 'answer'])} {chance.choice(guesses)}#1"
+            await self.refused("refused", ".", client.call("match.act", **mine, command=view["command"], move=guess))
+            client.received[-1] = client.received[-1].replace(f"'{guess}'", "", 1)
             await (client.step([mine], chance) if view["legal"] else host.step(others, chance))
         turn, texts = 0, []
         for text in client.received:

@@ -30,13 +30,16 @@ class Playing(Case):
         blue, red = await client.create("race")
         for _ in range(2):
             result = await client.call("match.act", **blue, command=1, move="add 2")
-            self.assertEqual((result["outcome"], score(result["view"], 1), result["view"]["command"]), ("applied", 2, 2))
+            self.assertEqual((result["outcome"], score(result["view"], 1), result["view"]["command"]),
+                             ("applied", 2, 2))
         await self.refused("conflict", "another move", client.call("match.act", **blue, command=1, move="add 3"))
         for number in (0, 3):
-            await self.refused("conflict", "next command is 2", client.call("match.act", **blue, command=number, move="rest"))
+            await self.refused("conflict", "next command is 2",
+                               client.call("match.act", **blue, command=number, move="rest"))
         await self.refused("refused", "not on offer", client.call("match.act", **blue, command=2, move="add 9"))
         result = await client.call("match.act", **blue, command=2, move="cheat")
-        self.assertEqual((result["outcome"], result["rule"], result["reason"]), ("cancelled", "game.honesty", "No cheating."))
+        self.assertEqual((result["outcome"], result["rule"], result["reason"]),
+                         ("cancelled", "game.honesty", "No cheating."))
         await client.play(blue, "rest")
         self.assertEqual((await client.call("match.act", **blue, command=2, move="cheat"))["outcome"], "cancelled")
         view = await client.call("match.view", **red)
@@ -78,13 +81,23 @@ class Playing(Case):
     async def test_settings_are_checked(self):
         _, client = await self.start()
         await self.refused("not_found", "did you mean 'duel'", client.create("duell"))
-        for pattern, params in [("for 2 players, not 3", {"players": 3}), ("did you mean 'goal'", {"options": {"gaol": 1}}),
-                                ("from 1 to", {"options": {"goal": 0}}), ("whole number", {"options": {"goal": 1.5}}),
-                                ("position:1", {"position": "p1 { wealth 3 }"}), ("'seed'", {"seed": "x"}),
-                                ("'seed'", {"seed": -1}), ("did you mean 'random'", {"bots": ["randon"]}),
-                                ("3 seats", {"bots": [None] * 3}), ("null", {"bots": [1]}), ("'clock'", {"clock": "sun"}),
-                                ("blocked", {"bots": ["reckless"]}), ("at least", {"time_limit": 1}),
-                                ("did you mean 'players'", {"player": 2}), ("players", {"players": 2 ** 32 + 2})]:
+        for pattern, params in [
+            ("for 2 players, not 3", {"players": 3}),
+            ("players", {"players": 2 ** 32 + 2}),
+            ("did you mean 'players'", {"player": 2}),
+            ("did you mean 'goal'", {"options": {"gaol": 1}}),
+            ("from 1 to", {"options": {"goal": 0}}),
+            ("whole number", {"options": {"goal": 1.5}}),
+            ("position:1", {"position": "p1 { wealth 3 }"}),
+            ("'seed'", {"seed": "x"}),
+            ("'seed'", {"seed": -1}),
+            ("did you mean 'random'", {"bots": ["randon"]}),
+            ("3 seats", {"bots": [None] * 3}),
+            ("null", {"bots": [1]}),
+            ("blocked", {"bots": ["reckless"]}),
+            ("'clock'", {"clock": "sun"}),
+            ("at least", {"time_limit": 1}),
+        ]:
             await self.refused("params", pattern, client.create("race", **params))
         await self.refused("limit", "2000 playouts", client.create("race", bots=["mcts:2001"]))
         blue, _ = await client.create("race", position="p1 { score 7 }", seed=None)
@@ -100,7 +113,8 @@ class Playing(Case):
         server.kill()
         _, client = await self.start()
         await client.call("match.send", match=match, event="bonus p1 2", key="a")
-        await self.refused("conflict", "another event", client.call("match.send", match=match, event="bonus p1 3", key="a"))
+        await self.refused("conflict", "another event",
+                           client.call("match.send", match=match, event="bonus p1 3", key="a"))
         await self.refused("refused", "no event open", client.call("match.send", match=match, event="spin"))
         self.assertEqual(score(await client.call("match.view", **blue), 1), 3)
 
@@ -141,7 +155,8 @@ class Playing(Case):
         third = await finish()
         rest = await client.call("results.read", after=page["cursor"])
         self.assertEqual([result["match"] for result in rest["results"]], [second, third])
-        self.assertEqual(await client.call("results.read", after=rest["cursor"]), {"results": [], "cursor": rest["cursor"]})
+        self.assertEqual(await client.call("results.read", after=rest["cursor"]),
+                         {"results": [], "cursor": rest["cursor"]})
 
     async def test_a_match_keeps_its_rules_when_the_pack_changes(self):
         server, client = await self.start()
@@ -149,7 +164,8 @@ class Playing(Case):
         old = [(await client.create("race"))[0] for _ in range(2)]
         files = [{"name": "race.rules", "text": text.replace("score += amount", "score += 2 * amount")}]
         loaded = await client.call("pack.load", pack="race", files=files)
-        await self.refused("params", "bad.rules:1:", client.call("pack.load", pack="race", files=[{"name": "bad.rules", "text": "?"}]))
+        await self.refused("params", "bad.rules:1:",
+                           client.call("pack.load", pack="race", files=[{"name": "bad.rules", "text": "?"}]))
         self.assertEqual((await client.call("pack.describe", pack="race"))["version"], loaded["version"])
         new, _ = await client.create("race")
         server.kill()
@@ -298,7 +314,8 @@ class RealTime(Case):
         _, client = await self.start()
         seat, = await client.create("pulse", clock="host")
         for _ in range(2):
-            self.assertEqual((await client.call("match.send", match=seat["match"], event="tick 30", key="t"))["clock"], 30)
+            self.assertEqual((await client.call("match.send", match=seat["match"], event="tick 30", key="t"))["clock"],
+                             30)
         await self.refused("refused", "at most", client.call("match.send", match=seat["match"], event="tick 1001"))
         await asyncio.sleep(0.05)
         self.assertEqual((await client.call("match.view", **seat))["clock"], 30)

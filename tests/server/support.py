@@ -3,6 +3,7 @@ import asyncio
 import contextlib
 import http.client
 import json
+import logging
 import os
 import pathlib
 import re
@@ -23,7 +24,10 @@ DESCRIPTION = json.loads((ROOT / "doc/openrpc.json").read_text())
 METHODS = {method["name"]: method for method in DESCRIPTION["methods"]}
 ERRORS = {name: error["code"] for name, error in DESCRIPTION["components"]["errors"].items()}
 ERRORS.update(parse=-32700, request=-32600, method=-32601, params=-32602)
-PATIENCE = 60
+PATIENCE = int(os.environ.get("PATIENCE", "60"))
+
+# Writing to a server that has been killed is expected.
+logging.getLogger("asyncio").setLevel(logging.ERROR)
 
 
 def inline(schema):

@@ -1,0 +1,7 @@
+# Kills the server under load 100 times, where the test suite does so only a few.
+# shellcheck shell=bash source=.ci/common.sh
+. .ci/common.sh
+
+build kills --disable-shared
+cd build-ci/kills
+KILLS=100 ../../tests/server/run.sh ../../tests/server/durability.py Kills
