@@ -26,7 +26,9 @@ done
 refused dragon simulate arena --option "blue_deck=$deck,knight,dragon"
 refused 'from 1 to 15' simulate arena --option red_level=16
 
-sed -n '/^card frost_mole/,/^force/p' "$root/doc/arena.md" >mole.rules
+sed -n '/^card frost_mole/,/^```/p' "$root/doc/arena.md" | sed '$d' >mole.rules
+run 0 test arena --with mole.rules --only mole
+has out '^1 passed, 0 failed$'
 run 0 simulate arena --with mole.rules --games 1 --bots raider --option "blue_deck=$deck,knight,frost_mole" --json
 holds '"mole_burst" in {card["id"] for card in it["cards"] if card["appeared"]}'
 
