@@ -18,13 +18,14 @@ static bool is_overlay_file(const char *name) {
   return ending && (ct_same(ending, ".overlay") || ct_same(ending, ".rules"));
 }
 
-static bool is_built_in(const char *name) {
+/* The text of the built-in file of that name, which is empty if there is none. */
+static Span built_in(const char *name) {
   for (const EmbeddedFile *file = cli_overlay_files; file->name; file++) {
     if (ct_same(base_name(file->name), name)) {
-      return true;
+      return (Span){(const char *)file->text, file->length};
     }
   }
-  return false;
+  return ct_span("");
 }
 
 /* Adds the files that one --overlay names to the list of paths. */
@@ -64,7 +65,7 @@ static ExitStatus add_overlay_file(Import *import, const char *path, Texts *adde
   Buffer text = cli_buffer();
   ExitStatus status = cli_read_file(path, &text);
   if (status == EXIT_OK) {
-    import_add_overlay(import, name, ct_buffer_text(&text), text.count, !is_built_in(name));
+    import_add_overlay(import, name, ct_buffer_text(&text), text.count, built_in(name));
     (void)PUSH(&import->arena, *added, name);
   }
   ct_buffer_free(&text);
@@ -81,7 +82,7 @@ static ExitStatus add_overlay(const Call *call, Import *import) {
     status = find_overlay(import, path, &paths);
   }
   for (uint32_t i = 0; status == EXIT_OK && i < paths.count; i++) {
-    status = is_built_in(base_name(paths.items[i])) ? EXIT_OK : add_overlay_file(import, paths.items[i], &added);
+    status = built_in(base_name(paths.items[i])).length ? EXIT_OK : add_overlay_file(import, paths.items[i], &added);
   }
   for (const EmbeddedFile *file = cli_overlay_files; status == EXIT_OK && file->name; file++) {
     const char *name = base_name(file->name);
@@ -89,7 +90,7 @@ static ExitStatus add_overlay(const Call *call, Import *import) {
       status = ct_same(base_name(paths.items[i]), name) ? add_overlay_file(import, paths.items[i], &added) : EXIT_OK;
     }
     if (!import_has_text(&added, name)) {
-      import_add_overlay(import, name, (const char *)file->text, file->length, false);
+      import_add_overlay(import, name, (const char *)file->text, file->length, built_in(name));
     }
   }
   return status;
@@ -113,7 +114,11 @@ static int finish(uv_fs_t *request, int result) {
 static ExitStatus check_vacant(const char *folder) {
   uv_fs_t request;
   PathKind kind = cli_path_kind(folder);
-  if (kind == PATH_FILE || (kind == PATH_FOLDER && finish(&request, uv_fs_scandir(NULL, &request, folder, 0, NULL)))) {
+  int count = kind == PATH_FOLDER ? finish(&request, uv_fs_scandir(NULL, &request, folder, 0, NULL)) : 0;
+  if (count < 0) {
+    return cli_fail(EXIT_USAGE, "cannot read the folder '%s': %s", folder, uv_strerror(count));
+  }
+  if (kind == PATH_FILE || count > 0) {
     return cli_fail(EXIT_USAGE, "'%s' %s; an import overwrites nothing, so name a new or an empty folder", folder,
                     kind == PATH_FILE ? "is a file" : "is not empty");
   }

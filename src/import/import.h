@@ -82,7 +82,8 @@ typedef struct {
   Texts names;
   const char *body;
   Place place;
-  bool is_matched; /* Or need not be, since it is built in. */
+  bool is_own;   /* The user wrote or changed it. */
+  Texts matched; /* Those of its names that some object has. */
 } OverlayEntry;
 
 typedef struct {
@@ -221,9 +222,9 @@ Texts import_split(Import *import, const char *text, const char *separators);
 
 /* ---- overlay.c ---- */
 
-/* Takes in a file of entries, or of rules. Of two entries that give one figure, the first that was added wins.
- * `is_new` says that the built-in overlay has no file of that name. */
-void import_add_overlay(Import *import, const char *name, const char *text, size_t length, bool is_new);
+/* Takes in a file of entries, or of rules. Of two entries that give one figure, the user's own wins, and then the
+ * first that was added. `built_in` is the text of the built-in file of that name, or empty. */
+void import_add_overlay(Import *import, const char *name, const char *text, size_t length, Span built_in);
 
 /* Gives notice of each entry in a new file that named nothing. */
 void import_notice_stray_entries(Import *import);

@@ -81,14 +81,20 @@ static bool check_statements(Import *import, const OverlayEntry *entry) {
   return true;
 }
 
+/* The text without its comments and its layout. */
+static const char *gist_of(Import *import, const char *text, size_t length) {
+  Texts parts = import_split(import, ct_arena_text(&import->arena, text, length), "");
+  return parts.count ? parts.items[0] : "";
+}
+
 /* entry = group names body */
-static void read_entries(Import *import, const Source *source, bool is_new) {
+static void read_entries(Import *import, const Source *source, Span built_in) {
+  const char *known = gist_of(import, built_in.start, built_in.length);
   Lexer lexer = {{source, 0, 1}};
   for (Token token = ct_lex(&lexer); token.kind != TOKEN_END; token = ct_lex(&lexer)) {
     OverlayEntry entry = {.group = ct_arena_text(&import->arena, token.text.start, token.text.length),
                           .place = token.place};
     bool is_test = ct_same(entry.group, "test");
-    entry.is_matched = !is_new;
     if (!is_test && !import_group_roles(entry.group)) {
       fail(import, token.place, "an entry starts with card, unit, projectile, area, buff or test");
       return;
@@ -96,6 +102,7 @@ static void read_entries(Import *import, const Source *source, bool is_new) {
     if (!read_names(import, &lexer, &entry) || !read_body(import, &lexer, &entry)) {
       return;
     }
+    entry.is_own = !strstr(known, gist_of(import, token.text.start, lexer.place.offset - token.place.offset));
     if (is_test) {
       import_reserve_names(import, ct_source_new(&import->arena, "", entry.body, strlen(entry.body)));
     }
@@ -105,7 +112,7 @@ static void read_entries(Import *import, const Source *source, bool is_new) {
   }
 }
 
-void import_add_overlay(Import *import, const char *name, const char *text, size_t length, bool is_new) {
+void import_add_overlay(Import *import, const char *name, const char *text, size_t length, Span built_in) {
   import_add_file(import, &import->fixed, import_format(import, "overlay/%s", name), text, length);
   const Source *source = import->fixed.items[import->fixed.count - 1];
   if (ct_is_utf16(text, length)) {
@@ -114,18 +121,20 @@ void import_add_overlay(Import *import, const char *name, const char *text, size
   } else if (ct_same(strrchr(name, '.'), ".rules")) {
     import_reserve_names(import, source);
   } else {
-    read_entries(import, source, is_new);
+    read_entries(import, source, built_in);
   }
 }
 
 void import_notice_stray_entries(Import *import) {
   for (uint32_t i = 0; i < import->entries.count; i++) {
     const OverlayEntry *entry = &import->entries.items[i];
-    if (!entry->is_matched && import_group_roles(entry->group)) {
-      import_note(import, &import->notices,
-                  import_format(import, "%s:%u: no playable card has a %s whose \"name\" is %s",
-                                entry->place.source->name, (unsigned)entry->place.line, entry->group,
-                                entry->names.items[0]));
+    for (uint32_t j = 0; entry->is_own && import_group_roles(entry->group) && j < entry->names.count; j++) {
+      if (!import_has_text(&entry->matched, entry->names.items[j])) {
+        import_note(import, &import->notices,
+                    import_format(import, "%s:%u: no playable card has a %s whose \"name\" is %s",
+                                  entry->place.source->name, (unsigned)entry->place.line, entry->group,
+                                  entry->names.items[j]));
+      }
     }
   }
 }

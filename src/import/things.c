@@ -24,17 +24,25 @@ static bool names(const OverlayEntry *entry, const Thing *thing) {
          (import_has_text(&entry->names, thing->name) || import_has_text(&entry->names, "*"));
 }
 
-static void apply_overlay(Import *import, Thing *thing) {
+static void apply_entries(Import *import, Thing *thing, bool is_own) {
   for (uint32_t i = 0; i < import->entries.count; i++) {
     OverlayEntry *entry = &import->entries.items[i];
     const char *failed = NULL;
-    entry->is_matched |= names(entry, thing);
-    if (names(entry, thing) && !import_apply(import, thing, entry->body, &failed) && failed) {
+    if (entry->is_own != is_own || !names(entry, thing)) {
+      continue;
+    }
+    import_note(import, &entry->matched, import_has_text(&entry->names, thing->name) ? thing->name : "*");
+    if (!import_apply(import, thing, entry->body, &failed) && failed) {
       import_lack(import, thing,
                   import_format(import, "the entry at %s:%u is left out, since the file has too little for '%s'",
                                 entry->place.source->name, (unsigned)entry->place.line, failed));
     }
   }
+}
+
+static void apply_overlay(Import *import, Thing *thing) {
+  apply_entries(import, thing, true);
+  apply_entries(import, thing, false);
 }
 
 static bool is_unread(Import *import, Thing *thing, const char *key) {
@@ -132,6 +140,7 @@ const char *import_build_part(Import *import, Thing *parent, const char *role, c
   trust_overlay_on_kind(import, thing);
   apply_table(import, thing);
   if (!does_something(thing)) {
+    parent->card->things.count = place;
     return NULL;
   }
   thing = parent->card->things.items[place] = settle(import, thing, PARTS[part].suffix);

@@ -106,6 +106,20 @@ has out 'the test "byre_unit: building" fails'
 has out 'extra.overlay:3: no playable card has a unit whose "name" is Pikemen'
 lacks out 'echoCount'
 
+# An entry that is added to a built-in file is the user's own too: it wins, and each of its stray names is reported.
+mkdir appended && cp pack/overlay/troops.overlay appended
+echo 'unit Knight, Gaint { mass 9 }' >>appended/troops.overlay
+edit 'unit["name"] = "Knight"'
+run 0 import gamedata edited.json --out heavier --overlay appended
+has heavier/cards/troops.rules 'hitpoints 500;.* mass 9;'
+[ "$(grep -c '^Note: ' out)" = 1 ] || fail "just one name is stray"
+has out 'troops.overlay:[0-9]+: no playable card has a unit whose "name" is Gaint'
+
+# A part that comes to nothing leaves no definition behind.
+echo 'unit Pikeman { unless $buff(); mass 3 }' >hollow.overlay
+run 0 import gamedata sample.json --out hollow --overlay hollow.overlay
+is_sound hollow
+
 # bad_overlay TEXT PATTERN
 bad_overlay() {
   echo "$1" >bad.overlay
