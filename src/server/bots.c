@@ -79,7 +79,7 @@ static void act_on(Job *job) {
   session->users++;
   if (session->state == SESSION_LIVE && server->state == SERVER_RUNNING && thought->move && !ct_is_full(session) &&
       (thought->moment == session->moment || (thought->may_wait && may_wait(session->game->match)))) {
-    uint64_t started_at = uv_hrtime();
+    uint64_t started_at = ct_work_clock();
     ct_play_for(session, thought->seat, thought->move);
     ct_charge(session, started_at);
   }

@@ -1,12 +1,22 @@
 /* What a match does by itself as time passes: its ticks, its time limits, and its rest after heavy work. */
+#include <time.h>
+
 #include "search/hint.h"
 #include "server/server.h"
 
-/* Time that the server has missed beyond the first of these is downtime, which does not advance a match's clock. Work
- * that takes longer than the second earns a rest, so that one match can have only a fifth of the loop. */
+/* Time that the server has missed beyond the first of these is downtime, which does not advance a match's clock. Each
+ * whole millisecond of a piece of work earns rest, which is taken once the second's worth is owed. So one match can
+ * have only a fifth of the loop. */
 enum { MOST_CATCH_UP_MILLISECONDS = 250, HEAVY_MILLISECONDS = 20, REST_FACTOR = 4 };
 
 static void wake(uv_timer_t *timer);
+
+/* Time in which the system ran something else is no match's fault. */
+uint64_t ct_work_clock(void) {
+  struct timespec now = {0};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
 
 static uint64_t next_tick_at(const Session *session) {
   uint64_t ticks = (uint64_t)(cantrip_match_clock(session->game->match) - session->origin_clock) + 1;
@@ -74,11 +84,16 @@ void ct_stir(Session *session) {
 }
 
 void ct_charge(Session *session, uint64_t started_at) {
-  uint64_t milliseconds = (uv_hrtime() - started_at) / 1000000;
-  if (milliseconds >= HEAVY_MILLISECONDS && session->state == SESSION_LIVE &&
-      session->server->state == SERVER_RUNNING) {
-    uv_update_time(session->server->loop);
-    session->rests_until = uv_now(session->server->loop) + (milliseconds < 500 ? milliseconds : 500) * REST_FACTOR;
+  uint64_t milliseconds = (ct_work_clock() - started_at) / 1000000;
+  if (!milliseconds || session->state != SESSION_LIVE || session->server->state != SERVER_RUNNING) {
+    return;
+  }
+  uv_update_time(session->server->loop);
+  uint64_t now = uv_now(session->server->loop);
+  uint64_t earned = (milliseconds < 500 ? milliseconds : 500) * REST_FACTOR;
+  session->rested_at = (session->rested_at > now ? session->rested_at : now) + earned;
+  if (session->rested_at - now >= (uint64_t)HEAVY_MILLISECONDS * REST_FACTOR) {
+    session->rests_until = session->rested_at;
     set_timer(session);
   }
 }
@@ -114,7 +129,7 @@ static void play_default_move(Session *session, int seat) {
 
 static void keep_time(Session *session) {
   uint64_t now = uv_now(session->server->loop);
-  uint64_t started_at = uv_hrtime();
+  uint64_t started_at = ct_work_clock();
   if (session->origin && now >= next_tick_at(session)) {
     tick(session, now);
   }

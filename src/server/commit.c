@@ -177,6 +177,7 @@ static void conclude_batch(Job *job) {
     ct_server_log(server, "the store can be written to again");
   }
   server->is_failing = has_failed;
+  server->failed_at = uv_now(server->loop);
   server->counters[has_failed ? COUNT_STORE_FAILURES : COUNT_COMMITS]++;
   server->counters[COUNT_COMMIT_MICROSECONDS] += batch->nanoseconds / 1000;
   for (uint32_t i = 0; i < batch->changes.count; i++) {

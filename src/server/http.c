@@ -7,6 +7,8 @@
  */
 enum { MOST_DISCARDED = 64 << 20, SENDING_SECONDS = 60, MOST_COMPLETIONS = 8 };
 
+enum { UNHEALTHY_MILLISECONDS = 10000 };
+
 static const char PLAIN[] = "text/plain; charset=utf-8";
 
 static void respond(Socket *socket, const char *status, const char *type, Span body) {
@@ -78,12 +80,17 @@ static void get_file(Socket *socket, const char *path) {
   say(socket, "404 Not Found", "this is a Cantrip server; it has POST /rpc, a WebSocket there, /healthz and /metrics");
 }
 
+/* A server that is thought unhealthy may be sent nothing to commit, so it cannot wait for a commit to clear it. */
+static bool has_just_failed(const Server *server) {
+  return server->is_failing && uv_now(server->loop) - server->failed_at < UNHEALTHY_MILLISECONDS;
+}
+
 static void get(Socket *socket, const char *path) {
   const Server *server = socket->network->server;
   if (ct_same(path, "/healthz")) {
-    const char *trouble = server->state != SERVER_RUNNING               ? "the server is stopping"
-                          : server->is_failing || !ct_has_lease(server) ? "the store cannot be written to"
-                                                                        : NULL;
+    const char *trouble = server->state != SERVER_RUNNING                    ? "the server is stopping"
+                          : has_just_failed(server) || !ct_has_lease(server) ? "the store cannot be written to"
+                                                                             : NULL;
     say(socket, trouble ? "503 Service Unavailable" : "200 OK", trouble ? trouble : "ok");
   } else if (ct_same(path, "/metrics")) {
     Buffer text = ct_new_buffer();

@@ -1,8 +1,19 @@
 /* Rebuilds a game from the store: the keeper reads it, the loop finds its rules, and the pool replays it. */
 #include "server/server.h"
 
+/* Anyone may ask for a history, which can be long. So those take turns, and leave the keeper free to commit. */
+enum { MOST_HISTORIES = 2 };
+
 static void read_match(Job *job, Store *store);
 static void find_rules(Job *job);
+
+static void start_histories(Server *server) {
+  while (server->histories_running < MOST_HISTORIES && ct_ring_first(&server->histories)) {
+    Job *job = HOLDER_OF(ct_ring_take(&server->histories), Job, place);
+    server->histories_running++;
+    ct_ask_keeper(server, job, read_match, find_rules);
+  }
+}
 
 static void conclude(Recovery *recovery, ErrorCode code) {
   recovery->problem.code = code;
@@ -19,6 +30,8 @@ static void conclude(Recovery *recovery, ErrorCode code) {
   json_decref(recovery->settings);
   ct_free_stored(&recovery->stored);
   ct_buffer_free(&recovery->text);
+  recovery->job.server->histories_running -= recovery->is_history;
+  start_histories(recovery->job.server);
   free(recovery);
 }
 
@@ -165,7 +178,25 @@ void ct_recover(Server *server, const char *id, const Recovery *plan) {
   recovery->epoch = 1;
   recovery->is_whole = plan->wants_journal || (plan->ears && plan->ears->after == 0);
   recovery->text = recovery->stored.tokens = recovery->stored.snapshot = ct_new_buffer();
-  ct_ask_keeper(server, &recovery->job, read_match, find_rules);
+  recovery->is_history = !plan->claims;
+  if (recovery->is_history) {
+    ct_ring_append(&server->histories, &recovery->job.place);
+    start_histories(server);
+  } else {
+    ct_ask_keeper(server, &recovery->job, read_match, find_rules);
+  }
+}
+
+void ct_cancel_histories(Server *server) {
+  Ring waiting = {0};
+  ct_ring_move_all(&waiting, &server->histories);
+  for (Ring *at = ct_ring_take(&waiting); at; at = ct_ring_take(&waiting)) {
+    Recovery *recovery = (Recovery *)HOLDER_OF(at, Job, place);
+    recovery->job.server = server;
+    recovery->is_history = false;
+    ct_write(&recovery->text, "the server is stopping");
+    conclude(recovery, ERROR_UNAVAILABLE);
+  }
 }
 
 /* Why a match does not replay can name hidden cards, so that goes to the log alone. */

@@ -118,7 +118,7 @@ static void run_on_match(Request *request, Session *session) {
   } else if (session->state == SESSION_ASIDE && !(request->method->flags & EVEN_ASIDE && !token)) {
     ct_refuse(request, ERROR_SET_ASIDE, "the match cannot be replayed, and has been set aside; the log says why");
   } else {
-    uint64_t started_at = uv_hrtime();
+    uint64_t started_at = ct_work_clock();
     session->users++;
     ct_touch_session(session);
     request->method->run(request);

@@ -3,6 +3,8 @@
 
 enum { SWEEP_MILLISECONDS = 1000, DRAIN_MILLISECONDS = 5000, CLOSING_TURNS = 4 };
 
+static const Problem STOPPING = {ERROR_UNAVAILABLE, "the server is stopping", NULL, NULL};
+
 void ct_server_log(Server *server, const char *format, ...) {
   if (!server->log) {
     return;
@@ -37,6 +39,10 @@ static void free_server(uv_handle_t *handle) {
   Server *server = handle->data;
   void (*closed)(void *) = server->closed;
   void *user = server->closed_user;
+  EACH_IN_RING(at, &server->connections) {
+    ct_disconnect(HOLDER_OF(at, Connection, place));
+  }
+  ct_flush(server);
   for (uint32_t i = 0; i < server->offers.count; i++) {
     server->offers.items[i].rules->users--;
     free(server->offers.items[i].name);
@@ -68,24 +74,24 @@ void ct_close_handle(Server *server, void *handle) {
 static void close_parts(Server *server) {
   server->state = SERVER_CLOSING;
   ct_close_network(server);
-  EACH_IN_RING(at, &server->connections) {
-    ct_disconnect(HOLDER_OF(at, Connection, place));
-  }
   ct_stop_keeper(server);
   ct_close_handle(server, &server->sweeper);
   ct_work_soon(server);
 }
 
 static void drain(Server *server) {
-  static const Problem stopping = {ERROR_UNAVAILABLE, "the server is stopping", NULL, NULL};
+  if (uv_now(server->loop) >= server->drains_until) {
+    ct_cancel_histories(server);
+  }
   if (server->jobs || ct_ring_first(&server->dirty)) {
     return;
   }
   EACH_IN_RING(at, &server->sessions) {
-    ct_drop_session(HOLDER_OF(at, Session, place), &stopping);
+    ct_drop_session(HOLDER_OF(at, Session, place), &STOPPING);
   }
   ct_flush(server);
-  if (!server->drains_until) {
+  if (!server->has_answered_all) {
+    server->has_answered_all = true;
     server->drains_until = uv_now(server->loop) + DRAIN_MILLISECONDS;
   }
   if (ct_drain_network(server) || uv_now(server->loop) >= server->drains_until) {
@@ -111,6 +117,7 @@ void cantrip_server_close(cantrip_server *server, void (*closed)(void *user), vo
   server->closed_user = user;
   if (server->state == SERVER_RUNNING) {
     ct_server_log(server, "draining");
+    server->drains_until = uv_now(server->loop) + DRAIN_MILLISECONDS;
   } else {
     server->log = NULL;
   }
@@ -120,9 +127,8 @@ void cantrip_server_close(cantrip_server *server, void (*closed)(void *user), vo
   EACH_IN_RING(at, &server->sessions) {
     Session *session = HOLDER_OF(at, Session, place);
     ct_record_ticks(session);
-    if (ct_ring_first(&session->waiting) && session->state == SESSION_LIVE) {
-      session->rests_until = 0;
-      ct_resume_waiting(session);
+    while (session->rests_until && session->state == SESSION_LIVE && ct_ring_first(&session->waiting)) {
+      ct_refuse_for(HOLDER_OF(ct_ring_take(&session->waiting), Request, place), &STOPPING);
     }
   }
   ct_work_soon(server);
@@ -146,7 +152,9 @@ static void take_turn(uv_idle_t *idle) {
 }
 
 void ct_work_soon(Server *server) {
-  uv_idle_start(&server->soon, take_turn);
+  if (!uv_is_closing((uv_handle_t *)&server->soon)) {
+    uv_idle_start(&server->soon, take_turn);
+  }
 }
 
 static void sweep(uv_timer_t *timer) {

@@ -240,7 +240,8 @@ struct Session {
   Ring watches;
   uv_timer_t timer;
   uint64_t used_at;
-  uint64_t rests_until;
+  uint64_t rested_at;   /* When it will have made up for its heavy work. */
+  uint64_t rests_until; /* 0 unless it is being made to. */
   uint64_t time_limit;
   uint64_t origin; /* When the clock, which now runs, was at `origin_clock`. 0 while it stands. */
   int64_t origin_clock;
@@ -302,6 +303,7 @@ struct cantrip_server {
   uint32_t handles; /* Those that have yet to close. */
   uint32_t jobs;
   uint64_t drains_until;
+  bool has_answered_all;
   int turns; /* Of the loop, since the network was closed. */
 
   Ring rules;
@@ -316,8 +318,11 @@ struct cantrip_server {
   Ring dirty;
   Ring searches; /* Bots that wait for a thread. */
   uint32_t searching;
+  Ring histories; /* Recoveries that wait for their turn. */
+  uint32_t histories_running;
   bool is_committing;
   bool is_failing; /* The last commit failed. */
+  uint64_t failed_at;
   bool is_waking;
   bool has_sleepers; /* The store may have matches that should be running. */
   bool is_renewing;
@@ -493,12 +498,14 @@ struct Recovery {
   json_t *settings;
   Game *game;
 
+  bool is_history; /* It is for a client, and not to load the match. */
   bool is_whole;
   Buffer text;
 };
 
 /* Starts a copy of the plan. */
 void ct_recover(Server *server, const char *id, const Recovery *plan);
+void ct_cancel_histories(Server *server);
 void ct_refuse_recovery(Request *request, const Recovery *recovery);
 
 /* ---- commit.c ---- */
@@ -561,6 +568,7 @@ void ct_stir(Session *session);
 
 /* After work that held the loop for long, makes the match wait for some times as long. */
 void ct_charge(Session *session, uint64_t started_at);
+uint64_t ct_work_clock(void); /* What that is measured by, in nanoseconds. */
 
 /* Starts the seat's bot thinking, unless it has thought about this moment. */
 void ct_start_bot(Session *session, int seat);

@@ -99,6 +99,18 @@ START_TEST(closing_answers_what_was_sent_and_refuses_the_rest) {
   ck_assert_ptr_nonnull(strstr(last, "-32007"));
 }
 
+START_TEST(a_client_may_send_until_the_server_has_closed) {
+  start(keep);
+  cantrip_server_close(server, note_closed, NULL);
+  while (closings == 0) {
+    cantrip_client_send(client, LIST, strlen(LIST));
+    uv_run(&loop, UV_RUN_NOWAIT);
+  }
+  server = NULL;
+  ck_assert_int_gt(replies, 2);
+  ck_assert_ptr_nonnull(strstr(last, "-32007"));
+}
+
 START_TEST(a_client_that_has_closed_hears_nothing) {
   start(keep);
   cantrip_client_send(client, CREATE, strlen(CREATE));
@@ -150,6 +162,7 @@ int main(void) {
   tcase_add_loop_test(tests, a_server_that_failed_to_start_closes, 0, 2);
   tcase_add_test(tests, a_running_server_takes_no_settings);
   tcase_add_test(tests, closing_answers_what_was_sent_and_refuses_the_rest);
+  tcase_add_test(tests, a_client_may_send_until_the_server_has_closed);
   tcase_add_test(tests, a_client_that_has_closed_hears_nothing);
   tcase_add_test(tests, a_listener_may_send_and_close_without_holding_the_loop);
   tcase_add_test(tests, one_server_closes_while_another_goes_on);

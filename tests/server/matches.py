@@ -55,6 +55,20 @@ class Playing(Case):
         self.assertRegex(server.log(), f"fault match={blue['match']}: .*(zero.*race.rules|race.rules.*zero)")
         self.assertEqual(server.metric("faults_total"), 2)
 
+    async def test_a_match_that_keeps_the_loop_busy_waits_its_turn(self):
+        """One batch asks for 200 endless chains of rules. Another match is served long before they are done."""
+        server, client = await self.start()
+        text = ("pack hog { players 1 }\nevent spin()\n"
+                "action go(agent: player from players, n: int from 1..2) { do emit spin() }\n"
+                "on spin { for i in 1..5000 { if i < 0 { finish(players[0]) } }; emit spin() }")
+        await client.call("pack.load", pack="hog", files=[{"name": "hog.rules", "text": text}])
+        (hog,), (other, _) = await client.create("hog"), await client.create("race")
+        call = {"jsonrpc": "2.0", "method": "match.act", "params": {**hog, "command": 1, "move": "go 1"}}
+        await (await self.connect(server)).socket.send(json.dumps([call] * 200))
+        await self.until(lambda: server.metric("faults_total"))
+        await client.play(other, "add 1")
+        self.assertLess(server.metric("faults_total"), 100)
+
     async def test_the_journal_comes_once_the_match_is_over(self):
         _, client = await self.start()
         blue, red = await client.create("race", seed="18446744073709551615", options={"goal": 4})
@@ -209,6 +223,14 @@ class Subscribing(Case):
         await client.call("match.unsubscribe", **blue)
         await client.play(blue, "add 1")
         self.assertEqual(await client.quiet(), [])
+
+    async def test_many_resume_at_once(self):
+        _, client = await self.start(checks=False)
+        seats = [(await client.create("race"))[0] for _ in range(30)]
+        await asyncio.gather(*(client.play(seat, f"add {i % 3 + 1}") for i, seat in enumerate(seats)))
+        resumed = await asyncio.gather(*(client.call("match.subscribe", **seat, after=2) for seat in seats))
+        self.assertEqual([[event["fields"]["new"] for event in each["events"] if event["type"] == "changed"]
+                          for each in resumed], [[1], [2], [3]] * 10)
 
     async def test_nobody_can_count_another_seats_answers(self):
         _, client = await self.start()
