@@ -2,7 +2,7 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/src
 AM_CFLAGS = -std=c11 -fvisibility=hidden $(WARNING_FLAGS)
 
-EXTRA_DIST = LICENSE doc examples m4/embed.sh quickstart rules/duel/opening.position
+EXTRA_DIST = LICENSE doc editors examples m4/embed.sh quickstart rules/duel/opening.position
 TESTS =
 AM_TESTS_ENVIRONMENT =
 check_PROGRAMS =
@@ -72,6 +72,7 @@ libengine_la_SOURCES = \
   src/lang/declare_signatures.c \
   src/lang/describe.c \
   src/lang/generate.c \
+  src/lang/habits.c \
   src/lang/hooks.c \
   src/lang/index.c \
   src/lang/ir.h \

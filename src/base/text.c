@@ -117,6 +117,23 @@ static bool same_letter(char a, char b) {
   return a == b || ((a | 0x20) == (b | 0x20) && (a | 0x20) >= 'a' && (a | 0x20) <= 'z');
 }
 
+bool ct_differs_in_case(Span a, Span b) {
+  size_t same = 0;
+  while (a.length == b.length && same < a.length && same_letter(a.start[same], b.start[same])) {
+    same++;
+  }
+  return same && same == a.length && memcmp(a.start, b.start, same) != 0;
+}
+
+bool ct_has_capitals(Span text) {
+  for (size_t i = 0; i < text.length; i++) {
+    if (text.start[i] >= 'A' && text.start[i] <= 'Z') {
+      return true;
+    }
+  }
+  return false;
+}
+
 static size_t least_of(size_t a, size_t b) {
   return a < b ? a : b;
 }

@@ -52,6 +52,10 @@ bool ct_parse_range(Span word, int64_t *first, int64_t *last);
 /* Reads the name of a seat, such as p2. */
 bool ct_parse_seat(Span word, uint64_t *seat);
 
+/* Whether the two differ, but only in the case of ASCII letters. */
+bool ct_differs_in_case(Span a, Span b);
+bool ct_has_capitals(Span text); /* Of ASCII. */
+
 /* Finds the closest of the names that it is shown. `best` stays NULL if none is close. */
 typedef struct {
   Span wanted;

@@ -209,7 +209,10 @@ bool ct_read_value(Match *match, Span word, Type type, Word *value, Buffer *prob
   ct_write_printable(problem, word.start, word.length);
   ct_write_char(problem, '\'');
   if (suggestion.best && !ct_span_is(word, suggestion.best)) {
-    ct_write_format(problem, "; did you mean '%s'?", suggestion.best);
+    ct_write_format(problem, "; did you mean '%s'?%s", suggestion.best,
+                    suggestion.distance ? "" : " Letter case matters.");
+  } else if (ct_has_capitals(word)) {
+    ct_write(problem, ". Letter case matters.");
   }
   return false;
 }

@@ -45,7 +45,7 @@ static cantrip_status split(Match *match, int viewer, const char *text, Reading 
     reading->is_event = ct_span_is(actor, "host");
     if (!reading->is_event && (!ct_parse_seat(actor, &seat) || seat - 1 >= match->core.players)) {
       return refuse_word(match, "a command starts with one of the seats, such as p1, or with 'host', and not with ",
-                         actor, "");
+                         actor, ct_has_capitals(actor) ? ". Letter case matters." : "");
     }
   }
   move->seat = (uint32_t)seat;
@@ -262,6 +262,7 @@ static cantrip_status find_offer(Match *match, int viewer, const Reading *readin
   }
   if (!is_found && match->status == CANTRIP_OK) {
     refuse_word(match, "", reading->text, " is not on offer");
+    ct_write(&match->message, ct_has_capitals(reading->text) ? " (letter case matters)" : "");
     list_alternatives(match, viewer);
     if (!match->moves.count && viewer == CANTRIP_HOST && reading->action) {
       name_other_seat(match, reading->action);

@@ -280,6 +280,9 @@ static uint32_t read_headings(Loader *loader, const Syntax *settings, const Synt
     while (i < COUNT_OF(HEADINGS) && !ct_same(HEADINGS[i], setting->name)) {
       ct_consider(&suggestion, HEADINGS[i++]);
     }
+    char seat[8] = "p";
+    strncat(seat, setting->name + (*setting->name != '\0'), sizeof seat - 2);
+    ct_consider(&suggestion, seat_named(seat) ? seat : HEADINGS[0]);
     seats = seat_named(setting->name) > seats ? seat_named(setting->name) : seats;
     if (i < NOWHERE && found[i]) {
       ct_error(&loader->diagnostics, setting->place, "'%s' is given twice", setting->name);

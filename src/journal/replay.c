@@ -52,6 +52,16 @@ static Span read_quoted(Replay *replay) {
   return (Span){replay->command.items, replay->command.count};
 }
 
+/* What to add to a complaint about the line just read. */
+static const char *remark_on_case(const Replay *replay) {
+  const char *start = replay->source->text + replay->at.line.offset;
+  Span line = {start, strcspn(start, "\n")};
+  Span first = ct_next_word(&line);
+  const char *outcome = memchr(line.start, ';', line.length);
+  Span rest = outcome ? (Span){outcome, strcspn(outcome, "\n")} : ct_span_is(first, "cantrip") ? line : ct_span("");
+  return ct_has_capitals(first) || ct_has_capitals(rest) ? ", in lower case" : "";
+}
+
 static cantrip_status read_version(Replay *replay, const char *words, const char *what, uint64_t newest) {
   Span rest = read_line(replay);
   Span expected = ct_span(words);
@@ -59,7 +69,8 @@ static cantrip_status read_version(Replay *replay, const char *words, const char
   for (Span word = ct_next_word(&expected); word.length; word = ct_next_word(&expected)) {
     Span found = ct_next_word(&rest);
     if (found.length != word.length || memcmp(found.start, word.start, word.length) != 0) {
-      return reject(replay, CANTRIP_INVALID, "this is not a journal: expected '%s' and a number", words);
+      return reject(replay, CANTRIP_INVALID, "this is not a journal: expected '%s' and a number%s", words,
+                    remark_on_case(replay));
     }
   }
   if (!ct_parse_unsigned(ct_next_word(&rest), &version) || version == 0) {
@@ -97,10 +108,10 @@ static cantrip_status read_rules(Replay *replay) {
     return CANTRIP_NO_MEMORY;
   }
   if (!next_line_is(replay, "players")) {
-    return reject(replay, CANTRIP_INVALID,
-                  read_line(replay).length && !at_end(replay)
-                      ? "expected a line of rules behind a '|', another file, or 'players'"
-                      : "the journal is cut off before the match starts");
+    return read_line(replay).length && !at_end(replay)
+               ? reject(replay, CANTRIP_INVALID, "expected a line of rules behind a '|', another file, or 'players'%s",
+                        remark_on_case(replay))
+               : reject(replay, CANTRIP_INVALID, "the journal is cut off before the match starts");
   }
   replay->pack->probing = replay->probing;
   status = cantrip_pack_load(replay->pack);
@@ -131,10 +142,11 @@ static cantrip_status read_setting(Replay *replay, Span rest) {
   } else if (ct_span_is(name, "position")) {
     Span text = read_quoted(replay);
     status = cantrip_match_set_position(match, text.start, text.length);
+  } else if (at_end(replay)) {
+    return reject(replay, CANTRIP_INVALID, "the journal is cut off before the match starts");
   } else {
-    return reject(replay, CANTRIP_INVALID,
-                  at_end(replay) ? "the journal is cut off before the match starts"
-                                 : "expected 'players N', 'seed N', 'option', 'position' or 'start'");
+    return reject(replay, CANTRIP_INVALID, "expected 'players N', 'seed N', 'option', 'position' or 'start'%s",
+                  remark_on_case(replay));
   }
   return status == CANTRIP_INVALID ? reject(replay, status, "%s", cantrip_match_message(match)) : status;
 }
@@ -198,7 +210,7 @@ static bool parse_line(Span text, Line *line) {
   Span outcome = ct_next_word(&rest);
   Span digits = ct_next_word(&rest);
   *line = (Line){.command = {text.start, (size_t)(mark - text.start)}};
-  while (line->command.length && line->command.start[line->command.length - 1] == ' ') {
+  while (line->command.length && strchr(" \t", line->command.start[line->command.length - 1])) {
     line->command.length--;
   }
   line->ticks = count_ticks(line->command);
@@ -227,8 +239,8 @@ static cantrip_status read_command(Replay *replay) {
     return replay->command.failed ? CANTRIP_NO_MEMORY : CANTRIP_OK;
   }
   if (!at_end(replay) || text.start[text.length] == '\n') {
-    return reject(replay, CANTRIP_INVALID, "expected a command, then ';', its outcome and a checksum of %d digits",
-                  CHECKSUM_DIGITS);
+    return reject(replay, CANTRIP_INVALID, "expected a command, then ';', its outcome and a checksum of %d digits%s",
+                  CHECKSUM_DIGITS, remark_on_case(replay));
   }
   if (replay->match->core.phase == CANTRIP_NEW) {
     return reject(replay, CANTRIP_INVALID, "the journal is cut off before the match starts");

@@ -4,8 +4,9 @@
 Node *ct_check_collection(Checker *checker, const Syntax *syntax, Type item_hint) {
   Node *node = ct_check(checker, syntax, item_hint.base == TYPE_ERROR ? item_hint : ct_list_of(item_hint));
   if (!ct_is_poison(node) && !ct_is_collection(node->type)) {
-    return ct_reject(checker, node->place, "expected a list, a zone or a set, but this is %s",
-                     ct_type_name(checker, node->type));
+    return ct_reject(checker, node->place, "expected a list, a zone or a set, but this is %s%s",
+                     ct_type_name(checker, node->type),
+                     ct_type_is(node->type, TYPE_INT) ? "; a range is written 1..6" : "");
   }
   return ct_type_is(node->type, TYPE_SET) ? ct_as_list(checker, node) : node;
 }

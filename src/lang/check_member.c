@@ -91,8 +91,12 @@ static Node *reject_member(Checker *checker, Type type, const Kind *kind, const 
   ct_suggest_member(checker->pack, kind, &suggestion);
   ct_table_suggest(&checker->pack->symbols, SPACE_CALLS, &suggestion);
   if (suggestion.best) {
-    return ct_reject(checker, syntax->place, "%s has no '%s'; did you mean '%s'?", owner, syntax->name,
-                     suggestion.best);
+    return ct_reject(checker, syntax->place, "%s has no '%s'; did you mean '%s'?%s", owner, syntax->name,
+                     suggestion.best, suggestion.distance ? "" : " Letter case matters.");
+  }
+  if (kind && ct_type_is(type, TYPE_ENTITY)) {
+    return ct_reject(checker, syntax->place, "%s has no '%s'; to declare it, write: extend %s { field %s: int }", owner,
+                     syntax->name, kind->name, syntax->name);
   }
   return ct_reject(checker, syntax->place, "%s has no '%s'%s", owner, syntax->name,
                    ct_is_collection(type) ? "; for its size, write count(...)" : "");

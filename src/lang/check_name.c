@@ -246,8 +246,17 @@ static Node *reject_name(Checker *checker, const Syntax *syntax, Type hint) {
   ct_suggest_member(checker->pack, scope->self, &suggestion);
   ct_table_suggest(&checker->pack->symbols, SPACE_VALUES, &suggestion);
   Type wanted = ct_item_type(hint);
-  ct_error_unknown(checker->diagnostics, syntax->place,
-                   wanted.base == TYPE_ENUM ? ct_type_name(checker, wanted) : "name", &suggestion);
+  if (wanted.base == TYPE_ENUM && !suggestion.best) {
+    const char *type = ct_type_name(checker, wanted);
+    return ct_reject(checker, syntax->place, "there is no %s '%s'; to add it, write: extend enum %s { %s }", type,
+                     syntax->name, type, syntax->name);
+  }
+  if (ct_type_is(hint, TYPE_TEXT)) {
+    return ct_reject(checker, syntax->place, "there is no name '%s'; text goes in quotes: \"%s\"", syntax->name,
+                     syntax->name);
+  }
+  ct_report_unknown(checker, SPACE_VALUES, syntax->place,
+                    wanted.base == TYPE_ENUM ? ct_type_name(checker, wanted) : "name", &suggestion);
   return ct_poison(checker, syntax->place);
 }
 
@@ -320,6 +329,10 @@ Node *ct_check_indexed_name(Checker *checker, const Syntax *syntax, Type hint, c
     node = ct_read_slot(checker, ct_this(checker, syntax->place), member, syntax->place, index);
   }
   node = node ? node : check_hinted(checker, syntax, hint);
+  if (!node && scope->self && scope->self->id == KIND_GAME && ct_same(syntax->name, "owner")) {
+    return ct_reject(checker, syntax->place,
+                     "this rule is the game's, which has no owner; name a player, as in players[0] or event.agent");
+  }
   member = find_bare_member(checker, scope->self, syntax);
   if (!node && member) {
     node = ct_read_slot(checker, ct_self(checker, syntax->place), member, syntax->place, index);

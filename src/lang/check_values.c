@@ -165,10 +165,10 @@ static const Symbol *find_slot(Checker *checker, const Kind *kind, const Syntax 
   if (!symbol) {
     Suggestion suggestion = {.wanted = ct_span(syntax->name)};
     ct_suggest_member(checker->pack, kind, &suggestion);
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
+    for (size_t i = 0; i < COUNT_OF(words) && !(syntax->a && syntax->a->kind == SYNTAX_NUMBER); i++) {
       ct_consider(&suggestion, words[i]);
     }
-    ct_error_unknown(checker->diagnostics, syntax->place, what, &suggestion);
+    ct_report_unknown_slot(checker, kind, syntax, what, &suggestion);
   }
   return symbol;
 }

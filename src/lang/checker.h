@@ -179,6 +179,8 @@ bool ct_allow_set(Checker *checker, Type type, Place place);
 
 /* advice.c. The wanted name must be terminated. */
 void ct_report_unknown(Checker *checker, uint32_t space, Place place, const char *what, const Suggestion *suggestion);
+void ct_report_unknown_slot(Checker *checker, const Kind *kind, const Syntax *syntax, const char *what,
+                            const Suggestion *suggestion);
 
 /* nodes.c: building the intermediate form. */
 Node *ct_node(Checker *checker, NodeKind kind, Type type, Place place);

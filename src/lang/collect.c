@@ -63,6 +63,7 @@ static Source *find_standard(Checker *checker, const Syntax *use) {
     }
   }
   const char *names = "";
+  bool has_other_case = false;
   for (const EmbeddedFile *file = ct_standard_files; file->name; file++) {
     if (is_standard_name(file->name, use->name)) {
       Source *source = ct_source_new(checker->keep, file->name, (const char *)file->text, file->length);
@@ -72,10 +73,12 @@ static Source *find_standard(Checker *checker, const Syntax *use) {
       source->standard = true;
       return source;
     }
+    has_other_case |= ct_differs_in_case((Span){file->name + 4, strcspn(file->name + 4, ".")}, ct_span(use->name));
     names =
         ct_format(checker, "%s%s%.*s", names, *names ? ", " : "", (int)strcspn(file->name + 4, "."), file->name + 4);
   }
-  ct_error(checker->diagnostics, use->place, "there is no standard module '%s'; there are %s", use->name, names);
+  ct_error(checker->diagnostics, use->place, "there is no standard module '%s'; there are %s%s", use->name, names,
+           has_other_case ? ". Letter case matters." : "");
   return NULL;
 }
 

@@ -59,6 +59,19 @@ static const char *advice(Checker *checker, Type from, Type to) {
   if (ct_type_is(to, TYPE_INT) && ct_type_is(from, TYPE_ENUM)) {
     return "; for its place in the enum, write ordinal(...)";
   }
+  if (ct_type_is(to, TYPE_BOOL) && ct_type_is(from, TYPE_INT)) {
+    return "; compare it, as in '... > 0'";
+  }
+  if (ct_type_is(to, TYPE_INT) && ct_type_is(from, TYPE_BOOL)) {
+    return "; join comparisons with 'and', or write 'if ... then 1 else 0'";
+  }
+  if (ct_type_is(from, TYPE_TEXT)) {
+    return to.base == TYPE_INT ? "; a number has no quotes, and text takes values in braces: \"{life} left\""
+                               : "; a name has no quotes";
+  }
+  if (ct_type_is(to, TYPE_INT) && ct_type_is(from, TYPE_DEFINITION)) {
+    return "; for copies, put the number second, as in [strike * 3]";
+  }
   if (ct_type_is(to, TYPE_BOOL) && ct_can_be_none(from)) {
     return "; to see whether there is one, write '... != none'";
   }

@@ -76,11 +76,22 @@ static bool skip_space(Lexer *lexer) {
   }
 }
 
+static bool has_curly_quote(const char *start, const char *end) {
+  for (const char *at = start; end - at >= 3; at++) {
+    if (memcmp(at, "\xE2\x80\x9C", 3) == 0 || memcmp(at, "\xE2\x80\x9D", 3) == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 static const char *lex_string(Lexer *lexer) {
+  const char *start = here(lexer);
   lexer->place.offset++;
   const char *problem = skip_free_text(lexer, true);
   if (*here(lexer) != '"') {
-    return "this text has no closing straight quote (\") on its line";
+    return has_curly_quote(start, here(lexer)) ? "this text ends in a curly quote; close it with a straight one (\")"
+                                               : "this text has no closing straight quote (\") on its line";
   }
   lexer->place.offset++;
   return problem;
@@ -118,6 +129,16 @@ static const char *lex_symbol(Lexer *lexer) {
     return "text goes between double quotes (\")";
   case 0xA0:
     return "this is a no-break space; use an ordinary one";
+  case 0x2013:
+  case 0x2014:
+  case 0x2212:
+    return "this is a typographic dash; write '-'";
+  case 0xFEFF:
+    return "this is a byte-order mark, which belongs only at the start of a file; delete it";
+  case 0x200B:
+    return "this is an invisible space of no width; delete it";
+  case 0x3000:
+    return "this is a full-width space; use an ordinary one";
   default:
     return "this character has no meaning here";
   }

@@ -141,7 +141,10 @@ Syntax *ct_parse_clause(Parser *parser) {
     ct_advance(parser);
     clause->a = ct_parse_effects(parser);
   } else {
-    ct_expected(parser, "'trigger', 'if', 'let', 'veto', 'pay' or 'do' (several effects go in braces)", words);
+    ct_expected(
+        parser,
+        "'trigger', 'if', 'let', 'veto', 'pay' or 'do' (effects go after 'do', and several effects go in braces)",
+        words);
   }
   return clause;
 }

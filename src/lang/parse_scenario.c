@@ -118,14 +118,20 @@ static bool at_actor(const Parser *parser) {
 
 /* command = [ "cancelled" | "refused" | "fault" | "legal" | "blocked" ] actor { word } [ "by" rule ] */
 static Syntax *parse_command(Parser *parser) {
-  static const char *const words[] = {"cancelled", "refused", "fault",    "legal",  "blocked", "expect",
-                                      "do",        "emitted", "playable", "hidden", NULL};
+  static const char *const words[] = {"cancelled", "refused", "fault", "legal", "blocked", "expect", "do", "emitted",
+                                      "playable",  "hidden",  "given", "host",  "p1",      "p2",     NULL};
   Syntax *command = ct_syntax(parser, SYNTAX_COMMAND);
   for (size_t i = 0; i < 5 && !command->a; i++) {
     command->a = ct_at(parser, words[i]) ? ct_parse_named(parser, SYNTAX_NAME, "an outcome") : NULL;
   }
+  if (ct_span_is(ct_peek(parser, 1).text, "(") && !at_actor(parser) && !ct_at(parser, "assert")) {
+    ct_syntax_error(parser, parser->token.place, "in a test, an effect goes after 'do', as in: do draw(p1, 1)");
+  }
   if (!at_actor(parser)) {
     ct_expected(parser, "a step of a test, such as 'p1 play thrust' or 'expect ...'", words);
+  }
+  if (ct_span_is(ct_peek(parser, 1).text, ".")) {
+    ct_syntax_error(parser, parser->token.place, "in a test, a change goes after 'do', and a check after 'expect'");
   }
   Place start = parser->token.place;
   do {

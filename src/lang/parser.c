@@ -31,7 +31,7 @@ void ct_advance(Parser *parser) {
   }
   parser->previous_end = parser->lexer.place;
   parser->token = ct_lex(&parser->lexer);
-  if (parser->token.kind == TOKEN_ERROR) {
+  if (parser->token.kind == TOKEN_ERROR && !ct_report_habit(parser)) {
     ct_syntax_error(parser, parser->token.place, parser->token.problem);
   }
 }
@@ -104,6 +104,9 @@ void ct_expected(Parser *parser, const char *what, const char *const *words) {
   for (; words && *words; words++) {
     ct_consider(&suggestion, *words);
   }
+  if ((!suggestion.best || suggestion.distance > 1) && ct_report_habit(parser)) {
+    return;
+  }
   Buffer message;
   ct_buffer_init(&message, &parser->arena->allocator);
   if (token.kind == TOKEN_END) {
@@ -114,7 +117,8 @@ void ct_expected(Parser *parser, const char *what, const char *const *words) {
     ct_write_char(&message, '\'');
   }
   if (suggestion.best) {
-    ct_write_format(&message, "; did you mean '%s'?", suggestion.best);
+    ct_write_format(&message, "; did you mean '%s'?%s", suggestion.best,
+                    suggestion.distance ? "" : " Letter case matters.");
   }
   parser->arena->failed |= message.failed;
   ct_syntax_error(parser, token.kind == TOKEN_END ? parser->previous_end : token.place,
@@ -215,7 +219,9 @@ Syntax *ct_parse_braces(Parser *parser, Syntax *(*parse_item)(Parser *)) {
   int depth = parser->depth;
   int brackets = parser->brackets;
   bool may_be_unclosed = true;
-  ct_expect(parser, "{");
+  if (!ct_accept(parser, "{")) {
+    ct_expected(parser, "a block in braces, starting with '{'", NULL);
+  }
   parser->brackets = 0;
   ct_deepen(parser);
   while (parser->token.kind != TOKEN_END && !ct_at(parser, "}")) {

@@ -48,6 +48,9 @@ void ct_syntax_error(Parser *parser, Place place, const char *message);
 /* Reports "expected WHAT, but found ...", and suggests one of the words, which end with NULL, if it is close. */
 void ct_expected(Parser *parser, const char *what, const char *const *words);
 
+/* Reports the current token as a habit from another language, if it looks like one. */
+bool ct_report_habit(Parser *parser);
+
 /* Counts a level of the tree, and returns false past the limit. The caller restores `depth`. */
 bool ct_deepen(Parser *parser);
 
