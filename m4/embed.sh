@@ -1,6 +1,6 @@
 #!/bin/sh
 # Writes C that holds files, so that the library and the program need none at run time.
-# usage: embed.sh TABLE HEADER ROOT FILE...   Each FILE lies under ROOT/rules, and is named by its path from there.
+# usage: embed.sh TABLE HEADER ROOT FILE...   Each FILE is named by its path from ROOT, less a leading "rules/".
 set -eu
 table=$1 header=$2 root=$3
 shift 3

@@ -79,6 +79,7 @@ bool cli_number(const Call *call, const char *name, uint64_t least, uint64_t mos
 
 /* ---- The verbs, each in the file of its name ---- */
 
+extern const Verb cli_new;
 extern const Verb cli_check;
 extern const Verb cli_rules;
 extern const Verb cli_test;
@@ -98,6 +99,7 @@ extern const EmbeddedFile cli_shipped_files[];
 
 /* Writes the names of the shipped packs, with commas between them. */
 void cli_write_shipped_packs(Buffer *out);
+bool cli_is_shipped_pack(const char *name);
 
 /* Reads the call's pack and its mods, without compiling them. On failure the pack is NULL. */
 ExitStatus cli_read_pack(const Call *call, cantrip_pack **pack);
@@ -193,6 +195,9 @@ ExitStatus cli_fail(ExitStatus status, const char *format, ...) PRINTF_LIKE(2);
 
 /* Says that there is no such thing, with the suggestion if it found one and otherwise the advice. */
 ExitStatus cli_fail_unknown(const char *what, const Suggestion *suggestion, const char *advice);
+
+/* Writes a word so that a shell reads it back as it is. */
+void cli_write_for_shell(Buffer *out, const char *word);
 
 static inline const char *cli_plural(uint64_t count) {
   return count == 1 ? "" : "s";

@@ -129,6 +129,20 @@ static bool begin_visit(Visit *visit, const char *folder) {
   return !other;
 }
 
+/* A file that was meant to be read must not be passed over in silence. Some editors add ".txt" without showing it. */
+static ExitStatus check_stray_file(const char *path, const char *suffix) {
+  const char *ending = strrchr(path, '.');
+  if (ending && ct_differs_in_case(ct_span(ending), ct_span(suffix))) {
+    return cli_fail(EXIT_USAGE, "'%s' must end in '%s' to be read. Letter case matters.", path, suffix);
+  }
+  char *as_text = cli_format("%s.txt", suffix);
+  if (has_suffix(path, as_text)) {
+    cli_fail(EXIT_OK, "'%s' is not read; if it should be, take '.txt' off its name", path);
+  }
+  free(as_text);
+  return EXIT_OK;
+}
+
 static ExitStatus find_files(const char *folder, const char *suffix, const Visit *parent, Names *paths) {
   Visit visit = {.parent = parent};
   Names names = {0};
@@ -141,6 +155,8 @@ static ExitStatus find_files(const char *folder, const char *suffix, const Visit
       status = holds_mods ? EXIT_OK : find_files(path, suffix, &visit, paths);
     } else if (has_suffix(names.items[i], suffix)) {
       add_name(paths, cli_format("%s", path));
+    } else {
+      status = check_stray_file(path, suffix);
     }
     free(path);
   }
@@ -199,6 +215,15 @@ void cli_write_shipped_packs(Buffer *out) {
   Names packs = list_shipped(NULL);
   write_names(out, &packs);
   cli_free_names(&packs);
+}
+
+bool cli_is_shipped_pack(const char *name) {
+  for (const EmbeddedFile *file = cli_shipped_files; file->name; file++) {
+    if (!strchr(name, '/') && path_within(file->name, name)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 /* Suggests one of the names, or else lists them all. Frees them. */

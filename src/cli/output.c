@@ -1,4 +1,5 @@
 /* Prints text so that it stays text, in colour where that is wanted. Also holds the allocator that cannot fail. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <uv.h>
 
@@ -118,7 +119,20 @@ ExitStatus cli_fail_unknown(const char *what, const Suggestion *suggestion, cons
   int length = (int)suggestion->wanted.length;
   const char *wanted = suggestion->wanted.start;
   if (suggestion->best) {
-    return cli_fail(EXIT_USAGE, "there is no %s '%.*s'; did you mean '%s'?", what, length, wanted, suggestion->best);
+    return cli_fail(EXIT_USAGE, "there is no %s '%.*s'; did you mean '%s'?%s", what, length, wanted, suggestion->best,
+                    suggestion->distance ? "" : " Letter case matters.");
   }
   return cli_fail(EXIT_USAGE, "there is no %s '%.*s'; %s", what, length, wanted, advice);
+}
+
+void cli_write_for_shell(Buffer *out, const char *word) {
+  bool is_plain = true;
+  for (const char *at = word; *at; at++) {
+    is_plain &= isalnum((unsigned char)*at) || strchr("_-+.,/", *at);
+  }
+  ct_write(out, is_plain ? "" : "'");
+  for (const char *at = word; *at; at++) {
+    ct_write_bytes(out, *at == '\'' ? "'\\''" : at, *at == '\'' ? strlen("'\\''") : 1);
+  }
+  ct_write(out, is_plain ? "" : "'");
 }

@@ -1,5 +1,4 @@
 /* Keeps a game's journal in a file, without ever replacing what someone else put there. */
-#include <ctype.h>
 #include <stdlib.h>
 #include <uv.h>
 
@@ -98,26 +97,14 @@ bool play_save(Game *game, const char *path) {
   return path ? write_journal(game, path) : write_new_file(game, "");
 }
 
-static void write_for_shell(Buffer *out, const char *word) {
-  bool is_plain = true;
-  for (const char *at = word; *at; at++) {
-    is_plain &= isalnum((unsigned char)*at) || strchr("_-+.,/", *at);
-  }
-  ct_write(out, is_plain ? "" : "'");
-  for (const char *at = word; *at; at++) {
-    ct_write_bytes(out, *at == '\'' ? "'\\''" : at, *at == '\'' ? strlen("'\\''") : 1);
-  }
-  ct_write(out, is_plain ? "" : "'");
-}
-
 /* A journal does not say who sat where, so the command repeats the seats. It is never wrapped, so it can be pasted. */
 static void print_resumption(const Game *game) {
   Buffer command = cli_buffer();
   ct_write(&command, "cantrip play --resume ");
-  write_for_shell(&command, game->save.path);
+  cli_write_for_shell(&command, game->save.path);
   if (cli_has(game->call, "bots")) {
     ct_write(&command, " --bots ");
-    write_for_shell(&command, cli_value(game->call, "bots"));
+    cli_write_for_shell(&command, cli_value(game->call, "bots"));
   }
   cli_print(stdout, "The game is saved. To %s:\n  %s\n",
             play_carries_over(game) ? "start the next run" : "go on with it", command.items);

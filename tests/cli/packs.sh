@@ -40,4 +40,6 @@ for folder in "$root"/examples/*/; do
   passes "$folder"
   run 0 simulate "$folder" --check --games 20 --json
   holds 'it["finished"] == 20'
+  run 0 explore "$folder" --games 200 --json
+  holds 'it["failures"] == []' 'it["games"] == 200'
 done

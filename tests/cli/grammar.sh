@@ -1,0 +1,5 @@
+#!/bin/sh
+# The editors' grammar.
+set -eu
+
+python3 "${srcdir:?}/tests/cli/grammar.py" "$srcdir"
