@@ -50,7 +50,9 @@ static const struct {
      "!game.chosen = $u|!game.stat = might|!$u.owner = $p|!move($u, $z)|!move($u, $z, $i)|!shuffle($z)|"
      "!create(ogre, $z)|!if $b { destroy($u) }|!attach($u, aura($i mod 4))|!attach($u, thorns($i mod 3, 2))|"
      "!detach($u, aura)|!emit ping($u, $i mod 4)|!together { $s; $s }|!together { $s; $s }|!pause()|!hit($u, $i)|"
-     "!act$f($i, $u)|!brief$f($i, $u)|!brief$f($i, $u)|!if $i == 3 and $b { v = 1 / (v - v) }"},
+     "!act$f($i, $u)|!brief$f($i, $u)|!brief$f($i, $u)|!if $i == 3 and $b { v = 1 / (v - v) }|"
+     "!v += $m.might; $s; game.total += $m.might|!together { game.total += brief$f($i, $u); $s }|"
+     "!together { game.total += escape($i); $s }|!game.total += escape($i)"},
 };
 
 static const char PRELUDE[] =
@@ -64,6 +66,7 @@ static const char PRELUDE[] =
     "query or_else(a: unit, b: unit) = if a == none then b else a\n"
     "query stat_of(a: unit, stat: field of unit) = a[stat]\n"
     "effect pause() { settle }\n"
+    "effect escape(n: int): int { for k in 0..2 { together { game.total += 1; if k == n { return k } } }; return 9 }\n"
     "effect has_fuel(): bool { game.fuel -= 1; return game.fuel > 0 }\n"
     "query number0(n: int, m: unit) = n\nquery short0(n: int, k: int) = n - k\n"
     "query holds0(n: int, m: unit) = n > m.hp\nquery items0(n: int, m: unit) = [n]\n"
@@ -252,7 +255,7 @@ static void compare_play(uint64_t seed, int *outcomes) {
 
 START_TEST(random_packs_play_the_same_optimised_and_undo_their_faults) {
   int outcomes[CANTRIP_NO_MEMORY + 1] = {0};
-  for (uint64_t seed = 0; seed < 100; seed++) {
+  for (uint64_t seed = 0; seed < 500; seed++) {
     int mark = mark_kept();
     compare_play(seed, outcomes);
     release_since(mark);
