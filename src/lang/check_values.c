@@ -216,12 +216,16 @@ static Settings with_hint(Checker *checker, Settings hints, Setting hint) {
 static void add_hints(Checker *checker, const Kind *kind, const Syntax *syntax) {
   const Pack *pack = checker->pack;
   const Symbol *symbol = find_slot(checker, kind, syntax, "field or zone");
-  const Field *field = symbol && symbol->kind == SYMBOL_FIELD ? symbol->target : NULL;
-  const ZoneDeclaration *zone = symbol && !field ? symbol->target : NULL;
   Settings added = {0};
   ct_check_attributes(checker, syntax, 0, &added);
-  for (uint32_t i = 0; symbol && (i == 0 || i < (field ? field->indexing : zone->indexing).count); i++) {
-    Settings *hints = field ? &pack->fields.items[field->id + i]->hints : &pack->zones.items[zone->id + i]->hints;
+  if (!symbol) {
+    return;
+  }
+  bool is_field = symbol->kind == SYMBOL_FIELD;
+  const Field *field = symbol->target;
+  const ZoneDeclaration *zone = symbol->target;
+  for (uint32_t i = 0; i == 0 || i < (is_field ? field->indexing : zone->indexing).count; i++) {
+    Settings *hints = is_field ? &pack->fields.items[field->id + i]->hints : &pack->zones.items[zone->id + i]->hints;
     EACH_OF(Setting, hint, added, checker) {
       *hints = with_hint(checker, *hints, *hint);
     }

@@ -128,6 +128,12 @@ static void apply_change(Checker *checker, Table *latest, Syntax **slot) {
   Syntax *syntax = *slot;
   Group group = ct_group_of(syntax);
   Syntax **original = ct_table_get(latest, group, ct_span(key_of(syntax)));
+  /* One module's change to another gives way to the pack's, whichever file uses that module first. */
+  if (original && ct_is_standard(syntax->place) &&
+      (ct_is_own((*original)->place) || (*original)->flags & FLAG_DROPPED)) {
+    syntax->flags |= FLAG_DROPPED;
+    return;
+  }
   if (original && ct_is_standard((*original)->place) && ct_is_own(syntax->place)) {
     (void)PUSH(checker->scratch, checker->changes, syntax);
   }

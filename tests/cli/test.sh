@@ -54,3 +54,17 @@ has both '^ +left:  5$'
 has both '^ +right: 3$'
 has both '^ +with n = 6$'
 has both '^ +left:  36$'
+
+# The pack's replacement stands, though a module that only a later file uses has one too.
+mkdir ordered
+cat >ordered/first.rules <<'END'
+use play
+replace action play(agent: player from players, card: card from agent.hand) { do move(card, agent.deck) }
+END
+cat >ordered/second.rules <<'END'
+use stack
+card coin {}
+test "it" { given { p2 { hand [coin] } }; p2 play coin; expect p2.deck == [coin] }
+END
+run 0 test ordered
+has out '^1 passed, 0 failed$'
