@@ -66,15 +66,23 @@ static void write_argument(Scene *scene, const json_t *move, size_t index, const
   }
 }
 
-/* The action's first field is the player, which is not among the move's arguments. */
+/* The action's first field is the player, which is not among the move's arguments. Those that the text leaves out
+ * follow it, since they tell one move from another. */
 static void write_said_move(Scene *scene, const json_t *move, const char *text, int parts) {
   const json_t *action = action_of_move(scene, move);
-  for (int field = 0; (field = write_up_to_field(scene, action, &text)) >= 0;) {
+  const json_t *fields = json_object_get(action, "fields");
+  uint64_t named = 0;
+  for (int field = 0; (field = write_up_to_field(scene, action, &text)) >= 0; named |= (uint64_t)1 << field) {
     if (field == 0) {
       page_format(&scene->page, "p%" JSON_INTEGER_FORMAT, json_integer_value(json_object_get(move, "seat")));
     } else {
-      write_argument(scene, move, (size_t)field - 1, json_array_get(json_object_get(action, "fields"), (size_t)field),
-                     parts | AS_SAID);
+      write_argument(scene, move, (size_t)field - 1, json_array_get(fields, (size_t)field), parts | AS_SAID);
+    }
+  }
+  for (size_t field = 1; field < json_array_size(fields); field++) {
+    if (!(named >> field & 1)) {
+      page_text(&scene->page, " ");
+      write_argument(scene, move, field - 1, json_array_get(fields, field), parts);
     }
   }
 }

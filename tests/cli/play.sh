@@ -302,6 +302,11 @@ has 'ring 1: p1 bee (bruises 1, wind 0, down)'
 has 'p1: sweep bee out of ring =='
 lacks box
 
+# An argument that the pack's words leave out is still listed.
+sed 's/hit {foe} with {card}/hit {foe}/' brawl.rules >terse.rules
+play 0 'bee;quit;n;' terse.rules --position brawl
+has '2) hit bee ant'
+
 # ---- A lone pass is made unasked, if the pack says so ----
 
 cat >wait.rules <<'END'
