@@ -16,6 +16,7 @@ typedef struct {
   Phrase base;
   Phrase value;
   Origin change;
+  bool has_lapsed; /* The field refers to an entity that is no more. */
   VECTOR(Entry) entries;
   int nesting;   /* At which the field's own modifiers run. They may read other fields, which have theirs. */
   uint32_t next; /* The entry after the one that is running. */
@@ -62,6 +63,8 @@ static void draw_up(Debugger *debugger, void *user, Type type, Word located) {
   account->name = ct_name_record(account->answer, match, record);
   account->base = ct_phrase_value(account->answer, match, field->type, ct_base_value(match, record, field));
   account->change = (Origin){.id = ct_record(match, record)->id, .field = field, .until = debugger->stop.note.moment};
+  account->has_lapsed =
+      !field->is_const && ct_base_value(match, record, field) != ct_heap(match)[record + field->offset];
   if (field->is_modified) {
     list_modifiers(account, match, record);
   }
@@ -74,20 +77,22 @@ static void draw_up(Debugger *debugger, void *user, Type type, Word located) {
 
 static void tell_base(Answer *answer, const Account *account) {
   const Note *note = &account->change.note;
+  bool changes_unheard = account->field->is_timer || account->has_lapsed;
   ct_say(answer, "  base %s, ", account->base.text);
   if (account->field->is_const) {
     ct_say(answer, "a const\n");
   } else if (!note->type) {
-    ct_say(answer, "%s since the start\n", account->field->is_timer ? "which no rule has set" : "unchanged");
+    ct_say(answer, "%s since the start\n", changes_unheard ? "which no rule has set" : "unchanged");
   } else {
     const char *command = ct_name_command(answer, note);
     ct_say(answer, "%s event %lld, %s %s\n    %s\n",
            note->type->id == EVENT_CHANGED ? "last changed by"
-           : account->field->is_timer      ? "which no rule has set since"
+           : changes_unheard               ? "which no rule has set since"
                                            : "unchanged since",
            (long long)note->moment.event, ct_in_or_at(note), command, note->event.text);
   }
   ct_say(answer, "%s", account->field->is_timer ? "    It is a timer, which ticks count down without an event.\n" : "");
+  ct_say(answer, "%s", account->has_lapsed ? "    The entity that it held has since been destroyed.\n" : "");
   ct_json_raw(&answer->json, "base", account->base.json);
   ct_json_note(&answer->json, "changed", note);
 }

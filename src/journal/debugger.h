@@ -56,6 +56,7 @@ struct cantrip_debugger {
   Word same_until;
   VECTOR(Breakpoint) breakpoints;
   int breakpoints_made;
+  bool (*is_interrupted)(void); /* May be NULL. Stops a run to a breakpoint where it has got to. */
   Answer answer;
   Buffer message;
   bool is_open;
@@ -64,6 +65,10 @@ typedef struct cantrip_debugger Debugger;
 
 static inline const Pack *ct_debugged_pack(const Debugger *debugger) {
   return debugger->replay->pack;
+}
+
+static inline bool ct_is_attempt(const EventType *type) {
+  return type->action && type == type->action->attempt;
 }
 
 /* Sets the message, and returns CANTRIP_REFUSED. */

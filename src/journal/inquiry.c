@@ -39,7 +39,7 @@ static void examine_rule(Inquiry *inquiry, const Hook *hook, uint32_t record) {
   if (follows_field && followed != inquiry->fields[CHANGED_FIELD]) {
     verdict.reason = REASON_trigger;
     verdict.detail = match->pack->fields.items[followed]->name;
-  } else if (!ct_listens(match, hook, record, !type->action || type != type->action->attempt)) {
+  } else if (!ct_listens(match, hook, record, match->core.togethers || !ct_is_attempt(type))) {
     verdict.reason = ct_is_present(match, record) ? REASON_zone : REASON_gone;
     verdict.detail = verdict.reason == REASON_gone ? (bearer->record.gone ? "destroyed" : "detached")
                      : bearer->zone ? ct_phrase_value(answer, match, ct_type(TYPE_ZONE, 0), bearer->zone).text
@@ -70,7 +70,7 @@ static void begin_examining(Inquiry *inquiry, const EventType *type, const Word 
   }
   inquiry->topic =
       type->id == EVENT_CHANGED ? match->pack->fields.items[fields[CHANGED_FIELD]]->changed_topic : type->topic;
-  inquiry->is_in_step = match->core.togethers && (!type->action || type != type->action->attempt);
+  inquiry->is_in_step = match->core.togethers && !ct_is_attempt(type);
   inquiry->step_start = match->core.step_start;
   examine(inquiry);
 }

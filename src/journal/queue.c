@@ -105,8 +105,7 @@ static bool tell_queue(Answer *answer, Match *match) {
   for (uint32_t at = 0; at < match->areas[AREA_QUEUE].count; at += ct_event(match, at)->size) {
     const Event *event = ct_event(match, at);
     const EventType *type = match->pack->events.items[event->type];
-    bool is_attempt = type->action && type == type->action->attempt;
-    if (event->next < event->end || (match->core.togethers && at >= match->core.step_start && !is_attempt)) {
+    if (event->next < event->end || (match->core.togethers && at >= match->core.step_start && !ct_is_attempt(type))) {
       ct_say(answer, "%s", has_any ? "" : "waiting, from the front of the queue:\n");
       tell_waiting(answer, match, event);
       has_any = true;

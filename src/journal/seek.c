@@ -17,11 +17,11 @@ void ct_free_stop(Stop *stop) {
 
 /* The event has been announced, and not yet queued. In the copy it is, so that the queue can be shown with it. */
 static void freeze(Match *copy, const EventType *type, const Word *fields) {
-  bool is_attempt = type->action && type == type->action->attempt;
   uint32_t topic =
       type->id == EVENT_CHANGED ? copy->pack->fields.items[fields[CHANGED_FIELD]]->changed_topic : type->topic;
   copy->is_midway = true;
-  if (!is_attempt && type->id != EVENT_ENDED && type->id != EVENT_ELAPSED && copy->pack->topics.items[topic].is_heard) {
+  if (!ct_is_attempt(type) && type->id != EVENT_ENDED && type->id != EVENT_ELAPSED &&
+      copy->pack->topics.items[topic].is_heard) {
     Trial trial = ct_begin_trial(copy);
     ct_post(copy, type, topic, fields);
     trial.listeners = copy->areas[AREA_LISTENERS].count;

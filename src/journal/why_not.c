@@ -166,6 +166,8 @@ typedef struct {
   Watcher watcher;
   const Rule *rule;
   Moment *found;
+  Word resumed; /* The first event that the rule was running on, and the first that it was waiting to hear. */
+  Word awaited;
 } Lookout;
 
 static void look_for_trigger(Watcher *watcher, const EventType *type, const Word *fields) {
@@ -176,14 +178,56 @@ static void look_for_trigger(Watcher *watcher, const EventType *type, const Word
   }
 }
 
-/* At the end of a step, the question is about its first event that has the rule's trigger, if there is one.
+static void look_in_queue(Watcher *watcher) {
+  Lookout *lookout = (Lookout *)watcher;
+  const Match *match = watcher->match;
+  for (uint32_t at = 0; at < match->areas[AREA_QUEUE].count && !lookout->awaited; at += ct_event(match, at)->size) {
+    const Event *event = ct_event(match, at);
+    for (uint32_t next = event->next; next < event->end; next += WORDS_OF(Pair)) {
+      lookout->awaited = ct_listener_hook(match, next)->rule == lookout->rule ? event->number : lookout->awaited;
+    }
+  }
+}
+
+static void look_for_turn(Watcher *watcher, const Probe *probe, Word value) {
+  Lookout *lookout = (Lookout *)watcher;
+  const Match *match = watcher->match;
+  if (!lookout->resumed && probe->rule == lookout->rule && ct_is_of_a_turn(match, probe)) {
+    lookout->resumed = ct_event(match, match->core.context.event)->number;
+  }
+}
+
+/* An event that leads to a step is in that step, even one that is undone, unless a choice came between. */
+static cantrip_status find_event(Debugger *debugger, Word step, Word event, Moment *moment) {
+  Stop stop;
+  cantrip_status status = ct_find_stop(debugger, UNIT_STEP, step, event, &stop);
+  if (status == CANTRIP_REFUSED) {
+    ct_free_stop(&stop);
+    ct_buffer_cut(&debugger->message, 0);
+    status = ct_find_stop(debugger, UNIT_EVENT, event, STEP_END, &stop);
+  }
+  *moment = stop.note.moment;
+  ct_free_stop(&stop);
+  return status;
+}
+
+/* At the end of a step, the question is about its first event that has the rule's trigger, or else about one from
+ * before a choice, which the rule was hearing or had yet to hear.
  * The cancellation of an attempt stands for the attempt, to the rules that would have heard it or its success. */
 static cantrip_status find_moment(Debugger *debugger, const Hook *named, Moment *moment) {
   Note note = debugger->stop.note;
-  Lookout lookout = {{.debugger = debugger, .event = look_for_trigger}, named ? named->rule : NULL, moment};
+  Lookout lookout = {.watcher = {.debugger = debugger,
+                                 .begin = look_in_queue,
+                                 .event = look_for_trigger,
+                                 .probe = named ? look_for_turn : NULL},
+                     .rule = named ? named->rule : NULL,
+                     .found = moment};
   cantrip_status status = note.type ? CANTRIP_OK : ct_travel(&lookout.watcher, note.moment.step, note.moment.step);
   if (status != CANTRIP_OK || lookout.watcher.is_done) {
     return status;
+  }
+  if (lookout.resumed || lookout.awaited) {
+    return find_event(debugger, note.moment.step, lookout.resumed ? lookout.resumed : lookout.awaited, moment);
   }
   status = ct_current_event(debugger, &note);
   const Action *action = status == CANTRIP_OK ? note.type->action : NULL;
@@ -192,17 +236,7 @@ static cantrip_status find_moment(Debugger *debugger, const Hook *named, Moment 
       named->rule->event == note.type) {
     return status;
   }
-  /* The attempt is in the same step, even one that is undone, unless a choice came between. */
-  Stop stop;
-  status = ct_find_stop(debugger, UNIT_STEP, note.moment.step, note.cause, &stop);
-  if (status == CANTRIP_REFUSED) {
-    ct_free_stop(&stop);
-    ct_buffer_cut(&debugger->message, 0);
-    status = ct_find_stop(debugger, UNIT_EVENT, note.cause, STEP_END, &stop);
-  }
-  *moment = stop.note.moment;
-  ct_free_stop(&stop);
-  return status;
+  return find_event(debugger, note.moment.step, note.cause, moment);
 }
 
 cantrip_status ct_explain_absence(Debugger *debugger, const char *id) {

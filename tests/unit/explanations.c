@@ -86,11 +86,22 @@ START_TEST(a_rule_listens_from_before_or_after_a_step) {
   ASSERT_HAS(ask(debugger, "why not sieve.moved"), "on sieve#1: this clause was false\n    if event.entity is broom");
 }
 
+START_TEST(an_attempt_in_a_step_is_heard_by_those_who_listened_at_its_start) {
+  cantrip_debugger *debugger = after(MILL, "p1 { bench [latch, latch, ghost] }", "host clear");
+  ASSERT_HAS(ask(debugger, "why not latch.hold"), "on latch#1: this clause was false");
+  ask(debugger, "goto start");
+  ask(debugger, "break on on_scrap_attempt if event.item is ghost");
+  ask(debugger, "continue");
+  ASSERT_SAME(reasons(debugger, "latch.hold"), "fired cancelled");
+  ASSERT_SAME(reasons(debugger, "latch.snap"), "clause clause");
+}
+
 START_TEST(a_rule_may_never_get_its_turn) {
   cantrip_debugger *debugger = after(MILL, NULL, "host close");
   ASSERT_HAS(ask(debugger, "why not game.linger"), "the match ended at event 4, before its turn came");
   debugger = after(MILL, NULL, "host shout p2");
   ASSERT_SAME(reasons(debugger, "game.echo"), "waiting");
+  ASSERT_SAME(reasons(after(MILL, NULL, "host shout p2;p2 resign"), "game.echo"), "ended");
   debugger = after(FAULTS, "p1 { hand [divide] }", "p1 play divide");
   ASSERT_HAS(ask(debugger, "why not game.tidy"), "the command faulted before its turn came");
 }
@@ -113,6 +124,9 @@ START_TEST(a_chain_and_a_verdict_reach_across_a_choice) {
   cantrip_debugger *debugger = after(MILL, NULL, "host shout p2;p2 answer yes");
   ASSERT_HAS(ask(debugger, "why"), "  once play had resumed with command 2: p2 answer yes\n"
                                    "caused by event 3: shout agent=p2\ncaused by command 1: host shout p2\n");
+  ASSERT_SAME(reasons(debugger, "game.echo"), "fired");
+  ASSERT_SAME(reasons(debugger, "game.query_him"), "fired");
+  ASSERT_SAME(reasons(debugger, "game.lock"), "trigger");
   ask(debugger, "back command");
   ASSERT_SAME(reasons(debugger, "game.echo"), "fired");
   ASSERT_SAME(ask(debugger, "queue"), "p2 is asked: Louder?\n  [yes, no]\n"
@@ -143,6 +157,13 @@ START_TEST(an_account_has_the_base_and_each_modifier) {
   ASSERT_SAME(ask(debugger, "account p1.flour"), "p1.flour = 0\n  base 0, unchanged since the start\n");
 }
 
+START_TEST(an_account_says_when_a_reference_has_lapsed) {
+  cantrip_debugger *debugger = after(MILL, "p1 { pet latch; bench [latch] }", "host clear");
+  ASSERT_SAME(ask(debugger, "account p1.pet"), "p1.pet = none\n  base none, which no rule has set since the start\n"
+                                               "    The entity that it held has since been destroyed.\n");
+  ASSERT_SAME(ask(debugger, "account p2.pet"), "p2.pet = none\n  base none, unchanged since the start\n");
+}
+
 START_TEST(a_fault_is_explained_and_a_long_chain_is_cut) {
   cantrip_debugger *debugger = after(FAULTS, "p1 { hand [rally] }", "p1 play rally");
   const char *text = ask(debugger, "why");
@@ -165,11 +186,13 @@ void add_explanation_tests(TCase *tests) {
   tcase_add_test(tests, a_false_clause_comes_with_its_values_even_if_the_index_tested_it);
   tcase_add_test(tests, a_veto_or_a_cancellation_stops_the_rules_after_it);
   tcase_add_test(tests, a_rule_listens_from_before_or_after_a_step);
+  tcase_add_test(tests, an_attempt_in_a_step_is_heard_by_those_who_listened_at_its_start);
   tcase_add_test(tests, a_rule_may_never_get_its_turn);
   tcase_add_test(tests, a_timer_fires_when_it_runs_out);
   tcase_add_test(tests, a_mechanic_follows_the_field_that_it_was_given);
   tcase_add_test(tests, a_chain_and_a_verdict_reach_across_a_choice);
   tcase_add_test(tests, an_account_has_the_base_and_each_modifier);
+  tcase_add_test(tests, an_account_says_when_a_reference_has_lapsed);
   tcase_add_test(tests, a_fault_is_explained_and_a_long_chain_is_cut);
   tcase_add_test(tests, the_source_of_a_rule_is_whole);
 }
