@@ -133,7 +133,9 @@ static bool find_difference(const Side *was, const Side *now, uint32_t *index) {
                    was->marks.items[*index].hash == now->marks.items[*index].hash;) {
     ++*index;
   }
-  return was->outcome != now->outcome || (!has_fault && (*index < was->marks.count || *index < now->marks.count));
+  bool only_one_asks = (was->match->core.phase == CANTRIP_ASKING) != (now->match->core.phase == CANTRIP_ASKING);
+  return was->outcome != now->outcome || only_one_asks ||
+         (!has_fault && (*index < was->marks.count || *index < now->marks.count));
 }
 
 static cantrip_status play_through(Pairing *pairing, Findings *findings) {

@@ -90,6 +90,16 @@ has out '^    now a fault: division by zero'
 run 0 impact tower one
 has out 'no longer goes through: this pack is for 1 player'
 
+# A question that is newly asked is a change, even if no event follows it.
+cat >pause.rules <<'RULES'
+rule linger { trigger on_end_turn priority -1000; do { settle; if ask event.agent "Sure?" {} } }
+RULES
+run 0 simulate toss.rules --games 1 --record tossed
+printf '%s\n' 'play p1 end_turn' 'save journal turn.journal' | "$cantrip" debug tossed/* >out
+run 0 impact toss.rules --with pause.rules turn.journal
+has out '^game\.linger: 1 journal'
+has out '^    now a choice$'
+
 for pack in innovation tower arena; do
   run 0 simulate "$pack" --games 1 --record "$pack.games"
   run 0 impact "$pack" "$pack.games"
