@@ -6,6 +6,7 @@
 
 #include "base/diagnostics.h"
 #include "base/json.h"
+#include "journal/debugger.h"
 #include "terminal/input.h"
 #include "terminal/table.h"
 
@@ -14,6 +15,9 @@ typedef struct {
   cantrip_format format;
   Input input;
   char *repeat; /* The last request, if it moved, which an empty line makes again. */
+  char *saved;  /* The last branch that was saved whole, or NULL. */
+  bool is_typed;
+  bool was_warned; /* That the branch is not saved, in answer to the last request. */
   bool has_failed;
   bool is_over;
 } Session;
@@ -104,6 +108,10 @@ static void save(Session *session, const char *words) {
   } else if (text) {
     cli_print(stdout, "The %s is in %s\n", request, path);
   }
+  if (!problem && text && ct_same(request, "journal") && ct_same(text, ct_buffer_text(&session->debugger->branch))) {
+    free(session->saved);
+    session->saved = cli_format("%s", text);
+  }
   free(problem);
   free(request);
   free(path);
@@ -127,15 +135,29 @@ static void fail_on_word(Session *session, const Suggestion *suggestion) {
   ct_buffer_free(&message);
 }
 
+/* A person is given one chance to save a branch. A script still has its moves. */
+static void leave(Session *session) {
+  const Buffer *branch = &session->debugger->branch;
+  bool is_at_risk = branch->count && !(session->saved && ct_same(session->saved, branch->items));
+  session->is_over = !is_at_risk || !session->is_typed || session->was_warned;
+  session->was_warned = true;
+  if (!session->is_over) {
+    cli_print(stderr, "The branch is not saved. Keep it with 'goto end' and 'save journal FILE', or quit again.\n");
+  } else if (is_at_risk && !session->is_typed) {
+    cli_print(stderr, "The branch was not saved.\n");
+  }
+}
+
 static void obey(Session *session, const char *line) {
   Span rest = ct_span(line);
   Suggestion suggestion = {.wanted = ct_next_word(&rest)};
   const char *name = cli_find_request(&suggestion);
   const char *words = rest.start + strspn(rest.start, " \t");
+  session->was_warned &= name && ct_same(name, "quit");
   if (!name) {
     fail_on_word(session, &suggestion);
   } else if (ct_same(name, "quit")) {
-    session->is_over = true;
+    leave(session);
   } else if (ct_same(name, "help")) {
     show_help(session);
   } else if (ct_same(name, "save")) {
@@ -164,32 +186,48 @@ static const char *read_request(Session *session) {
   return getline(&input->line, &input->capacity, stdin) < 0 ? NULL : input->line + strspn(input->line, " \t\r\n");
 }
 
+/* Ctrl-C drops the line that is being typed, or stops the run that is under way. */
+static void converse(Session *session) {
+  while (!session->is_over) {
+    const char *line = read_request(session);
+    if (!line && !input_take_interrupt()) {
+      clearerr(stdin);
+      leave(session);
+    } else if (line) {
+      line = !*line && session->is_typed && session->repeat ? session->repeat : line;
+      if (*line && *line != '#') {
+        obey(session, line);
+      }
+      input_take_interrupt();
+    }
+  }
+}
+
 static ExitStatus run_debug(const Call *call) {
-  Session session = {.format = cli_has(call, "json") ? CANTRIP_JSON : CANTRIP_TEXT};
+  Session session = {.format = cli_has(call, "json") ? CANTRIP_JSON : CANTRIP_TEXT, .is_typed = isatty(STDIN_FILENO)};
   ExitStatus status = cli_open_debugger(call->operand, &session.debugger);
   if (status != EXIT_OK) {
     return status;
   }
   Completer completer = {session.debugger, cli_buffer()};
-  bool is_typed = isatty(STDIN_FILENO);
+  if (session.is_typed) {
+    input_catch_interrupts();
+    session.debugger->is_interrupted = input_is_interrupted;
+  }
   if (session.format == CANTRIP_TEXT) {
     input_open(&session.input);
     session.input.complete = cli_complete_request;
     session.input.user = &completer;
-    cli_print(stdout, "%s", is_typed ? "Type 'help' for the requests. Tab completes a name.\n" : "");
+    cli_print(stdout, "%s", session.is_typed ? "Type 'help' for the requests. Tab completes a name.\n" : "");
     pass_on(&session, "where", "");
   }
-  for (const char *line = NULL; !session.is_over && (line = read_request(&session)) != NULL;) {
-    line = !*line && is_typed && session.repeat ? session.repeat : line;
-    if (*line && *line != '#') {
-      obey(&session, line);
-    }
-  }
+  converse(&session);
   input_close(&session.input);
   free(session.repeat);
+  free(session.saved);
   ct_buffer_free(&completer.more);
   cantrip_debugger_free(session.debugger);
-  return session.has_failed && !is_typed ? EXIT_USAGE : EXIT_OK;
+  return session.has_failed && !session.is_typed ? EXIT_USAGE : EXIT_OK;
 }
 
 static const Flag flags[] = {

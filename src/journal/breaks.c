@@ -13,7 +13,8 @@ typedef struct {
   bool has_begun;
   Memory *memories;
   Buffer value;
-  Moment found; /* Its step is -1 until there is a hit. */
+  Moment found;   /* Its step is -1 until there is a hit. */
+  Moment reached; /* Running back, the end of the earliest step that has been searched. */
   int number;
   Buffer news; /* What each breakpoint that is hit there has to say. */
 } Run;
@@ -116,6 +117,23 @@ static void test_end(Watcher *watcher) {
   test_moment(watcher, NULL, NULL);
 }
 
+/* If the user has had enough, the run ends at the moment as if that were a hit. */
+static void heed_interruption(Run *run, Moment moment) {
+  const Debugger *debugger = run->watcher.debugger;
+  if (run->found.step < 0 && debugger->is_interrupted && debugger->is_interrupted()) {
+    run->found = moment;
+    run->watcher.is_done = true;
+    ct_write(&run->news, "Interrupted.");
+  }
+}
+
+static void end_step(Watcher *watcher) {
+  test_end(watcher);
+  if (!((Run *)watcher)->is_back) {
+    heed_interruption((Run *)watcher, watcher->moment);
+  }
+}
+
 /* A stretch starts by learning the values that its first changes are changes from. */
 static void begin_step(Watcher *watcher) {
   Run *run = (Run *)watcher;
@@ -125,6 +143,7 @@ static void begin_step(Watcher *watcher) {
     }
     test_end(watcher);
     run->has_begun = true;
+    run->reached = (Moment){watcher->moment.step, STEP_END};
   }
 }
 
@@ -143,8 +162,11 @@ static void test_probe(Watcher *watcher, const Probe *probe, Word value) {
 }
 
 static bool has_hit(Watcher *watcher) {
-  ((Run *)watcher)->has_begun = false;
-  return ((Run *)watcher)->found.step >= 0;
+  Run *run = (Run *)watcher;
+  Moment here = watcher->debugger->stop.note.moment;
+  heed_interruption(run, ct_is_before(run->reached, here) ? run->reached : here);
+  run->has_begun = false;
+  return run->found.step >= 0;
 }
 
 static cantrip_status search(Run *run) {
@@ -172,7 +194,7 @@ static cantrip_status search(Run *run) {
 
 static cantrip_status run_to_breakpoint(Debugger *debugger, bool is_back) {
   uint32_t count = debugger->breakpoints.count;
-  Run run = {.watcher = {.debugger = debugger, .begin = begin_step, .event = test_moment, .end = test_end},
+  Run run = {.watcher = {.debugger = debugger, .begin = begin_step, .event = test_moment, .end = end_step},
              .is_back = is_back,
              .memories = ct_arena_allocate(&debugger->answer.arena, (count + 1) * sizeof(Memory)),
              .value.allocator = debugger->allocator,

@@ -61,13 +61,30 @@ static void open_editor(Input *input) {
 }
 #endif
 
-void input_catch_signals(void) {
-  static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+static void catch_signal(int number) {
   struct sigaction action = {.sa_handler = note_signal};
   sigemptyset(&action.sa_mask);
+  sigaction(number, &action, NULL);
+}
+
+void input_catch_signals(void) {
+  static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
   for (size_t i = 0; i < COUNT_OF(signals); i++) {
-    sigaction(signals[i], &action, NULL);
+    catch_signal(signals[i]);
   }
+}
+
+void input_catch_interrupts(void) {
+  catch_signal(SIGINT);
+}
+
+bool input_take_interrupt(void) {
+  if (!is_interrupted) {
+    return false;
+  }
+  is_interrupted = 0;
+  clearerr(stdin);
+  return true;
 }
 
 void input_open(Input *input) {

@@ -20,6 +20,10 @@ typedef struct {
 void input_catch_signals(void);
 bool input_is_interrupted(void);
 
+/* For a prompt that goes on after Ctrl-C, which alone is caught. The second returns whether it came, and forgets it. */
+void input_catch_interrupts(void);
+bool input_take_interrupt(void);
+
 void input_open(Input *input);
 void input_close(Input *input);
 

@@ -190,6 +190,26 @@ START_TEST(a_long_journal_keeps_few_checkpoints) {
   ASSERT_HAS(ask(debugger, "continue"), "went from 122 to 123\nevent 246002:");
 }
 
+static bool always(void) {
+  return true;
+}
+
+START_TEST(an_interrupted_run_stops_on_the_way_and_can_go_on) {
+  cantrip_match *match = start_recorded(new_match(load_pack("tests/unit/packs/mill.rules", NULL), 0, NULL));
+  ASSERT(cantrip_match_advance(match, 2000) == CANTRIP_OK);
+  cantrip_debugger *debugger = open_debugger(cantrip_match_journal(match));
+  debugger->is_interrupted = always;
+  ask(debugger, "break if game.clock == 1000");
+  ask(debugger, "goto tick 5");
+  ASSERT_SAME(ask(debugger, "continue"), "Interrupted.\nafter tick 5\n");
+  ask(debugger, "goto end");
+  ASSERT_HAS(ask(debugger, "reverse"), "Interrupted.\n");
+  int clock = json_number_at(ask_json(debugger, "where"), "clock");
+  ASSERT(clock > 1000 && clock < 2000);
+  debugger->is_interrupted = NULL;
+  ASSERT_HAS(ask(debugger, "reverse"), "in tick 1000\n");
+}
+
 START_TEST(a_branch_can_leave_a_run_of_ticks_and_be_dropped) {
   const char *journal = metronome_journal(1000);
   cantrip_debugger *debugger = open_debugger(journal);
@@ -293,6 +313,7 @@ void add_debugger_tests(TCase *tests) {
   tcase_add_loop_test(tests, every_event_has_its_chain_and_every_rule_its_verdict, 0, LENGTH_OF(PACKS));
   tcase_add_loop_test(tests, the_tests_that_it_writes_pass, 0, LENGTH_OF(PACKS));
   tcase_add_test(tests, a_long_journal_keeps_few_checkpoints);
+  tcase_add_test(tests, an_interrupted_run_stops_on_the_way_and_can_go_on);
   tcase_add_test(tests, a_branch_can_leave_a_run_of_ticks_and_be_dropped);
   tcase_add_test(tests, the_events_of_a_fault_can_be_stepped_through);
   tcase_add_test(tests, a_refused_request_changes_nothing);
