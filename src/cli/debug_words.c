@@ -44,7 +44,7 @@ static const RequestHelp REQUEST_HELP[] = {
     {"queue", NULL, "", "the rules that are running or paused, and the events that wait"},
     {"source", NULL, "[RULE]", "the text of a rule (default: the one that emitted this event)"},
     {NULL, NULL, "Branching", NULL},
-    {"moves", NULL, "", "the legal moves"},
+    {"moves", NULL, "", "the legal moves, and what blocks the others"},
     {"play", NULL, "COMMAND", "branch from here, as in: play p2 end_turn"},
     {"original", NULL, "", "drop the branch, and go back to where it left the journal"},
     {"journal", NULL, "", "the journal up to here"},

@@ -55,9 +55,11 @@ static void print_seat_heading(const Reading *reading, const char *command) {
 static void print_heading(const Reading *reading) {
   const char *command = cantrip_replay_command(reading->replay);
   bool has_news = cli_trace_has_news(&reading->trace);
+  /* A command that faults has no events for a filter to pick, and is what the reader is most likely after. */
+  bool is_fault = cantrip_replay_outcome(reading->replay) == CANTRIP_FAULT;
   if (reading->viewer != CANTRIP_HOST && has_news) {
     print_seat_heading(reading, command);
-  } else if (reading->viewer == CANTRIP_HOST && (has_news || !reading->filter.is_choosy) &&
+  } else if (reading->viewer == CANTRIP_HOST && (has_news || is_fault || !reading->filter.is_choosy) &&
              cli_is_within(reading->filter.commands, reading->command)) {
     cli_print_command(command, cantrip_replay_outcome(reading->replay),
                       cantrip_match_message(cantrip_replay_match(reading->replay)));
@@ -68,6 +70,10 @@ static void print_step(Reading *reading) {
   if (reading->wants_json) {
     fputs(ct_buffer_text(&reading->lines), stdout);
     ct_buffer_cut(&reading->lines, 0);
+    if (reading->viewer == CANTRIP_HOST && cantrip_replay_outcome(reading->replay) == CANTRIP_FAULT) {
+      cli_print(stderr, "command %" PRId64 " faults:\n", reading->command);
+      cli_print_lines(stderr, "  ", cantrip_match_message(cantrip_replay_match(reading->replay)));
+    }
   } else {
     print_heading(reading);
     cli_trace_print(&reading->trace, stdout);

@@ -32,10 +32,14 @@ static uint32_t trace_chain(const Match *match, uint32_t *chain) {
   return count;
 }
 
-/* The length of the cycle that a long chain has been going round, or 0. */
-static uint32_t cycle_length(const uint32_t *chain, uint32_t count) {
-  for (uint32_t period = 1; count == CHAIN_KEPT && period <= count / 3; period++) {
-    if (memcmp(chain, chain + period, (count - period) * sizeof *chain) == 0) {
+/* The length of the cycle that a long chain has been going round, or 0. A cycle that branches spends a budget while
+ * its chain is still short, so there the latest four rounds are enough. */
+static uint32_t cycle_length(const uint32_t *chain, uint32_t count, bool is_overrun) {
+  enum { ROUNDS = 4, FEWEST_LINKS = 8 };
+  for (uint32_t period = 1; period <= count / 3; period++) {
+    uint32_t rounds = period * ROUNDS > FEWEST_LINKS ? period * ROUNDS : FEWEST_LINKS;
+    uint32_t links = is_overrun && count < CHAIN_KEPT ? rounds : CHAIN_KEPT;
+    if (links <= count && memcmp(chain, chain + period, (links - period) * sizeof *chain) == 0) {
       return period;
     }
   }
@@ -45,7 +49,7 @@ static uint32_t cycle_length(const uint32_t *chain, uint32_t count) {
 static void write_chain(Match *match) {
   uint32_t chain[CHAIN_KEPT];
   uint32_t count = trace_chain(match, chain);
-  uint32_t cycle = cycle_length(chain, count);
+  uint32_t cycle = cycle_length(chain, count, match->fault_sort == FAULT_OVERRUN);
   uint32_t shown = cycle ? cycle + 1 : count < CHAIN_SHOWN ? count : CHAIN_SHOWN;
   if (count) {
     ct_write(&match->message, cycle        ? "; the cycle of rules: "
@@ -58,30 +62,40 @@ static void write_chain(Match *match) {
   }
 }
 
-void ct_fault(Match *match, const char *format, ...) {
-  if (match->status != CANTRIP_OK) {
-    return;
-  }
+static void fault(Match *match, const char *format, va_list arguments) {
   match->status = CANTRIP_FAULT;
-  match->fault_sort = FAULT_SLIP;
   match->signal |= SIGNAL_STOP;
   match->is_located = match->is_quiet;
   if (!match->is_quiet) {
-    va_list arguments;
-    va_start(arguments, format);
     ct_buffer_cut(&match->message, 0);
     ct_write_arguments(&match->message, format, arguments);
-    va_end(arguments);
     match->blamed = match->core.context.hook;
     match->blamed_event = match->core.context.cause;
     write_chain(match);
   }
 }
 
+void ct_fault(Match *match, const char *format, ...) {
+  if (match->status == CANTRIP_OK) {
+    va_list arguments;
+    va_start(arguments, format);
+    match->fault_sort = FAULT_SLIP;
+    fault(match, format, arguments);
+    va_end(arguments);
+  }
+}
+
+static PRINTF_LIKE(2) void overrun(Match *match, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  match->fault_sort = FAULT_OVERRUN;
+  fault(match, format, arguments);
+  va_end(arguments);
+}
+
 void ct_overrun(Match *match, const char *before, int limit, const char *after) {
   if (match->status == CANTRIP_OK) {
-    ct_fault(match, "%s %d %s", before, limit, after);
-    match->fault_sort = FAULT_OVERRUN;
+    overrun(match, "%s %d %s", before, limit, after);
   }
 }
 

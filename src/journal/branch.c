@@ -59,6 +59,35 @@ cantrip_status ct_request_position(Debugger *debugger, const char *words) {
                                  : tell_file(&debugger->answer, "position", text);
 }
 
+/* At a dead end, these are the explanation. */
+static cantrip_status tell_blocked_moves(Answer *answer, Match *match) {
+  Bookmark bookmark;
+  Namer namer = ct_namer(match, &match->output, CANTRIP_HOST, CANTRIP_TEXT);
+  ct_begin_reading(match, &bookmark);
+  ct_list_moves(match, CANTRIP_HOST, true);
+  ct_json_open(&answer->json, "blocked", '[');
+  for (uint32_t i = 0; i < match->moves.count && match->status == CANTRIP_OK; i++) {
+    const Move *move = &match->moves.items[i];
+    if (move->blocker == NO_HOOK) {
+      continue;
+    }
+    const char *rule = match->pack->hooks.items[move->blocker]->name;
+    ct_buffer_cut(&match->output, 0);
+    ct_write_move(&namer, move, true);
+    if (match->output.failed) {
+      ct_run_out_of_memory(match);
+      break;
+    }
+    ct_say(answer, "  blocked by %s: %s\n", rule, ct_buffer_text(&match->output));
+    ct_json_open(&answer->json, NULL, '{');
+    ct_json_text(&answer->json, "move", ct_buffer_text(&match->output));
+    ct_json_text(&answer->json, "rule", rule);
+    ct_write_char(&answer->json, '}');
+  }
+  ct_write_char(&answer->json, ']');
+  return ct_end_reading(match, &bookmark);
+}
+
 cantrip_status ct_request_moves(Debugger *debugger, const char *words) {
   Answer *answer = &debugger->answer;
   Fork fork;
@@ -77,6 +106,7 @@ cantrip_status ct_request_moves(Debugger *debugger, const char *words) {
     status = move ? CANTRIP_OK : CANTRIP_NO_MEMORY;
   }
   ct_write_char(&answer->json, ']');
+  status = status ? status : tell_blocked_moves(answer, fork.match);
   status = status == CANTRIP_FAULT ? ct_decline(debugger, "%s", cantrip_match_message(fork.match)) : status;
   cantrip_match_free(fork.match);
   return status;

@@ -110,3 +110,25 @@ has out '^ +\.\.\. 30 empty ticks$'
 has out '^ +\.\.\. 19 more ticks like that$'
 run 0 replay secret --type hum --ticks 99..
 [ "$(grep -c ' hum .*(clock' out)" -eq 2 ] || fail "two ticks hum from tick 99 on"
+
+# No filter hides a fault, and a cycle that branches is named although its chain is short.
+cat >hydra.rules <<'END'
+event head
+action poke(agent: player from players) { do emit head }
+rule sprout { trigger head; do { emit head; emit head } }
+END
+run 1 simulate hydra.rules --games 1 --record hydra
+run 0 replay hydra/* --type on_poke
+has out '^p1 poke .*fault'
+has out 'the cycle of rules: game\.sprout -> game\.sprout$'
+run 0 replay hydra/* --json
+has err '^command 1 faults'
+
+# The debugger's list of moves says what makes a dead end.
+cat >stuck.rules <<'END'
+action leave(agent: player from players)
+rule bar { trigger on_leave_attempt; veto "No." }
+END
+run 1 simulate stuck.rules --games 1 --record stuck
+echo moves | "$cantrip" debug stuck/* >out
+has out '^  blocked by game\.bar: p2 leave$'
