@@ -77,7 +77,7 @@ static const struct {
     {"effect|query|action|event|mechanic ... (|, NAME HERE NAME )|,|from",
      "a name comes first, and then ':' and the parameter's type, as in: (target: player)"},
     {"field|const NAME : NAME HERE [ ]", "write 'list of int' for a const's list, and 'zone pile: card' to hold cards"},
-    {"field NAME HERE =", "a field needs its type, as in: field mana: int = 3"},
+    {"field NAME HERE =", "a field needs its type, as in: field score: int = 3"},
     {"field|zone ... HERE public|private|visible|hidden", "write 'seen by all', 'seen by owner' or 'seen by nobody'"},
     {"START AT when|whenever|upon NAME ... HERE {", "a trigger starts with 'on', as in: on played { ... }"},
     {"TOP HERE when|whenever|upon", "a trigger starts with 'on', as in: on setup { ... }"},

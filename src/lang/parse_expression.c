@@ -244,7 +244,9 @@ static Syntax *parse_word(Parser *parser) {
     Token next = ct_peek(parser, 1);
     bool before_name =
         next.kind == TOKEN_NAME && !next.starts_line && !ct_is_reserved(next.text) && !ends_value(parser);
-    if (before_name && ct_at(parser, "ask")) {
+    bool before_group = ct_span_is(next.text, "(") && !next.starts_line &&
+                        next.place.offset > parser->token.place.offset + parser->token.text.length;
+    if ((before_name || before_group) && ct_at(parser, "ask")) {
       return parse_ask(parser);
     }
     if (before_name && ct_at(parser, "can")) {

@@ -105,7 +105,7 @@ static Syntax *parse_blame(Parser *parser) {
   }
   Syntax *rule = ct_syntax(parser, SYNTAX_NAME);
   do {
-    ct_expect_name(parser, "the id of a rule, such as tremor.block");
+    ct_expect_name(parser, "the id of a rule, written as CARD.RULE");
   } while (ct_accept(parser, "."));
   rule->name = text_since(parser, rule->place);
   return rule;
@@ -128,7 +128,7 @@ static Syntax *parse_command(Parser *parser) {
     ct_syntax_error(parser, parser->token.place, "in a test, an effect goes after 'do', as in: do draw(p1, 1)");
   }
   if (!at_actor(parser)) {
-    ct_expected(parser, "a step of a test, such as 'p1 play thrust' or 'expect ...'", words);
+    ct_expected(parser, "a step of a test, such as 'p1 play CARD' or 'expect ...'", words);
   }
   if (ct_span_is(ct_peek(parser, 1).text, ".")) {
     ct_syntax_error(parser, parser->token.place, "in a test, a change goes after 'do', and a check after 'expect'");
