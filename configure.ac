@@ -22,11 +22,21 @@ WARNING_FLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -
 AS_IF([test "$enable_werror" = yes], [WARNING_FLAGS="$WARNING_FLAGS -Werror"])
 AC_SUBST([WARNING_FLAGS])
 
+AC_ARG_WITH([postgresql],
+  [AS_HELP_STRING([--without-postgresql], [leave out the server's PostgreSQL store, even if libpq is there])],
+  [], [with_postgresql=check])
+
 have_check=no
+have_libpq=no
 AS_IF([test "$enable_tools" = yes], [
   PKG_CHECK_MODULES([TOOLS], [libuv jansson], [],
     [AC_MSG_ERROR([the cantrip program needs libuv and jansson. Install them, or pass --disable-tools.])])
   SERVER_PACKAGES="libwebsockets sqlite3 libcrypto"
+  AS_IF([test "$with_postgresql" != no], [PKG_CHECK_EXISTS([libpq], [have_libpq=yes])])
+  AS_IF([test "$have_libpq" = yes],
+    [SERVER_PACKAGES="$SERVER_PACKAGES libpq"
+     AC_DEFINE([HAVE_LIBPQ], [1], [The PostgreSQL store])],
+    [test "$with_postgresql" = yes], [AC_MSG_ERROR([--with-postgresql needs libpq])])
   PKG_CHECK_MODULES([SERVER], [$SERVER_PACKAGES], [],
     [AC_MSG_ERROR([the server needs libwebsockets, SQLite and libcrypto. Install them, or pass --disable-tools.])])
   PKG_CHECK_MODULES([EDIT], [libedit], [AC_DEFINE([HAVE_LIBEDIT], [1], [Line editing])], [:])
@@ -34,6 +44,7 @@ AS_IF([test "$enable_tools" = yes], [
 ])
 AC_SUBST([SERVER_PACKAGES])
 AM_CONDITIONAL([TOOLS], [test "$enable_tools" = yes])
+AM_CONDITIONAL([HAVE_LIBPQ], [test "$have_libpq" = yes])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
 AC_CONFIG_FILES([Makefile cantrip.pc cantrip-server.pc])

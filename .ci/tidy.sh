@@ -2,8 +2,9 @@
 # shellcheck shell=bash source=.ci/common.sh
 . .ci/common.sh
 
-read -ra library_flags <<<"$(pkg-config --cflags check jansson libedit libuv)"
-flags=(-std=c11 -Iinclude -Isrc -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -DHAVE_LIBEDIT=1 "${library_flags[@]}")
+read -ra library_flags <<<"$(pkg-config --cflags check jansson libedit libpq libuv)"
+flags=(-std=c11 -Iinclude -Isrc -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -DHAVE_LIBEDIT=1 -DHAVE_LIBPQ=1
+  "${library_flags[@]}")
 
 # The counts that are dropped are those of findings in system headers.
 sources '*.c' | xargs -0 -P "$jobs" -I '{}' clang-tidy --quiet '{}' -- "${flags[@]}" 2>&1 |

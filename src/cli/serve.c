@@ -282,7 +282,8 @@ static ExitStatus serve(const Call *call) {
 static const Flag flags[] = {
     {"listen", "HOST:PORT", "where to listen; port 0 takes a free one (default: " DEFAULT_ADDRESS ")"},
     {"stdio", NULL, "take requests as lines on standard input, and listen only if --listen is given"},
-    {"store", "PATH", "the SQLite file, or :memory: to keep nothing (default: cantrip.db)"},
+    {"store", "PATH", "an SQLite file, a postgresql:// URL, or :memory: to keep nothing (default: cantrip.db)"},
+    {"advertise", "URL", "where servers that share the store send this one's clients (default: where it listens)"},
     {"pack", "PACK", "also serve a pack, as [NAME=]PATH[+MOD...]; SIGHUP reads it again; may be repeated"},
     {"host-key-file", "FILE", "read the host key from its first line, in place of $" KEY_VARIABLE},
     {"host", "NAME", "answer to this name as well as to addresses and localhost; may be repeated"},
@@ -298,7 +299,8 @@ const Verb cli_serve = {
     .details =
         "Hosts matches of the shipped packs, and of your own, in JSON-RPC 2.0 at /rpc. Each command is on disk\n"
         "before anyone hears of it. SIGTERM or Ctrl-C answers what has been asked, and stops.\n\n"
-        "The limits are message, nesting, batch, rate, connections, matches, journal, queue, playouts and idle.\n",
+        "The limits are message, nesting, batch, rate, connections, matches, journal, queue, playouts, idle and\n"
+        "lease.\n",
     .flags = flags,
     .run = serve,
 };

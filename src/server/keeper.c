@@ -32,13 +32,22 @@ void ct_ask_pool(Server *server, Job *job, void (*work)(Job *, Store *), void (*
   uv_queue_work(server->loop, &job->pooled, work_in_pool, return_from_pool);
 }
 
-void ct_ask_keeper(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *)) {
-  Keeper *keeper = server->keeper;
-  begin_job(server, job, work, finish);
+static void hand_over(Keeper *keeper, Job *job, bool goes_first) {
   uv_mutex_lock(&keeper->mutex);
-  ct_ring_append(&keeper->waiting, &job->place);
+  Ring *first = goes_first ? ct_ring_first(&keeper->waiting) : NULL;
+  ct_ring_append(first ? first : &keeper->waiting, &job->place);
   uv_mutex_unlock(&keeper->mutex);
   uv_cond_signal(&keeper->has_work);
+}
+
+void ct_ask_keeper(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *)) {
+  begin_job(server, job, work, finish);
+  hand_over(server->keeper, job, false);
+}
+
+void ct_ask_keeper_first(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *)) {
+  begin_job(server, job, work, finish);
+  hand_over(server->keeper, job, true);
 }
 
 /* NULL once the keeper is to stop. */

@@ -15,9 +15,17 @@ static void start_histories(Server *server) {
   }
 }
 
+/* An owner may not listen at all, or may be this server's last life, whose lease has yet to run out. */
+static bool leads_elsewhere(const Server *server, const Buffer *address) {
+  return address->count && !(server->advertised && ct_same(server->advertised, address->items));
+}
+
 static void conclude(Recovery *recovery, ErrorCode code) {
   recovery->problem.code = code;
-  if (code == ERROR_ELSEWHERE) {
+  if (code == ERROR_ELSEWHERE && !leads_elsewhere(recovery->job.server, &recovery->text)) {
+    recovery->problem =
+        (Problem){ERROR_UNAVAILABLE, "the match is with a server that is out of reach; try again", NULL, NULL};
+  } else if (code == ERROR_ELSEWHERE) {
     recovery->problem = (Problem){code, "another server has the match", "address", ct_buffer_text(&recovery->text)};
   } else if (code) {
     recovery->problem.message = code == ERROR_NOT_FOUND ? "there is no such match" : ct_buffer_text(&recovery->text);

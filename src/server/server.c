@@ -184,14 +184,35 @@ cantrip_server *cantrip_server_new(struct uv_loop_s *loop) {
   return server;
 }
 
+/* Works out where the servers that share the store should send this one's clients. */
+static cantrip_status choose_address(Server *server) {
+  if (server->advertised || !ct_is_shared_store(server->store_name)) {
+    return CANTRIP_OK;
+  }
+  int length = server->listen ? (int)(strrchr(server->listen, ':') - server->listen) : 0;
+  if (length && strspn(server->listen, "0.:[]") >= (size_t)length) {
+    return ct_server_fail(server, CANTRIP_INVALID,
+                          "a server that shares its store and listens on every address must be told which URL to "
+                          "advertise, such as ws://10.0.0.1:%d/rpc",
+                          server->port);
+  }
+  Buffer address = ct_new_buffer();
+  if (length) {
+    ct_write_format(&address, "ws://%.*s:%d/rpc", length, server->listen, server->port);
+  }
+  server->advertised = address.items;
+  return CANTRIP_OK;
+}
+
 static cantrip_status open_store(Server *server) {
-  uv_update_time(server->loop);
-  Store *store = ct_open_store(server->store_name, server->advertised, &server->message);
+  uint64_t asked_at = ct_lease_clock();
+  Store *store = ct_open_store(server->store_name, server->advertised ? server->advertised : "",
+                               (uint64_t)server->limits[LIMIT_LEASE] * 1000, &server->message);
   if (store && !ct_start_keeper(server, store)) {
     store->close(store);
     return ct_server_fail(server, CANTRIP_FAILED, "cannot start the store's thread");
   }
-  server->lease_ends = store ? uv_now(server->loop) + store->lease : 0;
+  server->lease_ends = store ? asked_at + store->lease : 0;
   return store ? CANTRIP_OK : CANTRIP_FAILED;
 }
 
@@ -204,6 +225,7 @@ cantrip_status cantrip_server_start(cantrip_server *server) {
   }
   ct_buffer_cut(&server->message, 0);
   cantrip_status status = server->listen ? ct_open_network(server) : CANTRIP_OK;
+  status = status ? status : choose_address(server);
   status = status ? status : open_store(server);
   if (status != CANTRIP_OK) {
     ct_stop_listening(server);

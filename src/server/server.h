@@ -32,6 +32,7 @@ typedef struct Network Network;
   X(LIMIT_JOURNAL, "journal", 1000000, 2, 10000000)                                                                    \
   X(LIMIT_QUEUE, "queue", 16 << 20, 1 << 14, 1 << 30)                                                                  \
   X(LIMIT_PLAYOUTS, "playouts", 2000, 1, 1000000)                                                                      \
+  X(LIMIT_LEASE, "lease", 10, 2, 3600)                                                                                 \
   X(LIMIT_IDLE, "idle", 300, 1, 100000000)
 
 #define LIMIT_ENUMERATOR(constant, name, initial, least, most) constant,
@@ -326,7 +327,8 @@ struct cantrip_server {
   bool is_waking;
   bool has_sleepers; /* The store may have matches that should be running. */
   bool is_renewing;
-  uint64_t lease_ends;
+  bool cannot_renew;
+  uint64_t lease_ends; /* By ct_lease_clock. */
   bool has_new_results;
 
   /* Scratch, which is lent to each match in turn. */
@@ -358,8 +360,9 @@ bool ct_start_keeper(Server *server, Store *store);
 /* Waits for the thread, which has no jobs, and closes the store. */
 void ct_stop_keeper(Server *server);
 
-/* The keeper does its jobs one at a time, in order. */
+/* The keeper does its jobs one at a time, in order, but for those that are put first. */
 void ct_ask_keeper(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *));
+void ct_ask_keeper_first(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *));
 void ct_ask_pool(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *));
 
 /* ---- rules.c ---- */
@@ -475,6 +478,7 @@ void ct_keep_up(Server *server);
 
 /* Whether no other server can have taken this one's matches. */
 bool ct_has_lease(const Server *server);
+uint64_t ct_lease_clock(void); /* In milliseconds. */
 
 /* ---- recovery.c ---- */
 

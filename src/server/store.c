@@ -3,12 +3,25 @@
 
 #include <stdlib.h>
 
-Store *ct_open_store(const char *name, const char *address, Buffer *problem) {
+bool ct_is_shared_store(const char *name) {
+  return strncmp(name, "postgresql:", strlen("postgresql:")) == 0 ||
+         strncmp(name, "postgres:", strlen("postgres:")) == 0;
+}
+
+Store *ct_open_store(const char *name, const char *address, uint64_t lease, Buffer *problem) {
+  if (ct_is_shared_store(name)) {
+#ifdef HAVE_LIBPQ
+    return ct_open_postgres(name, address, lease, problem);
+#else
+    ct_write(problem, "this build has no PostgreSQL store; install libpq (libpq-dev), and configure and make again");
+    return NULL;
+#endif
+  }
   const char *scheme_end = strstr(name, "://");
   if (!scheme_end) {
     return ct_open_sqlite(name, problem);
   }
-  ct_write_format(problem, "this build has no store for '%.*s://'; give the path of an SQLite file",
+  ct_write_format(problem, "there is no store for '%.*s://'; give an SQLite file's path, or a postgresql:// URL",
                   (int)(scheme_end - name), name);
   return NULL;
 }

@@ -103,9 +103,11 @@ struct Store {
 };
 
 /* Opens the store that a path or a URL names, or returns NULL and writes why. Other servers that share it send clients
- * to `address`. */
-Store *ct_open_store(const char *name, const char *address, Buffer *problem);
+ * to `address`, and take its matches once it has been silent for `lease` milliseconds. */
+Store *ct_open_store(const char *name, const char *address, uint64_t lease, Buffer *problem);
+Store *ct_open_postgres(const char *url, const char *address, uint64_t lease, Buffer *problem);
 Store *ct_open_sqlite(const char *path, Buffer *problem);
+bool ct_is_shared_store(const char *name);
 
 void ct_free_entries(Entries *entries);
 void ct_free_stored(Stored *stored);

@@ -68,8 +68,13 @@ typedef struct {
   uint64_t asked_at;
 } Renewal;
 
+/* The loop's own clock would not do: it stands still during a turn, however long the process is frozen in that. */
+uint64_t ct_lease_clock(void) {
+  return uv_hrtime() / 1000000;
+}
+
 bool ct_has_lease(const Server *server) {
-  return !server->keeper->store->lease || uv_now(server->loop) < server->lease_ends;
+  return !server->keeper->store->lease || ct_lease_clock() < server->lease_ends;
 }
 
 static void drop_all(Server *server) {
@@ -87,10 +92,19 @@ static void renew(Job *job, Store *store) {
 
 static void note_renewal(Job *job) {
   Server *server = job->server;
+  bool has_failed = job->status == STORE_FAILED;
+  if (has_failed && !server->cannot_renew) {
+    ct_server_log(server, "the lease cannot be renewed: %s", job->message);
+  } else if (server->cannot_renew && !has_failed) {
+    ct_server_log(server, "the lease has been renewed");
+  }
+  server->cannot_renew = has_failed;
   if (job->status == STORE_ELSEWHERE) {
+    ct_server_log(server, "the lease ran out, and other servers may have taken this one's matches");
+    server->lease_ends = 0;
     drop_all(server);
   }
-  if (job->status != STORE_FAILED) {
+  if (!has_failed) {
     server->lease_ends = ((Renewal *)job)->asked_at + server->keeper->store->lease;
   }
   server->is_renewing = false;
@@ -107,9 +121,10 @@ void ct_keep_up(Server *server) {
   }
   if (is_shared && !server->is_renewing) {
     Renewal *renewal = ct_new(sizeof *renewal);
-    renewal->asked_at = uv_now(server->loop);
+    renewal->asked_at = ct_lease_clock();
     server->is_renewing = true;
-    ct_ask_keeper(server, &renewal->job, renew, note_renewal);
+    /* Behind the claims of a large takeover, it would come too late, and all that had been taken would be dropped. */
+    ct_ask_keeper_first(server, &renewal->job, renew, note_renewal);
   }
   if ((is_shared || server->has_sleepers) && !server->is_waking) {
     server->is_waking = true;

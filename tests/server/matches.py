@@ -358,4 +358,5 @@ class RealTime(Case):
         self.assertTrue([line for line in lines if line.startswith("p2 deploy")], lines)
 
 
-unittest.main()
+if __name__ == "__main__":
+    unittest.main()
