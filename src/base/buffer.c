@@ -49,10 +49,6 @@ void ct_write(Buffer *buffer, const char *text) {
   ct_write_bytes(buffer, text, strlen(text));
 }
 
-void ct_write_char(Buffer *buffer, char character) {
-  ct_write_bytes(buffer, &character, 1);
-}
-
 void ct_write_integer(Buffer *buffer, int64_t value) {
   char digits[20];
   size_t start = sizeof digits;

@@ -25,10 +25,24 @@ const char *ct_buffer_text(const Buffer *buffer);
 
 void ct_write_bytes(Buffer *buffer, const char *bytes, size_t length);
 void ct_write(Buffer *buffer, const char *text);
-void ct_write_char(Buffer *buffer, char character);
 void ct_write_integer(Buffer *buffer, int64_t value);
 void ct_write_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 void ct_write_arguments(Buffer *buffer, const char *format, va_list arguments);
+
+/* Whether that many more bytes can be put at the end as it is, and terminated. */
+static inline bool ct_has_room(const Buffer *buffer, size_t length) {
+  return buffer->capacity - buffer->count > length && !buffer->failed;
+}
+
+static inline void ct_write_char(Buffer *buffer, char character) {
+  if (!ct_has_room(buffer, 1)) {
+    ct_write_bytes(buffer, (const char[]){character}, 1);
+    return;
+  }
+  char *end = buffer->items + buffer->count++;
+  end[0] = character;
+  end[1] = '\0';
+}
 
 /* Writes text from outside, with '?' for each control character or broken sequence, so that it stays plain text. */
 void ct_write_printable(Buffer *buffer, const char *text, size_t length);

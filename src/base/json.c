@@ -4,7 +4,8 @@
 #include <string.h>
 
 void ct_json_next(Buffer *out) {
-  if (out->count && !strchr("[{:,", out->items[out->count - 1])) {
+  char last = *(out->count ? &out->items[out->count - 1] : "[");
+  if (last != '[' && last != '{' && last != ':' && last != ',') {
     ct_write_char(out, ',');
   }
 }
@@ -20,7 +21,9 @@ static uint32_t growth(char byte) {
 void ct_json_quote_from(Buffer *out, uint32_t start) {
   uint32_t end = out->count;
   for (uint32_t i = start; i < end; i++) {
-    ct_write_bytes(out, "     ", growth(out->items[i]));
+    if (growth(out->items[i])) {
+      ct_write_bytes(out, "     ", growth(out->items[i]));
+    }
   }
   ct_write(out, "\"\"");
   if (out->failed) {
@@ -41,7 +44,30 @@ void ct_json_quote_from(Buffer *out, uint32_t start) {
   out->items[start] = '"';
 }
 
+/* Most strings are short and need no escape. One of those is written in a single pass, and any other not at all. */
+static bool write_plain_string(Buffer *out, const char *text) {
+  enum { LONGEST = 64 };
+  if (!ct_has_room(out, LONGEST + 2)) {
+    return false;
+  }
+  char *to = out->items + out->count;
+  uint32_t length = 0;
+  for (char byte = *text; length < LONGEST && !growth(byte); byte = text[length]) {
+    to[++length] = byte;
+  }
+  if (text[length]) {
+    return false;
+  }
+  to[0] = to[length + 1] = '"';
+  to[length + 2] = '\0';
+  out->count += length + 2;
+  return true;
+}
+
 static void write_string(Buffer *out, const char *text) {
+  if (write_plain_string(out, text)) {
+    return;
+  }
   uint32_t start = out->count;
   ct_write(out, text);
   ct_json_quote_from(out, start);

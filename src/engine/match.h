@@ -722,6 +722,9 @@ Word ct_keep_in_list(Match *match, Word list, Word item);
 bool ct_allows_option(Match *match, const Field *option, Word value, Buffer *problem);
 bool ct_lay_out_table(Match *match, uint32_t players);
 
+/* Between commands, frees the room that only a command or a listing needs, for a host with many matches at rest. */
+void ct_trim_match(Match *match);
+
 /* Makes one match's state that of another under the same pack. Returns false, leaving it unusable, if out of memory. */
 bool ct_copy_state(Match *to, const Match *from);
 

@@ -35,7 +35,7 @@ static void write_items(Writer *writer, Type type, Word value) {
   bool is_set = !type.list;
   bool is_first = true;
   ct_write_char(writer->out, '[');
-  for (uint32_t i = 0; i < (is_set ? MAX_SET_MEMBERS : ct_list_count(value)); i++) {
+  for (uint32_t i = 0; is_set ? i < MAX_SET_MEMBERS && (uint64_t)value >> i : i < ct_list_count(value); i++) {
     if (!is_set || (uint64_t)value >> i & 1) {
       ct_write(writer->out, is_first ? "" : is_set || writer->format == CANTRIP_JSON ? "," : ", ");
       ct_write_value(writer, is_set ? ct_type(TYPE_ENUM, type.id) : ct_item_of(type),

@@ -84,6 +84,9 @@ void ct_stir(Session *session) {
 }
 
 void ct_charge(Session *session, uint64_t started_at) {
+  if (session->game && !session->origin) {
+    ct_trim_match(session->game->match);
+  }
   uint64_t milliseconds = (ct_work_clock() - started_at) / 1000000;
   if (!milliseconds || session->state != SESSION_LIVE || session->server->state != SERVER_RUNNING) {
     return;

@@ -570,7 +570,7 @@ void ct_end_watch(Watch *watch);
 /* Sets going whatever the session should now do by itself. */
 void ct_stir(Session *session);
 
-/* After work that held the loop for long, makes the match wait for some times as long. */
+/* Ends a piece of work on a match, and frees its scratch. If that held the loop for long, the match must wait. */
 void ct_charge(Session *session, uint64_t started_at);
 uint64_t ct_work_clock(void); /* What that is measured by, in nanoseconds. */
 

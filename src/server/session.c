@@ -72,6 +72,9 @@ void ct_fill_session(Session *session, Rules *rules, const json_t *settings, Gam
   session->has_clock = game && rules->pack->tick_rate && !(clock && ct_same(clock, "host"));
   session->moment = ++session->server->moment;
   session->server->session_count++;
+  if (game) {
+    ct_trim_match(game->match);
+  }
 }
 
 void ct_resume_waiting(Session *session) {
