@@ -181,7 +181,7 @@ cantrip_status ct_open_network(Server *server) {
   struct addrinfo *address = NULL;
   int listener = -1;
   cantrip_status status = resolve(server, &address);
-  if (status == CANTRIP_OK) {
+  if (address) {
     status = bind_to(server, address, &listener);
     freeaddrinfo(address);
   }

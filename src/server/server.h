@@ -273,6 +273,7 @@ typedef enum { SERVER_NEW, SERVER_RUNNING, SERVER_DRAINING, SERVER_CLOSING } Ser
 
 enum { BUCKET_COUNT = 1 << 14 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, so its members go by topic.
 struct cantrip_server {
   uv_loop_t *loop;
   ServerState state;

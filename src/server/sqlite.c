@@ -57,6 +57,7 @@ static const char SCHEMA[] =
 #define STATEMENT_NAME(name, text) name,
 #define STATEMENT_TEXT(name, text) text,
 typedef enum { STATEMENTS(STATEMENT_NAME) STATEMENT_COUNT } Statement;
+// NOLINTNEXTLINE(bugprone-suspicious-missing-comma): some start with CHAIN.
 static const char *const STATEMENT_TEXTS[] = {STATEMENTS(STATEMENT_TEXT)};
 
 /* After a failure, statements do nothing until `conclude` has reported it. */
@@ -213,7 +214,7 @@ static void commit(Store *store, Change **changes, uint32_t count) {
     return;
   }
   sqlite3_exec(self->database, "ROLLBACK", NULL, NULL, NULL);
-  /* On a full disk, this lets the log be written again from its start, so that a deletion can still go through. */
+  /* On a full disk, this lets the log be written again from its start, which may be room enough. */
   sqlite3_wal_checkpoint(self->database, NULL);
   for (uint32_t i = 0; i < count; i++) {
     changes[i]->status = STORE_FAILED;

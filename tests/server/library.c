@@ -1,10 +1,11 @@
 /* Tests the server as a host uses it. Each test ends by proving that the loop closes. */
-#include <cantrip-server.h>
 #include <check.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <uv.h>
+#include <unistd.h>
+
+#include "server/server.h"
 
 static const char RULES[] = "pack spin { players 1; ticks 100 }\n"
                             "action wave(agent: player from players) { do finish(agent) }\n";
@@ -153,6 +154,37 @@ START_TEST(one_server_closes_while_another_goes_on) {
   ck_assert_ptr_nonnull(strstr(last, "\"tokens\""));
 }
 
+static void greet(Request *request) {
+  ct_json_text(ct_begin_result(request), "greeting", request->server->extension);
+  ct_reply(request);
+}
+
+START_TEST(the_program_can_add_methods_and_files) {
+  static const Method methods[] = {{.name = "page.greet", .run = greet}, {0}};
+  static const EmbeddedFile files[] = {{"src/web/index.html", (const unsigned char *)"<p>", 3}, {0}};
+  static const char call[] = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"page.greet\"}";
+  static const char get[] = "GET / HTTP/1.1\r\nHost: localhost\r\n\r\n";
+  server->private_methods = methods;
+  server->files = files;
+  server->extension = "hello";
+  start(keep);
+  cantrip_client_send(client, call, strlen(call));
+  await_replies(1);
+  ck_assert_str_eq(last, "{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{\"greeting\":\"hello\"}}");
+
+  char response[500] = "";
+  struct sockaddr_in address;
+  int wire = socket(AF_INET, SOCK_STREAM, 0);
+  uv_ip4_addr("127.0.0.1", cantrip_server_port(server), &address);
+  ck_assert_int_eq(connect(wire, (struct sockaddr *)&address, sizeof address), 0);
+  ck_assert_int_gt(write(wire, get, strlen(get)), 0);
+  while (recv(wire, response, sizeof response - 1, MSG_DONTWAIT) < 0) {
+    uv_run(&loop, UV_RUN_NOWAIT);
+  }
+  ck_assert_ptr_nonnull(strstr(response, "text/html; charset=utf-8\r\nContent-Length: 3\r\n\r\n<p>"));
+  close(wire);
+}
+
 int main(void) {
   Suite *suite = suite_create("server");
   TCase *tests = tcase_create("library");
@@ -166,6 +198,7 @@ int main(void) {
   tcase_add_test(tests, a_client_that_has_closed_hears_nothing);
   tcase_add_test(tests, a_listener_may_send_and_close_without_holding_the_loop);
   tcase_add_test(tests, one_server_closes_while_another_goes_on);
+  tcase_add_test(tests, the_program_can_add_methods_and_files);
   suite_add_tcase(suite, tests);
   SRunner *runner = srunner_create(suite);
   srunner_run_all(runner, CK_ENV);
