@@ -1,5 +1,6 @@
 """Records all that one seat of Innovation receives, and looks in it for cards that the game's rules hide."""
 import collections
+import functools
 import json
 import random
 import re
@@ -61,6 +62,8 @@ class Hiding(Case):
         self.assertEqual(len(cards), 105)
         # A card shows by its id, alone or in a handle or a rule's id, or by its printed name.
         ids = {**{card: card for card in cards}, **{name: card for card, name in cards.items()}}
+        pattern = re.compile(r"\b(" + "|".join(map(re.escape, sorted(ids, key=len, reverse=True))) + r")\b")
+        find = functools.cache(pattern.findall)
         for seed in (900000000001, 900000000002):
             journal, texts = await self.record(seed, list(cards))
             self.replay(journal)
@@ -70,12 +73,12 @@ class Hiding(Case):
             named = set()
             for turn, text in texts:
                 strings = set(text.split('"'))
-                found = {ids[word] for word in strings.union(re.findall(r"\w+", " ".join(strings))) if word in ids}
+                found = {ids[word] for string in strings for word in find(string)}
                 self.assertEqual(found - seen[min(turn + 1, len(seen) - 1)], set(), f"in turn {turn}: {text}")
                 self.assertNotRegex(" ".join(strings), rf"#\d|{seed}")
                 named |= found
             self.assertGreater(len(named), 15)
-            self.assertGreater(len(set(cards) - seen[-1]), 5)
+            self.assertGreater(len(set(cards) - seen[len(seen) // 2]), 15)
 
 
 unittest.main()
