@@ -77,7 +77,7 @@ static void print_wins(const BalanceReport *report) {
   cli_print(stdout, "%-14s %9" PRIu64 " ", report->players > 1 ? "draws" : "lost", tally->draws);
   print_rate(tally->draws, tally->endings[ENDING_FINISHED]);
   if (outcomes > tally->endings[ENDING_FINISHED]) {
-    cli_print(stdout, "A shared win counts for each winner, so these add up to %" PRIu64 ".\n", outcomes);
+    cli_print(stdout, "A shared win counts for each winner, so the wins add up to %" PRIu64 ".\n", outcomes);
   }
 }
 

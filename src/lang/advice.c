@@ -30,7 +30,7 @@ static bool is_in_use(const Checker *checker, const EmbeddedFile *file) {
   return false;
 }
 
-static const char *find_module(Checker *checker, const char *name) {
+const char *ct_find_module(Checker *checker, const char *name) {
   const char *action =
       strncmp(name, "on_", 3) == 0 ? ct_format(checker, "%.*s", (int)strcspn(name + 3, "_"), name + 3) : name;
   for (const EmbeddedFile *file = ct_standard_files; file->name; file++) {
@@ -105,7 +105,7 @@ static const char *find_advice(Checker *checker, uint32_t space, const char *nam
   }
   const char *foreign = space == SPACE_TYPES ? find_keyword(checker, text) : NULL;
   foreign = foreign ? foreign : find_foreign_name(checker, space, name);
-  return foreign || space == SPACE_VALUES ? foreign : find_module(checker, name);
+  return foreign || space == SPACE_VALUES ? foreign : ct_find_module(checker, name);
 }
 
 static bool is_assigned(Place name) {

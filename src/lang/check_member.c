@@ -88,6 +88,11 @@ static Node *reject_member(Checker *checker, Type type, const Kind *kind, const 
     return ct_reject(checker, syntax->place, "%s has no '%s'; for one of its entities, write %s#1", owner, syntax->name,
                      kind->name);
   }
+  const char *module =
+      type.base == TYPE_ENTITY && type.id == KIND_PLAYER ? ct_find_module(checker, syntax->name) : NULL;
+  if (module) {
+    return ct_reject(checker, syntax->place, "%s has no '%s'; %s", owner, syntax->name, module);
+  }
   ct_suggest_member(checker->pack, kind, &suggestion);
   ct_table_suggest(&checker->pack->symbols, SPACE_CALLS, &suggestion);
   if (suggestion.best) {

@@ -178,6 +178,7 @@ bool ct_allow_effect(Checker *checker, Place place, const char *what);
 bool ct_allow_set(Checker *checker, Type type, Place place);
 
 /* advice.c. The wanted name must be terminated. */
+const char *ct_find_module(Checker *checker, const char *name); /* The `use` that would declare it, or NULL. */
 void ct_report_unknown(Checker *checker, uint32_t space, Place place, const char *what, const Suggestion *suggestion);
 void ct_report_unknown_slot(Checker *checker, const Kind *kind, const Syntax *syntax, const char *what,
                             const Suggestion *suggestion);

@@ -123,5 +123,5 @@ has err '2 games ended in a fault'
 
 # Both seats spend their coin in every game, and both win.
 run 0 simulate picky.rules --bots eager --games 10
-has out 'A shared win counts for each winner, so these add up to 20\.'
+has out 'A shared win counts for each winner, so the wins add up to 20\.'
 has out 'the cards cannot be compared'
