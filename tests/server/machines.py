@@ -169,8 +169,9 @@ class Owning(Shared):
             await client.call("match.resign", **blue)
             return blue["match"]
         # The first server's result has its cursor, but dawdles before its commit, while the second's is quick.
-        database.run("""CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS
-                          'BEGIN PERFORM pg_sleep(0.3) WHERE new.cursor = 1; RETURN new; END';
+        database.run("""CREATE SEQUENCE turn;
+                        CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS
+                          $$ BEGIN PERFORM pg_sleep(0.5) WHERE nextval('turn') = 1; RETURN new; END $$;
                         CREATE TRIGGER dawdle AFTER INSERT ON results FOR EACH ROW EXECUTE FUNCTION dawdle()""")
         _, reader = await self.start(checks=False)
         finishing = asyncio.gather(*(finish(client) for client in clients for _ in range(10)))
