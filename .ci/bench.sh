@@ -2,5 +2,5 @@
 # shellcheck shell=bash source=.ci/common.sh
 . .ci/common.sh
 
-build gcc-O2 --disable-shared CC=gcc CFLAGS=-O2
+build_fast
 make_in gcc-O2 bench BENCH_FLAGS='--rounds 1'

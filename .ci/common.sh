@@ -23,6 +23,11 @@ make_in() {
   VERBOSE=1 make -s -j "$jobs" -C "build-ci/$1" V=1 LIBTOOLFLAGS=--silent "${@:2}"
 }
 
+# The optimised build in build-ci/gcc-O2, which several stages share.
+build_fast() {
+  build gcc-O2 --disable-shared CC=gcc CFLAGS=-O2
+}
+
 # sources PATTERN...: the project's own files, committed or not, each followed by a zero byte.
 sources() {
   git ls-files -z --cached --others --exclude-standard -- "$@"

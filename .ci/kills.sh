@@ -2,6 +2,6 @@
 # shellcheck shell=bash source=.ci/common.sh
 . .ci/common.sh
 
-build kills --disable-shared
-cd build-ci/kills
+build_fast
+cd build-ci/gcc-O2
 KILLS=100 ../../tests/server/run.sh ../../tests/server/durability.py Kills

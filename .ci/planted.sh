@@ -2,12 +2,12 @@
 # shellcheck shell=bash source=.ci/common.sh
 . .ci/common.sh
 
-build planted --disable-shared
-tests/planted/find.py build-ci/planted/cantrip 5
+build_fast
+tests/planted/find.py build-ci/gcc-O2/cantrip 5
 
 # covers PACK SHARE: the run passes, and fires at least that share of the rules.
 covers() {
-  build-ci/planted/cantrip explore "$1" --json | python3 -c '
+  build-ci/gcc-O2/cantrip explore "$1" --json | python3 -c '
 import json, sys
 rules = json.load(sys.stdin)["rules"]
 print(rules["fired"], "of", rules["total"], "rules fired")
