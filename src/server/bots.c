@@ -39,7 +39,8 @@ void ct_play_for(Session *session, int seat, const char *text) {
   uint32_t *faults = &session->seats[seat].faults;
   cantrip_status status =
       ct_play(session, &(Command){.seat = seat, .text = *faults < MOST_FAULTS ? text : "resign", .is_numbered = true});
-  *faults = status == CANTRIP_FAULT ? *faults + 1 : 0;
+  bool is_stuck = status == CANTRIP_FAULT || (status == CANTRIP_CANCELLED && !may_wait(session->game->match));
+  *faults = is_stuck ? *faults + 1 : 0;
 }
 
 static void free_thought(Thought *thought) {

@@ -92,7 +92,12 @@ static void end_write(Write *write, const Problem *problem) {
     }
   }
   for (Ring *at = ct_ring_take(&write->parcels); at; at = ct_ring_take(&write->parcels)) {
-    ct_send_notification(HOLDER_OF(at, Parcel, held), problem != NULL);
+    Parcel *parcel = HOLDER_OF(at, Parcel, held);
+    if (problem && parcel->error_at) {
+      ct_buffer_cut(&parcel->text, parcel->error_at);
+      ct_write_problem(&parcel->text, problem);
+    }
+    ct_send_notification(parcel, problem && !parcel->error_at);
   }
   ct_free_entries(&write->change.entries);
   free(write->change.tokens.items);

@@ -23,6 +23,9 @@ void ct_disconnect(Connection *connection) {
   EACH_IN_RING(at, &connection->watches) {
     ct_end_watch(HOLDER_OF(at, Watch, in_connection));
   }
+  if (connection->histories) {
+    ct_cancel_histories(connection->server, connection);
+  }
   ct_flush_soon(connection);
 }
 

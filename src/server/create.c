@@ -73,6 +73,49 @@ static void answer(Request *request, const Change *change) {
   }
 }
 
+/* ---- A retry is answered even if the match could not be created now ---- */
+
+typedef struct {
+  Job job;
+  Request *request;
+  Change change;
+  char key[DIGEST_DIGITS + 1];
+  bool is_last;
+} Lookup;
+
+static void find_key(Job *job, Store *store) {
+  job->status = store->find_key(store, &((Lookup *)job)->change);
+}
+
+/* The first create may have been waiting for a commit, so the key is looked for once more, behind that. */
+static void conclude_lookup(Job *job) {
+  Lookup *lookup = (Lookup *)job;
+  if (job->status == STORE_REPEATED) {
+    answer_retry(lookup->request, &lookup->change);
+  } else if (job->status == STORE_FAILED) {
+    ct_refuse(lookup->request, ERROR_UNAVAILABLE, "the store cannot be read: %s", job->message);
+  } else if (lookup->is_last) {
+    job->server->counters[COUNT_ERRORS]++;
+    ct_deliver(lookup->request);
+  } else {
+    lookup->is_last = true;
+    ct_commit(job->server);
+    ct_ask_keeper(job->server, job, find_key, conclude_lookup);
+    return;
+  }
+  free(lookup->change.settings);
+  free(lookup);
+}
+
+static void look_for_earlier_match(Request *request) {
+  const char *key = ct_text_parameter(request, "key");
+  Lookup *lookup = ct_new(sizeof *lookup);
+  *lookup = (Lookup){.request = request, .change.key = lookup->key};
+  ct_digest_text(key, strlen(key), lookup->key);
+  request->reconsider = NULL;
+  ct_ask_keeper(request->server, &lookup->job, find_key, conclude_lookup);
+}
+
 /* ---- Checking ---- */
 
 static bool check_bot(Request *request, const Pack *pack, const json_t *name) {
@@ -166,6 +209,7 @@ static void open_match(Request *request, Rules *rules, json_t *settings, Game *g
   char id[NAME_DIGITS + 1];
   char salt[NAME_DIGITS + 1];
   Buffer digests = ct_new_buffer();
+  request->reconsider = NULL;
   ct_draw_name(id);
   ct_draw_name(salt);
   json_object_set_new(settings, "seats", json_integer(game->players));
@@ -181,6 +225,7 @@ static void open_match(Request *request, Rules *rules, json_t *settings, Game *g
 }
 
 void ct_match_create(Request *request) {
+  request->reconsider = ct_text_parameter(request, "key") ? look_for_earlier_match : NULL;
   const Offer *offer = ct_find_offer(request);
   if (!offer || !check_settings(request, offer->rules->pack)) {
     return;

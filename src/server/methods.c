@@ -133,9 +133,10 @@ static void send_journal(Recovery *recovery) {
 }
 
 static void read_journal(Request *request, const Change *change) {
-  ct_recover(request->server, request->session->id,
-             &(Recovery){.wants_journal = true, .done = send_journal, .user = request});
   ct_leave_session(request);
+  ct_recover(
+      request->server, ct_text_parameter(request, "match"),
+      &(Recovery){.wants_journal = true, .done = send_journal, .user = request, .asker = request->parcel->connection});
 }
 
 static void journal(Request *request) {

@@ -140,6 +140,10 @@ static StoreStatus find_earlier_match(Link *link, Change *change) {
   return STORE_REPEATED;
 }
 
+static StoreStatus find_key(Store *store, Change *change) {
+  return find_earlier_match(link_of(store), change);
+}
+
 /* The reply to the append is short, since the database would hold its locks while it waited to send a long one. */
 static void commit(Store *store, Change **changes, uint32_t count) {
   Link *link = link_of(store);
@@ -298,6 +302,7 @@ static void close_store(Store *store) {
 Store *ct_open_postgres(const char *url, const char *address, uint64_t lease, Buffer *problem) {
   Postgres *self = ct_new(sizeof *self);
   self->store = (Store){.commit = commit,
+                        .find_key = find_key,
                         .read = read_match,
                         .read_rules = read_rules,
                         .read_results = read_results,

@@ -30,6 +30,9 @@ static void conclude(Recovery *recovery, ErrorCode code) {
   } else if (code) {
     recovery->problem.message = code == ERROR_NOT_FOUND ? "there is no such match" : ct_buffer_text(&recovery->text);
   }
+  if (recovery->asker) {
+    recovery->asker->histories--;
+  }
   recovery->done(recovery);
   ct_free_game(recovery->game);
   if (recovery->rules) {
@@ -179,6 +182,24 @@ static void read_match(Job *job, Store *store) {
   }
 }
 
+static void refuse_history(Server *server, Recovery *recovery, ErrorCode code) {
+  recovery->job.server = server;
+  recovery->is_history = false;
+  ct_write(&recovery->text, "the server is stopping");
+  conclude(recovery, code);
+}
+
+static void queue_history(Server *server, Recovery *recovery) {
+  if (++recovery->asker->histories > server->limits[LIMIT_BATCH]) {
+    refuse_history(server, recovery, ERROR_LIMIT);
+  } else if (recovery->asker->is_closed) {
+    refuse_history(server, recovery, ERROR_UNAVAILABLE);
+  } else {
+    ct_ring_append(&server->histories, &recovery->job.place);
+    start_histories(server);
+  }
+}
+
 void ct_recover(Server *server, const char *id, const Recovery *plan) {
   Recovery *recovery = ct_new(sizeof *recovery);
   *recovery = *plan;
@@ -188,22 +209,21 @@ void ct_recover(Server *server, const char *id, const Recovery *plan) {
   recovery->text = recovery->stored.tokens = recovery->stored.snapshot = ct_new_buffer();
   recovery->is_history = !plan->claims;
   if (recovery->is_history) {
-    ct_ring_append(&server->histories, &recovery->job.place);
-    start_histories(server);
+    queue_history(server, recovery);
   } else {
     ct_ask_keeper(server, &recovery->job, read_match, find_rules);
   }
 }
 
-void ct_cancel_histories(Server *server) {
+void ct_cancel_histories(Server *server, const Connection *asker) {
   Ring waiting = {0};
-  ct_ring_move_all(&waiting, &server->histories);
+  EACH_IN_RING(at, &server->histories) {
+    if (!asker || ((Recovery *)HOLDER_OF(at, Job, place))->asker == asker) {
+      ct_ring_append(&waiting, at);
+    }
+  }
   for (Ring *at = ct_ring_take(&waiting); at; at = ct_ring_take(&waiting)) {
-    Recovery *recovery = (Recovery *)HOLDER_OF(at, Job, place);
-    recovery->job.server = server;
-    recovery->is_history = false;
-    ct_write(&recovery->text, "the server is stopping");
-    conclude(recovery, ERROR_UNAVAILABLE);
+    refuse_history(server, (Recovery *)HOLDER_OF(at, Job, place), ERROR_UNAVAILABLE);
   }
 }
 
@@ -212,6 +232,8 @@ void ct_refuse_recovery(Request *request, const Recovery *recovery) {
   if (recovery->problem.code == ERROR_SET_ASIDE) {
     ct_server_log(request->server, "cannot replay match=%s: %s", recovery->id, recovery->problem.message);
     ct_refuse(request, ERROR_SET_ASIDE, "the match cannot be replayed; the log says why");
+  } else if (recovery->problem.code == ERROR_LIMIT) {
+    ct_refuse_limit(request, LIMIT_BATCH, "resumptions and journals under way on one connection");
   } else {
     ct_refuse_for(request, &recovery->problem);
   }

@@ -45,6 +45,7 @@ Buffer *ct_begin_result(Request *request) {
 
 void ct_reply(Request *request) {
   ct_write(&request->reply, "}}");
+  request->parcel->result_bytes += request->reply.count;
   ct_when_stored(request, deliver_stored);
 }
 
@@ -62,10 +63,14 @@ void ct_write_problem(Buffer *out, const Problem *problem) {
 
 /* A refusal waits for the disk as a result does, since it can tell of the state: that it is another's turn, say. */
 void ct_refuse_for(Request *request, const Problem *problem) {
-  request->server->counters[COUNT_ERRORS]++;
   ct_buffer_cut(&request->reply, request->opening);
   ct_write_problem(&request->reply, problem);
   ct_write_char(&request->reply, '}');
+  if (request->reconsider) {
+    request->reconsider(request);
+    return;
+  }
+  request->server->counters[COUNT_ERRORS]++;
   ct_when_stored(request, deliver_stored);
 }
 
@@ -97,6 +102,16 @@ void ct_refuse_limit(Request *request, Limit limit, const char *what) {
 }
 
 /* ---- Running a request ---- */
+
+/* A batch's replies leave together, so its connection's queue cannot hold them back. Returns false if it has refused.
+ */
+static bool check_room(Request *request) {
+  if (request->parcel->result_bytes <= (size_t)request->server->limits[LIMIT_QUEUE]) {
+    return true;
+  }
+  ct_refuse_limit(request, LIMIT_QUEUE, "bytes of replies to one batch");
+  return false;
+}
 
 static int find_seat(const Session *session, const char *token) {
   uint8_t digest[DIGEST_SIZE];
@@ -141,9 +156,11 @@ void ct_resume_request(Request *request) {
   Session *session = server->state == SERVER_RUNNING ? ct_open_session(server, id) : ct_find_session(server, id);
   if (!session) {
     ct_refuse(request, ERROR_UNAVAILABLE, "the server is stopping");
+  } else if (session->rests_until && request->parcel->connection->is_closed) {
+    ct_refuse(request, ERROR_UNAVAILABLE, "the connection has closed");
   } else if (session->state == SESSION_LOADING || session->state == SESSION_DELETING || session->rests_until) {
     ct_ring_append(&session->waiting, &request->place);
-  } else {
+  } else if (check_room(request)) {
     run_on_match(request, session);
   }
 }
@@ -199,7 +216,7 @@ static void run_method(Request *request) {
     ct_refuse(request, ERROR_REFUSED, "%s needs a WebSocket or standard input", request->method->name);
   } else if (flags & ON_MATCH) {
     ct_resume_request(request);
-  } else {
+  } else if (check_room(request)) {
     request->method->run(request);
   }
 }

@@ -81,7 +81,7 @@ static void close_parts(Server *server) {
 
 static void drain(Server *server) {
   if (uv_now(server->loop) >= server->drains_until) {
-    ct_cancel_histories(server);
+    ct_cancel_histories(server, NULL);
   }
   if (server->jobs || ct_ring_first(&server->dirty)) {
     return;
@@ -127,8 +127,9 @@ void cantrip_server_close(cantrip_server *server, void (*closed)(void *user), vo
   EACH_IN_RING(at, &server->sessions) {
     Session *session = HOLDER_OF(at, Session, place);
     ct_record_ticks(session);
-    while (session->rests_until && session->state == SESSION_LIVE && ct_ring_first(&session->waiting)) {
-      ct_refuse_for(HOLDER_OF(ct_ring_take(&session->waiting), Request, place), &STOPPING);
+    if (session->rests_until) {
+      session->rests_until = 0;
+      ct_resume_waiting(session);
     }
   }
   ct_work_soon(server);

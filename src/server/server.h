@@ -127,6 +127,8 @@ typedef struct {
   uint32_t size; /* Of the batch. */
   uint32_t missing;
   size_t weight;
+  size_t result_bytes; /* Of its replies, those that wait for the disk included. */
+  uint32_t error_at;   /* If not 0, a failed write puts its own error here, and does not cancel the notification. */
 } Parcel;
 
 /* Room for a transport to put a frame's header before a message. */
@@ -154,8 +156,10 @@ struct cantrip_client {
   size_t weight;
   int64_t allowance; /* In thousandths of a request. */
   uint64_t allowed_at;
-  int64_t cursor;      /* In the results. */
-  uint32_t generation; /* Goes up when the client moves that. */
+  int64_t cursor;         /* In the results. */
+  uint32_t generation;    /* Goes up when the client moves that. */
+  uint32_t histories;     /* Its recoveries that wait or run. */
+  uint64_t subscriptions; /* How many it has ever made. */
   bool is_reading_results;
   bool is_closed;
 };
@@ -198,6 +202,8 @@ struct Request {
   bool wants_reply;
   int64_t number;                                       /* For the method, while it waits. */
   void (*then)(Request *request, const Change *change); /* See ct_when_stored. */
+  void (*reconsider)(Request *request); /* If set, it is given the request in place of a refusal's being sent. */
+  uint64_t watch_serial;                /* Of the subscription that it has made. */
 };
 
 typedef struct {
@@ -212,7 +218,7 @@ typedef struct {
   char *bot;                  /* NULL for a client's seat. */
   uint64_t deadline;          /* By the loop's clock, or 0. */
   uint64_t thought_at;        /* The moment that its bot last thought about. */
-  uint32_t faults;            /* Of the moves made for it, in a row. */
+  uint32_t faults;            /* The moves made for it that have faulted or been cancelled, in a row. */
   bool is_thinking;
 } Seat;
 
@@ -258,6 +264,7 @@ typedef struct {
   Ring in_session;
   Ring in_connection;
   Connection *connection;
+  uint64_t serial; /* Within its connection. */
   int seat;
   bool wants_events;
   bool wants_view;
@@ -495,6 +502,7 @@ struct Recovery {
   int viewer;
   void (*done)(Recovery *recovery); /* May take the rules and the game. The rest is then freed. */
   void *user;
+  Connection *asker; /* Of a history. NULL when the match is being loaded. */
 
   Problem problem; /* Its code is 0 on success. */
   int64_t epoch;
@@ -508,9 +516,11 @@ struct Recovery {
   Buffer text;
 };
 
-/* Starts a copy of the plan. */
+/* Starts a copy of the plan. A history may be refused, and so be done, before this returns. */
 void ct_recover(Server *server, const char *id, const Recovery *plan);
-void ct_cancel_histories(Server *server);
+
+/* Refuses the histories that have yet to start: one connection's, or with NULL all. */
+void ct_cancel_histories(Server *server, const Connection *asker);
 void ct_refuse_recovery(Request *request, const Recovery *recovery);
 
 /* ---- commit.c ---- */
@@ -562,7 +572,7 @@ const Buffer *ct_engine_view(Session *session, int seat);
 void ct_listen_for_watchers(Session *session);
 void ct_tell_watchers(Session *session);
 
-/* Ends the subscriptions of one seat, or with -1 all. */
+/* Ends the subscriptions of one seat, which is told once the match is on disk, or with -1 all, who are told now. */
 void ct_drop_watchers(Session *session, int seat, const Problem *problem);
 void ct_end_watch(Watch *watch);
 
@@ -578,7 +588,7 @@ uint64_t ct_work_clock(void); /* What that is measured by, in nanoseconds. */
 /* Starts the seat's bot thinking, unless it has thought about this moment. */
 void ct_start_bot(Session *session, int seat);
 
-/* Plays a bot's move or a default one, or resigns if such moves keep faulting. */
+/* Plays a bot's move or a default one, or resigns if such moves keep failing. */
 void ct_play_for(Session *session, int seat, const char *text);
 void ct_cancel_searches(Server *server);
 

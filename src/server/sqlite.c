@@ -149,11 +149,23 @@ static bool find_head(Sqlite *self, const char *id, Head *head) {
 
 /* ---- Writing ---- */
 
-static StoreStatus add_match(Sqlite *self, Change *change, Head *head) {
-  if (change->key && run(self, FIND_KEY, "t", change->key)) {
+static bool find_earlier_match(Sqlite *self, Change *change) {
+  bool is_found = run(self, FIND_KEY, "t", change->key);
+  if (is_found) {
     read_name(self, 0, change->id, sizeof change->id);
     free(change->settings);
     change->settings = text_at(self, 1);
+  }
+  return is_found;
+}
+
+static StoreStatus find_key(Store *store, Change *change) {
+  Sqlite *self = (Sqlite *)store;
+  return conclude(self, find_earlier_match(self, change) ? STORE_REPEATED : STORE_MISSING);
+}
+
+static StoreStatus add_match(Sqlite *self, Change *change, Head *head) {
+  if (change->key && find_earlier_match(self, change)) {
     return STORE_REPEATED;
   }
   if (change->rules_text) {
@@ -366,6 +378,7 @@ Store *ct_open_sqlite(const char *path, Buffer *problem) {
   Sqlite *self = ct_new(sizeof *self);
   self->lock = -1;
   self->store = (Store){.commit = commit,
+                        .find_key = find_key,
                         .read = read_match,
                         .read_rules = read_rules,
                         .read_results = read_results,

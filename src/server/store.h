@@ -75,6 +75,9 @@ struct Store {
   /* Sets the status of each change, and returns once those that are STORE_OK are on disk. No two are of one match. */
   void (*commit)(Store *store, Change **changes, uint32_t count);
 
+  /* Looks for a new match's key, and writes nothing. If it is taken, this does as `commit` does for STORE_REPEATED. */
+  StoreStatus (*find_key)(Store *store, Change *change);
+
   /* Reads a match as of one moment: all its entries, or its snapshot and those that follow. */
   StoreStatus (*read)(Store *store, const char *id, bool is_whole, Stored *stored);
   StoreStatus (*read_rules)(Store *store, const char *hash, Buffer *text);

@@ -20,8 +20,13 @@ void ct_drop_watchers(Session *session, int seat, const Problem *problem) {
     Watch *watch = HOLDER_OF(at, Watch, in_session);
     if (seat < 0 || watch->seat == seat) {
       Parcel *parcel = begin_notice(session, watch, "match.dropped");
+      parcel->error_at = parcel->text.count;
       ct_write_problem(&parcel->text, problem);
-      ct_send_notification(parcel, false);
+      if (seat < 0) {
+        ct_send_notification(parcel, false);
+      } else {
+        ct_notify_when_stored(session, parcel);
+      }
       ct_end_watch(watch);
     }
   }
@@ -75,10 +80,12 @@ void ct_tell_watchers(Session *session) {
 
 /* ---- Methods ---- */
 
+/* A request that has subscribed can end only its own subscription, and not one that has replaced it. */
 static void unsubscribe(const Request *request) {
   EACH_IN_RING(at, &request->session->watches) {
     Watch *watch = HOLDER_OF(at, Watch, in_session);
-    if (watch->connection == request->parcel->connection && watch->seat == request->seat) {
+    if (watch->connection == request->parcel->connection && watch->seat == request->seat &&
+        (!request->watch_serial || request->watch_serial == watch->serial)) {
       ct_end_watch(watch);
     }
   }
@@ -120,13 +127,19 @@ static void replay_missed_events(Request *request, const Change *change) {
                  .most_bytes = (size_t)request->server->limits[LIMIT_QUEUE]};
   ears->lists[request->seat] = ct_new_buffer();
   ct_recover(request->server, request->session->id,
-             &(Recovery){.ears = ears, .viewer = request->seat, .done = send_missed_events, .user = request});
+             &(Recovery){.ears = ears,
+                         .viewer = request->seat,
+                         .done = send_missed_events,
+                         .user = request,
+                         .asker = request->parcel->connection});
 }
 
-static void subscribe(const Request *request) {
+static void subscribe(Request *request) {
   Connection *connection = request->parcel->connection;
   Watch *watch = ct_new(sizeof *watch);
+  request->watch_serial = ++connection->subscriptions;
   *watch = (Watch){.connection = connection,
+                   .serial = request->watch_serial,
                    .seat = request->seat,
                    .wants_events = !json_is_false(ct_parameter(request, "events")),
                    .wants_view = !json_is_false(ct_parameter(request, "view")),
