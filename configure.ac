@@ -28,21 +28,25 @@ AC_ARG_WITH([postgresql],
 
 have_check=no
 have_libpq=no
+postgresql_package=
 AS_IF([test "$enable_tools" = yes], [
   PKG_CHECK_MODULES([TOOLS], [libuv jansson], [],
     [AC_MSG_ERROR([the cantrip program needs libuv and jansson. Install them, or pass --disable-tools.])])
   SERVER_PACKAGES="libwebsockets sqlite3 libcrypto"
   AS_IF([test "$with_postgresql" != no], [PKG_CHECK_EXISTS([libpq], [have_libpq=yes])])
+  # libpq's static flags name archives that Debian's libpq-dev lacks, so cantrip-server.pc gets only its plain ones.
   AS_IF([test "$have_libpq" = yes],
-    [SERVER_PACKAGES="$SERVER_PACKAGES libpq"
+    [postgresql_package=libpq
+     POSTGRESQL_LIBS=$($PKG_CONFIG --libs libpq)
      AC_DEFINE([HAVE_LIBPQ], [1], [The PostgreSQL store])],
     [test "$with_postgresql" = yes], [AC_MSG_ERROR([--with-postgresql needs libpq])])
-  PKG_CHECK_MODULES([SERVER], [$SERVER_PACKAGES], [],
+  PKG_CHECK_MODULES([SERVER], [$SERVER_PACKAGES $postgresql_package], [],
     [AC_MSG_ERROR([the server needs libwebsockets, SQLite and libcrypto. Install them, or pass --disable-tools.])])
   PKG_CHECK_MODULES([EDIT], [libedit], [AC_DEFINE([HAVE_LIBEDIT], [1], [Line editing])], [:])
   PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [AC_MSG_WARN([Check is missing, so make check will fail])])
 ])
 AC_SUBST([SERVER_PACKAGES])
+AC_SUBST([POSTGRESQL_LIBS])
 AM_CONDITIONAL([TOOLS], [test "$enable_tools" = yes])
 AM_CONDITIONAL([HAVE_LIBPQ], [test "$have_libpq" = yes])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
