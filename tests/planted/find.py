@@ -86,7 +86,8 @@ def main():
                 except AssertionError as error:
                     print(f"FAILED: {mod} with seed {seed}: {error}")
                     missed += 1
-        print(f"{mod.parent.name + '/' + mod.stem:40} found, and shrunk from games {', '.join(map(str, games))}", flush=True)
+        name = f"{mod.parent.name}/{mod.stem}"
+        print(f"{name:40} found, and shrunk from games {', '.join(map(str, games))}", flush=True)
     return 1 if missed else 0
 
 
