@@ -31,6 +31,14 @@ static void print_json_text(const char *key, const char *text) {
   ct_buffer_free(&line);
 }
 
+static void print_json_error(const char *message) {
+  Buffer line = cli_buffer();
+  ct_write(&line, "{\"error\":{");
+  ct_json_text(&line, "message", message);
+  printf("%s}}\n", line.items);
+  ct_buffer_free(&line);
+}
+
 /* In JSON every request gets one line, so a failure does too. */
 static void fail(Session *session, const char *message) {
   Buffer clean = cli_buffer();
@@ -41,7 +49,7 @@ static void fail(Session *session, const char *message) {
   }
   session->has_failed = true;
   if (session->format == CANTRIP_JSON) {
-    print_json_text("error", ct_buffer_text(&clean));
+    print_json_error(ct_buffer_text(&clean));
   } else {
     cli_print_lines(stderr, "", ct_buffer_text(&clean));
   }

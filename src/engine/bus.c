@@ -223,6 +223,10 @@ static void explain_cancellation(Match *match) {
     ct_write(&match->message, ": ");
     ct_write_text(&namer.writer, match->reason);
   }
+  if (match->blocker) {
+    namer = ct_namer(match, match->blocker, match->caller, CANTRIP_JSON);
+    ct_write_blocker(&namer, (Veto){.hook = context->hook, .record = context->record, .reason = match->reason});
+  }
 }
 
 void ct_end_attempt(Match *match, const Action *action, const Word *arguments, bool is_done) {

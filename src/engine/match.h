@@ -199,6 +199,7 @@ struct cantrip_match {
   Word blamed_event;  /* The number of the event that was being heard at the fault. */
   uint32_t subject;   /* The entity being moved or destroyed. */
   Word reason;        /* Of the cancellation being emitted. */
+  Buffer *blocker;    /* If set, gets what cancelled the move, from ct_write_blocker. */
   Core saved_core;
   Words saved[AREA_COUNT];
 
@@ -697,6 +698,10 @@ bool ct_move_reveals(const Match *match, const Move *move);
 uint32_t ct_move_size(const Match *match, const Move *move);
 Setting ct_move_field(const Match *match, const Move *move, uint32_t index);
 void ct_write_move(Namer *namer, const Move *move, bool with_seat);
+
+/* Members of a JSON object: a view's `legal` and `blocked`; and the `rule`, `source` and `reason` that stop a move. */
+void ct_write_moves(Namer *namer);
+void ct_write_blocker(Namer *namer, Veto veto);
 
 /* Finds the move that the text means. It may be blocked. */
 cantrip_status ct_read_move(Match *match, int viewer, const char *text, Move *move);

@@ -131,19 +131,17 @@ static void write_choices(Namer *namer) {
       namer->reveals = choice->reveals;
       write_entry(namer, "picked", ct_list_of(ct_option_type(choice)), choice->picks);
       namer->reveals = false;
-      ct_json_integer(out, "least", choice->least < 0 ? 0 : choice->least < all ? choice->least : all);
-      ct_json_integer(out, "most", choice->most < all ? choice->most : all);
+      ct_json_integer(out, "min", choice->least < 0 ? 0 : choice->least < all ? choice->least : all);
+      ct_json_integer(out, "max", choice->most < all ? choice->most : all);
     }
     ct_write_char(out, '}');
   }
   ct_write_char(out, ']');
 }
 
-static void write_blocker(Namer *namer, const Move *move) {
+void ct_write_blocker(Namer *namer, Veto veto) {
   Match *match = namer->match;
   Buffer *out = namer->writer.out;
-  match->steps_left = MAX_STEPS;
-  Veto veto = ct_find_veto(match, match->pack->actions.items[move->id], move->arguments);
   bool is_seen = veto.hook != NO_HOOK && ct_sees_rule(match, namer->viewer, veto.record);
   ct_json_text(out, "rule", is_seen ? match->pack->hooks.items[veto.hook]->name : NULL);
   write_entry(namer, "source", ENTITY, is_seen ? ct_record(match, veto.record)->bearer : 0);
@@ -174,12 +172,13 @@ static void write_move(Namer *namer, Move *move) {
   ct_write_char(out, ']');
   namer->locates = namer->reveals = false;
   if (move->blocker != NO_HOOK) {
-    write_blocker(namer, move);
+    match->steps_left = MAX_STEPS;
+    ct_write_blocker(namer, ct_find_veto(match, match->pack->actions.items[move->id], move->arguments));
   }
   ct_write_char(out, '}');
 }
 
-static void write_moves(Namer *namer) {
+void ct_write_moves(Namer *namer) {
   Match *match = namer->match;
   match->steps_left = MAX_STEPS;
   ct_list_moves(match, namer->viewer, true);
@@ -228,7 +227,7 @@ static void write_view(Namer *namer) {
     ct_write_char(out, ']');
   }
   write_choices(namer);
-  write_moves(namer);
+  ct_write_moves(namer);
   ct_write_char(out, '}');
 }
 

@@ -84,7 +84,7 @@ static void write_variations(Buffer *out, const Explorer *explorer) {
   ct_json_open(out, "variations", '[');
   for (uint32_t i = 0; i < explorer->pack->variations.count; i++) {
     ct_json_open(out, NULL, '{');
-    ct_json_text(out, "name", explorer->pack->variations.items[i]->name);
+    ct_json_text(out, "id", explorer->pack->variations.items[i]->name);
     ct_json_integer(out, "tried", (int64_t)explorer->variations[i].tried);
     ct_json_integer(out, "valid", (int64_t)explorer->variations[i].valid);
     ct_write_char(out, '}');

@@ -59,32 +59,22 @@ cantrip_status ct_request_position(Debugger *debugger, const char *words) {
                                  : tell_file(&debugger->answer, "position", text);
 }
 
-/* At a dead end, these are the explanation. */
-static cantrip_status tell_blocked_moves(Answer *answer, Match *match) {
+/* The JSON has all the moves, as a view does. The text gets the blocked ones, which at a dead end are the explanation.
+ */
+static cantrip_status tell_offers(Answer *answer, Match *match) {
   Bookmark bookmark;
-  Namer namer = ct_namer(match, &match->output, CANTRIP_HOST, CANTRIP_TEXT);
+  Namer namer = ct_namer(match, &answer->json, CANTRIP_HOST, CANTRIP_JSON);
   ct_begin_reading(match, &bookmark);
-  ct_list_moves(match, CANTRIP_HOST, true);
-  ct_json_open(&answer->json, "blocked", '[');
+  ct_write_moves(&namer);
+  namer = ct_namer(match, &answer->text, CANTRIP_HOST, CANTRIP_TEXT);
   for (uint32_t i = 0; i < match->moves.count && match->status == CANTRIP_OK; i++) {
     const Move *move = &match->moves.items[i];
-    if (move->blocker == NO_HOOK) {
-      continue;
+    if (move->blocker != NO_HOOK) {
+      ct_say(answer, "  blocked by %s: ", match->pack->hooks.items[move->blocker]->name);
+      ct_write_move(&namer, move, true);
+      ct_say(answer, "\n");
     }
-    const char *rule = match->pack->hooks.items[move->blocker]->name;
-    ct_buffer_cut(&match->output, 0);
-    ct_write_move(&namer, move, true);
-    if (match->output.failed) {
-      ct_run_out_of_memory(match);
-      break;
-    }
-    ct_say(answer, "  blocked by %s: %s\n", rule, ct_buffer_text(&match->output));
-    ct_json_open(&answer->json, NULL, '{');
-    ct_json_text(&answer->json, "move", ct_buffer_text(&match->output));
-    ct_json_text(&answer->json, "rule", rule);
-    ct_write_char(&answer->json, '}');
   }
-  ct_write_char(&answer->json, ']');
   return ct_end_reading(match, &bookmark);
 }
 
@@ -98,15 +88,12 @@ cantrip_status ct_request_moves(Debugger *debugger, const char *words) {
     ct_say(answer, "before %s\n", ct_name_command(answer, &debugger->stop.note));
   }
   ct_say(answer, "%s", count ? "" : "There is no legal move.\n");
-  ct_json_open(&answer->json, "moves", '[');
   for (int i = 0; i < count && status == CANTRIP_OK; i++) {
     const char *move = cantrip_match_move_text(fork.match, i);
     ct_say(answer, "  %s\n", move ? move : "");
-    ct_json_text(&answer->json, NULL, move);
     status = move ? CANTRIP_OK : CANTRIP_NO_MEMORY;
   }
-  ct_write_char(&answer->json, ']');
-  status = status ? status : tell_blocked_moves(answer, fork.match);
+  status = status ? status : tell_offers(answer, fork.match);
   status = status == CANTRIP_FAULT ? ct_decline(debugger, "%s", cantrip_match_message(fork.match)) : status;
   cantrip_match_free(fork.match);
   return status;

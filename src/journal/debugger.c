@@ -65,7 +65,7 @@ cantrip_status ct_request_describe(Debugger *debugger, const char *words) {
   const char *description = cantrip_pack_describe(debugger->replay->pack);
   if (description) {
     ct_say(&debugger->answer, "%s\n", description);
-    ct_json_raw(&debugger->answer.json, "pack", description);
+    ct_json_raw(&debugger->answer.json, "description", description);
   }
   return description ? CANTRIP_OK : CANTRIP_NO_MEMORY;
 }

@@ -75,13 +75,15 @@ static void write_slots(Writer *writer, const Kind *kind) {
   ct_write_char(out, ']');
 }
 
-static void write_arguments(Writer *writer, const Part *part) {
+static void write_part(Writer *writer, const Part *part) {
   ct_json_open(writer->out, NULL, '{');
+  ct_json_text(writer->out, "mechanic", part->mechanic->name);
+  ct_json_open(writer->out, "arguments", '{');
   for (uint32_t i = 0; i < part->mechanic->parameters.count; i++) {
     const Field *parameter = part->mechanic->parameters.items[i];
     write_setting(writer, parameter->name, parameter->type, part->arguments[i]);
   }
-  ct_write_char(writer->out, '}');
+  ct_write(writer->out, "}}");
 }
 
 static void write_definition(Writer *writer, const Kind *kind) {
@@ -94,12 +96,7 @@ static void write_definition(Writer *writer, const Kind *kind) {
   ct_write_char(writer->out, '}');
   ct_json_open(writer->out, "with", '[');
   for (uint32_t i = 0; i < kind->parts.count; i++) {
-    ct_json_text(writer->out, NULL, kind->parts.items[i]->mechanic->name);
-  }
-  ct_write_char(writer->out, ']');
-  ct_json_open(writer->out, "arguments", '[');
-  for (uint32_t i = 0; i < kind->parts.count; i++) {
-    write_arguments(writer, kind->parts.items[i]);
+    write_part(writer, kind->parts.items[i]);
   }
   ct_write_char(writer->out, ']');
 }

@@ -127,6 +127,10 @@ static Syntax *parse_command(Parser *parser) {
   if (ct_span_is(ct_peek(parser, 1).text, "(") && !at_actor(parser) && !ct_at(parser, "assert")) {
     ct_syntax_error(parser, parser->token.place, "in a test, an effect goes after 'do', as in: do draw(p1, 1)");
   }
+  if (command->a && ct_at(parser, "do")) {
+    ct_syntax_error(parser, parser->token.place,
+                    "only a command can have an outcome; declare an event 'from host', and send that");
+  }
   if (!at_actor(parser)) {
     ct_expected(parser, "a step of a test, such as 'p1 play CARD' or 'expect ...'", words);
   }

@@ -66,6 +66,16 @@ static const Syntax *find_rival(const Checker *checker, const Syntax *standard) 
   return NULL;
 }
 
+/* A later release may add any effect or query, which would then need its std_ name. */
+static void check_prefix(Checker *checker, const Syntax *syntax) {
+  Group group = ct_group_of(syntax);
+  if ((group == GROUP_CALL || group == GROUP_ACTION) && !ct_is_standard(syntax->place) && !ct_is_change(syntax) &&
+      strncmp(syntax->name, "std_", 4) == 0) {
+    ct_error(checker->diagnostics, syntax->place,
+             "'%s' starts with 'std_', which is kept for the standard modules; choose another name", syntax->name);
+  }
+}
+
 void ct_hide_declarations(Checker *checker) {
   EACH_DECLARATION(at, checker) {
     Syntax *syntax = *at;
@@ -73,6 +83,7 @@ void ct_hide_declarations(Checker *checker) {
     if (group == GROUP_CALL || group == GROUP_ACTION) {
       ct_table_set(&checker->standard, checker->scratch, STANDARD_CALLS, syntax->name, syntax);
     }
+    check_prefix(checker, syntax);
     const Syntax *rival = group == GROUP_NONE ? NULL : find_rival(checker, syntax);
     if (rival) {
       hide(checker, syntax, rival);

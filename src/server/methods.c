@@ -25,21 +25,12 @@ static void view(Request *request) {
 
 /* ---- Commands ---- */
 
-/* The engine says "RULE: REASON", or "RULE", or that the rule is hidden. No rule's id has a space. */
-static void write_cancellation(Buffer *out, char *message) {
-  char *reason = strstr(message, ": ");
-  if (reason) {
-    *reason = '\0';
-  }
-  ct_json_text(out, "rule", strchr(message, ' ') ? NULL : message);
-  ct_json_text(out, "reason", reason ? reason + 2 : NULL);
-}
-
-static void reply_with_outcome(Request *request, bool is_cancelled, char *message) {
+static void reply_with_outcome(Request *request, bool is_cancelled, const Buffer *blocker) {
   Buffer *out = ct_begin_result(request);
   ct_json_text(out, "outcome", is_cancelled ? "cancelled" : "applied");
-  if (is_cancelled && message) {
-    write_cancellation(out, message);
+  if (is_cancelled && blocker) {
+    ct_write_char(out, ',');
+    ct_write_bytes(out, blocker->items, blocker->count);
   }
   if (request->seat) {
     ct_write_view_member(request->session, request->seat, out);
@@ -55,13 +46,16 @@ static void play(Request *request, Command command) {
     return;
   }
   Buffer message = ct_new_buffer();
+  Buffer blocker = ct_new_buffer();
   command.message = &message;
+  command.blocker = &blocker;
   cantrip_status status = ct_play(request->session, &command);
   if (status <= CANTRIP_CANCELLED) {
-    reply_with_outcome(request, status == CANTRIP_CANCELLED, message.items);
+    reply_with_outcome(request, status == CANTRIP_CANCELLED, &blocker);
   } else {
     ct_refuse(request, status == CANTRIP_FAULT ? ERROR_FAULT : ERROR_REFUSED, "%s", ct_buffer_text(&message));
   }
+  ct_buffer_free(&blocker);
   ct_buffer_free(&message);
 }
 

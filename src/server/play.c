@@ -133,7 +133,9 @@ cantrip_status ct_play(Session *session, const Command *command) {
   int64_t clock = cantrip_match_clock(match);
   ct_record_ticks(session);
   begin_command(session);
+  match->blocker = command->blocker;
   cantrip_status status = apply(match, command);
+  match->blocker = NULL;
   end_command(session);
   if (command->message && status != CANTRIP_OK) {
     ct_write(command->message, cantrip_match_message(match));

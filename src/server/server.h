@@ -553,6 +553,7 @@ typedef struct {
   const char *key;
   bool is_numbered;
   Buffer *message; /* If not NULL, gets the engine's message. */
+  Buffer *blocker; /* If not NULL, gets the JSON members that say what cancelled it. */
 } Command;
 
 /* Applies a command, records it, tells the watchers, and stirs the session. */

@@ -93,8 +93,8 @@ static void paint_areas(const Canvas *canvas, const json_t *entity) {
   Body body = body_of(scene, entity);
   paint_area(canvas, &body, field_value(entity, scene_hinted_field(scene, entity, "area")));
   for (size_t i = 0; i < json_array_size(mechanics); i++) {
-    const json_t *mechanic = json_object_get(scene->kinds, json_string_value(json_array_get(mechanics, i)));
-    const json_t *arguments = json_array_get(json_object_get(definition, "arguments"), i);
+    const json_t *mechanic = json_object_get(scene->kinds, text_at(json_array_get(mechanics, i), "mechanic"));
+    const json_t *arguments = json_object_get(json_array_get(mechanics, i), "arguments");
     paint_area(canvas, &body, json_object_get(arguments, json_string_value(hint_of(mechanic, "area"))));
   }
 }

@@ -11,8 +11,8 @@ static void draw_choice(Scene *scene, const json_t *choice) {
   Page *page = &scene->page;
   const json_t *picked = json_object_get(choice, "picked");
   const char *prompt = text_at(json_object_get(choice, "prompt"), "text");
-  long long least = json_integer_value(json_object_get(choice, "least"));
-  long long most = json_integer_value(json_object_get(choice, "most"));
+  long long least = json_integer_value(json_object_get(choice, "min"));
+  long long most = json_integer_value(json_object_get(choice, "max"));
   page_style(page, "bold");
   write_prose(scene, *prompt ? prompt : "Choose.");
   page_style(page, "plain");

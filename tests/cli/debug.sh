@@ -64,7 +64,8 @@ has err "'duel.journal' exists already"
 has out '^42$'
 cmp duel.journal untouched
 session 2 --json 'print p1.luck' "$(printf 'x\377\033')" 'table p1' quit where
-holds '["error" in line for line in lines] == [True, True, False]' 'lines[2]["view"]["viewer"] == 1'
+holds '["error" in line for line in lines] == [True, True, False]' 'lines[2]["view"]["viewer"] == 1' \
+  '"luck" in lines[0]["error"]["message"]'
 session 0 help
 has out '^  b  back '
 

@@ -38,8 +38,9 @@ class Playing(Case):
                                client.call("match.act", **blue, command=number, move="rest"))
         await self.refused("refused", "not on offer", client.call("match.act", **blue, command=2, move="add 9"))
         result = await client.call("match.act", **blue, command=2, move="cheat")
-        self.assertEqual((result["outcome"], result["rule"], result["reason"]),
-                         ("cancelled", "game.honesty", "No cheating."))
+        self.assertEqual((result["outcome"], result["rule"], result["source"], result["reason"]),
+                         ("cancelled", "game.honesty", "game",
+                          {"id": "game.honesty", "text": "No cheating.", "arguments": {}}))
         await client.play(blue, "rest")
         self.assertEqual((await client.call("match.act", **blue, command=2, move="cheat"))["outcome"], "cancelled")
         view = await client.call("match.view", **red)

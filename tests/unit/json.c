@@ -112,7 +112,7 @@ START_TEST(a_description_has_what_it_takes_to_draw_a_map) {
   const char *description = cantrip_pack_describe(load_pack(NULL, rules));
   parse_json(description);
   ASSERT_HAS(description, "\"characters\":\".#\"");
-  ASSERT_HAS(description, "\"with\":[\"wide\"],\"arguments\":[{\"reach\":7,\"size\":[1,2]}]");
+  ASSERT_HAS(description, "\"with\":[{\"mechanic\":\"wide\",\"arguments\":{\"reach\":7,\"size\":[1,2]}}]");
   ASSERT_HAS(description, "\"hints\":{\"news\":true}");
   ASSERT_HAS(description, "\"grid\":{\"field\":1,\"first\":[5,5],\"step\":10,\"columns\":2,\"rows\":1}");
 }

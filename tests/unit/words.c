@@ -31,12 +31,12 @@ static const struct {
      "extend player { zone $: zk }\nextend player { $ @cards }\nkind zk {}\n"
      "zk zd { on ze in $ { destroy(self) } }\nevent ze from host\n"
      "test \"t\" { given { p1 { $ [zd] } }; expect p1.$ == [zd]; host ze; expect count(p1.$) == 0 }"},
-    {"", "effect $(zp: player) { zp.zf += 1 }\nextend player { field zf: int }\n"
-         "effect zq(zp: player) {\n if ask zp \"?\" { }\n ask zp \"?\"\n $(zp)\n zp.$()\n }\n"
-         "test \"t\" { do $(p1); do zq(p1); p1 answer no; p1 answer no; expect p1.zf == 3 }"},
-    {"", "query $(zn: int) = zn + 1\ninvariant zi {\n true\n $(1) == 2\n}\n"
-         "test \"t\" { expect $(1) == 2 and (2).$ == 3 }"},
-    {" answer resign ",
+    {" std_ ", "effect $(zp: player) { zp.zf += 1 }\nextend player { field zf: int }\n"
+               "effect zq(zp: player) {\n if ask zp \"?\" { }\n ask zp \"?\"\n $(zp)\n zp.$()\n }\n"
+               "test \"t\" { do $(p1); do zq(p1); p1 answer no; p1 answer no; expect p1.zf == 3 }"},
+    {" std_ ", "query $(zn: int) = zn + 1\ninvariant zi {\n true\n $(1) == 2\n}\n"
+               "test \"t\" { expect $(1) == 2 and (2).$ == 3 }"},
+    {" answer resign std_ ",
      "action $(zp: player from players, zn: int from 1..2) { do zp.zf += zn }\nextend player { field zf: int }\n"
      "policy zb { prefer $ by event.zn }\n"
      "test \"t\" { p1 $ 2; emitted on_$; do $(p1, 1); expect can $(p1, 1) and p1.zf == 3 }"},
