@@ -56,14 +56,14 @@ Node *ct_call_function(Checker *checker, Symbol *symbol, Node *first, const Synt
   return node;
 }
 
-/* A pack's own names hide the built-in ones, so that adding a built-in breaks nobody. In rules/std they do not. */
+/* Declared names hide the built-in ones, so that adding a built-in breaks no pack, and no journal's rules/std. */
 Node *ct_check_call(Checker *checker, const Syntax *syntax, Type hint) {
   Span name = ct_span(syntax->name);
   Symbol *symbol = ct_find(checker, SPACE_CALLS, syntax);
   symbol = symbol ? symbol : ct_find(checker, SPACE_MOVES, syntax);
-  Node *node = !symbol || ct_is_standard(syntax->place) ? ct_check_builtin(checker, syntax, hint) : NULL;
-  if (node || symbol) {
-    return node ? node : ct_call_function(checker, symbol, NULL, syntax);
+  Node *node = symbol ? ct_call_function(checker, symbol, NULL, syntax) : ct_check_builtin(checker, syntax, hint);
+  if (node) {
+    return node;
   }
   const Symbol *other = ct_lookup(checker->pack, SPACE_EVENTS, name);
   if (other && other->kind == SYMBOL_EVENT) {

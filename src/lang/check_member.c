@@ -39,8 +39,7 @@ Node *ct_check_built_in_member(Checker *checker, Node *object, const Syntax *syn
   Type type = object->type;
   bool is_game = type.base == TYPE_ENTITY && type.id == KIND_GAME;
   Symbol *mechanic = ct_find(checker, SPACE_TYPES, syntax);
-  if (type.base == TYPE_ENTITY && mechanic && mechanic->type.base == TYPE_MECHANIC &&
-      !(ct_is_standard(syntax->place) && ct_is_own(mechanic->place))) {
+  if (type.base == TYPE_ENTITY && mechanic && mechanic->type.base == TYPE_MECHANIC) {
     Node *id = ct_constant(checker, INT_TYPE, ct_use(checker, mechanic)->type.id, object->place);
     return ct_native(checker, NATIVE_mechanic, mechanic->type, object, id, NULL);
   }
@@ -121,11 +120,17 @@ static Symbol *find_query(Checker *checker, const Syntax *name) {
   return function && function->kind == SYMBOL_FUNCTION && ((Routine *)function->target)->is_pure ? function : NULL;
 }
 
-/* Nor does a standard member hide a query of the pack's about the same thing. */
+/* A standard member does not hide a query of the pack's about the same thing. */
 static bool gives_way_to(const Checker *checker, const Symbol *member, const Symbol *query, Type type) {
   const Settings *parameters = &((const Routine *)query->target)->parameters;
   return ct_is_standard(member->place) && ct_is_own(query->place) && parameters->count == 1 &&
          ct_type_fits(checker->pack, type, parameters->items[0].type);
+}
+
+/* Nor does a standard query hide a mechanic. */
+static bool names_mechanic(Checker *checker, const Syntax *name, Type type) {
+  const Symbol *symbol = ct_find(checker, SPACE_TYPES, name);
+  return ct_type_is(type, TYPE_ENTITY) && symbol && symbol->type.base == TYPE_MECHANIC;
 }
 
 static Node *check_member(Checker *checker, const Syntax *syntax, const Syntax **index) {
@@ -148,7 +153,7 @@ static Node *check_member(Checker *checker, const Syntax *syntax, const Syntax *
   if (member && !(function && ct_is_own(syntax->place) && gives_way_to(checker, member, function, type))) {
     return ct_read_slot(checker, object, member, syntax->place, index);
   }
-  if (function) {
+  if (function && !(ct_is_standard(function->place) && names_mechanic(checker, syntax, type))) {
     Syntax call = {.kind = SYNTAX_CALL, .place = syntax->place, .name = syntax->name};
     return ct_call_function(checker, function, object, &call);
   }

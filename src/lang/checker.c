@@ -141,7 +141,7 @@ Type ct_resolve_type(Checker *checker, const Syntax *syntax) {
     return resolve_compound(checker, syntax);
   }
   for (TypeBase base = TYPE_INT; base <= TYPE_TEXT; base++) {
-    bool is_hidden = base == TYPE_POINT && !ct_is_standard(syntax->place) && ct_find(checker, SPACE_TYPES, syntax);
+    bool is_hidden = base == TYPE_POINT && ct_find(checker, SPACE_TYPES, syntax);
     if (ct_same(syntax->name, simple[base]) && !is_hidden) {
       return ct_type(base, 0);
     }

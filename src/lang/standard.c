@@ -5,7 +5,7 @@
 #include "lang/checker.h"
 
 /* The spaces of the table checker->standard. */
-enum { STANDARD_CALLS, STANDARD_MEMBERS };
+enum { STANDARD_CALLS, STANDARD_TYPES, STANDARD_MEMBERS };
 
 static bool is_move(const Syntax *syntax) {
   return syntax->kind == SYNTAX_ACTION && syntax->a && syntax->a->b;
@@ -80,8 +80,9 @@ void ct_hide_declarations(Checker *checker) {
   EACH_DECLARATION(at, checker) {
     Syntax *syntax = *at;
     Group group = ct_is_standard(syntax->place) ? ct_group_of(syntax) : GROUP_NONE;
-    if (group == GROUP_CALL || group == GROUP_ACTION) {
-      ct_table_set(&checker->standard, checker->scratch, STANDARD_CALLS, syntax->name, syntax);
+    if (group == GROUP_CALL || group == GROUP_ACTION || group == GROUP_TYPE) {
+      ct_table_set(&checker->standard, checker->scratch, group == GROUP_TYPE ? STANDARD_TYPES : STANDARD_CALLS,
+                   syntax->name, syntax);
     }
     check_prefix(checker, syntax);
     const Syntax *rival = group == GROUP_NONE ? NULL : find_rival(checker, syntax);
@@ -149,7 +150,10 @@ Symbol *ct_find(Checker *checker, uint32_t space, const Syntax *name) {
     return symbol;
   }
   Symbol *hidden = find_hidden(checker, space, NULL, name->name);
-  if (hidden || !symbol || space != SPACE_CALLS) {
+  if (!hidden && symbol && space == SPACE_TYPES && ct_is_own(symbol->place)) {
+    return ct_table_get(&checker->standard, STANDARD_TYPES, ct_span(name->name)) ? symbol : NULL;
+  }
+  if (hidden || !symbol || (space != SPACE_CALLS && space != SPACE_MOVES)) {
     return hidden ? hidden : symbol;
   }
   const Syntax *standard = ct_table_get(&checker->standard, STANDARD_CALLS, ct_span(name->name));
