@@ -59,6 +59,7 @@ static void tell_frame(Answer *answer, Match *match, const Frame *frame) {
 }
 
 static void tell_choices(Answer *answer, Match *match) {
+  Namer namer = ct_namer(match, &answer->json, CANTRIP_HOST, CANTRIP_JSON);
   ct_json_open(&answer->json, "choices", '[');
   for (uint32_t i = 0; match->core.phase == CANTRIP_ASKING && i < ct_choice_count(match); i++) {
     const Choice *choice = ct_choice(match, i);
@@ -68,7 +69,8 @@ static void tell_choices(Answer *answer, Match *match) {
       ct_say(answer, "p%u is asked: %s\n  %s\n", (unsigned)choice->seat, prompt.text, options.text);
       ct_json_open(&answer->json, NULL, '{');
       ct_json_integer(&answer->json, "seat", choice->seat);
-      ct_json_raw(&answer->json, "prompt", prompt.json);
+      ct_json_key(&answer->json, "prompt");
+      ct_write_message(&namer.writer, choice->prompt);
       ct_json_raw(&answer->json, "options", options.json);
       ct_write_char(&answer->json, '}');
     }
