@@ -12,11 +12,14 @@ include_HEADERS = include/cantrip.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = cantrip.pc
 
+# Libtool's CURRENT:REVISION:AGE, for both libraries. Nothing is ever removed, so AGE always equals CURRENT.
+LIBRARY_VERSION = 0:0:0
+
 # The program and the tests link the engine through libengine, which keeps its internal symbols in reach.
 lib_LTLIBRARIES = libcantrip.la
 libcantrip_la_SOURCES =
 libcantrip_la_LIBADD = libengine.la
-libcantrip_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+libcantrip_la_LDFLAGS = -version-info $(LIBRARY_VERSION) -no-undefined
 
 noinst_LTLIBRARIES = libengine.la
 nodist_libengine_la_SOURCES = standard_files.c
@@ -220,4 +223,5 @@ include tests/cli/cli.am
 include tests/install/install.am
 include tests/docs/docs.am
 include tests/server/server.am
+include tests/released/released.am
 include bench/bench.am
