@@ -26,6 +26,7 @@ nodist_libengine_la_SOURCES = standard_files.c
 libengine_la_SOURCES = \
   src/base/buffer.c \
   src/base/buffer.h \
+  src/base/compiler.h \
   src/base/diagnostics.c \
   src/base/diagnostics.h \
   src/base/embedded.h \

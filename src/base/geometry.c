@@ -1,6 +1,8 @@
 /* Lengths, directions and segments, in integers. */
 #include "base/geometry.h"
 
+#include "base/compiler.h"
+
 /* The sine of each degree up to 90, times SINE_UNIT. */
 enum { SINE_UNIT = 65536 };
 static const int32_t SINES[] = {
@@ -22,7 +24,7 @@ int64_t ct_length(Point vector) {
   if (vector.x == 0 || vector.y == 0) {
     return vector.x + vector.y < 0 ? -(vector.x + vector.y) : vector.x + vector.y;
   }
-  int half = (65 - __builtin_clzll(square)) / 2;
+  int half = (ct_highest_bit(square) + 2) / 2;
   uint64_t root = ((square >> (half - 1)) + ((uint64_t)1 << half)) * 11 / 32 + 1;
   do {
     root = (root + square / root) / 2;
@@ -32,7 +34,7 @@ int64_t ct_length(Point vector) {
 
 /* The same direction, at a length of about 2^30, from which rounding takes next to nothing. The vector is not 0. */
 static Point enlarged(Point vector) {
-  int64_t zoom = (int64_t)1 << (__builtin_clzll((uint64_t)ct_dot(vector, vector)) - 3) / 2;
+  int64_t zoom = (int64_t)1 << (60 - ct_highest_bit((uint64_t)ct_dot(vector, vector))) / 2;
   return (Point){vector.x * zoom, vector.y * zoom};
 }
 

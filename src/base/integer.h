@@ -5,17 +5,34 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/compiler.h"
+
 /* Each of these returns false if there is no result. */
 static inline bool ct_add(int64_t a, int64_t b, int64_t *result) {
+#if HAS_EXTENSIONS
   return !__builtin_add_overflow(a, b, result);
+#else
+  *result = (int64_t)((uint64_t)a + (uint64_t)b);
+  return (*result < a) == (b < 0);
+#endif
 }
 
 static inline bool ct_subtract(int64_t a, int64_t b, int64_t *result) {
+#if HAS_EXTENSIONS
   return !__builtin_sub_overflow(a, b, result);
+#else
+  *result = (int64_t)((uint64_t)a - (uint64_t)b);
+  return (*result > a) == (b < 0);
+#endif
 }
 
 static inline bool ct_multiply(int64_t a, int64_t b, int64_t *result) {
+#if HAS_EXTENSIONS
   return !__builtin_mul_overflow(a, b, result);
+#else
+  *result = (int64_t)((uint64_t)a * (uint64_t)b);
+  return a == -1 ? b != INT64_MIN : a == 0 || *result / a == b;
+#endif
 }
 
 /* Rounds down, also below zero. */

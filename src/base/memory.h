@@ -6,17 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/compiler.h"
 #include "cantrip.h"
-
-#ifdef __GNUC__
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define ALWAYS_INLINE __attribute__((always_inline)) static inline
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-#else
-#define UNLIKELY(condition) (condition)
-#define ALWAYS_INLINE static inline
-#define PRINTF_LIKE(format_index)
-#endif
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -268,10 +268,10 @@ uint32_t ct_gather(Match *match, uint32_t topic, const Word *fields, bool around
   Search search = {match, fields, around_step && match->areas[AREA_STEP].count};
   uint32_t start = listeners->count;
   for (uint32_t slots = entry->self_slots; slots; slots &= slots - 1) {
-    search_entity(&search, topic, entry->self_bit, __builtin_ctz(slots));
+    search_entity(&search, topic, entry->self_bit, ct_lowest_bit(slots));
   }
   for (uint32_t slots = entry->key_slots; slots; slots &= slots - 1) {
-    search_key(&search, topic, (uint32_t)__builtin_ctz(slots));
+    search_key(&search, topic, (uint32_t)ct_lowest_bit(slots));
   }
   bool is_in_order = listeners->count == start && !entry->has_own_order;
   is_in_order &= entry->channel && search_own_channel(&search, entry->channel);

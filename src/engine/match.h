@@ -487,7 +487,7 @@ static inline uint32_t ct_listener_record(const Match *match, uint32_t at) {
 static inline bool ct_may_be_heard(const Match *match, uint32_t id, const Word *fields) {
   const Topic *topic = &match->pack->topics.items[id];
   for (uint32_t slots = topic->self_slots; slots; slots &= slots - 1) {
-    Word entity = fields[__builtin_ctz(slots)];
+    Word entity = fields[ct_lowest_bit(slots)];
     if (entity && (ct_record(match, entity)->chain || ct_kind_of(match, entity)->self_topics >> topic->self_bit & 1)) {
       return true;
     }

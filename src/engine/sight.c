@@ -34,7 +34,7 @@ static inline void give_handles(Match *match, uint32_t entity, uint32_t viewers,
     return;
   }
   for (; viewers; viewers &= viewers - 1) {
-    int index = __builtin_ctz(viewers);
+    int index = ct_lowest_bit(viewers);
     uint32_t *counter = (uint32_t *)(ct_heap(match) + match->pack->handle_counters) + index;
     uint32_t handle = secret >> index & 1 ? 0 : *counter == INT32_MAX ? 1 : *counter + 1;
     ct_pen_put(&pen, counter, handle ? handle : *counter);

@@ -161,9 +161,25 @@ static inline Word count_equal(const Match *match, Word list, Word value) {
   if (UNLIKELY(!(condition)))                                                                                          \
   goto label
 
-/* Each instruction ends in a jump of its own to the next, which a processor predicts far better than one switch. */
-// NOLINTNEXTLINE(bugprone-macro-parentheses): this is a statement.
+/* Each instruction ends in a jump of its own to the next, which a processor predicts far better than one switch.
+ * Standard C has only the switch. */
+// NOLINTBEGIN(bugprone-macro-parentheses): these are statements.
+#if HAS_EXTENSIONS
+#define OPCODE_LABEL(name) &&name,
 #define DISPATCH() goto *labels[at->op]
+#define FIRST_DISPATCH()                                                                                               \
+  static const void *const labels[] = {OPCODES(OPCODE_LABEL)};                                                         \
+  DISPATCH()
+#else
+#define OPCODE_CASE(name)                                                                                              \
+  case OP_##name:                                                                                                      \
+    goto name;
+#define DISPATCH() goto dispatch
+#define FIRST_DISPATCH()                                                                                               \
+  dispatch:                                                                                                            \
+  switch ((Opcode)at->op) { OPCODES(OPCODE_CASE) }
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
 #define GO(distance)                                                                                                   \
   at += (distance) + 1;                                                                                                \
   DISPATCH()
@@ -225,7 +241,7 @@ static inline Word count_equal(const Match *match, Word list, Word value) {
   registers = match->areas[AREA_STACK].items + base
 
 /* Without these, gcc merges the instructions' jumps back into one. */
-#if defined(__GNUC__) && !defined(__clang__)
+#if HAS_EXTENSIONS && !defined(__clang__)
 #define KEEP_JUMPS_APART __attribute__((optimize("no-crossjumping", "no-gcse")))
 #else
 #define KEEP_JUMPS_APART
@@ -234,9 +250,6 @@ static inline Word count_equal(const Match *match, Word list, Word value) {
 /* With `vetoes`, the routine is the first of them, and each that passes gives way to the next. */
 // NOLINTNEXTLINE(readability-function-size): the whole instruction set is kept in one function for speed.
 KEEP_JUMPS_APART static RunResult run(Match *match, uint32_t address, uint32_t base, Vetoes *vetoes) {
-#define OPCODE_LABEL(name) &&name, // NOLINT(bugprone-macro-parentheses)
-  static const void *const labels[] = {OPCODES(OPCODE_LABEL)};
-#undef OPCODE_LABEL
   const Pack *pack = match->pack;
   const Instruction *at = pack->code.items + address;
   Word *registers = match->areas[AREA_STACK].items + base;
@@ -245,7 +258,7 @@ KEEP_JUMPS_APART static RunResult run(Match *match, uint32_t address, uint32_t b
   uint32_t resume = address;
   Word result = 0;
   FAIL_UNLESS(!(match->signal && address == CODE_DRAIN), interrupted);
-  DISPATCH();
+  FIRST_DISPATCH();
 
 MOVE:
   GIVE_OFTEN_TO(B, MOVE, OFFER);

@@ -89,7 +89,7 @@ static uint32_t self_bit(const Checker *checker, const Hook *hook) {
 
 /* A counting sort by the bits of the topics. */
 static void group_self_hooks(Checker *checker, Kind *kind, uint32_t count) {
-  uint32_t bits = 64 - (uint32_t)__builtin_clzll(kind->self_topics);
+  uint32_t bits = (uint32_t)ct_highest_bit(kind->self_topics) + 1;
   uint32_t *starts = ct_arena_allocate(checker->keep, (bits + 2) * sizeof *starts);
   kind->self_hooks = ct_arena_allocate(checker->keep, count * sizeof(Hook *));
   kind->self_starts = starts;

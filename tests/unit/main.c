@@ -32,6 +32,7 @@ static const struct {
     {"real_time", add_real_time_tests},
     {"resampling", add_resampling_tests},
     {"space", add_space_tests},
+    {"standard_c", add_standard_c_tests},
     {"ticks", add_tick_tests},
     {"words", add_word_tests},
 };

@@ -1,0 +1,50 @@
+/* The extensions of gcc and clang that the library uses, each with a stand-in that is standard C11. */
+#ifndef CANTRIP_BASE_COMPILER_H
+#define CANTRIP_BASE_COMPILER_H
+
+#include <stdint.h>
+
+#if defined(__GNUC__) && !defined(CANTRIP_STANDARD_C)
+#define HAS_EXTENSIONS 1
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
+#else
+#define HAS_EXTENSIONS 0
+#define UNLIKELY(condition) (condition)
+#define ALWAYS_INLINE static inline
+#endif
+
+/* MinGW would check formats against those of a Windows library that is older than C99. */
+#if HAS_EXTENSIONS && !defined(_WIN32)
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define PRINTF_LIKE(format_index)
+#endif
+
+/* The place of the lowest bit that is set, counted from 0. There must be one. */
+static inline int ct_lowest_bit(uint32_t bits) {
+#if HAS_EXTENSIONS
+  return __builtin_ctz(bits);
+#else
+  int place = 0;
+  while (!(bits >> place & 1)) {
+    place++;
+  }
+  return place;
+#endif
+}
+
+/* The same for the highest. */
+static inline int ct_highest_bit(uint64_t bits) {
+#if HAS_EXTENSIONS
+  return 63 - __builtin_clzll(bits);
+#else
+  int place = 0;
+  for (int step = 32; step > 0; step /= 2) {
+    place += bits >> (place + step) ? step : 0;
+  }
+  return place;
+#endif
+}
+
+#endif
