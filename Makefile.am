@@ -1,8 +1,10 @@
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/src
 AM_CFLAGS = -std=c11 -fvisibility=hidden $(WARNING_FLAGS)
+# The static libraries are made of the same objects as the shared ones, so Libtool need not compile each file twice.
+AM_LIBTOOLFLAGS = --tag=disable-static
 
-EXTRA_DIST = LICENSE doc editors examples m4/embed.sh quickstart rules/duel/opening.position
+EXTRA_DIST = LICENSE doc editors examples m4/amalgamate.awk m4/embed.sh quickstart rules/duel/opening.position
 TESTS =
 AM_TESTS_ENVIRONMENT =
 check_PROGRAMS =
@@ -19,6 +21,7 @@ LIBRARY_VERSION = 0:0:0
 lib_LTLIBRARIES = libcantrip.la
 libcantrip_la_SOURCES =
 libcantrip_la_LIBADD = libengine.la
+libcantrip_la_LIBTOOLFLAGS =
 libcantrip_la_LDFLAGS = -version-info $(LIBRARY_VERSION) -no-undefined
 
 noinst_LTLIBRARIES = libengine.la
@@ -213,9 +216,23 @@ standard_files.c: $(STANDARD_RULES) m4/embed.sh Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/m4/embed.sh ct_standard_files base/embedded.h $(srcdir) $(STANDARD_RULES) >$@.new
 	@mv $@.new $@
 
+# The library as one C file beside its header, for a game client's own build. Its data must come before its code.
+.PHONY: amalgamation
+amalgamation: amalgamation/cantrip.c amalgamation/cantrip.h
+CLEANFILES += amalgamation/cantrip.c amalgamation/cantrip.h
+amalgamation/cantrip.c: $(nodist_libengine_la_SOURCES) $(libengine_la_SOURCES) m4/amalgamate.awk LICENSE
+	@$(MKDIR_P) amalgamation
+	$(AM_V_GEN)LC_ALL=C $(AWK) -v root=$(srcdir) -v version=$(VERSION) -f $(srcdir)/m4/amalgamate.awk \
+	  $(nodist_libengine_la_SOURCES) $$(printf '$(srcdir)/%s ' $(libengine_la_SOURCES)) >$@.new
+	@mv $@.new $@
+amalgamation/cantrip.h: include/cantrip.h
+	@$(MKDIR_P) amalgamation
+	$(AM_V_GEN)cat $(srcdir)/include/cantrip.h >$@
+
 include rules/packs.am
 include src/explore/explore.am
 include src/tools.am
+include src/cli/install.am
 include src/terminal/terminal.am
 include src/server/server.am
 include src/import/import.am

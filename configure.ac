@@ -48,6 +48,7 @@ AS_IF([test "$enable_tools" = yes], [
 AC_SUBST([SERVER_PACKAGES])
 AC_SUBST([POSTGRESQL_LIBS])
 AM_CONDITIONAL([TOOLS], [test "$enable_tools" = yes])
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 AM_CONDITIONAL([HAVE_LIBPQ], [test "$have_libpq" = yes])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 

@@ -3,4 +3,4 @@
 . .ci/common.sh
 
 build_fast
-make_in gcc-O2 bench BENCH_FLAGS='--rounds 1'
+make_in build bench BENCH_FLAGS='--rounds 1'

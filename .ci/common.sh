@@ -1,31 +1,43 @@
-# What the stages share. Each starts at the top of the source tree, and builds under build-ci/.
+# What the stages share. Each starts at the top of the source tree, and works under build-ci/.
 # shellcheck shell=bash
 set -euo pipefail
 
 jobs=$(nproc)
 
-# configure_in NAME [CONFIGURE_ARGUMENT...]: sets up build-ci/NAME, with warnings as errors.
-configure_in() {
-  echo "-- $*"
-  [[ -f configure ]] || autoreconf -i
-  mkdir -p "build-ci/$1"
-  (cd "build-ci/$1" && ../../configure -q --enable-werror "${@:2}")
+# configure reads this as --enable-werror, also when quickstart runs it.
+export enable_werror=yes
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
 }
 
-# build NAME [CONFIGURE_ARGUMENT...]
+# make_in FOLDER [MAKE_ARGUMENT...]: prints nothing but warnings, errors and the results of tests.
+make_in() {
+  VERBOSE=1 make -s -j "$jobs" -C "$1" V=1 LIBTOOLFLAGS=--silent "${@:2}"
+}
+
+# build FOLDER [CONFIGURE_ARGUMENT...]: the folder is one under build-ci/.
 build() {
-  configure_in "$@"
+  echo "-- $*"
+  [[ -f configure ]] || autoreconf -i
+  mkdir -p "$1"
+  (cd "$1" && ../../configure -q "${@:2}")
   make_in "$1" all
 }
 
-# make_in NAME [MAKE_ARGUMENT...]: prints nothing but warnings, errors and the results of tests.
-make_in() {
-  VERBOSE=1 make -s -j "$jobs" -C "build-ci/$1" V=1 LIBTOOLFLAGS=--silent "${@:2}"
+# The one optimised build, which the stages share, is quickstart's own in build/.
+build_fast() {
+  ./quickstart run --version
 }
 
-# The optimised build in build-ci/gcc-O2, which several stages share.
-build_fast() {
-  build gcc-O2 --disable-shared CC=gcc CFLAGS=-O2
+# record PROGRAM FOLDER: plays the same few games of each pack, and keeps their journals and reports.
+record() {
+  rm -rf "$2"
+  mkdir -p "$2"
+  for pack in duel innovation tower arena; do
+    "$1" simulate "$pack" --games 8 --seed 1 --bots reckless --record "$2/$pack" >"$2/$pack.report"
+  done
 }
 
 # sources PATTERN...: the project's own files, committed or not, each followed by a zero byte.

@@ -3,5 +3,5 @@
 . .ci/common.sh
 
 build_fast
-cd build-ci/gcc-O2
-KILLS=100 ../../tests/server/run.sh ../../tests/server/durability.py Kills
+cd build
+KILLS=100 ../tests/server/run.sh ../tests/server/durability.py Kills

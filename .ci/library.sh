@@ -2,10 +2,7 @@
 # shellcheck shell=bash source=.ci/common.sh
 . .ci/common.sh
 
-PKG_CONFIG_LIBDIR=/nonexistent PKG_CONFIG_PATH='' build library --disable-tools CFLAGS=-O1
-if [[ -e build-ci/library/cantrip ]]; then
-  echo "--disable-tools built the program" >&2
-  exit 1
-fi
+PKG_CONFIG_LIBDIR=/nonexistent PKG_CONFIG_PATH='' build build-ci/library --disable-tools CFLAGS=-O0
+[[ ! -e build-ci/library/cantrip ]] || fail "--disable-tools built the program"
 # The unit tests need libraries that this build lacks.
-make_in library check XFAIL_TESTS=tests/unit/no-check.sh
+make_in build-ci/library check XFAIL_TESTS=tests/unit/no-check.sh

@@ -9,6 +9,8 @@ packages=(
   libpq-dev postgresql
   node-ws nodejs python3-jsonschema python3-websockets
   clang clang-format clang-tidy pycodestyle pyflakes3 shellcheck
+  g++ mandoc
+  gcc-mingw-w64-x86-64-win32 libclang-rt-dev-wasm32 lld wasi-libc
   clips lua5.4 luajit
 )
 if [[ $(uname -m) == x86_64 ]]; then

@@ -3,11 +3,11 @@
 . .ci/common.sh
 
 build_fast
-tests/planted/find.py build-ci/gcc-O2/cantrip 5
+tests/planted/find.py build/cantrip 5
 
 # covers PACK SHARE: the run passes, and fires at least that share of the rules.
 covers() {
-  build-ci/gcc-O2/cantrip explore "$1" --json | python3 -c '
+  build/cantrip explore "$1" --json | python3 -c '
 import json, sys
 rules = json.load(sys.stdin)["rules"]
 print(rules["fired"], "of", rules["total"], "rules fired")

@@ -7,6 +7,6 @@ export ASAN_OPTIONS=exitcode=97:detect_leaks=1:detect_stack_use_after_return=1
 export UBSAN_OPTIONS=exitcode=97:print_stacktrace=1
 export CK_TIMEOUT_MULTIPLIER=10
 
-build sanitize --disable-shared CC=gcc \
+build build-ci/sanitize --disable-shared CC=gcc \
   CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all'
-make_in sanitize check
+make_in build-ci/sanitize check

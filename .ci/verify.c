@@ -1,17 +1,44 @@
-/* Replays journals with the library alone, so that a build without the program can be checked too. */
+/* Replays journals with the library alone, and has bots play under their rules. Every build must print the same. */
 #include "cantrip.h"
 
+#include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
 
+enum { BOT_TURNS = 40 };
+
 static char text[1 << 24];
 
-/* Returns the number of steps, all with their recorded checksums, or 0 on any failure. */
-static long verify(const char *path) {
+/* Plays the opening of a new match. The tree search makes the first moves, if the pack is one that it can play. */
+static uint64_t play_opening(const cantrip_pack *pack) {
+  cantrip_match *match = cantrip_match_new(pack);
+  if (!match) {
+    return 0;
+  }
+  uint64_t random = 1;
+  cantrip_match_start(match);
+  for (int turn = 0; turn < BOT_TURNS; turn++) {
+    int seat = 1 + turn % cantrip_match_players(match);
+    int index = -1;
+    if (turn > 1 || cantrip_match_suggest(match, seat, "mcts:8", &random, &index) != CANTRIP_OK) {
+      cantrip_match_suggest(match, seat, "random", &random, &index);
+    }
+    if (index >= 0) {
+      cantrip_match_choose(match, index);
+    }
+    cantrip_match_advance(match, 5);
+  }
+  uint64_t checksum = cantrip_match_checksum(match);
+  cantrip_match_free(match);
+  return checksum ^ random;
+}
+
+/* Returns true if every step has its recorded checksum. */
+static bool verify(const char *path) {
   FILE *file = fopen(path, "rb");
   if (!file) {
     perror(path);
-    return 0;
+    return false;
   }
   size_t length = fread(text, 1, sizeof text, file);
   bool is_whole = feof(file);
@@ -19,7 +46,7 @@ static long verify(const char *path) {
   cantrip_replay *replay = is_whole ? cantrip_replay_new(NULL, NULL) : NULL;
   if (!replay) {
     fprintf(stderr, "%s: cannot be held in memory\n", path);
-    return 0;
+    return false;
   }
   long steps = 0;
   cantrip_status status = cantrip_replay_open(replay, path, text, length);
@@ -27,23 +54,22 @@ static long verify(const char *path) {
     status = cantrip_replay_step(replay);
     steps += status == CANTRIP_OK;
   }
-  if (status != CANTRIP_END || *cantrip_replay_message(replay)) {
+  bool is_verified = status == CANTRIP_END && !*cantrip_replay_message(replay);
+  if (is_verified) {
+    printf("%s %ld %016" PRIx64, path, steps, cantrip_match_checksum(cantrip_replay_match(replay)));
+    printf(" %016" PRIx64 "\n", play_opening(cantrip_replay_pack(replay)));
+  } else {
     fprintf(stderr, "%s\n", cantrip_replay_message(replay));
-    steps = 0;
   }
   cantrip_replay_free(replay);
-  return steps;
+  return is_verified;
 }
 
 int main(int count, char **paths) {
-  long total = 0;
   for (int i = 1; i < count; i++) {
-    long steps = verify(paths[i]);
-    if (steps == 0) {
+    if (!verify(paths[i])) {
       return 1;
     }
-    total += steps;
   }
-  printf("%d journals, %ld checksums, all as recorded\n", count - 1, total);
-  return total == 0;
+  return count < 2;
 }

@@ -10,7 +10,7 @@ bool ct_is_asked_about(const Inquiry *inquiry, const Hook *hook) {
   return is_on_topic(inquiry, hook) && (!inquiry->named || ct_is_named_by(hook, inquiry->named));
 }
 
-static bool passes_keys(Inquiry *inquiry, Verdict *verdict, uint32_t record) {
+static bool passes_keys(Inquiry *inquiry, RuleVerdict *verdict, uint32_t record) {
   Match *match = inquiry->dossier.watcher.match;
   Rule keys = {.event = verdict->hook->rule->event, .routine = verdict->hook->rule->routine->keyed};
   Word registers[] = {ct_record(match, record)->bearer, record};
@@ -33,7 +33,7 @@ static void examine_rule(Inquiry *inquiry, const Hook *hook, uint32_t record) {
   Answer *answer = inquiry->dossier.watcher.answer;
   const EventType *type = inquiry->heard.note.type;
   const Entity *bearer = ct_entity(match, ct_record(match, record)->bearer);
-  Verdict verdict = {.hook = hook, .carrier = ct_note_carrier(answer, match, record), .reason = REASON_waiting};
+  RuleVerdict verdict = {.hook = hook, .carrier = ct_note_carrier(answer, match, record), .reason = REASON_waiting};
   bool follows_field = type->id == EVENT_CHANGED && hook->keys.offset && !hook->rule->field;
   Word followed = follows_field ? ct_heap(match)[record + hook->keys.offset] : 0;
   if (follows_field && followed != inquiry->fields[CHANGED_FIELD]) {
@@ -112,7 +112,7 @@ static void follow_end(Watcher *watcher) {
   watcher->is_done = inquiry->has_faulted || watcher->match->core.phase != CANTRIP_ASKING;
 }
 
-static void judge(const Inquiry *inquiry, Verdict *verdict) {
+static void judge(const Inquiry *inquiry, RuleVerdict *verdict) {
   for (uint32_t i = 0; i < inquiry->heard.turns.count; i++) {
     const Turn *turn = inquiry->heard.turns.items[i];
     if (turn->hook == verdict->hook && turn->carrier.id == verdict->carrier.id) {
@@ -135,7 +135,7 @@ static void judge(const Inquiry *inquiry, Verdict *verdict) {
   }
 }
 
-static Word turn_number(const Inquiry *inquiry, const Verdict *verdict) {
+static Word turn_number(const Inquiry *inquiry, const RuleVerdict *verdict) {
   uint32_t number = 0;
   while (number < inquiry->heard.turns.count && inquiry->heard.turns.items[number] != verdict->turn) {
     number++;
@@ -147,9 +147,9 @@ static Word turn_number(const Inquiry *inquiry, const Verdict *verdict) {
 static void sort_verdicts(Inquiry *inquiry, Answer *answer) {
   uint32_t count = inquiry->verdicts.count;
   Pair *order = ct_arena_allocate(&answer->arena, count * sizeof *order + 1);
-  Verdict *sorted = ct_arena_allocate(&answer->arena, count * sizeof *sorted + 1);
+  RuleVerdict *sorted = ct_arena_allocate(&answer->arena, count * sizeof *sorted + 1);
   for (uint32_t i = 0; order && sorted && i < count; i++) {
-    Verdict *verdict = &inquiry->verdicts.items[i];
+    RuleVerdict *verdict = &inquiry->verdicts.items[i];
     judge(inquiry, verdict);
     Word rank = turn_number(inquiry, verdict) + (verdict->turn ? 0 : verdict->reason);
     order[i] = (Pair){rank << 32 | verdict->carrier.id >> 32, i};

@@ -21,7 +21,7 @@ typedef struct {
   const char *detail; /* Where the entity was, or what field the mechanic follows. */
   Readings readings;
   const Turn *turn;
-} Verdict;
+} RuleVerdict;
 
 typedef struct {
   Dossier dossier;
@@ -32,7 +32,7 @@ typedef struct {
   bool is_in_step; /* Its listeners are settled when a `together` ends. */
   uint32_t step_start;
   Readings *keys; /* Where the probes go while a rule's keys are tested. */
-  VECTOR(Verdict) verdicts;
+  VECTOR(RuleVerdict) verdicts;
   Note outcome; /* Of an attempt. */
   const Turn *canceller;
   Note ending;

@@ -13,7 +13,7 @@ static const char *name_trigger(Answer *answer, const Pack *pack, const Hook *ho
   return field ? ct_keep_format(answer, "changed(%.*s)", (int)strcspn(field, "["), field) : rule->event->name;
 }
 
-static const char *word_trigger(Debugger *debugger, const Inquiry *inquiry, const Verdict *verdict) {
+static const char *word_trigger(Debugger *debugger, const Inquiry *inquiry, const RuleVerdict *verdict) {
   Answer *answer = &debugger->answer;
   const EventType *wanted = verdict->hook->rule->event;
   const char *trigger = name_trigger(answer, ct_debugged_pack(debugger), verdict->hook, verdict->detail);
@@ -27,7 +27,7 @@ static const char *word_trigger(Debugger *debugger, const Inquiry *inquiry, cons
                : ct_keep_format(answer, "its trigger is %s", trigger);
 }
 
-static const char *word_cancellation(Answer *answer, const Inquiry *inquiry, const Verdict *verdict) {
+static const char *word_cancellation(Answer *answer, const Inquiry *inquiry, const RuleVerdict *verdict) {
   const Turn *turn = inquiry->canceller;
   const char *reason = inquiry->outcome.reason;
   const char *canceller = ct_name_rule(answer, turn->hook, &turn->carrier);
@@ -47,7 +47,7 @@ static const char *word_absence(Answer *answer, const Hook *hook) {
                         kind->name);
 }
 
-static const char *word_verdict(Debugger *debugger, const Inquiry *inquiry, const Verdict *verdict) {
+static const char *word_verdict(Debugger *debugger, const Inquiry *inquiry, const RuleVerdict *verdict) {
   Answer *answer = &debugger->answer;
   const Turn *turn = verdict->turn;
   switch (verdict->reason) {
@@ -94,7 +94,7 @@ static const char *name_reason(Reason reason) {
   return names[reason == REASON_key ? REASON_clause : reason];
 }
 
-static void tell_verdict(Debugger *debugger, const Inquiry *inquiry, const Verdict *verdict) {
+static void tell_verdict(Debugger *debugger, const Inquiry *inquiry, const RuleVerdict *verdict) {
   Answer *answer = &debugger->answer;
   const Carrier *carrier = verdict->carrier.name ? &verdict->carrier : NULL;
   const char *text = word_verdict(debugger, inquiry, verdict);
@@ -117,7 +117,7 @@ static void tell_verdict(Debugger *debugger, const Inquiry *inquiry, const Verdi
 }
 
 /* Of the clauses that the index tests, it passed one. */
-static bool came_close(const Verdict *verdict) {
+static bool came_close(const RuleVerdict *verdict) {
   for (uint32_t i = 0; verdict->reason == REASON_key && i < verdict->readings.count; i++) {
     if (verdict->readings.items[i].probe->sort == PROBE_CLAUSE && verdict->readings.items[i].value) {
       return true;
@@ -134,7 +134,7 @@ static void tell_verdicts(Debugger *debugger, const Inquiry *inquiry) {
   ct_json_raw(&answer->json, "event", inquiry->heard.note.event.json);
   ct_json_open(&answer->json, "verdicts", '[');
   for (uint32_t i = 0; i < count; i++) {
-    const Verdict *verdict = &inquiry->verdicts.items[i];
+    const RuleVerdict *verdict = &inquiry->verdicts.items[i];
     uint32_t length = answer->text.count;
     bool is_said = inquiry->named ? i < MOST_VERDICTS_SAID || verdict->reason == REASON_fired
                                   : count <= MOST_VERDICTS_SAID || verdict->reason < REASON_key || came_close(verdict);
@@ -256,10 +256,10 @@ cantrip_status ct_explain_absence(Debugger *debugger, const char *id) {
   }
   if (!inquiry.verdicts.count) {
     bool is_cut_short = inquiry.canceller && named->rule->event == inquiry.outcome.type->action->done;
-    Verdict verdict = {.hook = named,
-                       .reason = is_cut_short                                        ? REASON_cancelled
-                                 : has_trigger(ct_debugged_pack(debugger), &inquiry) ? REASON_absent
-                                                                                     : REASON_trigger};
+    RuleVerdict verdict = {.hook = named,
+                           .reason = is_cut_short                                        ? REASON_cancelled
+                                     : has_trigger(ct_debugged_pack(debugger), &inquiry) ? REASON_absent
+                                                                                         : REASON_trigger};
     (void)PUSH(&answer->arena, inquiry.verdicts, verdict);
     inquiry.lacks_trigger =
         verdict.reason == REASON_trigger && !debugger->stop.note.type && named->rule->event != inquiry.heard.note.type;

@@ -1,7 +1,8 @@
 # What the tests in this folder share. Each starts in the build folder, with the environment that install.am gives it.
-# shellcheck shell=sh disable=SC2154 # make sets srcdir and libdir.
+# shellcheck shell=sh disable=SC2034 # The tests use the variables.
 set -eu
 
+: "${srcdir:?}" "${bindir:?}" "${datadir:?}" "${libdir:?}" "${mandir:?}"
 here=$srcdir/tests/install
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -23,13 +24,29 @@ expect() {
   fail "no line above matches: $2"
 }
 
-# install_library KIND: installs under $scratch, where pkg-config will look. KIND is shared or static.
-install_library() {
-  ./libtool --features | grep -q "^enable $1 libraries" || skip "this build has no $1 library"
-  MAKEFLAGS='' "$MAKE" -s install DESTDIR="$scratch"
-  installed=$scratch$libdir
-  export PKG_CONFIG_SYSROOT_DIR="$scratch" PKG_CONFIG_LIBDIR="$installed/pkgconfig" PKG_CONFIG_PATH=
+# need TOOL: without it the test is skipped, except in CI.
+need() {
+  command -v "$1" >/dev/null && return
+  [ "${CI-}" != true ] || fail "$1 is missing"
+  skip "$1 is missing"
+}
+
+# Installs under $stage, and sets $installed to the libraries' folder. Given INSTALLED, it takes what is there already.
+install_all() {
+  stage=
+  if [ -z "${INSTALLED-}" ]; then
+    stage=$scratch/stage
+    MAKEFLAGS='' "$MAKE" -s install DESTDIR="$stage"
+  fi
+  installed=$stage$libdir
+  export PKG_CONFIG_PATH="$installed/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}" PKG_CONFIG_SYSROOT_DIR="$stage"
   export PKG_CONFIG_ALLOW_SYSTEM_CFLAGS=1 PKG_CONFIG_ALLOW_SYSTEM_LIBS=1
+}
+
+# install_library KIND: the same, for a test that is about the shared or the static library.
+install_library() {
+  [ -n "${INSTALLED-}" ] || ./libtool --features | grep -q "^enable $1 libraries" || skip "this build has no $1 library"
+  install_all
 }
 
 # The shared library of such a build needs the sanitizer's run-time library, loaded before all others.
@@ -41,17 +58,4 @@ skip_if_sanitized() {
 
 needed_libraries() {
   "$OBJDUMP" -p "$1" | awk '$1 == "NEEDED" { print $2 }'
-}
-
-# build_host OPTION...: compiles host.c with nothing but what pkg-config says to those options.
-build_host() {
-  # shellcheck disable=SC2046,SC2086 # Lists of flags.
-  $CC $CFLAGS -std=c99 -Wall -Wextra -pedantic -Werror $LDFLAGS -o "$scratch/host" "$here/host.c" \
-    $("$PKG_CONFIG" --cflags "$@" cantrip)
-}
-
-# Ten stones taken one at a time last ten moves, and the last of them is the second player's.
-run_host() {
-  "$scratch/host" "$(cat "$here/take_away.rules")" >"$scratch/output"
-  expect "$scratch/output" "^cantrip $("$PKG_CONFIG" --modversion cantrip): p2 wins after 10 moves\$"
 }

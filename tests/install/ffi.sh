@@ -3,12 +3,15 @@
 # shellcheck source=tests/install/common.sh
 . "${srcdir:?}/tests/install/common.sh"
 
-if ! command -v python3 >/dev/null; then
-  [ "${CI-}" != true ] || fail "python3 is missing"
-  skip "python3 is missing"
-fi
+need python3
 skip_if_sanitized
 install_library shared
 library=$installed/libcantrip.so
 [ -f "$library" ] || library=$installed/libcantrip.dylib
 python3 "$here/ffi.py" "$library" "$here/take_away.rules"
+
+# In the example's game, the events take ten stones in all, and whoever took the last wins.
+python3 "$srcdir/examples/host.py" "$library" "$here/take_away.rules" >"$scratch/output"
+sed -n 's/^  on_take agent=p\([12]\) amount=\([123]\).*/\1 \2/p' "$scratch/output" >"$scratch/takes"
+[ "$(awk '{ sum += $2 } END { print sum }' "$scratch/takes")" = 10 ] || fail "not ten stones: $(cat "$scratch/output")"
+expect "$scratch/output" "^winners: \\[$(tail -n 1 "$scratch/takes" | cut -c 1)\\]\$"

@@ -27,7 +27,7 @@ new_machine() {
   for tool in awk cat dirname env find grep mkdir rm tail; do
     ln -s "$(command -v $tool)" "$tools"
   done
-  for tool in cc make autoreconf automake libtoolize python3; do
+  for tool in cc c++ make autoreconf automake libtoolize mandoc python3; do
     mock $tool ''
   done
   mock id "echo $1"
@@ -41,7 +41,7 @@ quickstart() {
   expected=$1
   shift
   status=0
-  env -u CC -u CI -u MAKE PATH="$tools" "$tree/quickstart" "$@" >"$scratch/out" 2>"$scratch/err" </dev/null || status=$?
+  env -u CC -u CXX -u CI -u MAKE PATH="$tools" "$tree/quickstart" "$@" >"$scratch/out" 2>"$scratch/err" </dev/null || status=$?
   [ $status = "$expected" ] || fail "quickstart $* gave status $status: $(cat "$scratch/err")"
 }
 
@@ -52,7 +52,7 @@ import os, subprocess, sys
 keyboard, terminal = os.openpty()
 os.write(keyboard, sys.argv[1].encode() + b"\n")
 sys.exit(subprocess.call(sys.argv[2:], stdin=terminal))
-' "$1" env -u CC -u CI -u MAKE PATH="$tools" "$tree/quickstart" run check duel >"$scratch/out" 2>"$scratch/err"
+' "$1" env -u CC -u CXX -u CI -u MAKE PATH="$tools" "$tree/quickstart" run check duel >"$scratch/out" 2>"$scratch/err"
 }
 
 never_called() {

@@ -16,7 +16,7 @@ class Manual(Case):
     async def play_every_pack(self, tag, program):
         path = self.folder / f"client.{tag}"
         path.write_text(re.search(f"```{tag}\n(.*?)```", (ROOT / "doc/protocol.md").read_text(), re.S)[1])
-        server = Server(self.folder, *(f"--pack={pack}" for pack in (ROOT / "examples").iterdir()))
+        server = Server(self.folder, *(f"--pack={pack}" for pack in (ROOT / "examples").iterdir() if pack.is_dir()))
         self.servers.append(server)
         client = await self.connect(server)
         packs = [pack["pack"] for pack in (await client.call("pack.list"))["packs"] if not pack["ticks"]]
