@@ -243,3 +243,4 @@ include tests/docs/docs.am
 include tests/server/server.am
 include tests/released/released.am
 include bench/bench.am
+include tests/fuzz/fuzz.am

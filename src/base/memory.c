@@ -4,6 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* For the fuzzers, an arena leaves a gap after each block, so that AddressSanitizer sees a step past its end. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#include <sanitizer/asan_interface.h>
+enum { GAP = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+enum { GAP = 0 };
+#endif
+
 enum { FIRST_CHUNK = 2048, LARGEST_CHUNK = 1 << 20, RESERVE_SIZE = 1 << 19, ALIGNMENT = 8 };
 
 struct ArenaChunk {
@@ -97,7 +106,7 @@ static bool add_chunk(Arena *arena, size_t size) {
 }
 
 void *ct_arena_allocate(Arena *arena, size_t size) {
-  size_t room = aligned(size ? size : 1);
+  size_t room = aligned(size ? size : 1) + GAP;
   if (arena->failed || size > INT32_MAX || (room > arena->left && !add_chunk(arena, room))) {
     arena->failed = true;
     return NULL;
@@ -105,7 +114,9 @@ void *ct_arena_allocate(Arena *arena, size_t size) {
   void *block = arena->next;
   arena->next += room;
   arena->left -= room;
-  return memset(block, 0, room);
+  memset(block, 0, room);
+  ASAN_POISON_MEMORY_REGION((char *)block + size, room - size);
+  return block;
 }
 
 const char *ct_arena_text(Arena *arena, const char *text, size_t length) {
