@@ -70,8 +70,8 @@ static const Kind *read_kind(Loader *loader, const Syntax *item, bool definition
   Span name = {item->name, strcspn(item->name, "#/")};
   uint64_t digits = 0;
   if (name.start[name.length] &&
-      (!ct_parse_unsigned(ct_span(name.start + name.length + 1), &digits) || digits - 1 >= INT32_MAX)) {
-    ct_error(&loader->diagnostics, item->place, "numbers run from 1 to %d", INT32_MAX);
+      (!ct_parse_unsigned(ct_span(name.start + name.length + 1), &digits) || digits - 1 >= UINT32_MAX)) {
+    ct_error(&loader->diagnostics, item->place, "numbers run from 1 to %u", (unsigned)UINT32_MAX);
   }
   *number = (uint32_t)digits;
   const Symbol *symbol = definition ? ct_lookup_value(pack, name, ct_type(TYPE_DEFINITION, KIND_ENTITY)) : NULL;

@@ -1,11 +1,16 @@
-/* The input is a file of rules. If it compiles, its tests run and a game is played. */
+/* The input is a file of rules, or two with a form feed between. If they compile, tests run and a game is played. */
 #include "engine/match.h"
 #include "fuzz.h"
 
 static Pack *compile(Span input, bool is_unoptimised) {
   Pack *pack = cantrip_pack_new(NULL, NULL);
   pack->is_unoptimised = is_unoptimised;
-  cantrip_pack_add(pack, "fuzz.rules", input.start, input.length);
+  const char *feed = memchr(input.start, '\f', input.length);
+  size_t length = feed ? (size_t)(feed - input.start) : input.length;
+  cantrip_pack_add(pack, "fuzz.rules", input.start, length);
+  if (feed) {
+    cantrip_pack_add(pack, "mod.rules", feed + 1, input.length - length - 1);
+  }
   cantrip_status status = cantrip_pack_load(pack);
   REQUIRE(status == CANTRIP_OK || status == CANTRIP_INVALID, "loading gives: %s", cantrip_status_name(status));
   return pack;

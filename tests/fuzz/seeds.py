@@ -1,6 +1,7 @@
 """Makes one fuzz target's seeds and dictionary out of the source tree. usage: seeds.py TARGET PROGRAM FOLDER"""
 import hashlib
 import json
+import random
 import re
 import subprocess
 import sys
@@ -36,10 +37,10 @@ def journal_of(pack):
 
 def rules():
     """Each pack goes with one of its tests at a time, which keeps a run short."""
-    packs = texts(*SMALL_PACKS, "tests/errors/*") + ["".join(texts(f"{folder}/*.rules")) for folder in
-                                                     paths("examples/*", "tests/packs/mods")]
+    packs = texts(*SMALL_PACKS, "tests/errors/*") + ["\f".join(texts("tests/packs/mods/*"))]
+    packs += ["".join(texts(f"{folder}/*.rules")) for folder in paths("examples/*")]
     packs += ["".join(re.findall(r"^```rules\n(.*?)^```", page, re.M | re.S)) for page in texts("doc/*.md")]
-    seeds = [re.sub(r" *//.*", "", TEST.sub("", pack) + test) for pack in packs for test in TEST.findall(pack) or [""]]
+    seeds = [re.sub(" *//.*", "", TEST.sub("", pack) + test) for pack in packs for test in TEST.findall(pack) or [""]]
     return seeds, {f" {word} " for word in quoted_words("src/lang/*.c")}
 
 
@@ -81,22 +82,28 @@ def journal():
 
 
 def import_():
-    """A file for each card of the sample, and one for each name in the overlay, with the keys that its entry reads."""
-    rows = json.loads(Path("tests/cli/gamedata-sample.json").read_text())["items"]["spells"]
-    cards = {row["name"]: json.dumps(row) for row in rows}
-    homes = {"card": ("Slingers", None), "unit": ("Pikeman", "summonCharacterData"),
-             "projectile": ("Anvil", "projectileData"), "area": ("Smog", "areaEffectObjectData")}
-    parts = json.loads(cards["Slingers"])["summonCharacterData"]
-    for text in texts("src/import/overlay/*.overlay"):
-        for group, name, body in re.findall(r"^(card|unit|projectile|area) (\w+)[^{]*\{(.*?)\}$", text, re.M | re.S):
-            card, key = homes[group]
-            rows.append(json.loads(cards[card]))
-            thing = rows[-1][key] if key else rows[-1]
-            thing.update({key: 1000 for key in re.findall(r"\$(\w+)(?![\w(.])", body)}, name=name)
-            thing.update({key: parts for key in re.findall(r"\$(?:\w+\()?(\w+Data)\b", body)})
-    keys = quoted_words("src/import/fields.c", "src/import/figures.c", "src/import/gamedata.c")
-    return ([json.dumps({"items": {"spells": [row]}}, indent=0) for row in rows],
-            {f'"{key}": 2, ' for key in keys} | keys | {"null", "true", "{}", "[]", "\\u001b", "\\n", '\\"', "1e30"})
+    """The sample's cards, and many more whose objects have the overlay's names and some of the keys that are known."""
+    sample = json.loads(Path("tests/cli/gamedata-sample.json").read_text())["items"]["spells"]
+    measures = dict(re.findall(r'"(\w+)", MEASURE_(\w+)', Path("src/import/fields.c").read_text()))
+    entries = [entry for text in texts("src/import/overlay/[!t]*.overlay", "src/import/overlay/troops.overlay")
+               for entry in re.findall(r"^\w+ (\w+)[^{\n]*\{(.*?)\}$", text, re.M | re.S)]
+    values = {"FLAG": [True, False], "LIST": [[]], "TARGETS": ["TID_TARGETS_BUILDINGS"], "RARITY": ["Champion"],
+              "COST": [0, 10], "COUNT": [0, 1, 2, 3], "TIME": [-1, 0, 1, 75, 1000], "HITPOINTS": [1, 900]}
+    dice = random.Random(1)
+
+    def vary(thing, depth):
+        name, body = dice.choice(entries)
+        varied = {key: vary(value, depth + 1) if isinstance(value, dict) else value for key, value in thing.items()}
+        for key in re.findall(r"\w+", body) + dice.sample(sorted(measures), 8):
+            if measures.get(key) == "OBJECT" and depth < 2:
+                varied.setdefault(key, vary(sample[0]["summonCharacterData"], depth + 1))
+            elif measures.get(key, "OBJECT") != "OBJECT":
+                varied[key] = dice.choice(values.get(measures[key], [0, 1, 100, 1000]))
+        return varied | {"name": name}
+
+    files = [[row] for row in sample] + [[vary(row, 0) for row in dice.sample(sample[:9], 2)] for _ in range(200)]
+    return ([json.dumps({"items": {"spells": rows}}, indent=0) for rows in files],
+            set(measures) | {"null", "true", "{}", "[]", "\\u001b", "\\n", '\\"', "1e30", "baseData"})
 
 
 def server():
