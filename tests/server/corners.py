@@ -29,7 +29,7 @@ def limits(replies):
     return [reply["error"]["data"]["limit"] if "error" in reply else None for reply in replies]
 
 
-class Corners(Case):
+class Awkward(Case):
     async def batch(self, server, calls):
         async with websockets.connect(server.url, max_size=None) as wire:
             await wire.send(json.dumps(calls))
@@ -38,6 +38,31 @@ class Corners(Case):
     async def load(self, client, text):
         await client.call("pack.load", pack="own", files=[{"name": "own.rules", "text": text}])
 
+
+class Retrying(Awkward):
+    async def test_a_create_is_retried_without_room_or_its_pack(self):
+        server, client = await self.start("--limit", "matches=1")
+        await self.load(client, STUBBORN)
+        first, second = await self.batch(server, [call("match.create", pack="own", key="k")] * 2)
+        self.assertEqual(second, first)
+        await server.stop()
+        _, client = await self.start()
+        self.assertEqual(await client.call("match.create", pack="own", key="k"), first["result"])
+        await self.refused("conflict", "other parameters", client.create("own", key="k", seed=1))
+        await self.refused("not_found", "pack", client.create("own", key="new"))
+
+    async def test_what_has_no_command_number_is_not_known_when_retried(self):
+        _, client = await self.start()
+        red, _ = await client.create("duel")
+        first, second = [await client.call("match.reissue", match=red["match"], seat=1) for _ in range(2)]
+        await self.refused("forbidden", "token", client.call("match.view", **{**red, **first}))
+        await client.call("match.resign", **{**red, **second})
+        await self.refused("refused", "over", client.call("match.resign", **{**red, **second}))
+        await client.call("match.delete", match=red["match"])
+        await self.refused("not_found", "no such match", client.call("match.delete", match=red["match"]))
+
+
+class Corners(Awkward):
     async def test_a_cancelled_default_move_gives_way_to_the_next(self):
         _, client = await self.start()
         await self.load(client, STUBBORN)
@@ -78,17 +103,6 @@ class Corners(Case):
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
         self.assertEqual((await client.notice("match.dropped"))["error"]["code"], ERRORS["unavailable"])
         await client.call("match.subscribe", **blue)
-
-    async def test_a_create_is_retried_without_room_or_its_pack(self):
-        server, client = await self.start("--limit", "matches=1")
-        await self.load(client, STUBBORN)
-        first, second = await self.batch(server, [call("match.create", pack="own", key="k")] * 2)
-        self.assertEqual(second, first)
-        await server.stop()
-        _, client = await self.start()
-        self.assertEqual(await client.call("match.create", pack="own", key="k"), first["result"])
-        await self.refused("conflict", "other parameters", client.create("own", key="k", seed=1))
-        await self.refused("not_found", "pack", client.create("own", key="new"))
 
     async def test_a_batch_stays_within_the_queue(self):
         server, client = await self.start("--limit", "queue=16384")

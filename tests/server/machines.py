@@ -8,6 +8,7 @@ import subprocess
 import sys
 import unittest
 
+import corners
 import matches
 from database import PASSWORD, Database, find_programs
 from support import CANTRIP, ERRORS, HERE, Case, Refusal
@@ -65,6 +66,10 @@ class Bots(Alone, matches.Bots):
 
 
 class RealTime(Alone, matches.RealTime):
+    pass
+
+
+class Retrying(Alone, corners.Retrying):
     pass
 
 
