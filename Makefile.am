@@ -83,6 +83,7 @@ libengine_la_SOURCES = \
   src/lang/hooks.c \
   src/lang/index.c \
   src/lang/ir.h \
+  src/lang/labels.c \
   src/lang/layout.c \
   src/lang/lexer.c \
   src/lang/lexer.h \
@@ -146,6 +147,7 @@ libengine_la_SOURCES = \
   src/engine/prepared.c \
   src/engine/resample.c \
   src/engine/resample.h \
+  src/engine/room.c \
   src/engine/routes.c \
   src/engine/separate.c \
   src/engine/sight.c \

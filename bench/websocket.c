@@ -61,9 +61,13 @@ static size_t take_frame(WebSocket *socket, char *bytes, size_t size) {
   return end;
 }
 
+/* Nearly every read ends with a whole message, so the sockets share one buffer, which stays in the cache. */
+static char input[INPUT_SIZE];
+
 static void lend_input(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer) {
   WebSocket *socket = handle->data;
-  *buffer = uv_buf_init(socket->input + socket->count, (unsigned)(sizeof socket->input - socket->count - 1));
+  memcpy(input, socket->rest, socket->count);
+  *buffer = uv_buf_init(input + socket->count, (unsigned)(sizeof input - socket->count - 1));
 }
 
 static void take_input(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
@@ -72,10 +76,10 @@ static void take_input(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer
   socket->count += (size_t)size;
   size_t at = 0;
   for (size_t used = 1; used; at += used) {
-    used = (socket->is_open ? take_frame : take_handshake)(socket, socket->input + at, socket->count - at);
+    used = (socket->is_open ? take_frame : take_handshake)(socket, input + at, socket->count - at);
   }
   socket->count -= at;
-  memmove(socket->input, socket->input + at, socket->count);
+  memcpy(socket->rest, input + at, socket->count);
 }
 
 static void shake_hands(uv_connect_t *connecting, int status) {

@@ -7,6 +7,8 @@
 
 #include "base/buffer.h"
 
+enum { INPUT_SIZE = 1 << 15 };
+
 typedef struct WebSocket WebSocket;
 
 struct WebSocket {
@@ -19,7 +21,7 @@ struct WebSocket {
   const char *path;
   bool is_open;
   size_t count;
-  char input[1 << 15];
+  char rest[INPUT_SIZE]; /* The start of a message. */
 };
 
 void open_websocket(WebSocket *socket, int port, const char *path);

@@ -50,17 +50,33 @@ void ct_write(Buffer *buffer, const char *text) {
 }
 
 void ct_write_integer(Buffer *buffer, int64_t value) {
-  char digits[20];
-  size_t start = sizeof digits;
   uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+  if ((uint64_t)value < 100 && ct_has_room(buffer, 2)) {
+    /* Most numbers are small, and this has no branch that depends on which. */
+    char *end = buffer->items + buffer->count;
+    uint32_t tens = (uint32_t)value / 10;
+    buffer->count += 1U + (tens > 0);
+    end[0] = (char)('0' + tens);
+    end[tens > 0] = (char)('0' + (uint32_t)value - tens * 10);
+    end[1 + (tens > 0)] = '\0';
+    return;
+  }
+  uint32_t length = 1U + (value < 0) + (rest >= 10) + (rest >= 100);
+  for (uint64_t more = rest / 1000; more; more /= 10) {
+    length++;
+  }
+  if (UNLIKELY(!ct_has_room(buffer, length)) && !make_room(buffer, length)) {
+    return;
+  }
+  char *start = buffer->items + buffer->count;
+  char *end = start + length;
+  buffer->count += length;
+  *start = '-';
+  *end = '\0';
   do {
-    digits[--start] = (char)('0' + rest % 10);
+    *--end = (char)('0' + rest % 10);
     rest /= 10;
   } while (rest);
-  if (value < 0) {
-    digits[--start] = '-';
-  }
-  ct_write_bytes(buffer, digits + start, sizeof digits - start);
 }
 
 void ct_write_arguments(Buffer *buffer, const char *format, va_list arguments) {

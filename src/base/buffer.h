@@ -3,6 +3,7 @@
 #define CANTRIP_BASE_BUFFER_H
 
 #include <stdarg.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -42,6 +43,18 @@ static inline void ct_write_char(Buffer *buffer, char character) {
   char *end = buffer->items + buffer->count++;
   end[0] = character;
   end[1] = '\0';
+}
+
+/* As ct_write, for where speed matters: the compiler turns a literal into a few stores. */
+static inline void ct_write_literal(Buffer *buffer, const char *text) {
+  size_t length = strlen(text);
+  if (UNLIKELY(!ct_has_room(buffer, length))) {
+    ct_write_bytes(buffer, text, length);
+    return;
+  }
+  char *end = buffer->items + buffer->count;
+  buffer->count += (uint32_t)length;
+  memcpy(end, text, length + 1);
 }
 
 /* Writes text from outside, with '?' for each control character or broken sequence, so that it stays plain text. */

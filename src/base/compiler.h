@@ -22,9 +22,9 @@
 #endif
 
 /* The place of the lowest bit that is set, counted from 0. There must be one. */
-static inline int ct_lowest_bit(uint32_t bits) {
+static inline int ct_lowest_bit(uint64_t bits) {
 #if HAS_EXTENSIONS
-  return __builtin_ctz(bits);
+  return __builtin_ctzll(bits);
 #else
   int place = 0;
   while (!(bits >> place & 1)) {

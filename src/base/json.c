@@ -3,13 +3,6 @@
 
 #include <string.h>
 
-void ct_json_next(Buffer *out) {
-  char last = *(out->count ? &out->items[out->count - 1] : "[");
-  if (last != '[' && last != '{' && last != ':' && last != ',') {
-    ct_write_char(out, ',');
-  }
-}
-
 /* The number of bytes that a byte gains when it is escaped. */
 static uint32_t growth(char byte) {
   if (byte == '"' || byte == '\\' || byte == '\n') {

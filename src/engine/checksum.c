@@ -1,12 +1,8 @@
 /* The checksum of a match, built from names and values alone. doc/journals.md defines it, and it must never change. */
 #include "engine/match.h"
 
-static uint64_t hash_name(const char *name) {
-  return ct_hash_text(name, strlen(name));
-}
-
-static uint64_t hash_record_name(const Match *match, Word record) {
-  return record ? ct_hash_next(hash_name(ct_kind_of(match, record)->name), ct_record(match, record)->number) : 0;
+static inline uint64_t hash_record_name(const Match *match, Word record) {
+  return record ? ct_hash_next(ct_kind_of(match, record)->label.hash, ct_record(match, record)->number) : 0;
 }
 
 uint64_t ct_hash_value(const Match *match, Type type, Word value) {
@@ -18,21 +14,21 @@ uint64_t ct_hash_value(const Match *match, Type type, Word value) {
   case TYPE_POINT:
     return (uint64_t)value;
   case TYPE_ENUM:
-    return hash_name(pack->enums.items[type.id]->members.items[value]);
+    return pack->enums.items[type.id]->labels.items[value].hash;
   case TYPE_SET:
-    for (uint32_t i = 0; i < MAX_SET_MEMBERS; i++) {
-      sum += (uint64_t)value >> i & 1 ? ct_hash_value(match, ct_type(TYPE_ENUM, type.id), i) : 0;
+    for (uint64_t rest = (uint64_t)value; rest; rest &= rest - 1) {
+      sum += pack->enums.items[type.id]->labels.items[ct_lowest_bit(rest)].hash;
     }
     return sum;
   case TYPE_ENTITY:
     return hash_record_name(match, value);
   case TYPE_DEFINITION:
-    return hash_name(pack->kinds.items[value]->name);
+    return pack->kinds.items[value]->label.hash;
   case TYPE_FIELD:
-    return hash_name(pack->fields.items[value]->name);
+    return pack->fields.items[value]->label.hash;
   case TYPE_ZONE:
     return ct_hash_next(hash_record_name(match, ct_zone(match, value)->holder),
-                        hash_name(ct_declaration_of(match, value)->name));
+                        ct_declaration_of(match, value)->label.hash);
   default:
     return 0;
   }
@@ -52,8 +48,8 @@ static uint64_t hash_fields(const Match *match, uint32_t record) {
     const Field *field = kind->fields.items[i];
     if (!field->is_const) {
       Word value = ct_base_value(match, record, field);
-      sum += field->type.list ? hash_list(match, hash_name(field->name), ct_item_of(field->type), value)
-                              : ct_hash_next(hash_name(field->name), ct_hash_value(match, field->type, value));
+      sum += field->type.list ? hash_list(match, field->label.hash, ct_item_of(field->type), value)
+                              : ct_hash_next(field->label.hash, ct_hash_value(match, field->type, value));
     }
   }
   return ct_hash_next(hash_record_name(match, record), sum);
@@ -67,7 +63,7 @@ static uint64_t hash_entity(const Match *match, uint32_t entity) {
     hash = ct_record(match, mechanic)->gone ? hash : ct_hash_next(hash, hash_fields(match, mechanic));
   }
   for (uint32_t i = 0; i < kind->zones.count; i++) {
-    uint64_t contents = hash_name(kind->zones.items[i]->name);
+    uint64_t contents = kind->zones.items[i]->label.hash;
     EACH_IN_ZONE(inner, match, entity + kind->zones.items[i]->offset) {
       contents = ct_hash_next(contents, hash_record_name(match, inner));
     }

@@ -42,28 +42,6 @@ void cantrip_match_free(cantrip_match *match) {
   }
 }
 
-#define RELEASE_VECTOR(match, vector)                                                                                  \
-  (ct_release(&(match)->allocator, (vector).items), (vector).items = NULL, (vector).count = (vector).capacity = 0)
-
-void ct_trim_match(Match *match) {
-  if (match->core.phase == CANTRIP_ASKING) {
-    return;
-  }
-  for (Area area = 0; area < AREA_COUNT; area++) {
-    RELEASE_VECTOR(match, match->saved[area]);
-    if (match->areas[area].count == 0) {
-      RELEASE_VECTOR(match, match->areas[area]);
-    }
-  }
-  for (uint32_t i = 0; i < match->observers.count; i++) {
-    RELEASE_VECTOR(match, match->observers.items[i].known);
-  }
-  RELEASE_VECTOR(match, match->undo);
-  RELEASE_VECTOR(match, match->moves);
-  match->legal = match->undo_start = 0;
-  match->last_read.field = NULL;
-}
-
 bool ct_copy_state(Match *to, const Match *from) {
   to->core = from->core;
   to->legal = to->trail.moves.count = 0;

@@ -453,7 +453,14 @@ uint32_t ct_attach(Match *match, uint32_t entity, const Kind *mechanic, const Wo
 uint32_t ct_add_mechanic(Match *match, uint32_t entity, const Kind *mechanic, uint32_t number, const Word *arguments);
 
 /* Goes over an entity's mechanics, built-in and then attached, detached ones included. Returns 0 after the last. */
-uint32_t ct_next_mechanic(const Match *match, uint32_t entity, uint32_t *cursor, uint32_t previous);
+static inline uint32_t ct_next_mechanic(const Match *match, uint32_t entity, uint32_t *cursor, uint32_t previous) {
+  const Kind *kind = ct_kind_of(match, entity);
+  uint32_t index = (*cursor)++;
+  if (index < kind->parts.count) {
+    return entity + kind->parts.items[index]->offset;
+  }
+  return ct_record(match, index == kind->parts.count ? entity : previous)->chain;
+}
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a declared name.
 #define EACH_MECHANIC(mechanic, match, entity)                                                                         \
@@ -664,6 +671,9 @@ typedef struct {
 
 Namer ct_namer(Match *match, Buffer *out, int viewer, cantrip_format format);
 
+/* The quick way to write, as JSON, an entity that the viewer is known to see. */
+void ct_quote_seen(Namer *namer, uint32_t entity);
+
 /* Reads one word as the host. On failure, writes the cause. */
 bool ct_read_value(Match *match, Span word, Type type, Word *value, Buffer *problem);
 uint32_t ct_find_record(const Match *match, uint32_t kind, uint32_t number);
@@ -727,11 +737,25 @@ Word ct_keep_in_list(Match *match, Word list, Word item);
 bool ct_allows_option(Match *match, const Field *option, Word value, Buffer *problem);
 bool ct_lay_out_table(Match *match, uint32_t players);
 
-/* Between commands, frees the room that only a command or a listing needs, for a host with many matches at rest. */
-void ct_trim_match(Match *match);
-
 /* Makes one match's state that of another under the same pack. Returns false, leaving it unusable, if out of memory. */
 bool ct_copy_state(Match *to, const Match *from);
+
+/* ---- room.c: for a host with many matches at rest ---- */
+
+typedef VECTOR(void) Spare;
+
+/* The host, the spectator and each seat may have an observer. */
+enum { ROOM_UNDO, ROOM_MOVES, ROOM_AREAS, ROOM_OBSERVERS = ROOM_AREAS + AREA_COUNT };
+
+/* Spare blocks, for matches that have one allocator. */
+typedef struct {
+  Spare blocks[ROOM_OBSERVERS + MAX_PLAYERS + 2];
+} Room;
+
+/* Between commands, these give a match the blocks that a command or a listing would allocate, and take them back. */
+void ct_lend_room(Match *match, Room *room);
+void ct_trim_match(Match *match, Room *room);
+void ct_free_room(Room *room, const Allocator *allocator);
 
 /* ---- policy.c, trail.c and move_key.c: what bots need ---- */
 

@@ -4,15 +4,6 @@
 
 enum { MAX_ATTACHED = 1000 };
 
-uint32_t ct_next_mechanic(const Match *match, uint32_t entity, uint32_t *cursor, uint32_t previous) {
-  const Kind *kind = ct_kind_of(match, entity);
-  uint32_t index = (*cursor)++;
-  if (index < kind->parts.count) {
-    return entity + kind->parts.items[index]->offset;
-  }
-  return ct_record(match, index == kind->parts.count ? entity : previous)->chain;
-}
-
 static bool is_borne(const Match *match, uint32_t mechanic, Word kind) {
   return !ct_record(match, mechanic)->gone && ct_kind_is(ct_kind_of(match, mechanic), match->pack->kinds.items[kind]);
 }

@@ -81,8 +81,36 @@ static void write_mechanic(Namer *namer, uint32_t mechanic) {
   }
 }
 
+void ct_quote_seen(Namer *namer, uint32_t entity) {
+  const Match *match = namer->match;
+  Buffer *out = namer->writer.out;
+  const Kind *kind = ct_kind_of(match, entity);
+  uint32_t number = ct_record(match, entity)->number;
+  if (kind->id == KIND_GAME) {
+    ct_write_literal(out, "\"game");
+    number = 0;
+  } else if (kind->id == KIND_PLAYER) {
+    ct_write_literal(out, "\"p");
+  } else {
+    number = namer->viewer == CANTRIP_HOST ? number : ct_handles(match, entity)[ct_viewer_index(namer->viewer)];
+    ct_write_label(out, &kind->label, AS_OPEN_STRING);
+    if (number) {
+      ct_write_char(out, namer->viewer == CANTRIP_HOST ? '#' : '@');
+    }
+  }
+  if (number) {
+    ct_write_integer(out, number);
+  }
+  ct_write_char(out, '"');
+}
+
 static void write_live(Writer *writer, Type type, Word value) {
   Namer *namer = (Namer *)writer;
+  if (writer->format == CANTRIP_JSON && type.base == TYPE_ENTITY &&
+      ct_plainly_sees(namer->match, namer->viewer, ct_entity(namer->match, value))) {
+    ct_quote_seen(namer, (uint32_t)value);
+    return;
+  }
   cantrip_format format = writer->format;
   uint32_t start = writer->out->count;
   writer->format = CANTRIP_TEXT;

@@ -107,7 +107,7 @@ bool ct_sees_rule(Match *match, int viewer, uint32_t record) {
 uint64_t ct_back_of(const Match *match, uint32_t entity) {
   const Kind *kind = ct_kind_of(match, entity);
   uint64_t back = 0;
-  for (uint32_t i = 0; i < kind->fields.count; i++) {
+  for (uint32_t i = 0; kind->has_back && i < kind->fields.count; i++) {
     if (kind->fields.items[i]->on_back) {
       back = back * 0x100000001B3U + (uint64_t)kind->values[i] + 1;
     }

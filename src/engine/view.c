@@ -11,17 +11,35 @@ static void write_entry(Namer *namer, const char *key, Type type, Word value) {
   ct_write_value(&namer->writer, type, value);
 }
 
+static inline void write_field(Namer *namer, const Field *field, Word value) {
+  Buffer *out = namer->writer.out;
+  ct_json_next(out);
+  ct_write_label(out, &field->label, AS_KEY);
+  if (ct_type_is(field->type, TYPE_INT)) {
+    ct_write_integer(out, value);
+  } else {
+    ct_write_value(&namer->writer, field->type, value);
+  }
+}
+
+static inline Word read_field(Match *match, uint32_t record, const Field *field) {
+  match->steps_left = MAX_STEPS;
+  return field->is_modified && ct_may_be_heard(match, field->modified_topic, &(Word){record})
+             ? ct_read(match, record, field)
+             : ct_base_value(match, record, field);
+}
+
 /* Values are shown with their modifiers. Text is left to the pack's description. */
 static void write_fields(Namer *namer, uint32_t record) {
   Match *match = namer->match;
   const Kind *kind = ct_kind_of(match, record);
-  ct_json_open(namer->writer.out, "fields", '{');
+  ct_write_literal(namer->writer.out, ",\"fields\":{");
   for (uint32_t i = 0; i < kind->fields.count; i++) {
     const Field *field = kind->fields.items[i];
     bool is_plain = field->type.base != TYPE_TEXT && (i != FIELD_OWNER || kind->sort != SORT_KIND);
-    if (is_plain && ct_sees_detail(match, namer->viewer, ct_record(match, record)->bearer, field->sight)) {
-      match->steps_left = MAX_STEPS;
-      write_entry(namer, field->name, field->type, ct_read(match, record, field));
+    if (is_plain && (field->sight.audience == SEEN_BY_ALL ||
+                     ct_sees_detail(match, namer->viewer, ct_record(match, record)->bearer, field->sight))) {
+      write_field(namer, field, read_field(match, record, field));
     }
   }
   ct_write_char(namer->writer.out, '}');
@@ -29,15 +47,14 @@ static void write_fields(Namer *namer, uint32_t record) {
 
 static void write_back(Namer *namer, uint32_t entity) {
   const Kind *kind = ct_kind_of(namer->match, entity);
-  ct_json_open(namer->writer.out, NULL, '{');
-  ct_json_bool(namer->writer.out, "hidden", true);
-  ct_json_open(namer->writer.out, "fields", '{');
-  for (uint32_t i = 0; i < kind->fields.count; i++) {
+  ct_json_next(namer->writer.out);
+  ct_write_literal(namer->writer.out, "{\"hidden\":true,\"fields\":{");
+  for (uint32_t i = 0; kind->has_back && i < kind->fields.count; i++) {
     if (kind->fields.items[i]->on_back) {
-      write_entry(namer, kind->fields.items[i]->name, kind->fields.items[i]->type, kind->values[i]);
+      write_field(namer, kind->fields.items[i], kind->values[i]);
     }
   }
-  ct_write(namer->writer.out, "}}");
+  ct_write_literal(namer->writer.out, "}}");
 }
 
 /* The order of someone else's hand would show which of two like cards had left it, so its backs are sorted. */
@@ -45,9 +62,11 @@ static void write_zone(Namer *namer, uint32_t zone) {
   Match *match = namer->match;
   const ZoneDeclaration *declaration = ct_declaration_of(match, zone);
   Word backs = 0;
-  ct_json_open(namer->writer.out, declaration->name, '[');
+  ct_json_next(namer->writer.out);
+  ct_write_label(namer->writer.out, &declaration->label, AS_KEY);
+  ct_write_char(namer->writer.out, '[');
   EACH_IN_ZONE(entity, match, zone) {
-    if (ct_sees(match, namer->viewer, entity)) {
+    if (ct_plainly_sees(match, namer->viewer, ct_entity(match, entity)) || ct_sees(match, namer->viewer, entity)) {
       write_entity(namer, entity);
     } else if (!declaration->uncounted && declaration->sight.audience != SEEN_BY_OWNER) {
       write_back(namer, entity);
@@ -76,7 +95,7 @@ static bool has_own_state(const Kind *mechanic) {
 static void write_mechanics(Namer *namer, uint32_t entity) {
   Match *match = namer->match;
   Buffer *out = namer->writer.out;
-  ct_json_open(out, "mechanics", '[');
+  ct_write_literal(out, ",\"mechanics\":[");
   EACH_MECHANIC(mechanic, match, entity) {
     const Kind *kind = ct_kind_of(match, mechanic);
     if (!ct_record(match, mechanic)->gone && (ct_record(match, mechanic)->number || has_own_state(kind)) &&
@@ -94,16 +113,19 @@ static void write_mechanics(Namer *namer, uint32_t entity) {
 static void write_entity(Namer *namer, uint32_t entity) {
   const Kind *kind = ct_kind_of(namer->match, entity);
   Buffer *out = namer->writer.out;
-  ct_json_open(out, NULL, '{');
-  write_entry(namer, "id", ENTITY, entity);
+  ct_json_next(out);
+  ct_write_literal(out, "{\"id\":");
+  ct_quote_seen(namer, entity);
   if (kind->sort == SORT_DEFINITION) {
-    ct_json_text(out, "definition", kind->name);
-    write_entry(namer, "name", ct_type(TYPE_TEXT, 0), kind->values[FIELD_NAME]);
+    ct_write_literal(out, ",\"definition\":");
+    ct_write_label(out, &kind->label, AS_STRING);
+    ct_write_literal(out, ",\"name\":");
+    ct_write_value(&namer->writer, ct_type(TYPE_TEXT, 0), kind->values[FIELD_NAME]);
   }
   write_fields(namer, entity);
   write_mechanics(namer, entity);
   if (kind->zones.count || kind->sort != SORT_DEFINITION) {
-    ct_json_open(out, "zones", '{');
+    ct_write_literal(out, ",\"zones\":{");
     for (uint32_t i = 0; i < kind->zones.count; i++) {
       write_zone(namer, entity + kind->zones.items[i]->offset);
     }

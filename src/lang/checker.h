@@ -286,6 +286,7 @@ void ct_lay_out_fields(Checker *checker);
 void ct_build_hooks(Checker *checker);
 void ct_build_index(Checker *checker);
 void ct_lay_out_records(Checker *checker);
+void ct_make_labels(Checker *checker);
 void ct_warn(Checker *checker);
 void ct_optimise(Checker *checker);
 void ct_plant_probes(Checker *checker);

@@ -32,6 +32,7 @@ static void lay_out_own_fields(Checker *checker, Kind *kind) {
   }
   kind->row = checker->pack->pool.count;
   EACH_OF(Field *, field, kind->fields, checker) {
+    kind->has_back |= (*field)->on_back;
     if ((*field)->is_const && ct_is_concrete(kind)) {
       ct_add_to_pool(checker, 0, kind->values[(*field)->index]);
     }

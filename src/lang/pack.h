@@ -3,6 +3,7 @@
 #define CANTRIP_LANG_PACK_H
 
 #include "base/embedded.h"
+#include "base/json.h"
 #include "base/random.h"
 #include "base/table.h"
 #include "lang/bytecode.h"
@@ -47,6 +48,7 @@ typedef struct {
 typedef struct {
   const char *name;
   VECTOR(const char *) members;
+  VECTOR(Label) labels;
 } Enum;
 
 typedef struct {
@@ -61,6 +63,7 @@ typedef struct {
   const char *id;
   const char *text;
   Settings arguments;
+  Label label; /* Only if it is a definition's name, and has no arguments. */
 } Message;
 
 typedef enum { SEEN_BY_NOBODY, SEEN_BY_OWNER, SEEN_BY_ALL, SEEN_IF, SEEN_BY_FIELD } Audience;
@@ -81,6 +84,7 @@ typedef struct {
 typedef struct Field Field;
 struct Field {
   const char *name;
+  Label label;
   Place place;
   Type type;
   const Kind *kind;
@@ -105,6 +109,7 @@ struct Field {
 
 typedef struct {
   const char *name;
+  Label label;
   const Kind *holds;
   uint32_t id;
   uint32_t offset;
@@ -289,6 +294,7 @@ struct Kind {
   const uint32_t *self_starts; /* For each such bit, where its hooks start among those; and then where they end. */
   VECTOR(Subscription) subscriptions;
   bool zoned_subscriptions; /* Whether some depend on its zone. */
+  bool has_back;            /* Whether some field shows while it is hidden. */
   VECTOR(ZoneDeclaration *) zones;
   VECTOR(Part *) parts;
   VECTOR(Field *) fields;
@@ -300,6 +306,7 @@ struct Kind {
   uint32_t row;
   uint32_t row_size;
   const char *name;
+  Label label;
   Place place;
   Sort sort;
   Kind *parent;

@@ -10,12 +10,18 @@ static Word item_of(const Writer *writer, Word list, uint32_t index) {
                                        : (*writer->lists)[(uint32_t)list + index];
 }
 
-static void write_word(Writer *writer, const char *word) {
+/* The compiler writes values as text before they have labels. */
+static void write_word(Writer *writer, const char *word, const Label *label) {
   if (writer->format == CANTRIP_JSON) {
-    ct_json_text(writer->out, NULL, word);
+    ct_write_label(writer->out, label, AS_STRING);
   } else {
     ct_write(writer->out, word);
   }
+}
+
+static inline void write_member(Writer *writer, const Enum *enumeration, Word index) {
+  const Label *labels = enumeration->labels.items;
+  write_word(writer, enumeration->members.items[index], writer->format == CANTRIP_JSON ? &labels[index] : NULL);
 }
 
 static void write_point(Writer *writer, Word value) {
@@ -31,45 +37,62 @@ static void write_point(Writer *writer, Word value) {
   ct_write_char(writer->out, is_json ? ']' : ')');
 }
 
-static void write_items(Writer *writer, Type type, Word value) {
-  bool is_set = !type.list;
-  bool is_first = true;
+static void write_set(Writer *writer, const Enum *enumeration, uint64_t members) {
   ct_write_char(writer->out, '[');
-  for (uint32_t i = 0; is_set ? i < MAX_SET_MEMBERS && (uint64_t)value >> i : i < ct_list_count(value); i++) {
-    if (!is_set || (uint64_t)value >> i & 1) {
-      ct_write(writer->out, is_first ? "" : is_set || writer->format == CANTRIP_JSON ? "," : ", ");
-      ct_write_value(writer, is_set ? ct_type(TYPE_ENUM, type.id) : ct_item_of(type),
-                     is_set ? i : item_of(writer, value, i));
-      is_first = false;
+  while (members) {
+    write_member(writer, enumeration, ct_lowest_bit(members));
+    members &= members - 1;
+    if (members) {
+      ct_write_char(writer->out, ',');
     }
   }
   ct_write_char(writer->out, ']');
+}
+
+static void write_list(Writer *writer, Type type, Word list) {
+  ct_write_char(writer->out, '[');
+  for (uint32_t i = 0; i < ct_list_count(list); i++) {
+    ct_write(writer->out, i == 0 ? "" : writer->format == CANTRIP_JSON ? "," : ", ");
+    ct_write_value(writer, ct_item_of(type), item_of(writer, list, i));
+  }
+  ct_write_char(writer->out, ']');
+}
+
+static void write_quoted_text(Writer *writer, Word text) {
+  const Label *label = text ? &writer->pack->messages.items[item_of(writer, text, 0)].label : NULL;
+  uint32_t start = writer->out->count;
+  if (label && label->text) {
+    ct_write_label(writer->out, label, AS_STRING);
+  } else {
+    ct_write_text(writer, text);
+    ct_json_quote_from(writer->out, start);
+  }
 }
 
 void ct_write_value(Writer *writer, Type type, Word value) {
   const Pack *pack = writer->pack;
   Buffer *out = writer->out;
   bool is_json = writer->format == CANTRIP_JSON;
-  uint32_t start = out->count;
-  if (type.list || type.base == TYPE_SET) {
-    write_items(writer, type, value);
+  if (type.list) {
+    write_list(writer, type, value);
   } else if (type.base == TYPE_INT) {
     ct_write_integer(out, value);
+  } else if (type.base == TYPE_SET) {
+    write_set(writer, pack->enums.items[type.id], (uint64_t)value);
   } else if (type.base == TYPE_BOOL) {
     ct_write(out, is_json ? (value ? "true" : "false") : (value ? "yes" : "no"));
   } else if (type.base == TYPE_POINT) {
     write_point(writer, value);
   } else if (type.base == TYPE_TEXT) {
-    ct_write_text(writer, value);
-    if (is_json) {
-      ct_json_quote_from(out, start);
-    }
+    (is_json ? write_quoted_text : ct_write_text)(writer, value);
   } else if (type.base == TYPE_ENUM) {
-    write_word(writer, pack->enums.items[type.id]->members.items[value]);
-  } else if (value == 0 && type.base != TYPE_FIELD) {
+    write_member(writer, pack->enums.items[type.id], value);
+  } else if (type.base == TYPE_FIELD) {
+    write_word(writer, pack->fields.items[value]->name, &pack->fields.items[value]->label);
+  } else if (value == 0) {
     ct_write(out, is_json ? "null" : "none");
-  } else if (type.base == TYPE_DEFINITION || type.base == TYPE_FIELD) {
-    write_word(writer, type.base == TYPE_FIELD ? pack->fields.items[value]->name : pack->kinds.items[value]->name);
+  } else if (type.base == TYPE_DEFINITION) {
+    write_word(writer, pack->kinds.items[value]->name, &pack->kinds.items[value]->label);
   } else {
     writer->write_live(writer, type, value);
   }

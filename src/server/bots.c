@@ -80,7 +80,7 @@ static void act_on(Job *job) {
   session->users++;
   if (session->state == SESSION_LIVE && server->state == SERVER_RUNNING && thought->move && !ct_is_full(session) &&
       (thought->moment == session->moment || (thought->may_wait && may_wait(session->game->match)))) {
-    uint64_t started_at = ct_work_clock();
+    uint64_t started_at = ct_begin_work(session);
     ct_play_for(session, thought->seat, thought->move);
     ct_charge(session, started_at);
   }

@@ -12,7 +12,7 @@ enum { MOST_CATCH_UP_MILLISECONDS = 250, HEAVY_MILLISECONDS = 20, REST_FACTOR = 
 static void wake(uv_timer_t *timer);
 
 /* Time in which the system ran something else is no match's fault. */
-uint64_t ct_work_clock(void) {
+static uint64_t work_clock(void) {
   struct timespec now = {0};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
   return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
@@ -83,11 +83,29 @@ void ct_stir(Session *session) {
   set_timer(session);
 }
 
+/* Among thousands, a match has left the cache since its last turn. Views and checksums read all of it. */
+static void fetch(const void *start, size_t size) {
+  enum { LINE = 64, MOST = 1 << 16 };
+  for (size_t at = 0; at < size && at < MOST; at += LINE) {
+    __builtin_prefetch((const char *)start + at);
+  }
+}
+
+uint64_t ct_begin_work(Session *session) {
+  if (session->game && !session->origin) {
+    const Match *match = session->game->match;
+    fetch(match, sizeof *match);
+    fetch(ct_heap(match), match->areas[AREA_HEAP].count * sizeof(Word));
+    ct_lend_room(session->game->match, &session->server->room);
+  }
+  return work_clock();
+}
+
 void ct_charge(Session *session, uint64_t started_at) {
   if (session->game && !session->origin) {
-    ct_trim_match(session->game->match);
+    ct_trim_match(session->game->match, &session->server->room);
   }
-  uint64_t milliseconds = (ct_work_clock() - started_at) / 1000000;
+  uint64_t milliseconds = (work_clock() - started_at) / 1000000;
   if (!milliseconds || session->state != SESSION_LIVE || session->server->state != SERVER_RUNNING) {
     return;
   }
@@ -132,7 +150,7 @@ static void play_default_move(Session *session, int seat) {
 
 static void keep_time(Session *session) {
   uint64_t now = uv_now(session->server->loop);
-  uint64_t started_at = ct_work_clock();
+  uint64_t started_at = ct_begin_work(session);
   if (session->origin && now >= next_tick_at(session)) {
     tick(session, now);
   }

@@ -29,6 +29,11 @@ Change *ct_change(Session *session) {
 void ct_record_entry(Session *session, int seat, const char *said, const char *key, cantrip_status outcome) {
   Change *change = ct_change(session);
   Game *game = session->game;
+  if (!change->entries.items) {
+    /* Most changes have one entry, and a vector would start with room for many. */
+    change->entries.items = ct_new(sizeof(Entry));
+    change->entries.capacity = 1;
+  }
   APPEND(change->entries, ct_take_entry(game, seat, said, key, outcome));
   if (game->work >= SNAPSHOT_WORK) {
     ct_write_snapshot(game, &change->snapshot);

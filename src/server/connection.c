@@ -39,6 +39,51 @@ Buffer ct_new_message(void) {
   return message;
 }
 
+/* Blocks of a view's size are slow to get from malloc, so some are kept. Their sizes are powers of two. */
+enum { SMALLEST_SPARE = 1 << 11, MOST_SPARE_BYTES = 1 << 22 };
+
+/* The least size that is enough, counted from the smallest, or SPARE_SIZES. */
+static uint32_t spare_size_for(size_t bytes) {
+  uint32_t size = 0;
+  while (size < SPARE_SIZES && (size_t)SMALLEST_SPARE << size < bytes) {
+    size++;
+  }
+  return size;
+}
+
+void ct_widen_message(Server *server, Buffer *message, size_t more) {
+  uint32_t size = spare_size_for(message->count + more);
+  if (size == SPARE_SIZES || message->count + more <= message->capacity) {
+    (void)RESERVE(&ct_sure_allocator, *message, more);
+    return;
+  }
+  Texts *spares = &server->spare_messages[size];
+  message->capacity = SMALLEST_SPARE << size;
+  char *block = spares->count ? spares->items[--spares->count] : ct_resize(&ct_sure_allocator, NULL, message->capacity);
+  memcpy(block, ct_buffer_text(message), message->count + 1);
+  free(message->items);
+  message->items = block;
+}
+
+static void free_message(Server *server, const Buffer *message) {
+  uint32_t size = spare_size_for(message->capacity);
+  if (size < SPARE_SIZES && message->capacity == (uint32_t)SMALLEST_SPARE << size &&
+      server->spare_messages[size].count < MOST_SPARE_BYTES / message->capacity) {
+    APPEND(server->spare_messages[size], message->items);
+  } else {
+    free(message->items);
+  }
+}
+
+void ct_free_spare_messages(Server *server) {
+  for (Texts *spares = server->spare_messages; spares < server->spare_messages + SPARE_SIZES; spares++) {
+    while (spares->count) {
+      free(spares->items[--spares->count]);
+    }
+    free(spares->items);
+  }
+}
+
 static void weigh(Parcel *parcel, size_t more) {
   Connection *connection = parcel->connection;
   parcel->weight += more;
@@ -115,7 +160,7 @@ static Parcel *send_parcels(Connection *connection) {
     }
     ct_ring_remove(at);
     connection->weight -= parcel->weight;
-    free(parcel->text.items);
+    free_message(connection->server, &parcel->text);
     free(parcel->parts);
     free(parcel);
   }

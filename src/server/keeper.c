@@ -78,8 +78,7 @@ static void keep(void *user) {
   keeper->store->close(keeper->store);
 }
 
-static void collect_jobs(uv_async_t *async) {
-  Keeper *keeper = HOLDER_OF(async, Keeper, done);
+void ct_collect_jobs(Keeper *keeper) {
   for (;;) {
     uv_mutex_lock(&keeper->mutex);
     Ring *first = ct_ring_take(&keeper->finished);
@@ -89,6 +88,10 @@ static void collect_jobs(uv_async_t *async) {
     }
     finish_job(HOLDER_OF(first, Job, place));
   }
+}
+
+static void collect_jobs(uv_async_t *async) {
+  ct_collect_jobs(HOLDER_OF(async, Keeper, done));
 }
 
 static void free_keeper(uv_handle_t *handle) {

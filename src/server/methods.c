@@ -32,7 +32,7 @@ static void reply_with_outcome(Request *request, bool is_cancelled, const Buffer
     ct_write_char(out, ',');
     ct_write_bytes(out, blocker->items, blocker->count);
   }
-  if (request->seat) {
+  if (request->seat && request->wants_reply) {
     ct_write_view_member(request->session, request->seat, out);
   } else {
     ct_json_integer(out, "clock", cantrip_match_clock(request->session->game->match));

@@ -36,7 +36,7 @@ bool ct_write_view(Session *session, int seat, Buffer *out) {
     return false;
   }
   /* Without room for what closes the message, the last few bytes would double its buffer. */
-  (void)RESERVE(&ct_sure_allocator, *out, view->count + 128);
+  ct_widen_message(session->server, out, view->count + 128);
   if (seat) {
     ct_json_integer(out, "command", (int64_t)session->game->receipts[seat].count + 1);
   }

@@ -46,6 +46,11 @@ Buffer *ct_begin_result(Request *request) {
 void ct_reply(Request *request) {
   ct_write(&request->reply, "}}");
   request->parcel->result_bytes += request->reply.count;
+  if (!request->reconsider) {
+    /* Its many small blocks are quickest to free, and to use again, while they are in the cache. */
+    json_decref(request->call);
+    request->call = request->parameters = NULL;
+  }
   ct_when_stored(request, deliver_stored);
 }
 
@@ -133,7 +138,7 @@ static void run_on_match(Request *request, Session *session) {
   } else if (session->state == SESSION_ASIDE && !(request->method->flags & EVEN_ASIDE && !token)) {
     ct_refuse(request, ERROR_SET_ASIDE, "the match cannot be replayed, and has been set aside; the log says why");
   } else {
-    uint64_t started_at = ct_work_clock();
+    uint64_t started_at = ct_begin_work(session);
     session->users++;
     ct_touch_session(session);
     request->method->run(request);

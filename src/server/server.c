@@ -1,7 +1,7 @@
 /* The server's life: starting, its turn of the loop, draining and closing. */
 #include "server/server.h"
 
-enum { SWEEP_MILLISECONDS = 1000, DRAIN_MILLISECONDS = 5000, CLOSING_TURNS = 4 };
+enum { SWEEP_MILLISECONDS = 1000, DRAIN_MILLISECONDS = 5000, CLOSING_TURNS = 4, MESSAGES_A_TURN = 100 };
 
 static const Problem STOPPING = {ERROR_UNAVAILABLE, "the server is stopping", NULL, NULL};
 
@@ -54,6 +54,8 @@ static void free_server(uv_handle_t *handle) {
     ct_buffer_free(&server->views[viewer].text);
   }
   ct_buffer_free(&server->log_text);
+  ct_free_spare_messages(server);
+  ct_free_room(&server->room, &ct_sure_allocator);
   ct_buffer_free(&server->message);
   ct_free_settings(server);
   free(server);
@@ -137,6 +139,22 @@ void cantrip_server_close(cantrip_server *server, void (*closed)(void *user), vo
 
 /* ---- Running ---- */
 
+static void commit_and_send(Server *server) {
+  server->messages = 0;
+  ct_commit(server);
+  ct_feed_followers(server);
+  ct_flush(server);
+}
+
+/* The loop reads from up to a thousand sockets in a row. If all else waited for that, the store would stand idle
+ * meanwhile, and the replies would have left the processor's cache by the time that they were sent. */
+void ct_catch_up(Server *server) {
+  if (++server->messages >= MESSAGES_A_TURN && server->state == SERVER_RUNNING) {
+    ct_collect_jobs(server->keeper);
+    commit_and_send(server);
+  }
+}
+
 static void take_turn(uv_idle_t *idle) {
   Server *server = idle->data;
   if (server->state == SERVER_CLOSING) {
@@ -144,9 +162,7 @@ static void take_turn(uv_idle_t *idle) {
     return;
   }
   uv_idle_stop(idle);
-  ct_commit(server);
-  ct_feed_followers(server);
-  ct_flush(server);
+  commit_and_send(server);
   if (server->state == SERVER_DRAINING) {
     drain(server);
   }

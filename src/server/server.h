@@ -278,7 +278,7 @@ typedef struct {
 
 typedef enum { SERVER_NEW, SERVER_RUNNING, SERVER_DRAINING, SERVER_CLOSING } ServerState;
 
-enum { BUCKET_COUNT = 1 << 14 };
+enum { BUCKET_COUNT = 1 << 14, SPARE_SIZES = 5 };
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, so its members go by topic.
 struct cantrip_server {
@@ -329,6 +329,7 @@ struct cantrip_server {
   uint32_t searching;
   Ring histories; /* Recoveries that wait for their turn. */
   uint32_t histories_running;
+  uint32_t messages; /* Those that have been read since the last turn. */
   bool is_committing;
   bool is_failing; /* The last commit failed. */
   uint64_t failed_at;
@@ -343,6 +344,8 @@ struct cantrip_server {
   Ears ears;
   View views[MAX_VIEWERS];
   Buffer log_text;
+  Room room;
+  Texts spare_messages[SPARE_SIZES];
 
   uint64_t counters[COUNTER_COUNT];
 };
@@ -351,6 +354,9 @@ struct cantrip_server {
 
 /* Asks for a turn of the loop in which to commit, to send, and to go on closing. */
 void ct_work_soon(Server *server);
+
+/* For a transport to call after each message, when no request is running. */
+void ct_catch_up(Server *server);
 
 /* Closes a handle that has been counted in `handles`. Its data must be the server. */
 void ct_close_handle(Server *server, void *handle);
@@ -367,6 +373,9 @@ bool ct_start_keeper(Server *server, Store *store);
 
 /* Waits for the thread, which has no jobs, and closes the store. */
 void ct_stop_keeper(Server *server);
+
+/* Finishes the jobs that the keeper has done, without waiting for the loop to say that there are some. */
+void ct_collect_jobs(Keeper *keeper);
 
 /* The keeper does its jobs one at a time, in order, but for those that are put first. */
 void ct_ask_keeper(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *));
@@ -393,6 +402,8 @@ void ct_flush_soon(Connection *connection);
 void ct_flush(Server *server);
 
 Buffer ct_new_message(void);
+void ct_widen_message(Server *server, Buffer *message, size_t more);
+void ct_free_spare_messages(Server *server);
 Parcel *ct_reserve_parcel(Connection *connection, uint32_t parts, size_t weight);
 
 /* Takes over a message as one part of the parcel. An empty buffer says nothing. */
@@ -582,9 +593,10 @@ void ct_end_watch(Watch *watch);
 /* Sets going whatever the session should now do by itself. */
 void ct_stir(Session *session);
 
-/* Ends a piece of work on a match, and frees its scratch. If that held the loop for long, the match must wait. */
+/* These bracket a piece of work on a match, and lend it scratch. If that held the loop for long, the match must wait.
+ */
+uint64_t ct_begin_work(Session *session);
 void ct_charge(Session *session, uint64_t started_at);
-uint64_t ct_work_clock(void); /* What that is measured by, in nanoseconds. */
 
 /* Starts the seat's bot thinking, unless it has thought about this moment. */
 void ct_start_bot(Session *session, int seat);

@@ -73,7 +73,7 @@ void ct_fill_session(Session *session, Rules *rules, const json_t *settings, Gam
   session->moment = ++session->server->moment;
   session->server->session_count++;
   if (game) {
-    ct_trim_match(game->match);
+    ct_trim_match(game->match, &session->server->room);
   }
 }
 

@@ -43,16 +43,31 @@ void ct_listen_for_watchers(Session *session) {
   ct_listen(session->game, ears);
 }
 
+/* Views are long, so this keeps four hashes going at once. */
+static uint64_t hash_bytes(const char *bytes, size_t size) {
+  enum { LANES = 4 };
+  uint64_t lanes[LANES] = {1, 2, 3, 4};
+  size_t at = 0;
+  for (; at + sizeof lanes <= size; at += sizeof lanes) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < LANES; i++) {
+      uint64_t word = 0;
+      memcpy(&word, bytes + at + i * sizeof word, sizeof word);
+      lanes[i] = ct_mix(lanes[i] + word);
+    }
+  }
+  uint64_t hash = ct_hash_next(size, ct_hash_text(bytes + at, size - at));
+  for (size_t i = 0; i < LANES; i++) {
+    hash = ct_hash_next(hash, lanes[i]);
+  }
+  return hash;
+}
+
 static uint64_t hash_view(Session *session, int seat) {
   const Buffer *view = ct_engine_view(session, seat);
   uint64_t hash =
       ct_hash_next((uint64_t)ct_events_heard(session->game, seat), seat ? session->game->receipts[seat].count : 0);
-  uint32_t at = 0;
-  for (uint64_t word = 0; view && at + sizeof word <= view->count; at += sizeof word) {
-    memcpy(&word, view->items + at, sizeof word);
-    hash = ct_hash_next(hash, word);
-  }
-  return view ? ct_hash_next(hash, ct_hash_text(view->items + at, view->count - at)) : hash;
+  return view ? ct_hash_next(hash, hash_bytes(view->items, view->count)) : hash;
 }
 
 /* A viewer for whom nothing has changed is told nothing, or it could count another seat's secret answers. */

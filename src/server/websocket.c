@@ -90,6 +90,7 @@ int ct_serve_websocket(Socket *socket, enum lws_callback_reasons reason, void *b
     socket->connection = ct_connect(socket->network->server, &transport, socket);
   } else if (reason == LWS_CALLBACK_RECEIVE && socket->connection) {
     take_fragment(socket, bytes, length);
+    ct_catch_up(socket->network->server);
   } else if (reason == LWS_CALLBACK_SERVER_WRITEABLE && socket->close_code) {
     return write_close(socket);
   } else if (reason == LWS_CALLBACK_SERVER_WRITEABLE && socket->connection) {
