@@ -103,10 +103,13 @@ libengine_la_SOURCES = \
   src/lang/parser.h \
   src/lang/probe.c \
   src/lang/probe.h \
+  src/lang/quota.c \
   src/lang/record.h \
   src/lang/select.c \
   src/lang/space.h \
   src/lang/standard.c \
+  src/lang/survey.c \
+  src/lang/survey.h \
   src/lang/syntax.h \
   src/lang/terrain.c \
   src/lang/types.c \

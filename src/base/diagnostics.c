@@ -36,10 +36,11 @@ static bool is_reported(const Diagnostics *diagnostics, Place place) {
 static void add(Diagnostics *diagnostics, Place place, bool is_error, Buffer *message) {
   uint32_t *count = is_error ? &diagnostics->errors : &diagnostics->warnings;
   diagnostics->arena->failed |= message->failed;
-  if (!is_reported(diagnostics, place) && ++*count <= MAX_DIAGNOSTICS) {
+  if (!diagnostics->is_closed && !is_reported(diagnostics, place) && ++*count <= MAX_DIAGNOSTICS) {
     Diagnostic diagnostic = {place, ct_arena_text(diagnostics->arena, message->items, message->count), is_error};
     (void)PUSH(diagnostics->arena, diagnostics->list, diagnostic);
   }
+  diagnostics->is_closed |= diagnostics->errors > MAX_DIAGNOSTICS;
   ct_buffer_free(message);
 }
 
@@ -55,6 +56,14 @@ void ct_error(Diagnostics *diagnostics, Place place, const char *format, ...) {
   va_start(arguments, format);
   add_formatted(diagnostics, place, true, format, arguments);
   va_end(arguments);
+}
+
+void ct_final_error(Diagnostics *diagnostics, Place place, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  add_formatted(diagnostics, place, true, format, arguments);
+  va_end(arguments);
+  diagnostics->is_closed = true;
 }
 
 void ct_warning(Diagnostics *diagnostics, Place place, const char *format, ...) {
@@ -164,5 +173,8 @@ void ct_write_diagnostics(Buffer *out, const Diagnostics *diagnostics, cantrip_f
   }
   if (diagnostics->errors > MAX_DIAGNOSTICS) {
     ct_write_format(out, "\nOnly the first %d errors are shown.", MAX_DIAGNOSTICS);
+  }
+  if (diagnostics->warnings > MAX_DIAGNOSTICS) {
+    ct_write_format(out, "\nOnly the first %d warnings are shown.", MAX_DIAGNOSTICS);
   }
 }

@@ -12,6 +12,7 @@ typedef struct {
   const char *name;
   const char *text;
   uint32_t length;
+  uint32_t order;  /* Among the files of its pack. */
   bool standard;   /* Part of rules/std. */
   bool only_tests; /* A journal can do without it. */
 } Source;
@@ -33,12 +34,16 @@ typedef struct {
   VECTOR(Diagnostic) list;
   uint32_t errors;
   uint32_t warnings;
+  bool is_closed; /* It has all the errors that it will take, so there is no use in reading on. */
 } Diagnostics;
 
 /* Copies a name and a text into the arena. Returns NULL when out of memory. */
 Source *ct_source_new(Arena *arena, const char *name, const char *text, size_t length);
 
 void ct_error(Diagnostics *diagnostics, Place place, const char *format, ...) PRINTF_LIKE(3);
+
+/* Reports an error after which the rest of the input is not read. */
+void ct_final_error(Diagnostics *diagnostics, Place place, const char *format, ...) PRINTF_LIKE(3);
 void ct_warning(Diagnostics *diagnostics, Place place, const char *format, ...) PRINTF_LIKE(3);
 
 /* Reports "there is no WHAT 'NAME'", with the suggestion if it found one. */

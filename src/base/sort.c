@@ -31,3 +31,16 @@ void ct_sort_pairs(Pair *pairs, size_t count) {
     insert_with_gap(pairs, count, gap, SIZE_MAX);
   }
 }
+
+const Pair *ct_find_pair(const Pair *sorted, size_t count, int64_t key) {
+  size_t low = 0;
+  for (size_t high = count; low < high;) {
+    size_t middle = low + (high - low) / 2;
+    if (sorted[middle].key < key) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low < count && sorted[low].key == key ? &sorted[low] : NULL;
+}

@@ -32,7 +32,9 @@ static int read_all(uv_file file, Buffer *text) {
   char chunk[CHUNK_SIZE];
   uv_buf_t room = uv_buf_init(chunk, sizeof chunk);
   uv_fs_t request;
-  while (text->count < MAX_FILE_SIZE) {
+  bool is_too_large = uv_fs_fstat(NULL, &request, file, NULL) == 0 && request.statbuf.st_size > MAX_FILE_SIZE;
+  uv_fs_req_cleanup(&request);
+  while (!is_too_large && text->count <= MAX_FILE_SIZE) {
     int length = finish(&request, uv_fs_read(NULL, &request, file, &room, 1, -1, NULL));
     if (length <= 0) {
       return length;
@@ -52,7 +54,9 @@ ExitStatus cli_read_file(const char *path, Buffer *text) {
   }
   if (error < 0) {
     return cli_fail(EXIT_USAGE, "cannot read '%s': %s", path,
-                    error == UV_EISDIR ? "it is a folder" : uv_strerror(error));
+                    error == UV_EISDIR  ? "it is a folder"
+                    : error == UV_EFBIG ? "a file can be at most 1 GiB"
+                                        : uv_strerror(error));
   }
   return EXIT_OK;
 }

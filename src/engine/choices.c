@@ -5,9 +5,23 @@ bool ct_may_stop(const Choice *choice) {
   return ct_list_count(choice->picks) >= choice->least || !choice->options;
 }
 
+/* The options are the choice's own copy. The pick goes to their front, which is where the earlier picks end. */
 static void pick(Match *match, Choice *choice, Word option) {
-  choice->picks = ct_native_list_push(match, choice->picks, option, 0);
-  choice->options = ct_native_list_without(match, choice->options, ct_native_list_push(match, 0, option, 0), 0);
+  uint32_t start = ct_list_start(choice->options);
+  uint32_t count = ct_list_count(choice->options);
+  uint32_t picked = ct_list_count(choice->picks);
+  Word *options = match->areas[AREA_LISTS].items + start;
+  uint32_t at = 0;
+  while (at + 1 < count && options[at] != option) {
+    at++;
+  }
+  ct_spend(match, count);
+  memmove(options + 1, options, at * sizeof *options);
+  options[0] = option;
+  choice->picks = !picked || ct_list_start(choice->picks) + picked == start
+                      ? ct_list(start - picked, picked + 1)
+                      : ct_native_list_push(match, choice->picks, option, 0);
+  choice->options = ct_list(start + 1, count - 1);
 }
 
 /* Nobody is asked a question that has only one answer. */

@@ -106,7 +106,7 @@ static void roll_back(Match *match) {
   ct_drop_log(match);
   match->core = match->saved_core;
   match->areas[AREA_HEAP].count = match->fresh;
-  match->subject = 0;
+  match->subject = match->step_indexed = 0;
   if (match->core.phase != CANTRIP_ASKING) {
     come_to_rest(match);
     return;

@@ -7,7 +7,7 @@ typedef struct {
   bool around_step;
 } Search;
 
-enum { WRITES_TO_JOIN = 4 };
+enum { WRITES_TO_JOIN = 4, SHORT_STEP = 32 };
 
 /* The latest to join goes last, which is nearly the order that listeners run in. */
 static inline void join(const Match *match, Pen *pen, uint32_t offset, uint32_t channel) {
@@ -88,12 +88,42 @@ void ct_end_step(Match *match) {
       unchain(match, offset);
     }
   }
-  step->count = 0;
+  step->count = match->step_indexed = 0;
+}
+
+/* The index's entry for the record: 1 more than the number of its first change in the step, or 0. */
+static uint32_t *find_change(const Match *match, uint32_t record) {
+  for (uint32_t at = (uint32_t)(record * 0x9E3779B97F4A7C15U >> 32);; at++) {
+    uint32_t *entry = &match->step_index.items[at & (match->step_index.count - 1)];
+    if (!*entry || match->areas[AREA_STEP].items[*entry - 1] >> 32 == record) {
+      return entry;
+    }
+  }
+}
+
+/* Brings the index up to date, which spares each listener a search through a long step. */
+static void index_step(Match *match) {
+  const Words *step = &match->areas[AREA_STEP];
+  if (!match->step_indexed || match->step_index.count < 2 * step->count) {
+    uint32_t size = 4U << (31 - __builtin_clz(step->count));
+    match->step_indexed = match->step_index.count = 0;
+    if (!RESERVE(&match->allocator, match->step_index, size)) {
+      ct_run_out_of_memory(match);
+      return;
+    }
+    match->step_index.count = size;
+    memset(match->step_index.items, 0, size * sizeof(uint32_t));
+  }
+  while (match->step_indexed < step->count) {
+    uint32_t *entry = find_change(match, (uint32_t)(step->items[match->step_indexed++] >> 32));
+    *entry = *entry ? *entry : match->step_indexed;
+  }
 }
 
 static uint32_t place_before_step(const Match *match, uint32_t record, uint32_t unchanged) {
   const Words *step = &match->areas[AREA_STEP];
-  for (uint32_t i = 0; i < step->count; i++) {
+  uint32_t first = match->step_indexed ? *find_change(match, record) : 0;
+  for (uint32_t i = first ? first - 1 : match->step_indexed; i < step->count; i++) {
     if (step->items[i] >> 32 == record) {
       return (uint32_t)step->items[i];
     }
@@ -222,7 +252,8 @@ static uint32_t seat_rank(Match *match, const EventType *event, const Word *fiel
 }
 
 static uint32_t zone_rank(Match *match, uint32_t entity) {
-  Word place = ct_entity(match, entity)->zone ? ct_native_place(match, entity, 0, 0) + 1 : 0;
+  Word place =
+      ct_entity(match, entity)->zone && match->status == CANTRIP_OK ? ct_native_place(match, entity, 0, 0) + 1 : 0;
   return place < UINT16_MAX ? (uint32_t)place : UINT16_MAX;
 }
 
@@ -267,6 +298,9 @@ uint32_t ct_gather(Match *match, uint32_t topic, const Word *fields, bool around
   const Words *listeners = &match->areas[AREA_LISTENERS];
   Search search = {match, fields, around_step && match->areas[AREA_STEP].count};
   uint32_t start = listeners->count;
+  if (UNLIKELY(search.around_step && match->areas[AREA_STEP].count > SHORT_STEP)) {
+    index_step(match);
+  }
   for (uint32_t slots = entry->self_slots; slots; slots &= slots - 1) {
     search_entity(&search, topic, entry->self_bit, ct_lowest_bit(slots));
   }

@@ -1,19 +1,33 @@
 /* A match's memory: growing its areas, making and freeing records, and undoing writes. */
 #include "engine/match.h"
 
+static const char *const CONTENTS[AREA_COUNT] = {
+    [AREA_HEAP] = "the match's entities",
+    [AREA_STACK] = "the running rules",
+    [AREA_QUEUE] = "the events in the queue",
+    [AREA_LISTENERS] = "the listeners to the events in the queue",
+    [AREA_LISTS] = "the lists that the running rules have made",
+    [AREA_CHOICES] = "the open choices",
+    [AREA_STEP] = "the changes of one step",
+    [AREA_DOOMED] = "the destroyed entities",
+};
+
 bool ct_grow_area(Match *match, Area area, size_t more) {
   Words *words = &match->areas[area];
   if (more > MAX_AREA_WORDS - words->count) {
-    ct_fault(match,
-             area == AREA_HEAP ? "the match has too many entities" : "the command holds too many values at once");
+    ct_fault(match, "%s take more than %d MiB", CONTENTS[area], (int)(MAX_AREA_WORDS * sizeof(Word) >> 20));
     return false;
   }
-  if (!RESERVE(&match->allocator, *words, more)) {
+  if (words->count + more <= words->capacity) {
+    return true;
+  }
+  /* Doubling stops at the limit, so that whether it is reached does not depend on how much room is left over. */
+  uint32_t capacity = words->capacity < MAX_AREA_WORDS / 2 ? words->capacity : MAX_AREA_WORDS / 2;
+  if (!ct_grow(&match->allocator, &words->items, &capacity, words->count + more, sizeof(Word))) {
     ct_run_out_of_memory(match);
     return false;
   }
-  /* Whether the limit is reached must not depend on how much room happens to be left over. */
-  words->capacity = words->capacity < MAX_AREA_WORDS ? words->capacity : MAX_AREA_WORDS;
+  words->capacity = capacity;
   return true;
 }
 
@@ -65,7 +79,7 @@ static uint32_t take_space(Match *match, const Kind *kind) {
 uint32_t ct_new_record(Match *match, const Kind *kind, uint32_t number) {
   uint32_t made = ct_census(match, kind->id)->made;
   if (match->core.ages == INT32_MAX || (!number && made == UINT32_MAX)) {
-    ct_fault(match, "the match has made too many entities");
+    ct_fault(match, "the match has made more than %d entities and mechanics", INT32_MAX);
   }
   uint32_t offset = match->status == CANTRIP_OK ? take_space(match, kind) : 0;
   if (!offset) {

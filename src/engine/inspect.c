@@ -16,7 +16,8 @@ static cantrip_status evaluate(Match *match, const Routine *routine, const char 
 cantrip_status cantrip_match_evaluate(cantrip_match *match, const char *expression, const char **json) {
   cantrip_status status = expression && json ? ct_admit(match, CANTRIP_HOST, false) : CANTRIP_MISUSE;
   if (status != CANTRIP_OK || strlen(expression) > MAX_SOURCE_SIZE) {
-    return status ? status : ct_fail(match, CANTRIP_INVALID, "the expression is too long");
+    return status ? status
+                  : ct_fail(match, CANTRIP_INVALID, "an expression can be at most %d MiB", MAX_SOURCE_SIZE >> 20);
   }
   const Pack *pack = match->pack;
   Pack extended;

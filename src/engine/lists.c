@@ -1,6 +1,9 @@
 /* The natives for lists. A list never changes, so one that ends where the area does can be extended in place. */
 #include "engine/match.h"
 
+/* Up to this length, copying a list or searching it item by item costs less than doing better. */
+enum { SHORT_LIST = 64 };
+
 static uint32_t top(const Match *match) {
   return match->areas[AREA_LISTS].count;
 }
@@ -9,37 +12,77 @@ static Word since(const Match *match, uint32_t start) {
   return ct_list(start, top(match) - start);
 }
 
-static void copy_to_top(Match *match, Word list) {
+/* A list that had to be copied to grow is likely to grow again, so a long one gets room to spare. */
+static Word copy_to_top(Match *match, Word list, uint32_t size) {
   uint32_t count = ct_list_count(list);
-  if (count && ct_make_room(match, AREA_LISTS, count)) {
-    memcpy(match->areas[AREA_LISTS].items + top(match), ct_items(match, list), count * sizeof(Word));
-    match->areas[AREA_LISTS].count += count;
+  bool has_room = count > SHORT_LIST;
+  uint32_t room = has_room ? size + size / 2 : size;
+  uint32_t start = top(match) + has_room;
+  if (!ct_make_room(match, AREA_LISTS, (size_t)has_room + room)) {
+    return 0;
   }
+  Word *items = match->areas[AREA_LISTS].items + start;
+  match->areas[AREA_LISTS].count = start + room;
+  if (count) {
+    memcpy(items, ct_items(match, list), count * sizeof(Word));
+  }
+  if (has_room) {
+    items[-1] = ct_list(room, size);
+    memset(items + size, 0, (room - size) * sizeof(Word));
+  }
+  return ct_list(has_room ? start | LIST_HAS_ROOM : start, size);
 }
 
-/* Makes sure that the list ends at the top, and returns where it then starts. */
-static uint32_t bring_to_top(Match *match, Word list) {
-  uint32_t start = top(match);
-  if (list && (uint32_t)list + ct_list_count(list) == start) {
-    return (uint32_t)list;
+/* Returns the list with more items, which have yet to be written, or 0. */
+static inline Word lengthen(Match *match, Word list, uint32_t more) {
+  uint32_t size = ct_list_count(list) + more;
+  uint32_t start = list ? (uint32_t)list : top(match);
+  if (start + ct_list_count(list) == top(match)) {
+    bool fits = ct_make_room(match, AREA_LISTS, more);
+    match->areas[AREA_LISTS].count += fits ? more : 0;
+    return fits ? ct_list(start, size) : 0;
   }
-  copy_to_top(match, list);
-  return start;
+  Word *block = start & LIST_HAS_ROOM ? match->areas[AREA_LISTS].items + ct_list_start(list) - 1 : NULL;
+  if (block && ct_list_count(*block) == ct_list_count(list) && size <= (uint32_t)*block) {
+    *block = ct_list((uint32_t)*block, size);
+    return ct_list(start, size);
+  }
+  return copy_to_top(match, list, size);
 }
 
 NATIVE(list_push, list, item, unused_c) {
-  uint32_t start = bring_to_top(match, list);
-  ct_push(match, AREA_LISTS, item);
-  return since(match, start);
+  Word longer = lengthen(match, list, 1);
+  if (longer) {
+    match->areas[AREA_LISTS].items[ct_list_start(longer) + ct_list_count(list)] = item;
+  }
+  return longer;
 }
 
 NATIVE(list_join, list, more, unused_c) {
   if (!list || !more || !ct_spend(match, ct_list_count(more))) {
     return list ? list : more;
   }
-  uint32_t start = bring_to_top(match, list);
-  copy_to_top(match, more);
-  return since(match, start);
+  Word longer = lengthen(match, list, ct_list_count(more));
+  if (longer) {
+    memcpy(match->areas[AREA_LISTS].items + ct_list_start(longer) + ct_list_count(list), ct_items(match, more),
+           ct_list_count(more) * sizeof(Word));
+  }
+  return longer;
+}
+
+/* Sorts the list's items at the top of the area, as pairs of a key and the item's index. */
+static uint32_t sort_at_top(Match *match, Word list, uint32_t stride) {
+  uint32_t start = top(match);
+  uint32_t count = ct_list_count(list) / stride;
+  if (count && ct_spend(match, count) && ct_make_room(match, AREA_LISTS, (size_t)count * WORDS_OF(Pair))) {
+    Pair *pairs = (Pair *)(match->areas[AREA_LISTS].items + start);
+    for (uint32_t i = 0; i < count; i++) {
+      pairs[i] = (Pair){ct_items(match, list)[i * stride + stride - 1], i};
+    }
+    ct_sort_pairs(pairs, count);
+    match->areas[AREA_LISTS].count += count * WORDS_OF(Pair);
+  }
+  return start;
 }
 
 static bool contains(Match *match, Word list, Word item) {
@@ -55,7 +98,23 @@ NATIVE(list_contains, item, list, unused_c) {
   return contains(match, list, item);
 }
 
+static Word without_many(Match *match, Word list, Word unwanted) {
+  uint32_t sorted = sort_at_top(match, unwanted, 1);
+  uint32_t start = top(match);
+  ct_spend(match, ct_list_count(list));
+  for (uint32_t i = 0; i < ct_list_count(list) && match->status == CANTRIP_OK; i++) {
+    Word item = ct_items(match, list)[i];
+    if (!ct_find_pair((const Pair *)(match->areas[AREA_LISTS].items + sorted), ct_list_count(unwanted), item)) {
+      ct_push(match, AREA_LISTS, item);
+    }
+  }
+  return since(match, start);
+}
+
 NATIVE(list_without, list, unwanted, unused_c) {
+  if (ct_list_count(list) > SHORT_LIST && ct_list_count(unwanted) > SHORT_LIST) {
+    return without_many(match, list, unwanted);
+  }
   uint32_t start = top(match);
   ct_spend(match, ct_list_count(list));
   for (uint32_t i = 0; i < ct_list_count(list) && match->status == CANTRIP_OK; i++) {
@@ -66,7 +125,32 @@ NATIVE(list_without, list, unwanted, unused_c) {
   return since(match, start);
 }
 
+/* Sorts the items, keeps the first of each run, and sorts those back into their order. */
+static Word distinct_of_many(Match *match, Word list) {
+  uint32_t start = sort_at_top(match, list, 1);
+  uint32_t count = 0;
+  if (top(match) == start) {
+    return 0;
+  }
+  Word *words = match->areas[AREA_LISTS].items + start;
+  Pair *pairs = (Pair *)words;
+  for (uint32_t i = 0; i < ct_list_count(list); i++) {
+    if (count == 0 || pairs[i].key != pairs[count - 1].value) {
+      pairs[count++] = (Pair){pairs[i].value, pairs[i].key};
+    }
+  }
+  ct_sort_pairs(pairs, count);
+  for (uint32_t i = 0; i < count; i++) {
+    words[i] = words[i * WORDS_OF(Pair) + 1];
+  }
+  match->areas[AREA_LISTS].count = start + count;
+  return since(match, start);
+}
+
 NATIVE(list_distinct, list, unused_b, unused_c) {
+  if (ct_list_count(list) > SHORT_LIST) {
+    return distinct_of_many(match, list);
+  }
   uint32_t start = top(match);
   ct_spend(match, ct_list_count(list));
   for (uint32_t i = 0; i < ct_list_count(list) && match->status == CANTRIP_OK; i++) {
@@ -114,7 +198,7 @@ NATIVE(list_take, list, count, unused_c) {
 }
 
 NATIVE(list_drop, list, count, unused_c) {
-  return ct_list((uint32_t)list + at_most(count, list), ct_list_count(list) - at_most(count, list));
+  return ct_list(((uint32_t)list & ~LIST_HAS_ROOM) + at_most(count, list), ct_list_count(list) - at_most(count, list));
 }
 
 NATIVE(list_reversed, list, unused_b, unused_c) {
@@ -137,21 +221,6 @@ NATIVE(list_equal, a, b, unused_c) {
   uint32_t count = ct_list_count(a);
   return count == ct_list_count(b) && ct_spend(match, count / 8) &&
          (!count || memcmp(ct_items(match, a), ct_items(match, b), count * sizeof(Word)) == 0);
-}
-
-/* Sorts the list's items at the top of the area, as pairs of a key and the item's index. */
-static uint32_t sort_at_top(Match *match, Word list, uint32_t stride) {
-  uint32_t start = top(match);
-  uint32_t count = ct_list_count(list) / stride;
-  if (count && ct_spend(match, count) && ct_make_room(match, AREA_LISTS, (size_t)count * WORDS_OF(Pair))) {
-    Pair *pairs = (Pair *)(match->areas[AREA_LISTS].items + start);
-    for (uint32_t i = 0; i < count; i++) {
-      pairs[i] = (Pair){ct_items(match, list)[i * stride + stride - 1], i};
-    }
-    ct_sort_pairs(pairs, count);
-    match->areas[AREA_LISTS].count += count * WORDS_OF(Pair);
-  }
-  return start;
 }
 
 NATIVE(list_same, a, b, unused_c) {

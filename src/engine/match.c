@@ -34,6 +34,7 @@ void cantrip_match_free(cantrip_match *match) {
     ct_release(&allocator, match->observers.items[i].known.items);
   }
   ct_release(&allocator, match->trail.moves.items);
+  ct_release(&allocator, match->step_index.items);
   void *blocks[] = {match->undo.items,    match->moves.items,   match->observers.items, match->log.items,
                     match->options.items, match->message.items, match->output.items,    match->log_text.items,
                     match->journal.items, match->command.items, match->position.items,  match};
@@ -44,7 +45,7 @@ void cantrip_match_free(cantrip_match *match) {
 
 bool ct_copy_state(Match *to, const Match *from) {
   to->core = from->core;
-  to->legal = to->trail.moves.count = 0;
+  to->legal = to->trail.moves.count = to->step_indexed = 0;
   to->last_read.field = NULL;
   for (Area area = 0; area < AREA_COUNT; area++) {
     if (!ct_copy_words(&to->allocator, &to->areas[area], &from->areas[area])) {

@@ -11,6 +11,8 @@ enum { MAX_EVENTS = 200000, MAX_STEPS = 5000000, MAX_CHAIN = 1000, MAX_NESTED_RE
 /* Limits in words, and on the length of a list of moves. */
 enum { MAX_AREA_WORDS = 1 << 25, MAX_MOVES = 100000 };
 
+enum { MAX_POSITION_ENTITIES = 100000, MAX_POSITION_SETTINGS = 5000000 };
+
 /* The most ticks in one command's text, and so in one line of a journal. */
 enum { MAX_TICK_RUN = 1000000 };
 
@@ -182,7 +184,9 @@ struct cantrip_match {
   uint32_t immediate_start;
   uint32_t fresh; /* The size of the heap when the command began. */
   VECTOR(Undo) undo;
-  uint32_t undo_start; /* What lies before this in the log belongs to the trail. */
+  uint32_t undo_start;         /* What lies before this in the log belongs to the trail. */
+  VECTOR(uint32_t) step_index; /* A hash table of the first `step_indexed` changes of a long step. */
+  uint32_t step_indexed;
   bool is_watched;
   bool is_vetted;  /* The move comes from a list of legal moves. */
   bool is_move;    /* The first event in the queue is a player's attempt. */
@@ -298,7 +302,7 @@ static inline const Word *ct_items(const Match *match, Word list) {
   if (!list || (uint32_t)list & LIST_IN_POOL) {
     return ct_pool_items(match->pack, list);
   }
-  return match->areas[AREA_LISTS].items + (uint32_t)list;
+  return match->areas[AREA_LISTS].items + ct_list_start(list);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the first arguments are declared names.

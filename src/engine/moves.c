@@ -97,32 +97,53 @@ static bool has_blind_move(const Match *match, int viewer) {
   return false;
 }
 
+/* Takes the moves that name a hidden entity out of the list, and puts them after where it ended. Returns how many. */
+static uint32_t set_blind_moves_aside(Match *match, int viewer) {
+  uint32_t total = match->moves.count;
+  uint32_t blind = 0;
+  for (uint32_t i = 0; i < total; i++) {
+    Move *move = &match->moves.items[i];
+    move->disguise = disguise_of(match, viewer, move);
+    if (!move->disguise) {
+      if (blind) {
+        *(move - blind) = *move;
+      }
+      continue;
+    }
+    ct_find_blocker(match, move);
+    if (!RESERVE(&match->allocator, match->moves, blind + 1)) {
+      ct_run_out_of_memory(match);
+      break;
+    }
+    match->moves.items[total + blind++] = match->moves.items[i];
+  }
+  match->moves.count -= blind;
+  return blind;
+}
+
 /* Moves that differ only in hidden entities with the same backs become one, the first legal one. They go last, in an
  * order that depends only on what can be seen. */
 static void merge_blind_moves(Match *match, int viewer) {
-  Move *moves = match->moves.items;
-  uint32_t count = 0;
-  for (uint32_t i = 0; i < match->moves.count; i++) {
-    uint64_t disguise = moves[i].disguise = disguise_of(match, viewer, &moves[i]);
-    uint32_t at = count;
-    while (at > 0 && moves[at - 1].disguise > disguise) {
-      at--;
-    }
-    if (disguise) {
-      ct_find_blocker(match, &moves[i]);
-    }
-    if (disguise && at > 0 && moves[at - 1].disguise == disguise) {
-      moves[at - 1] = moves[at - 1].blocker != NO_HOOK && moves[i].blocker == NO_HOOK ? moves[i] : moves[at - 1];
-      continue;
-    }
-    if (at != i) {
-      Move move = moves[i];
-      memmove(moves + at + 1, moves + at, (count - at) * sizeof *moves);
-      moves[at] = move;
-    }
-    count++;
+  uint32_t count = set_blind_moves_aside(match, viewer);
+  Words *lists = &match->areas[AREA_LISTS];
+  if (!count || !ct_make_room(match, AREA_LISTS, (size_t)count * WORDS_OF(Pair))) {
+    return;
   }
-  match->moves.count = count;
+  Move *moves = match->moves.items;
+  const Move *blind = moves + match->moves.count + count;
+  Pair *order = (Pair *)(lists->items + lists->count);
+  for (uint32_t i = 0; i < count; i++) {
+    order[i] = (Pair){(Word)(blind[i].disguise ^ (uint64_t)1 << 63), i};
+  }
+  ct_sort_pairs(order, count);
+  for (uint32_t i = 0; i < count; i++) {
+    const Move *move = &blind[order[i].value];
+    if (i == 0 || order[i].key != order[i - 1].key) {
+      moves[match->moves.count++] = *move;
+    } else if (moves[match->moves.count - 1].blocker != NO_HOOK && move->blocker == NO_HOOK) {
+      moves[match->moves.count - 1] = *move;
+    }
+  }
 }
 
 void ct_list_offers(Match *match, int viewer, uint32_t seat, const Action *action) {

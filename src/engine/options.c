@@ -1,8 +1,6 @@
 /* Gives a match that has not started the values of its options. */
 #include "engine/match.h"
 
-enum { MAX_OPTION_ITEMS = 10000 };
-
 bool ct_allows_option(Match *match, const Field *option, Word value, Buffer *problem) {
   if (ct_option_allows(match->pack, option, value)) {
     return true;

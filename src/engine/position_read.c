@@ -2,8 +2,6 @@
  * given their fields, so that any of them can refer to any other. */
 #include "engine/match.h"
 
-enum { MAX_POSITION_ENTITIES = 100000 };
-
 /* One entity that the position lists. `thrust * 2` stands for two. */
 typedef struct {
   const Syntax *item;
@@ -20,10 +18,18 @@ typedef struct {
   Table names;
   VECTOR(Entry) entries;
   uint32_t next; /* The entry that the second walk has come to. */
+  uint32_t settings;
   bool is_placing;
 } Loader;
 
+/* Stands for a number in the table of names. No position can write it. */
+static const char *const OLDEST = " ";
+
 static void walk_entity(Loader *loader, const Kind *kind, uint32_t record, const Syntax *settings);
+
+static bool has_given_up(const Loader *loader) {
+  return loader->arena.failed || loader->diagnostics.is_closed;
+}
 
 static bool is_sound(const Loader *loader) {
   return !loader->diagnostics.errors && !loader->arena.failed && loader->match->status == CANTRIP_OK;
@@ -49,15 +55,34 @@ static const Syntax *list_items(Loader *loader, const Syntax *setting) {
   return setting->a->a;
 }
 
+/* The entity called "thrust#2", or the oldest "thrust", if it has been made and fits the type; or else 0. */
+static uint32_t find_made(const Loader *loader, const char *name, Type type) {
+  const Pack *pack = loader->match->pack;
+  Span stem = {name, strcspn(name, "#")};
+  const Symbol *symbol =
+      ct_type_is(type, TYPE_ENTITY) ? ct_lookup_value(pack, stem, ct_type(TYPE_DEFINITION, KIND_ENTITY)) : NULL;
+  if (!symbol || symbol->kind != SYMBOL_VALUE ||
+      !ct_kind_is(pack->kinds.items[symbol->value], pack->kinds.items[type.id])) {
+    return 0;
+  }
+  const char *number = name[stem.length] ? name + stem.length + 1 : OLDEST;
+  const Entry *entry = ct_table_get(&loader->names, (uint32_t)symbol->value, ct_span(number + strspn(number, "0")));
+  return entry ? entry->record : 0;
+}
+
 static Word read_value(Loader *loader, const Syntax *item, Type type) {
   Word value = 0;
+  if (has_given_up(loader)) {
+    return 0;
+  }
   if (item->kind == SYNTAX_LIST && ct_type_is(type, TYPE_SET)) {
     for (const Syntax *member = item->a; member; member = member->next) {
       value |= (Word)((uint64_t)1 << (read_value(loader, member, ct_type(TYPE_ENUM, type.id)) & 63));
     }
   } else if (item->kind != SYNTAX_ITEM || item->a || item->b || item->number != 1) {
     ct_error(&loader->diagnostics, item->place, "expected a single value");
-  } else if (!ct_read_value(loader->match, ct_span(item->name), type, &value, &loader->problem)) {
+  } else if ((value = find_made(loader, item->name, type)) == 0 &&
+             !ct_read_value(loader->match, ct_span(item->name), type, &value, &loader->problem)) {
     report_problem(loader, item->place);
     value = 0;
   }
@@ -69,6 +94,9 @@ static const Kind *read_kind(Loader *loader, const Syntax *item, bool definition
   const Pack *pack = loader->match->pack;
   Span name = {item->name, strcspn(item->name, "#/")};
   uint64_t digits = 0;
+  if (has_given_up(loader)) {
+    return NULL;
+  }
   if (name.start[name.length] &&
       (!ct_parse_unsigned(ct_span(name.start + name.length + 1), &digits) || digits - 1 >= UINT32_MAX)) {
     ct_error(&loader->diagnostics, item->place, "numbers run from 1 to %u", (unsigned)UINT32_MAX);
@@ -114,7 +142,7 @@ static void find_entities(Loader *loader, const Syntax *item, const ZoneDeclarat
   }
   for (Word i = 0; kind && i < item->number && (i == 0 || is_sound(loader)); i++) {
     if (loader->entries.count == MAX_POSITION_ENTITIES) {
-      ct_error(&loader->diagnostics, item->place, "a position has at most %d entities", MAX_POSITION_ENTITIES);
+      ct_final_error(&loader->diagnostics, item->place, "a position has at most %d entities", MAX_POSITION_ENTITIES);
     } else if (PUSH(&loader->arena, loader->entries, ((Entry){item, kind, number, 0}))) {
       walk_entity(loader, kind, 0, item->a);
     }
@@ -122,11 +150,12 @@ static void find_entities(Loader *loader, const Syntax *item, const ZoneDeclarat
 }
 
 static void walk_zone(Loader *loader, const Syntax *setting, const ZoneDeclaration *zone, uint32_t holder) {
-  for (const Syntax *item = list_items(loader, setting); item; item = item->next) {
+  for (const Syntax *item = list_items(loader, setting); item && !has_given_up(loader); item = item->next) {
     if (!loader->is_placing) {
       find_entities(loader, item, zone);
     }
-    for (Word i = 0; loader->is_placing && i < item->number && loader->match->status == CANTRIP_OK; i++) {
+    for (Word i = 0;
+         loader->is_placing && i < item->number && loader->match->status == CANTRIP_OK && !has_given_up(loader); i++) {
       const Entry *entry = &loader->entries.items[loader->next++];
       if (zone) {
         ct_move(loader->match, entry->record, holder + zone->offset, INT32_MAX);
@@ -156,6 +185,10 @@ static void set_field(Loader *loader, uint32_t record, const Field *field, const
   }
   Word value = field->type.list ? 0 : read_allowed(loader, setting->a, field);
   for (const Syntax *item = field->type.list ? list_items(loader, setting) : NULL; item; item = item->next) {
+    if (ct_list_count(value) == MAX_OPTION_ITEMS) {
+      ct_final_error(&loader->diagnostics, item->place, "an option has at most %d items", MAX_OPTION_ITEMS);
+      return;
+    }
     value = ct_keep_in_list(match, value, read_allowed(loader, item, field));
   }
   ct_set_field(match, record, field, value);
@@ -220,7 +253,11 @@ static void place_mechanic(Loader *loader, uint32_t entity, const Syntax *settin
 
 static void walk_entity(Loader *loader, const Kind *kind, uint32_t record, const Syntax *settings) {
   const Pack *pack = loader->match->pack;
-  for (const Syntax *setting = settings; setting && !loader->arena.failed; setting = setting->next) {
+  for (const Syntax *setting = settings; setting && !has_given_up(loader); setting = setting->next) {
+    if (!loader->is_placing && ++loader->settings > MAX_POSITION_SETTINGS) {
+      ct_final_error(&loader->diagnostics, setting->place, "a position has at most %d settings, each copy's included",
+                     MAX_POSITION_SETTINGS);
+    }
     const Symbol *symbol = ct_lookup_member(pack, kind, ct_span(setting->name));
     const Field *field = symbol && symbol->kind == SYMBOL_FIELD ? symbol->target : NULL;
     const ZoneDeclaration *zone = symbol && !field ? symbol->target : NULL;
@@ -332,6 +369,9 @@ static void number_entities(Loader *loader) {
 static void make(Loader *loader, Entry *entry) {
   if (!entry->record && is_sound(loader)) {
     entry->record = ct_create(loader->match, entry->kind, entry->number, 0, 0);
+    if (!ct_table_get(&loader->names, entry->kind->id, ct_span(OLDEST))) {
+      ct_table_set(&loader->names, &loader->arena, entry->kind->id, OLDEST, entry);
+    }
   }
 }
 

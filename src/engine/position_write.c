@@ -123,9 +123,18 @@ static void write_entity(Namer *namer, uint32_t entity, int depth) {
 /* Numbers are never reused, so the highest of each kind must survive even if its holder has not. */
 static void write_made(Match *match, Buffer *out) {
   const char *separator = "\nmade [";
+  Words *lists = &match->areas[AREA_LISTS];
+  if (!ct_make_room(match, AREA_LISTS, match->pack->kinds.count)) {
+    return;
+  }
+  Word *is_held = memset(lists->items + lists->count, 0, match->pack->kinds.count * sizeof(Word));
+  EACH_RECORD(offset, match) {
+    const Record *record = ct_record(match, offset);
+    is_held[record->kind] |= ct_is_present(match, offset) && record->number == ct_census(match, record->kind)->made;
+  }
   for (uint32_t kind = KIND_MECHANIC + 1; kind < match->pack->kinds.count; kind++) {
     uint32_t made = ct_census(match, kind)->made;
-    if (made && !ct_find_record(match, kind, made)) {
+    if (made && !is_held[kind]) {
       ct_write_format(out, "%s%s#%u", separator, match->pack->kinds.items[kind]->name, (unsigned)made);
       separator = ", ";
     }
@@ -133,10 +142,10 @@ static void write_made(Match *match, Buffer *out) {
   ct_write(out, *separator == ',' ? "]" : "");
 }
 
-static void write_position(Namer *namer) {
+/* The list has all entities but the game and the players. */
+static void write_position(Namer *namer, Word all) {
   Match *match = namer->match;
   Buffer *out = namer->writer.out;
-  Word all = ct_native_list_drop(match, ct_native_every(match, KIND_ENTITY, 0, 0), 1 + match->core.players, 0);
   Word loose = 0;
   ct_write_format(out, "players %u\nseed %llu", (unsigned)match->core.players, (unsigned long long)match->core.random);
   if (match->core.clock) {
@@ -173,6 +182,15 @@ cantrip_status cantrip_match_position(cantrip_match *match, const char **text) {
   Namer namer = ct_namer(match, &match->output, CANTRIP_HOST, CANTRIP_TEXT);
   ct_buffer_cut(&match->output, 0);
   ct_begin_reading(match, &bookmark);
-  write_position(&namer);
+  Word all = ct_native_list_drop(match, ct_native_every(match, KIND_ENTITY, 0, 0), 1 + match->core.players, 0);
+  if (ct_list_count(all) <= MAX_POSITION_ENTITIES) {
+    write_position(&namer, all);
+  }
+  /* Nothing is written that could not be read back. */
+  if (match->status == CANTRIP_OK &&
+      (ct_list_count(all) > MAX_POSITION_ENTITIES || match->output.count > MAX_SOURCE_SIZE)) {
+    match->status = ct_fail(match, CANTRIP_REFUSED, "a position has at most %d entities and %d MiB; save the journal",
+                            MAX_POSITION_ENTITIES, MAX_SOURCE_SIZE >> 20);
+  }
   return ct_end_output(match, &bookmark, text);
 }

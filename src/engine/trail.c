@@ -44,6 +44,7 @@ void ct_rewind(Match *copy, const Match *paused) {
     ct_restore(copy, &paused->undo.items[i - 1]);
   }
   copy->core = paused->trail.core;
+  copy->step_indexed = 0;
   for (Area area = 0; area < AREA_COUNT; area++) {
     copy->areas[area].count = 0;
   }

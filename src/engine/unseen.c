@@ -21,7 +21,7 @@ static void visit_fields(Match *match, uint32_t record, Visitor visit, const voi
 static void visit_list(Match *match, Word list, Type type, Visitor visit, const void *user) {
   for (uint32_t i = 0; type.base == TYPE_ENTITY && i < ct_list_count(list); i++) {
     if (ct_items(match, list)[i]) {
-      Word *item = match->areas[AREA_LISTS].items + (uint32_t)list + i;
+      Word *item = match->areas[AREA_LISTS].items + ct_list_start(list) + i;
       *item = visit(user, (uint32_t)*item, match->pack->kinds.items[type.id]);
     }
   }

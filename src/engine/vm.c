@@ -609,7 +609,7 @@ static inline bool call(Match *match, uint32_t entry, const Word *arguments, uin
   /* This may be in the middle of a change whose immediate rules have yet to run. */
   uint32_t signal = match->signal;
   if (UNLIKELY(match->nesting == MAX_NESTED_READS)) {
-    ct_fault(match, "modifiers or vetoes depend on one another %d deep", MAX_NESTED_READS);
+    ct_fault(match, "modifiers or vetoes depend on one another more than %d deep", MAX_NESTED_READS);
   }
   if (UNLIKELY(!ct_spend(match, 1) || match->status != CANTRIP_OK)) {
     return false;

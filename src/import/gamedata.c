@@ -87,6 +87,8 @@ static const char *cause_of(const Source *source, const json_error_t *error) {
     return "this is not UTF-8; save the file as UTF-8";
   case json_error_premature_end_of_input:
     return "the file ends before its JSON does";
+  case json_error_stack_overflow:
+    return "this is nested more than 2048 deep";
   case json_error_null_character:
   case json_error_null_byte_in_key:
     return "text cannot hold \\u0000";

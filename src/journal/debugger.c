@@ -79,7 +79,7 @@ static cantrip_status pass_on(Debugger *debugger, const char *text) {
     length--;
   }
   if (length > MAX_SOURCE_SIZE) {
-    return ct_decline(debugger, "the request is too long");
+    return ct_decline(debugger, "a request can be at most %d MiB", MAX_SOURCE_SIZE >> 20);
   }
   const char *words = ct_arena_text(&debugger->answer.arena, start, length);
   for (size_t i = 0; i < COUNT_OF(REQUEST_TABLE) && !debugger->answer.arena.failed; i++) {

@@ -8,6 +8,7 @@
 
 typedef struct {
   const Probe *probe;
+  const Probe *highest; /* The last in the pack, of its probe and those of the earlier readings. */
   Word value;
   Phrase shown; /* Only of a probe that reports a value of the rules. */
 } Reading;

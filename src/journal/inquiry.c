@@ -86,6 +86,9 @@ static void follow_event(Watcher *watcher, const EventType *type, const Word *fi
   if (core->events == inquiry->heard.number) {
     begin_examining(inquiry, type, fields);
   } else if (inquiry->is_in_step && type->id < BUILT_IN_EVENTS && type->id != EVENT_CHANGED) {
+    inquiry->last_change = core->events;
+  }
+  if (core->events == inquiry->settled_at) {
     examine(inquiry);
   }
   if (type->action && type != type->action->attempt && core->context.cause == inquiry->heard.number) {
@@ -112,19 +115,22 @@ static void follow_end(Watcher *watcher) {
   watcher->is_done = inquiry->has_faulted || watcher->match->core.phase != CANTRIP_ASKING;
 }
 
-static void judge(const Inquiry *inquiry, RuleVerdict *verdict) {
-  for (uint32_t i = 0; i < inquiry->heard.turns.count; i++) {
-    const Turn *turn = inquiry->heard.turns.items[i];
-    if (turn->hook == verdict->hook && turn->carrier.id == verdict->carrier.id) {
-      bool is_last = turn == ct_last_turn(&inquiry->heard) && inquiry->faulty_event == inquiry->heard.number;
-      verdict->turn = turn;
-      verdict->readings = turn->readings;
-      verdict->reason = turn->has_fired                    ? REASON_fired
-                        : ct_false_clause(&turn->readings) ? REASON_clause
-                        : turn->timer && !is_last          ? REASON_timer
-                                                           : REASON_fault;
-      return;
-    }
+static Word key_of(const Hook *hook, const Carrier *carrier) {
+  return hook ? (Word)hook->id << 32 | (uint32_t)carrier->id : -1;
+}
+
+/* Takes the number of the rule's turn, which is past the last if it had none. */
+static void judge(const Inquiry *inquiry, RuleVerdict *verdict, uint32_t number) {
+  if (number < inquiry->heard.turns.count) {
+    const Turn *turn = inquiry->heard.turns.items[number];
+    bool is_last = turn == ct_last_turn(&inquiry->heard) && inquiry->faulty_event == inquiry->heard.number;
+    verdict->turn = turn;
+    verdict->readings = turn->readings;
+    verdict->reason = turn->has_fired                    ? REASON_fired
+                      : ct_false_clause(&turn->readings) ? REASON_clause
+                      : turn->timer && !is_last          ? REASON_timer
+                                                         : REASON_fault;
+    return;
   }
   if (verdict->reason == REASON_waiting) {
     verdict->readings.count = 0;
@@ -135,23 +141,28 @@ static void judge(const Inquiry *inquiry, RuleVerdict *verdict) {
   }
 }
 
-static Word turn_number(const Inquiry *inquiry, const RuleVerdict *verdict) {
-  uint32_t number = 0;
-  while (number < inquiry->heard.turns.count && inquiry->heard.turns.items[number] != verdict->turn) {
-    number++;
+/* The number of each turn, under the key of its rule and record. NULL when out of memory. */
+static const Pair *index_turns(const Case *heard, Answer *answer) {
+  Pair *turns = ct_arena_allocate(&answer->arena, heard->turns.count * sizeof *turns);
+  for (uint32_t i = 0; turns && i < heard->turns.count; i++) {
+    turns[i] = (Pair){key_of(heard->turns.items[i]->hook, &heard->turns.items[i]->carrier), i};
   }
-  return number;
+  ct_sort_pairs(turns, turns ? heard->turns.count : 0);
+  return turns;
 }
 
 /* Those that had a turn go first, in its order, and the rest by how far they got. */
 static void sort_verdicts(Inquiry *inquiry, Answer *answer) {
   uint32_t count = inquiry->verdicts.count;
+  const Pair *turns = index_turns(&inquiry->heard, answer);
   Pair *order = ct_arena_allocate(&answer->arena, count * sizeof *order + 1);
   RuleVerdict *sorted = ct_arena_allocate(&answer->arena, count * sizeof *sorted + 1);
-  for (uint32_t i = 0; order && sorted && i < count; i++) {
+  for (uint32_t i = 0; turns && order && sorted && i < count; i++) {
     RuleVerdict *verdict = &inquiry->verdicts.items[i];
-    judge(inquiry, verdict);
-    Word rank = turn_number(inquiry, verdict) + (verdict->turn ? 0 : verdict->reason);
+    const Pair *turn = ct_find_pair(turns, inquiry->heard.turns.count, key_of(verdict->hook, &verdict->carrier));
+    uint32_t number = turn ? (uint32_t)turn->value : inquiry->heard.turns.count;
+    judge(inquiry, verdict, number);
+    Word rank = (Word)number + (verdict->turn ? 0 : verdict->reason);
     order[i] = (Pair){rank << 32 | verdict->carrier.id >> 32, i};
   }
   if (order && sorted) {
@@ -164,15 +175,24 @@ static void sort_verdicts(Inquiry *inquiry, Answer *answer) {
   }
 }
 
-cantrip_status ct_inquire(Debugger *debugger, Inquiry *inquiry, const Hook *named, Moment moment) {
+static cantrip_status follow(Debugger *debugger, Inquiry *inquiry, const Hook *named, Moment moment, Word settled_at) {
   *inquiry = (Inquiry){
       .dossier = {.watcher = {.debugger = debugger, .event = follow_event, .probe = follow_probe, .end = follow_end},
                   .step = moment.step,
                   .cases = &inquiry->heard,
                   .count = 1},
       .heard = {.number = moment.event},
-      .named = named};
-  cantrip_status status = ct_travel(&inquiry->dossier.watcher, moment.step, INT64_MAX);
+      .named = named,
+      .settled_at = settled_at};
+  return ct_travel(&inquiry->dossier.watcher, moment.step, INT64_MAX);
+}
+
+/* In a `together`, who listens is settled by its last change, which takes one pass to find. */
+cantrip_status ct_inquire(Debugger *debugger, Inquiry *inquiry, const Hook *named, Moment moment) {
+  cantrip_status status = follow(debugger, inquiry, named, moment, 0);
+  if (status == CANTRIP_OK && inquiry->last_change) {
+    status = follow(debugger, inquiry, named, moment, inquiry->last_change);
+  }
   inquiry->faulty_event = inquiry->has_faulted ? debugger->replay->match->blamed_event : 0;
   if (status == CANTRIP_OK) {
     sort_verdicts(inquiry, &debugger->answer);

@@ -11,8 +11,22 @@ static bool is_clause(const Probe *probe) {
   return probe->sort >= PROBE_CLAUSE && probe->sort <= PROBE_TARGET;
 }
 
+/* Probes report nearly in the order of their numbers. No reading before this one is of the probe, or of a later one. */
+static uint32_t first_from(const Readings *readings, const Probe *probe) {
+  uint32_t low = 0;
+  for (uint32_t high = readings->count; low < high;) {
+    uint32_t middle = low + (high - low) / 2;
+    if (readings->items[middle].highest < probe) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
 static const Reading *find_reading(const Readings *readings, const Probe *probe) {
-  for (uint32_t i = 0; i < readings->count; i++) {
+  for (uint32_t i = first_from(readings, probe); i < readings->count; i++) {
     if (readings->items[i].probe == probe) {
       return &readings->items[i];
     }
@@ -22,8 +36,9 @@ static const Reading *find_reading(const Readings *readings, const Probe *probe)
 
 void ct_add_reading(Answer *answer, Match *match, Readings *readings, const Probe *probe, Word value) {
   const Reading *earlier = find_reading(readings, probe);
-  Reading reading = {probe, value, {NULL, NULL}};
   readings->count = earlier ? (uint32_t)(earlier - readings->items) : readings->count;
+  const Probe *highest = readings->count ? readings->items[readings->count - 1].highest : probe;
+  Reading reading = {probe, highest > probe ? highest : probe, value, {NULL, NULL}};
   if (is_part(probe) || probe->sort == PROBE_AMOUNT) {
     reading.shown = ct_phrase_value(answer, match, probe->type, value);
   }
@@ -62,7 +77,7 @@ static bool belongs_to(const Pack *pack, const Readings *readings, const Probe *
     return false;
   }
   for (probe = parent_of(pack, probe); probe && probe != whole && is_part(probe); probe = parent_of(pack, probe)) {
-    const Reading *reading = find_reading(readings, probe);
+    const Reading *reading = probe->sort == PROBE_VALUE ? NULL : find_reading(readings, probe);
     if (probe->sort != PROBE_VALUE && (!reading || (reading->value != 0) != (probe->sort == PROBE_ANY))) {
       return false;
     }
@@ -119,30 +134,33 @@ static void say_value(Answer *answer, const char *text, const char *value, bool 
   ct_say(answer, "%s = %.*s%s", text, (int)length, value, is_cut ? " ...]" : "");
 }
 
-/* In the order of the text, where a whole comes before its own parts. */
-static bool comes_before(const Probe *a, const Probe *b) {
-  return a->place.offset != b->place.offset ? a->place.offset < b->place.offset : a < b;
-}
+typedef VECTOR(Pair) Parts;
 
-static const Reading *next_part(const Pack *pack, const Readings *readings, const Probe *whole, const Probe *after) {
-  const Reading *next = NULL;
-  for (uint32_t i = 0; i < readings->count; i++) {
-    const Reading *reading = &readings->items[i];
-    if ((!after || comes_before(after, reading->probe)) && (!next || comes_before(reading->probe, next->probe)) &&
-        belongs_to(pack, readings, reading->probe, whole)) {
-      next = reading;
+/* The index of each of their readings, in the order of the text, where a whole comes before its own parts. */
+static Parts find_parts(Debugger *debugger, const Readings *readings, const Reading *whole) {
+  const Pack *pack = ct_debugged_pack(debugger);
+  uint32_t end = is_clause(whole->probe) ? (uint32_t)(whole - readings->items) : readings->count;
+  Parts parts = {0};
+  for (uint32_t i = first_from(readings, whole->probe); i < end; i++) {
+    const Probe *probe = readings->items[i].probe;
+    if (belongs_to(pack, readings, probe, whole->probe)) {
+      Word rank = (Word)probe->place.offset << 32 | (probe - pack->probes.items);
+      (void)PUSH(&debugger->answer.arena, parts, ((Pair){rank, i}));
     }
   }
-  return next;
+  ct_sort_pairs(parts.items, parts.count);
+  return parts;
 }
 
-static void tell_values(Debugger *debugger, const Readings *readings, const Probe *whole, bool is_said) {
+static void tell_values(Debugger *debugger, const Readings *readings, const Reading *of, bool is_said) {
   Answer *answer = &debugger->answer;
   const Pack *pack = ct_debugged_pack(debugger);
+  const Probe *whole = of->probe;
+  Parts parts = find_parts(debugger, readings, of);
   Table said = {0};
   ct_json_open(&answer->json, "values", '[');
-  for (const Reading *part = next_part(pack, readings, whole, NULL); part;
-       part = next_part(pack, readings, whole, part->probe)) {
+  for (uint32_t i = 0; i < parts.count; i++) {
+    const Reading *part = &readings->items[parts.items[i].value];
     const char *text = ct_quote_probe(answer, part->probe);
     ct_json_open(&answer->json, NULL, '{');
     ct_json_text(&answer->json, "text", text);
@@ -181,7 +199,7 @@ void ct_tell_reading(Debugger *debugger, const Readings *readings, const Reading
   ct_json_text(&answer->json, "text", text);
   ct_json_probe(&answer->json, reading->probe);
   ct_json_raw(&answer->json, "value", reading->shown.json ? reading->shown.json : reading->value ? "true" : "false");
-  tell_values(debugger, readings, reading->probe, word != NULL);
+  tell_values(debugger, readings, reading, word != NULL);
   ct_write_char(&answer->json, '}');
   if (word && reading->probe->sort == PROBE_ITEM) {
     say_value(answer, text, reading->shown.text, true);

@@ -46,6 +46,7 @@ Node *ct_call_function(Checker *checker, Symbol *symbol, Node *first, const Synt
     }
   } else {
     ct_finish_symbol(checker, symbol, call->place);
+    ct_go_deeper(checker, routine->height, call->place);
   }
   if (!routine->is_pure) {
     ct_allow_effect(checker, call->place, ct_format(checker, "'%s'", call->name));

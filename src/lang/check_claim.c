@@ -31,7 +31,7 @@ static void add_value(Checker *checker, Counterexample *counterexample, Nodes *v
 }
 
 static void add_witnesses(const Claimant *claimant, const Local *local, Counterexample *counterexample, Nodes *values) {
-  if (local && local != claimant->outer && !ct_out_of_memory(claimant->checker)) {
+  if (local && local != claimant->outer && !ct_has_given_up(claimant->checker)) {
     add_witnesses(claimant, local->outer, counterexample, values);
     add_value(claimant->checker, counterexample, values, local->name, ct_copy(claimant->checker, local->value));
     counterexample->witnesses++;
@@ -84,7 +84,7 @@ static Node *refute_all(const Claimant *claimant, const Syntax *syntax) {
 /* Stores the first counterexample in the result. When both sides of an `or` fail, the right one is shown. */
 static Node *refute(const Claimant *claimant, const Syntax *syntax) {
   Checker *checker = claimant->checker;
-  if (ct_out_of_memory(checker)) {
+  if (ct_has_given_up(checker)) {
     return ct_poison(checker, syntax->place);
   }
   if (is_binary(syntax, "and")) {

@@ -28,11 +28,12 @@ Node *ct_finish_list(Checker *checker, Node *items, Type type, Place place) {
     }
   }
   Word list = 0;
+  checker->latest = place;
   EACH_NODE(item, items) {
     if (!item->type.list) {
       list = ct_add_to_pool(checker, list, item->value);
     }
-    for (uint32_t i = 0; item->type.list && i < ct_list_count(item->value); i++) {
+    for (uint32_t i = 0; item->type.list && i < ct_list_count(item->value) && !ct_has_given_up(checker); i++) {
       list = ct_add_to_pool(checker, list, ct_pool_items(checker->pack, item->value)[i]);
     }
   }
@@ -62,7 +63,7 @@ Node *ct_check_list(Checker *checker, const Syntax *syntax, Type hint) {
   Nodes items = {0};
   bool may_mix = syntax == checker->compared;
   bool is_mixed = false;
-  for (const Syntax *item = syntax->a; item && !ct_out_of_memory(checker); item = item->next) {
+  for (const Syntax *item = syntax->a; item && !ct_has_given_up(checker); item = item->next) {
     Type wanted = ct_is_collection(hint) || !items.first ? ct_item_type(hint) : type;
     Node *node = ct_convert(checker, ct_check(checker, item, wanted), ANY_TYPE);
     Type found = ct_item_of(node->type);
@@ -78,7 +79,7 @@ Node *ct_check_list(Checker *checker, const Syntax *syntax, Type hint) {
     }
     ct_add_node(&items, node);
   }
-  if (type.base == TYPE_ERROR || ct_out_of_memory(checker)) {
+  if (type.base == TYPE_ERROR || ct_has_given_up(checker)) {
     return ct_poison(checker, syntax->place);
   }
   if (is_mixed) {
@@ -126,7 +127,7 @@ static Node *check_over(Checker *checker, NodeKind kind, Node *source, const cha
 Node *ct_check_where(Checker *checker, const Syntax *syntax, Type hint) {
   Node *source = ct_check_collection(checker, syntax->a, ct_item_type(hint));
   Node *node = check_over(checker, NODE_WHERE, source, syntax->name, syntax->b, BOOL_TYPE);
-  if (!ct_is_poison(source) && !ct_out_of_memory(checker)) {
+  if (!ct_is_poison(source) && !ct_has_given_up(checker)) {
     node->type = ct_list_of(narrowed(checker, ct_item_type(source->type), node->b, node->value));
   }
   return node;

@@ -2,8 +2,7 @@
 #include "base/integer.h"
 #include "lang/checker.h"
 
-/* Functions and constants are checked at their first use, so the depth here adds up along a chain of them. */
-enum { MAX_CHECK_DEPTH = 500 };
+enum { MAX_TEXT_SIZE = 100000, MAX_PLACEHOLDERS = 100, MAX_CONSTANT_RANGE = 100000 };
 
 static Node *check_number(Checker *checker, const Syntax *syntax) {
   Word divisor = 1;
@@ -41,7 +40,13 @@ Node *ct_check_text(Checker *checker, const Syntax *syntax) {
   Message message = {.id = ct_keep(checker, message_id(checker, syntax)), .text = ct_keep(checker, syntax->name)};
   Nodes items = {0};
   ct_add_node(&items, ct_constant(checker, INT_TYPE, 0, syntax->place));
+  if (strlen(syntax->name) > MAX_TEXT_SIZE) {
+    return ct_reject(checker, syntax->place, "a text has at most %d bytes", MAX_TEXT_SIZE);
+  }
   EACH_SYNTAX(placeholder, syntax->a) {
+    if (message.arguments.count == MAX_PLACEHOLDERS) {
+      return ct_reject(checker, syntax->place, "a text has at most %d names in braces", MAX_PLACEHOLDERS);
+    }
     Node *value = ct_as_list(checker, ct_check_as(checker, placeholder->a, ANY_TYPE));
     Setting argument = {ct_keep(checker, placeholder->name), value->type, 0};
     /* Mark it as one item, so that a list is not spliced into the arguments. */
@@ -149,13 +154,12 @@ static Node *check_form(Checker *checker, const Syntax *syntax, Type hint) {
 }
 
 Node *ct_check(Checker *checker, const Syntax *syntax, Type hint) {
-  if (ct_out_of_memory(checker) || checker->diagnostics->errors > MAX_DIAGNOSTICS) {
+  if (ct_has_given_up(checker) || !ct_go_deeper(checker, 1, syntax->place) ||
+      !ct_use_quota(checker, QUOTA_TERMS, 1, syntax->place)) {
     return ct_poison(checker, syntax->place);
   }
-  if (checker->depth >= MAX_CHECK_DEPTH) {
-    return ct_reject(checker, syntax->place, "this lies too deep in a chain of effects, queries or constants");
-  }
   checker->depth++;
+  checker->latest = syntax->place;
   Node *node = check_form(checker, syntax, hint);
   checker->depth--;
   node->syntax = syntax;
@@ -167,13 +171,12 @@ Node *ct_check_as(Checker *checker, const Syntax *syntax, Type type) {
 }
 
 static Node *constant_range(Checker *checker, Node *range) {
-  enum { MAX_CONSTANT_RANGE = 100000 };
   Word size = 0;
   if (!ct_subtract(range->b->value, range->a->value, &size) || size >= MAX_CONSTANT_RANGE) {
     return ct_reject(checker, range->place, "a constant range holds at most %d numbers", MAX_CONSTANT_RANGE);
   }
   Word list = 0;
-  for (Word i = 0; i <= size; i++) {
+  for (Word i = 0; i <= size && !ct_has_given_up(checker); i++) {
     list = ct_add_to_pool(checker, list, range->a->value + i);
   }
   return ct_constant(checker, range->type, list, range->place);
@@ -182,6 +185,10 @@ static Node *constant_range(Checker *checker, Node *range) {
 Node *ct_require_constant(Checker *checker, Node *node) {
   if (node->kind == NODE_RANGE && node->a->kind == NODE_CONSTANT && node->b->kind == NODE_CONSTANT) {
     return constant_range(checker, node);
+  }
+  if (node->kind == NODE_NATIVE && node->op == NATIVE_list_repeat && node->a->kind == NODE_CONSTANT &&
+      node->b->kind == NODE_CONSTANT) {
+    return ct_reject(checker, node->place, "a constant repeats a definition at most %d times", MAX_CONSTANT_COPIES);
   }
   if (node->kind != NODE_CONSTANT) {
     return ct_reject(checker, node->place, "this must be a constant, known before any match starts");

@@ -46,7 +46,7 @@ static void finish_function(Checker *checker, Routine *routine, const Syntax *sy
                           ->type;
   }
   routine->body = ct_check(checker, syntax->c, ANY_TYPE);
-  if (syntax->b && !ct_out_of_memory(checker) && !always_returns(routine->body)) {
+  if (syntax->b && !ct_has_given_up(checker) && !always_returns(routine->body)) {
     ct_error(checker->diagnostics, syntax->place, "'%s' can reach its end without a 'return'", syntax->name);
   }
 }
@@ -64,9 +64,12 @@ void ct_finish_symbol(Checker *checker, Symbol *symbol, Place use) {
   Routine unused = {.name = symbol->name, .place = symbol->place};
   Scope *outer = ct_enter(checker, &scope, symbol->kind == SYMBOL_FUNCTION ? symbol->target : &unused, NULL);
   const Syntax *explained = checker->explained;
+  int deepest = checker->deepest;
+  checker->deepest = checker->depth;
   symbol->in_progress = true;
   if (symbol->kind == SYMBOL_FUNCTION) {
     finish_function(checker, symbol->target, syntax);
+    ((Routine *)symbol->target)->height = checker->deepest - checker->depth;
   } else if (symbol->kind == SYMBOL_SUFFIX) {
     finish_suffix(checker, symbol, syntax);
   } else {
@@ -75,6 +78,7 @@ void ct_finish_symbol(Checker *checker, Symbol *symbol, Place use) {
   symbol->in_progress = false;
   symbol->pending = NULL;
   checker->explained = explained;
+  checker->deepest = deepest;
   checker->scope = outer;
 }
 

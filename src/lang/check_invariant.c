@@ -7,7 +7,7 @@ static Node *returning(Checker *checker, Node *value) {
 }
 
 static void check_state_invariant(Checker *checker, const Syntax *syntax) {
-  for (const Syntax *line = syntax->a; line && !ct_out_of_memory(checker); line = line->next) {
+  for (const Syntax *line = syntax->a; line && !ct_has_given_up(checker); line = line->next) {
     Scope scope;
     Routine *routine = ct_new_routine(checker, ROUTINE_FUNCTION, ct_keep(checker, syntax->name), line->place);
     Scope *outer = ct_enter(checker, &scope, routine, "an invariant");
@@ -19,7 +19,7 @@ static void check_state_invariant(Checker *checker, const Syntax *syntax) {
 
 /* Adds the value of each `let` in reach to the list that the head returns, the earliest first. */
 static void keep_locals(Checker *checker, EventInvariant *invariant, const Local *local, Nodes *values) {
-  if (!local || ct_out_of_memory(checker)) {
+  if (!local || ct_has_given_up(checker)) {
     return;
   }
   keep_locals(checker, invariant, local->outer, values);
@@ -56,7 +56,7 @@ static void check_head(Checker *checker, EventInvariant *invariant, const Syntax
   Rule *rule = ct_begin_listener(checker, &scope, "invariant", syntax->place);
   Nodes body = ct_check_listening(checker, syntax->b);
   keep_locals(checker, invariant, scope.locals, &values);
-  for (const Syntax *claim = syntax->c; claim && !ct_out_of_memory(checker); claim = claim->next) {
+  for (const Syntax *claim = syntax->c; claim && !ct_has_given_up(checker); claim = claim->next) {
     add_figures(checker, claim, &values);
   }
   Node *list = ct_node(checker, NODE_LIST, ct_list_of(INT_TYPE), syntax->place);
@@ -90,7 +90,7 @@ static void check_event_invariant(Checker *checker, const Syntax *syntax) {
   EventInvariant invariant = {.name = ct_keep(checker, syntax->name)};
   bool says_something = false;
   check_head(checker, &invariant, syntax);
-  for (const Syntax *line = syntax->c; line && !ct_out_of_memory(checker); line = line->next) {
+  for (const Syntax *line = syntax->c; line && !ct_has_given_up(checker); line = line->next) {
     Claim claim = {.kind = kind_of(line), .place = line->place, .is_exact = line->b && !line->c};
     claim.rule = claim.kind == CLAIM_EXPECT ? NULL : check_sequel(checker, &invariant, line);
     says_something |= claim.kind != CLAIM_WHEN;

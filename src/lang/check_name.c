@@ -318,6 +318,9 @@ Node *ct_check_indexed_name(Checker *checker, const Syntax *syntax, Type hint, c
   Local *local = ct_find_local(checker, syntax->name);
   if (local) {
     Node *value = ct_copy(checker, local->value);
+    if (value->kind > NODE_GAME) {
+      ct_count_again(checker, value, syntax->place);
+    }
     local->is_used = true;
     value->place = syntax->place;
     value->flag = value->kind == NODE_LOCAL ? local->is_variable : value->flag;

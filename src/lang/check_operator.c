@@ -1,8 +1,6 @@
 /* Checks the binary operators. */
 #include "lang/checker.h"
 
-enum { MAX_CONSTANT_COPIES = 10000 };
-
 static Node *check_logic(Checker *checker, const Syntax *syntax) {
   bool is_and = ct_same(syntax->name, "and");
   Node *left = ct_check_as(checker, syntax->a, BOOL_TYPE);

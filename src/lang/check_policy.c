@@ -76,7 +76,7 @@ void ct_check_policies(Checker *checker) {
       continue;
     }
     Policy policy = {.name = ct_keep(checker, (*syntax)->name)};
-    for (const Syntax *row = (*syntax)->a; row && !ct_out_of_memory(checker); row = row->next) {
+    for (const Syntax *row = (*syntax)->a; row && !ct_has_given_up(checker); row = row->next) {
       Preference preference = row->d ? check_answer(checker, row) : check_row(checker, row);
       (void)PUSH(checker->keep, policy.rows, preference);
     }

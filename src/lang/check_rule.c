@@ -1,7 +1,7 @@
 /* Checks rules and modifiers, and the mechanics that kinds are declared with. */
 #include "lang/checker.h"
 
-enum { MAX_TRIGGER_DEPTH = 16 };
+enum { MAX_TRIGGER_DEPTH = 16, MAX_CHANGES = 1000 };
 
 /* A rule being put together from its clauses, which named triggers add to. */
 typedef struct {
@@ -16,7 +16,7 @@ static void add_clauses(Checker *checker, Builder *builder, const Syntax *clause
 
 /* Each side of an `and` becomes a clause of its own, so that the dispatch index can take over some of them. */
 static void require(Checker *checker, Builder *builder, Node *condition) {
-  if (condition->kind == NODE_AND && !ct_out_of_memory(checker)) {
+  if (condition->kind == NODE_AND && !ct_has_given_up(checker)) {
     require(checker, builder, condition->a);
     require(checker, builder, condition->b);
   } else {
@@ -41,6 +41,26 @@ static void check_placing(Checker *checker, Rule *rule, const Syntax *trigger) {
   rule->stage = trigger->flags & FLAG_IMMEDIATE ? STAGE_IMMEDIATE : rule->stage;
 }
 
+/* A member from the same side as the code, the pack's or the standard modules', comes before one from the other. */
+static Symbol *find_on_any_kind(Checker *checker, const Syntax *name) {
+  Symbol *latest = ct_lookup(checker->pack, SPACE_NAMESAKES, ct_span(name->name));
+  Symbol *found = NULL;
+  for (int is_other_side = 0; is_other_side < 2 && !found; is_other_side++) {
+    for (Symbol *member = latest; member; member = member->overload) {
+      if ((ct_is_standard(member->place) != ct_is_standard(name->place)) != is_other_side) {
+        continue;
+      }
+      if (found) {
+        ct_error(checker->diagnostics, name->place, "several kinds have '%s'; write changed(%s.%s), for instance",
+                 name->name, ct_kind(checker, (uint32_t)found->value)->name, name->name);
+        return NULL;
+      }
+      found = member;
+    }
+  }
+  return found;
+}
+
 /* The field in changed(pain) or changed(player.pain). A bare name is looked for on the rule's own entity first. */
 static const Field *find_changed_field(Checker *checker, const Syntax *name) {
   const Scope *scope = checker->scope;
@@ -52,18 +72,7 @@ static const Field *find_changed_field(Checker *checker, const Syntax *name) {
                                                          : ct_resolve_kind(checker, name->a);
   Symbol *symbol = name->a ? NULL : ct_find_member(checker, scope->mechanic, name);
   symbol = symbol ? symbol : ct_find_member(checker, kind, name);
-  bool is_found = symbol != NULL;
-  for (uint32_t i = 0; !is_found && !name->a && i < pack->kinds.count; i++) {
-    Symbol *other = ct_lookup(pack, SPACE_MEMBERS + i, text);
-    if (other && symbol && ct_is_standard(other->place) != ct_is_standard(symbol->place)) {
-      other = ct_is_standard(other->place) == ct_is_standard(name->place) ? other : NULL;
-    } else if (other && symbol) {
-      ct_error(checker->diagnostics, name->place, "several kinds have '%s'; write changed(%s.%s), for instance",
-               name->name, ct_kind(checker, i)->name, name->name);
-      return NULL;
-    }
-    symbol = other ? other : symbol;
-  }
+  symbol = symbol || name->a ? symbol : find_on_any_kind(checker, name);
   if (symbol && symbol->kind == SYMBOL_FIELD && !((Field *)symbol->target)->is_const) {
     return ct_use(checker, symbol)->target;
   }
@@ -154,7 +163,9 @@ static void expand_trigger(Checker *checker, Builder *builder, const Symbol *sym
   const Settings *parameters = &((const Routine *)symbol->target)->parameters;
   Node *argument = ct_check_arguments(checker, parameters, NULL, call);
   if (builder->depth == MAX_TRIGGER_DEPTH) {
-    ct_error(checker->diagnostics, call->place, "'%s' is defined in terms of itself", call->name);
+    ct_error(checker->diagnostics, call->place,
+             "'%s' is defined in terms of itself, or through more than %d named triggers", call->name,
+             MAX_TRIGGER_DEPTH);
     return;
   }
   Local *bound[MAX_ARGUMENTS];
@@ -232,7 +243,7 @@ static void add_condition(Checker *checker, Builder *builder, const Syntax *clau
 }
 
 static void add_clauses(Checker *checker, Builder *builder, const Syntax *clauses) {
-  for (const Syntax *clause = clauses; clause && !ct_out_of_memory(checker); clause = clause->next) {
+  for (const Syntax *clause = clauses; clause && !ct_has_given_up(checker); clause = clause->next) {
     bool is_effect = clause->kind >= SYNTAX_VETO && clause->kind <= SYNTAX_DO;
     if (builder->has_effect || builder->has_trigger == (clause->kind == SYNTAX_TRIGGER) ||
         (is_effect && builder->depth)) {
@@ -450,7 +461,12 @@ static void check_with(Checker *checker, const Kind *kind, const Syntax *syntax)
  * member's number is set once it has found its target here, and so has none left to find among the hooks. */
 static void drop_replaced(Checker *checker, const Kind *kind) {
   Syntax **first = checker->drafts.items[kind->id].members.items;
+  int changes = 0;
   EACH_MEMBER(member, kind, checker) {
+    if (ct_is_change(*member) && ++changes > MAX_CHANGES) {
+      ct_final_error(checker->diagnostics, (*member)->place, "at most %d members of '%s' can be replaced or removed",
+                     MAX_CHANGES, kind->name);
+    }
     bool removes_rule = (*member)->kind == SYNTAX_REMOVE && !ct_same((*member)->a->name, "mechanic");
     for (Syntax **earlier = first; (removes_rule || (*member)->flags & FLAG_REPLACE) && earlier < member; earlier++) {
       if (((*earlier)->kind == SYNTAX_RULE || (*earlier)->kind == SYNTAX_MODIFIER) &&

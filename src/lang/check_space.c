@@ -226,7 +226,7 @@ Node *ct_check_spatial(Checker *checker, const Syntax *call) {
       ct_add_node(&arguments, ct_check_as(checker, argument, *letter == 'p' ? POINT_TYPE : INT_TYPE));
     }
   }
-  if (filter.item.base == TYPE_ERROR || !arguments.first || ct_out_of_memory(checker)) {
+  if (filter.item.base == TYPE_ERROR || !arguments.first || ct_has_given_up(checker)) {
     return ct_poison(checker, call->place);
   }
   Node *node = build_call(checker, function, arguments, &filter);

@@ -5,7 +5,7 @@ static Node *check_block(Checker *checker, const Syntax *syntax) {
   const Local *outer = checker->scope->locals;
   uint32_t slots = checker->scope->slots;
   Nodes nodes = {0};
-  for (const Syntax *item = syntax->a; item && !ct_out_of_memory(checker); item = item->next) {
+  for (const Syntax *item = syntax->a; item && !ct_has_given_up(checker); item = item->next) {
     uint32_t before = checker->scope->slots;
     ct_add_node(&nodes, ct_check_effect(checker, item));
     checker->scope->slots = item->kind == SYNTAX_LET ? checker->scope->slots : before;
@@ -43,6 +43,9 @@ Node *ct_check_let(Checker *checker, const Syntax *syntax, bool is_variable) {
     type = ct_reject(checker, syntax->place, "give '%s' a type, as in: let %s: %scard = ...", syntax->name,
                      syntax->name, type.list ? "list of " : "")
                ->type;
+  }
+  if (slots >= MAX_REGISTERS) {
+    ct_final_error(checker->diagnostics, syntax->place, TOO_MANY_REGISTERS, MAX_REGISTERS);
   }
   checker->scope->slots = slots;
   Node *local = ct_new_slot(checker, type, syntax->place);

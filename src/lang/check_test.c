@@ -77,7 +77,7 @@ static void note_mechanics(Checker *checker, Syntax *settings) {
 
 static void check_test(Checker *checker, const Syntax *syntax) {
   Test test = {.name = ct_keep(checker, syntax->name), .place = syntax->place};
-  for (const Syntax *step = syntax->a; step && !ct_out_of_memory(checker); step = step->next) {
+  for (const Syntax *step = syntax->a; step && !ct_has_given_up(checker); step = step->next) {
     if (step->kind != SYNTAX_SETTING) {
       Step checked = check_step(checker, &test, step);
       (void)PUSH(checker->keep, test.steps, checked);

@@ -1,6 +1,16 @@
 /* Checks what is known before a match starts: fields' first values, mechanics' arguments, sight and hints. */
 #include "lang/checker.h"
 
+enum { MAX_HINTS = 100 };
+
+static bool has_room_for_hint(Checker *checker, const Settings *hints, Place place) {
+  if (hints->count == MAX_HINTS) {
+    ct_final_error(checker->diagnostics, place, "one thing has at most %d hints, with those that it inherits",
+                   MAX_HINTS);
+  }
+  return hints->count < MAX_HINTS;
+}
+
 const Syntax *ct_find_attribute(const Syntax *syntax, SyntaxKind kind) {
   const Syntax *attribute = syntax->d;
   while (attribute && attribute->kind != kind) {
@@ -46,7 +56,8 @@ void ct_check_attributes(Checker *checker, const Syntax *syntax, uint32_t allowe
     if (attribute->kind == SYNTAX_HINT && hints && !(attribute->a && attribute->a->next)) {
       Node *value = attribute->a ? check_hint_value(checker, attribute->a, is_event ? syntax : NULL)
                                  : ct_constant(checker, BOOL_TYPE, true, attribute->place);
-      (void)PUSH(checker->keep, *hints, ((Setting){ct_keep(checker, attribute->name), value->type, value->value}));
+      (void)(has_room_for_hint(checker, hints, attribute->place) &&
+             PUSH(checker->keep, *hints, ((Setting){ct_keep(checker, attribute->name), value->type, value->value})));
     } else if (attribute->kind == SYNTAX_HINT || (attribute->kind == SYNTAX_ORDER ? !is_event : !has_sight) ||
                attribute != ct_find_attribute(syntax, attribute->kind)) {
       ct_error(checker->diagnostics, attribute->place,
@@ -137,6 +148,19 @@ static void check_zone(Checker *checker, const Kind *kind, ZoneDeclaration *firs
   }
 }
 
+static void sort_allowed(Checker *checker, Field *option, Place place) {
+  uint32_t count = ct_list_count(option->allowed);
+  Pair *sorted = ct_use_quota(checker, QUOTA_MEMBERS, count, place)
+                     ? ct_arena_allocate(checker->keep, count * sizeof *sorted)
+                     : NULL;
+  for (uint32_t i = 0; sorted && i < count; i++) {
+    sorted[i].key = ct_pool_items(checker->pack, option->allowed)[i];
+  }
+  option->allowed = sorted ? option->allowed : 0;
+  option->sorted = sorted;
+  ct_sort_pairs(sorted, ct_list_count(option->allowed));
+}
+
 static void check_option(Checker *checker, Kind *game, Field *field, const Syntax *syntax) {
   Word value = game->values[field->index] = ct_check_constant(checker, syntax->b, field->type)->value;
   ct_check_attributes(checker, syntax, 0, &field->hints);
@@ -151,6 +175,10 @@ static void check_option(Checker *checker, Kind *game, Field *field, const Synta
     field->allowed = ct_add_to_pool(checker, ct_add_to_pool(checker, 0, low), high);
   } else if (syntax->c) {
     field->allowed = ct_check_constant(checker, syntax->c, ct_list_of(field->type))->value;
+    sort_allowed(checker, field, syntax->c->place);
+  }
+  if (field->type.list && ct_list_count(value) > MAX_OPTION_ITEMS) {
+    ct_error(checker->diagnostics, syntax->b->place, "an option has at most %d items", MAX_OPTION_ITEMS);
   }
   for (uint32_t i = 0; i < (field->type.list ? ct_list_count(value) : 1) && !checker->diagnostics->errors; i++) {
     if (!ct_option_allows(checker->pack, field, field->type.list ? ct_pool_items(checker->pack, value)[i] : value)) {
@@ -204,12 +232,13 @@ static void check_value(Checker *checker, Kind *kind, const Syntax *syntax) {
 }
 
 /* A hint takes the place of one with its name, and `false` takes that away. */
-static Settings with_hint(Checker *checker, Settings hints, Setting hint) {
+static Settings with_hint(Checker *checker, Settings hints, Setting hint, Place place) {
   Settings result = {0};
   EACH_OF(Setting, old, hints, checker) {
     (void)(ct_same(old->name, hint.name) || PUSH(checker->keep, result, *old));
   }
-  (void)((ct_type_is(hint.type, TYPE_BOOL) && !hint.value) || PUSH(checker->keep, result, hint));
+  (void)((ct_type_is(hint.type, TYPE_BOOL) && !hint.value) ||
+         (has_room_for_hint(checker, &result, place) && PUSH(checker->keep, result, hint)));
   return result;
 }
 
@@ -224,11 +253,12 @@ static void add_hints(Checker *checker, const Kind *kind, const Syntax *syntax) 
   bool is_field = symbol->kind == SYMBOL_FIELD;
   const Field *field = symbol->target;
   const ZoneDeclaration *zone = symbol->target;
+  Settings hints = is_field ? field->hints : zone->hints;
+  EACH_OF(Setting, hint, added, checker) {
+    hints = with_hint(checker, hints, *hint, syntax->place);
+  }
   for (uint32_t i = 0; i == 0 || i < (is_field ? field->indexing : zone->indexing).count; i++) {
-    Settings *hints = is_field ? &pack->fields.items[field->id + i]->hints : &pack->zones.items[zone->id + i]->hints;
-    EACH_OF(Setting, hint, added, checker) {
-      *hints = with_hint(checker, *hints, *hint);
-    }
+    *(is_field ? &pack->fields.items[field->id + i]->hints : &pack->zones.items[zone->id + i]->hints) = hints;
   }
 }
 

@@ -40,6 +40,11 @@ Symbol *ct_declare(Checker *checker, uint32_t space, SymbolKind kind, const char
     symbol->overload = other;
     ct_table_set(&checker->pack->symbols, checker->keep, space, symbol->name, symbol);
   }
+  if (!other && space >= SPACE_MEMBERS) {
+    symbol->value = space - SPACE_MEMBERS;
+    symbol->overload = ct_lookup(checker->pack, SPACE_NAMESAKES, ct_span(name));
+    ct_table_set(&checker->pack->symbols, checker->keep, SPACE_NAMESAKES, symbol->name, symbol);
+  }
   (void)PUSH(checker->scratch, checker->symbols, symbol);
   return symbol;
 }
@@ -53,7 +58,7 @@ Symbol *ct_use(Checker *checker, Symbol *symbol) {
 
 Symbol *ct_resolve(Checker *checker, uint32_t space, const Syntax *name, const char *what) {
   Symbol *symbol = ct_use(checker, ct_find(checker, space, name));
-  if (!symbol && checker->diagnostics->errors <= MAX_DIAGNOSTICS) {
+  if (!symbol && !ct_has_given_up(checker)) {
     Suggestion suggestion = {.wanted = ct_span(name->name)};
     ct_table_suggest(&checker->pack->symbols, space, &suggestion);
     if (space == SPACE_TYPES && ct_same(what, "type")) {
@@ -195,7 +200,7 @@ void ct_bind_parameters(Checker *checker, const Settings *parameters) {
 /* Ends the locals that were bound since `outer`. */
 void ct_leave_locals(Checker *checker, const Local *outer, uint32_t slots) {
   Scope *scope = checker->scope;
-  for (; scope->locals && scope->locals != outer && !ct_out_of_memory(checker); scope->locals = scope->locals->outer) {
+  for (; scope->locals && scope->locals != outer && !ct_has_given_up(checker); scope->locals = scope->locals->outer) {
     const Local *local = scope->locals;
     if (local->is_variable && !local->is_used && local->name[0] != '_' && !checker->diagnostics->errors) {
       ct_warning(checker->diagnostics, local->place, "'%s' is never used", local->name);

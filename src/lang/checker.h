@@ -5,6 +5,8 @@
 #include "base/sort.h"
 #include "lang/ir.h"
 
+enum { MAX_CONSTANT_COPIES = 10000 };
+
 typedef struct Local Local;
 struct Local {
   const char *name;
@@ -46,6 +48,9 @@ typedef struct {
   VECTOR(Syntax *) members;
   VECTOR(Kind *) children;
   VECTOR(Entry) entries;
+  uint32_t parts;       /* How many mechanics it is declared with, inherited or not. */
+  uint32_t part_fields; /* And how many fields those have. */
+  uint64_t places;      /* A bit for the name of each zone that can hold one of its entities. */
 } Draft;
 
 /* Declarations that replace one another are those with the same name in the same group. */
@@ -73,6 +78,8 @@ typedef struct {
   bool is_felt; /* The standard modules use it, or it acts by itself. */
 } Hiding;
 
+typedef enum { QUOTA_TERMS, QUOTA_SLOTS, QUOTA_RULES, QUOTA_MEMBERS, QUOTA_COUNT } Quota;
+
 typedef struct {
   Pack *pack;
   Arena *keep;
@@ -81,8 +88,10 @@ typedef struct {
   Buffer text;
   Scope *scope;
   int depth;
-  bool is_lone;  /* Checking a lone expression, which must not change what it shares with the pack. */
-  bool is_stuck; /* An error has left the tables unfit for the passes that remain. */
+  int deepest;  /* The greatest depth so far, in the effect or query being checked. */
+  Place latest; /* What is being worked on, for an error that has no place of its own. */
+  uint32_t used[QUOTA_COUNT];
+  bool is_lone; /* Checking a lone expression, which must not change what it shares with the pack. */
   VECTOR(Syntax *) declarations;
   VECTOR(Syntax *) changes; /* Where the pack removes or replaces a standard declaration. */
   VECTOR(Hiding *) hidings;
@@ -114,15 +123,15 @@ typedef struct {
 #define PLAYER_TYPE ct_type(TYPE_ENTITY, KIND_PLAYER)
 #define ZONE_TYPE ct_type(TYPE_ZONE, KIND_ENTITY)
 
-static inline bool ct_out_of_memory(const Checker *checker) {
-  return checker->keep->failed || checker->scratch->failed;
+/* Memory has run out, or no more errors are wanted. The tables may then be unfit for what remains to be done. */
+static inline bool ct_has_given_up(const Checker *checker) {
+  return checker->keep->failed || checker->scratch->failed || checker->diagnostics->is_closed;
 }
 
-/* These give the address of each item, and stop early when memory has run out. */
+/* These give the address of each item, and stop early when the checker has given up. */
 // NOLINTBEGIN(bugprone-macro-parentheses): the first arguments are types and declared names.
 #define EACH_OF(Item, item, vector, checker)                                                                           \
-  for (Item *item = (vector).items; item && item < (vector).items + (vector).count && !ct_out_of_memory(checker);      \
-       item++)
+  for (Item *item = (vector).items; item && item < (vector).items + (vector).count && !ct_has_given_up(checker); item++)
 #define EACH_DECLARATION(item, checker) EACH_OF(Syntax *, item, (checker)->declarations, checker)
 #define EACH_KIND(item, checker) EACH_OF(Kind *, item, (checker)->walk, checker)
 #define EACH_MEMBER(item, kind, checker) EACH_OF(Syntax *, item, (checker)->drafts.items[(kind)->id].members, checker)
@@ -176,6 +185,11 @@ Local *ct_bind(Checker *checker, const char *name, Node *value, Place place);
 void ct_bind_parameters(Checker *checker, const Settings *parameters);
 bool ct_allow_effect(Checker *checker, Place place, const char *what);
 bool ct_allow_set(Checker *checker, Type type, Place place);
+
+/* quota.c. Past a limit, each of these reports it and gives up. */
+bool ct_use_quota(Checker *checker, Quota quota, uint32_t amount, Place place);
+bool ct_go_deeper(Checker *checker, int levels, Place place);
+void ct_count_again(Checker *checker, const Node *node, Place place); /* Code that will be generated here too. */
 
 /* advice.c. The wanted name must be terminated. */
 const char *ct_find_module(Checker *checker, const char *name); /* The `use` that would declare it, or NULL. */

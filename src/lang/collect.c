@@ -71,6 +71,7 @@ static Source *find_standard(Checker *checker, const Syntax *use) {
         return NULL;
       }
       source->standard = true;
+      source->order = pack->sources.count;
       return source;
     }
     has_other_case |= ct_differs_in_case((Span){file->name + 4, strcspn(file->name + 4, ".")}, ct_span(use->name));
@@ -85,7 +86,7 @@ static Source *find_standard(Checker *checker, const Syntax *use) {
 /* Adds a file's declarations after those of the modules that it uses. */
 static void add_file(Checker *checker, Source *source, Table *added) {
   Syntax *declarations = ct_parse_rules(source, checker->scratch, checker->diagnostics);
-  if (ct_out_of_memory(checker) || ++checker->depth > 32) {
+  if (ct_has_given_up(checker) || ++checker->depth > 32) {
     ct_error(checker->diagnostics, (Place){source, 0, 1}, "modules use each other more than 32 deep");
     return;
   }
@@ -94,7 +95,7 @@ static void add_file(Checker *checker, Source *source, Table *added) {
     source->only_tests &= ct_group_of(declaration) == GROUP_TEST;
     if (declaration->kind == SYNTAX_USE && *declaration->name && !ct_table_get(added, 0, ct_span(declaration->name))) {
       ct_table_set(added, checker->scratch, 0, declaration->name, declaration);
-      Source *module = ct_out_of_memory(checker) ? NULL : find_standard(checker, declaration);
+      Source *module = ct_has_given_up(checker) ? NULL : find_standard(checker, declaration);
       if (module) {
         add_file(checker, module, added);
       }
@@ -166,7 +167,7 @@ static void note_declaration(Checker *checker, Table *latest, Syntax **slot) {
 static void apply_changes(Checker *checker) {
   Table latest = {0};
   VECTOR(Syntax **) waiting = {0};
-  for (uint32_t i = 0; i < checker->declarations.count && !ct_out_of_memory(checker); i++) {
+  for (uint32_t i = 0; i < checker->declarations.count && !ct_has_given_up(checker); i++) {
     Syntax **slot = &checker->declarations.items[i];
     Group group = ct_group_of(*slot);
     if (group == GROUP_NONE) {
@@ -180,7 +181,7 @@ static void apply_changes(Checker *checker) {
       (void)PUSH(checker->scratch, waiting, slot);
     }
   }
-  for (uint32_t i = 0; i < waiting.count; i++) {
+  for (uint32_t i = 0; i < waiting.count && !ct_has_given_up(checker); i++) {
     apply_change(checker, &latest, waiting.items[i]);
   }
 }
@@ -188,12 +189,12 @@ static void apply_changes(Checker *checker) {
 void ct_collect_declarations(Checker *checker) {
   Table added = {0};
   uint32_t count = checker->pack->sources.count;
-  for (uint32_t i = 0; i < count && !ct_out_of_memory(checker); i++) {
+  for (uint32_t i = 0; i < count && !ct_has_given_up(checker); i++) {
     if (!checker->pack->sources.items[i]->standard) {
       add_file(checker, checker->pack->sources.items[i], &added);
     }
   }
-  if (checker->diagnostics->errors || ct_out_of_memory(checker)) {
+  if (checker->diagnostics->errors || ct_has_given_up(checker)) {
     return;
   }
   ct_hide_declarations(checker);

@@ -55,13 +55,13 @@ void ct_compile_pack(Pack *pack) {
   Routine outside = {.name = "pack"};
   begin(&checker, pack, &scratch);
   ct_enter(&checker, &scope, &outside, "a constant");
-  for (size_t i = 0; i < COUNT_OF(passes) && !ct_out_of_memory(&checker) && !checker.is_stuck; i++) {
+  for (size_t i = 0; i < COUNT_OF(passes) && !ct_has_given_up(&checker); i++) {
     if (passes[i].needs_no_errors && pack->diagnostics.errors) {
       break;
     }
     passes[i].run(&checker);
   }
-  if (pack->diagnostics.errors && pack->diagnostics.errors <= MAX_DIAGNOSTICS) {
+  if (pack->diagnostics.errors) {
     ct_blame_changes(&checker);
   }
   end(&checker);
@@ -108,7 +108,7 @@ static Routine *check_lone(Checker *checker, const char *text, LoneForm form) {
   const Source *source = ct_source_new(checker->keep, "expression", text, strlen(text));
   const Syntax *syntax =
       source ? ct_parse_lone(source, form == LONE_LISTENER, checker->scratch, checker->diagnostics) : NULL;
-  if (!syntax || checker->diagnostics->errors || ct_out_of_memory(checker)) {
+  if (!syntax || checker->diagnostics->errors || ct_has_given_up(checker)) {
     return NULL;
   }
   return form == LONE_LISTENER ? check_lone_listener(checker, syntax) : check_lone_expression(checker, syntax, form);
@@ -129,7 +129,7 @@ const Routine *ct_compile_lone(const Pack *pack, const char *text, LoneForm form
   bool is_ready = begin(&checker, extended, &scratch);
   checker.is_lone = true;
   Routine *routine = is_ready ? check_lone(&checker, text, form) : NULL;
-  if (routine && !extended->diagnostics.errors && !ct_out_of_memory(&checker)) {
+  if (routine && !extended->diagnostics.errors && !ct_has_given_up(&checker)) {
     ct_generate(extended, &routine, 1, &scratch);
   }
   end(&checker);

@@ -212,7 +212,7 @@ static void declare_built_in_fields(Checker *checker) {
 
 void ct_declare_members(Checker *checker) {
   ct_declare_built_in_events(checker);
-  if (!ct_out_of_memory(checker)) {
+  if (!ct_has_given_up(checker)) {
     declare_built_in_fields(checker);
   }
   EACH_KIND(at, checker) {
@@ -224,12 +224,14 @@ void ct_declare_members(Checker *checker) {
       kind->remaining = kind->parent->remaining;
     }
     EACH_MEMBER(member, kind, checker) {
-      if (kind->fields.count + kind->zones.count > MAX_MEMBERS) {
-        ct_error(checker->diagnostics, kind->place, "'%s' has more than %d fields and zones", kind->name, MAX_MEMBERS);
-        checker->is_stuck = true;
-        return;
-      }
+      uint32_t before = kind->fields.count + kind->zones.count;
       declare_member(checker, kind, *member);
+      if (kind->fields.count + kind->zones.count > MAX_MEMBERS) {
+        ct_final_error(checker->diagnostics, (*member)->place, "'%s' has more than %d fields and zones", kind->name,
+                       MAX_MEMBERS);
+      }
+      ct_use_quota(checker, QUOTA_SLOTS, kind->fields.count + kind->zones.count - before, (*member)->place);
     }
+    ct_use_quota(checker, QUOTA_MEMBERS, kind->fields.count + kind->zones.count, kind->place);
   }
 }

@@ -1,7 +1,7 @@
 /* Declares the pack's types and values, and arranges its kinds in a tree. */
 #include "lang/checker.h"
 
-enum { MAX_INHERITANCE = 32 };
+enum { MAX_INHERITANCE = 32, MAX_NAMESAKES = 1000 };
 
 /* Members of different enums, and one other value, may share a name: the type that is wanted picks among them. */
 static Symbol *declare_value(Checker *checker, SymbolKind kind, const Syntax *syntax, Type type) {
@@ -16,9 +16,13 @@ static Symbol *declare_value(Checker *checker, SymbolKind kind, const Syntax *sy
     ct_error(checker->diagnostics, syntax->place, "'%s' is built in; choose another name", syntax->name);
   }
   symbol->type = type;
+  int enums = 1;
   for (const Symbol *other = symbol->overload; other && type.base == TYPE_ENUM; other = other->overload) {
     if (other->type.base == TYPE_ENUM && other->type.id == type.id) {
       ct_error(checker->diagnostics, syntax->place, "this enum already has a member '%s'", syntax->name);
+    } else if (other->type.base == TYPE_ENUM && ++enums > MAX_NAMESAKES) {
+      ct_final_error(checker->diagnostics, syntax->place, "at most %d enums can have a member '%s'", MAX_NAMESAKES,
+                     syntax->name);
     }
   }
   return symbol;
@@ -35,7 +39,7 @@ static Symbol *declare_type(Checker *checker, SymbolKind kind, const Syntax *syn
 
 static void add_enum_members(Checker *checker, const Symbol *symbol, const Syntax *syntax) {
   Enum *enumeration = symbol->target;
-  for (const Syntax *name = syntax->a; name && !ct_out_of_memory(checker); name = name->next) {
+  for (const Syntax *name = syntax->a; name && !ct_has_given_up(checker); name = name->next) {
     const Symbol *other = ct_lookup_value(checker->pack, ct_span(name->name), symbol->type);
     if (other && ct_is_standard(other->place) && ct_is_own(name->place)) {
       continue; /* A later release may add the same member to a standard enum. */
@@ -242,7 +246,7 @@ static void check_lineage(Checker *checker, Kind *kind) {
 
 void ct_declare_names(Checker *checker) {
   static const char *const built_in[] = {"entity", "game", "player", "mechanic"};
-  for (uint32_t i = 0; i < COUNT_OF(built_in) && !ct_out_of_memory(checker); i++) {
+  for (uint32_t i = 0; i < COUNT_OF(built_in) && !ct_has_given_up(checker); i++) {
     Syntax *syntax = ct_arena_node(checker->scratch, sizeof *syntax);
     syntax->name = built_in[i];
     declare_kind(checker, i == KIND_MECHANIC ? SORT_MECHANIC : SORT_KIND, syntax);
@@ -253,7 +257,7 @@ void ct_declare_names(Checker *checker) {
   EACH_DECLARATION(syntax, checker) {
     distribute(checker, *syntax);
   }
-  if (!ct_out_of_memory(checker)) {
+  if (!ct_has_given_up(checker)) {
     build_tree(checker);
   }
   EACH_KIND(kind, checker) {

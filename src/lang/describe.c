@@ -1,5 +1,6 @@
 /* Writes a loaded pack's description as JSON. */
 #include "base/json.h"
+#include "lang/survey.h"
 #include "lang/write.h"
 
 static void write_setting(Writer *writer, const char *key, Type type, Word value) {
@@ -181,63 +182,6 @@ static void write_vocabulary(Writer *writer) {
   ct_write_char(out, ']');
 }
 
-/* The events that a routine can emit, read off its bytecode and that of the effects that it calls. */
-typedef struct {
-  const Pack *pack;
-  Buffer *out;
-  uint32_t *marks; /* One for each event and then each instruction, equal to `mark` once it has been visited. */
-  uint32_t mark;
-} Survey;
-
-static void note_event(Survey *survey, uint32_t event) {
-  if (survey->marks[event] != survey->mark) {
-    survey->marks[event] = survey->mark;
-    ct_json_text(survey->out, NULL, survey->pack->events.items[event]->name);
-  }
-}
-
-static void note_native(Survey *survey, Native native) {
-  static const struct {
-    Native native;
-    BuiltInEvent event;
-  } effects[] = {
-      {NATIVE_set, EVENT_CHANGED},     {NATIVE_move, EVENT_MOVED},        {NATIVE_create, EVENT_CREATED},
-      {NATIVE_copy, EVENT_CREATED},    {NATIVE_destroy, EVENT_DESTROYED}, {NATIVE_shuffle, EVENT_SHUFFLED},
-      {NATIVE_detach, EVENT_DETACHED}, {NATIVE_finish, EVENT_ENDED},
-  };
-  for (size_t i = 0; i < COUNT_OF(effects); i++) {
-    if (effects[i].native == native) {
-      note_event(survey, effects[i].event);
-    }
-  }
-}
-
-static void survey_code(Survey *survey, uint32_t entry, int depth) {
-  const Pack *pack = survey->pack;
-  uint32_t *visited = &survey->marks[pack->events.count + entry];
-  if (*visited == survey->mark || depth > 200) {
-    return;
-  }
-  *visited = survey->mark;
-  for (const Instruction *at = pack->code.items + entry;; at++) {
-    if (at->op == OP_CALL) {
-      survey_code(survey, (uint32_t)at->k, depth + 1);
-    } else if (at->op == OP_NATIVE) {
-      note_native(survey, (Native)at->k);
-    } else if (at->op == OP_SET || at->op == OP_SET_HEARD || (at->op == OP_SPATIAL && at->k == SPATIAL_SEPARATE)) {
-      note_event(survey, EVENT_CHANGED);
-    } else if (at->op == OP_EMIT || at->op == OP_ATTACH) {
-      note_event(survey, at->op == OP_EMIT ? (uint32_t)at->k : EVENT_ATTACHED);
-    } else if (at->op == OP_ATTEMPT) {
-      note_event(survey, pack->actions.items[at->k]->attempt->id);
-      note_event(survey, pack->actions.items[at->k]->done->id);
-    }
-    if (at->is_last) {
-      return;
-    }
-  }
-}
-
 static void write_trigger(Writer *writer, const Hook *hook) {
   const Rule *rule = hook->rule;
   const Field *field = rule->field ? rule->field : rule->key_parameter;
@@ -267,25 +211,23 @@ static void write_rule(Writer *writer, const Hook *hook, Survey *survey) {
   ct_json_text(out, "file", hook->rule->place.source->name);
   ct_json_integer(out, "line", hook->rule->place.line);
   ct_json_open(out, "emits", '[');
-  survey->mark++;
-  survey_code(survey, hook->entry, 0);
+  ct_write_emitted_by(survey, out, hook->entry);
   ct_write(out, "]}");
 }
 
 static void write_rules(Writer *writer) {
   const Pack *pack = writer->pack;
   Buffer *out = writer->out;
-  Survey survey = {pack, out, ct_allocate(&out->allocator, (pack->events.count + pack->code.count) * sizeof(uint32_t)),
-                   0};
-  out->failed |= !survey.marks;
+  Survey survey;
+  out->failed |= !ct_begin_survey(&survey, pack, &out->allocator);
   ct_json_open(out, "rules", '[');
-  for (uint32_t i = 0; survey.marks && i < pack->hooks.count; i++) {
+  for (uint32_t i = 0; !out->failed && i < pack->hooks.count; i++) {
     if (i == 0 || pack->hooks.items[i]->name != pack->hooks.items[i - 1]->name) {
       write_rule(writer, pack->hooks.items[i], &survey);
     }
   }
   ct_write_char(out, ']');
-  ct_release(&out->allocator, survey.marks);
+  ct_end_survey(&survey, &out->allocator);
 }
 
 static void write_terrain(Buffer *out, const Pack *pack) {

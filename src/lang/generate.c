@@ -613,8 +613,7 @@ static void generate_routine(Generator *g, Routine *routine) {
   if (pack->code.count > most_code(pack)) {
     ct_error(&pack->diagnostics, routine->place, "the pack passes %d instructions here", MAX_CODE);
   } else if (g->frame > (pack->probing ? UINT8_MAX : MAX_REGISTERS)) {
-    ct_error(&pack->diagnostics, routine->place, "this holds more than %d values at once; split it into smaller parts",
-             MAX_REGISTERS);
+    ct_error(&pack->diagnostics, routine->place, TOO_MANY_REGISTERS, MAX_REGISTERS);
   }
   for (uint32_t i = routine->entry; i < pack->code.count; i++) {
     pack->code.items[i].frame = (uint8_t)g->frame;

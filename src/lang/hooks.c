@@ -103,6 +103,7 @@ static void add_hook(Checker *checker, Kind *kind, Hook pattern, uint32_t topic)
   Hook *hook = ct_arena_node(checker->keep, sizeof *hook);
   *hook = pattern;
   hook->topic = topic;
+  ct_use_quota(checker, QUOTA_RULES, 1, kind->place.source ? kind->place : hook->rule->place);
   (void)PUSH(checker->keep, kind->hooks, hook);
 }
 
@@ -175,16 +176,16 @@ static bool is_removed_by(const Hook *hook, const Syntax *removal, const Kind *m
                   : ct_same(hook->name + strlen(hook->carrier->name) + 1, removal->name);
 }
 
-/* The list may still be the parent's, so this builds a new one. Returns where the removed hooks were. */
+/* While the list is still the parent's, this builds a new one. Returns where the removed hooks were. */
 static uint32_t remove_hooks(Checker *checker, Kind *kind, const Syntax *removal, const Kind *mechanic) {
   Kind before = *kind;
   Suggestion suggestion = {.wanted = ct_span(removal->name)};
   uint32_t gap = before.hooks.count;
-  kind->hooks.count = kind->hooks.capacity = 0;
+  kind->hooks.count = 0;
+  kind->hooks.capacity = kind->parent && kind->hooks.items == kind->parent->hooks.items ? 0 : kind->hooks.capacity;
   EACH_OF(Hook *, at, before.hooks, checker) {
     Hook *hook = *at;
     if (!is_removed_by(hook, removal, mechanic)) {
-      ct_consider(&suggestion, hook->name + strlen(hook->carrier->name) + 1);
       (void)PUSH(checker->keep, kind->hooks, hook);
       continue;
     }
@@ -196,6 +197,9 @@ static uint32_t remove_hooks(Checker *checker, Kind *kind, const Syntax *removal
     }
   }
   if (!mechanic && kind->hooks.count == before.hooks.count && !removal->number) {
+    EACH_OF(Hook *, hook, kind->hooks, checker) {
+      ct_consider(&suggestion, (*hook)->name + strlen((*hook)->carrier->name) + 1);
+    }
     ct_error_unknown(checker->diagnostics, removal->place, ct_format(checker, "rule of %s called", kind->name),
                      &suggestion);
   }
@@ -231,11 +235,11 @@ static void fill_gap(Kind *kind, uint32_t start, uint32_t *gap) {
   }
 }
 
-static void apply_entry(Checker *checker, Kind *kind, const Entry *entry, uint32_t *gap) {
+static void apply_entry(Checker *checker, Kind *kind, const Entry *entry, uint32_t *gap, bool stacks) {
   const Syntax *syntax = entry->syntax;
   if (entry->rule) {
     uint32_t start = kind->hooks.count;
-    take_keys(entry->rule, may_stack(checker, kind));
+    take_keys(entry->rule, stacks);
     add_rule(checker, kind, entry->rule, NULL);
     if (syntax->flags & FLAG_REPLACE && !syntax->number) {
       fill_gap(kind, start, gap);
@@ -259,10 +263,12 @@ static void build(Checker *checker, Kind *kind) {
     INHERIT(kind->parts, kind->parent->parts);
   }
   uint32_t gap = 0;
+  bool stacks = may_stack(checker, kind);
   mark_repeats(checker, kind);
   EACH_OF(Entry, entry, checker->drafts.items[kind->id].entries, checker) {
-    apply_entry(checker, kind, entry, &gap);
+    apply_entry(checker, kind, entry, &gap, stacks);
   }
+  ct_use_quota(checker, QUOTA_MEMBERS, kind->hooks.count, kind->place);
 }
 
 void ct_build_hooks(Checker *checker) {

@@ -74,13 +74,14 @@ static void index_kind(Checker *checker, const Kind *kind) {
   }
 }
 
-static bool subscribes(const Kind *kind, uint32_t channel) {
-  for (uint32_t i = 0; i < kind->subscriptions.count; i++) {
-    if (kind->subscriptions.items[i].channel == channel) {
-      return true;
+/* Returns false if the channel has been joined already. */
+static bool join_crowd(Checker *checker, Crowds *joined, uint32_t channel) {
+  for (uint32_t i = 0; i < joined->count; i++) {
+    if (joined->items[i].channel == channel) {
+      return false;
     }
   }
-  return false;
+  return PUSH(checker->scratch, *joined, ((Subscription){.channel = channel}));
 }
 
 static uint32_t self_bit(const Checker *checker, const Hook *hook) {
@@ -96,7 +97,7 @@ static void group_self_hooks(Checker *checker, Kind *kind, uint32_t count) {
   EACH_OF(Hook *, hook, kind->hooks, checker) {
     starts[(*hook)->channel ? 0 : self_bit(checker, *hook) + 2] += !(*hook)->channel;
   }
-  for (uint32_t i = 1; i < bits + 2 && !ct_out_of_memory(checker); i++) {
+  for (uint32_t i = 1; i < bits + 2 && !ct_has_given_up(checker); i++) {
     starts[i] += starts[i - 1];
   }
   EACH_OF(Hook *, hook, kind->hooks, checker) {
@@ -108,6 +109,7 @@ static void group_self_hooks(Checker *checker, Kind *kind, uint32_t count) {
 
 /* An entity joins its channels in the order that its rules run in, which often saves sorting them. */
 static void subscribe(Checker *checker, Kind *kind, Ranks *ranks) {
+  Crowds joined = {0};
   uint32_t self_hooks = 0;
   ranks->count = 0;
   EACH_OF(Hook *, hook, kind->hooks, checker) {
@@ -119,7 +121,7 @@ static void subscribe(Checker *checker, Kind *kind, Ranks *ranks) {
     if (!hook->channel) {
       kind->self_topics |= (uint64_t)1 << self_bit(checker, hook);
       self_hooks++;
-    } else if (!hook->is_crowded || !subscribes(kind, hook->channel)) {
+    } else if (!hook->is_crowded || join_crowd(checker, &joined, hook->channel)) {
       Subscription subscription = {.zones = hook->zones, .channel = hook->channel, .hook = hook->id};
       kind->zoned_subscriptions |= hook->zones != EVERYWHERE;
       (void)PUSH(checker->keep, kind->subscriptions, subscription);

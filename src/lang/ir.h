@@ -4,6 +4,8 @@
 
 #include "lang/pack.h"
 
+#define TOO_MANY_REGISTERS "this holds more than %d values at once; split it into smaller parts"
+
 typedef enum {
   NODE_CONSTANT,  /* value */
   NODE_LOCAL,     /* The register numbered value. */

@@ -1,7 +1,26 @@
 /* Decides where everything lies in a record, and builds the image that each new record is copied from. */
 #include "lang/checker.h"
 
-enum { MAX_RECORD_WORDS = 1 << 20 };
+enum { MAX_PARTS = 1000 };
+
+static void lay_out_parts(Checker *checker, Kind *kind) {
+  Draft *draft = &checker->drafts.items[kind->id];
+  if (kind->parent) {
+    draft->parts = checker->drafts.items[kind->parent->id].parts;
+    draft->part_fields = checker->drafts.items[kind->parent->id].part_fields;
+  }
+  EACH_OF(Entry, entry, draft->entries, checker) {
+    if (entry->part && ++draft->parts > MAX_PARTS) {
+      ct_final_error(checker->diagnostics, entry->syntax->place, "'%s' is declared with more than %d mechanics",
+                     kind->name, MAX_PARTS);
+    } else if (entry->part) {
+      entry->part->offset = kind->data_size;
+      kind->data_size += entry->part->mechanic->data_size;
+      draft->part_fields += entry->part->mechanic->fields.count;
+    }
+  }
+  ct_use_quota(checker, QUOTA_MEMBERS, draft->parts + draft->part_fields, kind->place);
+}
 
 static void lay_out_own_fields(Checker *checker, Kind *kind) {
   const Kind *parent = kind->parent;
@@ -19,17 +38,8 @@ static void lay_out_own_fields(Checker *checker, Kind *kind) {
     kind->zones.items[i]->offset = kind->data_size;
     kind->data_size += WORDS_OF(Zone);
   }
-  EACH_OF(Entry, entry, checker->drafts.items[kind->id].entries, checker) {
-    if (entry->part && kind->data_size <= MAX_RECORD_WORDS) {
-      entry->part->offset = kind->data_size;
-      kind->data_size += entry->part->mechanic->data_size;
-    }
-  }
-  if (kind->data_size > MAX_RECORD_WORDS) {
-    ct_error(checker->diagnostics, kind->place, "'%s' is too large: it holds over %d values", kind->name,
-             MAX_RECORD_WORDS);
-    kind->data_size = 0;
-  }
+  lay_out_parts(checker, kind);
+  checker->latest = kind->place;
   kind->row = checker->pack->pool.count;
   EACH_OF(Field *, field, kind->fields, checker) {
     kind->has_back |= (*field)->on_back;

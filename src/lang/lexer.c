@@ -1,6 +1,9 @@
 /* Splits rule text into tokens. */
 #include "lang/lexer.h"
 
+enum { MAX_NAME_SIZE = 200 };
+
+static const char *const TOO_LONG = "a name has at most 200 bytes";
 static const char *const CURLY = "this is a curly quote; text goes between straight quotes (\")";
 static const char *const NOT_UTF8 = "this byte is not UTF-8; save the file as UTF-8";
 
@@ -148,6 +151,7 @@ static TokenKind lex_kind(Lexer *lexer, const char **problem) {
   const char *at = here(lexer);
   if (letter_size(lexer)) {
     skip_name(lexer);
+    *problem = here(lexer) - at > MAX_NAME_SIZE ? TOO_LONG : NULL;
     if (here(lexer)[0] == '#' && is_digit(here(lexer)[1])) {
       lexer->place.offset++;
       skip_digits(lexer);
@@ -163,6 +167,7 @@ static TokenKind lex_kind(Lexer *lexer, const char **problem) {
   if (at[0] == '#' && at[1] >= 'a' && at[1] <= 'z') {
     lexer->place.offset++;
     skip_name(lexer);
+    *problem = here(lexer) - at - 1 > MAX_NAME_SIZE ? TOO_LONG : NULL;
     return TOKEN_LABEL;
   }
   if (*at == '"') {

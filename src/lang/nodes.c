@@ -160,7 +160,7 @@ Word ct_add_to_pool(Checker *checker, Word list, Word item) {
   Pack *pack = checker->pack;
   uint32_t count = ct_list_count(list);
   if (pack->pool.count >= MAX_POOL) {
-    ct_error(checker->diagnostics, (Place){0}, "the pack's constants hold more than %d values", MAX_POOL);
+    ct_final_error(checker->diagnostics, checker->latest, "a pack's constants hold at most %d values", MAX_POOL);
     return list;
   }
   if (!PUSH(checker->keep, pack->pool, item)) {

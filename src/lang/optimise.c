@@ -171,7 +171,7 @@ static Node *fold(const Optimiser *optimiser, Node *node) {
 
 static Node *rewrite(Optimiser *optimiser, const Node *node, const Frame *frame) {
   Checker *checker = optimiser->checker;
-  if (ct_out_of_memory(checker)) {
+  if (ct_has_given_up(checker)) {
     return ct_poison(checker, node->place);
   }
   if (node->kind == NODE_CALL && is_inlined(node->routine) && optimiser->top + node->routine->locals < MOST_LOCALS) {
@@ -194,7 +194,7 @@ static Node *rewrite(Optimiser *optimiser, const Node *node, const Frame *frame)
   copy->a = items.first;
   copy->b = node->b ? rewrite(optimiser, node->b, frame) : NULL;
   copy->c = node->c ? rewrite(optimiser, node->c, frame) : NULL;
-  return ct_out_of_memory(checker) ? copy : fold(optimiser, copy);
+  return ct_has_given_up(checker) ? copy : fold(optimiser, copy);
 }
 
 static void optimise(Optimiser *optimiser, Routine *routine, const Part *part) {
@@ -207,7 +207,7 @@ static void optimise(Optimiser *optimiser, Routine *routine, const Part *part) {
   optimiser->top = optimiser->locals = routine->locals;
   routine->fast_body = rewrite(optimiser, routine->body, &(Frame){0});
   routine->fast_locals = optimiser->locals;
-  if (!ct_out_of_memory(optimiser->checker)) {
+  if (!ct_has_given_up(optimiser->checker)) {
     ct_select_instructions(optimiser->checker, routine->fast_body);
   }
 }

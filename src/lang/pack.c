@@ -1,6 +1,8 @@
 /* The public interface to packs. */
 #include "lang/probe.h"
 
+enum { MAX_FILES = 100000 };
+
 cantrip_pack *cantrip_pack_new(cantrip_allocator function, void *user) {
   Allocator allocator = ct_allocator(function, user);
   Pack *pack = ct_allocate(&allocator, sizeof *pack);
@@ -22,16 +24,23 @@ void cantrip_pack_free(cantrip_pack *pack) {
 }
 
 cantrip_status ct_add_source(Pack *pack, const char *name, Span text, bool is_standard) {
-  bool is_too_large = text.length > MAX_SOURCE_SIZE;
+  bool is_too_large =
+      text.length > MAX_SOURCE_SIZE - pack->source_bytes[is_standard] || pack->source_files[is_standard] == MAX_FILES;
   Source *source = ct_source_new(&pack->arena, name, text.start, is_too_large ? 0 : text.length);
   if (!source || !PUSH(&pack->arena, pack->sources, source)) {
     return CANTRIP_NO_MEMORY;
   }
   source->standard = is_standard;
+  source->order = pack->sources.count;
   if (is_too_large) {
-    ct_error(&pack->diagnostics, (Place){source, 0, 1}, "a file of rules can be at most %d MiB", MAX_SOURCE_SIZE >> 20);
+    ct_final_error(&pack->diagnostics, (Place){source, 0, 1},
+                   "a pack and its mods have at most %d MiB of rules, in at most %d files", MAX_SOURCE_SIZE >> 20,
+                   MAX_FILES);
+    return CANTRIP_INVALID;
   }
-  return is_too_large ? CANTRIP_INVALID : CANTRIP_OK;
+  pack->source_bytes[is_standard] += (uint32_t)text.length;
+  pack->source_files[is_standard]++;
+  return CANTRIP_OK;
 }
 
 cantrip_status cantrip_pack_add(cantrip_pack *pack, const char *name, const char *text, size_t length) {
@@ -41,12 +50,8 @@ cantrip_status cantrip_pack_add(cantrip_pack *pack, const char *name, const char
   return ct_add_source(pack, name, (Span){text, length}, false);
 }
 
-static uint64_t order_of(const Pack *pack, Place place) {
-  uint64_t file = 0;
-  while (file < pack->sources.count && pack->sources.items[file] != place.source) {
-    file++;
-  }
-  return file << 32 | place.offset;
+static uint64_t order_of(Place place) {
+  return place.source ? (uint64_t)place.source->order << 32 | place.offset : UINT64_MAX;
 }
 
 /* The passes find errors in their own order, and a reader wants that of the files. */
@@ -55,7 +60,7 @@ static void sort_diagnostics(Pack *pack) {
   for (uint32_t i = 1; i < pack->diagnostics.list.count; i++) {
     Diagnostic item = items[i];
     uint32_t at = i;
-    for (; at > 0 && order_of(pack, items[at - 1].place) > order_of(pack, item.place); at--) {
+    for (; at > 0 && order_of(items[at - 1].place) > order_of(item.place); at--) {
       items[at] = items[at - 1];
     }
     items[at] = item;

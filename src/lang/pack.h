@@ -12,6 +12,7 @@
 #include "lang/syntax.h"
 
 enum { LANGUAGE_VERSION = 1, MAX_PLAYERS = 16, MAX_SET_MEMBERS = 64, MAX_ZONE_NAMES = 63, MAX_TICK_RATE = 1000 };
+enum { MAX_OPTION_ITEMS = 10000 };
 
 #define NO_HOOK UINT32_MAX
 #define EVERYWHERE UINT64_MAX
@@ -102,8 +103,9 @@ struct Field {
   Indexing indexing;
   Sight sight;
   Settings hints;
-  const Field *starts_as; /* The parameter whose value it starts with. */
-  Word allowed;           /* The values that an option may take, if it lists them, or the two ends of its range. */
+  const Field *starts_as;    /* The parameter whose value it starts with. */
+  Word allowed;              /* The values that an option may take, if it lists them, or the two ends of its range. */
+  const struct Pair *sorted; /* The values that it lists, as keys in rising order. */
   bool has_range;
 };
 
@@ -214,6 +216,7 @@ struct Routine {
   Settings parameters;
   Type result;
   bool is_pure;
+  int height; /* How deep its body is nested, with the bodies that it calls. */
   uint32_t locals;
   uint32_t entry;
   Action *action;
@@ -408,7 +411,8 @@ enum {
   SPACE_SUFFIXES,
   SPACE_ZONES,
   SPACE_RULES,
-  SPACE_MEMBERS /* Plus a kind's id. */
+  SPACE_NAMESAKES, /* The latest member of any kind with the name. Its value is the kind's id. */
+  SPACE_MEMBERS    /* Plus a kind's id. */
 };
 
 typedef enum {
@@ -434,7 +438,7 @@ struct Symbol {
   Type type;
   Word value;
   Word divisor;     /* Of a suffix. */
-  Symbol *overload; /* Another value with this name and a different type. */
+  Symbol *overload; /* Another value with this name and a different type, or a member of another kind. */
   Syntax *pending;  /* The declaration, until it has been checked. */
   bool in_progress;
   bool is_used;
@@ -451,6 +455,8 @@ struct cantrip_pack {
   PackState state;
   Diagnostics diagnostics;
   VECTOR(Source *) sources;
+  uint32_t source_bytes[2]; /* These two are of what was added: the pack's own, and the standard files of a journal. */
+  uint32_t source_files[2];
   Table symbols;
   const char *id;
   Word name;
@@ -550,7 +556,7 @@ static inline KeyEntry *ct_find_key(const Pack *pack, uint32_t key, Word value) 
 }
 
 static inline const Word *ct_pool_items(const Pack *pack, Word list) {
-  return pack->pool.items + ((uint32_t)list & ~LIST_IN_POOL);
+  return pack->pool.items + ct_list_start(list);
 }
 
 static inline Symbol *ct_lookup(const Pack *pack, uint32_t space, Span name) {

@@ -324,7 +324,7 @@ Syntax *ct_parse_rules(const Source *source, Arena *arena, Diagnostics *diagnost
   Parser parser;
   Siblings declarations = {0};
   ct_parser_start(&parser, (Place){source, 0, 1}, arena, diagnostics);
-  while (!arena->failed && diagnostics->errors <= MAX_DIAGNOSTICS) {
+  while (!arena->failed && !diagnostics->is_closed) {
     if (parser.lost) {
       recover(&parser);
     } else if (parser.token.kind == TOKEN_END) {

@@ -42,7 +42,9 @@ static Syntax *parse_number(Parser *parser) {
   for (; at < text.length && (text.start[at] == '.' || (text.start[at] >= '0' && text.start[at] <= '9')); at++) {
     if (text.start[at] == '.') {
       fraction = true;
-    } else if (node->number > (INT64_MAX - (text.start[at] - '0')) / 10 || node->flags == 18) {
+    } else if (node->flags == 18) {
+      ct_syntax_error(parser, node->place, "a number has at most 18 digits after its point");
+    } else if (node->number > (INT64_MAX - (text.start[at] - '0')) / 10) {
       ct_syntax_error(parser, node->place, "this number is too large; the largest is 9223372036854775807");
     } else {
       node->number = node->number * 10 + (text.start[at] - '0');
@@ -70,6 +72,9 @@ static Syntax *parse_placeholder(Parser *parser, Place *place) {
     placeholder->a = step;
     token = token.kind == TOKEN_NAME ? ct_lex(&lexer) : (Token){.text = ct_span("")};
   } while (ct_span_is(token.text, ".") && ++length < 8);
+  if (length == 8) {
+    ct_syntax_error(parser, *place, "braces in text hold at most 8 names joined by dots; use 'let' for the rest");
+  }
   if (!ct_span_is(token.text, "}") || token.place.line != place->line) {
     ct_syntax_error(parser, *place, "braces in text hold a name, as in {card} or {card.age}; write {{ for a brace");
     return placeholder;

@@ -93,7 +93,7 @@ static bool is_worth_showing(const Node *node) {
 
 static void plant_operands(Planter *planter, Node *node, Site site) {
   Nodes nodes = {0};
-  for (Node *item = node->a; item && !ct_out_of_memory(planter->checker); item = item->next) {
+  for (Node *item = node->a; item && !ct_has_given_up(planter->checker); item = item->next) {
     ct_add_node(&nodes, plant(planter, item, site));
   }
   node->a = nodes.first;
@@ -110,7 +110,7 @@ static Node *plant_statement(Planter *planter, Node *node, uint32_t parent) {
 
 static void plant_block(Planter *planter, Node *block, uint32_t parent) {
   Nodes nodes = {0};
-  for (Node *item = block->a; item && !ct_out_of_memory(planter->checker); item = item->next) {
+  for (Node *item = block->a; item && !ct_has_given_up(planter->checker); item = item->next) {
     ct_add_node(&nodes, plant_statement(planter, item, parent));
   }
   block->a = nodes.first;
@@ -185,7 +185,7 @@ static void plant_inside(Planter *planter, Node *node, Site site) {
 
 static Node *plant(Planter *planter, Node *node, Site site) {
   Checker *checker = planter->checker;
-  if (++planter->copies > MAX_COPIES || ct_out_of_memory(checker)) {
+  if (++planter->copies > MAX_COPIES || ct_has_given_up(checker)) {
     return ct_constant(checker, node->type, 0, node->place);
   }
   Node *copy = ct_copy(checker, node);
@@ -211,7 +211,7 @@ static Node *plant_clause(Planter *planter, Node *clause) {
   Node *copy = ct_copy(planter->checker, clause);
   ProbeSort sort = test->syntax ? PROBE_CLAUSE : test->op == OP_IF_IS ? PROBE_NARROWING : PROBE_TARGET;
   copy->a = plant_explained(planter, sort, test, NO_PROBE);
-  if (sort == PROBE_NARROWING && !ct_out_of_memory(planter->checker)) {
+  if (sort == PROBE_NARROWING && !ct_has_given_up(planter->checker)) {
     planter->checker->pack->probes.items[copy->a->value].type =
         ct_type_of_kind(ct_kind(planter->checker, (uint32_t)test->value));
   }
@@ -253,7 +253,7 @@ static void plant_rule(Planter *planter, Routine *routine) {
   Nodes keyed = {0};
   uint32_t tried = add_probe(planter, PROBE_TRIED, NULL, NULL, NO_PROBE);
   ct_add_node(&nodes, report(planter, tried, ct_local(checker, INT_TYPE, REGISTER_THIS, routine->place)));
-  for (Node *clause = routine->body->a; clause && !ct_out_of_memory(checker); clause = clause->next) {
+  for (Node *clause = routine->body->a; clause && !ct_has_given_up(checker); clause = clause->next) {
     Node *planted = clause->next ? plant_clause(planter, clause) : plant_firing(planter, clause);
     if (planter->has_values && planted->kind == NODE_REQUIRE && planted->flag) {
       planted->flag = false;

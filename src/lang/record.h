@@ -64,6 +64,13 @@ typedef struct {
 /* A list is its size in the high half of a word and its offset in the low. The empty list is 0. */
 #define LIST_IN_POOL 0x80000000U
 
+/* The list starts a block with room to grow in. The word before it has the items used, above the size of the block. */
+#define LIST_HAS_ROOM 0x40000000U
+
+static inline uint32_t ct_list_start(Word list) {
+  return (uint32_t)list & (LIST_HAS_ROOM - 1);
+}
+
 static inline Word ct_list(uint32_t offset, uint32_t count) {
   return count ? (Word)((uint64_t)count << 32 | offset) : 0;
 }

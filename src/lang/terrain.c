@@ -188,7 +188,7 @@ static Word store_ways(const Plan *plan, Word walls) {
   for (Word i = 0; i < size; i++) {
     list = ct_add_to_pool(checker, list, 0);
   }
-  if (ct_list_count(list) != size || ct_out_of_memory(checker)) {
+  if (ct_list_count(list) != size || ct_has_given_up(checker)) {
     return 0;
   }
   Ways *ways = (Ways *)ct_pool_items(checker->pack, list);
@@ -224,7 +224,7 @@ Word ct_find_ways(Checker *checker, Word blocked, Place place) {
              MAX_WAYPOINTS, MAX_TERRAIN_BOXES);
     return 0;
   }
-  if (plan.boxes.count == walls && !ct_out_of_memory(checker)) {
+  if (plan.boxes.count == walls && !ct_has_given_up(checker)) {
     ct_error(checker->diagnostics, place, "this blocks the whole map");
     return 0;
   }

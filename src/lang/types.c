@@ -1,4 +1,5 @@
 /* Questions about a pack's types and names, for the compiler and the engine alike. */
+#include "base/sort.h"
 #include "lang/pack.h"
 
 Symbol *ct_lookup_member(const Pack *pack, const Kind *kind, Span name) {
@@ -63,10 +64,5 @@ bool ct_option_allows(const Pack *pack, const Field *option, Word value) {
   if (option->has_range && ct_list_count(option->allowed) == 2) {
     return value >= ct_pool_items(pack, option->allowed)[0] && value <= ct_pool_items(pack, option->allowed)[1];
   }
-  for (uint32_t i = 0; i < ct_list_count(option->allowed); i++) {
-    if (ct_pool_items(pack, option->allowed)[i] == value) {
-      return true;
-    }
-  }
-  return !option->allowed;
+  return !option->sorted || !option->allowed || ct_find_pair(option->sorted, ct_list_count(option->allowed), value);
 }

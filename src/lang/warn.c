@@ -1,14 +1,22 @@
 /* Warns of rules that can never fire, and of names that nothing uses. */
 #include "lang/checker.h"
 
-static bool can_enter(const Checker *checker, const Kind *kind, uint64_t zones) {
-  for (uint32_t i = 0; kind->id != KIND_GAME && kind->id != KIND_PLAYER && i < checker->pack->zones.count; i++) {
-    const ZoneDeclaration *zone = checker->pack->zones.items[i];
-    if (zones >> zone->place & 1 && (ct_kind_is(kind, zone->holds) || ct_kind_is(zone->holds, kind))) {
-      return true;
+/* A zone can hold entities of the kinds below the one that it names, and so some of those of each kind above. */
+static void find_places(Checker *checker) {
+  Draft *drafts = checker->drafts.items;
+  EACH_OF(ZoneDeclaration *, zone, checker->pack->zones, checker) {
+    drafts[(*zone)->holds->id].places |= (uint64_t)1 << (*zone)->place;
+  }
+  EACH_KIND(kind, checker) {
+    drafts[(*kind)->id].places |= (*kind)->parent ? drafts[(*kind)->parent->id].places : 0;
+  }
+  for (uint32_t i = checker->walk.count; i > 0; i--) {
+    const Kind *kind = checker->walk.items[i - 1];
+    if (kind->parent) {
+      drafts[kind->parent->id].places |= drafts[kind->id].places;
     }
   }
-  return false;
+  drafts[KIND_GAME].places = drafts[KIND_PLAYER].places = 0;
 }
 
 static const char *why_never(Checker *checker, const Rule *rule) {
@@ -20,7 +28,7 @@ static const char *why_never(Checker *checker, const Rule *rule) {
     return rule->event->id == EVENT_ENDED ? "ending the match drops the queue"
                                           : ct_format(checker, "nothing emits %s", rule->event->name);
   }
-  if (rule->zones != EVERYWHERE && !can_enter(checker, self, rule->zones)) {
+  if (rule->zones != EVERYWHERE && !(rule->zones & checker->drafts.items[self->id].places)) {
     return ct_format(checker, "%s is never in such a zone", self->name);
   }
   EACH_NODE(clause, rule->routine->body->a) {
@@ -49,6 +57,7 @@ static const char *noun_for(const Symbol *symbol) {
 
 void ct_warn(Checker *checker) {
   ct_warn_of_hiding(checker);
+  find_places(checker);
   EACH_KIND(kind, checker) {
     const Syntax *warned = NULL;
     EACH_OF(Entry, entry, checker->drafts.items[(*kind)->id].entries, checker) {

@@ -7,7 +7,7 @@ enum { MAX_TEXT_DEPTH = 8, MAX_TEXT_PIECES = 1000 };
 
 static Word item_of(const Writer *writer, Word list, uint32_t index) {
   return (uint32_t)list & LIST_IN_POOL ? ct_pool_items(writer->pack, list)[index]
-                                       : (*writer->lists)[(uint32_t)list + index];
+                                       : (*writer->lists)[ct_list_start(list) + index];
 }
 
 /* The compiler writes values as text before they have labels. */
