@@ -245,6 +245,7 @@ include tests/unit/unit.am
 include tests/cli/cli.am
 include tests/install/install.am
 include tests/docs/docs.am
+include tests/limits/limits.am
 include tests/server/server.am
 include tests/released/released.am
 include bench/bench.am
