@@ -3,7 +3,7 @@
 #include "lang/checker.h"
 
 /* Effects, queries and constants are checked at their first use, so depth adds up along a chain of them. */
-enum { MAX_CHECK_DEPTH = 500 };
+enum { MAX_CHECK_DEPTH = 300 };
 
 static const struct {
   uint32_t most;

@@ -65,8 +65,8 @@ def corners(n):
 
 
 def boxes(n):
-    """A board of squares has no outer corners, and about 3.5 boxes for each cell."""
-    return terrain(['#.' * 8, '.#' * 8] * (n // 112))
+    """A board of squares has no outer corners, and about three boxes for each cell."""
+    return terrain(['#.' * 8, '.#' * 8] * (n // 88))
 
 
 def terrain_members(n):
@@ -157,7 +157,7 @@ EDGES = {
     'Entities inside one another': Edge(boxed),
     'Mechanics attached to one entity': Edge(lambda n: effects(f'repeat {n} {{ attach(game, m) }}', 'mechanic m { }',
                                                                ['view 0', 'reload'])),
-    'Moves on offer': Edge(lambda n: rules(f'action a(agent: player from players, k: int from 1..{n}) {{ }}',
+    'Moves on offer': Edge(lambda n: rules(f'action a(agent: player from players[0], k: int from 1..{n}) {{ }}',
                                            'start', 'list 0')),
     'A coordinate': Edge(lambda n: effects(f'game.total = {n}\ngame.total = (game.total, 0).x')),
     'Memory for entities': Edge(lambda n: wide(f'repeat {n // 64000} {{ create(wide) }}'), loose=True),
@@ -216,6 +216,7 @@ DEEP = {
     'elses': deep_block(nest('if game.total < 0 { } else ', '{ game.total += 1 }')),
     'loops': deep_block(nest('for p in [players[0]] {', 'game.total += 1', '}')),
     'queries': deep_calls('query q$(): int = q^()', 'query q$(): int = 1'),
+    'queries in filters': deep_calls('query q$() = players where count(q^()) > 0', 'query q$() = players'),
     'effects': deep_calls('effect e$() { e^() }', 'effect e$() { }'),
     'constants': deep_calls('const c$ = c^', 'const c$ = 1'),
     'suffixes': deep_calls('suffix s$ = 1s^', 'suffix s$ = 1'),

@@ -11,7 +11,7 @@
 
 #include "cantrip.h"
 
-enum { HEADER = 16, LONGEST_MESSAGE = 2000, PAINT = 0xA5, PAGE = 1 << 16, STACK_SIZE = 1 << 22 };
+enum { HEADER = 16, LONGEST_MESSAGE = 2000, PAINT = 0xA5, PAGE = 1 << 16 };
 
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #define IS_SANITIZED true
@@ -285,14 +285,14 @@ static void *serve(void *unused) {
 }
 
 int main(void) {
-  size_t size = STACK_SIZE;
+  size_t size = IS_SANITIZED ? 1 << 23 : 1 << 19;
   unsigned char *stack = aligned_alloc(PAGE, size);
   pthread_attr_t attributes;
   pthread_t thread;
   if (!stack) {
     abort();
   }
-  memset(stack, PAINT, size);
+  memset(stack, PAINT, IS_SANITIZED ? 0 : size);
   if (pthread_attr_init(&attributes) || pthread_attr_setstack(&attributes, stack, size) ||
       pthread_create(&thread, &attributes, serve, NULL) || pthread_join(thread, NULL)) {
     abort();

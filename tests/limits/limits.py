@@ -65,7 +65,7 @@ class Library(unittest.TestCase):
         for name, make in edges.DEEP.items():
             with self.subTest(name):
                 self.assertEqual(self.last_step(make(20)).status, 'ok')
-                for depth in 48, 72, 144, 240, 490, 5000:
+                for depth in 48, 72, 120, 144, 295, 5000:
                     if self.last_step(make(depth)).status != 'ok':
                         break
 

@@ -178,7 +178,7 @@ START_TEST(a_long_chain_of_names_is_an_error_and_not_a_crash) {
     append_line(rules, text_of("const _c%d = _c%d + 1", i, i + 1));
   }
   append_line(rules, "const _c20000 = 0");
-  ASSERT_HAS(errors_of(rules->text), "nested more than 500 deep");
+  ASSERT_HAS(errors_of(rules->text), "nested more than 300 deep");
 }
 
 START_TEST(a_set_holds_up_to_64_members) {
