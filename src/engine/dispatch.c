@@ -105,7 +105,10 @@ static uint32_t *find_change(const Match *match, uint32_t record) {
 static void index_step(Match *match) {
   const Words *step = &match->areas[AREA_STEP];
   if (!match->step_indexed || match->step_index.count < 2 * step->count) {
-    uint32_t size = 4U << (31 - __builtin_clz(step->count));
+    uint32_t size = 4;
+    while (size <= 2 * step->count) {
+      size *= 2;
+    }
     match->step_indexed = match->step_index.count = 0;
     if (!RESERVE(&match->allocator, match->step_index, size)) {
       ct_run_out_of_memory(match);

@@ -78,8 +78,10 @@ static uint32_t take_space(Match *match, const Kind *kind) {
 
 uint32_t ct_new_record(Match *match, const Kind *kind, uint32_t number) {
   uint32_t made = ct_census(match, kind->id)->made;
-  if (match->core.ages == INT32_MAX || (!number && made == UINT32_MAX)) {
+  if (match->core.ages == INT32_MAX) {
     ct_fault(match, "the match has made more than %d entities and mechanics", INT32_MAX);
+  } else if (!number && made == UINT32_MAX) {
+    ct_fault(match, "the numbers for %s have run out, at %u", kind->name, (unsigned)made);
   }
   uint32_t offset = match->status == CANTRIP_OK ? take_space(match, kind) : 0;
   if (!offset) {
