@@ -31,6 +31,7 @@ typedef struct {
   uint32_t done;
   bool is_shrinking;
   bool is_over;
+  bool is_too_large; /* The allocator never fails, but a game can outgrow what the engine's arrays hold. */
 } Exploration;
 
 static void count_interrupt(int number) {
@@ -51,12 +52,11 @@ static bool must_stop(const Exploration *run) {
 
 /* ---- Threads ---- */
 
-static void do_task(Exploration *run, Referee *referee, uint32_t index, bool is_shrinking) {
+static cantrip_status do_task(Exploration *run, Referee *referee, uint32_t index, bool is_shrinking) {
   if (is_shrinking) {
-    ct_shrink(referee, &run->explorer->findings.items[index], (Interruption){is_interrupted_twice, NULL});
-  } else if (!must_stop(run)) {
-    ct_play_game(referee, index, &run->explorer->round[index]);
+    return ct_shrink(referee, &run->explorer->findings.items[index], (Interruption){is_interrupted_twice, NULL});
   }
+  return must_stop(run) ? CANTRIP_OK : ct_play_game(referee, index, &run->explorer->round[index]);
 }
 
 /* Called with the lock held, by the thread that finishes a batch. */
@@ -66,7 +66,7 @@ static void start_next_batch(Exploration *run) {
     ct_end_round(explorer);
   }
   uint64_t left = run->games - explorer->games;
-  run->is_over = run->is_shrinking;
+  run->is_over = run->is_shrinking || run->is_too_large;
   run->is_shrinking |= left == 0 || must_stop(run) || ct_has_enough_failures(explorer);
   run->batch = run->is_shrinking ? explorer->findings.count : left < ROUND_GAMES ? (uint32_t)left : ROUND_GAMES;
   run->is_over |= run->batch == 0;
@@ -86,8 +86,9 @@ static void work(void *user) {
     uint32_t index = run->claimed++;
     bool is_shrinking = run->is_shrinking;
     uv_mutex_unlock(&run->lock);
-    do_task(run, referee, index, is_shrinking);
+    cantrip_status status = do_task(run, referee, index, is_shrinking);
     uv_mutex_lock(&run->lock);
+    run->is_too_large |= status == CANTRIP_NO_MEMORY;
     if (++run->done == run->batch) {
       start_next_batch(run);
     }
@@ -156,7 +157,7 @@ static ExitStatus explore(Exploration *run) {
   explorer->is_interrupted = interrupts > 0;
   uv_cond_destroy(&run->changed);
   uv_mutex_destroy(&run->lock);
-  return EXIT_OK;
+  return run->is_too_large ? cli_fail(EXIT_USAGE, "a game grew too large to explore") : EXIT_OK;
 }
 
 /* ---- Output ---- */

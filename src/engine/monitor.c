@@ -223,7 +223,7 @@ void ct_monitor_hear(Monitor *monitor, Match *match, const EventType *type, cons
   }
   for (uint32_t i = 0; i < pack->event_invariants.count && match->status == CANTRIP_OK; i++) {
     const EventInvariant *invariant = &pack->event_invariants.items[i];
-    if (!ct_rule_hears(invariant->head, type, fields)) {
+    if ((monitor->is_skipped && monitor->is_skipped[i]) || !ct_rule_hears(invariant->head, type, fields)) {
       continue;
     }
     Word values = 0;

@@ -7,6 +7,7 @@
 /* A watch is what is kept of one event that set an invariant off, until the queue is empty. */
 typedef struct {
   Allocator allocator;
+  const bool *is_skipped; /* For each of the pack's invariants about events, or NULL to test them all. */
   Words watches;
   Words nearest; /* For each event since the queue was empty, the latest watch on it or on one of its causes, plus 1. */
   Word first;    /* The number of the first of those events. */

@@ -14,16 +14,26 @@ static void offer(Draw *draw, Word value) {
   draw->kept = ct_one_in(draw->random, ++draw->count) ? value : draw->kept;
 }
 
-static void offer_of_kind(Draw *draw, Match *match, TypeBase base, const Kind *kind) {
-  const Pack *pack = match->pack;
-  if (base == TYPE_ENTITY) {
-    EACH_RECORD(record, match) {
-      if (ct_is_present(match, record) && ct_record(match, record)->bearer == record &&
-          ct_kind_is(ct_kind_of(match, record), kind)) {
-        offer(draw, record);
+/* Offers each entity of the kind, or each zone that holds the kind. */
+static void offer_in_play(Draw *draw, const Match *match, TypeBase base, const Kind *kind) {
+  EACH_RECORD(record, match) {
+    const Kind *own = ct_kind_of(match, record);
+    if (!ct_is_present(match, record) || ct_record(match, record)->bearer != record) {
+      continue;
+    }
+    if (base == TYPE_ENTITY && ct_kind_is(own, kind)) {
+      offer(draw, record);
+    }
+    for (uint32_t i = 0; base == TYPE_ZONE && i < own->zones.count; i++) {
+      if (ct_kind_is(own->zones.items[i]->holds, kind)) {
+        offer(draw, record + own->zones.items[i]->offset);
       }
     }
   }
+}
+
+/* Offers each definition of the kind, or each of its fields that a `field of` can name. */
+static void offer_declared(Draw *draw, const Pack *pack, TypeBase base, const Kind *kind) {
   for (uint32_t i = 0; base == TYPE_DEFINITION && i < pack->kinds.count; i++) {
     if (pack->kinds.items[i]->sort == SORT_DEFINITION && ct_kind_is(pack->kinds.items[i], kind)) {
       offer(draw, i);
@@ -68,9 +78,12 @@ bool ct_draw_value(Match *match, Type type, uint64_t *random, Word *value) {
     offer(&draw, draw_point(&pack->terrain, random));
     break;
   case TYPE_ENTITY:
+  case TYPE_ZONE:
+    offer_in_play(&draw, match, type.base, pack->kinds.items[type.id]);
+    break;
   case TYPE_DEFINITION:
   case TYPE_FIELD:
-    offer_of_kind(&draw, match, type.base, pack->kinds.items[type.id]);
+    offer_declared(&draw, pack, type.base, pack->kinds.items[type.id]);
     break;
   default:
     break;

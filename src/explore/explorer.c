@@ -17,6 +17,15 @@ bool ct_is_skipped(const Explorer *explorer, const char *name) {
   return false;
 }
 
+cantrip_status ct_check_unskipped(const Explorer *explorer, Match *match, const Routine **broken) {
+  cantrip_status status = CANTRIP_OK;
+  for (uint32_t i = 0; i < match->pack->invariants.count && status == CANTRIP_OK; i++) {
+    *broken = match->pack->invariants.items[i];
+    status = ct_is_skipped(explorer, (*broken)->name) ? CANTRIP_OK : ct_check_invariant(match, *broken);
+  }
+  return status;
+}
+
 /* The explorer adds only the headings that the position lacks. An error in it is left for the first game to meet. */
 static bool read_position(Explorer *explorer, const Match *settings) {
   Arena arena;
@@ -58,7 +67,9 @@ static bool prepare(Explorer *explorer) {
   for (uint32_t i = 0; explorer->variations && i < count; i++) {
     ct_buffer_init(&explorer->variations[i].rejection, &explorer->allocator);
   }
-  return explorer->variations && ct_coverage_init(&explorer->coverage, explorer->pack);
+  explorer->skips_event_invariant = ct_arena_allocate(&explorer->names, explorer->pack->event_invariants.count + 1);
+  return explorer->variations && explorer->skips_event_invariant &&
+         ct_coverage_init(&explorer->coverage, explorer->pack);
 }
 
 cantrip_explorer *cantrip_explorer_new(const cantrip_match *settings) {
@@ -186,7 +197,13 @@ cantrip_status cantrip_explorer_skip(cantrip_explorer *explorer, const char *nam
     return CANTRIP_INVALID;
   }
   const char *kept = ct_arena_text(&explorer->names, name, strlen(name));
-  return !explorer->names.failed && PUSH(&explorer->names, explorer->skipped, kept) ? CANTRIP_OK : CANTRIP_NO_MEMORY;
+  if (explorer->names.failed || !PUSH(&explorer->names, explorer->skipped, kept)) {
+    return CANTRIP_NO_MEMORY;
+  }
+  for (uint32_t i = 0; i < explorer->pack->event_invariants.count; i++) {
+    explorer->skips_event_invariant[i] |= ct_same(explorer->pack->event_invariants.items[i].name, name);
+  }
+  return CANTRIP_OK;
 }
 
 static cantrip_status play_round(Explorer *explorer, uint32_t games) {

@@ -124,6 +124,7 @@ struct cantrip_explorer {
   bool position_has_seed;
   VECTOR(HostProperty) properties;
   VECTOR(const char *) skipped;
+  bool *skips_event_invariant; /* For each of the pack's. */
 
   Coverage coverage;
   VECTOR(Foothold) footholds;
@@ -152,6 +153,9 @@ const char *ct_property_at(const Explorer *explorer, uint32_t index);
 /* Whether the wanted name is one that can be skipped. */
 bool ct_knows_name(const Explorer *explorer, Suggestion *suggestion);
 bool ct_is_skipped(const Explorer *explorer, const char *name);
+
+/* Tests the invariants about the state that are not skipped. If one fails, it is stored, and the match says why. */
+cantrip_status ct_check_unskipped(const Explorer *explorer, Match *match, const Routine **broken);
 
 void ct_script_init(Script *script, const Allocator *allocator);
 void ct_script_free(Script *script);

@@ -14,6 +14,7 @@ Referee *ct_referee_new(const Explorer *explorer) {
   referee->copy = cantrip_match_new(explorer->pack);
   referee->other = cantrip_match_new(explorer->pack);
   ct_monitor_init(&referee->monitor, allocator);
+  referee->monitor.is_skipped = explorer->skips_event_invariant;
   ct_buffer_init(&referee->text, allocator);
   ct_script_init(&referee->script, allocator);
   ct_verdict_init(&referee->verdict, allocator);
@@ -151,36 +152,30 @@ static void tap_event(Match *match, const EventType *type, const Word *fields) {
 static cantrip_status check_event_invariants(Referee *referee) {
   Monitor *monitor = &referee->monitor;
   cantrip_status status = ct_monitor_check(monitor, referee->match);
-  if (status == CANTRIP_FAILED) {
-    uint64_t claim = monitor->claim ? monitor->claim->place.offset : 0;
-    status = repeat_message(referee, PROPERTY_INVARIANT, monitor->broken->name, claim);
-    ct_monitor_reset(monitor);
+  if (status != CANTRIP_FAILED) {
+    return status;
   }
-  return status == CANTRIP_END ? CANTRIP_OK : status;
+  uint64_t claim = monitor->claim ? monitor->claim->place.offset : 0;
+  return repeat_message(referee, PROPERTY_INVARIANT, monitor->broken->name, claim);
 }
 
-/* The modifiers that a broken invariant reads are among the rules involved. */
+/* A broken invariant is tested again under probes, since the modifiers that it reads are among the rules involved. */
 static cantrip_status check_state_invariants(Referee *referee) {
   Match *match = referee->match;
-  for (uint32_t i = 0; i < match->pack->invariants.count; i++) {
-    const Routine *invariant = match->pack->invariants.items[i];
-    cantrip_status status = ct_check_invariant(match, invariant);
-    if (status == CANTRIP_NO_MEMORY) {
-      return status;
-    }
-    if (status != CANTRIP_OK && !ct_is_skipped(referee->explorer, invariant->name)) {
-      ct_tap_probes(referee, match);
-      ct_check_invariant(match, invariant);
-      ct_involve_fired(referee);
-      Buffer *out = ct_open_verdict(referee, PROPERTY_INVARIANT, invariant->name, invariant->place.offset);
-      if (status == CANTRIP_FAULT) {
-        ct_write_format(out, "the invariant '%s' faults: ", invariant->name);
-      }
-      ct_write(out, cantrip_match_message(match));
-      return ct_pass_verdict(referee);
-    }
+  const Routine *invariant = NULL;
+  cantrip_status status = ct_check_unskipped(referee->explorer, match, &invariant);
+  if (status == CANTRIP_OK || status == CANTRIP_NO_MEMORY) {
+    return status;
   }
-  return CANTRIP_OK;
+  ct_tap_probes(referee, match);
+  ct_check_invariant(match, invariant);
+  ct_involve_fired(referee);
+  Buffer *out = ct_open_verdict(referee, PROPERTY_INVARIANT, invariant->name, invariant->place.offset);
+  if (status == CANTRIP_FAULT) {
+    ct_write_format(out, "the invariant '%s' faults: ", invariant->name);
+  }
+  ct_write(out, cantrip_match_message(match));
+  return ct_pass_verdict(referee);
 }
 
 static cantrip_status check_host_properties(Referee *referee) {
@@ -239,10 +234,14 @@ cantrip_status ct_referee_list(Referee *referee) {
 
 /* ---- The costly checks ---- */
 
-/* The host's view reads every modifier, even those that no rule does. */
+/* The host's view reads every modifier, even those that no rule does. Its fault can be of either sort, and leaves the
+ * game able to go on. */
 static cantrip_status check_view(Referee *referee) {
   const char *view = NULL;
-  if (referee->focus ? !referee->focus->step.count : !ct_one_in(&referee->random, ODDS_OF_A_VIEW)) {
+  const Verdict *focus = referee->focus;
+  bool is_due = focus ? focus->property <= PROPERTY_ENDLESS_CHAIN && focus->step.count
+                      : ct_one_in(&referee->random, ODDS_OF_A_VIEW);
+  if (!is_due) {
     return CANTRIP_OK;
   }
   cantrip_status status = cantrip_match_view(referee->match, CANTRIP_HOST, &view);
@@ -251,7 +250,7 @@ static cantrip_status check_view(Referee *referee) {
     ct_write(&referee->verdict.step, "playable");
     ct_involve_fired(referee);
   }
-  return status;
+  return status == CANTRIP_END ? CANTRIP_OK : status;
 }
 
 static cantrip_status check_passage(Referee *referee, uint64_t odds) {
@@ -259,14 +258,19 @@ static cantrip_status check_passage(Referee *referee, uint64_t odds) {
     Property property;
     cantrip_status (*check)(Referee *);
   } checks[] = {
-      {PROPERTY_FAULT, check_view},         {PROPERTY_LISTED_MOVE, ct_check_listed_moves},
-      {PROPERTY_REBUILD, ct_check_rebuild}, {PROPERTY_CLONE, ct_check_clone},
-      {PROPERTY_LEAK, ct_check_leaks},      {PROPERTY_TIE, ct_check_ties},
+      {PROPERTY_LISTED_MOVE, ct_check_listed_moves},
+      {PROPERTY_REBUILD, ct_check_rebuild},
+      {PROPERTY_CLONE, ct_check_clone},
+      {PROPERTY_LEAK, ct_check_leaks},
+      {PROPERTY_TIE, ct_check_ties},
   };
   const Verdict *focus = referee->focus;
   bool is_picked = focus || referee->tracks.is_rare || ct_one_in(&referee->random, odds);
-  cantrip_status status = CANTRIP_OK;
-  for (size_t i = 0; is_picked && referee->passage.has_start && i < COUNT_OF(checks) && status == CANTRIP_OK; i++) {
+  if (!is_picked || !referee->passage.has_start) {
+    return CANTRIP_OK;
+  }
+  cantrip_status status = check_view(referee);
+  for (size_t i = 0; i < COUNT_OF(checks) && status == CANTRIP_OK; i++) {
     if (focus ? focus->property == checks[i].property
               : !ct_is_skipped(referee->explorer, ct_property_name(checks[i].property))) {
       status = checks[i].check(referee);

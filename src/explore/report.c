@@ -53,7 +53,8 @@ void ct_write_test(Buffer *out, const Finding *finding, const char *margin) {
                   is_built_in ? "" : " holds");
   ct_write_stem(out, finding);
   ct_write_format(out, ")\" {\n%s  given {", margin);
-  if (start->count && strchr(start->items, '\n')) {
+  /* On one line, a comment in the host's position would swallow the closing brace. */
+  if (start->count && (strchr(start->items, '\n') || strstr(start->items, "//"))) {
     char inner[] = "            ";
     inner[strlen(margin) + 4] = '\0';
     ct_write_char(out, '\n');

@@ -132,20 +132,29 @@ static void write_escaped(Buffer *out, const char *text, size_t length) {
   }
 }
 
-static const Finding *first_finding(const Explorer *explorer, const char *name) {
+/* The index is that of ct_property_at. An invariant may have the name of a built-in property. */
+static bool is_of_property(const Explorer *explorer, const Finding *finding, uint32_t index) {
+  const Verdict *verdict = &finding->verdict;
+  if (index < PROPERTY_INVARIANT) {
+    return verdict->property == index;
+  }
+  return verdict->property >= PROPERTY_INVARIANT && ct_same(verdict->name, ct_property_at(explorer, index));
+}
+
+static const Finding *first_finding(const Explorer *explorer, uint32_t index) {
   for (uint32_t i = 0; i < explorer->findings.count; i++) {
-    if (ct_same(explorer->findings.items[i].verdict.name, name)) {
+    if (is_of_property(explorer, &explorer->findings.items[i], index)) {
       return &explorer->findings.items[i];
     }
   }
   return NULL;
 }
 
-static void write_case_body(Buffer *out, const Explorer *explorer, const Finding *first) {
+static void write_case_body(Buffer *out, const Explorer *explorer, const Finding *first, uint32_t index) {
   Buffer text;
   ct_buffer_init(&text, &out->allocator);
   for (const Finding *finding = first; finding < explorer->findings.items + explorer->findings.count; finding++) {
-    if (ct_same(finding->verdict.name, first->verdict.name)) {
+    if (is_of_property(explorer, finding, index)) {
       ct_write(&text, text.count ? "\n" : "");
       ct_write_finding(&text, explorer, finding);
     }
@@ -167,7 +176,7 @@ void ct_write_junit(Buffer *out, const Explorer *explorer) {
   unsigned failures = 0;
   unsigned skipped = 0;
   for (const char *name = NULL; (name = ct_property_at(explorer, tests)) != NULL; tests++) {
-    failures += tests != PROPERTY_TIE && first_finding(explorer, name);
+    failures += tests != PROPERTY_TIE && first_finding(explorer, tests);
     skipped += ct_is_skipped(explorer, name);
   }
   ct_write_format(out,
@@ -176,11 +185,11 @@ void ct_write_junit(Buffer *out, const Explorer *explorer) {
                   explorer->pack->id, tests, failures, skipped);
   for (uint32_t i = 0; i < tests; i++) {
     const char *name = ct_property_at(explorer, i);
-    const Finding *finding = first_finding(explorer, name);
+    const Finding *finding = first_finding(explorer, i);
     ct_write_format(out, "<testcase classname=\"%s\" name=\"%s\">%s", explorer->pack->id, name,
                     ct_is_skipped(explorer, name) ? "<skipped/>" : "");
     if (finding) {
-      write_case_body(out, explorer, finding);
+      write_case_body(out, explorer, finding, i);
     }
     ct_write(out, "</testcase>\n");
   }

@@ -112,15 +112,17 @@ static cantrip_status start_at_the_beginning(Referee *referee, uint64_t *random,
 
 /* ---- Positions. These work in the referee's copy, and give CANTRIP_INVALID for a state not fit to start from. ---- */
 
-static cantrip_status answer_all(Match *match, cantrip_status status, uint64_t *random) {
+static cantrip_status answer_all(const Explorer *explorer, Match *match, cantrip_status status, uint64_t *random) {
   for (int i = 0; i < MAX_ANSWERS && status <= CANTRIP_CANCELLED && match->core.phase == CANTRIP_ASKING; i++) {
     int count = 0;
     status = cantrip_match_list_moves(match, CANTRIP_HOST, &count);
     status = status || !count ? status : cantrip_match_choose(match, (int)ct_random_below(random, (uint64_t)count));
   }
-  status = status > CANTRIP_CANCELLED ? status : cantrip_match_check(match);
-  if (status == CANTRIP_OK && match->core.phase != CANTRIP_PLAYING) {
-    status = ct_fail(match, CANTRIP_INVALID, "it ends the match, or goes on asking");
+  if (status <= CANTRIP_CANCELLED) {
+    const Routine *broken = NULL;
+    status = match->core.phase == CANTRIP_PLAYING
+                 ? ct_check_unskipped(explorer, match, &broken)
+                 : ct_fail(match, CANTRIP_INVALID, "it ends the match, or goes on asking");
   }
   return status == CANTRIP_OK || status == CANTRIP_NO_MEMORY ? status : CANTRIP_INVALID;
 }
@@ -130,7 +132,7 @@ static cantrip_status set_up(Referee *referee, uint64_t *random) {
   cantrip_status status = match && write_setup(referee, random, !referee->explorer->has_position)
                               ? cantrip_match_set_position(match, referee->text.items, referee->text.count)
                               : CANTRIP_NO_MEMORY;
-  status = status ? status : answer_all(match, cantrip_match_start(match), random);
+  status = status ? status : answer_all(referee->explorer, match, cantrip_match_start(match), random);
   status = status || ct_copy_state(referee->copy, match) ? status : CANTRIP_NO_MEMORY;
   cantrip_match_free(match);
   return status;
@@ -166,20 +168,22 @@ static cantrip_status vary(Referee *referee, uint64_t *random, Outcome *outcome)
   outcome->variation = 1 + (uint32_t)ct_random_below(random, pack->variations.count);
   Move move = {.kind = MOVE_ROUTINE, .id = pack->variations.items[outcome->variation - 1]->entry};
   ct_admit(referee->copy, CANTRIP_HOST, true);
-  cantrip_status status = answer_all(referee->copy, ct_execute(referee->copy, &move, false), random);
+  cantrip_status status = answer_all(referee->explorer, referee->copy, ct_execute(referee->copy, &move, false), random);
   return reject(outcome, status, cantrip_match_message(referee->copy));
 }
 
 /* A pack whose `prepare` changes a whole position would start from a state that play never reaches. */
 static cantrip_status start_from_copy(Referee *referee, Outcome *outcome) {
   const char *position = NULL;
-  if (cantrip_match_position(referee->copy, &position) != CANTRIP_OK) {
-    return CANTRIP_NO_MEMORY;
+  cantrip_status status = cantrip_match_position(referee->copy, &position);
+  if (status != CANTRIP_OK) {
+    return status == CANTRIP_NO_MEMORY ? status
+                                       : reject(outcome, CANTRIP_INVALID, cantrip_match_message(referee->copy));
   }
   uint64_t checksum = cantrip_match_checksum(referee->copy);
   ct_buffer_cut(&referee->text, 0);
   ct_write(&referee->text, position);
-  cantrip_status status = ct_referee_start(referee, &referee->text);
+  status = ct_referee_start(referee, &referee->text);
   Property property = referee->verdict.property;
   if (status == CANTRIP_NO_MEMORY) {
     return status;

@@ -288,6 +288,22 @@ static cantrip_status compare_entry(Secrecy *secrecy, const char *command, uint3
   return type ? report_event(secrecy, command, type, real + line, twin + line) : CANTRIP_END;
 }
 
+/* An invariant that fails without the swap, as one that the explorer skips may, says nothing against it. */
+static cantrip_status check_swap(const Secrecy *secrecy) {
+  const Pack *pack = secrecy->twin.match->pack;
+  for (uint32_t i = 0; i < pack->invariants.count; i++) {
+    cantrip_status swapped = ct_check_invariant(secrecy->twin.match, pack->invariants.items[i]);
+    cantrip_status real = swapped ? ct_check_invariant(secrecy->passage->start, pack->invariants.items[i]) : CANTRIP_OK;
+    if (swapped == CANTRIP_NO_MEMORY || real == CANTRIP_NO_MEMORY) {
+      return CANTRIP_NO_MEMORY;
+    }
+    if (swapped != CANTRIP_OK && real == CANTRIP_OK) {
+      return CANTRIP_END;
+    }
+  }
+  return CANTRIP_OK;
+}
+
 static cantrip_status swap(Secrecy *secrecy, const Pair *pairs, uint32_t count) {
   Match *twin = secrecy->twin.match;
   Namer namer = ct_namer(twin, &secrecy->names, CANTRIP_HOST, CANTRIP_TEXT);
@@ -308,10 +324,7 @@ static cantrip_status swap(Secrecy *secrecy, const Pair *pairs, uint32_t count) 
     }
   }
   ct_redirect_references(twin, secrecy->seat, secrecy->swapped.items, secrecy->swapped.count);
-  cantrip_status status = secrecy->names.failed  ? CANTRIP_NO_MEMORY
-                          : secrecy->skips_views ? CANTRIP_OK
-                                                 : cantrip_match_check(twin);
-  return status == CANTRIP_OK || status == CANTRIP_NO_MEMORY ? status : CANTRIP_END;
+  return secrecy->names.failed ? CANTRIP_NO_MEMORY : secrecy->skips_views ? CANTRIP_OK : check_swap(secrecy);
 }
 
 cantrip_status ct_secrecy_compare(Secrecy *secrecy, const Pair *pairs, uint32_t count) {

@@ -97,6 +97,60 @@ holds 'it["rules"]["missed"] == []'
 run 1 explore dealt.rules --games 1 --skip dealt
 has out 'nothing is on offer'
 
+# The host can send an event that names a zone.
+cat >plain.rules <<'END'
+use turns, play
+extend player { field score: int seen by all }
+card dull {}
+on setup { for agent in players { create([dull, dull], agent.hand) } }
+on turn_started if turn > 6 { finish([]) }
+END
+cat >zone.rules <<'END'
+event dealt(to: zone of card) from host
+remove rule default_turn
+on dealt if active == none { create(dull, event.to); start_turn(players[0]) }
+END
+run 0 explore plain.rules --with zone.rules --games 64
+lacks out 'game\.dealt'
+
+# A skipped invariant that always fails hides no other invariant and no leak, and turns down no variation.
+cat >skipped.rules <<'END'
+invariant never { all p in players: p.score < 0 }
+invariant no_ends { trigger turn_ended; expect false }
+invariant early_ends { trigger turn_ended; expect turn < 5 }
+extend card { const worth: int }
+card rich { worth 3 }
+event peeked(worth: int) seen by all
+on setup { for agent in players { create([dull, rich], agent.deck) } }
+on turn_ended if turn == 1 { emit peeked(first(event.agent.deck).worth) }
+variation ahead { players[0].score = 3 }
+END
+run 1 explore plain.rules --with skipped.rules --games 300 --skip never --skip no_ends --json
+holds 'sorted(failure["property"] for failure in it["failures"]) == ["early_ends", "leak"]' \
+  'it["variations"][0]["valid"] == it["variations"][0]["tried"] > 0'
+
+# A budget that only the view spends is shrunk like any other failure.
+cat >slow.rules <<'END'
+card mirror { modifier gaze in hand { owner.score += sum i in 1..3000: (sum j in 1..3000: j) } }
+on turn_started if turn == 3 { create(mirror, event.agent.hand) }
+END
+run 1 explore plain.rules --with slow.rules --games 64 --skip leak --json
+holds '[(f["property"], f["minimal"], len(f["commands"])) for f in it["failures"]] == [("endless_chain", True, 1)]'
+
+# The host's position goes into a test as it is, comments and all.
+rm -r findings
+printf 'p1 { hand [dull] } // One card.' >remark.position
+echo 'on prepare { players[0].score = 1 / players[0].score }' >prepare.rules
+run 1 explore plain.rules --with prepare.rules --position remark.position --games 1
+run 1 test plain.rules --with prepare.rules --with findings/fault-*.test
+has out 'division by zero'
+
+# An invariant with the name of a built-in property has a JUnit case of its own.
+echo 'invariant fault { game.turn < 3 }' >namesake.rules
+run 1 explore plain.rules --with namesake.rules --games 8 --junit results.xml
+has results.xml ' failures="1" '
+has results.xml 'name="fault"></testcase>'
+
 # Time and Ctrl-C both end a run with a report.
 run 0 explore quiet.rules --seconds 1 --json
 holds 'it["games"] > 0' 'not it["interrupted"]'
