@@ -21,6 +21,16 @@ Span ct_next_word(Span *rest) {
   return word;
 }
 
+bool ct_is_one_of(Span word, const char *words) {
+  Span rest = ct_span(words);
+  for (Span other = ct_next_word(&rest); other.length; other = ct_next_word(&rest)) {
+    if (ct_same_span(other, word)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 size_t ct_decode_utf8(const char *text, size_t length, uint32_t *code) {
   static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
   uint32_t value = (unsigned char)text[0];

@@ -21,12 +21,31 @@ static inline bool ct_span_is(Span span, const char *text) {
   return strlen(text) == span.length && memcmp(span.start, text, span.length) == 0;
 }
 
+static inline bool ct_same_span(Span a, Span b) {
+  return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
+}
+
 static inline bool ct_same(const char *a, const char *b) {
   return strcmp(a, b) == 0;
 }
 
 /* Takes the next run of characters other than white space off the front of `rest`. It is empty at the end. */
 Span ct_next_word(Span *rest);
+
+/* Whether the word is among those of a list that has spaces between them. */
+bool ct_is_one_of(Span word, const char *words);
+
+/* Takes the next line off the front of a terminated text, and gives it without its line break. */
+static inline Span ct_next_line(const char **rest) {
+  Span line = {*rest, strcspn(*rest, "\n")};
+  *rest += line.length + (line.start[line.length] == '\n');
+  return line;
+}
+
+/* The ending of a regular noun that follows the number. */
+static inline const char *ct_plural(uint64_t count) {
+  return count == 1 ? "" : "s";
+}
 
 /* Returns the size of the first character, or 0 if the text does not start with a valid one. */
 size_t ct_decode_utf8(const char *text, size_t length, uint32_t *code);

@@ -16,8 +16,8 @@ static ExitStatus run_check(const Call *call) {
     unsigned warnings = pack->diagnostics.warnings;
     cli_print_lines(stderr, "", cantrip_pack_report(pack, CANTRIP_TEXT));
     cli_advise_on_pack(call, pack, status == EXIT_OK);
-    cli_print(stdout, "%s: %u error%s, %u warning%s\n", call->operand, errors, cli_plural(errors), warnings,
-              cli_plural(warnings));
+    cli_print(stdout, "%s: %u error%s, %u warning%s\n", call->operand, errors, ct_plural(errors), warnings,
+              ct_plural(warnings));
   }
   cantrip_pack_free(pack);
   return status;

@@ -199,8 +199,4 @@ ExitStatus cli_fail_unknown(const char *what, const Suggestion *suggestion, cons
 /* Writes a word so that a shell reads it back as it is. */
 void cli_write_for_shell(Buffer *out, const char *word);
 
-static inline const char *cli_plural(uint64_t count) {
-  return count == 1 ? "" : "s";
-}
-
 #endif

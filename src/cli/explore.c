@@ -153,7 +153,7 @@ static ExitStatus explore(Exploration *run) {
   sigaction(SIGINT, &usual, NULL);
   double seconds = cli_progress_end(&run->progress);
   cli_print(stderr, "%" PRIu64 " game%s in %.2f s on %" PRIu64 " thread%s\n", explorer->games,
-            cli_plural(explorer->games), seconds, threads, cli_plural(threads));
+            ct_plural(explorer->games), seconds, threads, ct_plural(threads));
   explorer->is_interrupted = interrupts > 0;
   uv_cond_destroy(&run->changed);
   uv_mutex_destroy(&run->lock);
@@ -208,15 +208,14 @@ static bool starts_with(const char *text, const char *start) {
 
 static void print_report(const char *text) {
   while (*text) {
-    int length = (int)strcspn(text, "\n");
     TextStyle style = starts_with(text, "FAILED")    ? STYLE_RED
                       : starts_with(text, "Warning") ? STYLE_YELLOW
                       : starts_with(text, "Passed")  ? STYLE_GREEN
-                      : length && *text != ' '       ? STYLE_BOLD
+                      : !strchr(" \n", *text)        ? STYLE_BOLD
                                                      : STYLE_PLAIN;
-    cli_print_styled(stdout, style, "%.*s", length, text);
+    Span line = ct_next_line(&text);
+    cli_print_styled(stdout, style, "%.*s", (int)line.length, line.start);
     cli_print(stdout, "\n");
-    text += length + (text[length] == '\n');
   }
 }
 

@@ -106,7 +106,7 @@ static void print_group(const Change *changes, bool shows_all) {
   cli_print(stdout, "\n");
   cli_print_styled(stdout, STYLE_BOLD, "%s", *changes->rule ? changes->rule : "no rule");
   cli_print(stdout, ": %u journal%s, %u with a command that no longer goes through, %u with another result\n",
-            (unsigned)count, cli_plural(count), (unsigned)illegal, (unsigned)overturned);
+            (unsigned)count, ct_plural(count), (unsigned)illegal, (unsigned)overturned);
   for (uint32_t i = 0; i < count; i++) {
     const char *text = changes[i].answer.text.items;
     if (shows_all || i < SHOWN_FOR_A_RULE) {
@@ -125,8 +125,8 @@ static void print_group(const Change *changes, bool shows_all) {
 static void print_text(const Survey *survey, bool shows_all) {
   uint32_t count = survey->changes.count;
   uint32_t total = survey->same + count + survey->damaged_count;
-  cli_print(stdout, "%u journal%s: %u unchanged, %u changed", (unsigned)total, cli_plural(total),
-            (unsigned)survey->same, (unsigned)count);
+  cli_print(stdout, "%u journal%s: %u unchanged, %u changed", (unsigned)total, ct_plural(total), (unsigned)survey->same,
+            (unsigned)count);
   cli_print(stdout, survey->damaged_count ? ", %u unreadable.\n" : ".\n", (unsigned)survey->damaged_count);
   for (uint32_t i = 0; i < count; i += survey->changes.items[i].company) {
     print_group(&survey->changes.items[i], shows_all);

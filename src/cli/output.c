@@ -99,9 +99,8 @@ void cli_print_styled(FILE *stream, TextStyle style, const char *format, ...) {
 
 void cli_print_lines(FILE *stream, const char *margin, const char *text) {
   while (*text) {
-    size_t length = strcspn(text, "\n");
-    cli_print(stream, "%s%.*s\n", margin, (int)length, text);
-    text += length + (text[length] == '\n');
+    Span line = ct_next_line(&text);
+    cli_print(stream, "%s%.*s\n", margin, (int)line.length, line.start);
   }
 }
 

@@ -106,7 +106,7 @@ static ExitStatus read_commands(Reading *reading) {
   }
   uint64_t commands = (uint64_t)reading->command - 1;
   if (!reading->wants_json && reading->viewer == CANTRIP_HOST) {
-    cli_print(stdout, "Verified the start and %" PRIu64 " command%s. ", commands, cli_plural(commands));
+    cli_print(stdout, "Verified the start and %" PRIu64 " command%s. ", commands, ct_plural(commands));
   }
   if (!reading->wants_json) {
     cli_print_result(match);

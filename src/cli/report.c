@@ -48,16 +48,16 @@ static void print_endings(const BalanceReport *report) {
   const Tally *tally = report->tally;
   const uint64_t *endings = tally->endings;
   cli_print(stdout, "%s: %" PRIu64 " game%s from seed %" PRIu64 ", checksum %016" PRIx64 "\n", tally->pack->id,
-            tally->games, cli_plural(tally->games), report->seed, tally->checksum);
+            tally->games, ct_plural(tally->games), report->seed, tally->checksum);
   cli_print(stdout, "%" PRIu64 " finished, %" PRIu64 " fault%s, %" PRIu64 " dead end%s", endings[ENDING_FINISHED],
-            endings[ENDING_FAULT], cli_plural(endings[ENDING_FAULT]), endings[ENDING_DEAD_END],
-            cli_plural(endings[ENDING_DEAD_END]));
+            endings[ENDING_FAULT], ct_plural(endings[ENDING_FAULT]), endings[ENDING_DEAD_END],
+            ct_plural(endings[ENDING_DEAD_END]));
   if (endings[ENDING_CAPPED] && tally->pack->tick_rate) {
     cli_print(stdout, ", %" PRIu64 " stopped by --max-ticks %" PRIu64 " or --max-decisions %" PRIu64,
               endings[ENDING_CAPPED], report->plan->max_ticks, report->plan->max_decisions);
   } else if (endings[ENDING_CAPPED]) {
     cli_print(stdout, ", %" PRIu64 " stopped at %" PRIu64 " decision%s (--max-decisions)", endings[ENDING_CAPPED],
-              report->plan->max_decisions, cli_plural(report->plan->max_decisions));
+              report->plan->max_decisions, ct_plural(report->plan->max_decisions));
   }
   cli_print(stdout, "\n");
 }
@@ -311,7 +311,7 @@ static bool print_example(const BalanceReport *report, Ending ending, const char
   }
   cli_fail(EXIT_FAILED,
            "%" PRIu64 " game%s ended in %s. The first was game %" PRIu64 ", after %" PRIu64 " decision%s:", count,
-           cli_plural(count), what, example->game + 1, example->decisions, cli_plural(example->decisions));
+           ct_plural(count), what, example->game + 1, example->decisions, ct_plural(example->decisions));
   cli_print_lines(stderr, "  ", message ? message : ct_buffer_text(&example->message));
   cli_print(stderr, "To watch it, run this again with --games 1 --seed %" PRIu64 " --trace\n",
             ct_game_seed(report->seed, example->game));

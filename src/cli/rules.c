@@ -71,8 +71,8 @@ static void print_rule_table(const json_t *description) {
   size_t cards = json_array_size(json_object_get(description, "cards"));
   int widths[COLUMN_COUNT] = {0};
   Buffer cell = cli_buffer();
-  cli_print(stdout, "%s: %zu card%s, %zu rule%s\n\n", text_of(description, "name"), cards, cli_plural(cards),
-            json_array_size(rules), cli_plural(json_array_size(rules)));
+  cli_print(stdout, "%s: %zu card%s, %zu rule%s\n\n", text_of(description, "name"), cards, ct_plural(cards),
+            json_array_size(rules), ct_plural(json_array_size(rules)));
   for (Column column = 0; column < COLUMN_PLACE; column++) {
     widths[column] = (int)strlen(headings[column]);
     for (size_t i = 0; i < json_array_size(rules); i++) {

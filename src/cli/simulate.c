@@ -42,7 +42,7 @@ static ExitStatus read_bots(Simulation *simulation, const char *list) {
   for (const char *rest = list; rest; count++) {
     size_t length = strcspn(rest, ",");
     if (count == simulation->players) {
-      return cli_fail(EXIT_USAGE, "--bots names more bots than the %d seat%s", count, cli_plural((uint64_t)count));
+      return cli_fail(EXIT_USAGE, "--bots names more bots than the %d seat%s", count, ct_plural((uint64_t)count));
     }
     Suggestion suggestion = {.wanted = {rest, length}};
     bots[count] = ct_find_bot(simulation->pack, &suggestion);
@@ -114,9 +114,9 @@ static void show_ending(Simulation *simulation, cantrip_match *match, const Play
     print_table(stdout, cantrip_pack_describe(simulation->pack), view);
   }
   if (playout->ending == ENDING_CAPPED && playout->decisions < simulation->plan.max_decisions) {
-    cli_print(stdout, "Stopped after %" PRIu64 " tick%s.\n", playout->ticks, cli_plural(playout->ticks));
+    cli_print(stdout, "Stopped after %" PRIu64 " tick%s.\n", playout->ticks, ct_plural(playout->ticks));
   } else if (playout->ending == ENDING_CAPPED) {
-    cli_print(stdout, "Stopped after %" PRIu64 " decision%s.\n", playout->decisions, cli_plural(playout->decisions));
+    cli_print(stdout, "Stopped after %" PRIu64 " decision%s.\n", playout->decisions, ct_plural(playout->decisions));
   } else if (playout->ending == ENDING_FINISHED) {
     cli_print_result(match);
   }
@@ -231,7 +231,7 @@ static void play_games(Simulation *simulation) {
   double seconds = cli_progress_end(&simulation->progress);
   if (!is_watched && simulation->status == EXIT_OK) {
     cli_print(stderr, "%" PRIu64 " game%s in %.2f s on %" PRIu64 " thread%s: %.0f games and %.0f decisions a second\n",
-              simulation->games, cli_plural(simulation->games), seconds, threads, cli_plural(threads),
+              simulation->games, ct_plural(simulation->games), seconds, threads, ct_plural(threads),
               (double)simulation->games / seconds, (double)simulation->tally.decisions / seconds);
   }
 }

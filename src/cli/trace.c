@@ -180,7 +180,7 @@ static uint32_t count_repeats(const EventTrace *trace, uint32_t first, uint32_t 
 }
 
 static void print_count(FILE *stream, uint32_t ticks, const char *before, const char *after) {
-  cli_print_styled(stream, STYLE_DIM, "%8s... %u %s%s%s", "", (unsigned)ticks, before, cli_plural(ticks), after);
+  cli_print_styled(stream, STYLE_DIM, "%8s... %u %s%s%s", "", (unsigned)ticks, before, ct_plural(ticks), after);
   cli_print(stream, "\n");
 }
 

@@ -24,9 +24,10 @@ void cli_print_answer(const char *answer, cantrip_format format) {
     return;
   }
   bool has_parts = strstr(answer, "\n ") != NULL;
-  for (size_t length = 0; *answer; answer += length + (answer[length] == '\n')) {
-    length = strcspn(answer, "\n");
-    cli_print_styled(stdout, has_parts && *answer != ' ' ? STYLE_BOLD : STYLE_PLAIN, "%.*s", (int)length, answer);
+  while (*answer) {
+    TextStyle style = has_parts && *answer != ' ' ? STYLE_BOLD : STYLE_PLAIN;
+    Span line = ct_next_line(&answer);
+    cli_print_styled(stdout, style, "%.*s", (int)line.length, line.start);
     cli_print(stdout, "\n");
   }
 }

@@ -6,6 +6,7 @@
 #define CANTRIP_EXPLORE_EXPLORER_H
 
 #include "explore/coverage.h"
+#include "explore/script.h"
 
 enum {
   ROUND_GAMES = 64,
@@ -35,12 +36,6 @@ typedef enum {
       PROPERTY_INVARIANT,
   PROPERTY_HOST
 } Property;
-
-/* A game as text. Even a start from the set-up is a position, which says `setup yes`. */
-typedef struct {
-  Buffer start;
-  Buffer commands; /* As the host gives them, each terminated. */
-} Script;
 
 typedef struct {
   Property property;
@@ -143,7 +138,7 @@ struct cantrip_explorer {
   Buffer output;
 };
 
-/* ---- explorer.c and rounds.c ---- */
+/* ---- properties.c ---- */
 
 const char *ct_property_name(Property property);
 
@@ -157,23 +152,16 @@ bool ct_is_skipped(const Explorer *explorer, const char *name);
 /* Tests the invariants about the state that are not skipped. If one fails, it is stored, and the match says why. */
 cantrip_status ct_check_unskipped(const Explorer *explorer, Match *match, const Routine **broken);
 
-void ct_script_init(Script *script, const Allocator *allocator);
-void ct_script_free(Script *script);
-bool ct_script_copy(Script *to, const Script *from);
+/* ---- finding.c ---- */
+
 void ct_verdict_init(Verdict *verdict, const Allocator *allocator);
 void ct_verdict_free(Verdict *verdict);
 bool ct_verdict_copy(Verdict *to, const Verdict *from);
 void ct_finding_init(Finding *finding, const Allocator *allocator);
 void ct_finding_free(Finding *finding);
 void ct_exchange_sightings(Sighting *a, Sighting *b);
-bool ct_copy_text(Buffer *to, const Buffer *from);
 
-/* The number of ticks in a command, or 0. */
-uint64_t ct_ticks_in(const char *command);
-
-/* The first counts a run of ticks as one command, and the second each tick. */
-uint32_t ct_count_commands(const Script *script);
-uint64_t ct_script_length(const Script *script);
+/* ---- rounds.c ---- */
 
 const Finding *ct_find_finding(const Explorer *explorer, uint64_t key);
 
@@ -182,10 +170,6 @@ cantrip_status ct_end_round(Explorer *explorer);
 
 static inline bool ct_has_enough_failures(const Explorer *explorer) {
   return explorer->failures >= explorer->most_failures;
-}
-
-static inline bool ct_is_mostly_rejected(const VariationUse *use) {
-  return use->tried >= 8 && use->valid < use->tried / 4;
 }
 
 /* ---- referee.c, player.c and shrink.c. A referee serves one thread. ---- */
@@ -204,7 +188,7 @@ typedef struct {
 /* Shrinks a finding, and fills in what its report needs. */
 cantrip_status ct_shrink(Referee *referee, Finding *finding, Interruption interruption);
 
-/* ---- report.c and report_formats.c ---- */
+/* ---- report.c, and a file for each other format ---- */
 
 typedef struct {
   uint32_t rules;
@@ -215,9 +199,9 @@ typedef struct {
 
 Totals ct_count_coverage(const Coverage *coverage);
 
-/* The name of a finding's files, without their endings. */
-void ct_write_stem(Buffer *out, const Finding *finding);
+/* The path of one of a finding's files. */
 void ct_write_path(Buffer *out, const Explorer *explorer, const Finding *finding, const char *ending);
+
 void ct_write_test(Buffer *out, const Finding *finding, const char *margin);
 void ct_write_finding(Buffer *out, const Explorer *explorer, const Finding *finding);
 void ct_write_branch(Buffer *out, const Probe *probe);

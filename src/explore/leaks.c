@@ -1,5 +1,4 @@
-/* Picks the hidden entities to swap in the search for leaks. Many pairs go at once, and a leak is then pinned on few.
- */
+/* Picks the hidden entities to swap in the search for leaks: many pairs at once, until a leak is pinned on few. */
 #include "explore/referee.h"
 
 /* A draw depends only on its number, so that the shrinker, which tries them all, finds a leak again. */

@@ -9,7 +9,7 @@ enum { SHORT_GAME = 10, SHORT_SECONDS = 4, LONG_GAME = 1000, LONG_SECONDS = 600 
 enum { ODDS_OF_A_WHOLE_GAME = 3, ODDS_OF_A_LONG_SEQUEL = 32 };
 /* Each stage of the clock is a feature, so that later games can start from it. */
 enum { SECONDS_A_STAGE = 10 };
-enum { MAX_RARITY = 16, EAGERNESS = 16, ODDS_OF_BLOCKED = 12, ODDS_OF_HOST = 12, ODDS_OF_REPLAY = 32 };
+enum { MAX_RARITY = 16, EAGERNESS = 16, ODDS_OF_BLOCKED = 12, ODDS_OF_HOST = 12, GAMES_A_REPLAY = 32 };
 
 typedef struct {
   Referee *referee;
@@ -64,10 +64,9 @@ static uint64_t weigh(const Player *player, const Move *move) {
   uint64_t hash = hash_move(match, move);
   uint64_t rarity =
       (explorer->games + 1) / (explorer->coverage.games[ct_hashed_feature(&explorer->coverage, hash)] + 1);
-  bool is_pass = move->kind == MOVE_ACTION && ct_has_hint(&match->pack->actions.items[move->id]->hints, "pass");
   uint64_t weight = rarity < 1 ? 1 : rarity < MAX_RARITY ? rarity : MAX_RARITY;
   weight <<= player->taste ? 2 * (ct_mix(hash ^ player->taste) % 3) : 0;
-  return player->is_eager && !is_pass ? weight * EAGERNESS : weight;
+  return player->is_eager && !ct_is_pass(match->pack, move) ? weight * EAGERNESS : weight;
 }
 
 static bool pick_listed(Player *player, bool is_blocked, Move *move) {
@@ -232,7 +231,7 @@ cantrip_status ct_play_game(Referee *referee, uint32_t index, Outcome *outcome) 
   pick_style(&player);
   cantrip_status status = ct_start_game(referee, game, &player.random, outcome, &player.start);
   status = status ? status : play(&player);
-  if (status == CANTRIP_OK && game % ODDS_OF_REPLAY == 0 &&
+  if (status == CANTRIP_OK && game % GAMES_A_REPLAY == 0 &&
       !ct_is_skipped(explorer, ct_property_name(PROPERTY_REPLAY))) {
     status = ct_check_replay(referee);
   }

@@ -78,15 +78,9 @@ static void apply(Match *match, const EventType *type, const Word *fields) {
 }
 
 static cantrip_status blame(Referee *referee, uint32_t record, const char *member) {
-  Match *match = referee->match;
   Buffer *out = ct_open_verdict(referee, PROPERTY_REBUILD, NULL, 0);
-  Namer namer = ct_namer(match, out, CANTRIP_HOST, CANTRIP_TEXT);
   ct_write(out, "the events do not account for ");
-  ct_write_value(&namer.writer, ct_type(TYPE_ENTITY, KIND_ENTITY), ct_record(match, record)->bearer);
-  if (ct_record(match, record)->bearer != record) {
-    ct_write_format(out, ".%s", ct_kind_of(match, record)->name);
-  }
-  ct_write_format(out, "%s%s", *member ? "." : "", member);
+  ct_write_member(out, referee->match, record, member);
   return ct_pass_verdict(referee);
 }
 

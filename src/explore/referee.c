@@ -50,12 +50,25 @@ void ct_referee_free(Referee *referee) {
 
 /* ---- Verdicts ---- */
 
+uint64_t ct_verdict_key(const char *name, uint64_t detail) {
+  return ct_hash_next(ct_hash_text(name, strlen(name)), detail);
+}
+
+void ct_write_member(Buffer *out, Match *match, uint32_t record, const char *member) {
+  Namer namer = ct_namer(match, out, CANTRIP_HOST, CANTRIP_TEXT);
+  ct_write_value(&namer.writer, ct_type(TYPE_ENTITY, KIND_ENTITY), ct_record(match, record)->bearer);
+  if (ct_record(match, record)->bearer != record) {
+    ct_write_format(out, ".%s", ct_kind_of(match, record)->name);
+  }
+  ct_write_format(out, "%s%s", *member ? "." : "", member);
+}
+
 Buffer *ct_open_verdict(Referee *referee, Property property, const char *name, uint64_t detail) {
   Verdict *verdict = &referee->verdict;
   verdict->property = property;
   verdict->is_in_state = property == PROPERTY_LEAK;
   verdict->name = name ? name : ct_property_name(property);
-  verdict->key = ct_hash_next(ct_hash_text(verdict->name, strlen(verdict->name)), detail);
+  verdict->key = ct_verdict_key(verdict->name, detail);
   ct_buffer_cut(&verdict->message, 0);
   ct_buffer_cut(&verdict->step, 0);
   return &verdict->message;
@@ -116,11 +129,6 @@ static void tap_probe(Match *match, uint32_t probe, Word value) {
   ct_tracks_note_probe(&((Referee *)match->taps.user)->tracks, match, probe, value);
 }
 
-void ct_tap_probes(Referee *referee, Match *match) {
-  match->taps.probe = tap_probe;
-  match->taps.user = referee;
-}
-
 static void trace_event(Referee *referee, Match *match, const EventType *type, const Word *fields) {
   Buffer *out = &referee->telling->trace;
   const Context *context = &match->core.context;
@@ -167,7 +175,7 @@ static cantrip_status check_state_invariants(Referee *referee) {
   if (status == CANTRIP_OK || status == CANTRIP_NO_MEMORY) {
     return status;
   }
-  ct_tap_probes(referee, match);
+  match->taps.probe = tap_probe;
   ct_check_invariant(match, invariant);
   ct_involve_fired(referee);
   Buffer *out = ct_open_verdict(referee, PROPERTY_INVARIANT, invariant->name, invariant->place.offset);
@@ -201,7 +209,7 @@ static cantrip_status check_state(Referee *referee) {
     status = status ? status : check_state_invariants(referee);
     status = status ? status : check_host_properties(referee);
   }
-  ct_tap_probes(referee, referee->match);
+  referee->match->taps.probe = tap_probe;
   return status;
 }
 
@@ -317,8 +325,8 @@ cantrip_status ct_referee_start(Referee *referee, const Buffer *position) {
   ct_tracks_begin_game(&referee->tracks);
   referee->ticks = referee->length = 0;
   referee->passage.has_start = false;
-  ct_tap_probes(referee, match);
-  match->taps.event = match->pack->event_invariants.count || referee->telling ? tap_event : NULL;
+  bool hears_events = match->pack->event_invariants.count || referee->telling;
+  match->taps = (Taps){.event = hears_events ? tap_event : NULL, .probe = tap_probe, .user = referee};
   ct_update_watching(match);
   cantrip_status outcome = cantrip_match_start(match);
   if (outcome == CANTRIP_OK && !ct_passage_begin(&referee->passage, match)) {

@@ -50,10 +50,13 @@ cantrip_status ct_referee_list(Referee *referee);
 /* Begins a verdict. The caller writes its message into the buffer that this returns, and then calls ct_pass_verdict. */
 Buffer *ct_open_verdict(Referee *referee, Property property, const char *name, uint64_t detail);
 cantrip_status ct_pass_verdict(Referee *referee);
+uint64_t ct_verdict_key(const char *name, uint64_t detail);
+
+/* Names a field or a zone for a message, as in "wand#1.charged.charges". With "" it names the record itself. */
+void ct_write_member(Buffer *out, Match *match, uint32_t record, const char *member);
 
 /* While telling, adds the rules that have fired in the passage to those involved. */
 void ct_involve_fired(Referee *referee);
-void ct_tap_probes(Referee *referee, Match *match);
 
 /* ---- The costly checks, of the passage that has just ended ---- */
 
@@ -72,12 +75,11 @@ cantrip_status ct_check_replay(Referee *referee);
 /* Plays a script under the plain pack, and leaves its journal in the buffer. */
 cantrip_status ct_write_journal(const Explorer *explorer, const Script *script, Buffer *journal);
 
-/* ---- dead_ends.c and starts.c ---- */
+/* ---- dead_ends.c, host_events.c and starts.c ---- */
 
 cantrip_status ct_check_dead_end(Referee *referee);
 
-/* Draws one of the events that the pack opens to the host, with its fields, or a tick. False if there is none to send.
- */
+/* Draws a tick, or one of the events that the pack opens to the host. Returns false if there is none to send. */
 bool ct_draw_host_event(const Explorer *explorer, Match *match, uint64_t *random, Move *move);
 bool ct_draw_value(Match *match, Type type, uint64_t *random, Word *value);
 

@@ -1,20 +1,14 @@
 /* Writes what an explorer has found, for a person to read. */
 #include "explore/explorer.h"
-#include "scenario/passage.h"
 
 enum { RULES_SHOWN = 12, GAPS_SHOWN = 12, CONDITION_SHOWN = 64, NAME_COLUMN = 28 };
 
-static const char *plural(uint64_t count) {
-  return count == 1 ? "" : "s";
-}
-
 static void write_lines(Buffer *out, const char *margin, const Buffer *lines) {
   for (const char *text = lines->items; text && *text;) {
-    size_t length = strcspn(text, "\n");
+    Span line = ct_next_line(&text);
     ct_write(out, margin);
-    ct_write_printable(out, text, length);
+    ct_write_printable(out, line.start, line.length);
     ct_write_char(out, '\n');
-    text += length + (text[length] == '\n');
   }
 }
 
@@ -29,15 +23,15 @@ static void write_rule(Buffer *out, const char *margin, const Hook *hook) {
   ct_write_char(out, '\n');
 }
 
-/* The name has a part of the journal's hash, so that one run never writes over another's findings. */
-void ct_write_stem(Buffer *out, const Finding *finding) {
+/* A finding's files are named with a part of the journal's hash, so that one run never writes over another's. */
+static void write_stem(Buffer *out, const Finding *finding) {
   uint64_t hash = ct_mix(ct_hash_text(finding->journal.items, finding->journal.count));
   ct_write_format(out, "%s-%06x", finding->verdict.name, (unsigned)(hash >> 40));
 }
 
 void ct_write_path(Buffer *out, const Explorer *explorer, const Finding *finding, const char *ending) {
   ct_write_format(out, "%s/", explorer->folder);
-  ct_write_stem(out, finding);
+  write_stem(out, finding);
   ct_write(out, ending);
 }
 
@@ -51,7 +45,7 @@ void ct_write_test(Buffer *out, const Finding *finding, const char *margin) {
   bool is_built_in = verdict->property < PROPERTY_INVARIANT;
   ct_write_format(out, "%stest \"%s%s (", margin, is_built_in ? claims[verdict->property] : verdict->name,
                   is_built_in ? "" : " holds");
-  ct_write_stem(out, finding);
+  write_stem(out, finding);
   ct_write_format(out, ")\" {\n%s  given {", margin);
   /* On one line, a comment in the host's position would swallow the closing brace. */
   if (start->count && (strchr(start->items, '\n') || strstr(start->items, "//"))) {
@@ -81,13 +75,13 @@ static void write_history(Buffer *out, const Finding *finding) {
   const Sighting *sighting = &finding->sightings[0];
   uint64_t length = ct_script_length(&sighting->script);
   ct_write_format(out, "\n  Game %llu showed it, %llu command%s after %s", (unsigned long long)sighting->game + 1,
-                  (unsigned long long)sighting->length, plural(sighting->length), sighting->origin);
+                  (unsigned long long)sighting->length, ct_plural(sighting->length), sighting->origin);
   if (sighting->variation) {
     ct_write_format(out, " and the variation '%s'", sighting->variation);
   }
   ct_write_format(out, ".\n  %s %llu command%s:\n\n",
                   finding->is_minimal ? "It shrinks to" : "Shrinking was cut short at", (unsigned long long)length,
-                  plural(length));
+                  ct_plural(length));
 }
 
 /* The explorer makes up what the host sends, and the real host may never send that. */
@@ -152,18 +146,22 @@ static void write_findings(Buffer *out, const Explorer *explorer, bool ties) {
       ct_write_test(out, finding, "    ");
     } else {
       ct_write_format(out, "\nFAILED: %s, in %llu game%s\n", finding->verdict.name, (unsigned long long)finding->games,
-                      plural(finding->games));
+                      ct_plural(finding->games));
       ct_write_finding(out, explorer, finding);
     }
   }
 }
 
+static bool is_mostly_rejected(const VariationUse *use) {
+  return use->tried >= 8 && use->valid < use->tried / 4;
+}
+
 static void write_variations(Buffer *out, const Explorer *explorer) {
   for (uint32_t i = 0; i < explorer->pack->variations.count; i++) {
     const VariationUse *use = &explorer->variations[i];
-    if (ct_is_mostly_rejected(use)) {
+    if (is_mostly_rejected(use)) {
       ct_write_format(out, "\nWarning: the variation '%s' gave a valid start %llu time%s in %llu\n",
-                      explorer->pack->variations.items[i]->name, (unsigned long long)use->valid, plural(use->valid),
+                      explorer->pack->variations.items[i]->name, (unsigned long long)use->valid, ct_plural(use->valid),
                       (unsigned long long)use->tried);
       write_lines(out, "  ", &use->rejection);
     }
@@ -242,19 +240,19 @@ void ct_write_report(Buffer *out, const Explorer *explorer) {
     properties += i != PROPERTY_TIE && !ct_is_skipped(explorer, ct_property_at(explorer, i));
   }
   ct_write_format(out, "%s: %llu game%s from seed %llu, %llu command%s\n", explorer->pack->id,
-                  (unsigned long long)explorer->games, plural(explorer->games), (unsigned long long)explorer->seed,
-                  (unsigned long long)explorer->commands, plural(explorer->commands));
+                  (unsigned long long)explorer->games, ct_plural(explorer->games), (unsigned long long)explorer->seed,
+                  (unsigned long long)explorer->commands, ct_plural(explorer->commands));
   write_coverage(out, &explorer->coverage);
   write_variations(out, explorer);
   write_findings(out, explorer, true);
   write_findings(out, explorer, false);
   if (explorer->failures) {
-    ct_write_format(out, "\nFAILED: %u failure%s", (unsigned)explorer->failures, plural(explorer->failures));
+    ct_write_format(out, "\nFAILED: %u failure%s", (unsigned)explorer->failures, ct_plural(explorer->failures));
   } else {
     ct_write_format(out, "\nPassed: all %u properties held", (unsigned)properties);
   }
   if (ties) {
-    ct_write_format(out, ", with %u tie%s", (unsigned)ties, plural(ties));
+    ct_write_format(out, ", with %u tie%s", (unsigned)ties, ct_plural(ties));
   }
   ct_write(out, explorer->is_interrupted           ? ". The run was interrupted.\n"
                 : ct_has_enough_failures(explorer) ? ". The run stopped there.\n"

@@ -84,77 +84,11 @@ bool ct_try_candidate(Shrinker *shrinker, uint64_t most) {
   return true;
 }
 
-/* ---- Renaming ---- */
-
-typedef struct {
-  const char *number; /* The number to leave out of names: "#1", "#" for any, or NULL for none. */
-  uint32_t turn;      /* How many places to move the seats down. */
-  uint32_t players;
-} Renaming;
-
-static bool is_in_name(char character) {
-  return (unsigned char)character >= 0x80 || character == '_' || (character >= '0' && character <= '9') ||
-         ((character | 0x20) >= 'a' && (character | 0x20) <= 'z');
-}
-
-static void write_renamed(Buffer *out, const Buffer *text, Renaming renaming) {
-  ct_buffer_cut(out, 0);
-  for (uint32_t at = 0; text->items && at < text->count;) {
-    Span word = {text->items + at, 1};
-    uint64_t seat = 0;
-    while ((is_in_name(word.start[0]) || word.start[0] == '#') && is_in_name(word.start[word.length])) {
-      word.length++;
-    }
-    at += (uint32_t)word.length;
-    if (renaming.turn && ct_parse_seat(word, &seat) && seat - 1 < renaming.players) {
-      ct_write_format(out, "p%u", (unsigned)((seat - 1 + renaming.players - renaming.turn) % renaming.players + 1));
-    } else if (!renaming.number || word.start[0] != '#' || (renaming.number[1] && !ct_span_is(word, renaming.number))) {
-      ct_write_bytes(out, word.start, word.length);
-    }
-  }
-}
-
-static bool try_renamed(Shrinker *shrinker, Renaming renaming) {
-  const Script *script = &shrinker->sighting->script;
-  write_renamed(&shrinker->candidate.start, &script->start, renaming);
-  write_renamed(&shrinker->candidate.commands, &script->commands, renaming);
-  return ct_try_candidate(shrinker, ct_script_length(script));
-}
-
-/* With the first mover in the first seat, the last seats can often go. */
-static void turn_the_table(Shrinker *shrinker) {
-  Span rest = ct_span(ct_buffer_text(&shrinker->sighting->script.commands));
-  uint64_t seat = 0;
-  shrinker->failed |= !ct_script_copy(&shrinker->candidate, &shrinker->sighting->script);
-  if (ct_parse_seat(ct_next_word(&rest), &seat) && seat > 1 && ct_fails_alike(shrinker, UINT64_MAX)) {
-    try_renamed(shrinker, (Renaming){.turn = (uint32_t)seat - 1, .players = shrinker->referee->match->core.players});
-  }
-}
-
-static void drop_numbers(Shrinker *shrinker) {
-  static const char *const numbers[] = {"#", "#1"};
-  Finding *finding = shrinker->finding;
-  size_t way = 0;
-  while (way < COUNT_OF(numbers) && !try_renamed(shrinker, (Renaming){.number = numbers[way]})) {
-    way++;
-  }
-  write_renamed(&finding->shown,
-                way < COUNT_OF(numbers) ? &shrinker->candidate.commands : &finding->sightings[0].script.commands,
-                (Renaming){0});
-  shrinker->failed |= finding->shown.failed;
-  /* Commands that were left out or added on the way would not be in the test. */
-  if (ct_script_length(&(Script){.commands = finding->shown}) != ct_script_length(&finding->sightings[0].script)) {
-    write_renamed(&finding->shown, &finding->sightings[0].script.commands, (Renaming){0});
-  }
-}
-
-/* ---- The whole ---- */
-
 static void run_passes(Shrinker *shrinker) {
   ct_skip_ahead(shrinker, false);
   ct_shrink_commands(shrinker);
   ct_shrink_position(shrinker);
-  turn_the_table(shrinker);
+  ct_turn_the_table(shrinker);
   ct_simplify_choices(shrinker);
   do {
     shrinker->has_shrunk = false;
@@ -232,7 +166,7 @@ cantrip_status ct_shrink(Referee *referee, Finding *finding, Interruption interr
   referee->focus = &finding->verdict;
   referee->random = 0;
   shrink_sightings(&shrinker);
-  drop_numbers(&shrinker);
+  ct_drop_numbers(&shrinker);
   cantrip_status status = shrinker.failed ? CANTRIP_NO_MEMORY : tell(referee, finding);
   finding->is_told = status == CANTRIP_OK;
   referee->focus = NULL;

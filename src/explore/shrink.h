@@ -20,7 +20,7 @@ typedef struct {
  * missing. Returns whether it fails as the finding does, in no more than `most` commands. The referee has the game. */
 bool ct_fails_alike(Shrinker *shrinker, uint64_t most);
 
-/* Does that, and makes the game the finding's. */
+/* Does that, and makes the game the sighting's. */
 bool ct_try_candidate(Shrinker *shrinker, uint64_t most);
 
 void ct_shrink_commands(Shrinker *shrinker);
@@ -29,5 +29,11 @@ void ct_simplify_choices(Shrinker *shrinker);
 /* Starts from a later state of the game. With `must_gain`, that state must not be the first. */
 void ct_skip_ahead(Shrinker *shrinker, bool must_gain);
 void ct_shrink_position(Shrinker *shrinker);
+
+/* Puts the first mover in the first seat, after which the last seats can often go. */
+void ct_turn_the_table(Shrinker *shrinker);
+
+/* Fills in the finding's commands as they are shown. */
+void ct_drop_numbers(Shrinker *shrinker);
 
 #endif

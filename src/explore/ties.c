@@ -21,8 +21,7 @@ static uint64_t detail_of(Pair tie) {
 }
 
 static bool is_wanted(const Referee *referee, Pair tie) {
-  const char *name = ct_property_name(PROPERTY_TIE);
-  uint64_t key = ct_hash_next(ct_hash_text(name, strlen(name)), detail_of(tie));
+  uint64_t key = ct_verdict_key(ct_property_name(PROPERTY_TIE), detail_of(tie));
   for (uint32_t i = 0; i < referee->pairs.count; i++) {
     if (referee->pairs.items[i].key == tie.key && referee->pairs.items[i].value == tie.value) {
       return false;
@@ -93,16 +92,6 @@ typedef struct {
   Buffer *out;
 } Results;
 
-static void write_subject(const Results *results, uint32_t record, const char *member) {
-  Match *match = results->worlds[0];
-  Namer namer = ct_namer(match, results->out, CANTRIP_HOST, CANTRIP_TEXT);
-  ct_write_value(&namer.writer, ct_type(TYPE_ENTITY, KIND_ENTITY), ct_record(match, record)->bearer);
-  if (ct_record(match, record)->bearer != record) {
-    ct_write_format(results->out, ".%s", ct_kind_of(match, record)->name);
-  }
-  ct_write_format(results->out, "%s%s", *member ? "." : "", member);
-}
-
 static bool differs_in_fields(const Results *results, uint32_t record) {
   const Kind *kind = ct_kind_of(results->worlds[0], record);
   for (uint32_t i = 0; i < kind->fields.count; i++) {
@@ -115,7 +104,7 @@ static bool differs_in_fields(const Results *results, uint32_t record) {
     if (values[0] == values[1] || are_new) {
       continue;
     }
-    write_subject(results, record, field->name);
+    ct_write_member(results->out, results->worlds[0], record, field->name);
     for (int side = 0; side < 2; side++) {
       Namer namer = ct_namer(results->worlds[side], results->out, CANTRIP_HOST, CANTRIP_TEXT);
       ct_write(results->out, side ? ", and the other way round as " : " ends as ");
@@ -147,7 +136,7 @@ static bool differs_in_contents(const Results *results, uint32_t entity, const Z
   if (tally(results->worlds[0], entity, zone, NULL) == tally(results->worlds[1], entity, zone, NULL)) {
     return false;
   }
-  write_subject(results, entity, declaration ? declaration->name : "");
+  ct_write_member(results->out, results->worlds[0], entity, declaration ? declaration->name : "");
   for (int side = 0; side < 2; side++) {
     ct_write(results->out, side ? "], and the other way round with [" : " ends with [");
     tally(results->worlds[side], entity, zone, results->out);

@@ -318,5 +318,5 @@ const FieldRow *import_field(const char *key) {
 
 /* A card's radius is that of the circle that aims it. Its evolution is reported as left out. */
 bool import_is_cosmetic(const char *key, bool is_on_card) {
-  return import_has_word(COSMETIC, key) || (is_on_card && import_has_word("radius evolvedSpellsData", key));
+  return ct_is_one_of(ct_span(key), COSMETIC) || (is_on_card && ct_is_one_of(ct_span(key), "radius evolvedSpellsData"));
 }

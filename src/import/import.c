@@ -31,16 +31,6 @@ bool import_has_text(const Texts *list, const char *text) {
   return false;
 }
 
-bool import_has_word(const char *words, const char *word) {
-  Span rest = ct_span(words);
-  for (Span next = ct_next_word(&rest); next.length; next = ct_next_word(&rest)) {
-    if (ct_span_is(next, word)) {
-      return true;
-    }
-  }
-  return false;
-}
-
 void import_note(Import *import, Texts *list, const char *text) {
   if (!import_has_text(list, text)) {
     (void)PUSH(&import->arena, *list, text);

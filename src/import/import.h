@@ -130,7 +130,6 @@ const char *import_format(Import *import, const char *format, ...) PRINTF_LIKE(2
 /* Adds the text, unless the list has it. */
 void import_note(Import *import, Texts *list, const char *text);
 
-bool import_has_word(const char *words, const char *word);
 bool import_has_text(const Texts *list, const char *text);
 
 /* The text of the first pair of that name, or NULL. */

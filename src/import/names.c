@@ -27,7 +27,7 @@ void import_reserve_names(Import *import, const Source *source) {
 
 static bool is_taken(Import *import, const char *id) {
   uint64_t seat = 0;
-  return import_has_word(KEYWORDS, id) || ct_parse_seat(ct_span(id), &seat) ||
+  return ct_is_one_of(ct_span(id), KEYWORDS) || ct_parse_seat(ct_span(id), &seat) ||
          ct_table_get(&import->taken, 0, ct_span(id)) || strncmp(id, "cancel_", strlen("cancel_")) == 0 ||
          strncmp(id, "on_", strlen("on_")) == 0;
 }

@@ -38,9 +38,8 @@ static bool next_passage(const Source *source, Lexer *lexer, Passage *passage) {
   return false;
 }
 
-static bool is_part_of_a_card(Import *import, const Passage *passage) {
-  return import_has_word("card spell troop building force buff test",
-                         ct_arena_text(&import->arena, passage->word.start, passage->word.length));
+static bool is_part_of_a_card(const Passage *passage) {
+  return ct_is_one_of(passage->word, "card spell troop building force buff test");
 }
 
 static void read_default_deck(Import *import, const Source *source, const Passage *passage) {
@@ -62,7 +61,7 @@ void import_add_arena(Import *import, const char *name, const char *text, size_t
     ct_write_bytes(&kept, source->text, is_first ? passage.start : 0);
     if (ct_span_is(passage.name, "default_deck")) {
       read_default_deck(import, source, &passage);
-    } else if (!has_cards || !is_part_of_a_card(import, &passage)) {
+    } else if (!has_cards || !is_part_of_a_card(&passage)) {
       ct_write_bytes(&kept, source->text + passage.start, passage.end - passage.start);
       count++;
     }

@@ -103,7 +103,7 @@ static bool carry_out(Import *import, Thing *thing, const char *word, const char
     const char *text = expand(import, thing, rest);
     return text && add_mechanics(import, thing, text);
   }
-  if (import_has_word("uses ignores", word)) {
+  if (ct_is_one_of(ct_span(word), "uses ignores")) {
     mark_used(import, thing, rest, ct_same(word, "ignores"));
   } else if (ct_same(word, "lacks")) {
     import_lack(import, thing, unquoted(import, rest));
@@ -161,12 +161,12 @@ const char *import_statement_problem(Import *import, const char *statement) {
   if (length == 0 || ct_same(parts.text, "=") || !*parts.name || *parts.name == '$') {
     return "a statement is a word and then its value, as in: mass 6";
   }
-  if (import_has_word("lacks skip name", parts.name)) {
+  if (ct_is_one_of(ct_span(parts.name), "lacks skip name")) {
     bool is_text = length > 1 && parts.text[0] == '"' && parts.text[length - 1] == '"';
     return is_text ? NULL : "this takes text between straight quotes (\")";
   }
   if (ct_same(parts.name, "with")) {
     return problem_with_mechanics(import, parts.text);
   }
-  return import_has_word("uses ignores", parts.name) ? problem_with_paths(import, parts.text) : NULL;
+  return ct_is_one_of(ct_span(parts.name), "uses ignores") ? problem_with_paths(import, parts.text) : NULL;
 }

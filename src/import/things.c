@@ -66,7 +66,8 @@ static void apply_table(Import *import, Thing *thing) {
 /* Whether it does more than travel and wait. */
 static bool does_something(const Thing *thing) {
   for (uint32_t i = 0; i < thing->mechanics.count; i++) {
-    if (!import_has_word("homing lobbed fused pulses spares_towers starts_late", thing->mechanics.items[i].name)) {
+    if (!ct_is_one_of(ct_span(thing->mechanics.items[i].name),
+                      "homing lobbed fused pulses spares_towers starts_late")) {
       return true;
     }
   }

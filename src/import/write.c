@@ -79,7 +79,7 @@ static void write_figures(Buffer *out, const Thing *thing) {
 
 static size_t rank_of(const char *mechanic) {
   size_t rank = 0;
-  while (rank < COUNT_OF(LEADING) && !import_has_word(LEADING[rank], mechanic)) {
+  while (rank < COUNT_OF(LEADING) && !ct_is_one_of(ct_span(mechanic), LEADING[rank])) {
     rank++;
   }
   return rank;

@@ -89,8 +89,4 @@ static inline const char *ct_in_or_at(const Note *note) {
 /* Adds the keys `command`, `text` and `clock`. */
 void ct_json_command(Buffer *out, const Note *note);
 
-static inline const char *ct_plural(Word count) {
-  return count == 1 ? "" : "s";
-}
-
 #endif

@@ -165,9 +165,9 @@ typedef struct {
 
 static void write_given(Buffer *out, const char *position) {
   ct_write(out, "  given {\n");
-  for (size_t length = 0; *position; position += length + (position[length] == '\n')) {
-    length = strcspn(position, "\n");
-    ct_write_format(out, "    %.*s\n", (int)length, position);
+  while (*position) {
+    Span line = ct_next_line(&position);
+    ct_write_format(out, "    %.*s\n", (int)line.length, line.start);
   }
   ct_write(out, "  }\n");
 }

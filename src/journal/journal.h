@@ -12,6 +12,9 @@ uint64_t ct_line_checksum(const Match *match, Span command);
 /* Makes a match that has started keep a journal, which goes on from the text and then from some ticks more. */
 void ct_resume_recording(Match *match, Span journal, uint32_t ticks);
 
+/* The number of ticks in a run, or 0 for any other command. */
+Word ct_count_ticks(Span command);
+
 typedef struct {
   Span command;
   Word ticks; /* 0 unless the command is a run of them. */

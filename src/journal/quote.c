@@ -17,16 +17,6 @@ const char *ct_quote_probe(Answer *answer, const Probe *probe) {
   return ct_keep_scratch(answer);
 }
 
-static bool is_one_of(Span word, const char *words) {
-  Span rest = ct_span(words);
-  for (Span other = ct_next_word(&rest); other.length; other = ct_next_word(&rest)) {
-    if (other.length == word.length && memcmp(other.start, word.start, word.length) == 0) {
-      return true;
-    }
-  }
-  return false;
-}
-
 /* A declaration runs to the end of its block or, if it has none, of its line and the lines that carry it on. */
 uint32_t ct_end_of_declaration(Place place) {
   Lexer lexer = {place};
@@ -34,12 +24,12 @@ uint32_t ct_end_of_declaration(Place place) {
   for (int depth = 0;;) {
     uint32_t end = lexer.place.offset;
     Token token = ct_lex(&lexer);
-    bool carries_on = !token.starts_line || is_one_of(token.text, "and or where . if then else seen priority {") ||
-                      is_one_of(previous.text, "and or where not in then else = == != < <= > >= + - * / .. :");
-    if (token.kind == TOKEN_END || (depth == 0 && (!carries_on || is_one_of(token.text, "; } ) ]")))) {
+    bool carries_on = !token.starts_line || ct_is_one_of(token.text, "and or where . if then else seen priority {") ||
+                      ct_is_one_of(previous.text, "and or where not in then else = == != < <= > >= + - * / .. :");
+    if (token.kind == TOKEN_END || (depth == 0 && (!carries_on || ct_is_one_of(token.text, "; } ) ]")))) {
       return end;
     }
-    depth += is_one_of(token.text, "{ ( [") - is_one_of(token.text, "} ) ]");
+    depth += ct_is_one_of(token.text, "{ ( [") - ct_is_one_of(token.text, "} ) ]");
     if (depth == 0 && ct_span_is(token.text, "}")) {
       return lexer.place.offset;
     }

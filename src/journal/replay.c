@@ -67,8 +67,7 @@ static cantrip_status read_version(Replay *replay, const char *words, const char
   Span expected = ct_span(words);
   uint64_t version = 0;
   for (Span word = ct_next_word(&expected); word.length; word = ct_next_word(&expected)) {
-    Span found = ct_next_word(&rest);
-    if (found.length != word.length || memcmp(found.start, word.start, word.length) != 0) {
+    if (!ct_same_span(ct_next_word(&rest), word)) {
       return reject(replay, CANTRIP_INVALID, "this is not a journal: expected '%s' and a number%s", words,
                     remark_on_case(replay));
     }
@@ -189,8 +188,7 @@ cantrip_status cantrip_replay_open(cantrip_replay *replay, const char *name, con
   return status;
 }
 
-/* The number of ticks in a run, or 0 for any other command. */
-static Word count_ticks(Span command) {
+Word ct_count_ticks(Span command) {
   if (!ct_span_is(ct_next_word(&command), "host") || !ct_span_is(ct_next_word(&command), "tick")) {
     return 0;
   }
@@ -213,7 +211,7 @@ static bool parse_line(Span text, Line *line) {
   while (line->command.length && strchr(" \t", line->command.start[line->command.length - 1])) {
     line->command.length--;
   }
-  line->ticks = count_ticks(line->command);
+  line->ticks = ct_count_ticks(line->command);
   while (line->outcome <= CANTRIP_FAULT && !ct_span_is(outcome, cantrip_status_name(line->outcome))) {
     line->outcome++;
   }

@@ -60,7 +60,7 @@ static const char *word_verdict(Debugger *debugger, const Inquiry *inquiry, cons
     return turn ? "it faulted before it could fire" : "the command faulted before its turn came";
   case REASON_timer:
     return turn->ticks > 0 ? ct_keep_format(answer, "its timer had %lld tick%s left, and did not run out",
-                                            (long long)turn->ticks, ct_plural(turn->ticks))
+                                            (long long)turn->ticks, ct_plural((uint64_t)turn->ticks))
                            : "its timer stood at 0, so it was stopped or only starting a period";
   case REASON_clause:
   case REASON_key:

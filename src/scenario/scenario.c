@@ -204,7 +204,8 @@ static cantrip_status run_step(Run *run) {
   if (step->count < 0 ? count > 0 : count == step->count) {
     return CANTRIP_OK;
   }
-  return fail(run, step->place, "the last command emitted %lld such event%s", (long long)count, count == 1 ? "" : "s");
+  return fail(run, step->place, "the last command emitted %lld such event%s", (long long)count,
+              ct_plural((uint64_t)count));
 }
 
 static cantrip_status keep_passages(Run *run) {

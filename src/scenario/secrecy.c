@@ -218,8 +218,7 @@ static const char *counterpart(const Secrecy *secrecy, Span word, bool is_bare, 
     for (int side = 0; index % 2 == 0 && side < 2; side++) {
       Span own = {pair[side], is_bare ? strcspn(pair[side], "#") : strlen(pair[side])};
       const char *other = pair[1 - side];
-      if (own.length == word.length && memcmp(own.start, word.start, word.length) == 0 &&
-          (!is_bare || (strcspn(other, "#") == wanted.length && memcmp(other, wanted.start, wanted.length) == 0))) {
+      if (ct_same_span(own, word) && (!is_bare || ct_same_span((Span){other, strcspn(other, "#")}, wanted))) {
         return other;
       }
     }

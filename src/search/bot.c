@@ -12,13 +12,13 @@ static int pick_any(Bot *bot, const Match *match, int count) {
 static int pick_eagerly(Bot *bot, const Match *match, int count) {
   int others = 0;
   for (int i = 0; i < count; i++) {
-    others += !ct_is_pass(match, i);
+    others += !ct_is_listed_pass(match, i);
   }
   if (others == 0) {
     return pick_any(bot, match, count);
   }
   int index = -1;
-  for (int left = pick_any(bot, match, others); left >= 0; left -= !ct_is_pass(match, index)) {
+  for (int left = pick_any(bot, match, others); left >= 0; left -= !ct_is_listed_pass(match, index)) {
     index++;
   }
   return index;

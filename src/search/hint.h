@@ -14,9 +14,12 @@ static inline bool ct_has_hint(const Settings *hints, const char *name) {
   return false;
 }
 
-static inline bool ct_is_pass(const Match *match, int index) {
-  const Move *move = &match->moves.items[index];
-  return move->kind == MOVE_ACTION && ct_has_hint(&match->pack->actions.items[move->id]->hints, "pass");
+static inline bool ct_is_pass(const Pack *pack, const Move *move) {
+  return move->kind == MOVE_ACTION && ct_has_hint(&pack->actions.items[move->id]->hints, "pass");
+}
+
+static inline bool ct_is_listed_pass(const Match *match, int index) {
+  return ct_is_pass(match->pack, &match->moves.items[index]);
 }
 
 #endif

@@ -111,7 +111,7 @@ static int pick_at_random(const Search *search, Path *path, int count) {
   int index = 0;
   for (int draws = 0; count > 1 && draws < DRAWS_TO_PASS; draws++) {
     index = (int)ct_random_below(&path->random, (uint64_t)count);
-    if (!ct_is_pass(search->sample, index)) {
+    if (!ct_is_listed_pass(search->sample, index)) {
       break;
     }
   }
@@ -134,7 +134,7 @@ static int pick_in_tree(Search *search, Path *path, int count) {
     uint64_t key = ct_hash_next(path->histories[path->seat], move) | 1;
     Edge *edge = find_edge(search, key);
     edge->chances += edge->key != 0;
-    uint64_t bound = edge->visits ? upper_bound(edge) : rank_untried(path, ct_is_pass(sample, i));
+    uint64_t bound = edge->visits ? upper_bound(edge) : rank_untried(path, ct_is_listed_pass(sample, i));
     if (i == 0 || bound > best) {
       best = bound;
       picked = i;

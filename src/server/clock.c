@@ -140,7 +140,7 @@ static void play_default_move(Session *session, int seat) {
   if (cantrip_match_list_moves(match, seat, &count) != CANTRIP_OK || count == 0) {
     return;
   }
-  while (index < count && !ct_is_pass(match, index) && match->moves.items[index].kind != MOVE_DONE) {
+  while (index < count && !ct_is_listed_pass(match, index) && match->moves.items[index].kind != MOVE_DONE) {
     index++;
   }
   char *text = ct_duplicate(cantrip_match_move_text(match, (index + (int)session->seats[seat].faults) % count));

@@ -19,7 +19,7 @@ static Span next_word(const char **text) {
 /* Returns what follows the word in the text, or NULL. */
 static const char *find_word(const char *text, Span word) {
   for (Span other = next_word(&text); other.length; other = next_word(&text)) {
-    if (other.length == word.length && memcmp(other.start, word.start, word.length) == 0) {
+    if (ct_same_span(other, word)) {
       return text;
     }
   }

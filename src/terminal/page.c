@@ -243,10 +243,9 @@ void page_say(Page *page, const char *format, ...) {
   Buffer text = expand(page, format, arguments);
   va_end(arguments);
   for (const char *at = ct_buffer_text(&text); at && *at;) {
-    size_t length = strcspn(at, "\n");
-    page_format(page, "%.*s", (int)length, at);
+    Span line = ct_next_line(&at);
+    page_format(page, "%.*s", (int)line.length, line.start);
     page_end(page);
-    at += length + (at[length] != '\0');
   }
   ct_buffer_free(&text);
 }

@@ -145,9 +145,8 @@ void screen_paint(const char *lines) {
   free(last_frame);
   last_frame = strdup(lines);
   for (int row = 1; *lines; row++) {
-    size_t length = strcspn(lines, "\n");
-    ct_write_format(&out, "\33[%dH%.*s\33[0m\33[K", row, (int)length, lines);
-    lines += length + (lines[length] != '\0');
+    Span line = ct_next_line(&lines);
+    ct_write_format(&out, "\33[%dH%.*s\33[0m\33[K", row, (int)line.length, line.start);
   }
   ct_write(&out, "\33[J");
   write_all(out.items, out.failed ? 0 : out.count);

@@ -1,0 +1,83 @@
+/* Writes what an explorer has found as JUnit XML, with a test case for each property. */
+#include "explore/explorer.h"
+
+static void write_escaped(Buffer *out, const char *text, size_t length) {
+  for (size_t at = 0; at < length;) {
+    size_t plain = strcspn(text + at, "&<>\"\n");
+    plain = plain < length - at ? plain : length - at;
+    ct_write_printable(out, text + at, plain);
+    at += plain;
+    if (at < length) {
+      char special = text[at++];
+      ct_write(out, special == '&'   ? "&amp;"
+                    : special == '<' ? "&lt;"
+                    : special == '>' ? "&gt;"
+                    : special == '"' ? "&quot;"
+                                     : "\n");
+    }
+  }
+}
+
+/* The index is that of ct_property_at. An invariant may have the name of a built-in property. */
+static bool is_of_property(const Explorer *explorer, const Finding *finding, uint32_t index) {
+  const Verdict *verdict = &finding->verdict;
+  if (index < PROPERTY_INVARIANT) {
+    return verdict->property == index;
+  }
+  return verdict->property >= PROPERTY_INVARIANT && ct_same(verdict->name, ct_property_at(explorer, index));
+}
+
+static const Finding *first_finding(const Explorer *explorer, uint32_t index) {
+  for (uint32_t i = 0; i < explorer->findings.count; i++) {
+    if (is_of_property(explorer, &explorer->findings.items[i], index)) {
+      return &explorer->findings.items[i];
+    }
+  }
+  return NULL;
+}
+
+static void write_case_body(Buffer *out, const Explorer *explorer, const Finding *first, uint32_t index) {
+  Buffer text;
+  ct_buffer_init(&text, &out->allocator);
+  for (const Finding *finding = first; finding < explorer->findings.items + explorer->findings.count; finding++) {
+    if (is_of_property(explorer, finding, index)) {
+      ct_write(&text, text.count ? "\n" : "");
+      ct_write_finding(&text, explorer, finding);
+    }
+  }
+  bool is_tie = first->verdict.property == PROPERTY_TIE;
+  ct_write(out, is_tie ? "<system-out>" : "<failure message=\"");
+  if (!is_tie) {
+    write_escaped(out, first->verdict.message.items, strcspn(first->verdict.message.items, "\n"));
+    ct_write(out, "\">");
+  }
+  write_escaped(out, text.items, text.count);
+  ct_write(out, is_tie ? "</system-out>" : "</failure>");
+  out->failed |= text.failed;
+  ct_buffer_free(&text);
+}
+
+void ct_write_junit(Buffer *out, const Explorer *explorer) {
+  unsigned tests = 0;
+  unsigned failures = 0;
+  unsigned skipped = 0;
+  for (const char *name = NULL; (name = ct_property_at(explorer, tests)) != NULL; tests++) {
+    failures += tests != PROPERTY_TIE && first_finding(explorer, tests);
+    skipped += ct_is_skipped(explorer, name);
+  }
+  ct_write_format(out,
+                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+                  "<testsuite name=\"%s\" tests=\"%u\" failures=\"%u\" errors=\"0\" skipped=\"%u\">\n",
+                  explorer->pack->id, tests, failures, skipped);
+  for (uint32_t i = 0; i < tests; i++) {
+    const char *name = ct_property_at(explorer, i);
+    const Finding *finding = first_finding(explorer, i);
+    ct_write_format(out, "<testcase classname=\"%s\" name=\"%s\">%s", explorer->pack->id, name,
+                    ct_is_skipped(explorer, name) ? "<skipped/>" : "");
+    if (finding) {
+      write_case_body(out, explorer, finding, i);
+    }
+    ct_write(out, "</testcase>\n");
+  }
+  ct_write(out, "</testsuite>\n</testsuites>\n");
+}
