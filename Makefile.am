@@ -240,6 +240,7 @@ include src/tools.am
 include src/cli/install.am
 include src/terminal/terminal.am
 include src/server/server.am
+include src/web/web.am
 include src/import/import.am
 include tests/unit/unit.am
 include tests/cli/cli.am
@@ -248,5 +249,6 @@ include tests/docs/docs.am
 include tests/limits/limits.am
 include tests/server/server.am
 include tests/released/released.am
+include tests/web/web.am
 include bench/bench.am
 include tests/fuzz/fuzz.am

@@ -213,9 +213,15 @@ static void converse(Session *session) {
 
 static ExitStatus run_debug(const Call *call) {
   Session session = {.format = cli_has(call, "json") ? CANTRIP_JSON : CANTRIP_TEXT, .is_typed = isatty(STDIN_FILENO)};
+  if (cli_has(call, "web") ? cli_has(call, "json") : cli_has(call, "listen")) {
+    return cli_fail(EXIT_USAGE, "%s", cli_has(call, "web") ? "give --json or --web, not both" : "--listen needs --web");
+  }
   ExitStatus status = cli_open_debugger(call->operand, &session.debugger);
   if (status != EXIT_OK) {
     return status;
+  }
+  if (cli_has(call, "web")) {
+    return cli_run_server(call, session.debugger);
   }
   Completer completer = {session.debugger, cli_buffer()};
   if (session.is_typed) {
@@ -240,6 +246,8 @@ static ExitStatus run_debug(const Call *call) {
 
 static const Flag flags[] = {
     {"json", NULL, "answer each request with one line of JSON, and print no prompt"},
+    {"web", NULL, "show the journal in a browser, in place of the prompt"},
+    {"listen", "HOST:PORT", "with --web, where on loopback to listen (default: any free port)"},
     {0},
 };
 

@@ -1,4 +1,4 @@
-/* What the verbs why and debug share. */
+/* What the verbs why, debug and serve share. */
 #ifndef CANTRIP_CLI_DEBUG_H
 #define CANTRIP_CLI_DEBUG_H
 
@@ -11,6 +11,14 @@ ExitStatus cli_open_debugger(const char *path, cantrip_debugger **debugger);
 
 /* Prints an answer in text, with its headings in bold, or one in JSON as a line. */
 void cli_print_answer(const char *answer, cantrip_format format);
+
+/* ---- serve.c and browser.c ---- */
+
+/* Serves until a signal comes. With a debugger, which it takes over, it keeps nothing and shows that journal. */
+ExitStatus cli_run_server(const Call *call, cantrip_debugger *debugger);
+
+/* Shows an address in the user's browser, if there is one. */
+void cli_open_browser(const char *address);
 
 /* ---- debug_words.c ---- */
 

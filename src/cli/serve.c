@@ -1,4 +1,4 @@
-/* cantrip serve: runs the rules server, on a socket or on standard input. */
+/* cantrip serve: runs the rules server and its page, on a socket or on standard input. */
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
@@ -6,8 +6,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
-#include "server/server.h"
+#include "cli/debug.h"
+#include "web/web.h"
 
 #define DEFAULT_ADDRESS "127.0.0.1:8737"
 #define KEY_VARIABLE "CANTRIP_HOST_KEY"
@@ -26,6 +26,8 @@ typedef struct {
   char input[1 << 16];
   ssize_t input_size; /* 0 at the end, and -1 if nothing has come. */
   Buffer line;
+  Shelf shelf;
+  const char *journal; /* The id of the one that 'debug --web' is for, or NULL. */
 } Service;
 
 static void print_log(void *user, const char *text, size_t length) {
@@ -184,6 +186,11 @@ static ExitStatus read_key_file(cantrip_server *server, const char *path) {
   return status;
 }
 
+static ExitStatus configure_for_journal(cantrip_server *server, const Call *call) {
+  ExitStatus status = set(server, "store", ":memory:");
+  return status ? status : set(server, "listen", cli_has(call, "listen") ? cli_value(call, "listen") : "127.0.0.1:0");
+}
+
 static ExitStatus configure(cantrip_server *server, const Call *call) {
   const char *key = getenv(KEY_VARIABLE);
   ExitStatus status = key && *key ? set(server, "host-key", key) : EXIT_OK;
@@ -218,26 +225,40 @@ static void fit_descriptors(cantrip_server *server) {
   }
 }
 
+static void announce(const Service *service) {
+  const char *listen = service->server->listen;
+  char *address =
+      cli_format("http://%.*s:%d%s%s", (int)(strrchr(listen, ':') - listen), listen, cantrip_server_port(service->server),
+                 service->journal ? "/#/debug/" : "", service->journal ? service->journal : "");
+  FILE *stream = cli_has(service->call, "stdio") ? stderr : stdout;
+  cli_print(stream, "%s %s\n", service->journal ? "debugging at" : "listening on", address);
+  fflush(stream);
+  if (service->journal && cli_is_terminal(stdout)) {
+    cli_print(stderr, "Ctrl-C stops it.\n");
+    cli_open_browser(address);
+  }
+  free(address);
+}
+
 static ExitStatus start(Service *service) {
   cantrip_server *server = service->server;
-  ExitStatus status = configure(server, service->call);
+  ExitStatus status = (service->journal ? configure_for_journal : configure)(server, service->call);
   status = status ? status : offer_shipped_packs(server);
-  cantrip_server_set_log(server, print_log, NULL);
+  cantrip_server_set_log(server, service->journal ? NULL : print_log, NULL);
   status = status ? status : offer_own_packs(service);
   if (status != EXIT_OK) {
     return status;
   }
   fit_descriptors(server);
+  web_mount(server, &service->shelf);
   if (cantrip_server_start(server) != CANTRIP_OK) {
     const char *message = cantrip_server_message(server);
-    return cli_fail(EXIT_USAGE, "%s%s", message,
-                    strstr(message, "host key") ? "; set " KEY_VARIABLE ", or give --host-key-file" : "");
+    const char *advice = service->journal ? "; 'debug' listens only on loopback, so forward its port"
+                                          : "; set " KEY_VARIABLE ", or give --host-key-file";
+    return cli_fail(EXIT_USAGE, "%s%s", message, strstr(message, "host key") ? advice : "");
   }
   if (server->listen) {
-    int length = (int)(strrchr(server->listen, ':') - server->listen);
-    FILE *stream = cli_has(service->call, "stdio") ? stderr : stdout;
-    cli_print(stream, "listening on http://%.*s:%d\n", length, server->listen, cantrip_server_port(server));
-    fflush(stream);
+    announce(service);
   }
   if (cli_has(service->call, "stdio")) {
     service->client = cantrip_server_connect(server, print_message, service);
@@ -246,12 +267,11 @@ static ExitStatus start(Service *service) {
   return EXIT_OK;
 }
 
-static ExitStatus serve(const Call *call) {
-  if (call->operand) {
-    return cli_fail(EXIT_USAGE, "serve takes only flags; to serve a pack of your own, give --pack %s", call->operand);
-  }
+ExitStatus cli_run_server(const Call *call, cantrip_debugger *debugger) {
   Service *service = cli_allocate(1, sizeof *service);
+  service->journal = debugger ? web_pin_journal(&service->shelf, debugger) : NULL;
   if (uv_loop_init(&service->loop) != 0) {
+    web_free_shelf(&service->shelf);
     free(service);
     return cli_fail(EXIT_USAGE, "cannot make an event loop");
   }
@@ -274,9 +294,17 @@ static ExitStatus serve(const Call *call) {
   if (uv_loop_close(&service->loop) != 0) {
     status = cli_fail(EXIT_FAILED, "the event loop did not close");
   }
+  web_free_shelf(&service->shelf);
   ct_buffer_free(&service->line);
   free(service);
   return status;
+}
+
+static ExitStatus serve(const Call *call) {
+  if (call->operand) {
+    return cli_fail(EXIT_USAGE, "serve takes only flags; to serve a pack of your own, give --pack %s", call->operand);
+  }
+  return cli_run_server(call, NULL);
 }
 
 static const Flag flags[] = {
@@ -298,7 +326,8 @@ const Verb cli_serve = {
     .summary = "host matches for clients, over WebSocket, HTTP or standard input",
     .details =
         "Hosts matches of the shipped packs, and of your own, in JSON-RPC 2.0 at /rpc. Each command is on disk\n"
-        "before anyone hears of it. SIGTERM or Ctrl-C answers what has been asked, and stops.\n\n"
+        "before anyone hears of it. Open its address in a browser to play, and to debug journals. SIGTERM or Ctrl-C\n"
+        "answers what has been asked, and stops.\n\n"
         "The limits are message, nesting, batch, rate, connections, matches, journal, queue, playouts, idle and\n"
         "lease.\n",
     .flags = flags,

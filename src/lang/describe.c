@@ -219,7 +219,7 @@ static void write_rules(Writer *writer) {
   const Pack *pack = writer->pack;
   Buffer *out = writer->out;
   Survey survey;
-  out->failed |= !ct_begin_survey(&survey, pack, &out->allocator);
+  out->failed |= !ct_begin_survey(&survey, pack, false, &out->allocator);
   ct_json_open(out, "rules", '[');
   for (uint32_t i = 0; !out->failed && i < pack->hooks.count; i++) {
     if (i == 0 || pack->hooks.items[i]->name != pack->hooks.items[i - 1]->name) {

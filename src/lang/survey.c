@@ -22,15 +22,16 @@ static uint32_t event_of_native(Native native) {
   return NO_FINDING;
 }
 
-static uint32_t finding_at(const Pack *pack, const Instruction *at) {
+static uint32_t finding_at(const Survey *survey, const Instruction *at) {
+  const Pack *pack = survey->pack;
   switch (at->op) {
   case OP_CALL:
-    return pack->events.count + (uint32_t)at->k;
+    return survey->first_call + (uint32_t)at->k;
   case OP_NATIVE:
     return event_of_native((Native)at->k);
   case OP_SET:
   case OP_SET_HEARD:
-    return EVENT_CHANGED;
+    return survey->first_call > pack->events.count ? pack->events.count + (uint32_t)at->jump : EVENT_CHANGED;
   case OP_SPATIAL:
     return at->k == SPATIAL_SEPARATE ? EVENT_CHANGED : NO_FINDING;
   case OP_EMIT:
@@ -54,18 +55,19 @@ static bool is_new(Survey *survey, uint32_t finding) {
   return true;
 }
 
-bool ct_begin_survey(Survey *survey, const Pack *pack, const Allocator *allocator) {
+bool ct_begin_survey(Survey *survey, const Pack *pack, bool names_fields, const Allocator *allocator) {
   const Instruction *code = pack->code.items;
   size_t count = pack->code.count;
-  uint32_t *words = ct_allocate(allocator, (pack->events.count + 3 * count) * sizeof *words);
-  *survey = (Survey){.pack = pack, .next = words, .mark = 1};
+  uint32_t first_call = pack->events.count + (names_fields ? pack->fields.count : 0);
+  uint32_t *words = ct_allocate(allocator, (first_call + 3 * count) * sizeof *words);
+  *survey = (Survey){.pack = pack, .next = words, .mark = 1, .first_call = first_call};
   if (!words) {
     return false;
   }
   survey->stack = words + count;
   survey->marks = words + 2 * count;
   for (uint32_t i = 0; i < count; i++) {
-    survey->next[i] = is_new(survey, finding_at(pack, &code[i])) ? i : 0;
+    survey->next[i] = is_new(survey, finding_at(survey, &code[i])) ? i : 0;
     survey->mark += code[i].is_last;
   }
   for (size_t i = count - 1; i > 0; i--) {
@@ -91,14 +93,19 @@ void ct_write_emitted_by(Survey *survey, Buffer *out, uint32_t entry) {
     if (!pack->code.items[address].is_last) {
       survey->stack[depth++] = address + 1;
     }
-    uint32_t finding = finding_at(pack, &pack->code.items[address]);
+    uint32_t finding = finding_at(survey, &pack->code.items[address]);
     if (!is_new(survey, finding)) {
       continue;
     }
     if (finding < pack->events.count) {
       ct_json_text(out, NULL, pack->events.items[finding]->name);
+    } else if (finding < survey->first_call) {
+      ct_json_next(out);
+      uint32_t start = out->count;
+      ct_write_format(out, "changed:%s", pack->fields.items[finding - pack->events.count]->name);
+      ct_json_quote_from(out, start);
     } else {
-      survey->stack[depth++] = finding - pack->events.count;
+      survey->stack[depth++] = finding - survey->first_call;
     }
   }
 }

@@ -9,6 +9,11 @@ enum { MOST_DISCARDED = 64 << 20, SENDING_SECONDS = 60, MOST_COMPLETIONS = 8 };
 
 enum { UNHEALTHY_MILLISECONDS = 10000 };
 
+/* The page runs only its own scripts, cannot turn text into markup, and follows a match to another server. */
+#define PAGE_POLICY                                                                                                    \
+  "Content-Security-Policy: default-src 'self'; connect-src 'self' ws: wss:; base-uri 'none'; form-action 'none'; "    \
+  "frame-ancestors 'none'; require-trusted-types-for 'script'\r\nReferrer-Policy: no-referrer"
+
 static const char PLAIN[] = "text/plain; charset=utf-8";
 
 static void respond(Socket *socket, const char *status, const char *type, Span body) {
@@ -73,7 +78,7 @@ static void get_file(Socket *socket, const char *path) {
   for (const EmbeddedFile *file = socket->network->server->files; file && file->name; file++) {
     const char *slash = strrchr(file->name, '/');
     if (ct_same(slash ? slash + 1 : file->name, wanted)) {
-      respond(socket, "200 OK", type_of(wanted), (Span){(const char *)file->text, file->length});
+      respond(socket, "200 OK\r\n" PAGE_POLICY, type_of(wanted), (Span){(const char *)file->text, file->length});
       return;
     }
   }

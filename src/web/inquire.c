@@ -1,0 +1,156 @@
+/* Opens a journal for the page, outlines it, and puts the page's questions to its debugger. This runs in the pool. */
+#include "journal/debugger.h"
+#include "web/web.h"
+
+enum { MOST_MARKS = 400, MOST_REQUESTS = 8, LONGEST_REQUEST = 1000 };
+
+/* Everyone with a link shares one debugger, so none may branch it or leave breakpoints in it. */
+static const char *const READING_REQUESTS[] = {"where", "goto",    "step",  "back",     "view",  "events", "why",
+                                               "heard", "account", "print", "commands", "queue", "test"};
+
+OpenJournal *web_new_journal(cantrip_debugger *debugger) {
+  char digits[DIGEST_DIGITS + 1];
+  OpenJournal *journal = ct_new(sizeof *journal);
+  ct_digest_text(debugger->original.text, debugger->original.length, digits);
+  memcpy(journal->id, digits, NAME_DIGITS);
+  journal->debugger = debugger;
+  journal->outline = ct_new_buffer();
+  ct_json_printable(&journal->outline, "name", debugger->original.name);
+  ct_json_printable(&journal->outline, "note", cantrip_debugger_message(debugger));
+  return journal;
+}
+
+void web_free_journal(OpenJournal *journal) {
+  ct_ring_remove(&journal->place);
+  cantrip_debugger_free(journal->debugger);
+  ct_buffer_free(&journal->outline);
+  free(journal);
+}
+
+static void refuse_errand(Errand *errand, const char *message) {
+  errand->is_refused = true;
+  ct_buffer_cut(&errand->result, 0);
+  ct_write(&errand->result, message);
+}
+
+void web_open(Errand *errand) {
+  cantrip_debugger *debugger = cantrip_debugger_new(ct_sure_allocator.function, ct_sure_allocator.user);
+  const char *name = ct_text_parameter(errand->request, "name");
+  if (cantrip_debugger_open(debugger, name, ct_buffer_text(&errand->text), errand->text.count) == CANTRIP_OK) {
+    errand->journal = web_new_journal(debugger);
+    ct_json_text(&errand->result, "journal", errand->journal->id);
+  } else {
+    refuse_errand(errand, cantrip_debugger_message(debugger));
+    cantrip_debugger_free(debugger);
+  }
+}
+
+/* ---- The outline ---- */
+
+typedef struct {
+  Watcher watcher;
+  Buffer *out;
+  Density density;
+  Word events; /* Before the step. */
+  int marks;
+} Outliner;
+
+static void outline_step(Watcher *watcher) {
+  Outliner *outliner = (Outliner *)watcher;
+  cantrip_status outcome = watcher->debugger->replay->outcome;
+  web_add_density(&outliner->density, watcher->moment.step, watcher->match->core.events - outliner->events);
+  outliner->events = watcher->match->core.events;
+  if (outcome != CANTRIP_OK && outliner->marks++ < MOST_MARKS) {
+    ct_json_open(outliner->out, NULL, '{');
+    ct_json_integer(outliner->out, "step", watcher->moment.step);
+    ct_json_text(outliner->out, "outcome", cantrip_status_name(outcome));
+    ct_write_char(outliner->out, '}');
+  }
+}
+
+/* Probes keep the optimiser from saying which field a rule assigns, so the rules are read from a copy without them. */
+static void write_outline(Buffer *out, Debugger *debugger) {
+  const Checkpoint *end = &debugger->end;
+  Outliner outliner = {{.debugger = debugger, .end = outline_step}, out, {.steps = end->cursor.steps}, 0, 0};
+  Pack *plain = NULL;
+  ct_json_integer(out, "steps", end->cursor.steps);
+  ct_json_integer(out, "commands", end->cursor.commands);
+  ct_json_integer(out, "events", end->match->core.events);
+  ct_json_integer(out, "clock", end->match->core.clock);
+  ct_json_open(out, "marks", '[');
+  ct_travel(&outliner.watcher, 0, INT64_MAX);
+  ct_write_char(out, ']');
+  web_json_density(out, &outliner.density);
+  ct_probed_copy(ct_debugged_pack(debugger), PROBING_NONE, &plain);
+  web_json_rules(out, plain ? plain : debugger->replay->pack);
+  cantrip_pack_free(plain);
+}
+
+void web_outline(Errand *errand) {
+  OpenJournal *journal = errand->journal;
+  if (!journal->is_outlined) {
+    write_outline(&journal->outline, journal->debugger);
+    journal->is_outlined = true;
+  }
+  ct_write_bytes(&errand->result, journal->outline.items, journal->outline.count);
+}
+
+/* ---- Questions ---- */
+
+static bool only_reads(const json_t *request) {
+  Span rest = ct_span(json_is_string(request) ? json_string_value(request) : "");
+  bool is_short = rest.length <= LONGEST_REQUEST;
+  Span name = ct_next_word(&rest);
+  for (size_t i = 0; is_short && i < COUNT_OF(READING_REQUESTS); i++) {
+    if (ct_span_is(name, READING_REQUESTS[i])) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void write_answer(Buffer *out, Debugger *debugger, const json_t *request) {
+  const char *answer = NULL;
+  bool is_allowed = only_reads(request);
+  if (is_allowed && cantrip_debugger_ask(debugger, json_string_value(request), CANTRIP_JSON, &answer) == CANTRIP_OK) {
+    ct_json_raw(out, NULL, answer);
+    return;
+  }
+  ct_json_open(out, NULL, '{');
+  ct_json_printable(out, "error", is_allowed ? cantrip_debugger_message(debugger) : "the page cannot ask that");
+  ct_write_char(out, '}');
+}
+
+/* An event that was undone shares its number with a later one, and so is reached only with its step. */
+static bool go_to_moment(Errand *errand) {
+  Debugger *debugger = errand->journal->debugger;
+  const json_t *event = ct_parameter(errand->request, "event");
+  const json_t *step = ct_parameter(errand->request, "step");
+  Moment moment = {json_integer_value(step), event ? json_integer_value(event) : STEP_END};
+  const char *answer = NULL;
+  char request[48];
+  if (event && !step) {
+    snprintf(request, sizeof request, "goto event %lld", (long long)moment.event);
+    if (cantrip_debugger_ask(debugger, request, CANTRIP_JSON, &answer) != CANTRIP_OK) {
+      refuse_errand(errand, cantrip_debugger_message(debugger));
+    }
+  } else if (moment.step >= debugger->end.cursor.steps || ct_go_to(debugger, moment) != CANTRIP_OK) {
+    refuse_errand(errand, "the journal has no such moment");
+  }
+  return !errand->is_refused;
+}
+
+void web_ask(Errand *errand) {
+  Debugger *debugger = errand->journal->debugger;
+  const json_t *requests = ct_parameter(errand->request, "requests");
+  if (json_array_size(requests) > MOST_REQUESTS) {
+    refuse_errand(errand, "there are too many requests");
+  } else if (go_to_moment(errand)) {
+    ct_json_open(&errand->result, "answers", '[');
+    for (size_t i = 0; i < json_array_size(requests); i++) {
+      write_answer(&errand->result, debugger, json_array_get(requests, i));
+    }
+    ct_write_char(&errand->result, ']');
+    ct_json_integer(&errand->result, "step", debugger->stop.note.moment.step);
+  }
+}

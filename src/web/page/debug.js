@@ -1,0 +1,232 @@
+/** @file The screen for a journal: its timeline, and below that the events, the table and the inspector. */
+import { h } from "./dom.js";
+import { namePlace } from "./explain.js";
+import { icon } from "./icons.js";
+import { Inspector } from "./inspector.js";
+import { drawFilePicker, rememberJournal } from "./journals.js";
+import { Pack } from "./pack.js";
+import { drawFailure, drawLoading, drawLost, dropdown } from "./parts.js";
+import { Scene } from "./scene.js";
+import { address, notify, redraw } from "./shell.js";
+import { Stage } from "./stage.js";
+import { drawTable } from "./table.js";
+import { drawTimeline } from "./timeline.js";
+import { Travel } from "./travel.js";
+import { Tree } from "./tree.js";
+import { capital, counted, minutes, Words } from "./words.js";
+
+/** @import { Stop } from "./travel.js" */
+/** @import { Outline } from "./types.js" */
+
+/** Steps a second, when a turn-based journal plays by itself. */
+const TURN_RATE = 1.5;
+
+/** Browsers limit how often the address may change. */
+const ADDRESS_PAUSE = 150;
+
+/** @param {string | null} text */
+function readCount(text) {
+  return /^\d{1,15}$/.test(text ?? "") ? Number(text) : undefined;
+}
+
+export class DebugScreen {
+  /** @type {{words: Words, stage: Stage, tree: Tree, inspector: Inspector} | undefined} */
+  #parts;
+  /** @type {Scene | undefined} */
+  #scene;
+  /** Where the playhead is. It runs ahead of the table while the slider is dragged. */
+  #step = 0;
+  /** @type {number | undefined} */
+  #event;
+  #players = 0;
+  #player = 0;
+  #addresser = 0;
+  #pane = "events";
+
+  /** @param {string} journal */
+  constructor(journal) {
+    this.travel = new Travel(journal);
+    this.travel.onArrival = (stop) => this.#arrive(stop);
+  }
+
+  stop() {
+    clearInterval(this.#player);
+    clearTimeout(this.#addresser);
+    this.travel.connection.close();
+  }
+
+  title() {
+    return this.travel.outline?.name.split(/[/\\]/).pop() ?? "";
+  }
+
+  links() {
+    return this.travel.outline ? { rules: address(["rules", "journal", this.travel.journal]) } : {};
+  }
+
+  /** @param {URLSearchParams} query */
+  follow(query) {
+    const event = readCount(query.get("event"));
+    this.travel.viewer = /^(p\d+|spectator)$/.exec(query.get("as") ?? "")?.[0] ?? "";
+    this.travel.go({ event, step: readCount(query.get("step")) ?? (event === undefined ? 0 : undefined) });
+  }
+
+  /** @param {Outline} outline */
+  #start(outline) {
+    const words = new Words(new Pack(outline.rules.description));
+    const tree = new Tree(this.travel, words.pack);
+    const inspector = new Inspector(this.travel, outline, (text) => {
+      this.#pane = "events";
+      tree.search(text);
+    });
+    rememberJournal(this.travel.journal, this.title());
+    if (outline.note) {
+      notify(outline.note, true);
+    }
+    return { words, tree, inspector, stage: new Stage(words.pack) };
+  }
+
+  /** @param {Stop} stop */
+  #arrive({ step, where, view }) {
+    const { words, inspector } = (this.#parts ??= this.#start(/** @type {Outline} */ (this.travel.outline)));
+    const event = where.event?.seq;
+    const fragment = address(["debug", this.travel.journal],
+      { step: event && where.outcome !== "fault" ? null : step || null, event, as: this.travel.viewer });
+    if (event && event !== this.#event) {
+      inspector.select("");
+    }
+    words.faces.clear();
+    this.#event = event;
+    this.#scene = view && new Scene(words, view);
+    this.#players = view?.players.length ?? this.#players;
+    this.#step = this.travel.isBehind ? this.#step : step;
+    clearTimeout(this.#addresser);
+    const setAddress = () => {
+      history.replaceState(null, "", fragment);
+      redraw();
+    };
+    this.#addresser = setTimeout(setAddress, event ? 0 : ADDRESS_PAUSE);
+  }
+
+  /** @param {number} step */
+  #goToStep(step) {
+    this.#step = Math.max(0, Math.min(step, (this.travel.outline?.steps ?? 1) - 1));
+    this.travel.go({ step: this.#step });
+    redraw();
+  }
+
+  /** @param {string} request */
+  #goByEvent(request) {
+    this.travel.go({ ...this.travel.here, then: request });
+  }
+
+  #togglePlaying() {
+    const rate = this.#parts?.words.pack.ticks || TURN_RATE;
+    clearInterval(this.#player);
+    this.#player = this.#player ? 0 : setInterval(() => {
+      if (this.#step + 1 >= (this.travel.outline?.steps ?? 0)) {
+        this.#togglePlaying();
+      } else {
+        this.#goToStep(this.#step + 1);
+      }
+    }, 1000 / rate);
+    redraw();
+  }
+
+  /** Each has an icon, a name, a key and its deed. @returns {[string, string, string, () => void][]} */
+  #controls() {
+    const unit = this.#parts?.words.pack.ticks ? "tick" : "command";
+    return [
+      ["first", "Go to the start", "Home", () => this.#goToStep(0)],
+      ["back", `Back one ${unit}`, "ArrowLeft", () => this.#goToStep(this.#step - 1)],
+      [this.#player ? "pause" : "play", this.#player ? "Pause" : "Play the journal", "p", () => this.#togglePlaying()],
+      ["forward", `On one ${unit}`, "ArrowRight", () => this.#goToStep(this.#step + Number(!this.#event))],
+      ["last", "Go to the end", "End", () => this.#goToStep(Infinity)],
+      ["up", "Back one event", "k", () => this.#goByEvent("back")],
+      ["down", "On one event", "j", () => this.#goByEvent("step")],
+    ];
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const deed = event.key === "Escape" ? () => this.#parts?.inspector.select("")
+      : this.#controls().find(([, , key]) => key === event.key)?.[3];
+    if (deed && this.travel.stop) {
+      event.preventDefault();
+      deed();
+    }
+  }
+
+  /**
+   * @param {Outline} outline
+   * @param {Stop} stop
+   */
+  #drawBar(outline, { where }) {
+    const { travel } = this;
+    const { ticks } = outline.rules.description;
+    const label = capital(namePlace(where));
+    const seats = Array.from({ length: this.#players }, (_, index) => index + 1);
+    const see = (/** @type {string} */ viewer) => {
+      travel.viewer = viewer;
+      travel.go(travel.here);
+    };
+    return h("section.transport", { "aria-label": "Timeline" },
+      h("div.transport-row", null,
+        h("div.buttons", null, this.#controls().map(([picture, name, key, onclick], index) =>
+          h("button", { key: index, onclick, "aria-label": name, title: `${name} (${key.replace("Arrow", "")})` }, icon(picture)))),
+        h("p.place", null, h("b", null, label), ticks > 0 && ` at ${minutes(where.clock, ticks)}`),
+        h("p.totals", null, [counted(outline.commands - 1, "command"), ticks > 0 && counted(outline.clock, "tick"),
+          counted(outline.events, "event")].filter(Boolean).join(" · ")),
+        h("label.viewer", null, "See as", dropdown([["", "All"],
+          ...seats.map((seat) => /** @type {[string, string]} */ ([`p${seat}`, `Player ${seat}`])), ["spectator", "Spectator"]],
+        travel.viewer, see, "See as"))),
+      drawTimeline(outline, { step: this.#step, label, found: travel.found?.density, go: (step) => this.#goToStep(step) }));
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Stop} stop
+   * @param {Inspector} inspector
+   */
+  #dress(scene, { where: { event } }, inspector) {
+    const { entity, field } = event?.fields ?? {};
+    /** @type {(id: string, field?: string) => void} */
+    const select = (id, name) => {
+      this.#pane = "inspector";
+      inspector.select(id, name);
+    };
+    scene.marked = new Set([...Object.values(event?.fields ?? {}).map(String), `${entity}.${field}`, this.travel.value]);
+    scene.selected = inspector.entity;
+    scene.onEntity = scene.onValue = select;
+    return scene;
+  }
+
+  /** A narrow window shows one pane at a time. */
+  #drawTabs() {
+    const show = (/** @type {string} */ pane) => {
+      this.#pane = pane;
+      redraw();
+    };
+    return h("div.pane-tabs", { role: "group", "aria-label": "Pane" }, ["events", "board", "inspector"].map((pane) =>
+      h("button", { "aria-pressed": pane === this.#pane, onclick: () => show(pane) }, pane === "board" ? "Table" : capital(pane))));
+  }
+
+  draw() {
+    const { travel } = this;
+    const { outline, stop } = travel;
+    if (travel.isMissing) {
+      return drawFailure("This journal is not open", "The server keeps a journal only while it runs, and only the last few. " +
+        "Open the same file again, and this link will work.", drawFilePicker());
+    }
+    if (!outline || !stop || !this.#parts) {
+      return travel.failure ? drawFailure("This journal cannot be shown", travel.failure) : drawLoading(travel.connection);
+    }
+    const { tree, inspector, stage } = this.#parts;
+    const scene = this.#scene && this.#dress(this.#scene, stop, inspector);
+    return h("div.debug", { "data-pane": this.#pane, "aria-busy": travel.isBusy },
+      drawLost(travel.connection), this.#drawBar(outline, stop), this.#drawTabs(),
+      h("div.panes", null, tree.draw(stop),
+        h("section.pane.board", { "aria-label": "The table" }, h("div.pane-body", null,
+          scene ? drawTable(scene, stage) : h("p.stop", null, "There is no such view of the table here."))),
+        inspector.draw(stop, scene)));
+  }
+}

@@ -1,0 +1,164 @@
+/** @file The debugger's right-hand pane, about whatever was last selected: an event, an entity or a value. */
+import { drawCard } from "./card.js";
+import { h } from "./dom.js";
+import { Explainer, namePlace } from "./explain.js";
+import { icon } from "./icons.js";
+import { kindOf } from "./pack.js";
+import { address, copyLink, download, messageOf, notify, redraw } from "./shell.js";
+import { Sources } from "./source.js";
+import { capital, literal } from "./words.js";
+
+/** @import { Child } from "./dom.js" */
+/** @import { Scene } from "./scene.js" */
+/** @import { Stop, Travel } from "./travel.js" */
+/** @import { Entity, GameEvent, Outline } from "./types.js" */
+
+export class Inspector {
+  entity = "";
+
+  /**
+   * @param {Travel} travel
+   * @param {Outline} outline
+   * @param {(words: string) => void} search
+   */
+  constructor(travel, outline, search) {
+    this.travel = travel;
+    this.search = search;
+    this.explainer = new Explainer(new Sources(outline.rules.files), (target) => {
+      this.select("");
+      travel.go(target);
+    });
+  }
+
+  /**
+   * @param {string} entity
+   * @param {string} [field]
+   */
+  select(entity, field) {
+    this.entity = entity;
+    this.travel.value = field ? `${entity}.${field}` : "";
+    if (field && this.travel.stop) {
+      this.travel.stop.account = undefined;
+      this.travel.go(this.travel.here);
+    }
+    redraw();
+  }
+
+  /**
+   * @param {Child} title
+   * @param {Child} tool
+   */
+  #drawHead(title, tool) {
+    return h("div.inspector-head", null, h("h2", null, title), tool);
+  }
+
+  #drawClose() {
+    return h("button.quiet", { onclick: () => this.select(""), "aria-label": "Close", title: "Close" }, icon("cross"));
+  }
+
+  /**
+   * @param {GameEvent} event
+   * @param {Stop} stop
+   * @param {Scene | undefined} scene
+   */
+  #drawEvent(event, stop, scene) {
+    const { entity, field } = event.fields;
+    const drawValue = (/** @type {unknown} */ value, /** @type {string} */ name) => {
+      const isField = event.type === "changed" && name === "field" && !event.fields.mechanic;
+      const select = () => (isField ? this.select(String(entity), String(field)) : this.select(String(value)));
+      return isField || scene?.entities.has(String(value)) ? h("button.link", { onclick: select }, literal(value)) : literal(value);
+    };
+    return [
+      this.#drawHead([h("span.muted", null, `Event ${event.seq} `), event.type],
+        h("button.quiet", { onclick: () => copyLink(location.hash) }, icon("link"), "Copy link")),
+      stop.where.outcome === "fault" && h("p.stop", null, "Its command faults, and is undone."),
+      h("dl.fields", null, Object.entries(event.fields).map(([name, value]) =>
+        [h("dt", null, name), h("dd", null, drawValue(value, name))]),
+      event.reason && [h("dt", null, "reason"), h("dd", null, event.reason.text)]),
+      stop.why && this.explainer.chain(stop.why, stop),
+      stop.verdicts && this.explainer.verdicts(stop.verdicts, stop),
+    ];
+  }
+
+  /** @param {Stop} stop */
+  #drawStep(stop) {
+    const { where } = stop;
+    return [
+      this.#drawHead(`After ${namePlace(where)}`, null),
+      where.outcome !== "ok" && h("p.message.stop", null, `${capital(where.outcome)}: ${where.message}`),
+      stop.why && this.explainer.chain(stop.why, stop),
+      where.end && h("p", null, "This is the end of the journal."),
+      h("p.muted", null, "Select an event to see the rule that emitted it, and the rules that heard it. " +
+        "Select a value or a card on the table to see how it came to be."),
+    ];
+  }
+
+  /**
+   * @param {Entity} entity
+   * @param {Scene} scene
+   */
+  #drawEntity(entity, scene) {
+    const isNamed = scene.view.viewer === 0 || !entity.definition;
+    const rules = address(["rules", "journal", this.travel.journal], { card: kindOf(entity) });
+    return [
+      this.#drawHead(entity.id, this.#drawClose()),
+      entity.definition && drawCard(scene, entity, { isCopy: true }),
+      h("div.actions", null,
+        h("button", { onclick: () => this.search(isNamed ? entity.id : kindOf(entity)) }, "Find its events"),
+        h("a.button", { href: rules }, "Its rules")),
+      !isNamed && h("p.muted", null, "A seat has its own names for cards. See the table as all to account for these values."),
+      h("dl.fields", null, Object.entries(entity.fields).map(([name, value]) => [
+        h("dt", null, isNamed ? h("button.link", { onclick: () => this.select(entity.id, name) }, name) : name),
+        h("dd", null, literal(value)),
+      ])),
+    ];
+  }
+
+  /** @param {Stop} stop */
+  #drawValue(stop) {
+    const { account } = stop;
+    return [
+      this.#drawHead(this.travel.value, this.#drawClose()),
+      account && (account.error ? h("p.message.muted", null, account.error) : this.explainer.account(account, stop)),
+    ];
+  }
+
+  async #saveTest() {
+    try {
+      const [answer] = (await this.travel.ask(this.travel.here, ["test"])).answers;
+      if (answer.error) {
+        throw new Error(answer.error);
+      }
+      download("found.rules", answer.test);
+    } catch (error) {
+      notify(messageOf(error), true);
+    }
+  }
+
+  /** @param {Stop} stop */
+  #drawWatch({ printed }) {
+    const watch = (/** @type {SubmitEvent} */ event) => {
+      event.preventDefault();
+      this.travel.expression = String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get("expression")).trim();
+      this.travel.go(this.travel.here);
+    };
+    return h("form.watch", { onsubmit: watch },
+      printed && h("output.message", { class: printed.error && "stop" }, printed.error ?? `= ${literal(printed.value)}`),
+      h("input", { name: "expression", "aria-label": "Expression to watch", placeholder: "Watch, as in count(p1.hand)",
+        autocomplete: "off", spellcheck: "false", maxlength: 300 }),
+      h("button", { type: "button", onclick: () => this.#saveTest(), title: "Save a scenario test that starts here" }, "Save test"));
+  }
+
+  /**
+   * @param {Stop} stop
+   * @param {Scene | undefined} scene
+   */
+  draw(stop, scene) {
+    const entity = scene?.entities.get(this.entity);
+    const { event } = stop.where;
+    const key = this.travel.value || entity?.id || event?.seq || "step";
+    const body = this.travel.value ? this.#drawValue(stop) : scene && entity ? this.#drawEntity(entity, scene)
+      : event ? this.#drawEvent(event, stop, scene) : this.#drawStep(stop);
+    return h("section.pane.inspector", { "aria-label": "Inspector" }, h("div.pane-body", { key, tabindex: -1 }, body), this.#drawWatch(stop));
+  }
+}

@@ -1,0 +1,163 @@
+/** @file The first screen: pick a pack, its seats and its options, or go back to a match. */
+import { h, withValue } from "./dom.js";
+import { icon } from "./icons.js";
+import { entranceOf, forgetMatch, madeMatches, startMatch } from "./matches.js";
+import { drawOption } from "./options.js";
+import { Pack } from "./pack.js";
+import { drawFailure, drawHostKey, drawLoading, drawLost, dropdown, labelled } from "./parts.js";
+import { Connection } from "./rpc.js";
+import { address, messageOf, redraw } from "./shell.js";
+import { capital, counted, Words } from "./words.js";
+
+/** @import { Description } from "./types.js" */
+
+/** @typedef {{pack: string, description: Description}} Offer */
+
+/** @param {Description} description */
+function botsOf({ policies, ticks }) {
+  return [...new Set([...policies, "eager", ...(ticks ? [] : ["mcts"]), "random"])];
+}
+
+/** @param {Description} description */
+function describePack({ players: { min, max }, ticks }) {
+  return `${min === max ? counted(min, "player") : `${min} to ${max} players`} · ${ticks ? "real time" : "turns"}`;
+}
+
+export class LobbyScreen {
+  connection = new Connection();
+  /** @type {Offer[]} */
+  #offers = [];
+  /** @type {{offer: Offer, words: Words, bots: string[], options: Map<string, unknown>} | undefined} */
+  #form;
+  #seed = "";
+  #timeLimit = "";
+  #needsKey = false;
+  #isStarting = false;
+  #failure = "";
+
+  constructor() {
+    this.#load().catch((error) => (this.#failure = messageOf(error))).then(redraw);
+  }
+
+  async #load() {
+    const { connection } = this;
+    const [hello, { packs }] = await Promise.all([connection.call("page.hello"), connection.call("pack.list")]);
+    this.#needsKey = hello.needs_key;
+    for (const { pack } of packs) {
+      this.#offers.push(await connection.call("pack.describe", { pack }));
+    }
+    const last = madeMatches()[0]?.settings.pack;
+    this.#choose(this.#offers.find(({ pack }) => pack === last) ?? this.#offers.find(({ pack }) => pack === "duel") ?? this.#offers[0]);
+  }
+
+  /** @param {Offer} offer */
+  #choose(offer) {
+    const { description } = offer;
+    const bots = Array.from({ length: description.players.min }, (_, index) => (index ? botsOf(description)[0] : ""));
+    this.#form = { offer, bots, words: new Words(new Pack(description)), options: new Map() };
+    this.#failure = "";
+    redraw();
+  }
+
+  stop() {
+    this.connection.close();
+  }
+
+  title() {
+    return "";
+  }
+
+  links() {
+    return this.#form ? { rules: address(["rules", this.#form.offer.pack]) } : {};
+  }
+
+  /** @param {Event} event */
+  async #start(event) {
+    event.preventDefault();
+    if (!this.#form || this.#isStarting) {
+      return;
+    }
+    const { offer, bots, options } = this.#form;
+    this.#isStarting = true;
+    try {
+      await startMatch(this.connection, offer.description.name, {
+        pack: offer.pack,
+        bots: bots.map((bot) => bot || null),
+        options: Object.fromEntries(options),
+        seed: this.#seed || undefined,
+        time_limit: Number(this.#timeLimit) * 1000 || undefined,
+      });
+    } catch (error) {
+      this.#failure = messageOf(error).replace("Invalid params: ", "");
+      this.#isStarting = false;
+      redraw();
+    }
+  }
+
+  /**
+   * @param {Description} description
+   * @param {string[]} bots
+   */
+  #drawSeats(description, bots) {
+    const { min, max } = description.players;
+    /** @type {[string, string][]} */
+    const sitters = ["", ...botsOf(description)].map((bot) => [bot, bot ? `Bot: ${bot}` : "A person"]);
+    const resize = (/** @type {string} */ count) => {
+      bots.splice(0, max, ...Array.from({ length: Number(count) }, (_, index) => bots[index] ?? sitters[1][0]));
+      redraw();
+    };
+    const counts = Array.from({ length: max - min + 1 }, (_, index) => String(min + index));
+    return h("div.settings", null,
+      min < max && labelled("Players", dropdown(counts.map((count) => [count, count]), bots.length, resize, "Players")),
+      bots.map((bot, index) => labelled(`Player ${index + 1}`,
+        dropdown(sitters, bot, (value) => (bots[index] = value), `Player ${index + 1}`))));
+  }
+
+  #drawMatches() {
+    const made = madeMatches();
+    const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+    const forget = (/** @type {string} */ match) => {
+      if (confirm("Forget this match? Without its links, nobody can get back to their seat.")) {
+        forgetMatch(match);
+        redraw();
+      }
+    };
+    return made.length > 0 && h("section.panel.recent", null, h("h2", null, "Your matches"),
+      h("ul", null, made.map((each) => h("li", { key: each.match },
+        h("a", { href: entranceOf(each) }, each.name),
+        h("span.muted", null, when.format(each.made)),
+        h("button.quiet", { onclick: () => forget(each.match), "aria-label": `Forget ${each.name}` }, icon("cross"))))));
+  }
+
+  draw() {
+    if (!this.#form) {
+      return this.#failure ? drawFailure("The games cannot be listed", this.#failure) : drawLoading(this.connection);
+    }
+    const { offer, words, bots, options } = this.#form;
+    const { description } = offer;
+    return h("div.sheet.lobby", null, drawLost(this.connection),
+      h("h1", null, "Start a match"),
+      h("div.packs", { role: "group", "aria-label": "Games" }, this.#offers.map((each) =>
+        h("button.pack", { "aria-pressed": each === offer, onclick: () => this.#choose(each), "data-pack": each.pack },
+          h("b", null, each.description.name, each.pack !== each.description.id && ` (${each.pack})`),
+          h("span", null, each.description.text),
+          h("small", null, each === offer && icon("check"), describePack(each.description))))),
+      h("form.panel", { key: offer.pack, onsubmit: (/** @type {Event} */ event) => this.#start(event) },
+        h("h2", null, "Seats"), this.#drawSeats(description, bots),
+        h("h2", null, "Options"),
+        h("div.settings", null,
+          description.options.map((option) => drawOption(words, option, options.get(option.id) ?? option.default, (value) => {
+            options.set(option.id, value);
+            redraw();
+          })),
+          labelled("Seed", h("input", { value: this.#seed, placeholder: "random", inputmode: "numeric", pattern: "[0-9]*",
+            oninput: withValue((value) => (this.#seed = value)) })),
+          labelled("Seconds for a decision", h("input", { type: "number", min: 1, value: this.#timeLimit,
+            placeholder: "no limit", oninput: withValue((value) => (this.#timeLimit = value)) })),
+          this.#needsKey && drawHostKey()),
+        this.#failure && h("p.message.stop", { role: "alert" }, capital(this.#failure)),
+        h("div.actions", null, h("button.primary", { type: "submit" }, "Start"),
+          description.ticks > 0 && h("span.muted", null, "The clock starts at once."))),
+      this.#drawMatches());
+  }
+}

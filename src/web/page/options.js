@@ -1,0 +1,61 @@
+/** @file Draws a control for each of a pack's options, by its type. */
+import { h, withValue } from "./dom.js";
+import { icon } from "./icons.js";
+import { dropdown, labelled } from "./parts.js";
+import { capital, literal, spaced } from "./words.js";
+
+/** @import { Option } from "./types.js" */
+/** @import { Words } from "./words.js" */
+
+/**
+ * All that a value of the type can be, if they can be listed.
+ * @param {Words} words
+ * @param {string} type
+ * @param {unknown[]} [allowed]
+ * @returns {[string, string][] | undefined}
+ */
+function choicesOf(words, type, allowed) {
+  const { pack } = words;
+  const kind = /^definition(?: of (.+))?$/.exec(type);
+  const cards = kind && pack.description.cards
+    .filter(({ id }) => pack.lineage(id).some((each) => each.id === (kind[1] ?? "entity"))).map(({ id }) => id);
+  const values = allowed ?? pack.enums.get(type) ?? cards;
+  return values?.map((value) => [literal(value), words.value(value, { type })]);
+}
+
+/**
+ * @param {string} name
+ * @param {[string, string][]} choices
+ * @param {unknown[]} items
+ * @param {(value: unknown[]) => void} take
+ */
+function drawList(name, choices, items, take) {
+  return h("fieldset.setting.wide", null, h("legend", null, name), h("div.list-option", null,
+    items.map((item, place) => h("span", null,
+      dropdown(choices, item, (value) => take(items.map((old, at) => (at === place ? value : old))), `${name} ${place + 1}`),
+      h("button.quiet", { type: "button", "aria-label": `Remove ${name} ${place + 1}`,
+        onclick: () => take(items.filter((_, at) => at !== place)) }, icon("cross")))),
+    choices.length > 0 && h("button", { type: "button", onclick: () => take([...items, choices[0][0]]) }, "Add")));
+}
+
+/**
+ * The server reads a string as it would the command line's, so what is typed goes as it is.
+ * @param {Words} words
+ * @param {Option} option
+ * @param {unknown} value
+ * @param {(value: unknown) => void} take
+ */
+export function drawOption(words, { id, type, values, range }, value, take) {
+  const name = capital(spaced(id));
+  const item = /^(?:list|set) of (.+)$/.exec(type)?.[1];
+  const choices = choicesOf(words, item ?? type, values);
+  if (type === "bool") {
+    return h("label.tick", null, h("input", { type: "checkbox", checked: value, onchange: () => take(!value) }), name);
+  }
+  if (choices) {
+    return Array.isArray(value) ? drawList(name, choices, value, take) : labelled(name, dropdown(choices, literal(value), take, name));
+  }
+  const limits = type === "int" && { type: "number", min: range?.[0], max: range?.[1], required: true };
+  const text = type === "point" && Array.isArray(value) ? `(${value})` : literal(value);
+  return labelled(name, h("input", { ...limits, value: text, oninput: withValue(take) }));
+}

@@ -1,0 +1,285 @@
+/** @file The screen for a live match: the table, the prompt, and beside them the seats' links and the account. */
+import { Account } from "./account.js";
+import { drawCard } from "./card.js";
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+import { openJournal } from "./journals.js";
+import { madeMatches, startMatch } from "./matches.js";
+import { hasHint, Pack } from "./pack.js";
+import { drawFailure, drawLoading, drawLost } from "./parts.js";
+import { describeTurn, drawPrompt } from "./prompt.js";
+import { hostKey } from "./rpc.js";
+import { Scene } from "./scene.js";
+import { Seat } from "./seat.js";
+import { address, copyLink, download, messageOf, notify, redraw } from "./shell.js";
+import { Stage } from "./stage.js";
+import { drawTable } from "./table.js";
+import { Words } from "./words.js";
+import { handOf, keyOf } from "./zones.js";
+
+/** @import { GameEvent, Move, View } from "./types.js" */
+
+/** The point at the end of a move's text, or the place for one in a blocked move's. */
+const POINT = /\([^()]*\)/;
+
+/** @param {Move} move */
+function aimless(move) {
+  return move.text.replace(POINT, "()");
+}
+
+export class PlayScreen {
+  /** @type {{name: string, words: Words, stage: Stage, account: Account} | undefined} */
+  #game;
+  /** @type {Scene | undefined} */
+  #scene;
+  /** @type {Scene["changes"]} */
+  #changes = new Map();
+  #selected = "";
+  /** The text of the move that is being aimed, less its point. */
+  #aiming = "";
+  /** The number of the command that was last sent, so that a double click makes one move. @type {number | undefined} */
+  #sent;
+  #wantsFocus = false;
+  #deadline = 0;
+  #failure = "";
+
+  /**
+   * @param {string} match
+   * @param {string | undefined} token
+   */
+  constructor(match, token) {
+    this.made = madeMatches().find((made) => made.match === match);
+    this.seat = new Seat({ match, token }, {
+      start: (name, description) => {
+        const words = new Words(new Pack(description));
+        this.#game = { name, words, stage: new Stage(words.pack), account: new Account(words) };
+      },
+      update: (view, events) => this.#update(view, events),
+      fail: (error) => {
+        this.#failure = messageOf(error);
+        redraw();
+      },
+    });
+    this.timer = setInterval(() => this.#deadline && redraw(), 500);
+  }
+
+  stop() {
+    clearInterval(this.timer);
+    this.seat.close();
+  }
+
+  title() {
+    return this.#scene ? `${describeTurn(this.#scene)} · ${this.#scene.pack.description.name}` : "";
+  }
+
+  links() {
+    return this.#game ? { rules: address(["rules", this.#game.name]) } : {};
+  }
+
+  /**
+   * @param {View | null} view
+   * @param {GameEvent[]} events
+   */
+  #update(view, events) {
+    if (!view || !this.#game) {
+      notify("The rules went wrong in working out this view.", true);
+      return;
+    }
+    const old = this.#scene;
+    const scene = (this.#scene = new Scene(this.#game.words, view));
+    this.#game.account.hear(events, view.clock);
+    if (scene.pack.ticks) {
+      scene.words.faces = new Map(scene.entities);
+    }
+    if (old) {
+      this.#noteChanges(old, scene);
+    }
+    this.#deadline = view.time_left === undefined ? 0 : performance.now() + view.time_left;
+    const [only, other] = view.legal;
+    if (only && !other && !scene.pack.ticks && scene.pack.actions.get(only.action)?.hints.pass === "auto") {
+      this.#send(only.text);
+    }
+    redraw();
+  }
+
+  /**
+   * @param {Scene} old
+   * @param {Scene} scene
+   */
+  #noteChanges(old, { view, pack }) {
+    view.players.forEach((player, index) => pack.readings(player).forEach(({ field, value }) => {
+      const before = old.view.players[index].fields[field.id];
+      const name = `${player.id}.${field.id}`;
+      if (typeof value === "number" && typeof before === "number" && value !== before && !field.timer && !hasHint(field, "scale")) {
+        this.#changes.set(name, { amount: value - before, serial: (this.#changes.get(name)?.serial ?? 0) + 1 });
+      }
+    }));
+  }
+
+  /** @param {string} text */
+  async #send(text) {
+    const command = this.#scene?.view.command;
+    if (this.#sent === command) {
+      return;
+    }
+    this.#sent = command;
+    this.#wantsFocus = document.activeElement?.matches(":focus-visible") ?? false;
+    this.#cancel();
+    try {
+      const { outcome, reason } = await this.seat.act(command, text);
+      notify(outcome === "cancelled" ? `The move was stopped. ${reason?.text ?? ""}` : null);
+    } catch (error) {
+      notify(messageOf(error), true);
+      this.#sent = undefined;
+    }
+  }
+
+  /** @param {Move} move */
+  #make(move) {
+    if (this.#scene?.pack.actions.get(move.action)?.grid) {
+      this.#aiming = aimless(move);
+      redraw();
+    } else {
+      this.#send(move.text);
+    }
+  }
+
+  #cancel() {
+    this.#selected = this.#aiming = "";
+    redraw();
+  }
+
+  /**
+   * A card with one move makes it. One that is blocked for now can be aimed while it waits.
+   * @param {Scene} scene
+   * @param {string} id
+   */
+  #pick(scene, id) {
+    const { legal = [], blocked = [] } = scene.moves.get(id) ?? {};
+    const targeted = scene.moves.get(this.#selected)?.legal.filter((move) => move.arguments.includes(id, 1)) ?? [];
+    const waiting = legal.length ? [] : blocked.filter((move) => POINT.test(move.text));
+    const moves = targeted.length ? targeted : [...legal, ...waiting];
+    const wasSelected = this.#selected === id;
+    this.#cancel();
+    this.#selected = wasSelected ? "" : id;
+    if (moves.length === 1 && !wasSelected) {
+      this.#make(moves[0]);
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const scene = this.#scene;
+    const card = scene && handOf(scene).find((entity) => String(keyOf(scene, entity)) === event.key);
+    if (event.key === "Escape") {
+      this.#cancel();
+    } else if (scene && card && !event.repeat) {
+      this.#pick(scene, card.id);
+    } else {
+      this.#game?.stage.press(event);
+    }
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Stage} stage
+   */
+  #prepareAim({ view, pack }, stage) {
+    const aimed = [...view.legal, ...view.blocked].find((move) => aimless(move) === this.#aiming);
+    const grid = aimed && pack.actions.get(aimed.action)?.grid;
+    stage.aim = !aimed || !grid ? null : {
+      area: aimed.area ?? { ...grid, rows: Array(grid.rows).fill("0".repeat(grid.columns)) },
+      onPoint: (point, isAllowed) => isAllowed ? this.#send(aimed.text.replace(POINT, `(${point})`))
+        : notify(aimed.area ? "It cannot go there." : (aimed.reason?.text ?? "It cannot be played yet.")),
+    };
+    return aimed;
+  }
+
+  /** @param {(name: string, text: string) => unknown} use */
+  async #withJournal(use) {
+    const { match, token } = this.seat.identity;
+    try {
+      const { journal } = await this.seat.connection.call("match.journal", { match, ...(token ? { token } : hostKey()) });
+      await use(`${this.#game?.name}-${match.slice(0, 8)}.journal`, journal);
+    } catch (error) {
+      notify(messageOf(error), true);
+    }
+  }
+
+  /**
+   * A field with `@carry` starts the next run.
+   * @param {Scene} scene
+   * @param {import("./matches.js").Made} made
+   */
+  #playAgain({ view, pack }, { name, settings }) {
+    const carried = [view.game, view.players[0]].flatMap((holder) => pack.readings(holder))
+      .filter(({ field }) => hasHint(field, "carry")).map(({ field, value }) => [field.hints.carry, value]);
+    const options = { ...settings.options, ...Object.fromEntries(carried) };
+    startMatch(this.seat.connection, name, { ...settings, options, seed: undefined })
+      .catch((error) => notify(messageOf(error), true));
+  }
+
+  /** @param {Scene} scene */
+  #drawEnding(scene) {
+    const { made } = this;
+    return [
+      h("button.primary", { onclick: () => this.#withJournal(openJournal) }, "Debug this match"),
+      h("button", { onclick: () => this.#withJournal(download) }, "Save the journal"),
+      made && h("button", { onclick: () => this.#playAgain(scene, made) }, "Play again"),
+    ];
+  }
+
+  /** @param {Scene} scene */
+  #drawSeats({ view }) {
+    const { match, token } = this.seat.identity;
+    /** @type {(name: string, about: string, link?: string) => import("./dom.js").Shape} */
+    const row = (name, about, link) => h("li", null,
+      link && link !== location.hash ? h("a", { href: link, target: "_blank" }, name) : h("b", null, name),
+      h("span.muted", null, about),
+      link && h("button.quiet", { onclick: () => copyLink(link), "aria-label": `Copy the link for ${name}` }, icon("link"), "Copy"));
+    const resign = () => confirm("Resign, and end the match?") && this.#send("resign");
+    return h("section.panel.seats", { "aria-label": "Seats" },
+      h("ul", null, view.players.map((_, index) => {
+        const isOwn = index + 1 === view.viewer;
+        const secret = isOwn ? token : this.made?.tokens[index];
+        const bot = this.made?.settings.bots[index];
+        return row(`Player ${index + 1}`, isOwn ? "you" : bot ? `${bot} bot` : secret ? "send them the link" : "",
+          secret ? address(["play", match, secret]) : undefined);
+      }), row("Spectator", view.viewer < 1 ? "you" : "", address(["play", match]))),
+      token && !view.over && h("button.quiet", { onclick: resign }, "Resign"));
+  }
+
+  /** A move that was made from the keyboard may have taken its button away. @param {HTMLElement} element */
+  #restoreFocus(element) {
+    const next = element.querySelector(".pressing button") ?? element.querySelector(".playable, .prompt button");
+    if (this.#wantsFocus && document.activeElement === document.body && next instanceof HTMLElement) {
+      this.#wantsFocus = false;
+      next.focus({ preventScroll: true });
+    }
+  }
+
+  draw() {
+    const [scene, game] = [this.#scene, this.#game];
+    if (this.#failure || !scene || !game) {
+      return this.#failure ? drawFailure("This match cannot be shown", this.#failure) : drawLoading(this.seat.connection);
+    }
+    const aimed = this.#prepareAim(scene, game.stage);
+    const targets = scene.moves.get(this.#selected)?.legal.flatMap((move) => move.arguments.slice(1).map(String));
+    const looked = scene.entities.get(this.#selected);
+    Object.assign(scene, { selected: this.#selected, changes: this.#changes, marked: new Set(targets) });
+    scene.onEntity = (id) => this.#pick(scene, id);
+    return h("div.play", { after: (/** @type {HTMLElement} */ element) => this.#restoreFocus(element) },
+      h("div.play-main", null, drawLost(this.seat.connection), drawTable(scene, game.stage), drawPrompt(scene, {
+        aimed,
+        make: (move) => this.#make(move),
+        cancel: () => this.#cancel(),
+        seconds: this.#deadline ? Math.max(0, Math.ceil((this.#deadline - performance.now()) / 1000)) : undefined,
+        ending: this.#drawEnding(scene),
+      })),
+      h("aside", null, this.#drawSeats(scene),
+        looked?.definition && !handOf(scene).includes(looked) && h("section.look", { "aria-label": "The picked card" },
+          drawCard(scene, looked, { isCopy: true }),
+          h("button.quiet", { onclick: () => this.#cancel(), "aria-label": "Close" }, icon("cross"))),
+        h("section.panel.story", null, h("h2", null, "What has happened"), game.account.draw())));
+  }
+}

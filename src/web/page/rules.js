@@ -1,0 +1,137 @@
+/** @file The screen for a pack's rules: the graph round one card, a searchable table, and a rule's source. */
+import { h, withValue } from "./dom.js";
+import { drawGraph } from "./graph.js";
+import { Pack } from "./pack.js";
+import { drawFailure, drawLoading, dropdown, labelled } from "./parts.js";
+import { Connection } from "./rpc.js";
+import { address, messageOf, redraw } from "./shell.js";
+import { Sources } from "./source.js";
+import { isFound, nameTopic, nodesOf } from "./wiring.js";
+import { counted, Words } from "./words.js";
+
+/** @import { Node } from "./wiring.js" */
+
+const ROWS_TO_A_PAGE = 100;
+
+/** @typedef {{words: Words, sources: Sources, nodes: Node[]}} Book */
+
+export class RulesScreen {
+  connection = new Connection();
+  /** @type {Book | undefined} */
+  #book;
+  /** @type {string[]} */
+  #packs = [];
+  #card = "";
+  #rule = "";
+  #search = "";
+  #rows = ROWS_TO_A_PAGE;
+  #failure = "";
+
+  /** @param {{pack?: string, journal?: string}} subject */
+  constructor(subject) {
+    this.subject = subject;
+    this.#load().catch((error) => (this.#failure = messageOf(error))).then(redraw);
+  }
+
+  async #load() {
+    const { connection, subject } = this;
+    if (!subject.journal) {
+      this.#packs = (await connection.call("pack.list")).packs.map((/** @type {{pack: string}} */ { pack }) => pack);
+      subject.pack ||= this.#packs.includes("duel") ? "duel" : this.#packs[0];
+    }
+    const { rules } = await connection.call(subject.journal ? "page.journal" : "page.rules", subject);
+    const words = new Words(new Pack(rules.description));
+    const sources = new Sources(rules.files);
+    this.#book = { words, sources, nodes: nodesOf(rules, words.pack, sources) };
+  }
+
+  stop() {
+    this.connection.close();
+  }
+
+  title() {
+    return this.#book?.words.pack.description.name ?? "";
+  }
+
+  /** @param {URLSearchParams} query */
+  follow(query) {
+    [this.#card, this.#rule, this.#search] = ["card", "rule", "find"].map((name) => query.get(name) ?? "");
+  }
+
+  /** @param {{card?: string, rule?: string, find?: string}} changes */
+  #show({ card = this.#card, rule = this.#rule, find = this.#search }) {
+    const { pack, journal } = this.subject;
+    this.#rows = find === this.#search ? this.#rows : ROWS_TO_A_PAGE;
+    [this.#card, this.#rule, this.#search] = [card, rule, find];
+    history.replaceState(null, "", address(journal ? ["rules", "journal", journal] : ["rules", pack], { card, rule, find }));
+    redraw();
+  }
+
+  /**
+   * @param {Book} book
+   * @param {Node | undefined} selected
+   */
+  #drawGraph({ words, nodes }, selected) {
+    const { pack } = words;
+    const { cards, kinds, mechanics } = pack.description;
+    const carriers = new Set(nodes.map((node) => node.carrier));
+    const ids = [...cards.map(({ id }) => id).sort(), ...[...kinds, ...mechanics].map(({ id }) => id).filter((id) => carriers.has(id))];
+    const card = ids.includes(this.#card) ? this.#card : (cards.find(({ id }) => carriers.has(id))?.id ?? ids[0]);
+    const lineage = pack.lineage(card).map(({ id }) => id);
+    const own = nodes.filter((node) => lineage.includes(node.carrier));
+    const isCard = (/** @type {string} */ id) => pack.kinds.get(id)?.name !== undefined;
+    const nameOf = (/** @type {string} */ id) => (isCard(id) && pack.kinds.get(id)?.name !== id ? `${words.definition(id)} (${id})` : id);
+    return h("section.panel", null,
+      h("div.rules-bar", null,
+        this.#packs.length > 0 && labelled("Pack", dropdown(this.#packs.map((name) => [name, name]), this.subject.pack,
+          (name) => (location.hash = address(["rules", name])), "Pack")),
+        labelled("Around", dropdown(ids.map((id) => [id, nameOf(id)]), card, (id) => this.#show({ card: id }), "Around")),
+        h("p.muted", null, pack.kinds.get(card)?.text)),
+      own.length === 0 ? h("p.muted", null, "It has no rules of its own.") : drawGraph(own, nodes, {
+        selected,
+        isOfCard: ({ carrier }) => isCard(carrier),
+        select: (node) => this.#show({ card, rule: node.id }),
+        search: (find) => this.#show({ find }),
+      }));
+  }
+
+  /**
+   * @param {Node[]} nodes
+   * @param {Node | undefined} selected
+   */
+  #drawTable(nodes, selected) {
+    const found = nodes.filter((node) => node.file && isFound(node, this.#search));
+    const showMore = () => {
+      this.#rows += ROWS_TO_A_PAGE;
+      redraw();
+    };
+    return h("section.panel.rule-list", null,
+      h("div.rules-bar", null,
+        h("input", { type: "search", value: this.#search, "aria-label": "Find rules",
+          placeholder: "Find words in a rule, or on:EVENT, or emits:EVENT", oninput: withValue((find) => this.#show({ find })) }),
+        h("p.muted", { role: "status" }, counted(found.length, "rule"))),
+      h("div.scroller", null, h("table", null,
+        h("thead", null, h("tr", null, ["Rule", "Stage", "Trigger", "Can emit"].map((name) => h("th", { scope: "col" }, name)))),
+        h("tbody", null, found.slice(0, this.#rows).map((node) =>
+          h("tr", { key: node.id, "aria-current": node === selected, onclick: () => this.#show({ rule: node.id, card: node.carrier || this.#card }) },
+            h("th", { scope: "row" }, h("button.link", null, node.id)),
+            h("td", null, h("span.pill", { class: node.stage === "veto" && "stop" }, node.stage)),
+            h("td", null, nameTopic(node.topic), node.zones.length > 0 && ` in ${node.zones.join(", ")}`, h("small", null, node.condition)),
+            h("td.muted", null, node.emits.map(nameTopic).join(", "))))))),
+      found.length > this.#rows && h("button.quiet.more", { onclick: showMore }, `${found.length - this.#rows} more`));
+  }
+
+  draw() {
+    if (!this.#book) {
+      return this.#failure ? drawFailure("These rules cannot be shown", this.#failure) : drawLoading(this.connection);
+    }
+    const { nodes, sources } = this.#book;
+    const selected = nodes.find((node) => node.id === this.#rule);
+    return h("div.rules", null, this.#drawGraph(this.#book, selected), this.#drawTable(nodes, selected),
+      h("section.panel.rule-source", { "aria-label": "Source" }, !selected?.file ? h("p.muted", null, "Select a rule to read it.") : [
+        h("div.inspector-head", null, h("h2", null, selected.id),
+          selected.carrier && h("button.quiet", { onclick: () => this.#show({ card: selected.carrier }) }, `Around ${selected.carrier}`)),
+        sources.draw(selected),
+      ]));
+  }
+}

@@ -1,0 +1,177 @@
+/** @file Where the debugger stands in a journal. The server holds the journal, and the page only what is on show. */
+import { Connection, NOT_FOUND, Refusal } from "./rpc.js";
+import { messageOf, notify, redraw } from "./shell.js";
+
+/** @import { Account, Command, Found, GameEvent, Outline, Verdict, View, Where, Why } from "./types.js" */
+
+/**
+ * A step's end, or an event. One that was undone needs its step too. `then` is a request that moves on from there.
+ * @typedef {{step?: number, event?: number, then?: string}} Target
+ */
+
+/**
+ * @typedef {object} Stop
+ * @property {number} step
+ * @property {Where} where
+ * @property {View | undefined} view Missing if the rules fault in working it out.
+ * @property {GameEvent[]} events Those of the step.
+ * @property {Why} [why]
+ * @property {Verdict[]} [verdicts]
+ * @property {Account & {error?: string}} [account]
+ * @property {{value?: unknown, error?: string}} [printed]
+ */
+
+const COMMANDS_TO_A_PAGE = 40;
+
+export class Travel {
+  connection = new Connection();
+  /** @type {Outline | undefined} */
+  outline;
+  /** @type {Stop | undefined} */
+  stop;
+  /** The commands round the stop. @type {Command[]} */
+  commands = [];
+  /** @type {(Found & {density: number[]}) | undefined} */
+  found;
+  /** Whose view of the table is fetched: "" for all, "p2" or "spectator". */
+  viewer = "";
+  /** The "ENTITY.FIELD" to account for, and the expression to print, wherever the debugger goes. */
+  value = "";
+  expression = "";
+  failure = "";
+  isMissing = false;
+  /** @type {(stop: Stop) => void} */
+  onArrival = () => {};
+
+  /** While one journey is under way, only the last that is asked for waits. @type {Target | undefined} */
+  #wanted;
+  /** @type {object | undefined} */
+  #search;
+  isBusy = false;
+  #isSearching = false;
+
+  /** @param {string} journal */
+  constructor(journal) {
+    this.journal = journal;
+  }
+
+  /**
+   * @param {string} method
+   * @param {object} [parameters]
+   */
+  async #call(method, parameters) {
+    try {
+      return await this.connection.call(method, { journal: this.journal, ...parameters });
+    } catch (error) {
+      this.isMissing = error instanceof Refusal && error.code === NOT_FOUND;
+      throw error;
+    }
+  }
+
+  /** Whether it has been asked to go further than it has got. */
+  get isBehind() {
+    return this.#wanted !== undefined;
+  }
+
+  /** @returns {Target} */
+  get here() {
+    return { step: this.stop?.step ?? 0, event: this.stop?.where.event?.seq };
+  }
+
+  /**
+   * @param {Target} target
+   * @param {string[]} requests
+   */
+  async ask({ step, event, then }, requests) {
+    const reply = await this.#call("page.ask", { step, event, requests: [then ?? "where", ...requests] });
+    if (reply.answers[0].error) {
+      throw new Error(reply.answers[0].error);
+    }
+    return { step: reply.step, where: reply.answers[0], answers: reply.answers.slice(1) };
+  }
+
+  /** @param {Target} target */
+  async #visit(target) {
+    const isSameStep = !target.then && target.step !== undefined && target.step === this.stop?.step;
+    /** @type {Record<string, string | false>} */
+    const wanted = {
+      view: `view ${this.viewer}`,
+      events: !isSameStep && "events",
+      account: this.value !== "" && `account ${this.value}`,
+      printed: this.expression !== "" && `print ${this.expression}`,
+    };
+    const requests = Object.entries(wanted).filter(([, request]) => request);
+    const { step, where, answers } = await this.ask(target, requests.map(([, request]) => String(request)));
+    const { view, events, account, printed } = Object.fromEntries(requests.map(([name], index) => [name, answers[index]]));
+    /** @type {Stop} */
+    const stop = { step, where, view: view.view, events: events?.events ?? this.stop?.events ?? [], account, printed };
+    if (where.event || where.outcome === "fault") {
+      const [why, heard] = (await this.ask({ step, event: where.event?.seq }, ["why", "heard"])).answers;
+      Object.assign(stop, { why: why.error ? undefined : why, verdicts: where.event ? heard.verdicts : undefined });
+    }
+    if (!this.commands.some(({ command }) => command === where.command)) {
+      const first = Math.max(0, where.command - COMMANDS_TO_A_PAGE / 2);
+      const range = `commands ${first}..${first + COMMANDS_TO_A_PAGE}`;
+      this.commands = (await this.ask({ step }, [range])).answers[0].commands ?? [];
+    }
+    this.stop = stop;
+    this.onArrival(stop);
+  }
+
+  /** @param {Target} target */
+  async go(target) {
+    this.#wanted = target;
+    if (this.isBusy) {
+      return;
+    }
+    this.isBusy = true;
+    for (let next = target; this.#wanted; next = this.#wanted ?? next) {
+      this.#wanted = undefined;
+      try {
+        this.outline ??= await this.#call("page.journal");
+        await this.#visit(next);
+        this.failure = "";
+        this.isMissing = false;
+      } catch (error) {
+        this.#fail(error, next);
+      }
+      redraw();
+    }
+    this.isBusy = false;
+  }
+
+  /**
+   * A link to a moment that the journal lacks leads to its start.
+   * @param {unknown} error
+   * @param {Target} target
+   */
+  #fail(error, target) {
+    if (this.isMissing || !this.outline) {
+      this.failure = messageOf(error);
+      return;
+    }
+    notify(messageOf(error), true);
+    if (!this.stop && (target.step !== 0 || target.event !== undefined)) {
+      this.#wanted ??= { step: 0 };
+    }
+  }
+
+  /**
+   * Lists the events that have some words, wherever in the journal they are.
+   * @param {string} words
+   * @param {number} [skip]
+   */
+  async find(words, skip = 0) {
+    this.#search = { words, skip };
+    if (this.#isSearching) {
+      return;
+    }
+    this.#isSearching = true;
+    for (let done; done !== this.#search; redraw()) {
+      done = /** @type {{words: string}} */ (this.#search);
+      const failed = (/** @type {unknown} */ error) => notify(messageOf(error), true);
+      this.found = done.words.trim() ? await this.#call("page.find", done).catch(failed) : undefined;
+    }
+    this.#isSearching = false;
+  }
+}

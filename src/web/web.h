@@ -1,0 +1,84 @@
+/* The server's side of the browser page: its files, and the methods that are private to it.
+ *
+ * Those methods read packs and journals, and never a match. The work on journals is done in the thread pool, one
+ * errand at a time, so it holds up neither the loop nor more than one of the bots' threads. */
+#ifndef CANTRIP_WEB_WEB_H
+#define CANTRIP_WEB_WEB_H
+
+#include "server/server.h"
+
+/* A journal that the page has open. Its id comes from its text, so a link still works once it is opened again. */
+typedef struct {
+  Ring place; /* On the shelf, from the one used longest ago. */
+  char id[NAME_DIGITS + 1];
+  cantrip_debugger *debugger;
+  Buffer outline; /* What page.journal answers, as the members of an object. */
+  bool is_outlined;
+  bool is_pinned; /* It was named on the command line, and never makes room for another. */
+} OpenJournal;
+
+typedef struct Errand Errand;
+struct Errand {
+  Job job;
+  Ring place;
+  Request *request;
+  void (*work)(Errand *errand); /* In the pool. */
+  OpenJournal *journal;
+  Buffer text;   /* Of a journal to be opened. */
+  Buffer result; /* The members of the result, or with `is_refused` the message. */
+  bool is_refused;
+};
+
+typedef struct {
+  Ring place;
+  char id[NAME_DIGITS + 1];
+  Buffer text;
+} Upload;
+
+typedef struct {
+  Ring journals;
+  Ring uploads;
+  Ring errands; /* The first is under way. */
+} Shelf;
+
+extern const EmbeddedFile web_files[];
+
+/* ---- shelf.c ---- */
+
+/* Adds the page to a server that has not started. Free the shelf once the server has closed. */
+void web_mount(Server *server, Shelf *shelf);
+void web_free_shelf(Shelf *shelf);
+
+/* Takes over an open debugger for good, and returns its journal's id. */
+const char *web_pin_journal(Shelf *shelf, cantrip_debugger *debugger);
+
+/* ---- inquire.c ---- */
+
+OpenJournal *web_new_journal(cantrip_debugger *debugger);
+void web_free_journal(OpenJournal *journal);
+
+void web_open(Errand *errand);
+void web_outline(Errand *errand);
+void web_ask(Errand *errand);
+
+/* ---- find.c ---- */
+
+void web_find(Errand *errand);
+
+/* The timeline is drawn in columns, each for an equal share of the journal's steps. */
+enum { MOST_COLUMNS = 240 };
+
+typedef struct {
+  int64_t steps;
+  int64_t counts[MOST_COLUMNS];
+} Density;
+
+void web_add_density(Density *density, int64_t step, int64_t count);
+void web_json_density(Buffer *out, const Density *density);
+
+/* ---- wiring.c ---- */
+
+/* Adds the key `rules`: the description, the files, and what each rule and action hears and emits. */
+void web_json_rules(Buffer *out, cantrip_pack *pack);
+
+#endif
