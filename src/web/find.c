@@ -19,14 +19,12 @@ void web_json_density(Buffer *out, const Density *density) {
 typedef struct {
   Watcher watcher;
   const char *words;
-  Word from; /* The first step to list from. */
-  Word skip; /* How many to pass over from there. */
+  Word skip; /* How many to pass over before listing any. */
   Buffer *out;
   Answer scratch;
   Density density;
   Word heard;
   Word total;
-  Word before; /* Those that were found before the first that is listed. */
 } Finder;
 
 static bool is_name_character(char character) {
@@ -83,9 +81,7 @@ static void consider_event(Watcher *watcher, const EventType *type, const Word *
   }
   web_add_density(&finder->density, watcher->moment.step, 1);
   finder->total++;
-  if (watcher->moment.step < finder->from || finder->skip-- > 0) {
-    finder->before++;
-  } else if (finder->total - finder->before <= MOST_FOUND) {
+  if (finder->total > finder->skip && finder->total - finder->skip <= MOST_FOUND) {
     Note note = ct_take_note(watcher, &finder->scratch, type, fields);
     list_found(finder, &note);
   }
@@ -95,7 +91,6 @@ void web_find(Errand *errand) {
   Debugger *debugger = errand->journal->debugger;
   Finder finder = {.watcher = {.debugger = debugger, .event = consider_event},
                    .words = ct_text_parameter(errand->request, "words"),
-                   .from = json_integer_value(ct_parameter(errand->request, "from")),
                    .skip = json_integer_value(ct_parameter(errand->request, "skip")),
                    .out = &errand->result,
                    .density = {.steps = debugger->end.cursor.steps}};
@@ -104,7 +99,7 @@ void web_find(Errand *errand) {
   ct_travel(&finder.watcher, 0, INT64_MAX);
   ct_write_char(finder.out, ']');
   ct_json_integer(finder.out, "total", finder.total);
-  ct_json_integer(finder.out, "before", finder.before);
+  ct_json_integer(finder.out, "before", finder.skip);
   web_json_density(finder.out, &finder.density);
   ct_answer_free(&finder.scratch);
 }

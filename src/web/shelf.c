@@ -222,7 +222,7 @@ static const Method PAGE_METHODS[] = {
     {"page.find",
      page_find,
      0,
-     {JOURNAL_PARAMETER, {"words", IS_SHORT_TEXT, true}, {"skip", IS_COUNT, false}, {"from", IS_COUNT, false}}},
+     {JOURNAL_PARAMETER, {"words", IS_SHORT_TEXT, true}, {"skip", IS_COUNT, false}}},
     {0},
 };
 

@@ -19,7 +19,13 @@ process.on("exit", () => {
 });
 
 export function cantrip(words, input = "") {
-  return execFileSync(process.env.CANTRIP, words, { cwd: folder, input, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 28 });
+  return execFileSync(process.env.CANTRIP, words, {
+    cwd: folder,
+    input,
+    encoding: "utf8",
+    stdio: "pipe",
+    maxBuffer: 1 << 28,
+  });
 }
 
 /** Runs `serve` or `debug --web`, and returns once it has printed its address. */

@@ -6,18 +6,71 @@ import { capital, counted, label, minutes } from "./words.js";
 /** @import { GameEvent, Signal } from "./types.js" */
 /** @import { Words } from "./words.js" */
 
-/** @typedef {{subjects: string[], rest: string, isStop?: boolean}} Line Lines with the same `rest` are told as one. */
+/**
+ * @typedef {object} Line
+ * @property {string} text What happened, less its subject.
+ * @property {string} [subject] The card that went somewhere. Those that go the same way are told together.
+ * @property {string} [holder] Whose field changed. Changes to the same holder are told together.
+ * @property {string} [about] A later line about the same card or field takes this one's place.
+ * @property {string} [start] For a number, its name and its first value.
+ * @property {boolean} [isStop]
+ */
 /** @typedef {{seq: number, heading: string, time: string, lines: Line[]}} Entry */
 
 const MOST_ENTRIES = 120;
-const MOST_LINES = 40;
+const MOST_LINES = 80;
 const MOST_NAMED = 5;
-const BUILT_IN = new Set(["prepare", "setup", "created", "destroyed", "moved", "changed", "shuffled", "attached",
-  "detached", "tick", "elapsed", "ended"]);
+const BUILT_IN = new Set([
+  "prepare",
+  "setup",
+  "created",
+  "destroyed",
+  "moved",
+  "changed",
+  "shuffled",
+  "attached",
+  "detached",
+  "tick",
+  "elapsed",
+  "ended",
+]);
 
 /** @param {{hints: Record<string, unknown>} | undefined} declaration */
 function isUntold(declaration) {
   return hasHint(declaration, "hidden") || hasHint(declaration, "quiet");
+}
+
+/**
+ * @param {Line[]} lines
+ * @returns {Line[][]} The runs of lines that are told together.
+ */
+function group(lines) {
+  /** @type {Line[][]} */
+  const runs = [];
+  lines.forEach((line, index) => {
+    const last = lines[index - 1];
+    const isMore = line.subject
+      ? last?.subject && last.text === line.text
+      : line.holder !== undefined && last?.holder === line.holder;
+    runs.push([...((isMore && runs.pop()) || []), line]);
+  });
+  return runs;
+}
+
+/** @param {Line[]} run */
+function drawLines(run) {
+  const [{ subject, holder = "", text, isStop }] = run;
+  const subjects = run.map((line) => line.subject);
+  const isCrowd = run.length > MOST_NAMED || (run.length > 1 && subjects.every((name) => name === "a hidden card"));
+  return h(
+    "p",
+    { class: isStop && "stop" },
+    capital(
+      subject
+        ? `${isCrowd ? counted(run.length, "card") : subjects.join(", ")} ${text}`
+        : holder + run.map((line) => (line.start ?? "") + line.text).join(", "),
+    ),
+  );
 }
 
 export class Account {
@@ -51,16 +104,23 @@ export class Account {
     const entity = String(fields.entity);
     const field = words.pack.field(kindNamed(entity), String(fields.field));
     const to = fields.to ?? (type === "created" ? fields.zone : null);
-    if (type === "changed" && !fields.mechanic && field.id !== "owner" && !isUntold(field) && !hasHint(field, "turn_based")) {
-      const old = typeof fields.old === "number" ? `${words.value(fields.old, field)} → ` : "";
-      const whose = entity === "game" ? "" : `${words.name(entity)}: `;
-      return { subjects: [], rest: `${whose}${label(field)} ${old}${words.value(fields.new, field)}` };
+    if (
+      type === "changed" &&
+      !fields.mechanic &&
+      field.id !== "owner" &&
+      !isUntold(field) &&
+      !hasHint(field, "turn_based")
+    ) {
+      const start = `${label(field)} ${typeof fields.old === "number" ? `${words.value(fields.old, field)} → ` : ""}`;
+      const holder = entity === "game" ? "" : `${words.name(entity)}: `;
+      return { holder, start, about: `${entity}.${field.id}`, text: words.value(fields.new, field) };
     }
+    const card = { subject: words.name(entity), about: entity.includes("?") ? undefined : entity };
     if (to && to !== fields.from && !isUntold(words.pack.zoneNamed(to))) {
-      return { subjects: [words.name(entity)], rest: `to ${words.value(to)}` };
+      return { ...card, text: `to ${words.value(to)}` };
     }
     const isSeen = type === "destroyed" && fields.zone && !isUntold(words.pack.zoneNamed(fields.zone));
-    return isSeen ? { subjects: [words.name(entity)], rest: "gone" } : undefined;
+    return isSeen ? { ...card, text: "gone" } : undefined;
   }
 
   /**
@@ -73,7 +133,8 @@ export class Account {
     const { action, part } = pack.actionOf(event.type) ?? {};
     const signal = action ?? pack.events.get(event.type);
     if (part === "cancelled" && (!pack.ticks || action?.move)) {
-      return { subjects: [], rest: `Stopped${event.reason ? `: ${event.reason.text}` : "."}`, isStop: true };
+      const what = action && !action.move ? `${this.words.deed({ ...action, hints: {} }, event.fields)} ` : "";
+      return { text: `${what}stopped${event.reason ? `: ${event.reason.text}` : "."}`, isStop: true };
     }
     if (BUILT_IN.has(event.type)) {
       return pack.ticks ? undefined : this.#describeChange(event);
@@ -82,9 +143,13 @@ export class Account {
       return undefined;
     }
     const isMarker = signal.fields.length < 2 && (signal.fields[0]?.type ?? "player") === "player";
-    const isTold = pack.ticks && this.hasNews ? hasHint(signal, "news")
-      : hasHint(signal, "says") ? !action?.move : !action && !isMarker;
-    return isTold ? { subjects: [], rest: this.#tell(signal, event) } : undefined;
+    const isTold =
+      pack.ticks && this.hasNews
+        ? hasHint(signal, "news")
+        : hasHint(signal, "says")
+          ? !action?.move
+          : !action && !isMarker;
+    return isTold ? { text: this.#tell(signal, event) } : undefined;
   }
 
   /**
@@ -92,12 +157,10 @@ export class Account {
    * @param {Line} line
    */
   #append({ lines }, line) {
-    const last = lines.at(-1);
-    if (last?.subjects.length && last.rest === line.rest) {
-      last.subjects.push(...line.subjects);
-    } else if (lines.push(line) > MOST_LINES) {
-      lines.shift();
-    }
+    const index = lines.findIndex(({ about }) => about && about === line.about);
+    const [earlier] = lines.splice(index, Number(index >= 0));
+    lines.push({ ...line, start: earlier?.start ?? line.start });
+    lines.splice(0, lines.length - MOST_LINES);
   }
 
   /**
@@ -112,7 +175,12 @@ export class Account {
       const last = this.#entries.at(-1);
       const line = this.#describe(event);
       if (action?.move && part === "attempt" && !event.cause) {
-        this.#entries.push({ seq: event.seq, heading: isUntold(action) ? "" : this.#tell(action, event), time, lines: [] });
+        this.#entries.push({
+          seq: event.seq,
+          heading: isUntold(action) ? "" : this.#tell(action, event),
+          time,
+          lines: [],
+        });
       } else if (action && !part && last?.heading && last.seq === event.cause) {
         // A card that was hidden when it was played has a name by now.
         last.heading = this.#tell(action, event);
@@ -127,15 +195,21 @@ export class Account {
 
   /** The newest is at the top. */
   draw() {
-    return h("ol.account", { "aria-label": "What has happened", tabindex: 0 },
+    return h(
+      "ol.account",
+      { "aria-label": "What has happened", tabindex: 0 },
       this.#entries.length === 0 && h("li.muted", null, "Nothing has happened yet."),
-      [...this.#entries].reverse().map(({ seq, heading, time, lines }) => h("li", { key: seq },
-        time && h("time", null, time),
-        heading && h("b", null, heading),
-        lines.map(({ subjects, rest, isStop }) => {
-          const isCrowd = subjects.length > MOST_NAMED || (subjects.length > 1 && subjects.every((name) => name === "a hidden card"));
-          return h("p", { class: isStop && "stop" },
-            capital(`${isCrowd ? counted(subjects.length, "card") : subjects.join(", ")} ${rest}`.trim()));
-        }))));
+      [...this.#entries]
+        .reverse()
+        .map(({ seq, heading, time, lines }) =>
+          h(
+            "li",
+            { key: seq },
+            time && h("time", null, time),
+            heading && h("b", null, heading),
+            group(lines).map(drawLines),
+          ),
+        ),
+    );
   }
 }

@@ -35,9 +35,8 @@ const LONGEST_STRIDE = 1;
  * @param {Entity} entity
  */
 function areaOf({ pack }, entity) {
-  const kind = pack.kinds.get(kindOf(entity));
-  const reaches = (kind?.with ?? []).map((mechanic, index) =>
-    kind?.arguments?.[index][String(pack.kinds.get(mechanic)?.hints.area)]);
+  const parts = pack.kinds.get(kindOf(entity))?.with ?? [];
+  const reaches = parts.map((part) => part.arguments[String(pack.kinds.get(part.mechanic)?.hints.area)]);
   return pack.hinted(entity, "area")?.value ?? reaches.find(Boolean);
 }
 
@@ -50,7 +49,9 @@ function areaOf({ pack }, entity) {
 function markOf({ pack }, entity, name) {
   const glyph = pack.lineage(kindOf(entity)).find((kind) => hasHint(kind, "glyph"))?.hints.glyph;
   const [first, second] = name.split(/\s+/).map((word) => [...word]);
-  return /[^ -~]/.test(String(glyph)) ? String(glyph) : (first[0] ?? "") + (second?.[0]?.toUpperCase() ?? first[1] ?? "");
+  return /[^ -~]/.test(String(glyph))
+    ? String(glyph)
+    : (first[0] ?? "") + (second?.[0]?.toUpperCase() ?? first[1] ?? "");
 }
 
 /**
@@ -65,7 +66,10 @@ function makeBody(scene, entity, [x, y]) {
   const health = pack.hinted(entity, "health");
   const full = health?.field.hints.health;
   return {
-    id: entity.id, name, x, y,
+    id: entity.id,
+    name,
+    x,
+    y,
     mark: markOf(scene, entity, name),
     radius: Number(pack.hinted(entity, "radius")?.value ?? 0),
     isOwn: entity.fields.owner === `p${scene.side}`,
@@ -79,17 +83,25 @@ function makeBody(scene, entity, [x, y]) {
 }
 
 /**
- * A player's meter with `@base` stands at the start of the lane.
+ * A player's meter with `@base` stands just before the start of the lane.
  * @param {Scene} scene
  * @returns {Body[]}
  */
 function basesOf(scene) {
   const player = scene.view.players[scene.side - 1];
   const base = scene.pack.hinted(player, "base");
-  return !base ? [] : [{
-    ...makeBody(scene, player, [0, 0.5]), name: label(base.field), isOwn: true, isBase: true,
-    health: Number(base.value), full: Number(base.field.hints.meter) || 0,
-  }];
+  return !base
+    ? []
+    : [
+        {
+          ...makeBody(scene, player, [-1, 0.5]),
+          name: label(base.field),
+          isOwn: true,
+          isBase: true,
+          health: Number(base.value),
+          full: Number(base.field.hints.meter) || 0,
+        },
+      ];
 }
 
 /**
@@ -98,14 +110,19 @@ function basesOf(scene) {
  * @param {"lane" | "map"} layout
  */
 export function bodiesOf(scene, layout) {
-  const entities = scene.tableZones().filter((placed) => placed.layout === layout).flatMap((placed) => placed.entities);
-  return (layout === "lane" ? basesOf(scene) : []).concat(entities.flatMap((entity) => {
-    const position = entity.hidden ? undefined : scene.pack.hinted(entity, "position")?.value;
-    if (typeof position === "number") {
-      return [makeBody(scene, entity, [position, [0.5, 0.18, 0.82][Number(/\d+$/.exec(entity.id)?.[0] ?? 0) % 3]])];
-    }
-    return Array.isArray(position) ? [makeBody(scene, entity, position)] : [];
-  }));
+  const entities = scene
+    .tableZones()
+    .filter((placed) => placed.layout === layout)
+    .flatMap((placed) => placed.entities);
+  return (layout === "lane" ? basesOf(scene) : []).concat(
+    entities.flatMap((entity) => {
+      const position = entity.hidden ? undefined : scene.pack.hinted(entity, "position")?.value;
+      if (typeof position === "number") {
+        return [makeBody(scene, entity, [position, [0.5, 0.18, 0.82][Number(/\d+$/.exec(entity.id)?.[0] ?? 0) % 3]])];
+      }
+      return Array.isArray(position) ? [makeBody(scene, entity, position)] : [];
+    }),
+  );
 }
 
 export class Motion {
@@ -156,8 +173,11 @@ export class Motion {
   /** @param {number} now */
   bodiesAt(now) {
     const share = Math.min(1, Math.max(0, now - this.#since) / this.#duration);
-    return [...this.#tracks.values()].map(({ body, from }) =>
-      ({ ...body, x: from.x + (body.x - from.x) * share, y: from.y + (body.y - from.y) * share }));
+    return [...this.#tracks.values()].map(({ body, from }) => ({
+      ...body,
+      x: from.x + (body.x - from.x) * share,
+      y: from.y + (body.y - from.y) * share,
+    }));
   }
 
   /** @param {number} now */

@@ -39,18 +39,22 @@ function drawBadge({ words }, { field, value }) {
 }
 
 /**
- * The mechanics that an entity has just now, each with what is left of it.
+ * The mechanics that an entity has just now. One that it was declared with shows only for the state that it has.
  * @param {Scene} scene
  * @param {Entity} entity
  */
 export function describeMechanics({ pack, words }, entity) {
   return (entity.mechanics ?? []).flatMap(({ mechanic, fields }) => {
     const kind = pack.kinds.get(mechanic);
-    const shown = Object.entries(fields).map(([id, value]) => ({ field: pack.field(mechanic, id), value }))
-      .filter(({ field }) => field.id !== "span" && !hasHint(field, "hidden"));
-    const details = shown.map(({ field, value }) =>
-      (typeof value === "string" ? "" : `${label(field)} `) + words.value(value, field)).join(", ");
-    return !kind || hasHint(kind, "hidden") ? [] : [{ name: label(kind), details }];
+    const part = pack.kinds.get(kindOf(entity))?.with?.find((each) => each.mechanic === mechanic);
+    const isState = (/** @type {string} */ id) => !part || (!Object.hasOwn(part.arguments, id) && fields[id]);
+    const shown = Object.entries(fields)
+      .map(([id, value]) => ({ field: pack.field(mechanic, id), value }))
+      .filter(({ field }) => field.id !== "span" && !hasHint(field, "hidden") && isState(field.id));
+    const details = shown
+      .map(({ field, value }) => (typeof value === "string" ? "" : `${label(field)} `) + words.value(value, field))
+      .join(", ");
+    return !kind || hasHint(kind, "hidden") || (part && !details) ? [] : [{ name: label(kind), details }];
   });
 }
 
@@ -60,7 +64,8 @@ export function describeMechanics({ pack, words }, entity) {
  */
 export function drawMechanics(scene, entity) {
   return describeMechanics(scene, entity).map(({ name, details }) =>
-    h("span.chip.status", null, name, details && h("small", null, details)));
+    h("span.chip.status", null, name, details && h("small", null, details)),
+  );
 }
 
 /**
@@ -69,11 +74,21 @@ export function drawMechanics(scene, entity) {
  */
 function drawState(scene, entity) {
   const { words } = scene;
-  const chips = scene.stateOf(entity).map(({ field, value }) =>
-    h("span.chip", null, label(field), value !== true && h("b", null, words.value(value, field))));
-  const held = (scene.zones.get(entity) ?? []).filter(({ layout, entities }) => layout !== "hidden" && entities.length)
-    .map(({ zone, entities }) => h("span.chip", null, label(zone),
-      h("b", null, entities.map((each) => words.name(each.hidden ? "?" : each.id)).join(", "))));
+  const chips = scene
+    .stateOf(entity)
+    .map(({ field, value }) =>
+      h("span.chip", null, label(field), value !== true && h("b", null, words.value(value, field))),
+    );
+  const held = (scene.zones.get(entity) ?? [])
+    .filter(({ layout, entities }) => layout !== "hidden" && entities.length)
+    .map(({ zone, entities }) =>
+      h(
+        "span.chip",
+        null,
+        label(zone),
+        h("b", null, entities.map((each) => words.name(each.hidden ? "?" : each.id)).join(", ")),
+      ),
+    );
   return [...chips, ...drawMechanics(scene, entity), ...held];
 }
 
@@ -89,8 +104,11 @@ function drawFoot(scene, entity, key) {
     const verbs = legal.map((move) => label(scene.pack.actions.get(move.action) ?? { id: "choose", hints: {} }));
     return h("span.card-verb", null, capital([...new Set(verbs)].join(" or ")), key && h("kbd", null, key));
   }
-  return !legal.length && blocked.length > 0 &&
-    h("span.card-block", null, icon("blocked"), h("span", null, scene.words.blocker(blocked[0])));
+  return (
+    !legal.length &&
+    blocked.length > 0 &&
+    h("span.card-block", null, icon("blocked"), h("span", null, scene.words.blocker(blocked[0])))
+  );
 }
 
 /**
@@ -102,38 +120,64 @@ export function drawCard(scene, entity, { isSmall, isCopy, hasOwner, key } = {})
   const { pack, words } = scene;
   const readings = pack.readings(entity);
   const costs = readings.filter(({ field, value }) => hasHint(field, "cost") && value);
-  const badges = readings.filter(({ field }) =>
-    (hasHint(field, "badge") || hasHint(field, "colour")) && !hasHint(field, "corners"));
-  const tags = [entity.fields.tags ?? []].flat().map((tag) => spaced(String(tag))).join(" · ");
+  const badges = readings.filter(
+    ({ field }) => (hasHint(field, "badge") || hasHint(field, "colour")) && !hasHint(field, "corners"),
+  );
+  const tags = [entity.fields.tags ?? []]
+    .flat()
+    .map((tag) => spaced(String(tag)))
+    .join(" · ");
   const [first, ...lower] = isSmall ? [] : cornersOf(scene, entity);
   const text = pack.kinds.get(kindOf(entity))?.text;
   const state = drawState(scene, entity);
   const foot = !isCopy && drawFoot(scene, entity, key);
   const moves = isCopy ? undefined : scene.moves.get(entity.id);
   const copy = /#\d+$/.exec(entity.id)?.[0];
-  const properties = isCopy ? { class: "copy" } : {
-    key: entity.id,
-    type: "button",
-    title: text || null,
-    "data-card": entity.definition,
-    "aria-pressed": scene.selected === entity.id || null,
-    onclick: () => scene.onEntity(entity.id),
-    class: [isSmall && "small", foot && (moves?.legal.length ? "playable" : "blocked"),
-      scene.marked.has(entity.id) && "marked"],
-  };
-  return h(isCopy ? "div.card" : "button.card", { ...properties, "data-colour": colourOf(scene, entity) },
-    h("span.card-head", null, first !== undefined && emblem(first),
-      h("span.card-name", null, words.definition(kindOf(entity)), copy && h("small", null, copy))),
-    hasOwner && typeof entity.fields.owner === "string" && h("span.card-tags", null, words.name(entity.fields.owner)),
-    costs.length + badges.length > 0 && h("span.card-facts", null,
-      costs.map(({ field, value }) =>
-        h("span.cost", null, h("b", null, words.value(value, field)), ` ${field.hints.cost === true ? "" : field.hints.cost}`)),
-      badges.filter(({ field }) => !isSmall || !hasHint(field, "icon")).map((reading) => drawBadge(scene, reading))),
+  const properties = isCopy
+    ? { class: "copy" }
+    : {
+        key: entity.id,
+        type: "button",
+        title: text || null,
+        "data-card": entity.definition,
+        "aria-pressed": scene.selected === entity.id || null,
+        onclick: () => scene.onEntity(entity.id),
+        class: [
+          isSmall && "small",
+          foot && (moves?.legal.length ? "playable" : "blocked"),
+          scene.marked.has(entity.id) && "marked",
+        ],
+      };
+  return h(
+    isCopy ? "div.card" : "button.card",
+    { ...properties, "data-colour": colourOf(scene, entity) },
+    h(
+      "span.card-head",
+      null,
+      first !== undefined && emblem(first),
+      h("span.card-name", null, words.definition(kindOf(entity)), copy && h("small", null, copy)),
+    ),
+    costs.length + badges.length > 0 &&
+      h(
+        "span.card-facts",
+        null,
+        costs.map(({ field, value }) =>
+          h(
+            "span.cost",
+            null,
+            h("b", null, words.value(value, field)),
+            ` ${field.hints.cost === true ? "" : field.hints.cost}`,
+          ),
+        ),
+        badges.filter(({ field }) => !isSmall || !hasHint(field, "icon")).map((reading) => drawBadge(scene, reading)),
+      ),
     !isSmall && tags && h("span.card-tags", null, tags),
     !isSmall && h("span.card-text", null, text),
+    hasOwner && typeof entity.fields.owner === "string" && h("span.card-owner", null, words.name(entity.fields.owner)),
     state.length > 0 && h("span.chips", null, state),
     lower.length > 0 && h("span.card-corners", null, lower.map(emblem)),
-    foot);
+    foot,
+  );
 }
 
 /**
@@ -146,12 +190,16 @@ export function drawCards(scene, entities, drawFace) {
   /** @type {Map<string, number>} */
   const backs = new Map();
   for (const entity of entities.filter((each) => each.hidden)) {
-    const back = scene.pack.readings(entity)
-      .map(({ field, value }) => `${label(field)} ${scene.words.value(value, field)}`).join(", ");
+    const back = scene.pack
+      .readings(entity)
+      .map(({ field, value }) => `${label(field)} ${scene.words.value(value, field)}`)
+      .join(", ");
     backs.set(back, (backs.get(back) ?? 0) + 1);
   }
   return [
-    entities.filter((entity) => !entity.hidden).map(drawFace),
-    [...backs].map(([back, count]) => h("span.back", null, back || "hidden", count > 1 && h("b", null, `×${count}`))),
+    ...entities.filter((entity) => !entity.hidden).map(drawFace),
+    ...[...backs].map(([back, count]) =>
+      h("span.back", null, back || "hidden", count > 1 && h("b", null, `×${count}`)),
+    ),
   ];
 }

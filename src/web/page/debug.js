@@ -89,8 +89,11 @@ export class DebugScreen {
   #arrive({ step, where, view }) {
     const { words, inspector } = (this.#parts ??= this.#start(/** @type {Outline} */ (this.travel.outline)));
     const event = where.event?.seq;
-    const fragment = address(["debug", this.travel.journal],
-      { step: event && where.outcome !== "fault" ? null : step || null, event, as: this.travel.viewer });
+    const fragment = address(["debug", this.travel.journal], {
+      step: event && where.outcome !== "fault" ? null : step || null,
+      event,
+      as: this.travel.viewer,
+    });
     if (event && event !== this.#event) {
       inspector.select("");
     }
@@ -122,13 +125,15 @@ export class DebugScreen {
   #togglePlaying() {
     const rate = this.#parts?.words.pack.ticks || TURN_RATE;
     clearInterval(this.#player);
-    this.#player = this.#player ? 0 : setInterval(() => {
-      if (this.#step + 1 >= (this.travel.outline?.steps ?? 0)) {
-        this.#togglePlaying();
-      } else {
-        this.#goToStep(this.#step + 1);
-      }
-    }, 1000 / rate);
+    this.#player = this.#player
+      ? 0
+      : setInterval(() => {
+          if (this.#step + 1 >= (this.travel.outline?.steps ?? 0)) {
+            this.#togglePlaying();
+          } else {
+            this.#goToStep(this.#step + 1);
+          }
+        }, 1000 / rate);
     redraw();
   }
 
@@ -148,8 +153,10 @@ export class DebugScreen {
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    const deed = event.key === "Escape" ? () => this.#parts?.inspector.select("")
-      : this.#controls().find(([, , key]) => key === event.key)?.[3];
+    const deed =
+      event.key === "Escape"
+        ? () => this.#parts?.inspector.select("")
+        : this.#controls().find(([, , key]) => key === event.key)?.[3];
     if (deed && this.travel.stop) {
       event.preventDefault();
       deed();
@@ -169,17 +176,58 @@ export class DebugScreen {
       travel.viewer = viewer;
       travel.go(travel.here);
     };
-    return h("section.transport", { "aria-label": "Timeline" },
-      h("div.transport-row", null,
-        h("div.buttons", null, this.#controls().map(([picture, name, key, onclick], index) =>
-          h("button", { key: index, onclick, "aria-label": name, title: `${name} (${key.replace("Arrow", "")})` }, icon(picture)))),
+    return h(
+      "section.transport",
+      { "aria-label": "Timeline" },
+      h(
+        "div.transport-row",
+        null,
+        h(
+          "div.buttons",
+          null,
+          this.#controls().map(([picture, name, key, onclick], index) =>
+            h(
+              "button",
+              { key: index, onclick, "aria-label": name, title: `${name} (${key.replace("Arrow", "")})` },
+              icon(picture),
+            ),
+          ),
+        ),
         h("p.place", null, h("b", null, label), ticks > 0 && ` at ${minutes(where.clock, ticks)}`),
-        h("p.totals", null, [counted(outline.commands - 1, "command"), ticks > 0 && counted(outline.clock, "tick"),
-          counted(outline.events, "event")].filter(Boolean).join(" · ")),
-        h("label.viewer", null, "See as", dropdown([["", "All"],
-          ...seats.map((seat) => /** @type {[string, string]} */ ([`p${seat}`, `Player ${seat}`])), ["spectator", "Spectator"]],
-        travel.viewer, see, "See as"))),
-      drawTimeline(outline, { step: this.#step, label, found: travel.found?.density, go: (step) => this.#goToStep(step) }));
+        h(
+          "p.totals",
+          null,
+          [
+            counted(outline.commands - 1, "command"),
+            ticks > 0 && counted(outline.clock, "tick"),
+            counted(outline.events, "event"),
+          ]
+            .filter(Boolean)
+            .join(" · "),
+        ),
+        h(
+          "label.viewer",
+          null,
+          "See as",
+          dropdown(
+            [
+              ["", "All"],
+              ...seats.map((seat) => /** @type {[string, string]} */ ([`p${seat}`, `Player ${seat}`])),
+              ["spectator", "Spectator"],
+            ],
+            travel.viewer,
+            see,
+            "See as",
+          ),
+        ),
+      ),
+      drawTimeline(outline, {
+        step: this.#step,
+        label,
+        found: travel.found?.density,
+        go: (step) => this.#goToStep(step),
+      }),
+    );
   }
 
   /**
@@ -194,7 +242,11 @@ export class DebugScreen {
       this.#pane = "inspector";
       inspector.select(id, name);
     };
-    scene.marked = new Set([...Object.values(event?.fields ?? {}).map(String), `${entity}.${field}`, this.travel.value]);
+    scene.marked = new Set([
+      ...Object.values(event?.fields ?? {}).map(String),
+      `${entity}.${field}`,
+      this.travel.value,
+    ]);
     scene.selected = inspector.entity;
     scene.onEntity = scene.onValue = select;
     return scene;
@@ -206,27 +258,58 @@ export class DebugScreen {
       this.#pane = pane;
       redraw();
     };
-    return h("div.pane-tabs", { role: "group", "aria-label": "Pane" }, ["events", "board", "inspector"].map((pane) =>
-      h("button", { "aria-pressed": pane === this.#pane, onclick: () => show(pane) }, pane === "board" ? "Table" : capital(pane))));
+    return h(
+      "div.pane-tabs",
+      { role: "group", "aria-label": "Pane" },
+      ["events", "board", "inspector"].map((pane) =>
+        h(
+          "button",
+          { "aria-pressed": pane === this.#pane, onclick: () => show(pane) },
+          pane === "board" ? "Table" : capital(pane),
+        ),
+      ),
+    );
   }
 
   draw() {
     const { travel } = this;
     const { outline, stop } = travel;
     if (travel.isMissing) {
-      return drawFailure("This journal is not open", "The server keeps a journal only while it runs, and only the last few. " +
-        "Open the same file again, and this link will work.", drawFilePicker());
+      return drawFailure(
+        "This journal is not open",
+        "The server keeps a journal only while it runs, and only the last few. " +
+          "Open the same file again, and this link will work.",
+        drawFilePicker(),
+      );
     }
     if (!outline || !stop || !this.#parts) {
-      return travel.failure ? drawFailure("This journal cannot be shown", travel.failure) : drawLoading(travel.connection);
+      return travel.failure
+        ? drawFailure("This journal cannot be shown", travel.failure)
+        : drawLoading(travel.connection);
     }
     const { tree, inspector, stage } = this.#parts;
     const scene = this.#scene && this.#dress(this.#scene, stop, inspector);
-    return h("div.debug", { "data-pane": this.#pane, "aria-busy": travel.isBusy },
-      drawLost(travel.connection), this.#drawBar(outline, stop), this.#drawTabs(),
-      h("div.panes", null, tree.draw(stop),
-        h("section.pane.board", { "aria-label": "The table" }, h("div.pane-body", null,
-          scene ? drawTable(scene, stage) : h("p.stop", null, "There is no such view of the table here."))),
-        inspector.draw(stop, scene)));
+    return h(
+      "div.debug",
+      { "data-pane": this.#pane, "aria-busy": travel.isBusy },
+      drawLost(travel.connection),
+      this.#drawBar(outline, stop),
+      this.#drawTabs(),
+      h(
+        "div.panes",
+        null,
+        tree.draw(stop),
+        h(
+          "section.pane.board",
+          { "aria-label": "The table" },
+          h(
+            "div.pane-body",
+            null,
+            scene ? drawTable(scene, stage) : h("p.stop", null, "There is no such view of the table here."),
+          ),
+        ),
+        inspector.draw(stop, scene),
+      ),
+    );
   }
 }

@@ -30,7 +30,10 @@ const shapes = new WeakMap();
  */
 export function h(selector, properties, ...children) {
   const [tag, ...classes] = selector.split(".");
-  const names = classes.concat(/** @type {string[]} */ (properties?.class ?? [])).filter(Boolean).join(" ");
+  const names = classes
+    .concat(/** @type {string[]} */ (properties?.class ?? []))
+    .filter(Boolean)
+    .join(" ");
   return { tag, properties: { ...properties, class: names || null }, children: flatten(children, []) };
 }
 

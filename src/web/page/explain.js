@@ -21,7 +21,10 @@ export function namePlace({ command, text, clock }) {
 
 /** @param {Turn} turn */
 function drawName({ rule, action, source }) {
-  return [h("b", null, rule ?? `action ${action}`), source && source !== "game" && h("span.muted", null, ` on ${source}`)];
+  return [
+    h("b", null, rule ?? `action ${action}`),
+    source && source !== "game" && h("span.muted", null, ` on ${source}`),
+  ];
 }
 
 export class Explainer {
@@ -40,8 +43,12 @@ export class Explainer {
    */
   #drawLink(event, { step, events }) {
     const isOfStep = events.some(({ seq }) => seq === event.seq);
-    return h("button.row", { onclick: () => this.go({ step: isOfStep ? step : undefined, event: event.seq }) },
-      h("span.seq", null, event.seq), drawEvent(event));
+    return h(
+      "button.row",
+      { onclick: () => this.go({ step: isOfStep ? step : undefined, event: event.seq }) },
+      h("span.seq", null, event.seq),
+      drawEvent(event),
+    );
   }
 
   /**
@@ -50,7 +57,10 @@ export class Explainer {
    * @param {Stop} stop
    */
   #drawOrigin(what, origin, stop) {
-    return origin && h("div.origin", null, h("p.muted", null, `${what}, in ${namePlace(origin)}`), this.#drawLink(origin.event, stop));
+    return (
+      origin &&
+      h("div.origin", null, h("p.muted", null, `${what}, in ${namePlace(origin)}`), this.#drawLink(origin.event, stop))
+    );
   }
 
   /**
@@ -72,17 +82,38 @@ export class Explainer {
    * @param {Stop} stop
    */
   chain({ chain }, stop) {
-    const [first] = chain;
-    const causes = chain.slice(stop.where.event ? 1 : 0);
-    return first && [
-      stop.where.event && h("section", { "aria-label": "Emitted by" },
-        h("h3", null, first.event.type.endsWith("_cancelled") ? "Stopped by" : "Emitted by"),
-        first.by ? [h("p", null, drawName(first.by)), this.#drawTurn(first.by, stop)] : h("p", null, capital(namePlace(first)))),
-      causes.length > 0 && h("section", { "aria-label": "Caused by" }, h("h3", null, "Caused by"),
-        h("ol.chain", null, causes.slice(0, MOST_LINKS).map(({ event }) => h("li", null, this.#drawLink(event, stop))),
-          h("li.root", null, causes.length > MOST_LINKS && `${causes.length - MOST_LINKS} more, and then `,
-            namePlace(chain[chain.length - 1])))),
-    ];
+    const [first, ...rest] = chain;
+    const causes = rest.flatMap(({ event }) => event ?? []);
+    const verb = !first?.event ? "Faulted in" : first.event.type.endsWith("_cancelled") ? "Stopped by" : "Emitted by";
+    return (
+      first && [
+        h(
+          "section",
+          { "aria-label": verb },
+          h("h3", null, verb),
+          first.by
+            ? [h("p", null, drawName(first.by)), this.#drawTurn(first.by, stop)]
+            : h("p", null, capital(namePlace(first))),
+        ),
+        causes.length > 0 &&
+          h(
+            "section",
+            { "aria-label": "Caused by" },
+            h("h3", null, "Caused by"),
+            h(
+              "ol.chain",
+              null,
+              causes.slice(0, MOST_LINKS).map((event) => h("li", null, this.#drawLink(event, stop))),
+              h(
+                "li.root",
+                null,
+                causes.length > MOST_LINKS && `${causes.length - MOST_LINKS} more, and then `,
+                namePlace(chain[chain.length - 1]),
+              ),
+            ),
+          ),
+      ]
+    );
   }
 
   /**
@@ -92,10 +123,22 @@ export class Explainer {
   #drawVerdict(verdict, stop) {
     const hasFired = verdict.reason === "fired";
     const clause = verdict.reason === "clause" && verdict.clauses?.find(({ value }) => value === false);
-    return h("details.verdict", { key: `${verdict.rule} ${verdict.source}`, class: String(hasFired) },
-      h("summary", null, icon(hasFired ? "check" : "cross"), h("span", null, drawName(verdict),
-        !hasFired && h("small", null, clause ? [h("code", null, clause.text), " was false"] : verdict.text))),
-      this.#drawTurn(verdict, stop));
+    return h(
+      "details.verdict",
+      { key: `${verdict.rule} ${verdict.source}`, class: String(hasFired) },
+      h(
+        "summary",
+        null,
+        icon(hasFired ? "check" : "cross"),
+        h(
+          "span",
+          null,
+          drawName(verdict),
+          !hasFired && h("small", null, clause ? [h("code", null, clause.text), " was false"] : verdict.text),
+        ),
+      ),
+      this.#drawTurn(verdict, stop),
+    );
   }
 
   /**
@@ -104,18 +147,43 @@ export class Explainer {
    */
   verdicts(verdicts, stop) {
     const rank = (/** @type {Verdict} */ { reason, clauses = [] }) =>
-      (NEARNESS.indexOf(reason) + 1 || NEARNESS.length + 1) * 100 - clauses.filter(({ value }) => value === true).length;
+      (NEARNESS.indexOf(reason) + 1 || NEARNESS.length + 1) * 100 -
+      clauses.filter(({ value }) => value === true).length;
     const sorted = [...verdicts].sort((a, b) => rank(a) - rank(b));
     /** @type {(name: string, some: Verdict[]) => import("./dom.js").Child} */
-    const group = (name, some) => some.length > 0 && h("section", { "aria-label": name },
-      h("h3", null, name, h("b", null, some.length)),
-      some.slice(0, MOST_VERDICTS).map((verdict) => this.#drawVerdict(verdict, stop)),
-      some.length > MOST_VERDICTS && h("details.verdict", null, h("summary", null, `${some.length - MOST_VERDICTS} more`),
-        h("ul", null, some.slice(MOST_VERDICTS).map((verdict) => h("li", null, drawName(verdict), h("small", null, verdict.text))))));
-    return verdicts.length === 0 ? h("p.muted", null, "No rule listens for this event.") : [
-      group("Fired", sorted.filter(({ reason }) => reason === "fired")),
-      group("Did not fire", sorted.filter(({ reason }) => reason !== "fired")),
-    ];
+    const group = (name, some) =>
+      some.length > 0 &&
+      h(
+        "section",
+        { "aria-label": name },
+        h("h3", null, name, " ", h("b", null, some.length)),
+        some.slice(0, MOST_VERDICTS).map((verdict) => this.#drawVerdict(verdict, stop)),
+        some.length > MOST_VERDICTS &&
+          h(
+            "details.verdict",
+            null,
+            h("summary", null, `${some.length - MOST_VERDICTS} more`),
+            h(
+              "ul",
+              null,
+              some
+                .slice(MOST_VERDICTS)
+                .map((verdict) => h("li", null, drawName(verdict), h("small", null, verdict.text))),
+            ),
+          ),
+      );
+    return verdicts.length === 0
+      ? h("p.muted", null, "No rule listens for this event.")
+      : [
+          group(
+            "Fired",
+            sorted.filter(({ reason }) => reason === "fired"),
+          ),
+          group(
+            "Did not fire",
+            sorted.filter(({ reason }) => reason !== "fired"),
+          ),
+        ];
   }
 
   /**
@@ -126,10 +194,17 @@ export class Explainer {
     const { applies, outdone, operation, amount } = modifier;
     const counts = applies && !outdone;
     const effect = `${operation} ${literal(amount?.value)}${outdone ? ", but a stronger one outdoes it" : ""}`;
-    return h("details.verdict", { key: `${modifier.rule} ${modifier.source} ${modifier.line}`, class: String(counts), open: counts },
-      h("summary", null, icon(counts ? "check" : "cross"),
-        h("span", null, drawName(modifier), h("small", null, applies ? h("code", null, effect) : "does not apply"))),
-      this.#drawTurn(modifier, stop, amount));
+    return h(
+      "details.verdict",
+      { key: `${modifier.rule} ${modifier.source} ${modifier.line}`, class: String(counts), open: counts },
+      h(
+        "summary",
+        null,
+        icon(counts ? "check" : "cross"),
+        h("span", null, drawName(modifier), h("small", null, applies ? h("code", null, effect) : "does not apply")),
+      ),
+      this.#drawTurn(modifier, stop, amount),
+    );
   }
 
   /**
@@ -138,11 +213,21 @@ export class Explainer {
    */
   account({ value, base, changed, modifiers }, stop) {
     return [
-      h("dl.fields", null, h("dt", null, "value"), h("dd", null, h("b", null, literal(value))),
-        h("dt", null, "base"), h("dd", null, literal(base))),
+      h(
+        "dl.fields",
+        null,
+        h("dt", null, "value"),
+        h("dd", null, h("b", null, literal(value))),
+        h("dt", null, "base"),
+        h("dd", null, literal(base)),
+      ),
       this.#drawOrigin("Last changed", changed, stop) ?? h("p.muted", null, "No event has changed its base."),
-      h("section", { "aria-label": "Modifiers" }, h("h3", null, "Modifiers", h("b", null, modifiers.length)),
-        modifiers.map((modifier) => this.#drawModifier(modifier, stop))),
+      h(
+        "section",
+        { "aria-label": "Modifiers" },
+        h("h3", null, "Modifiers ", h("b", null, modifiers.length)),
+        modifiers.map((modifier) => this.#drawModifier(modifier, stop)),
+      ),
     ];
   }
 }

@@ -53,7 +53,11 @@ class Graph {
     const shown = likely.slice(0, total > MOST_NEIGHBOURS ? MOST_NEIGHBOURS - 1 : total);
     const boxes = shown.map((node) => this.addNode(column, node));
     if (total > shown.length) {
-      boxes.push(this.add(column, `${total - shown.length} ${shown.length ? "more" : "on other cards"}`, "list them", { search }));
+      boxes.push(
+        this.add(column, `${total - shown.length} ${shown.length ? "more" : "on other cards"}`, "list them", {
+          search,
+        }),
+      );
     }
     boxes.forEach((box) => this.arrows.push(column ? [event, box] : [box, event]));
   }
@@ -81,7 +85,9 @@ function addTrigger(graph, rule, nodes) {
   const emitters = nodes.filter(({ emits }) => emits.some((emitted) => reaches(emitted, rule.topic)));
   const named = emitters.filter(({ id, text }) => rule.key && `${id} ${text}`.includes(rule.key));
   if (graph.boxes.size > count) {
-    const likely = (named.length ? named : emitters).sort((a, b) => Number(b.stage === "move") - Number(a.stage === "move"));
+    const likely = (named.length ? named : emitters).sort(
+      (a, b) => Number(b.stage === "move") - Number(a.stage === "move"),
+    );
     graph.addNeighbours(trigger, likely, emitters.length, `emits:${rule.topic}`);
   }
   return trigger;
@@ -136,18 +142,42 @@ export function drawGraph(own, nodes, { isOfCard, selected, select, search }) {
   const width = HEADINGS.length - 1 + FILL;
   const share = (/** @type {number} */ columns) => `${(columns / width) * 100}%`;
   const boxes = [...graph.boxes.values()];
-  return h("div.graph-frame", { tabindex: 0, role: "group", "aria-label": "What triggers what" },
-    h("div.graph", { style: { height: `${height}px` } },
-      h("svg", { viewBox: `0 0 ${width * 100} ${height}`, preserveAspectRatio: "none", "aria-hidden": true },
+  return h(
+    "div.graph-frame",
+    { tabindex: 0, role: "group", "aria-label": "What triggers what" },
+    h(
+      "div.graph",
+      { style: { height: `${height}px` } },
+      h(
+        "svg",
+        { viewBox: `0 0 ${width * 100} ${height}`, preserveAspectRatio: "none", "aria-hidden": true },
         graph.arrows.map((arrow) =>
-          h("path", { d: trace(arrow), class: selected && arrow.some(({ node }) => node === selected) && "lit" }))),
+          h("path", { d: trace(arrow), class: selected && arrow.some(({ node }) => node === selected) && "lit" }),
+        ),
+      ),
       HEADINGS.map((heading, column) =>
-        h("div.column", { role: "group", "aria-label": heading, style: { left: share(column), width: share(FILL) } },
+        h(
+          "div.column",
+          { role: "group", "aria-label": heading, style: { left: share(column), width: share(FILL) } },
           h("h3", null, heading),
-          boxes.filter((box) => box.column === column).map(({ title, detail, node, search: words = "", row }) =>
-            h("button.box", {
-              class: [column % 2 ? "topic" : node ? node.stage : "others", column === 2 && "own"],
-              style: { top: `${row * ROW + 5}px` }, title: `${title} ${detail}`,
-              "aria-pressed": node && node === selected ? true : null, onclick: () => (node ? select(node) : search(words)),
-            }, h("b", null, title), detail && h("small", null, detail)))))));
+          boxes
+            .filter((box) => box.column === column)
+            .map(({ title, detail, node, search: words = "", row }) =>
+              h(
+                "button.box",
+                {
+                  class: [column % 2 ? "topic" : node ? node.stage : "others", column === 2 && "own"],
+                  style: { top: `${row * ROW + 5}px` },
+                  title: `${title} ${detail}`,
+                  "aria-pressed": node && node === selected ? true : null,
+                  onclick: () => (node ? select(node) : search(words)),
+                },
+                h("b", null, title),
+                detail && h("small", null, detail),
+              ),
+            ),
+        ),
+      ),
+    ),
+  );
 }

@@ -3,10 +3,15 @@ import { h } from "./dom.js";
 
 const FILLED = new Map([
   ["bolt", "M9.5 1 3 9h4l-.8 6L13 6.6H8.8z"],
-  ["bulb", "M8 1a4.7 4.7 0 0 0-3 8.3c.6.6.8 1.1.8 1.9h4.4c0-.8.2-1.3.8-1.9A4.7 4.7 0 0 0 8 1zM5.8 12.2h4.4" +
-    "v1.3L9 15H7l-1.2-1.5z"],
-  ["castle", "M2.5 2H5v2h1.7V2h2.6v2H11V2h2.5v4.5L12 8v4.5l1.5 1V15h-4v-3a1.5 1.5 0 0 0-3 0v3h-4v-1.5l1.5-1" +
-    "V8L2.5 6.5z"],
+  [
+    "bulb",
+    "M8 1a4.7 4.7 0 0 0-3 8.3c.6.6.8 1.1.8 1.9h4.4c0-.8.2-1.3.8-1.9A4.7 4.7 0 0 0 8 1zM5.8 12.2h4.4" +
+      "v1.3L9 15H7l-1.2-1.5z",
+  ],
+  [
+    "castle",
+    "M2.5 2H5v2h1.7V2h2.6v2H11V2h2.5v4.5L12 8v4.5l1.5 1V15h-4v-3a1.5 1.5 0 0 0-3 0v3h-4v-1.5l1.5-1" + "V8L2.5 6.5z",
+  ],
   ["clock", "M8 1a7 7 0 1 0 0 14A7 7 0 0 0 8 1zM7.1 3.5h1.8v4.1l2.7 1.7-.9 1.5-3.6-2.2z"],
   ["coin", "M8 1a7 7 0 1 0 0 14A7 7 0 0 0 8 1zM8 4.5 11 8l-3 3.5L5 8z"],
   ["crown", "M1 4l3.8 3.2L8 2l3.2 5.2L15 4l-1.5 7.5h-11zM2.5 12.5h11V14h-11z"],
@@ -34,8 +39,11 @@ const STROKED = new Map([
   ["moon", "M13.5 9.5A6 6 0 1 1 6.5 2.5a5.2 5.2 0 0 0 7 7z"],
   ["pause", "M5.5 3v10M10.5 3v10"],
   ["play", "M5 3l8 5-8 5z"],
-  ["sun", "M8 5.3a2.7 2.7 0 1 0 0 5.4 2.7 2.7 0 0 0 0-5.4zM8 1v1.5M8 13.5V15M1 8h1.5M13.5 8H15M3 3l1 1" +
-    "M12 12l1 1M3 13l1-1M12 4l1-1"],
+  [
+    "sun",
+    "M8 5.3a2.7 2.7 0 1 0 0 5.4 2.7 2.7 0 0 0 0-5.4zM8 1v1.5M8 13.5V15M1 8h1.5M13.5 8H15M3 3l1 1" +
+      "M12 12l1 1M3 13l1-1M12 4l1-1",
+  ],
   ["up", "M3 10l5-5 5 5"],
   ["warning", "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.6v.1"],
 ]);
@@ -55,6 +63,9 @@ export function icon(name) {
 export function emblem(value) {
   const name = String(value);
   const path = FILLED.get(name) ?? FILLED.get(name.replace(/s$/, ""));
-  return h("span.emblem", { role: "img", "aria-label": name, title: name, "data-emblem": name },
-    path ? h("svg", { viewBox: "0 0 16 16" }, h("path", { d: path })) : [...name].slice(0, 2).join(""));
+  return h(
+    "span.emblem",
+    { role: "img", "aria-label": name, title: name, "data-emblem": name },
+    path ? h("svg", { viewBox: "0 0 16 16" }, h("path", { d: path })) : [...name].slice(0, 2).join(""),
+  );
 }

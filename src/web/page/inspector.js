@@ -66,15 +66,25 @@ export class Inspector {
     const drawValue = (/** @type {unknown} */ value, /** @type {string} */ name) => {
       const isField = event.type === "changed" && name === "field" && !event.fields.mechanic;
       const select = () => (isField ? this.select(String(entity), String(field)) : this.select(String(value)));
-      return isField || scene?.entities.has(String(value)) ? h("button.link", { onclick: select }, literal(value)) : literal(value);
+      return isField || scene?.entities.has(String(value))
+        ? h("button.link", { onclick: select }, literal(value))
+        : literal(value);
     };
     return [
-      this.#drawHead([h("span.muted", null, `Event ${event.seq} `), event.type],
-        h("button.quiet", { onclick: () => copyLink(location.hash) }, icon("link"), "Copy link")),
+      this.#drawHead(
+        [h("span.muted", null, `Event ${event.seq} `), event.type],
+        h("button.quiet", { onclick: () => copyLink(location.hash) }, icon("link"), "Copy link"),
+      ),
       stop.where.outcome === "fault" && h("p.stop", null, "Its command faults, and is undone."),
-      h("dl.fields", null, Object.entries(event.fields).map(([name, value]) =>
-        [h("dt", null, name), h("dd", null, drawValue(value, name))]),
-      event.reason && [h("dt", null, "reason"), h("dd", null, event.reason.text)]),
+      h(
+        "dl.fields",
+        null,
+        Object.entries(event.fields).map(([name, value]) => [
+          h("dt", null, name),
+          h("dd", null, drawValue(value, name)),
+        ]),
+        event.reason && [h("dt", null, "reason"), h("dd", null, event.reason.text)],
+      ),
       stop.why && this.explainer.chain(stop.why, stop),
       stop.verdicts && this.explainer.verdicts(stop.verdicts, stop),
     ];
@@ -88,8 +98,12 @@ export class Inspector {
       where.outcome !== "ok" && h("p.message.stop", null, `${capital(where.outcome)}: ${where.message}`),
       stop.why && this.explainer.chain(stop.why, stop),
       where.end && h("p", null, "This is the end of the journal."),
-      h("p.muted", null, "Select an event to see the rule that emitted it, and the rules that heard it. " +
-        "Select a value or a card on the table to see how it came to be."),
+      h(
+        "p.muted",
+        null,
+        "Select an event to see the rule that emitted it, and the rules that heard it. " +
+          "Select a value or a card on the table to see how it came to be.",
+      ),
     ];
   }
 
@@ -103,14 +117,22 @@ export class Inspector {
     return [
       this.#drawHead(entity.id, this.#drawClose()),
       entity.definition && drawCard(scene, entity, { isCopy: true }),
-      h("div.actions", null,
+      h(
+        "div.actions",
+        null,
         h("button", { onclick: () => this.search(isNamed ? entity.id : kindOf(entity)) }, "Find its events"),
-        h("a.button", { href: rules }, "Its rules")),
-      !isNamed && h("p.muted", null, "A seat has its own names for cards. See the table as all to account for these values."),
-      h("dl.fields", null, Object.entries(entity.fields).map(([name, value]) => [
-        h("dt", null, isNamed ? h("button.link", { onclick: () => this.select(entity.id, name) }, name) : name),
-        h("dd", null, literal(value)),
-      ])),
+        h("a.button", { href: rules }, "Its rules"),
+      ),
+      !isNamed &&
+        h("p.muted", null, "A seat has its own names for cards. See the table as all to account for these values."),
+      h(
+        "dl.fields",
+        null,
+        Object.entries(entity.fields).map(([name, value]) => [
+          h("dt", null, isNamed ? h("button.link", { onclick: () => this.select(entity.id, name) }, name) : name),
+          h("dd", null, literal(value)),
+        ]),
+      ),
     ];
   }
 
@@ -139,14 +161,30 @@ export class Inspector {
   #drawWatch({ printed }) {
     const watch = (/** @type {SubmitEvent} */ event) => {
       event.preventDefault();
-      this.travel.expression = String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get("expression")).trim();
+      this.travel.expression = String(
+        new FormData(/** @type {HTMLFormElement} */ (event.target)).get("expression"),
+      ).trim();
       this.travel.go(this.travel.here);
     };
-    return h("form.watch", { onsubmit: watch },
-      printed && h("output.message", { class: printed.error && "stop" }, printed.error ?? `= ${literal(printed.value)}`),
-      h("input", { name: "expression", "aria-label": "Expression to watch", placeholder: "Watch, as in count(p1.hand)",
-        autocomplete: "off", spellcheck: "false", maxlength: 300 }),
-      h("button", { type: "button", onclick: () => this.#saveTest(), title: "Save a scenario test that starts here" }, "Save test"));
+    return h(
+      "form.watch",
+      { onsubmit: watch },
+      printed &&
+        h("output.message", { class: printed.error && "stop" }, printed.error ?? `= ${literal(printed.value)}`),
+      h("input", {
+        name: "expression",
+        "aria-label": "Expression to watch",
+        placeholder: "Watch, as in count(p1.hand)",
+        autocomplete: "off",
+        spellcheck: "false",
+        maxlength: 300,
+      }),
+      h(
+        "button",
+        { type: "button", onclick: () => this.#saveTest(), title: "Save a scenario test that starts here" },
+        "Save test",
+      ),
+    );
   }
 
   /**
@@ -157,8 +195,18 @@ export class Inspector {
     const entity = scene?.entities.get(this.entity);
     const { event } = stop.where;
     const key = this.travel.value || entity?.id || event?.seq || "step";
-    const body = this.travel.value ? this.#drawValue(stop) : scene && entity ? this.#drawEntity(entity, scene)
-      : event ? this.#drawEvent(event, stop, scene) : this.#drawStep(stop);
-    return h("section.pane.inspector", { "aria-label": "Inspector" }, h("div.pane-body", { key, tabindex: -1 }, body), this.#drawWatch(stop));
+    const body = this.travel.value
+      ? this.#drawValue(stop)
+      : scene && entity
+        ? this.#drawEntity(entity, scene)
+        : event
+          ? this.#drawEvent(event, stop, scene)
+          : this.#drawStep(stop);
+    return h(
+      "section.pane.inspector",
+      { "aria-label": "Inspector" },
+      h("div.pane-body", { key, tabindex: -1 }, body),
+      this.#drawWatch(stop),
+    );
   }
 }

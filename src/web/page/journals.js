@@ -62,7 +62,10 @@ export async function openJournal(name, text) {
     }
   } catch (error) {
     const needsKey = error instanceof Refusal && error.code === FORBIDDEN;
-    notify(needsKey ? "Debugging on this server needs its host key. Give it on the Debug tab." : messageOf(error), true);
+    notify(
+      needsKey ? "Debugging on this server needs its host key. Give it on the Debug tab." : messageOf(error),
+      true,
+    );
   }
   connection.close();
 }
@@ -88,8 +91,12 @@ export function drawFilePicker() {
     [...(target.files ?? [])].forEach(openFile);
     target.value = "";
   };
-  return h("label.drop-zone", null, h("b", null, "Drop a journal here, or choose one"),
-    h("input", { type: "file", onchange: pick, "aria-label": "Journal" }));
+  return h(
+    "label.drop-zone",
+    null,
+    h("b", null, "Drop a journal here, or choose one"),
+    h("input", { type: "file", onchange: pick, "aria-label": "Journal" }),
+  );
 }
 
 export class JournalsScreen {
@@ -113,12 +120,32 @@ export class JournalsScreen {
 
   draw() {
     const recent = recentJournals();
-    return h("div.sheet.narrow", null, h("h1", null, "Debug a journal"),
-      h("p.muted", null, "A journal holds a match’s rules and commands. ", h("code", null, "cantrip play --save"), " and ",
-        h("code", null, "cantrip simulate --record"), " write them, and a match that ends here offers its own."),
+    return h(
+      "div.sheet.narrow",
+      null,
+      h("h1", null, "Debug a journal"),
+      h(
+        "p.muted",
+        null,
+        "A journal holds a match’s rules and commands. ",
+        h("code", null, "cantrip play --save"),
+        " and ",
+        h("code", null, "cantrip simulate --record"),
+        " write them, and a match that ends here offers its own.",
+      ),
       this.#needsKey && drawHostKey(),
       drawFilePicker(),
-      recent.length > 0 && h("section.panel.recent", null, h("h2", null, "Opened in this tab"),
-        h("ul", null, recent.map(({ journal, name }) => h("li", null, h("a", { href: address(["debug", journal]) }, name))))));
+      recent.length > 0 &&
+        h(
+          "section.panel.recent",
+          null,
+          h("h2", null, "Opened in this tab"),
+          h(
+            "ul",
+            null,
+            recent.map(({ journal, name }) => h("li", null, h("a", { href: address(["debug", journal]) }, name))),
+          ),
+        ),
+    );
   }
 }

@@ -36,7 +36,9 @@ export class LobbyScreen {
   #failure = "";
 
   constructor() {
-    this.#load().catch((error) => (this.#failure = messageOf(error))).then(redraw);
+    this.#load()
+      .catch((error) => (this.#failure = messageOf(error)))
+      .then(redraw);
   }
 
   async #load() {
@@ -47,7 +49,11 @@ export class LobbyScreen {
       this.#offers.push(await connection.call("pack.describe", { pack }));
     }
     const last = madeMatches()[0]?.settings.pack;
-    this.#choose(this.#offers.find(({ pack }) => pack === last) ?? this.#offers.find(({ pack }) => pack === "duel") ?? this.#offers[0]);
+    this.#choose(
+      this.#offers.find(({ pack }) => pack === last) ??
+        this.#offers.find(({ pack }) => pack === "duel") ??
+        this.#offers[0],
+    );
   }
 
   /** @param {Offer} offer */
@@ -107,10 +113,26 @@ export class LobbyScreen {
       redraw();
     };
     const counts = Array.from({ length: max - min + 1 }, (_, index) => String(min + index));
-    return h("div.settings", null,
-      min < max && labelled("Players", dropdown(counts.map((count) => [count, count]), bots.length, resize, "Players")),
-      bots.map((bot, index) => labelled(`Player ${index + 1}`,
-        dropdown(sitters, bot, (value) => (bots[index] = value), `Player ${index + 1}`))));
+    return h(
+      "div.settings",
+      null,
+      min < max &&
+        labelled(
+          "Players",
+          dropdown(
+            counts.map((count) => [count, count]),
+            bots.length,
+            resize,
+            "Players",
+          ),
+        ),
+      bots.map((bot, index) =>
+        labelled(
+          `Player ${index + 1}`,
+          dropdown(sitters, bot, (value) => (bots[index] = value), `Player ${index + 1}`),
+        ),
+      ),
+    );
   }
 
   #drawMatches() {
@@ -122,11 +144,31 @@ export class LobbyScreen {
         redraw();
       }
     };
-    return made.length > 0 && h("section.panel.recent", null, h("h2", null, "Your matches"),
-      h("ul", null, made.map((each) => h("li", { key: each.match },
-        h("a", { href: entranceOf(each) }, each.name),
-        h("span.muted", null, when.format(each.made)),
-        h("button.quiet", { onclick: () => forget(each.match), "aria-label": `Forget ${each.name}` }, icon("cross"))))));
+    return (
+      made.length > 0 &&
+      h(
+        "section.panel.recent",
+        null,
+        h("h2", null, "Your matches"),
+        h(
+          "ul",
+          null,
+          made.map((each) =>
+            h(
+              "li",
+              { key: each.match },
+              h("a", { href: entranceOf(each) }, each.name),
+              h("span.muted", null, when.format(each.made)),
+              h(
+                "button.quiet",
+                { onclick: () => forget(each.match), "aria-label": `Forget ${each.name}` },
+                icon("cross"),
+              ),
+            ),
+          ),
+        ),
+      )
+    );
   }
 
   draw() {
@@ -135,29 +177,70 @@ export class LobbyScreen {
     }
     const { offer, words, bots, options } = this.#form;
     const { description } = offer;
-    return h("div.sheet.lobby", null, drawLost(this.connection),
+    return h(
+      "div.sheet.lobby",
+      null,
+      drawLost(this.connection),
       h("h1", null, "Start a match"),
-      h("div.packs", { role: "group", "aria-label": "Games" }, this.#offers.map((each) =>
-        h("button.pack", { "aria-pressed": each === offer, onclick: () => this.#choose(each), "data-pack": each.pack },
-          h("b", null, each.description.name, each.pack !== each.description.id && ` (${each.pack})`),
-          h("span", null, each.description.text),
-          h("small", null, each === offer && icon("check"), describePack(each.description))))),
-      h("form.panel", { key: offer.pack, onsubmit: (/** @type {Event} */ event) => this.#start(event) },
-        h("h2", null, "Seats"), this.#drawSeats(description, bots),
+      h(
+        "div.packs",
+        { role: "group", "aria-label": "Games" },
+        this.#offers.map((each) =>
+          h(
+            "button.pack",
+            { "aria-pressed": each === offer, onclick: () => this.#choose(each), "data-pack": each.pack },
+            h("b", null, each.description.name, each.pack !== each.description.id && ` (${each.pack})`),
+            h("span", null, each.description.text),
+            h("small", null, each === offer && icon("check"), describePack(each.description)),
+          ),
+        ),
+      ),
+      h(
+        "form.panel",
+        { key: offer.pack, onsubmit: (/** @type {Event} */ event) => this.#start(event) },
+        h("h2", null, "Seats"),
+        this.#drawSeats(description, bots),
         h("h2", null, "Options"),
-        h("div.settings", null,
-          description.options.map((option) => drawOption(words, option, options.get(option.id) ?? option.default, (value) => {
-            options.set(option.id, value);
-            redraw();
-          })),
-          labelled("Seed", h("input", { value: this.#seed, placeholder: "random", inputmode: "numeric", pattern: "[0-9]*",
-            oninput: withValue((value) => (this.#seed = value)) })),
-          labelled("Seconds for a decision", h("input", { type: "number", min: 1, value: this.#timeLimit,
-            placeholder: "no limit", oninput: withValue((value) => (this.#timeLimit = value)) })),
-          this.#needsKey && drawHostKey()),
+        h(
+          "div.settings",
+          null,
+          description.options.map((option) =>
+            drawOption(words, option, options.get(option.id) ?? option.default, (value) => {
+              options.set(option.id, value);
+              redraw();
+            }),
+          ),
+          labelled(
+            "Seed",
+            h("input", {
+              value: this.#seed,
+              placeholder: "random",
+              inputmode: "numeric",
+              pattern: "[0-9]*",
+              oninput: withValue((value) => (this.#seed = value)),
+            }),
+          ),
+          labelled(
+            "Seconds for a decision",
+            h("input", {
+              type: "number",
+              min: 1,
+              value: this.#timeLimit,
+              placeholder: "no limit",
+              oninput: withValue((value) => (this.#timeLimit = value)),
+            }),
+          ),
+          this.#needsKey && drawHostKey(),
+        ),
         this.#failure && h("p.message.stop", { role: "alert" }, capital(this.#failure)),
-        h("div.actions", null, h("button.primary", { type: "submit" }, "Start"),
-          description.ticks > 0 && h("span.muted", null, "The clock starts at once."))),
-      this.#drawMatches());
+        h(
+          "div.actions",
+          null,
+          h("button.primary", { type: "submit" }, "Start"),
+          description.ticks > 0 && h("span.muted", null, "The clock starts at once."),
+        ),
+      ),
+      this.#drawMatches(),
+    );
   }
 }

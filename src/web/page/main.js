@@ -62,23 +62,41 @@ function drawHeader() {
   /** @type {Record<string, string | undefined>} */
   const links = Object.assign(tabs, screen?.links?.());
   const other = isDark() ? "light" : "dark";
-  return h("header.masthead", null,
+  return h(
+    "header.masthead",
+    null,
     h("a.brand", { href: "#/" }, h("img", { src: "icon.svg", alt: "", width: 24, height: 24 }), "Cantrip"),
-    h("nav", { "aria-label": "Sections" }, ["Play", "Debug", "Rules"].map((name) => {
-      const isHere = name.toLowerCase() === tab;
-      return h("a", { href: isHere ? home : links[name.toLowerCase()], "aria-current": isHere && "page" }, name);
-    })),
+    h(
+      "nav",
+      { "aria-label": "Sections" },
+      ["Play", "Debug", "Rules"].map((name) => {
+        const isHere = name.toLowerCase() === tab;
+        return h("a", { href: isHere ? home : links[name.toLowerCase()], "aria-current": isHere && "page" }, name);
+      }),
+    ),
     h("span.subject", null, screen?.title()),
-    h("button.quiet", { onclick: switchTheme, "aria-label": `Use the ${other} theme`, title: `Use the ${other} theme` },
-      icon(isDark() ? "sun" : "moon")));
+    h(
+      "button.quiet",
+      { onclick: switchTheme, "aria-label": `Use the ${other} theme`, title: `Use the ${other} theme` },
+      icon(isDark() ? "sun" : "moon"),
+    ),
+  );
 }
 
 function drawNotice() {
   const { notice } = shell;
-  return h("div.notices", { role: "status" }, notice && h("div.notice", { class: notice.isError && "error" },
-    icon(notice.isError ? "warning" : "check"),
-    h("span", null, notice.text),
-    h("button.quiet", { onclick: () => notify(null), "aria-label": "Dismiss" }, icon("cross"))));
+  return h(
+    "div.notices",
+    { role: "status" },
+    notice &&
+      h(
+        "div.notice",
+        { class: notice.isError && "error" },
+        icon(notice.isError ? "warning" : "check"),
+        h("span", null, notice.text),
+        h("button.quiet", { onclick: () => notify(null), "aria-label": "Dismiss" }, icon("cross")),
+      ),
+  );
 }
 
 shell.draw = () => {

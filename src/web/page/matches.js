@@ -2,7 +2,15 @@
 import { hostKey } from "./rpc.js";
 import { address, recall, remember } from "./shell.js";
 
-/** @typedef {{pack: string, bots: (string | null)[], options: Record<string, unknown>, seed?: string, time_limit?: number}} Settings */
+/**
+ * @typedef {object} Settings As match.create takes them.
+ * @property {string} pack
+ * @property {(string | null)[]} bots
+ * @property {Record<string, unknown>} options
+ * @property {string} [seed]
+ * @property {number} [time_limit]
+ */
+
 /** @typedef {{match: string, name: string, tokens: (string | null)[], settings: Settings, made: number}} Made */
 
 const MOST_REMEMBERED = 30;
@@ -15,7 +23,10 @@ export function madeMatches() {
 
 /** @param {string} match */
 export function forgetMatch(match) {
-  remember("matches", madeMatches().filter((made) => made.match !== match));
+  remember(
+    "matches",
+    madeMatches().filter((made) => made.match !== match),
+  );
 }
 
 /**

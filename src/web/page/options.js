@@ -17,8 +17,11 @@ import { capital, literal, spaced } from "./words.js";
 function choicesOf(words, type, allowed) {
   const { pack } = words;
   const kind = /^definition(?: of (.+))?$/.exec(type);
-  const cards = kind && pack.description.cards
-    .filter(({ id }) => pack.lineage(id).some((each) => each.id === (kind[1] ?? "entity"))).map(({ id }) => id);
+  const cards =
+    kind &&
+    pack.description.cards
+      .filter(({ id }) => pack.lineage(id).some((each) => each.id === (kind[1] ?? "entity")))
+      .map(({ id }) => id);
   const values = allowed ?? pack.enums.get(type) ?? cards;
   return values?.map((value) => [literal(value), words.value(value, { type })]);
 }
@@ -30,12 +33,37 @@ function choicesOf(words, type, allowed) {
  * @param {(value: unknown[]) => void} take
  */
 function drawList(name, choices, items, take) {
-  return h("fieldset.setting.wide", null, h("legend", null, name), h("div.list-option", null,
-    items.map((item, place) => h("span", null,
-      dropdown(choices, item, (value) => take(items.map((old, at) => (at === place ? value : old))), `${name} ${place + 1}`),
-      h("button.quiet", { type: "button", "aria-label": `Remove ${name} ${place + 1}`,
-        onclick: () => take(items.filter((_, at) => at !== place)) }, icon("cross")))),
-    choices.length > 0 && h("button", { type: "button", onclick: () => take([...items, choices[0][0]]) }, "Add")));
+  return h(
+    "fieldset.setting.wide",
+    null,
+    h("legend", null, name),
+    h(
+      "div.list-option",
+      null,
+      items.map((item, place) =>
+        h(
+          "span",
+          null,
+          dropdown(
+            choices,
+            item,
+            (value) => take(items.map((old, at) => (at === place ? value : old))),
+            `${name} ${place + 1}`,
+          ),
+          h(
+            "button.quiet",
+            {
+              type: "button",
+              "aria-label": `Remove ${name} ${place + 1}`,
+              onclick: () => take(items.filter((_, at) => at !== place)),
+            },
+            icon("cross"),
+          ),
+        ),
+      ),
+      choices.length > 0 && h("button", { type: "button", onclick: () => take([...items, choices[0][0]]) }, "Add"),
+    ),
+  );
 }
 
 /**
@@ -53,7 +81,9 @@ export function drawOption(words, { id, type, values, range }, value, take) {
     return h("label.tick", null, h("input", { type: "checkbox", checked: value, onchange: () => take(!value) }), name);
   }
   if (choices) {
-    return Array.isArray(value) ? drawList(name, choices, value, take) : labelled(name, dropdown(choices, literal(value), take, name));
+    return Array.isArray(value)
+      ? drawList(name, choices, value, take)
+      : labelled(name, dropdown(choices, literal(value), take, name));
   }
   const limits = type === "int" && { type: "number", min: range?.[0], max: range?.[1], required: true };
   const text = type === "point" && Array.isArray(value) ? `(${value})` : literal(value);

@@ -47,8 +47,17 @@ export class Pack {
     this.actions = new Map(description.actions.map((action) => [action.id, action]));
     this.events = new Map(description.events.map((event) => [event.id, event]));
     this.enums = new Map(Object.entries(description.enums));
+    this.liveZones = new Set(description.rules.flatMap((rule) => rule.zones));
     // A hidden entity does not say what it is, so its fields go by their names alone.
-    this.#fields.set("", new Map(kinds.flatMap((kind) => kind.fields).reverse().map((field) => [field.id, field])));
+    this.#fields.set(
+      "",
+      new Map(
+        kinds
+          .flatMap((kind) => kind.fields)
+          .reverse()
+          .map((field) => [field.id, field]),
+      ),
+    );
   }
 
   /**
@@ -65,7 +74,11 @@ export class Pack {
   fields(kind) {
     let fields = this.#fields.get(kind);
     if (!fields) {
-      fields = new Map(this.lineage(kind).flatMap((each) => each.fields).map((field) => [field.id, field]));
+      fields = new Map(
+        this.lineage(kind)
+          .flatMap((each) => each.fields)
+          .map((field) => [field.id, field]),
+      );
       this.#fields.set(kind, fields);
     }
     return fields;
@@ -129,8 +142,8 @@ export class Pack {
   actionOf(type) {
     for (const part of ["", "attempt", "cancelled"]) {
       const suffix = part && `_${part}`;
-      const action = type.startsWith("on_") && type.endsWith(suffix) &&
-        this.actions.get(type.slice(3, type.length - suffix.length));
+      const action =
+        type.startsWith("on_") && type.endsWith(suffix) && this.actions.get(type.slice(3, type.length - suffix.length));
       if (action) {
         return { action, part };
       }

@@ -12,7 +12,12 @@ import { FLOAT_TIME } from "./bodies.js";
  */
 
 /** What the characters of a terrain are taken for. The others get shades of ground. */
-const GROUNDS = new Map([["~", "water"], ["#", "wall"], ["=", "path"], [".", "ground"]]);
+const GROUNDS = new Map([
+  ["~", "water"],
+  ["#", "wall"],
+  ["=", "path"],
+  [".", "ground"],
+]);
 
 export class Painter {
   /**
@@ -110,12 +115,14 @@ export class Painter {
     [...characters].forEach((character, ordinal) => {
       const ground = GROUNDS.get(character);
       this.pen.beginPath();
-      rows.forEach((row, y) => row.forEach((each, x) => {
-        if (each === ordinal && ground !== "ground") {
-          const [left, top] = place((x + 0.5) * cell, (y + 0.5) * cell);
-          this.pen.rect(left - size / 2, top - size / 2, size, size);
-        }
-      }));
+      rows.forEach((row, y) =>
+        row.forEach((each, x) => {
+          if (each === ordinal && ground !== "ground") {
+            const [left, top] = place((x + 0.5) * cell, (y + 0.5) * cell);
+            this.pen.rect(left - size / 2, top - size / 2, size, size);
+          }
+        }),
+      );
       this.#fill(ground ?? "wall", ground ? 1 : (ordinal * 0.37) % 1);
     });
     this.pen.beginPath();
@@ -136,34 +143,37 @@ export class Painter {
     }
   }
 
-  /**
-   * @param {Area} area
-   * @param {number[] | null} cursor
-   * @param {boolean} isAllowed
-   */
-  aim({ first, step, rows }, cursor, isAllowed) {
+  /** @param {Area} area */
+  allowed({ first, step, rows }) {
     const { place, scale } = this.projection;
     const size = step * scale;
     this.pen.beginPath();
-    rows.forEach((row, y) => [...row].forEach((mark, x) => {
-      const [left, top] = place(first[0] + x * step, first[1] + y * step);
-      if (mark === "1") {
-        this.pen.roundRect(left - size / 2 + 1, top - size / 2 + 1, size - 2, size - 2, 2);
-      }
-    }));
+    rows.forEach((row, y) =>
+      [...row].forEach((mark, x) => {
+        const [left, top] = place(first[0] + x * step, first[1] + y * step);
+        if (mark === "1") {
+          this.pen.roundRect(left - size / 2 + 1, top - size / 2 + 1, size - 2, size - 2, 2);
+        }
+      }),
+    );
     this.#fill("accent", 0.22);
-    if (cursor) {
-      const at = place(cursor[0], cursor[1]);
-      this.#trace(true, at, Math.max(10, size * 0.7));
-      this.#outline(isAllowed ? "accent" : "bad", 2.5);
-      this.#write(isAllowed ? "+" : "✕", at, 15, isAllowed ? "accent" : "bad");
-    }
+  }
+
+  /**
+   * @param {number[]} point
+   * @param {boolean} isAllowed
+   */
+  cursor([x, y], isAllowed) {
+    const at = this.projection.place(x, y);
+    this.#trace(true, at, 14);
+    this.#outline(isAllowed ? "accent" : "bad", 2.5);
+    this.#write(isAllowed ? "+" : "✕", at, 15, isAllowed ? "accent" : "bad", true);
   }
 
   /** @param {Body} body */
   radiusOf({ radius, health, isBase }) {
     const { scale, least } = this.projection;
-    return isBase ? least * 1.7 : health === null ? 3 : Math.max(least, radius * scale);
+    return isBase ? least * 2 : health === null ? 3 : Math.max(least, radius * scale);
   }
 
   /** @param {Body} body */
@@ -199,7 +209,12 @@ export class Painter {
     }
     if (body.health !== null) {
       const ink = body.isOwn ? "surface" : side;
-      this.#write(body.isBase ? body.name : body.mark, at, Math.min(14, Math.max(9, radius * (body.isBase ? 0.45 : 0.9))), ink);
+      this.#write(
+        body.isBase ? body.name : body.mark,
+        at,
+        Math.min(14, Math.max(9, radius * (body.isBase ? 0.45 : 0.9))),
+        ink,
+      );
     }
   }
 
@@ -214,7 +229,10 @@ export class Painter {
     const width = Math.max(20, radius * 1.8);
     const { health, full, shield } = body;
     let top = Math.max(hasFigure ? 14 : 2, y - radius - 9);
-    for (const [amount, colour] of /** @type {const} */ ([[health, body.isOwn ? "own" : "foe"], [shield || null, "shield"]])) {
+    for (const [amount, colour] of /** @type {const} */ ([
+      [health, body.isOwn ? "own" : "foe"],
+      [shield || null, "shield"],
+    ])) {
       if (amount !== null && full > 0) {
         this.#box("track", [x - width / 2 - 1, top - 1, width + 2, 6]);
         this.#box(colour, [x - width / 2, top, width * Math.max(0, Math.min(1, amount / full)), 4]);

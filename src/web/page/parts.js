@@ -9,8 +9,9 @@ import { capital } from "./words.js";
 
 /** @param {Connection} connection */
 export function drawLost(connection) {
-  return connection.isLost &&
-    h("p.lost", { role: "alert" }, icon("warning"), "The server is not answering. Trying again…");
+  return (
+    connection.isLost && h("p.lost", { role: "alert" }, icon("warning"), "The server is not answering. Trying again…")
+  );
 }
 
 /** @param {Connection} connection */
@@ -24,7 +25,13 @@ export function drawLoading(connection) {
  * @param {Child} [remedy]
  */
 export function drawFailure(heading, message, remedy = h("a", { href: "#/" }, "Back to the games")) {
-  return h("div.sheet.narrow", { role: "alert" }, h("h1", null, heading), h("p.message", null, capital(message)), remedy);
+  return h(
+    "div.sheet.narrow",
+    { role: "alert" },
+    h("h1", null, heading),
+    h("p.message", null, capital(message)),
+    remedy,
+  );
 }
 
 /**
@@ -42,14 +49,22 @@ export function labelled(name, control) {
  * @param {string} name
  */
 export function dropdown(choices, value, take, name) {
-  return h("select", { value, onchange: withValue(take), "aria-label": name },
-    choices.map(([each, text]) => h("option", { value: each }, text)));
+  return h(
+    "select",
+    { value, onchange: withValue(take), "aria-label": name },
+    choices.map(([each, text]) => h("option", { value: each }, text)),
+  );
 }
 
 /** The key lasts until the tab is closed. */
 export function drawHostKey() {
-  return labelled("Host key", h("input", {
-    type: "password", autocomplete: "off", value: recall("key", "", "sessionStorage"),
-    oninput: withValue((key) => remember("key", key, "sessionStorage")),
-  }));
+  return labelled(
+    "Host key",
+    h("input", {
+      type: "password",
+      autocomplete: "off",
+      value: recall("key", "", "sessionStorage"),
+      oninput: withValue((key) => remember("key", key, "sessionStorage")),
+    }),
+  );
 }

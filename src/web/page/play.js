@@ -49,17 +49,20 @@ export class PlayScreen {
    */
   constructor(match, token) {
     this.made = madeMatches().find((made) => made.match === match);
-    this.seat = new Seat({ match, token }, {
-      start: (name, description) => {
-        const words = new Words(new Pack(description));
-        this.#game = { name, words, stage: new Stage(words.pack), account: new Account(words) };
+    this.seat = new Seat(
+      { match, token },
+      {
+        start: (name, description) => {
+          const words = new Words(new Pack(description));
+          this.#game = { name, words, stage: new Stage(words.pack), account: new Account(words) };
+        },
+        update: (view, events) => this.#update(view, events),
+        fail: (error) => {
+          this.#failure = messageOf(error);
+          redraw();
+        },
       },
-      update: (view, events) => this.#update(view, events),
-      fail: (error) => {
-        this.#failure = messageOf(error);
-        redraw();
-      },
-    });
+    );
     this.timer = setInterval(() => this.#deadline && redraw(), 500);
   }
 
@@ -107,13 +110,21 @@ export class PlayScreen {
    * @param {Scene} scene
    */
   #noteChanges(old, { view, pack }) {
-    view.players.forEach((player, index) => pack.readings(player).forEach(({ field, value }) => {
-      const before = old.view.players[index].fields[field.id];
-      const name = `${player.id}.${field.id}`;
-      if (typeof value === "number" && typeof before === "number" && value !== before && !field.timer && !hasHint(field, "scale")) {
-        this.#changes.set(name, { amount: value - before, serial: (this.#changes.get(name)?.serial ?? 0) + 1 });
-      }
-    }));
+    view.players.forEach((player, index) =>
+      pack.readings(player).forEach(({ field, value }) => {
+        const before = old.view.players[index].fields[field.id];
+        const name = `${player.id}.${field.id}`;
+        if (
+          typeof value === "number" &&
+          typeof before === "number" &&
+          value !== before &&
+          !field.timer &&
+          !hasHint(field, "scale")
+        ) {
+          this.#changes.set(name, { amount: value - before, serial: (this.#changes.get(name)?.serial ?? 0) + 1 });
+        }
+      }),
+    );
   }
 
   /** @param {string} text */
@@ -187,11 +198,16 @@ export class PlayScreen {
   #prepareAim({ view, pack }, stage) {
     const aimed = [...view.legal, ...view.blocked].find((move) => aimless(move) === this.#aiming);
     const grid = aimed && pack.actions.get(aimed.action)?.grid;
-    stage.aim = !aimed || !grid ? null : {
-      area: aimed.area ?? { ...grid, rows: Array(grid.rows).fill("0".repeat(grid.columns)) },
-      onPoint: (point, isAllowed) => isAllowed ? this.#send(aimed.text.replace(POINT, `(${point})`))
-        : notify(aimed.area ? "It cannot go there." : (aimed.reason?.text ?? "It cannot be played yet.")),
-    };
+    stage.aim =
+      !aimed || !grid
+        ? null
+        : {
+            area: aimed.area ?? { ...grid, rows: Array(grid.rows).fill("0".repeat(grid.columns)) },
+            onPoint: (point, isAllowed) =>
+              isAllowed
+                ? this.#send(aimed.text.replace(POINT, `(${point})`))
+                : notify(aimed.area ? "It cannot go there." : (aimed.reason?.text ?? "It cannot be played yet.")),
+          };
     return aimed;
   }
 
@@ -199,7 +215,10 @@ export class PlayScreen {
   async #withJournal(use) {
     const { match, token } = this.seat.identity;
     try {
-      const { journal } = await this.seat.connection.call("match.journal", { match, ...(token ? { token } : hostKey()) });
+      const { journal } = await this.seat.connection.call("match.journal", {
+        match,
+        ...(token ? { token } : hostKey()),
+      });
       await use(`${this.#game?.name}-${match.slice(0, 8)}.journal`, journal);
     } catch (error) {
       notify(messageOf(error), true);
@@ -212,11 +231,14 @@ export class PlayScreen {
    * @param {import("./matches.js").Made} made
    */
   #playAgain({ view, pack }, { name, settings }) {
-    const carried = [view.game, view.players[0]].flatMap((holder) => pack.readings(holder))
-      .filter(({ field }) => hasHint(field, "carry")).map(({ field, value }) => [field.hints.carry, value]);
+    const carried = [view.game, view.players[0]]
+      .flatMap((holder) => pack.readings(holder))
+      .filter(({ field }) => hasHint(field, "carry"))
+      .map(({ field, value }) => [field.hints.carry, value]);
     const options = { ...settings.options, ...Object.fromEntries(carried) };
-    startMatch(this.seat.connection, name, { ...settings, options, seed: undefined })
-      .catch((error) => notify(messageOf(error), true));
+    startMatch(this.seat.connection, name, { ...settings, options, seed: undefined }).catch((error) =>
+      notify(messageOf(error), true),
+    );
   }
 
   /** @param {Scene} scene */
@@ -233,20 +255,41 @@ export class PlayScreen {
   #drawSeats({ view }) {
     const { match, token } = this.seat.identity;
     /** @type {(name: string, about: string, link?: string) => import("./dom.js").Shape} */
-    const row = (name, about, link) => h("li", null,
-      link && link !== location.hash ? h("a", { href: link, target: "_blank" }, name) : h("b", null, name),
-      h("span.muted", null, about),
-      link && h("button.quiet", { onclick: () => copyLink(link), "aria-label": `Copy the link for ${name}` }, icon("link"), "Copy"));
+    const row = (name, about, link) =>
+      h(
+        "li",
+        null,
+        link && link !== location.hash ? h("a", { href: link, target: "_blank" }, name) : h("b", null, name),
+        h("span.muted", null, about),
+        link &&
+          h(
+            "button.quiet",
+            { onclick: () => copyLink(link), "aria-label": `Copy the link for ${name}` },
+            icon("link"),
+            "Copy",
+          ),
+      );
     const resign = () => confirm("Resign, and end the match?") && this.#send("resign");
-    return h("section.panel.seats", { "aria-label": "Seats" },
-      h("ul", null, view.players.map((_, index) => {
-        const isOwn = index + 1 === view.viewer;
-        const secret = isOwn ? token : this.made?.tokens[index];
-        const bot = this.made?.settings.bots[index];
-        return row(`Player ${index + 1}`, isOwn ? "you" : bot ? `${bot} bot` : secret ? "send them the link" : "",
-          secret ? address(["play", match, secret]) : undefined);
-      }), row("Spectator", view.viewer < 1 ? "you" : "", address(["play", match]))),
-      token && !view.over && h("button.quiet", { onclick: resign }, "Resign"));
+    return h(
+      "section.panel.seats",
+      { "aria-label": "Seats" },
+      h(
+        "ul",
+        null,
+        view.players.map((_, index) => {
+          const isOwn = index + 1 === view.viewer;
+          const secret = isOwn ? token : this.made?.tokens[index];
+          const bot = this.made?.settings.bots[index];
+          return row(
+            `Player ${index + 1}`,
+            isOwn ? "you" : bot ? `${bot} bot` : secret ? "send them the link" : "",
+            secret ? address(["play", match, secret]) : undefined,
+          );
+        }),
+        row("Spectator", view.viewer < 1 ? "you" : "", address(["play", match])),
+      ),
+      token && !view.over && h("button.quiet", { onclick: resign }, "Resign"),
+    );
   }
 
   /** A move that was made from the keyboard may have taken its button away. @param {HTMLElement} element */
@@ -261,25 +304,45 @@ export class PlayScreen {
   draw() {
     const [scene, game] = [this.#scene, this.#game];
     if (this.#failure || !scene || !game) {
-      return this.#failure ? drawFailure("This match cannot be shown", this.#failure) : drawLoading(this.seat.connection);
+      return this.#failure
+        ? drawFailure("This match cannot be shown", this.#failure)
+        : drawLoading(this.seat.connection);
     }
     const aimed = this.#prepareAim(scene, game.stage);
     const targets = scene.moves.get(this.#selected)?.legal.flatMap((move) => move.arguments.slice(1).map(String));
     const looked = scene.entities.get(this.#selected);
     Object.assign(scene, { selected: this.#selected, changes: this.#changes, marked: new Set(targets) });
     scene.onEntity = (id) => this.#pick(scene, id);
-    return h("div.play", { after: (/** @type {HTMLElement} */ element) => this.#restoreFocus(element) },
-      h("div.play-main", null, drawLost(this.seat.connection), drawTable(scene, game.stage), drawPrompt(scene, {
-        aimed,
-        make: (move) => this.#make(move),
-        cancel: () => this.#cancel(),
-        seconds: this.#deadline ? Math.max(0, Math.ceil((this.#deadline - performance.now()) / 1000)) : undefined,
-        ending: this.#drawEnding(scene),
-      })),
-      h("aside", null, this.#drawSeats(scene),
-        looked?.definition && !handOf(scene).includes(looked) && h("section.look", { "aria-label": "The picked card" },
-          drawCard(scene, looked, { isCopy: true }),
-          h("button.quiet", { onclick: () => this.#cancel(), "aria-label": "Close" }, icon("cross"))),
-        h("section.panel.story", null, h("h2", null, "What has happened"), game.account.draw())));
+    return h(
+      "div.play",
+      { after: (/** @type {HTMLElement} */ element) => this.#restoreFocus(element) },
+      h(
+        "div.play-main",
+        null,
+        drawLost(this.seat.connection),
+        drawTable(scene, game.stage),
+        drawPrompt(scene, {
+          aimed,
+          make: (move) => this.#make(move),
+          cancel: () => this.#cancel(),
+          seconds: this.#deadline ? Math.max(0, Math.ceil((this.#deadline - performance.now()) / 1000)) : undefined,
+          ending: this.#drawEnding(scene),
+        }),
+      ),
+      h(
+        "aside",
+        null,
+        this.#drawSeats(scene),
+        looked?.definition &&
+          !handOf(scene).includes(looked) &&
+          h(
+            "section.look",
+            { "aria-label": "The picked card" },
+            drawCard(scene, looked, { isCopy: true }),
+            h("button.quiet", { onclick: () => this.#cancel(), "aria-label": "Close" }, icon("cross")),
+          ),
+        h("section.panel.story", null, h("h2", null, "What has happened"), game.account.draw()),
+      ),
+    );
   }
 }

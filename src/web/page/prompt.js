@@ -8,7 +8,6 @@ import { hasHint } from "./pack.js";
 /** @import { Choice, Move } from "./types.js" */
 
 const MOST_BUTTONS = 24;
-const MOST_BLOCKED = 4;
 
 /** @param {number[]} seats */
 function nameSeats(seats) {
@@ -26,7 +25,11 @@ export function describeTurn({ view, pack }) {
   if (view.over) {
     const hasWon = view.winners.includes(view.viewer);
     const nobody = view.players.length === 1 ? "The game is lost" : "A draw";
-    return hasWon && view.winners.length === 1 ? "You win" : view.winners.length ? `${nameSeats(view.winners)} won` : nobody;
+    return hasWon && view.winners.length === 1
+      ? "You win"
+      : view.winners.length
+        ? `${nameSeats(view.winners)} won`
+        : nobody;
   }
   if (view.choices.length && !view.legal.length) {
     return `${nameSeats(view.choices.map(({ seat }) => seat))} must choose`;
@@ -41,7 +44,7 @@ export function describeTurn({ view, pack }) {
  * @param {Scene} scene
  * @param {Choice} choice
  */
-function describePicks({ words }, { picked = [], least = 1, most = 1 }) {
+function describePicks({ words }, { picked = [], min: least = 1, max: most = 1 }) {
   const range = least === most ? least : least ? `${least} to ${most}` : `up to ${most}`;
   const sofar = picked.length ? ` So far: ${words.value(picked)}.` : "";
   return most === 1 && least === 1 ? "" : `Pick ${range}${most > 1 ? ", one at a time" : ""}.${sofar}`;
@@ -53,7 +56,8 @@ function describePicks({ words }, { picked = [], least = 1, most = 1 }) {
  * @param {(move: Move) => void} make
  */
 function drawMoves({ words, pack }, moves, make) {
-  const isLast = (/** @type {Move} */ move) => hasHint(pack.actions.get(move.action), "pass") || move.text === "answer done";
+  const isLast = (/** @type {Move} */ move) =>
+    hasHint(pack.actions.get(move.action), "pass") || move.text === "answer done";
   const others = moves.filter((move) => !isLast(move));
   const button = (/** @type {Move} */ move) =>
     h("button", { key: move.text, class: !isLast(move) && "primary", onclick: () => make(move) }, words.move(move));
@@ -62,12 +66,37 @@ function drawMoves({ words, pack }, moves, make) {
   }
   let chosen = others[0];
   return [
-    h("select", { "aria-label": "Move", onchange: withValue((index) => (chosen = others[Number(index)])),
-      after: (/** @type {HTMLSelectElement} */ select) => (chosen = others[select.selectedIndex] ?? others[0]) },
-    others.map((move, index) => h("option", { value: index }, words.move(move)))),
+    h(
+      "select",
+      {
+        "aria-label": "Move",
+        onchange: withValue((index) => (chosen = others[Number(index)])),
+        after: (/** @type {HTMLSelectElement} */ select) => (chosen = others[select.selectedIndex] ?? others[0]),
+      },
+      others.map((move, index) => h("option", { value: index }, words.move(move))),
+    ),
     h("button.primary", { onclick: () => make(chosen) }, "Choose"),
     moves.filter(isLast).map(button),
   ];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Move[]} moves
+ */
+function drawBlocked({ words }, moves) {
+  const [first, ...rest] = moves.map((move) => [icon("blocked"), ` ${words.move(move)}. ${words.blocker(move)}`]);
+  return (
+    first &&
+    (rest.length === 0
+      ? h("p.stop", null, first)
+      : h(
+          "details.stop",
+          null,
+          h("summary", null, first, " ", h("u", null, `${rest.length} more`)),
+          rest.map((line) => h("p.stop", null, line)),
+        ))
+  );
 }
 
 /**
@@ -87,16 +116,28 @@ export function drawPrompt(scene, { make, cancel, aimed, seconds, ending }) {
   const isNarrowed = aimed || picked.length > 1;
   const moves = aimed ? [] : isNarrowed ? picked : view.legal.filter((move) => choice || isLoose(move));
   const blocked = aimed ? view.blocked.filter((move) => move === aimed) : view.blocked.filter(isLoose);
-  const help = aimed ? "Pick a point on the map, or use the arrow keys and Enter."
-    : choice ? describePicks(scene, choice) : !isNarrowed && moves.length < view.legal.length && "Pick a card that has a move.";
-  return h("section.prompt", { "aria-label": "Your moves", class: (choice || view.over) && "pressing" },
-    h("div.prompt-text", null,
+  const help = aimed
+    ? "Pick a point on the map, or use the arrow keys and Enter."
+    : choice
+      ? describePicks(scene, choice)
+      : !isNarrowed && moves.length < view.legal.length && "Pick a card that has a move.";
+  return h(
+    "section.prompt",
+    { "aria-label": "Your moves", class: (choice || view.over) && "pressing" },
+    h(
+      "div.prompt-text",
+      null,
       h("h2", { "aria-live": "polite" }, aimed ? words.move(aimed) : choice?.prompt?.text || describeTurn(scene)),
       help && h("p", null, help),
-      blocked.slice(0, MOST_BLOCKED).map((move) =>
-        h("p.stop", null, icon("blocked"), ` ${words.move(move)}. ${words.blocker(move)}`))),
+      drawBlocked(scene, blocked),
+    ),
     seconds !== undefined && h("span.pill", { role: "timer" }, `${seconds} s left`),
-    h("div.actions", null, drawMoves(scene, moves, make),
+    h(
+      "div.actions",
+      null,
+      drawMoves(scene, moves, make),
       isNarrowed && h("button", { onclick: cancel }, "Cancel", h("kbd", null, "Esc")),
-      view.over && ending));
+      view.over && ending,
+    ),
+  );
 }

@@ -30,7 +30,9 @@ export class RulesScreen {
   /** @param {{pack?: string, journal?: string}} subject */
   constructor(subject) {
     this.subject = subject;
-    this.#load().catch((error) => (this.#failure = messageOf(error))).then(redraw);
+    this.#load()
+      .catch((error) => (this.#failure = messageOf(error)))
+      .then(redraw);
   }
 
   async #load() {
@@ -63,7 +65,11 @@ export class RulesScreen {
     const { pack, journal } = this.subject;
     this.#rows = find === this.#search ? this.#rows : ROWS_TO_A_PAGE;
     [this.#card, this.#rule, this.#search] = [card, rule, find];
-    history.replaceState(null, "", address(journal ? ["rules", "journal", journal] : ["rules", pack], { card, rule, find }));
+    history.replaceState(
+      null,
+      "",
+      address(journal ? ["rules", "journal", journal] : ["rules", pack], { card, rule, find }),
+    );
     redraw();
   }
 
@@ -75,24 +81,52 @@ export class RulesScreen {
     const { pack } = words;
     const { cards, kinds, mechanics } = pack.description;
     const carriers = new Set(nodes.map((node) => node.carrier));
-    const ids = [...cards.map(({ id }) => id).sort(), ...[...kinds, ...mechanics].map(({ id }) => id).filter((id) => carriers.has(id))];
+    const ids = [
+      ...cards.map(({ id }) => id).sort(),
+      ...[...kinds, ...mechanics].map(({ id }) => id).filter((id) => carriers.has(id)),
+    ];
     const card = ids.includes(this.#card) ? this.#card : (cards.find(({ id }) => carriers.has(id))?.id ?? ids[0]);
     const lineage = pack.lineage(card).map(({ id }) => id);
     const own = nodes.filter((node) => lineage.includes(node.carrier));
     const isCard = (/** @type {string} */ id) => pack.kinds.get(id)?.name !== undefined;
-    const nameOf = (/** @type {string} */ id) => (isCard(id) && pack.kinds.get(id)?.name !== id ? `${words.definition(id)} (${id})` : id);
-    return h("section.panel", null,
-      h("div.rules-bar", null,
-        this.#packs.length > 0 && labelled("Pack", dropdown(this.#packs.map((name) => [name, name]), this.subject.pack,
-          (name) => (location.hash = address(["rules", name])), "Pack")),
-        labelled("Around", dropdown(ids.map((id) => [id, nameOf(id)]), card, (id) => this.#show({ card: id }), "Around")),
-        h("p.muted", null, pack.kinds.get(card)?.text)),
-      own.length === 0 ? h("p.muted", null, "It has no rules of its own.") : drawGraph(own, nodes, {
-        selected,
-        isOfCard: ({ carrier }) => isCard(carrier),
-        select: (node) => this.#show({ card, rule: node.id }),
-        search: (find) => this.#show({ find }),
-      }));
+    const nameOf = (/** @type {string} */ id) =>
+      isCard(id) && pack.kinds.get(id)?.name !== id ? `${words.definition(id)} (${id})` : id;
+    return h(
+      "section.panel",
+      null,
+      h(
+        "div.rules-bar",
+        null,
+        this.#packs.length > 0 &&
+          labelled(
+            "Pack",
+            dropdown(
+              this.#packs.map((name) => [name, name]),
+              this.subject.pack,
+              (name) => (location.hash = address(["rules", name])),
+              "Pack",
+            ),
+          ),
+        labelled(
+          "Around",
+          dropdown(
+            ids.map((id) => [id, nameOf(id)]),
+            card,
+            (id) => this.#show({ card: id }),
+            "Around",
+          ),
+        ),
+        h("p.muted", null, pack.kinds.get(card)?.text),
+      ),
+      own.length === 0
+        ? h("p.muted", null, "It has no rules of its own.")
+        : drawGraph(own, nodes, {
+            selected,
+            isOfCard: ({ carrier }) => isCard(carrier),
+            select: (node) => this.#show({ card, rule: node.id }),
+            search: (find) => this.#show({ find }),
+          }),
+    );
   }
 
   /**
@@ -105,20 +139,66 @@ export class RulesScreen {
       this.#rows += ROWS_TO_A_PAGE;
       redraw();
     };
-    return h("section.panel.rule-list", null,
-      h("div.rules-bar", null,
-        h("input", { type: "search", value: this.#search, "aria-label": "Find rules",
-          placeholder: "Find words in a rule, or on:EVENT, or emits:EVENT", oninput: withValue((find) => this.#show({ find })) }),
-        h("p.muted", { role: "status" }, counted(found.length, "rule"))),
-      h("div.scroller", null, h("table", null,
-        h("thead", null, h("tr", null, ["Rule", "Stage", "Trigger", "Can emit"].map((name) => h("th", { scope: "col" }, name)))),
-        h("tbody", null, found.slice(0, this.#rows).map((node) =>
-          h("tr", { key: node.id, "aria-current": node === selected, onclick: () => this.#show({ rule: node.id, card: node.carrier || this.#card }) },
-            h("th", { scope: "row" }, h("button.link", null, node.id)),
-            h("td", null, h("span.pill", { class: node.stage === "veto" && "stop" }, node.stage)),
-            h("td", null, nameTopic(node.topic), node.zones.length > 0 && ` in ${node.zones.join(", ")}`, h("small", null, node.condition)),
-            h("td.muted", null, node.emits.map(nameTopic).join(", "))))))),
-      found.length > this.#rows && h("button.quiet.more", { onclick: showMore }, `${found.length - this.#rows} more`));
+    return h(
+      "section.panel.rule-list",
+      null,
+      h(
+        "div.rules-bar",
+        null,
+        h("input", {
+          type: "search",
+          value: this.#search,
+          "aria-label": "Find rules",
+          placeholder: "Find words in a rule, or on:EVENT, or emits:EVENT",
+          oninput: withValue((find) => this.#show({ find })),
+        }),
+        h("p.muted", { role: "status" }, counted(found.length, "rule")),
+      ),
+      h(
+        "div.scroller",
+        null,
+        h(
+          "table",
+          null,
+          h(
+            "thead",
+            null,
+            h(
+              "tr",
+              null,
+              ["Rule", "Stage", "Trigger", "Can emit"].map((name) => h("th", { scope: "col" }, name)),
+            ),
+          ),
+          h(
+            "tbody",
+            null,
+            found
+              .slice(0, this.#rows)
+              .map((node) =>
+                h(
+                  "tr",
+                  {
+                    key: node.id,
+                    "aria-current": node === selected,
+                    onclick: () => this.#show({ rule: node.id, card: node.carrier || this.#card }),
+                  },
+                  h("th", { scope: "row" }, h("button.link", null, node.id)),
+                  h("td", null, h("span.pill", { class: node.stage === "veto" && "stop" }, node.stage)),
+                  h(
+                    "td",
+                    null,
+                    nameTopic(node.topic),
+                    node.zones.length > 0 && ` in ${node.zones.join(", ")}`,
+                    h("small", null, node.condition),
+                  ),
+                  h("td.muted", null, node.emits.map(nameTopic).join(", ")),
+                ),
+              ),
+          ),
+        ),
+      ),
+      found.length > this.#rows && h("button.quiet.more", { onclick: showMore }, `${found.length - this.#rows} more`),
+    );
   }
 
   draw() {
@@ -127,11 +207,31 @@ export class RulesScreen {
     }
     const { nodes, sources } = this.#book;
     const selected = nodes.find((node) => node.id === this.#rule);
-    return h("div.rules", null, this.#drawGraph(this.#book, selected), this.#drawTable(nodes, selected),
-      h("section.panel.rule-source", { "aria-label": "Source" }, !selected?.file ? h("p.muted", null, "Select a rule to read it.") : [
-        h("div.inspector-head", null, h("h2", null, selected.id),
-          selected.carrier && h("button.quiet", { onclick: () => this.#show({ card: selected.carrier }) }, `Around ${selected.carrier}`)),
-        sources.draw(selected),
-      ]));
+    return h(
+      "div.rules",
+      null,
+      this.#drawGraph(this.#book, selected),
+      this.#drawTable(nodes, selected),
+      h(
+        "section.panel.rule-source",
+        { "aria-label": "Source" },
+        !selected?.file
+          ? h("p.muted", null, "Select a rule to read it.")
+          : [
+              h(
+                "div.inspector-head",
+                null,
+                h("h2", null, selected.id),
+                selected.carrier &&
+                  h(
+                    "button.quiet",
+                    { onclick: () => this.#show({ card: selected.carrier }) },
+                    `Around ${selected.carrier}`,
+                  ),
+              ),
+              sources.draw(selected),
+            ],
+      ),
+    );
   }
 }

@@ -1,5 +1,5 @@
 /** @file One view of a match, indexed for drawing: where each entity is, and which moves belong to which card. */
-import { hasHint, kindOf } from "./pack.js";
+import { hasHint, kindOf, splitIndex } from "./pack.js";
 
 /** @import { Entity, Move, View, Zone } from "./types.js" */
 /** @import { Words } from "./words.js" */
@@ -12,7 +12,10 @@ export class Scene {
   entities = new Map();
   /** @type {Map<Entity, Placed[]>} */
   zones = new Map();
-  /** The legal and the blocked moves of each card that is drawn. @type {Map<string, {legal: Move[], blocked: Move[]}>} */
+  /**
+   * The legal and the blocked moves of each card that is drawn.
+   * @type {Map<string, {legal: Move[], blocked: Move[]}>}
+   */
   moves = new Map();
 
   /** What the screen adds: the entity that is picked, and those, or "ENTITY.FIELD", that it points out. */
@@ -23,7 +26,10 @@ export class Scene {
   changes = new Map();
   /** @type {(id: string) => void} */
   onEntity = () => {};
-  /** If this is set, the table is for inspecting and not for playing. @type {((id: string, field: string) => void) | null} */
+  /**
+   * If this is set, the table is for inspecting and not for playing.
+   * @type {((id: string, field: string) => void) | null}
+   */
   onValue = null;
 
   /**
@@ -52,24 +58,28 @@ export class Scene {
     });
     this.zones.set(holder, zones);
     for (const { layout, entities } of zones) {
-      entities.filter((entity) => !entity.hidden).forEach((entity, place) => {
-        this.#index(entity);
-        if (!holder.definition && (layout === "hand" || layout === "cards" || (layout === "stack" && place === 0))) {
-          this.moves.set(entity.id, { legal: [], blocked: [] });
-        }
-      });
+      entities
+        .filter((entity) => !entity.hidden)
+        .forEach((entity, place) => {
+          this.#index(entity);
+          if (!holder.definition && (layout === "hand" || layout === "cards" || (layout === "stack" && place === 0))) {
+            this.moves.set(entity.id, { legal: [], blocked: [] });
+          }
+        });
     }
   }
 
   /**
+   * With no hint, cards are laid out if rules listen from their zone, or if they have state of their own.
    * @param {Zone} zone
    * @param {Entity[]} entities
    * @param {Entity} holder
    * @returns {Layout}
    */
   #layoutOf(zone, entities, holder) {
-    const hinted = /** @type {const} */ (["hidden", "lane", "stack", "hand", "cards", "next"])
-      .find((hint) => hasHint(zone, hint));
+    const hinted = /** @type {const} */ (["hidden", "lane", "stack", "hand", "cards", "next"]).find((hint) =>
+      hasHint(zone, hint),
+    );
     if (hinted) {
       return hinted;
     }
@@ -78,8 +88,10 @@ export class Scene {
     if (hasMap && entities.some((entity) => this.pack.hinted(entity, "position")?.field.type === "point")) {
       return "map";
     }
-    return zone.seen === "owner" ? "hand" : entities.some((entity) => this.stateOf(entity).length ||
-      entity.mechanics?.length) ? "cards" : "count";
+    const isInPlay = (/** @type {Entity} */ entity) =>
+      !entity.hidden &&
+      (this.pack.liveZones.has(splitIndex(zone.id)[0]) || this.stateOf(entity).length || entity.mechanics?.length);
+    return zone.seen === "owner" ? "hand" : entities.some(isInPlay) ? "cards" : "count";
   }
 
   /**
@@ -100,8 +112,14 @@ export class Scene {
     return this.pack.readings(entity).filter(({ field, value }) => {
       const isAsPrinted = String(value) === String(printed[field.id]);
       const isBlank = value === null || value === false || (Array.isArray(value) && !value.length);
-      return !entity.hidden && field.id !== "owner" && field.id !== "tags" && !isBlank &&
-        !placing.some((hint) => hasHint(field, hint)) && !(isAsPrinted && (field.const || value === 0));
+      return (
+        !entity.hidden &&
+        field.id !== "owner" &&
+        field.id !== "tags" &&
+        !isBlank &&
+        !placing.some((hint) => hasHint(field, hint)) &&
+        !(isAsPrinted && (field.const || value === 0))
+      );
     });
   }
 

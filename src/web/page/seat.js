@@ -78,7 +78,10 @@ export class Seat {
       this.connection.restart();
     }
     this.#hasPulse = false;
-    this.connection.callOnce("page.hello").catch(() => {}).then(() => (this.#hasPulse = true));
+    this.connection
+      .callOnce("page.hello")
+      .catch(() => {})
+      .then(() => (this.#hasPulse = true));
   }
 
   /**

@@ -33,8 +33,14 @@ export function notify(text, isError = false) {
   redraw();
 }
 
-/** @param {unknown} error */
+/**
+ * A mistake of the page's own also goes to the console.
+ * @param {unknown} error
+ */
 export function messageOf(error) {
+  if (error instanceof TypeError || error instanceof RangeError) {
+    reportError(error);
+  }
   return error instanceof Error ? error.message : String(error);
 }
 
@@ -44,7 +50,10 @@ export function messageOf(error) {
  * @param {Record<string, string | number | null | undefined>} [query]
  */
 export function address(parts, query = {}) {
-  const path = parts.filter(Boolean).map((part) => encodeURIComponent(String(part))).join("/");
+  const path = parts
+    .filter(Boolean)
+    .map((part) => encodeURIComponent(String(part)))
+    .join("/");
   const given = Object.entries(query).filter(([, value]) => value || value === 0);
   const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
   return `#/${path}${search && "?"}${search}`;
@@ -85,7 +94,9 @@ const kept = new Map();
  */
 export function recall(name, fallback, storage = "localStorage") {
   try {
-    return /** @type {T} */ (kept.get(name)) ?? JSON.parse(window[storage].getItem(`cantrip.${name}`) ?? "") ?? fallback;
+    return (
+      /** @type {T} */ (kept.get(name)) ?? JSON.parse(window[storage].getItem(`cantrip.${name}`) ?? "") ?? fallback
+    );
   } catch {
     return fallback;
   }

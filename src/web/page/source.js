@@ -6,9 +6,13 @@ import { literal } from "./words.js";
 /** @import { Clause, Quote } from "./types.js" */
 
 const TOKEN = /\/\/.*|"(?:[^"\\]|\\.)*"?|@?[\p{L}_][\p{L}\p{N}_]*|\d[\w.]*|\s+|./gu;
-const KEYWORDS = new Set(("action all and any as ask attach cancel choose const do each effect else emit every false " +
-  "field for from has if immediate in is let mechanic mod modifier none not on or pay priority query return rule " +
-  "self settle then this timer together trigger true veto where while with").split(" "));
+const KEYWORDS = new Set(
+  (
+    "action all and any as ask attach cancel choose const do each effect else emit every false " +
+    "field for from has if immediate in is let mechanic mod modifier none not on or pay priority query return rule " +
+    "self settle then this timer together trigger true veto where while with"
+  ).split(" "),
+);
 const MOST_LINES = 60;
 
 /** @param {string} token */
@@ -44,10 +48,18 @@ function drawLine(line, margin, marks) {
 function drawValues({ text, value, values = [] }) {
   const isTest = typeof value === "boolean";
   const parts = values.filter((part) => part.text !== literal(part.value) && part.text !== text);
-  return h("div.values", { class: isTest && String(value) },
+  return h(
+    "div.values",
+    { class: isTest && String(value) },
     isTest && h("span", { role: "img", "aria-label": String(value) }, icon(value ? "check" : "cross")),
-    h("span", null, text && h("code", null, text), !isTest && h("b", null, text ? " = " : "", literal(value)),
-      parts.map((part) => h("span.part", null, `${part.text} = `, h("b", null, literal(part.value))))));
+    h(
+      "span",
+      null,
+      text && h("code", null, text),
+      !isTest && h("b", null, text ? " = " : "", literal(value)),
+      parts.map((part) => h("span.part", null, `${part.text} = `, h("b", null, literal(part.value)))),
+    ),
+  );
 }
 
 export class Sources {
@@ -62,7 +74,7 @@ export class Sources {
    */
   lines({ file, line }) {
     const all = this.files.get(file) ?? [];
-    let end = line - 1;
+    let end = Math.max(0, line - 1);
     for (let depth = 0; end < all.length;) {
       const tokens = all[end++].match(TOKEN) ?? [];
       depth += tokens.filter((token) => token === "{").length - tokens.filter((token) => token === "}").length;
@@ -82,18 +94,38 @@ export class Sources {
     const { file, line: first } = place;
     const lines = this.lines(place);
     const margin = Math.min(...lines.filter((line) => line.trim()).map(indentOf));
-    const marks = clauses.filter(({ value }) => typeof value === "boolean").map((quote) => ({ quote, sort: String(quote.value) }));
+    const marks = clauses
+      .filter(({ value }) => typeof value === "boolean")
+      .map((quote) => ({ quote, sort: String(quote.value) }));
     const all = statement ? [...marks, { quote: statement, sort: "statement" }] : marks;
     const isAt = (/** @type {Quote} */ quote, /** @type {number} */ line) => quote.file === file && quote.line === line;
     const isElsewhere = (/** @type {Quote} */ quote) => !lines.some((_, index) => isAt(quote, first + index));
-    return h("figure.source", null,
+    return h(
+      "figure.source",
+      null,
       h("figcaption", null, `${file}:${first}`),
-      lines.map((line, index) => (index < MOST_LINES || all.some(({ quote }) => isAt(quote, first + index))) && [
-        h("div.line", null, h("span.number-of-line", { "aria-hidden": true }, first + index),
-          h("code", null, drawLine(line, margin, all.filter(({ quote }) => isAt(quote, first + index))))),
-        clauses.filter((clause) => isAt(clause, first + index)).map(drawValues),
-      ]),
+      lines.map(
+        (line, index) =>
+          (index < MOST_LINES || all.some(({ quote }) => isAt(quote, first + index))) && [
+            h(
+              "div.line",
+              null,
+              h("span.number-of-line", { "aria-hidden": true }, first + index),
+              h(
+                "code",
+                null,
+                drawLine(
+                  line,
+                  margin,
+                  all.filter(({ quote }) => isAt(quote, first + index)),
+                ),
+              ),
+            ),
+            clauses.filter((clause) => isAt(clause, first + index)).map(drawValues),
+          ],
+      ),
       lines.length > MOST_LINES && h("div.values", null, `The rule goes on to line ${first + lines.length - 1}.`),
-      clauses.filter(isElsewhere).map(drawValues));
+      clauses.filter(isElsewhere).map(drawValues),
+    );
   }
 }

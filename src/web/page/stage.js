@@ -10,9 +10,13 @@ import { hasHint } from "./pack.js";
 /** @import { Scene } from "./scene.js" */
 /** @import { Area } from "./types.js" */
 
-const ARROWS = new Map([["ArrowLeft", [-1, 0]], ["ArrowRight", [1, 0]], ["ArrowUp", [0, 1]], ["ArrowDown", [0, -1]]]);
+const ARROWS = new Map([
+  ["ArrowLeft", [-1, 0]],
+  ["ArrowRight", [1, 0]],
+  ["ArrowUp", [0, 1]],
+  ["ArrowDown", [0, -1]],
+]);
 const MOST_LISTED = 60;
-const LANE_MARGIN = 36;
 const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
@@ -40,12 +44,17 @@ function allows({ first, step, rows }, [x, y]) {
  * @param {number[]} point
  */
 function snap({ first, step, rows }, point) {
-  return [rows[0].length, rows.length].map((count, axis) =>
-    first[axis] + step * Math.max(0, Math.min(count - 1, Math.round((point[axis] - first[axis]) / step))));
+  return [rows[0].length, rows.length].map(
+    (count, axis) =>
+      first[axis] + step * Math.max(0, Math.min(count - 1, Math.round((point[axis] - first[axis]) / step))),
+  );
 }
 
 export class Stage {
-  /** While a move is being aimed. @type {{area: Area, onPoint: (point: number[], isAllowed: boolean) => void} | null} */
+  /**
+   * While a move is being aimed.
+   * @type {{area: Area, onPoint: (point: number[], isAllowed: boolean) => void} | null}
+   */
   aim = null;
   /** @type {number[] | null} */
   #cursor = null;
@@ -79,8 +88,10 @@ export class Stage {
    */
   #project({ clientWidth: across, clientHeight: down }) {
     if (!this.bounds) {
-      const scale = (across - 2 * LANE_MARGIN) / this.length;
-      return { scale, least: across < 600 ? 11 : 14, place: (x, y) => [LANE_MARGIN + x * scale, 22 + y * (down - 40)] };
+      const least = across < 600 ? 11 : 14;
+      const scale = (across - 7.5 * least) / this.length;
+      // What lies before the start, as a base does, stands in the margin.
+      return { scale, least, place: (x, y) => [x < 0 ? 2.4 * least : 5.5 * least + x * scale, 22 + y * (down - 40)] };
     }
     const [left, bottom, width, height] = this.bounds;
     const scale = across / width;
@@ -107,12 +118,15 @@ export class Stage {
     } else if (!this.bounds) {
       painter.lane(this.length);
     }
+    if (this.aim) {
+      painter.allowed(this.aim.area);
+    }
     bodies.filter((body) => body.area).forEach((body) => painter.area(body));
     bodies.forEach((body) => painter.body(body, isMarked(body)));
-    if (this.aim) {
-      painter.aim(this.aim.area, this.#cursor, this.#cursor !== null && allows(this.aim.area, this.#cursor));
-    }
     bodies.forEach((body) => painter.bars(body, isMarked(body) || painter.radiusOf(body) >= 13));
+    if (this.aim && this.#cursor) {
+      painter.cursor(this.#cursor, allows(this.aim.area, this.#cursor));
+    }
     this.#motion.floaters.forEach((floater) => painter.floater(floater, now, prefersStill.matches));
     if (this.#motion.isMoving(now)) {
       this.#animate();
@@ -131,7 +145,10 @@ export class Stage {
     if (this.aim && this.#canvas && this.bounds) {
       const { place, scale } = this.#project(this.#canvas);
       const [x, y] = place(0, 0);
-      this.#cursor = snap(this.aim.area, [offsetX - x, y - offsetY].map((pixels) => (pixels / scale) * this.#turn));
+      this.#cursor = snap(
+        this.aim.area,
+        [offsetX - x, y - offsetY].map((pixels) => (pixels / scale) * this.#turn),
+      );
       this.#animate();
     }
   }
@@ -168,7 +185,10 @@ export class Stage {
     event.preventDefault();
     if (arrow) {
       const stride = this.aim.area.step * this.#turn * (event.shiftKey ? 4 : 1);
-      this.#cursor = snap(this.aim.area, this.#cursor.map((place, axis) => place + arrow[axis] * stride));
+      this.#cursor = snap(
+        this.aim.area,
+        this.#cursor.map((place, axis) => place + arrow[axis] * stride),
+      );
       this.#animate();
     } else {
       this.#commit();
@@ -181,21 +201,47 @@ export class Stage {
       const { first, step, rows } = this.aim.area;
       const points = rows.flatMap((row, y) => [...row].flatMap((mark, x) => (mark === "1" ? [[x, y]] : [])));
       const gap = (/** @type {number[]} */ [x, y]) => Math.hypot(x - rows[0].length / 2, y - rows.length / 2);
-      this.#cursor = points.sort((a, b) => gap(a) - gap(b))[0]?.map((count, axis) => first[axis] + count * step) ?? null;
+      this.#cursor =
+        points.sort((a, b) => gap(a) - gap(b))[0]?.map((count, axis) => first[axis] + count * step) ?? null;
     }
   }
 
   /** @param {Scene} scene */
   #drawList(scene) {
     const bodies = this.#bodies.filter((body) => body.health !== null);
-    return h("details.roster", null,
-      h("summary", null, `${bodies.length} on the ${this.sort}`,
-        h("span.legend", null, h("i.own"), `Player ${scene.side}`, h("i.foe"), "others")),
-      h("ul", null, bodies.slice(0, MOST_LISTED).map(({ id, name, isOwn, health, full, shield, statuses }) =>
-        h("li", { key: id }, h("button.plain", { onclick: () => scene.onEntity(id) },
-          h("i", { class: isOwn ? "own" : "foe", role: "img", "aria-label": isOwn ? `Player ${scene.side}` : "Other" }),
-          h("span", null, name, statuses.length > 0 && h("small", null, statuses.join(", "))),
-          h("b", null, health, full > 0 && ` / ${full}`, shield > 0 && `, shield ${shield}`))))));
+    return h(
+      "details.roster",
+      null,
+      h(
+        "summary",
+        null,
+        `${bodies.length} on the ${this.sort}`,
+        h("span.legend", null, h("i.own"), `Player ${scene.side}`, h("i.foe"), "others"),
+      ),
+      h(
+        "ul",
+        null,
+        bodies
+          .slice(0, MOST_LISTED)
+          .map(({ id, name, isOwn, health, full, shield, statuses }) =>
+            h(
+              "li",
+              { key: id },
+              h(
+                "button.plain",
+                { onclick: () => scene.onEntity(id) },
+                h("i", {
+                  class: isOwn ? "own" : "foe",
+                  role: "img",
+                  "aria-label": isOwn ? `Player ${scene.side}` : "Other",
+                }),
+                h("span", null, name, statuses.length > 0 && h("small", null, statuses.join(", "))),
+                h("b", null, health, full > 0 && ` / ${full}`, shield > 0 && `, shield ${shield}`),
+              ),
+            ),
+          ),
+      ),
+    );
   }
 
   /** @param {Scene} scene */
@@ -209,9 +255,12 @@ export class Stage {
     }
     this.#scene = scene;
     this.#placeCursor();
-    return h("section.stage", { "aria-label": `The ${this.sort}`, style: this.bounds && { "--shape": this.bounds[2] / this.bounds[3] } },
+    return h(
+      "section.stage",
+      { "aria-label": `The ${this.sort}`, style: this.bounds && { "--shape": this.bounds[2] / this.bounds[3] } },
       h("canvas", {
-        role: "img", "aria-label": `The ${this.sort}. The list after it says what is there.`,
+        role: "img",
+        "aria-label": `The ${this.sort}. The list after it says what is there.`,
         class: this.aim && "aiming",
         onpointermove: (/** @type {PointerEvent} */ event) => this.#point(event),
         onclick: (/** @type {MouseEvent} */ event) => this.#click(event),
@@ -220,6 +269,7 @@ export class Stage {
           this.#animate();
         },
       }),
-      this.#drawList(scene));
+      this.#drawList(scene),
+    );
   }
 }

@@ -24,11 +24,22 @@ function drawReading(scene, holder, field, classes, ...content) {
   const name = `${holder.id}.${field.id}`;
   const change = scene.changes.get(name);
   const { onValue } = scene;
-  return h(`${onValue ? "button" : "span"}.${classes}`, {
-    key: field.id, "data-value": name, class: scene.marked.has(name) && "marked",
-    onclick: onValue && (() => onValue(holder.id, field.id)),
-  }, content, change && h("span.change", { key: change.serial, "aria-hidden": true },
-    `${change.amount > 0 ? "+" : "−"}${Math.abs(change.amount)}`));
+  return h(
+    `${onValue ? "button" : "span"}.${classes}`,
+    {
+      key: field.id,
+      "data-value": name,
+      class: scene.marked.has(name) && "marked",
+      onclick: onValue && (() => onValue(holder.id, field.id)),
+    },
+    content,
+    change &&
+      h(
+        "span.change",
+        { key: change.serial, "aria-hidden": true },
+        `${change.amount > 0 ? "+" : "−"}${Math.abs(change.amount)}`,
+      ),
+  );
 }
 
 /**
@@ -39,11 +50,20 @@ function drawReading(scene, holder, field, classes, ...content) {
 function drawMeter(scene, holder, { field, value }) {
   const most = Number(field.hints.meter);
   const share = Math.max(0, Math.min(1, Number(value) / most)) || 0;
-  return drawReading(scene, holder, field, "meter",
+  return drawReading(
+    scene,
+    holder,
+    field,
+    "meter",
     h("span.meter-name", null, label(field)),
-    h("span.meter-value", null, h("b", null, scene.words.value(value, field)),
-      ` / ${scene.words.value(most, field).replace(/\.0$/, "")}`),
-    h("span.meter-bar", null, h("span", { style: { width: `${share * 100}%` } })));
+    h(
+      "span.meter-value",
+      null,
+      h("b", null, scene.words.value(value, field)),
+      ` / ${scene.words.value(most, field).replace(/\.0$/, "")}`,
+    ),
+    h("span.meter-bar", null, h("span", { style: { width: `${share * 100}%` } })),
+  );
 }
 
 /**
@@ -54,12 +74,27 @@ function drawMeter(scene, holder, { field, value }) {
 function drawFigure(scene, holder, { field, value }) {
   const { words } = scene;
   if (Array.isArray(value) && field.type.startsWith("set of")) {
-    return (value.length > 0 || scene.onValue) && drawReading(scene, holder, field, "set", h("span.muted", null, label(field)),
-      value.length ? value.map((member) => h("span.chip.status", null, words.value(member, field))) : "none");
+    return (
+      (value.length > 0 || scene.onValue) &&
+      drawReading(
+        scene,
+        holder,
+        field,
+        "set",
+        h("span.muted", null, label(field)),
+        value.length ? value.map((member) => h("span.chip.status", null, words.value(member, field))) : "none",
+      )
+    );
   }
   const picture = hasHint(field, "icon") && (field.hints.icon === true ? field.id : field.hints.icon);
-  return drawReading(scene, holder, field, "chip", picture ? emblem(picture) : label(field),
-    value !== true && h("b", null, words.value(value, field)));
+  return drawReading(
+    scene,
+    holder,
+    field,
+    "chip",
+    picture ? emblem(picture) : label(field),
+    value !== true && h("b", null, words.value(value, field)),
+  );
 }
 
 /**
@@ -68,8 +103,18 @@ function drawFigure(scene, holder, { field, value }) {
  */
 function shownReadings({ pack }, holder) {
   const options = holder.id === "game" ? pack.description.options.map(({ id }) => id) : [];
-  return pack.readings(holder).filter(({ field, value }) => !hasHint(field, "hidden") && field.id !== "owner" &&
-    !options.includes(field.id) && !(pack.ticks && hasHint(field, "turn_based")) && value !== null && value !== false);
+  return pack
+    .readings(holder)
+    .filter(
+      ({ field, value }) =>
+        !hasHint(field, "hidden") &&
+        field.id !== "owner" &&
+        !options.includes(field.id) &&
+        !(pack.ticks && hasHint(field, "turn_based")) &&
+        value !== null &&
+        value !== false &&
+        !(field.timer && value === 0),
+    );
 }
 
 /**
@@ -95,17 +140,31 @@ function drawHolder(scene, holder, seat) {
   const figures = readings.filter(({ field }) => !hasHint(field, "meter"));
   const name = seat ? `Player ${seat}` : "Table";
   const standing = seat > 0 && describeSeat(scene, seat);
-  return h("section.holder", { key: holder.id, "aria-label": name, class: [seat ? "seat" : "shared", seat === scene.side && "near"] },
-    h("div.holder-head", null,
+  return h(
+    "section.holder",
+    { key: holder.id, "aria-label": name, class: [seat ? "seat" : "shared", seat === scene.side && "near"] },
+    h(
+      "div.holder-head",
+      null,
       h("h2", null, onValue ? h("button.plain", { onclick: () => scene.onEntity(holder.id) }, name) : name),
       seat > 0 && seat === view.viewer && !onValue && h("span.pill", null, "you"),
       standing && h("span.pill.strong", null, standing),
-      h("div.chips", null,
+      h(
+        "div.chips",
+        null,
         !seat && pack.ticks > 0 && h("span.chip", null, "clock", h("b", null, minutes(view.clock, pack.ticks))),
         figures.map((reading) => drawFigure(scene, holder, reading)),
-        drawMechanics(scene, holder))),
-    meters.length > 0 && h("div.meters", null, meters.map((reading) => drawMeter(scene, holder, reading))),
-    drawZones(scene, holder));
+        drawMechanics(scene, holder),
+      ),
+    ),
+    meters.length > 0 &&
+      h(
+        "div.meters",
+        null,
+        meters.map((reading) => drawMeter(scene, holder, reading)),
+      ),
+    drawZones(scene, holder),
+  );
 }
 
 /**

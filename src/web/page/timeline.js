@@ -10,10 +10,12 @@ import { h, withValue } from "./dom.js";
 function trace(counts, height) {
   const most = Math.max(1, ...counts);
   const gap = counts.length < 120 ? 0.12 : 0;
-  return counts.map((count, index) => {
-    const tall = height * Math.sqrt(count / most);
-    return count ? `M${index + gap} 100v${-Math.max(6, tall).toFixed(1)}H${index + 1 - gap}V100z` : "";
-  }).join("");
+  return counts
+    .map((count, index) => {
+      const tall = height * Math.sqrt(count / most);
+      return count ? `M${index + gap} 100v${-Math.max(6, tall).toFixed(1)}H${index + 1 - gap}V100z` : "";
+    })
+    .join("");
 }
 
 /**
@@ -26,15 +28,31 @@ function trace(counts, height) {
  */
 export function drawTimeline({ steps, density, marks }, { step, label, found, go }) {
   const place = (/** @type {number} */ at) => ({ left: `${((at + 0.5) / steps) * 100}%` });
-  return h("div.timeline", { style: { "--steps": steps } },
-    h("svg", { viewBox: `0 0 ${density.length} 100`, preserveAspectRatio: "none", "aria-hidden": true },
+  return h(
+    "div.timeline",
+    { style: { "--steps": steps } },
+    h(
+      "svg",
+      { viewBox: `0 0 ${density.length} 100`, preserveAspectRatio: "none", "aria-hidden": true },
       h("path.activity", { d: trace(density, 80), class: found && "faint" }),
-      found && h("path.found", { d: trace(found, 60) })),
-    marks.map((mark) => h("span.timeline-mark", { style: place(mark.step), class: mark.outcome, "aria-hidden": true },
-      mark.outcome === "fault" ? "!" : "✕")),
+      found && h("path.found", { d: trace(found, 60) }),
+    ),
+    marks.map((mark) =>
+      h(
+        "span.timeline-mark",
+        { style: place(mark.step), class: mark.outcome, "aria-hidden": true },
+        mark.outcome === "fault" ? "!" : "✕",
+      ),
+    ),
     h("span.playhead", { style: place(step) }),
     h("input", {
-      type: "range", min: 0, max: steps - 1, value: step, "aria-label": "Timeline", "aria-valuetext": label,
+      type: "range",
+      min: 0,
+      max: steps - 1,
+      value: step,
+      "aria-label": "Timeline",
+      "aria-valuetext": label,
       oninput: withValue((value) => go(Number(value))),
-    }));
+    }),
+  );
 }

@@ -1,6 +1,7 @@
 /** @file Where the debugger stands in a journal. The server holds the journal, and the page only what is on show. */
 import { Connection, NOT_FOUND, Refusal } from "./rpc.js";
 import { messageOf, notify, redraw } from "./shell.js";
+import { capital } from "./words.js";
 
 /** @import { Account, Command, Found, GameEvent, Outline, Verdict, View, Where, Why } from "./types.js" */
 
@@ -101,8 +102,13 @@ export class Travel {
       printed: this.expression !== "" && `print ${this.expression}`,
     };
     const requests = Object.entries(wanted).filter(([, request]) => request);
-    const { step, where, answers } = await this.ask(target, requests.map(([, request]) => String(request)));
-    const { view, events, account, printed } = Object.fromEntries(requests.map(([name], index) => [name, answers[index]]));
+    const { step, where, answers } = await this.ask(
+      target,
+      requests.map(([, request]) => String(request)),
+    );
+    const { view, events, account, printed } = Object.fromEntries(
+      requests.map(([name], index) => [name, answers[index]]),
+    );
     /** @type {Stop} */
     const stop = { step, where, view: view.view, events: events?.events ?? this.stop?.events ?? [], account, printed };
     if (where.event || where.outcome === "fault") {
@@ -150,7 +156,7 @@ export class Travel {
       this.failure = messageOf(error);
       return;
     }
-    notify(messageOf(error), true);
+    notify(capital(messageOf(error)), true);
     if (!this.stop && (target.step !== 0 || target.event !== undefined)) {
       this.#wanted ??= { step: 0 };
     }

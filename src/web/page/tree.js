@@ -18,17 +18,26 @@ const SORTS = ["Actions", "Changes", "Cards", "Others"];
 function summarise({ type, fields }) {
   const { entity, field, mechanic, old, from, to } = fields;
   if (type === "changed") {
-    return `${literal(entity)}${mechanic ? `.${literal(mechanic)}` : ""}.${field} ${literal(old)} → ${literal(fields.new)}`;
+    return `${[entity, mechanic, field].filter(Boolean).join(".")} ${literal(old)} → ${literal(fields.new)}`;
   }
-  return type === "moved" ? `${literal(entity)} ${literal(from)} → ${literal(to)}` : Object.entries(fields)
-    .filter(([name]) => name !== "place" && name !== "order").map(([name, value]) => `${name}=${literal(value)}`).join(" ");
+  return type === "moved"
+    ? `${literal(entity)} ${literal(from)} → ${literal(to)}`
+    : Object.entries(fields)
+        .filter(([name]) => name !== "place" && name !== "order")
+        .map(([name, value]) => `${name}=${literal(value)}`)
+        .join(" ");
 }
 
 /** @param {GameEvent} event */
 export function drawEvent(event) {
-  return h("span.event", null,
-    h("b", { class: event.type.endsWith("_cancelled") && "stop" }, event.type), " ", summarise(event),
-    event.rule && [" ", h("span.by", null, event.rule)]);
+  return h(
+    "span.event",
+    null,
+    h("b", { class: event.type.endsWith("_cancelled") && "stop" }, event.type),
+    " ",
+    summarise(event),
+    event.rule && [" ", h("span.by", null, event.rule)],
+  );
 }
 
 export class Tree {
@@ -87,10 +96,11 @@ export class Tree {
     /** @type {Row[]} */
     const rows = [];
     /** @type {(cause: number, depth: number) => void} */
-    const walk = (cause, depth) => effects.get(cause)?.forEach((event) => {
-      rows.push({ event, depth, isParent: Boolean(effects.get(event.seq)?.length) });
-      walk(this.#folded.has(event.seq) ? -1 : event.seq, depth + 1);
-    });
+    const walk = (cause, depth) =>
+      effects.get(cause)?.forEach((event) => {
+        rows.push({ event, depth, isParent: Boolean(effects.get(event.seq)?.length) });
+        walk(this.#folded.has(event.seq) ? -1 : event.seq, depth + 1);
+      });
     walk(0, 0);
     return rows;
   }
@@ -140,17 +150,38 @@ export class Tree {
       row && h("button.quiet.more", { onclick: () => this.travel.go({ step: stop.step, event: row.event.seq }) }, text);
     return [
       more(rows[first - 1], `${counted(first, "earlier event")}`),
-      h("div.tree", {
-        role: "tree", tabindex: 0, "aria-label": "Events", "aria-activedescendant": selected && `event-${selected.seq}`,
-        onkeydown: (/** @type {KeyboardEvent} */ key) => this.#press(key, stop, rows),
-      }, rows.slice(first, first + MOST_ROWS).map(({ event, depth, isParent }) => h("div.row", {
-        key: event.seq, id: `event-${event.seq}`, role: "treeitem", "aria-level": depth + 1,
-        "aria-selected": event.seq === selected?.seq, "aria-expanded": isParent ? !this.#folded.has(event.seq) : null,
-        class: selected && event.seq > selected.seq && "later", style: { "--depth": Math.min(depth, DEEPEST_INDENT) },
-        onclick: (/** @type {{target: Element}} */ { target }) => (isParent && target.closest(".twist") && this.#toggle(this.#folded, event.seq),
-          this.travel.go({ step: stop.step, event: event.seq })),
-      }, h("span.seq", null, event.seq),
-      h("span.twist", null, isParent && icon(this.#folded.has(event.seq) ? "forward" : "down")), drawEvent(event)))),
+      h(
+        "div.tree",
+        {
+          role: "tree",
+          tabindex: 0,
+          "aria-label": "Events",
+          "aria-activedescendant": selected && `event-${selected.seq}`,
+          onkeydown: (/** @type {KeyboardEvent} */ key) => this.#press(key, stop, rows),
+        },
+        rows.slice(first, first + MOST_ROWS).map(({ event, depth, isParent }) =>
+          h(
+            "div.row",
+            {
+              key: event.seq,
+              id: `event-${event.seq}`,
+              role: "treeitem",
+              "aria-level": depth + 1,
+              "aria-selected": event.seq === selected?.seq,
+              "aria-expanded": isParent ? !this.#folded.has(event.seq) : null,
+              class: selected && event.seq > selected.seq && "later",
+              style: { "--depth": Math.min(depth, DEEPEST_INDENT) },
+              onclick: (/** @type {{target: Element}} */ { target }) => (
+                isParent && target.closest(".twist") && this.#toggle(this.#folded, event.seq),
+                this.travel.go({ step: stop.step, event: event.seq })
+              ),
+            },
+            h("span.seq", null, event.seq),
+            h("span.twist", null, isParent && icon(this.#folded.has(event.seq) ? "forward" : "down")),
+            drawEvent(event),
+          ),
+        ),
+      ),
       more(rows[first + MOST_ROWS], `${counted(rows.length - first - MOST_ROWS, "later event")}`),
     ];
   }
@@ -162,12 +193,19 @@ export class Tree {
   #drawCommand({ command, text, outcome, events }, stop) {
     const isHere = command === stop.where.command;
     const isTicking = isHere && text.startsWith("host tick");
-    return h("li", { key: command, class: isHere && "here" },
-      h("button.command", { "aria-current": isHere && "step", onclick: () => this.#goToCommand(command) },
-        h("span.seq", null, command), h("span", null, text, isTicking && h("small", null, ` now at tick ${stop.where.clock}`)),
+    return h(
+      "li",
+      { key: command, class: isHere && "here" },
+      h(
+        "button.command",
+        { "aria-current": isHere && "step", onclick: () => this.#goToCommand(command) },
+        h("span.seq", null, command),
+        h("span", null, text, isTicking && h("small", null, ` now at tick ${stop.where.clock}`)),
         outcome !== "ok" && h("span.pill.stop", null, outcome),
-        h("small", { title: "Events" }, (isTicking ? stop.events.length : events).toLocaleString("en"))),
-      isHere && this.#drawEvents(stop));
+        h("small", { title: "Events" }, (isTicking ? stop.events.length : events).toLocaleString("en")),
+      ),
+      isHere && this.#drawEvents(stop),
+    );
   }
 
   /** @param {number} command */
@@ -182,8 +220,13 @@ export class Tree {
     const next = (commands.at(-1)?.command ?? 0) + 1;
     const after = (outline?.commands ?? 0) - next;
     return [
-      before > 0 && h("button.quiet.more", { onclick: () => this.#goToCommand(before - 1) }, counted(before, "earlier command")),
-      h("ol.commands", null, commands.map((command) => this.#drawCommand(command, stop))),
+      before > 0 &&
+        h("button.quiet.more", { onclick: () => this.#goToCommand(before - 1) }, counted(before, "earlier command")),
+      h(
+        "ol.commands",
+        null,
+        commands.map((command) => this.#drawCommand(command, stop)),
+      ),
       after > 0 && h("button.quiet.more", { onclick: () => this.#goToCommand(next) }, counted(after, "later command")),
     ];
   }
@@ -199,13 +242,32 @@ export class Tree {
     return [
       h("p.tally", { role: "status" }, `${counted(total, "event")} in the journal`),
       before > 0 && page(before - 100, `${before.toLocaleString("en")} earlier`),
-      h("ol.found", null, found.map(({ step, command, text, clock, event, undone }, index) => h("li", null,
-        step !== found[index - 1]?.step && h("p.tally", null, text.startsWith("host tick") ? `tick ${clock}` : `${command}  ${text}`,
-          undone && " (undone)"),
-        h("button.row", {
-          "aria-current": step === stop.step && event.seq === stop.where.event?.seq,
-          onclick: () => this.travel.go({ step, event: event.seq }),
-        }, h("span.seq", null, event.seq), drawEvent(event))))),
+      h(
+        "ol.found",
+        null,
+        found.map(({ step, command, text, clock, event, undone }, index) =>
+          h(
+            "li",
+            null,
+            step !== found[index - 1]?.step &&
+              h(
+                "p.tally",
+                null,
+                text.startsWith("host tick") ? `tick ${clock}` : `${command}  ${text}`,
+                undone && " (undone)",
+              ),
+            h(
+              "button.row",
+              {
+                "aria-current": step === stop.step && event.seq === stop.where.event?.seq,
+                onclick: () => this.travel.go({ step, event: event.seq }),
+              },
+              h("span.seq", null, event.seq),
+              drawEvent(event),
+            ),
+          ),
+        ),
+      ),
       after > 0 && page(before + found.length, `${after.toLocaleString("en")} later`),
     ];
   }
@@ -220,7 +282,8 @@ export class Tree {
     const row = list.querySelector("[aria-selected=true]") ?? list.querySelector("[aria-current=step]");
     if (name !== this.#scrolledTo && row) {
       const top = row.getBoundingClientRect().top - list.getBoundingClientRect().top;
-      list.scrollTop += top < 0 || top > list.clientHeight * (where.event ? 0.9 : 0.6) ? top - list.clientHeight / 4 : 0;
+      list.scrollTop +=
+        top < 0 || top > list.clientHeight * (where.event ? 0.9 : 0.6) ? top - list.clientHeight / 4 : 0;
     }
     this.#scrolledTo = name;
   }
@@ -228,13 +291,43 @@ export class Tree {
   /** @param {Stop} stop */
   draw(stop) {
     const { found } = this.travel;
-    return h("section.pane.events", { "aria-label": "Commands and events" },
-      h("div.pane-head", null,
-        h("input", { type: "search", value: this.#words, maxlength: 200, "aria-label": "Find events",
-          placeholder: "Find by type, card or rule", oninput: withValue((words) => this.search(words)) }),
-        !found && h("div.filters", { role: "group", "aria-label": "Events to show" }, SORTS.map((sort) => h("label.tick", null,
-          h("input", { type: "checkbox", checked: !this.#hidden.has(sort), onchange: () => this.#toggle(this.#hidden, sort) }), sort)))),
-      h("div.pane-body", { after: (/** @type {HTMLElement} */ list) => this.#reveal(list, stop) },
-        found ? this.#drawFound(found, stop) : this.#drawCommands(stop)));
+    return h(
+      "section.pane.events",
+      { "aria-label": "Commands and events" },
+      h(
+        "div.pane-head",
+        null,
+        h("input", {
+          type: "search",
+          value: this.#words,
+          maxlength: 200,
+          "aria-label": "Find events",
+          placeholder: "Find by type, card or rule",
+          oninput: withValue((words) => this.search(words)),
+        }),
+        !found &&
+          h(
+            "div.filters",
+            { role: "group", "aria-label": "Events to show" },
+            SORTS.map((sort) =>
+              h(
+                "label.tick",
+                null,
+                h("input", {
+                  type: "checkbox",
+                  checked: !this.#hidden.has(sort),
+                  onchange: () => this.#toggle(this.#hidden, sort),
+                }),
+                sort,
+              ),
+            ),
+          ),
+      ),
+      h(
+        "div.pane-body",
+        { after: (/** @type {HTMLElement} */ list) => this.#reveal(list, stop) },
+        found ? this.#drawFound(found, stop) : this.#drawCommands(stop),
+      ),
+    );
   }
 }

@@ -17,8 +17,7 @@
  * @property {string} [name]
  * @property {string} [text]
  * @property {Values} [values]
- * @property {string[]} [with]
- * @property {Values[]} [arguments]
+ * @property {{mechanic: string, arguments: Values}[]} [with]
  */
 
 /**
@@ -69,7 +68,7 @@
 
 /** @typedef {{id: string, text: string}} Message */
 /** @typedef {{first: number[], step: number, rows: string[]}} Area */
-/** @typedef {{seat: number, prompt?: Message, picked?: unknown[], least?: number, most?: number}} Choice */
+/** @typedef {{seat: number, prompt?: Message, picked?: unknown[], min?: number, max?: number}} Choice */
 
 /**
  * @typedef {object} Move
@@ -154,7 +153,7 @@
  * @property {Origin | null} [attached]
  */
 
-/** @typedef {{fault: string | null, chain: (Origin & {by: Turn | null})[]}} Why */
+/** @typedef {{chain: (Place & {event: GameEvent | null, by: Turn | null})[]}} Why A fault's first link has no event. */
 /** @typedef {Turn & {reason: string, text: string}} Verdict */
 /** @typedef {Turn & {applies: boolean, outdone: boolean, operation: string, amount: Clause | null}} Modifier */
 /** @typedef {{value: unknown, base: unknown, changed: Origin | null, modifiers: Modifier[]}} Account */

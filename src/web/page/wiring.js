@@ -26,7 +26,7 @@ export function nameTopic(topic) {
 }
 
 /**
- * A change to a field that is not known when the rules are compiled may be to any.
+ * A rule on every change hears a change to any one field.
  * @param {string} emitted
  * @param {string} heard
  */
@@ -54,11 +54,26 @@ export function nodesOf({ description, wires, bodies }, pack, sources) {
       emits: [...emits, ...vetoed],
     };
   });
-  const actions = bodies.map(({ action, emits, file, line }) =>
-    ({ ...blank, id: action, stage: "action", topic: `on_${action}_attempt`, emits, file, line }));
-  const moves = [...pack.actions.values()].filter((action) => action.move)
+  const actions = bodies.map(({ action, emits, file, line }) => {
+    const topic = `on_${action}_attempt`;
+    const ofItself = pack.actions.get(action)?.move ? [topic, `on_${action}`] : [topic];
+    return {
+      ...blank,
+      id: action,
+      stage: "action",
+      topic,
+      emits: emits.filter((each) => !ofItself.includes(each)),
+      file,
+      line,
+    };
+  });
+  const moves = [...pack.actions.values()]
+    .filter((action) => action.move)
     .map(({ id }) => ({ ...blank, id, stage: "move", emits: [`on_${id}_attempt`, `on_${id}`] }));
-  return [...rules, ...actions, ...moves].map((node) => ({ ...node, text: sources.lines(node).join("\n").toLowerCase() }));
+  return [...rules, ...actions, ...moves].map((node) => ({
+    ...node,
+    text: sources.lines(node).join("\n").toLowerCase(),
+  }));
 }
 
 /**

@@ -114,10 +114,12 @@ export class Words {
    */
   saying(signal, values) {
     const { says } = signal.hints;
-    return typeof says !== "string" ? undefined : says.replace(/\{([^{}]+)\}/g, (whole, id) => {
-      const field = signal.fields.find((each) => each.id === id);
-      return field ? this.value(values[id], field) : whole;
-    });
+    return typeof says !== "string"
+      ? undefined
+      : says.replace(/\{([^{}]+)\}/g, (whole, id) => {
+          const field = signal.fields.find((each) => each.id === id);
+          return field ? this.value(values[id], field) : whole;
+        });
   }
 
   /**
@@ -127,9 +129,11 @@ export class Words {
    */
   deed(signal, values) {
     const fields = signal.fields.filter((field, index) => field.type !== "point" && (index || field.type !== "player"));
-    const rest = fields.map((field) => (field.type === "int" ? `${spaced(field.id)} ` : "") +
-      this.value(values[field.id], field));
-    return this.saying(signal, values) ?? `${label(signal)} ${rest.join(", ")}`.trim();
+    const rest = fields.map(
+      (field) => (field.type === "int" ? `${spaced(field.id)} ` : "") + this.value(values[field.id], field),
+    );
+    const link = this.pack.actions.has(signal.id) ? " " : ": ";
+    return this.saying(signal, values) ?? [label(signal), rest.join(", ")].filter(Boolean).join(link);
   }
 
   /** @param {Move} move */

@@ -12,7 +12,11 @@ const MOST_EDGES = 24;
 const MOST_CARDS = 120;
 
 /** Which of a covered card's four icons show when the cards above it are slid each way. */
-const UNCOVERED = new Map([["left", [3]], ["right", [0, 1]], ["up", [1, 2, 3]]]);
+const UNCOVERED = new Map([
+  ["left", [3]],
+  ["right", [0, 1]],
+  ["up", [1, 2, 3]],
+]);
 
 /**
  * The viewer's own hand, whose places have the keys 1 to 9.
@@ -35,16 +39,38 @@ export function keyOf(scene, entity) {
 }
 
 /**
+ * In a hand with `@slot`, a card keeps its place when another leaves.
+ * @param {Scene} scene
+ * @param {Entity[]} entities
+ * @param {import("./dom.js").Child[]} faces
+ */
+function withGaps({ pack }, entities, faces) {
+  const slots = entities.map((entity) => pack.hinted(entity, "slot"));
+  const places = Array.from(
+    { length: Math.min(Number(slots[0]?.field.hints.slot), MOST_CARDS) },
+    (_, place) => faces[slots.findIndex((slot) => slot?.value === place)],
+  );
+  return places.filter(Boolean).length === faces.length ? places.map((face) => face ?? h("span.card.gap")) : faces;
+}
+
+/**
  * @param {Scene} scene
  * @param {Placed} placed
  */
 function drawFaces(scene, { layout, entities, holder }) {
   const hasOwner = holder.id === "game";
   const isSmall = layout !== "hand";
-  return h("div.cards", null,
-    drawCards(scene, entities.slice(0, layout === "next" ? 1 : MOST_CARDS), (entity) =>
-      drawCard(scene, entity, { isSmall, hasOwner, key: keyOf(scene, entity) })),
-    layout !== "next" && entities.length > MOST_CARDS && h("span.muted", null, `and ${entities.length - MOST_CARDS} more`));
+  const faces = drawCards(scene, entities.slice(0, layout === "next" ? 1 : MOST_CARDS), (entity) =>
+    drawCard(scene, entity, { isSmall, hasOwner, key: keyOf(scene, entity) }),
+  );
+  return h(
+    "div.cards",
+    null,
+    layout === "hand" ? withGaps(scene, entities, faces) : faces,
+    layout !== "next" &&
+      entities.length > MOST_CARDS &&
+      h("span.muted", null, `and ${entities.length - MOST_CARDS} more`),
+  );
 }
 
 /**
@@ -58,10 +84,18 @@ function drawEdge(scene, entity, corners) {
   }
   const name = scene.words.name(entity.id);
   const icons = cornersOf(scene, entity);
-  return h("button.edge", {
-    key: entity.id, title: name, "data-colour": colourOf(scene, entity), onclick: () => scene.onEntity(entity.id),
-    class: scene.marked.has(entity.id) && "marked",
-  }, h("span.unseen", null, name), corners.filter((at) => at < icons.length).map((at) => emblem(icons[at])));
+  return h(
+    "button.edge",
+    {
+      key: entity.id,
+      title: name,
+      "data-colour": colourOf(scene, entity),
+      onclick: () => scene.onEntity(entity.id),
+      class: scene.marked.has(entity.id) && "marked",
+    },
+    h("span.unseen", null, name),
+    corners.filter((at) => at < icons.length).map((at) => emblem(icons[at])),
+  );
 }
 
 /**
@@ -79,17 +113,29 @@ function drawPile(scene, placed) {
   const corners = UNCOVERED.get(String(manner?.value));
   const depth = Math.max(entities.length, Number(pack.hinted(top, "depth")?.value ?? 0));
   const beneath = pack.readings(top).filter(({ field, value }) => hasHint(field, "beneath") && value);
-  return h("div.pile", { key: zone.id, "data-pile": zone.id },
-    h("div.pile-caption", null,
+  return h(
+    "div.pile",
+    { key: zone.id, "data-pile": zone.id },
+    h(
+      "div.pile-caption",
+      null,
       h("b", null, index === undefined ? label(zone) : spaced(index)),
       depth > 1 && h("span", null, counted(depth, "card")),
-      !isPlain && h("span", null, `${spaced(splitIndex(manner.field.id)[0])} ${words.value(manner.value, manner.field)}`),
+      !isPlain &&
+        h("span", null, `${spaced(splitIndex(manner.field.id)[0])} ${words.value(manner.value, manner.field)}`),
       beneath.map(({ field, value }) =>
-        h("span.beneath", { title: label(field) }, `+${value}`, emblem(splitIndex(field.id)[1] ?? field.id)))),
-    h("div.fan", { "data-fan": corners ? manner?.value : null, "data-colour": colourOf(scene, top), class: depth > 1 && "deep" },
+        h("span.beneath", { title: label(field) }, `+${value}`, emblem(splitIndex(field.id)[1] ?? field.id)),
+      ),
+    ),
+    h(
+      "div.fan",
+      { "data-fan": corners ? manner?.value : null, "data-colour": colourOf(scene, top), class: depth > 1 && "deep" },
       drawCards(scene, [top], (entity) => drawCard(scene, entity)),
-      corners && Array.from({ length: Math.min(depth - 1, MOST_EDGES) }, (_, at) => drawEdge(scene, covered[at], corners))),
-    !corners && covered.length > 0 && drawCount(scene, { ...placed, entities: covered }, "covered"));
+      corners &&
+        Array.from({ length: Math.min(depth - 1, MOST_EDGES) }, (_, at) => drawEdge(scene, covered[at], corners)),
+    ),
+    !corners && covered.length > 0 && drawCount(scene, { ...placed, entities: covered }, "covered"),
+  );
 }
 
 /**
@@ -100,12 +146,16 @@ function drawPile(scene, placed) {
  */
 function drawCount(scene, placed, name) {
   const { zone, entities } = placed;
-  const summary = [name, h("b", null, entities.length)];
+  const summary = [name, h("b", null, /\d$/.test(name) && "×", entities.length)];
   const isMarked = entities.some((entity) => scene.marked.has(entity.id));
   return entities.every((entity) => entity.hidden)
     ? h("span.chip.count", { key: zone.id }, summary)
-    : h("details.counted", { key: zone.id },
-      h("summary.chip.count", { class: isMarked && "marked" }, summary), drawFaces(scene, placed));
+    : h(
+        "details.counted",
+        { key: zone.id },
+        h("summary.chip.count", { class: isMarked && "marked" }, summary),
+        drawFaces(scene, placed),
+      );
 }
 
 /**
@@ -119,11 +169,39 @@ export function drawZones(scene, holder) {
   const counts = scene.onValue ? laid("count", "hidden") : laid("count");
   const rows = [...laid("cards"), ...laid("hand"), ...laid("next")];
   return [
-    piles.length > 0 && h("div.piles", null, piles.map((placed) => drawPile(scene, placed))),
-    rows.length > 0 && h("div.zones", null, rows.map((placed) =>
-      h("div.zone", { key: placed.zone.id, class: placed.layout, role: "group", "aria-label": label(placed.zone) },
-        h("h3", null, placed.layout === "next" ? "next" : [label(placed.zone), h("b", null, placed.entities.length)]),
-        drawFaces(scene, placed)))),
-    counts.length > 0 && h("div.counts", null, counts.map((placed) => drawCount(scene, placed, label(placed.zone)))),
+    piles.length > 0 &&
+      h(
+        "div.piles",
+        null,
+        piles.map((placed) => drawPile(scene, placed)),
+      ),
+    rows.length > 0 &&
+      h(
+        "div.zones",
+        null,
+        rows.map((placed) =>
+          h(
+            "div.zone",
+            {
+              key: placed.zone.id,
+              class: placed.layout === "hand" && placed.entities.some((each) => !each.hidden) ? "hand" : "row-of-cards",
+              role: "group",
+              "aria-label": label(placed.zone),
+            },
+            h(
+              "h3",
+              null,
+              placed.layout === "next" ? "next" : [label(placed.zone), " ", h("b", null, placed.entities.length)],
+            ),
+            drawFaces(scene, placed),
+          ),
+        ),
+      ),
+    counts.length > 0 &&
+      h(
+        "div.counts",
+        null,
+        counts.map((placed) => drawCount(scene, placed, label(placed.zone))),
+      ),
   ];
 }

@@ -1,0 +1,101 @@
+"""The page's files, and the guards on the methods that are private to it."""
+import os
+import pty
+import re
+import subprocess
+import unittest
+
+from support import CANTRIP, ROOT, Case
+
+KEY = "a key of sixteen or more"
+
+
+class Page(Case):
+    async def journal(self, client, seed=1, **key):
+        """Plays a match that the first seat resigns, and returns its journal."""
+        seat, _ = await client.create("race", seed=seed, **key)
+        await client.call("match.resign", **seat)
+        return (await client.call("match.journal", **seat))["journal"]
+
+    async def open(self, client, text, **key):
+        upload = (await client.call("page.upload", text=text[:100], **key))["upload"]
+        await client.call("page.upload", upload=upload, text=text[100:], **key)
+        return (await client.call("page.open", upload=upload, name="own.journal", **key))["journal"]
+
+    async def test_every_file_is_served_and_names_nothing_elsewhere(self):
+        server = self.serve()
+        for path in (ROOT / "src/web/page").iterdir():
+            status, text, headers = server.http("GET", "/" + path.name)
+            self.assertEqual((status, text), (200, path.read_text()), path.name)
+            self.assertIn("default-src 'self'", headers["Content-Security-Policy"])
+            self.assertLessEqual(set(re.findall(r"https?://[\w./]+", text)), {"http://www.w3.org/2000/svg"})
+        self.assertEqual(server.http("GET", "/")[2]["Content-Type"], "text/html; charset=utf-8")
+
+    async def test_a_live_match_is_out_of_reach(self):
+        _, client = await self.start(checks=False)
+        seat, _ = await client.create("race")
+        for method, rest in ("page.journal", {}), ("page.ask", {"requests": ["view"]}), ("page.find", {"words": "a"}):
+            await self.refused("not_found", "not open", client.call(method, journal=seat["match"], **rest))
+            await self.refused("params", "match", client.call(method, **seat, **rest))
+        await self.refused("params", "match", client.call("page.rules", **seat))
+        described = await client.call("rpc.discover")
+        self.assertEqual([method for method in described["methods"] if method["name"].startswith("page.")], [])
+
+    async def test_only_the_host_opens_a_journal_and_anyone_with_its_id_reads_it(self):
+        _, client = await self.start(checks=False, env={**os.environ, "CANTRIP_HOST_KEY": KEY})
+        text = await self.journal(client, host_key=KEY)
+        await self.refused("forbidden", "host key", client.call("page.upload", text=text))
+        await self.refused("forbidden", "host key", client.call("page.open", upload="any", name="any"))
+        journal = await self.open(client, text, host_key=KEY)
+        self.assertEqual((await client.call("page.journal", journal=journal))["steps"], 2)
+
+    async def test_a_reader_cannot_change_the_journal(self):
+        _, client = await self.start(checks=False)
+        journal = await self.open(client, await self.journal(client))
+        requests = ["play p2 resign", "break if true", "original", 7, "goto end"]
+        *refused, end = (await client.call("page.ask", journal=journal, step=0, requests=requests))["answers"]
+        self.assertEqual(refused, [{"error": "the page cannot ask that"}] * 4)
+        self.assertEqual(end["text"], "p1 resign")
+        for moment in {"step": 2}, {"step": 1, "event": 1}, {"event": 2 ** 53 - 1}:
+            await self.refused("refused", "no ", client.call("page.ask", journal=journal, requests=[], **moment))
+
+    async def test_the_journal_used_longest_ago_makes_room(self):
+        _, client = await self.start(checks=False)
+        texts = [await self.journal(client, seed) for seed in range(9)]
+        journals = [await self.open(client, text) for text in texts[:8]]
+        await client.call("page.journal", journal=journals[0])
+        await self.open(client, texts[8])
+        await client.call("page.journal", journal=journals[0])
+        await self.refused("not_found", "not open", client.call("page.journal", journal=journals[1]))
+        self.assertEqual(await self.open(client, texts[1]), journals[1])
+
+    async def test_uploads_are_bounded(self):
+        _, client = await self.start("--limit", f"message={33 << 20}", "--limit", f"queue={1 << 27}", checks=False)
+        first, *_, last = [(await client.call("page.upload", text="x"))["upload"] for _ in range(5)]
+        await self.refused("not_found", "gave way", client.call("page.upload", upload=first, text="x"))
+        await client.call("page.upload", upload=last, text="x" * (32 << 20))
+        await self.refused("refused", "64 MiB", client.call("page.upload", upload=last, text="x" * (32 << 20)))
+        await self.refused("refused", "own.journal:1", self.open(client, "no journal"))
+
+    async def test_debug_opens_a_browser_only_from_a_terminal(self):
+        _, client = await self.start()
+        (self.folder / "own.journal").write_text(await self.journal(client))
+        browser, asked = self.folder / "browser", self.folder / "asked"
+        browser.write_text('#!/bin/sh\necho "$1" >>asked\n')
+        browser.chmod(0o755)
+        for reader, writer in os.pipe(), pty.openpty():
+            with subprocess.Popen([CANTRIP, "debug", "own.journal", "--web"], cwd=self.folder, stdout=writer,
+                                  env={**os.environ, "BROWSER": str(browser)}) as process, open(reader) as output:
+                address = output.readline().removeprefix("debugging at ")
+                await self.until(lambda: not os.isatty(writer) or (asked.exists() and asked.read_text()))
+                process.terminate()
+            os.close(writer)
+            self.assertEqual(process.returncode, 0)
+        self.assertRegex(address, r"^http://127\.0\.0\.1:\d+/#/debug/\w+\n$")
+        self.assertEqual(asked.read_text(), address)
+        for flags, words in (["--web", "--listen", "0.0.0.0:0"], "loopback"), (["--listen", ":0"], "needs --web"):
+            done = subprocess.run([CANTRIP, "debug", "own.journal", *flags], cwd=self.folder, capture_output=True)
+            self.assertEqual((done.returncode, words.encode() in done.stderr), (2, True), done.stderr)
+
+
+unittest.main()

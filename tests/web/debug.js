@@ -1,0 +1,229 @@
+// Debugging journals in the page, and reading their rules.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+
+import { cantrip, folder, start } from "./browser.js";
+import { eventually, isAccessible, open, PHONE, shows, write } from "./support.js";
+
+/** Makes a journal of some commands, from a position. */
+function record(name, pack, position, commands) {
+  const flags = ["--games", "1", "--position", write(`${name}.position`, position), "--record", name];
+  try {
+    cantrip(["simulate", pack, ...flags]);
+  } catch (error) {
+    assert.equal(error.status, 1, "only a fault in the rules is expected");
+  }
+  const script = [...commands.map((command) => `play ${command}`), `save journal ${name}.journal`].join("\n");
+  cantrip(["debug", `${name}/seed0-game000001.journal`], script);
+  return join(folder, `${name}.journal`);
+}
+
+const eventsOf = (journal) =>
+  cantrip(["replay", journal, "--json"])
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+const inspector = (page) => page.getByRole("region", { name: "Inspector" });
+const place = (page) => page.locator(".place");
+const value = (page, name) => page.locator(`[data-value="${name}"]`);
+
+const duel = record("tremor", "duel", "p1 { hand [pommel] } p2 { trauma 60; hand [thrust] }", [
+  "p1 play pommel",
+  "p1 end_turn",
+  "p2 play thrust",
+  "p2 play tremor",
+]);
+const gained = eventsOf(duel).find(({ type }) => type === "condition_gained");
+const debug = await start(["debug", duel, "--web"]);
+const home = new URL(debug.url).origin;
+after(() => debug.stop());
+
+async function drop(page, name, text) {
+  await page.evaluate(
+    ([file, content]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([content], file));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    },
+    [name, text],
+  );
+}
+
+test("scrubbing goes back from a cancelled play to its cause", async () => {
+  const page = await open(debug.url);
+  const timeline = page.getByRole("slider", { name: "Timeline" });
+  const { x, y, width, height } = await timeline.boundingBox();
+  await page.mouse.move(x + width * 0.9, y + height / 2);
+  await page.mouse.down();
+  await shows(place(page), /Command 4: p2 play tremor#3/);
+  await page.mouse.move(x + width * 0.7, y + height / 2);
+  await page.mouse.up();
+  await shows(place(page), /Command 3: p2 play thrust#1/);
+  await page.getByRole("treeitem", { name: /on_play_cancelled/ }).click();
+  await shows(inspector(page), /Stopped by tremor\.block on tremor#3.*tag in event\.card\.tags tag = precision/i);
+  await inspector(page)
+    .getByRole("button", { name: /moved tremor#3 none → p2\.hand/ })
+    .first()
+    .click();
+  await shows(place(page), /Command 1: p1 play pommel#1/);
+  await shows(
+    inspector(page).getByRole("region", { name: "Caused by" }),
+    /condition_gained.*changed p2\.trauma 60 → 75.*on_hit_attempt.*on_play .*command 1: p1 play pommel#1/,
+  );
+  await inspector(page)
+    .getByRole("button", { name: /changed p2\.trauma/ })
+    .click();
+  await shows(value(page, "p2.trauma"), /75/);
+  assert.equal(await timeline.inputValue(), "1");
+  await timeline.press("Home");
+  await shows(value(page, "p2.trauma"), /60/);
+});
+
+test("a link names an event, whose rule, values and hearers are shown", async () => {
+  const page = await open(`${debug.url}?event=${gained.seq}`, { colorScheme: "dark" });
+  await shows(
+    inspector(page).getByRole("region", { name: "Emitted by" }),
+    /player\.gain_trembling on p2 std\/conditions\.rules.*event\.new > level event\.new = 75 level = 70/,
+  );
+  await shows(inspector(page).getByRole("region", { name: "Fired", exact: true }), /tremor\.inject on tremor#2/);
+  await shows(
+    inspector(page).getByRole("region", { name: "Did not fire" }),
+    /tremor\.inject on tremor#1 event\.agent == owner was false/,
+  );
+  await isAccessible(page);
+  await page.getByRole("tree").press("ArrowDown");
+  await eventually(() => assert.equal(page.url(), `${debug.url}?event=${gained.seq + 1}`));
+  await page.goto(`${debug.url}?event=99999`);
+  await shows(page.getByRole("status"), /There is no event 99999/);
+});
+
+test("a value shows its modifiers, and an expression is watched", async () => {
+  const page = await open(`${debug.url}?step=1`);
+  await value(page, "p2.conditions").click();
+  await shows(
+    inspector(page),
+    /value \[unsteady, trembling\] base \[\].*player\.hold_trembling on p2 \+= \[trembling\].*level = 70/,
+  );
+  await shows(inspector(page), /player\.hold_reeling on p2 does not apply/);
+  await page.getByLabel("Expression to watch").fill("count(p2.hand)");
+  await page.keyboard.press("Enter");
+  await shows(inspector(page).locator("output"), /^= 2$/);
+  await page.getByRole("button", { name: "Go to the start" }).click();
+  await shows(inspector(page).locator("output"), /^= 1$/);
+  await shows(inspector(page), /value \[unsteady\]/);
+});
+
+test("the table is seen as all, or as one seat", async () => {
+  const page = await open(`${debug.url}?step=1`, PHONE);
+  await page.getByRole("button", { name: "Table", exact: true }).tap();
+  await shows(page.getByRole("region", { name: "Player 2" }), /Thrust#1.*Tremor#3/);
+  await isAccessible(page);
+  await page.getByRole("combobox", { name: "See as" }).selectOption("Player 1");
+  await shows(page.getByRole("region", { name: "Player 2" }), /hand 2 hidden ×2/i);
+  await eventually(() => assert.match(page.url(), /step=1&as=p1$/));
+});
+
+test("events are filtered in the tree, and found across the journal", async () => {
+  const page = await open(`${debug.url}?step=1`);
+  const level = () => page.getByRole("treeitem", { name: /condition_gained/ }).getAttribute("aria-level");
+  assert.equal(await level(), "5");
+  await page.getByLabel("Changes").uncheck();
+  await eventually(async () => assert.equal(await level(), "4"));
+  assert.equal(await page.getByRole("treeitem", { name: /changed/ }).count(), 0);
+  const wanted = eventsOf(duel).filter(
+    ({ type, fields }) => type === "moved" && fields.entity === "tremor#3" && fields.from,
+  );
+  await page.getByLabel("Find events").fill("moved entity=tremor#3 -from=none");
+  await eventually(async () =>
+    assert.deepEqual(
+      await page.locator(".found .seq").allInnerTexts(),
+      wanted.map(({ seq }) => String(seq)),
+    ),
+  );
+});
+
+test("a dropped journal opens, and a damaged one says where", async () => {
+  const text = readFileSync(duel, "utf8");
+  const page = await open(home);
+  await drop(page, "edited.journal", text.replace("p1 end_turn", "p2 end_turn"));
+  await shows(
+    page.getByRole("status"),
+    RegExp(`edited\\.journal:${text.split("\n").findIndex((line) => line.startsWith("p1 end_turn")) + 1}`),
+  );
+  await drop(page, "cut.journal", `\ufeff${text.replaceAll("\n", "\r\n").slice(0, -9)}`);
+  await shows(page.locator(".totals"), /^3 commands/);
+  await shows(page.getByRole("status"), /cut off/);
+  await page.goto(`${home}/#/debug/${"0".repeat(32)}`);
+  await shows(page.getByRole("alert"), /This journal is not open/);
+  await page.getByLabel("Journal", { exact: true }).setInputFiles(duel);
+  await shows(page.locator(".totals"), /^4 commands/);
+  assert.equal(page.url(), debug.url);
+});
+
+test("a fault shows its chain, and its undone events have links", async () => {
+  const rules = write(
+    "faulty.rules",
+    `pack faulty { players 1 }
+extend player { field coins: int = 3; field friends: int }
+action share(agent: player from players) { do agent.coins -= 1 }
+action rest(agent: player from players) { do finish(agent) }
+rule divide { trigger on_share; do event.agent.coins = 6 / event.agent.friends }`,
+  );
+  const page = await open(home);
+  await drop(page, "faulty.journal", readFileSync(record("faulty", rules, "", ["p1 share", "p1 rest"]), "utf8"));
+  await page.getByRole("button", { name: /p1 share fault/ }).click();
+  await shows(inspector(page), /Fault: .*division by zero.*Faulted in game\.divide.*Caused by.*on_share/i);
+  await page.getByRole("treeitem", { name: /coins/ }).click();
+  await eventually(() => assert.match(page.url(), /step=1&event=\d+$/));
+  await page.reload();
+  await shows(inspector(page), /changed.*is undone.*old 3 new 2/);
+});
+
+test("a whole arena match is scrubbed without its events being fetched", async () => {
+  cantrip(["simulate", "arena", "--games", "1", "--seed", "3", "--record", "long"]);
+  const long = await start(["debug", "long/seed3-game000001.journal", "--web"]);
+  let fetched = 0;
+  const count = ({ payload }) => (fetched += payload.split('"cause":').length - 1);
+  const page = await open(long.url, {}, (each) => each.on("websocket", (socket) => socket.on("framereceived", count)));
+  const [, ticks, events] = /([\d,]+) ticks · ([\d,]+) events/
+    .exec(await page.locator(".totals").innerText())
+    .map((digits) => Number(digits.replaceAll(",", "")));
+  assert.ok(ticks >= 3600 && events > 50000, "the match goes its full three minutes");
+  const { x, y, width, height } = await page.getByRole("slider").boundingBox();
+  await page.mouse.move(x + 1, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width + 5, y + height / 2, { steps: 25 });
+  await shows(place(page), RegExp(`Tick ${ticks} `));
+  await page.mouse.move(x - 5, y + height / 2, { steps: 25 });
+  await page.mouse.up();
+  await shows(place(page), /The start/);
+  await page.getByLabel("Find events").fill("changed");
+  await shows(page.locator(".tally").first(), /\d,\d{3} events in the journal/);
+  assert.ok(fetched > 0 && fetched < events / 20, `${fetched} of ${events} events were fetched`);
+  await page.close();
+  await long.stop();
+});
+
+test("the rules are searched, and a card's graph shows what triggers what", async () => {
+  const page = await open(`${home}/#/rules/duel`);
+  const column = (name) => page.getByRole("group", { name, exact: true });
+  await page.getByRole("combobox", { name: "Around" }).selectOption("tremor");
+  await shows(column("Its rules"), /tremor\.inject do in limbo tremor\.block veto in hand/);
+  await shows(column("Trigger"), /condition_gained condition is trembling/);
+  await shows(column("Can come from"), /player\.gain_trembling/);
+  await shows(column("Can emit"), /on_play_cancelled/);
+  await column("Its rules")
+    .getByRole("button", { name: /tremor\.block/ })
+    .click();
+  await shows(
+    page.getByRole("region", { name: "Source" }),
+    /duel\/duds\.rules:\d+.*trigger on_play_attempt in hand.*veto reason/,
+  );
+  await page.getByLabel("Find rules").fill("on:condition_gained is trembling");
+  await eventually(async () => assert.deepEqual(await page.getByRole("rowheader").allInnerTexts(), ["tremor.inject"]));
+  await isAccessible(page);
+  await page.reload();
+  await shows(page.getByRole("region", { name: "Source" }), /tremor\.block/);
+});
