@@ -11,24 +11,33 @@ packages=(
   clang clang-format clang-tidy pycodestyle pyflakes3 shellcheck
   g++ mandoc
   gcc-mingw-w64-x86-64-win32 libclang-rt-dev-wasm32 lld wasi-libc
+  chromium fonts-dejavu-core
   clips lua5.4 luajit
 )
 if [[ $(uname -m) == x86_64 ]]; then
   packages+=(gcc-multilib)
 fi
 
-# The simulation also knows a package that is installed under a newer name.
-if plan=$(apt-get --simulate install --no-upgrade --no-install-recommends "${packages[@]}" 2>/dev/null) &&
-  ! grep -q '^Inst ' <<<"$plan"; then
-  echo "All packages are installed."
-  exit
-fi
+# A Node.js from elsewhere brings its own npm, and Debian's would conflict with it.
+command -v npm >/dev/null || packages+=(npm)
 
-as_root=()
-if ((EUID != 0)); then
-  as_root=(sudo)
-fi
-echo "Installing whichever of these is missing: ${packages[*]}"
-"${as_root[@]}" apt-get -qq update || echo "The package lists could not all be updated."
-"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-  apt-get -qq install -y --no-upgrade --no-install-recommends "${packages[@]}"
+install_packages() {
+  # The simulation also knows a package that is installed under a newer name.
+  if plan=$(apt-get --simulate install --no-upgrade --no-install-recommends "${packages[@]}" 2>/dev/null) &&
+    ! grep -q '^Inst ' <<<"$plan"; then
+    echo "All packages are installed."
+    return
+  fi
+
+  local as_root=()
+  if ((EUID != 0)); then
+    as_root=(sudo)
+  fi
+  echo "Installing whichever of these is missing: ${packages[*]}"
+  "${as_root[@]}" apt-get -qq update || echo "The package lists could not all be updated."
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get -qq install -y --no-upgrade --no-install-recommends "${packages[@]}"
+}
+
+install_packages
+npm ci --prefix tests/web --ignore-scripts --no-audit --no-fund

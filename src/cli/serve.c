@@ -227,9 +227,9 @@ static void fit_descriptors(cantrip_server *server) {
 
 static void announce(const Service *service) {
   const char *listen = service->server->listen;
-  char *address =
-      cli_format("http://%.*s:%d%s%s", (int)(strrchr(listen, ':') - listen), listen, cantrip_server_port(service->server),
-                 service->journal ? "/#/debug/" : "", service->journal ? service->journal : "");
+  char *address = cli_format("http://%.*s:%d%s%s", (int)(strrchr(listen, ':') - listen), listen,
+                             cantrip_server_port(service->server), service->journal ? "/#/debug/" : "",
+                             service->journal ? service->journal : "");
   FILE *stream = cli_has(service->call, "stdio") ? stderr : stdout;
   cli_print(stream, "%s %s\n", service->journal ? "debugging at" : "listening on", address);
   fflush(stream);

@@ -4,7 +4,8 @@
 
 #include "lang/pack.h"
 
-/* A finding is an event's id; after all those, a field that is assigned; and then the entry of a routine that is called. */
+/* A finding is an event's id; after all those, a field that is assigned; and then the entry of a routine that is
+ * called. */
 typedef struct {
   const Pack *pack;
   uint32_t *marks; /* For each finding, equal to `mark` once it has been met. */

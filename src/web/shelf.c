@@ -219,10 +219,7 @@ static const Method PAGE_METHODS[] = {
      page_ask,
      0,
      {JOURNAL_PARAMETER, {"step", IS_COUNT, false}, {"event", IS_COUNT, false}, {"requests", IS_ARRAY, true}}},
-    {"page.find",
-     page_find,
-     0,
-     {JOURNAL_PARAMETER, {"words", IS_SHORT_TEXT, true}, {"skip", IS_COUNT, false}}},
+    {"page.find", page_find, 0, {JOURNAL_PARAMETER, {"words", IS_SHORT_TEXT, true}, {"skip", IS_COUNT, false}}},
     {0},
 };
 

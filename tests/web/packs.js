@@ -54,7 +54,7 @@ test("markup in a pack is shown as its characters, on every screen", async () =>
   };
   await page.getByRole("button", { name: "<script>" }).click();
   await has("<script>alert(2)</script>", "<b>bold</b> &amp; <!--");
-  await page.getByRole("button", { name: "Start" }).click();
+  await page.getByRole("button", { name: "Start", exact: true }).click();
   await has(IMAGE, "<a href=javascript:alert(4)>", "<marquee>no</marquee>", "9007199254740993", "constructor");
   assert.equal(await page.locator("[data-card=spite] .card-name").textContent(), IMAGE);
   await page.locator("[data-card=spite]").click();

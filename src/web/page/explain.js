@@ -59,7 +59,12 @@ export class Explainer {
   #drawOrigin(what, origin, stop) {
     return (
       origin &&
-      h("div.origin", null, h("p.muted", null, `${what}, in ${namePlace(origin)}`), this.#drawLink(origin.event, stop))
+      h(
+        "div.origin",
+        null,
+        h("p.muted", null, `${what}, ${origin.command ? "in" : "at"} ${namePlace(origin)}`),
+        this.#drawLink(origin.event, stop),
+      )
     );
   }
 

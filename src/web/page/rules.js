@@ -172,28 +172,26 @@ export class RulesScreen {
           h(
             "tbody",
             null,
-            found
-              .slice(0, this.#rows)
-              .map((node) =>
+            found.slice(0, this.#rows).map((node) =>
+              h(
+                "tr",
+                {
+                  key: node.id,
+                  "aria-current": node === selected,
+                  onclick: () => this.#show({ rule: node.id, card: node.carrier || this.#card }),
+                },
+                h("th", { scope: "row" }, h("button.link", null, node.id)),
+                h("td", null, h("span.pill", { class: node.stage === "veto" && "stop" }, node.stage)),
                 h(
-                  "tr",
-                  {
-                    key: node.id,
-                    "aria-current": node === selected,
-                    onclick: () => this.#show({ rule: node.id, card: node.carrier || this.#card }),
-                  },
-                  h("th", { scope: "row" }, h("button.link", null, node.id)),
-                  h("td", null, h("span.pill", { class: node.stage === "veto" && "stop" }, node.stage)),
-                  h(
-                    "td",
-                    null,
-                    nameTopic(node.topic),
-                    node.zones.length > 0 && ` in ${node.zones.join(", ")}`,
-                    h("small", null, node.condition),
-                  ),
-                  h("td.muted", null, node.emits.map(nameTopic).join(", ")),
+                  "td",
+                  null,
+                  nameTopic(node.topic),
+                  node.zones.length > 0 && ` in ${node.zones.join(", ")}`,
+                  h("small", null, node.condition),
                 ),
+                h("td.muted", null, node.emits.map(nameTopic).join(", ")),
               ),
+            ),
           ),
         ),
       ),

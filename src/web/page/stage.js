@@ -221,25 +221,23 @@ export class Stage {
       h(
         "ul",
         null,
-        bodies
-          .slice(0, MOST_LISTED)
-          .map(({ id, name, isOwn, health, full, shield, statuses }) =>
+        bodies.slice(0, MOST_LISTED).map(({ id, name, isOwn, health, full, shield, statuses }) =>
+          h(
+            "li",
+            { key: id },
             h(
-              "li",
-              { key: id },
-              h(
-                "button.plain",
-                { onclick: () => scene.onEntity(id) },
-                h("i", {
-                  class: isOwn ? "own" : "foe",
-                  role: "img",
-                  "aria-label": isOwn ? `Player ${scene.side}` : "Other",
-                }),
-                h("span", null, name, statuses.length > 0 && h("small", null, statuses.join(", "))),
-                h("b", null, health, full > 0 && ` / ${full}`, shield > 0 && `, shield ${shield}`),
-              ),
+              "button.plain",
+              { onclick: () => scene.onEntity(id) },
+              h("i", {
+                class: isOwn ? "own" : "foe",
+                role: "img",
+                "aria-label": isOwn ? `Player ${scene.side}` : "Other",
+              }),
+              h("span", null, name, statuses.length > 0 && h("small", null, statuses.join(", "))),
+              h("b", null, health, full > 0 && ` / ${full}`, shield > 0 && `, shield ${shield}`),
             ),
           ),
+        ),
       ),
     );
   }

@@ -283,7 +283,9 @@ export class Tree {
     if (name !== this.#scrolledTo && row) {
       const top = row.getBoundingClientRect().top - list.getBoundingClientRect().top;
       list.scrollTop +=
-        top < 0 || top > list.clientHeight * (where.event ? 0.9 : 0.6) ? top - list.clientHeight / 4 : 0;
+        top < 0 || top > list.clientHeight * (where.event ? 0.9 : 0.6)
+          ? top - list.clientHeight / (where.event ? 1.6 : 4)
+          : 0;
     }
     this.#scrolledTo = name;
   }

@@ -210,6 +210,7 @@ class New(Case):
                    "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA=="}
         self.assertEqual(server.http("GET", "/rpc", headers=upgrade)[0], 101)
         self.assertEqual(server.http("GET", "/healthz")[0], 200)
+        self.assertEqual(server.http("GET", "/")[2].get_content_type(), "text/html")
         expected = {f"# TYPE cantrip_{name}_total counter" for name in COUNTERS}
         expected |= {"# TYPE cantrip_matches gauge", "# TYPE cantrip_connections gauge"}
         self.assertLessEqual(expected, set(server.http("GET", "/metrics")[1].splitlines()))
