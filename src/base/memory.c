@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* For the fuzzers, an arena leaves a gap after each block, so that AddressSanitizer sees a step past its end. */
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#ifdef CT_ARENA_GAPS
 #include <sanitizer/asan_interface.h>
 enum { GAP = 16 };
 #else

@@ -10,7 +10,7 @@ if (($# < 2)) || [[ ! $1 =~ ^(rules|journal|position|import|server)$ || ! $2 =~ 
 fi
 
 # Tracing each comparison halves the speed, and text is compared through memcmp, which libFuzzer watches anyway.
-flags='-O1 -g -fno-omit-frame-pointer -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION -fno-sanitize-recover=all'
+flags='-O1 -g -fno-omit-frame-pointer -DCT_ARENA_GAPS -fno-sanitize-recover=all'
 flags+=' -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-coverage=trace-cmp'
 if [[ ! -f build-fuzz/Makefile ]]; then
   [[ -f configure ]] || autoreconf -i
