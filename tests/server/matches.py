@@ -69,6 +69,7 @@ class Playing(Case):
         await self.until(lambda: server.metric("faults_total"))
         await client.play(other, "add 1")
         self.assertLess(server.metric("faults_total"), 100)
+        server.kill()  # A clean stop would wait for all the rest.
 
     async def test_the_journal_comes_once_the_match_is_over(self):
         _, client = await self.start()
