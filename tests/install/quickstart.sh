@@ -118,6 +118,18 @@ expect "$scratch/out" ' moved entity=tremor#[0-9]+ .*to=p2\.exhausted +\[[a-z]+\
 expect "$scratch/out" '^p2 won'
 [ "$(wc -l <"$scratch/out")" -le 80 ] || fail "the trace is longer than two screens"
 
+echo "A new library has it configure again. It builds everything again for libedit, but not for Check."
+for library in check libedit; do
+  new_machine 0
+  mock config.status ''
+  mv "$tools/config.status" "$tree/build"
+  printf '%s\n' "$(cd "$tree" && pwd -P)" libedit check | grep -vx $library >"$tree/build/quickstart.stamp"
+  quickstart 0 run check duel
+  expect "$MACHINE/calls" '^config.status --recheck$'
+  [ $library = libedit ] || ! grep -x 'make clean' "$MACHINE/calls" || fail "it built everything again"
+done
+expect "$MACHINE/calls" '^make clean$'
+
 echo "A wrong call gets the usage."
 quickstart 2 frobnicate
 expect "$scratch/err" '^usage: '
