@@ -37,6 +37,7 @@ native() {
 windows() {
   compile windows x86_64-w64-mingw32-gcc -O1
   x86_64-w64-mingw32-gcc -I$work -o $work/windows.exe .ci/verify.c $work/windows.o
+  x86_64-w64-mingw32-gcc -shared -o $work/cantrip.dll $work/windows.o
 }
 
 # Runs the manual's commands and its example, and then the same program as the other builds.

@@ -12,11 +12,24 @@ list() {
   (cd "$1" && find . ! -type d | sort)
 }
 
+# check_awks FOLDER: the scripts that run on a user's machine write the same under each common awk.
+check_awks() (
+  cd "$1"
+  made=(amalgamation/cantrip.c cantrip.1)
+  for awk in gawk mawk original-awk; do
+    rm "${made[@]}"
+    SOURCE_DATE_EPOCH=0 make_in . "${made[@]}" AWK=$awk
+    cat "${made[@]}" >"$work/$awk"
+    cmp "$work/gawk" "$work/$awk"
+  done
+)
+
 # install_from FOLDER CONFIGURE PREFIX COMPILER: builds in the folder, installs, and then cleans up there.
 install_from() {
   echo "-- $3"
   (cd "$1" && "$2" -q --prefix="$3" CC="$4" CFLAGS=-O0)
   make_in "$1" all bench-programs amalgamation
+  check_awks "$1"
   make_in "$1" dist
   mv "$1"/cantrip-*.tar.gz "$work"
 

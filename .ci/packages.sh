@@ -9,7 +9,7 @@ packages=(
   libpq-dev postgresql
   node-ws nodejs python3-jsonschema python3-websockets
   clang clang-format clang-tidy pycodestyle pyflakes3 shellcheck
-  g++ mandoc
+  g++ gawk mandoc mawk original-awk
   gcc-mingw-w64-x86-64-win32 libclang-rt-dev-wasm32 lld wasi-libc
   chromium fonts-dejavu-core
   clips lua5.4 luajit

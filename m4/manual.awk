@@ -1,11 +1,14 @@
 # Writes the manual page from the program's own help, so that the two cannot differ.
 # usage: awk -v program=PATH -v version=VERSION -v date=DATE -v docdir=FOLDER -f manual.awk
 
-function escape(text) {
-  gsub(/\\/, "\\\\e", text)
-  gsub(/-/, "\\\\-", text)
-  gsub(/'/, "\\\\(aq", text)
-  return text ~ /^\./ ? "\\&" text : text
+# This does without gsub, because awks differ on what a backslash means in its replacement.
+function escape(text,    escaped, character, i) {
+  escaped = text ~ /^\./ ? "\\&" : ""
+  for (i = 1; i <= length(text); i++) {
+    character = substr(text, i, 1)
+    escaped = escaped (character == "\\" ? "\\e" : character == "-" ? "\\-" : character == "'" ? "\\(aq" : character)
+  }
+  return escaped
 }
 
 # Keeps the source's lines short, as mandoc asks.
@@ -57,7 +60,7 @@ function print_verb(verb,    lines, count, is_after_break, i) {
     if (lines[i] ~ /^  /) {
       print_row(lines[i])
     } else if (lines[i] != "" && !(lines[i] in is_general)) {
-      printf "%s", is_after_break ? ".PP\n" : ""
+      printf "%s", (is_after_break ? ".PP\n" : "")
       print_text(lines[i])
     }
     is_after_break = lines[i] ~ /^(  |$)/
@@ -73,12 +76,12 @@ function print_overview(    lines, count, words, i) {
     if (lines[i] ~ /^  /) {
       split(lines[i], words, " ")
       verbs[++verb_count] = words[1]
-      match(lines[i], /^ +[a-z]+ +(([a-z]+ )?([][A-Z.]+ +)+)?/)
+      match(lines[i], /^ +[a-z]+ +(([a-z]+ )?([^a-z ]+ +)+)?/)
       print_item(words[1], substr(lines[i], RLENGTH + 1))
     } else if (sub(/^Exit status: /, "", lines[i]) || exit_status != "") {
       exit_status = exit_status " " lines[i]
     } else if (lines[i] != "" && lines[i] !~ /^Usage: /) {
-      printf "%s", (i > 1 && lines[i - 1] == "") ? ".PP\n" : ""
+      printf "%s", (i > 1 && lines[i - 1] == "" ? ".PP\n" : "")
       print_text(lines[i])
     }
   }
