@@ -185,7 +185,10 @@ libengine_la_SOURCES = \
   src/journal/readings.c \
   src/journal/record.c \
   src/journal/replay.c \
+  src/journal/run.c \
   src/journal/seek.c \
+  src/journal/source.c \
+  src/journal/test.c \
   src/journal/timeline.c \
   src/journal/travel.c \
   src/journal/why.c \

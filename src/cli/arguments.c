@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 
 static const Flag *find_flag(const Verb *verb, Span word) {
-  Span name = {word.start, word.length};
+  Span name = word;
   while (name.length && *name.start == '-') {
     name = (Span){name.start + 1, name.length - 1};
   }

@@ -107,18 +107,35 @@ ExitStatus cli_read_pack(const Call *call, cantrip_pack **pack);
 /* Reads and compiles them, and prints any errors and warnings. On failure the pack is NULL. */
 ExitStatus cli_load_pack(const Call *call, cantrip_pack **pack);
 
+/* ---- advice.c ---- */
+
 /* After a load, says what the library cannot know: that a mod was given as a pack, or that a policy hides a bot. */
 void cli_advise_on_pack(const Call *call, const cantrip_pack *pack, bool is_loaded);
 
+/* ---- folders.c ---- */
+
+#define RULES_SUFFIX ".rules"
+
 typedef VECTOR(char *) Names;
+
+void cli_add_name(Names *names, char *name); /* Takes the name over. */
+void cli_free_names(Names *names);
 
 /* Lists a folder in order, less its hidden files and editors' copies. Returns libuv's error, or 0. */
 int cli_list_folder(const char *folder, Names *names);
-void cli_free_names(Names *names);
 
 /* Visits each file in the folder, or below it, that has the suffix, in the order of their paths. There must be one. */
 ExitStatus cli_each_file(const char *folder, const char *suffix, ExitStatus (*visit)(void *user, const char *path),
                          void *user);
+
+/* The rest of a path that lies in the folder, or NULL. */
+const char *cli_path_within(const char *path, const char *folder);
+const char *cli_base_name(const char *path);
+bool cli_has_suffix(const char *name, const char *suffix);
+
+/* The caller frees what these return. The second is the last part of the real path, so that "." has a name too. */
+char *cli_join_path(const char *folder, const char *name);
+char *cli_name_of_folder(const char *folder);
 
 /* ---- settings.c ---- */
 
@@ -154,11 +171,12 @@ typedef enum { PATH_MISSING, PATH_FILE, PATH_FOLDER } PathKind;
 
 PathKind cli_path_kind(const char *path);
 
+/* Ends one of libuv's requests that was made without a loop, and passes its result on. */
+struct uv_fs_s;
+int cli_end_request(struct uv_fs_s *request, int result);
+
 /* Appends a file's bytes to the buffer. */
 ExitStatus cli_read_file(const char *path, Buffer *text);
-
-/* Says why a journal did not open. A damaged one is a replay that fails, and any other file is a wrong call. */
-ExitStatus cli_fail_on_journal(const Buffer *text, const char *message);
 
 /* Writes beside the file and then renames, so that the path holds either the old text or all of the new. With
  * `is_durable` that is true after a power cut too, at the price of waiting for the disk. */
@@ -167,19 +185,19 @@ ExitStatus cli_write_file(const char *path, const char *text, size_t length, boo
 /* Makes a folder and those above it, where they are missing. */
 ExitStatus cli_make_folder(const char *path);
 
-/* ---- output.c ---- */
+/* ---- memory.c ---- */
 
-/* An allocator that ends the program with a message when memory runs out. So the next three never fail, and neither
+/* An allocator that ends the program with a message when memory runs out. So the others here never fail, and neither
  * does a pack, a match or a replay that was made with it. */
 void *cli_allocator(void *user, void *block, size_t size);
 void *cli_allocate(size_t count, size_t size); /* Zeroed. Release it with free. */
 char *cli_format(const char *format, ...) PRINTF_LIKE(1);
+char *cli_format_arguments(const char *format, va_list arguments);
 Buffer cli_buffer(void);
 
-bool cli_is_terminal(FILE *stream);
+/* ---- output.c ---- */
 
-/* True on a terminal, unless NO_COLOR is set or the terminal is dumb. */
-bool cli_has_colour(FILE *stream);
+bool cli_is_terminal(FILE *stream);
 
 typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_RED, STYLE_GREEN, STYLE_YELLOW, STYLE_CYAN } TextStyle;
 
@@ -195,6 +213,9 @@ ExitStatus cli_fail(ExitStatus status, const char *format, ...) PRINTF_LIKE(2);
 
 /* Says that there is no such thing, with the suggestion if it found one and otherwise the advice. */
 ExitStatus cli_fail_unknown(const char *what, const Suggestion *suggestion, const char *advice);
+
+/* Says why a journal did not open. A damaged one is a replay that fails, and any other file is a wrong call. */
+ExitStatus cli_fail_on_journal(const Buffer *text, const char *message);
 
 /* Writes a word so that a shell reads it back as it is. */
 void cli_write_for_shell(Buffer *out, const char *word);

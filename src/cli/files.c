@@ -7,8 +7,7 @@
 
 enum { MAX_FILE_SIZE = 1 << 30, CHUNK_SIZE = 1 << 16 };
 
-/* Ends a request that was made without a loop, and passes its result on. */
-static int finish(uv_fs_t *request, int result) {
+int cli_end_request(uv_fs_t *request, int result) {
   uv_fs_req_cleanup(request);
   return result;
 }
@@ -35,7 +34,7 @@ static int read_all(uv_file file, Buffer *text) {
   bool is_too_large = uv_fs_fstat(NULL, &request, file, NULL) == 0 && request.statbuf.st_size > MAX_FILE_SIZE;
   uv_fs_req_cleanup(&request);
   while (!is_too_large && text->count <= MAX_FILE_SIZE) {
-    int length = finish(&request, uv_fs_read(NULL, &request, file, &room, 1, -1, NULL));
+    int length = cli_end_request(&request, uv_fs_read(NULL, &request, file, &room, 1, -1, NULL));
     if (length <= 0) {
       return length;
     }
@@ -46,11 +45,11 @@ static int read_all(uv_file file, Buffer *text) {
 
 ExitStatus cli_read_file(const char *path, Buffer *text) {
   uv_fs_t request;
-  uv_file file = finish(&request, uv_fs_open(NULL, &request, path, UV_FS_O_RDONLY, 0, NULL));
+  uv_file file = cli_end_request(&request, uv_fs_open(NULL, &request, path, UV_FS_O_RDONLY, 0, NULL));
   int error = file;
   if (file >= 0) {
     error = read_all(file, text);
-    finish(&request, uv_fs_close(NULL, &request, file, NULL));
+    cli_end_request(&request, uv_fs_close(NULL, &request, file, NULL));
   }
   if (error < 0) {
     return cli_fail(EXIT_USAGE, "cannot read '%s': %s", path,
@@ -61,23 +60,18 @@ ExitStatus cli_read_file(const char *path, Buffer *text) {
   return EXIT_OK;
 }
 
-ExitStatus cli_fail_on_journal(const Buffer *text, const char *message) {
-  cli_print_lines(stderr, "", message);
-  return text->items && strstr(text->items, "cantrip journal") ? EXIT_FAILED : EXIT_USAGE;
-}
-
 /* Writes the text and closes the file. Returns the first error. */
 static int write_all(uv_file file, Span text, bool is_durable) {
   uv_fs_t request;
   int result = 0;
   for (size_t done = 0; result >= 0 && done < text.length; done += (size_t)result) {
     uv_buf_t rest = uv_buf_init((char *)text.start + done, (unsigned)(text.length - done));
-    result = finish(&request, uv_fs_write(NULL, &request, file, &rest, 1, -1, NULL));
+    result = cli_end_request(&request, uv_fs_write(NULL, &request, file, &rest, 1, -1, NULL));
   }
   if (result >= 0 && is_durable) {
-    result = finish(&request, uv_fs_fsync(NULL, &request, file, NULL));
+    result = cli_end_request(&request, uv_fs_fsync(NULL, &request, file, NULL));
   }
-  int closed = finish(&request, uv_fs_close(NULL, &request, file, NULL));
+  int closed = cli_end_request(&request, uv_fs_close(NULL, &request, file, NULL));
   return result < 0 ? result : closed;
 }
 
@@ -85,13 +79,13 @@ static int replace_file(const char *path, Span text, uint64_t old_mode, bool is_
   uv_fs_t request;
   char *draft = cli_format("%s.%d.new", path, (int)uv_os_getpid());
   int flags = UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL;
-  int result =
-      finish(&request, uv_fs_open(NULL, &request, draft, flags, old_mode ? (int)(old_mode & 0777) : 0666, NULL));
+  int result = cli_end_request(
+      &request, uv_fs_open(NULL, &request, draft, flags, old_mode ? (int)(old_mode & 0777) : 0666, NULL));
   if (result >= 0) {
     result = write_all(result, text, is_durable);
-    result = result < 0 ? result : finish(&request, uv_fs_rename(NULL, &request, draft, path, NULL));
+    result = result < 0 ? result : cli_end_request(&request, uv_fs_rename(NULL, &request, draft, path, NULL));
     if (result < 0) {
-      finish(&request, uv_fs_unlink(NULL, &request, draft, NULL));
+      cli_end_request(&request, uv_fs_unlink(NULL, &request, draft, NULL));
     }
   }
   free(draft);
@@ -104,7 +98,7 @@ ExitStatus cli_write_file(const char *path, const char *text, size_t length, boo
   int result = 0;
   if (mode && !S_ISREG(mode)) {
     /* A device or a pipe is written to, never replaced. */
-    result = finish(&request, uv_fs_open(NULL, &request, path, UV_FS_O_WRONLY, 0, NULL));
+    result = cli_end_request(&request, uv_fs_open(NULL, &request, path, UV_FS_O_WRONLY, 0, NULL));
     result = result < 0 ? result : write_all(result, (Span){text, length}, false);
   } else {
     /* A link stays a link: the file that it leads to is replaced. */
@@ -125,7 +119,9 @@ ExitStatus cli_make_folder(const char *path) {
   for (size_t length = 1; result == 0 && path[length - 1]; length++) {
     if (path[length] == '/' || !path[length]) {
       char *part = cli_format("%.*s", (int)length, path);
-      result = cli_path_kind(part) == PATH_FOLDER ? 0 : finish(&request, uv_fs_mkdir(NULL, &request, part, 0777, NULL));
+      result = cli_path_kind(part) == PATH_FOLDER
+                   ? 0
+                   : cli_end_request(&request, uv_fs_mkdir(NULL, &request, part, 0777, NULL));
       free(part);
     }
   }

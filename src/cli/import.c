@@ -7,10 +7,6 @@
 
 extern const EmbeddedFile cli_overlay_files[];
 
-static const char *base_name(const char *path) {
-  return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 /* ---- The overlay ---- */
 
 static bool is_overlay_file(const char *name) {
@@ -21,7 +17,7 @@ static bool is_overlay_file(const char *name) {
 /* The text of the built-in file of that name, which is empty if there is none. */
 static Span built_in(const char *name) {
   for (const EmbeddedFile *file = cli_overlay_files; file->name; file++) {
-    if (ct_same(base_name(file->name), name)) {
+    if (ct_same(cli_base_name(file->name), name)) {
       return (Span){(const char *)file->text, file->length};
     }
   }
@@ -32,7 +28,7 @@ static Span built_in(const char *name) {
 static ExitStatus find_overlay(Import *import, const char *path, Texts *paths) {
   if (cli_path_kind(path) != PATH_FOLDER) {
     (void)PUSH(&import->arena, *paths, path);
-    return is_overlay_file(base_name(path))
+    return is_overlay_file(cli_base_name(path))
                ? EXIT_OK
                : cli_fail(EXIT_USAGE, "--overlay takes a folder, an .overlay file or a .rules file, not '%s'", path);
   }
@@ -58,7 +54,7 @@ static ExitStatus find_overlay(Import *import, const char *path, Texts *paths) {
 }
 
 static ExitStatus add_overlay_file(Import *import, const char *path, Texts *added) {
-  const char *name = base_name(path);
+  const char *name = cli_base_name(path);
   if (import_has_text(added, name)) {
     return cli_fail(EXIT_USAGE, "two files of the overlay are called '%s'", name);
   }
@@ -82,12 +78,14 @@ static ExitStatus add_overlay(const Call *call, Import *import) {
     status = find_overlay(import, path, &paths);
   }
   for (uint32_t i = 0; status == EXIT_OK && i < paths.count; i++) {
-    status = built_in(base_name(paths.items[i])).length ? EXIT_OK : add_overlay_file(import, paths.items[i], &added);
+    status =
+        built_in(cli_base_name(paths.items[i])).length ? EXIT_OK : add_overlay_file(import, paths.items[i], &added);
   }
   for (const EmbeddedFile *file = cli_overlay_files; status == EXIT_OK && file->name; file++) {
-    const char *name = base_name(file->name);
+    const char *name = cli_base_name(file->name);
     for (uint32_t i = 0; status == EXIT_OK && i < paths.count; i++) {
-      status = ct_same(base_name(paths.items[i]), name) ? add_overlay_file(import, paths.items[i], &added) : EXIT_OK;
+      status =
+          ct_same(cli_base_name(paths.items[i]), name) ? add_overlay_file(import, paths.items[i], &added) : EXIT_OK;
     }
     if (!import_has_text(&added, name)) {
       import_add_overlay(import, name, (const char *)file->text, file->length, built_in(name));
@@ -106,15 +104,10 @@ static void add_arena(Import *import) {
 
 /* ---- The folder ---- */
 
-static int finish(uv_fs_t *request, int result) {
-  uv_fs_req_cleanup(request);
-  return result;
-}
-
 static ExitStatus check_vacant(const char *folder) {
   uv_fs_t request;
   PathKind kind = cli_path_kind(folder);
-  int count = kind == PATH_FOLDER ? finish(&request, uv_fs_scandir(NULL, &request, folder, 0, NULL)) : 0;
+  int count = kind == PATH_FOLDER ? cli_end_request(&request, uv_fs_scandir(NULL, &request, folder, 0, NULL)) : 0;
   if (count < 0) {
     return cli_fail(EXIT_USAGE, "cannot read the folder '%s': %s", folder, uv_strerror(count));
   }
@@ -126,7 +119,7 @@ static ExitStatus check_vacant(const char *folder) {
 }
 
 static const char *parent_of(Import *import, const char *path) {
-  return import_format(import, "%.*s", (int)(base_name(path) - path), path);
+  return import_format(import, "%.*s", (int)(cli_base_name(path) - path), path);
 }
 
 /* Removes what `write_files` wrote, and nothing else. */
@@ -134,9 +127,9 @@ static void remove_files(Import *import, const char *folder) {
   uv_fs_t request;
   for (uint32_t i = 0; i < import->files.count; i++) {
     const char *path = import_format(import, "%s/%s", folder, import->files.items[i]->name);
-    finish(&request, uv_fs_unlink(NULL, &request, path, NULL));
+    cli_end_request(&request, uv_fs_unlink(NULL, &request, path, NULL));
     if (strchr(import->files.items[i]->name, '/')) {
-      finish(&request, uv_fs_rmdir(NULL, &request, parent_of(import, path), NULL));
+      cli_end_request(&request, uv_fs_rmdir(NULL, &request, parent_of(import, path), NULL));
     }
   }
 }
@@ -171,12 +164,12 @@ static ExitStatus write_folder(Import *import, const char *folder) {
     return EXIT_USAGE;
   }
   ExitStatus status = write_files(import, draft);
-  int error = status == EXIT_OK ? finish(&request, uv_fs_rename(NULL, &request, draft, folder, NULL)) : 0;
+  int error = status == EXIT_OK ? cli_end_request(&request, uv_fs_rename(NULL, &request, draft, folder, NULL)) : 0;
   if (error) {
     status = cli_fail(EXIT_USAGE, "cannot make the folder '%s': %s", folder, uv_strerror(error));
     remove_files(import, draft);
   }
-  finish(&request, uv_fs_rmdir(NULL, &request, draft, NULL));
+  cli_end_request(&request, uv_fs_rmdir(NULL, &request, draft, NULL));
   return status;
 }
 

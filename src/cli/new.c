@@ -12,16 +12,6 @@ extern const EmbeddedFile cli_starter_files[];
 static const char STARTER_ID[] = "pack starter {";
 static const char STARTER_NAME[] = "\"Starter\"";
 
-/* The last part of the folder's real path, so that "." has a name too. The caller frees it. */
-static char *name_of_folder(const char *folder) {
-  uv_fs_t request;
-  const char *path = uv_fs_realpath(NULL, &request, folder, NULL) == 0 ? request.ptr : folder;
-  const char *slash = strrchr(path, '/');
-  char *name = cli_format("%s", slash ? slash + 1 : path);
-  uv_fs_req_cleanup(&request);
-  return name;
-}
-
 /* Writes the runs of letters and digits, with the separator between them. */
 static void write_words(Buffer *out, const char *name, char separator) {
   bool is_after_gap = false;
@@ -118,7 +108,7 @@ static ExitStatus run_new(const Call *call) {
   const char *folder = call->operand;
   ExitStatus status = *folder ? cli_make_folder(folder) : cli_fail(EXIT_USAGE, "the folder's name is empty");
   status = status ? status : check_folder(folder);
-  char *name = name_of_folder(folder);
+  char *name = cli_name_of_folder(folder);
   char *id = make_id(name);
   char *title = make_title(name);
   for (const EmbeddedFile *file = cli_starter_files; status == EXIT_OK && file->name; file++) {

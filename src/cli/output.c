@@ -1,63 +1,22 @@
-/* Prints text so that it stays text, in colour where that is wanted. Also holds the allocator that cannot fail. */
+/* Prints text so that it stays text, in colour where that is wanted. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <uv.h>
 
 #include "cli/cli.h"
-#include "terminal/screen.h"
-
-static void *insist(void *block) {
-  if (!block) {
-    screen_restore();
-    fputs("cantrip: out of memory\n", stderr);
-    fflush(stdout);
-    _Exit(EXIT_USAGE);
-  }
-  return block;
-}
-
-void *cli_allocator(void *user, void *block, size_t size) {
-  if (size == 0) {
-    free(block);
-    return NULL;
-  }
-  return insist(realloc(block, size));
-}
-
-void *cli_allocate(size_t count, size_t size) {
-  return insist(calloc(count ? count : 1, size));
-}
-
-Buffer cli_buffer(void) {
-  return (Buffer){.allocator = ct_allocator(cli_allocator, NULL)};
-}
-
-static char *format_arguments(const char *format, va_list arguments) {
-  Buffer text = cli_buffer();
-  ct_write_arguments(&text, format, arguments);
-  return text.items ? text.items : cli_allocate(1, 1);
-}
-
-char *cli_format(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  char *text = format_arguments(format, arguments);
-  va_end(arguments);
-  return text;
-}
 
 bool cli_is_terminal(FILE *stream) {
   const char *terminal = getenv("TERM");
   return uv_guess_handle(fileno(stream)) == UV_TTY && !(terminal && ct_same(terminal, "dumb"));
 }
 
-bool cli_has_colour(FILE *stream) {
+static bool has_colour(FILE *stream) {
   const char *refusal = getenv("NO_COLOR");
   return !(refusal && *refusal) && cli_is_terminal(stream);
 }
 
 static void print_arguments(FILE *stream, const char *format, va_list arguments) {
-  char *text = format_arguments(format, arguments);
+  char *text = cli_format_arguments(format, arguments);
   Buffer clean = cli_buffer();
   for (const char *rest = text; *rest;) {
     size_t length = strcspn(rest, "\n");
@@ -86,7 +45,7 @@ void cli_print(FILE *stream, const char *format, ...) {
 void cli_print_styled(FILE *stream, TextStyle style, const char *format, ...) {
   static const int codes[] = {
       [STYLE_BOLD] = 1, [STYLE_DIM] = 2, [STYLE_RED] = 31, [STYLE_GREEN] = 32, [STYLE_YELLOW] = 33, [STYLE_CYAN] = 36};
-  bool is_styled = style != STYLE_PLAIN && cli_has_colour(stream);
+  bool is_styled = style != STYLE_PLAIN && has_colour(stream);
   va_list arguments;
   va_start(arguments, format);
   if (is_styled) {
@@ -107,7 +66,7 @@ void cli_print_lines(FILE *stream, const char *margin, const char *text) {
 ExitStatus cli_fail(ExitStatus status, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  char *message = format_arguments(format, arguments);
+  char *message = cli_format_arguments(format, arguments);
   va_end(arguments);
   cli_print(stderr, "cantrip: %s\n", message);
   free(message);
@@ -122,6 +81,11 @@ ExitStatus cli_fail_unknown(const char *what, const Suggestion *suggestion, cons
                     suggestion->distance ? "" : " Letter case matters.");
   }
   return cli_fail(EXIT_USAGE, "there is no %s '%.*s'; %s", what, length, wanted, advice);
+}
+
+ExitStatus cli_fail_on_journal(const Buffer *text, const char *message) {
+  cli_print_lines(stderr, "", message);
+  return text->items && strstr(text->items, "cantrip journal") ? EXIT_FAILED : EXIT_USAGE;
 }
 
 void cli_write_for_shell(Buffer *out, const char *word) {

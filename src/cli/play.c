@@ -1,4 +1,4 @@
-/* The verb `play`: seats the players at a new game, or at one read back from its journal. */
+/* The verb play: seats the players at a new game, or at one read back from its journal. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <uv.h>
@@ -236,7 +236,7 @@ static ExitStatus check_call(const Call *call) {
   return EXIT_OK;
 }
 
-static ExitStatus run(const Call *call) {
+static ExitStatus run_play(const Call *call) {
   Game game = {.call = call, .save.stored = cli_buffer(), .notice = cli_buffer()};
   const char *path = cli_value(call, "resume");
   ExitStatus status = check_call(call);
@@ -263,12 +263,12 @@ static const Flag flags[] = {
 };
 
 const Verb cli_play = {
-    "play",
-    "[PACK]",
-    "play in the terminal, against bots or hot-seat",
-    "Plays a game in the terminal. Type a move's number or its words, or 'help'.\n"
-    "With several humans, the screen is cleared between their turns.\n"
-    "A real-time pack runs live, on single keys; name only bots in --bots to watch it.\n",
-    flags,
-    run,
+    .name = "play",
+    .operand = "[PACK]",
+    .summary = "play in the terminal, against bots or hot-seat",
+    .details = "Plays a game in the terminal. Type a move's number or its words, or 'help'.\n"
+               "With several humans, the screen is cleared between their turns.\n"
+               "A real-time pack runs live, on single keys; name only bots in --bots to watch it.\n",
+    .flags = flags,
+    .run = run_play,
 };

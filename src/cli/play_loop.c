@@ -79,11 +79,8 @@ static int next_seat(Game *game, int last) {
 
 static void draw_ending(Game *game) {
   Page *page = &game->scene.page;
-  int seat = 0;
+  int seat = play_count_humans(game) == 1 ? play_first_human(game) : 0;
   int winners = 0;
-  for (int other = 1; play_count_humans(game) == 1 && other <= cantrip_match_players(game->match); other++) {
-    seat = is_bot(game, other) ? seat : other;
-  }
   if (play_look_as(game, seat ? seat : CANTRIP_SPECTATOR)) {
     play_draw_news(game, seat);
     draw_table(&game->scene);

@@ -39,7 +39,7 @@ static bool has_own_length(const Tally *tally) {
 /* ---- Tables ---- */
 
 static void print_rate(uint64_t successes, uint64_t trials) {
-  Interval interval = ct_wilson_interval(successes, trials);
+  Interval interval = cli_wilson_interval(successes, trials);
   cli_print(stdout, "%6.1f%%  %5.1f to %5.1f%%\n", 100 * ratio(successes, trials), 100 * interval.low,
             100 * interval.high);
 }
@@ -84,13 +84,13 @@ static void print_wins(const BalanceReport *report) {
 static void print_length(const char *name, const Histogram *histogram) {
   cli_print(stdout, "%-14s", name);
   for (size_t i = 0; i < COUNT_OF(percentiles); i++) {
-    cli_print(stdout, " %7" PRId64, ct_percentile(histogram, percentiles[i].percent));
+    cli_print(stdout, " %7" PRId64, cli_percentile(histogram, percentiles[i].percent));
   }
   cli_print(stdout, "\n");
 }
 
 static double seconds_at(const Tally *tally, unsigned percent) {
-  return (double)ct_percentile(&tally->tick_counts, percent) / (double)tally->pack->tick_rate;
+  return (double)cli_percentile(&tally->tick_counts, percent) / (double)tally->pack->tick_rate;
 }
 
 static void print_times(const Tally *tally) {
@@ -130,8 +130,8 @@ static void print_figures(const Tally *tally) {
   for (uint32_t i = 0; i < tally->figures.count; i++) {
     const Figure *figure = &tally->figures.items[i];
     char *name = name_figure(figure);
-    cli_print(stdout, "%-30s %11.2f %11" PRId64 "\n", name, ct_mean(&figure->values),
-              ct_percentile(&figure->values, 50));
+    cli_print(stdout, "%-30s %11.2f %11" PRId64 "\n", name, cli_mean(&figure->values),
+              cli_percentile(&figure->values, 50));
     free(name);
   }
 }
@@ -206,7 +206,7 @@ static void write_wins(Buffer *out, const BalanceReport *report) {
   ct_write_char(out, ']');
   ct_json_open(out, "intervals", '[');
   for (int i = 0; i < report->players; i++) {
-    Interval interval = ct_wilson_interval(tally->wins[i], tally->endings[ENDING_FINISHED]);
+    Interval interval = cli_wilson_interval(tally->wins[i], tally->endings[ENDING_FINISHED]);
     ct_json_next(out);
     ct_write_format(out, "[%.4f,%.4f]", interval.low, interval.high);
   }
@@ -218,7 +218,7 @@ static void write_length(Buffer *out, const char *unit, const Histogram *histogr
   ct_json_open(out, NULL, '{');
   ct_json_text(out, "unit", unit);
   for (size_t i = 0; i < COUNT_OF(percentiles); i++) {
-    ct_json_integer(out, percentiles[i].name, ct_percentile(histogram, percentiles[i].percent));
+    ct_json_integer(out, percentiles[i].name, cli_percentile(histogram, percentiles[i].percent));
   }
   ct_write_char(out, '}');
 }
@@ -256,8 +256,8 @@ static void write_figures(Buffer *out, const Tally *tally) {
     ct_json_open(out, NULL, '{');
     ct_json_text(out, "id", name);
     ct_json_key(out, "mean");
-    ct_write_format(out, "%.4f", ct_mean(&figure->values));
-    ct_json_integer(out, "median", ct_percentile(&figure->values, 50));
+    ct_write_format(out, "%.4f", cli_mean(&figure->values));
+    ct_json_integer(out, "median", cli_percentile(&figure->values, 50));
     ct_write_char(out, '}');
     free(name);
   }

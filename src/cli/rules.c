@@ -3,20 +3,16 @@
 #include <stdlib.h>
 
 #include "cli/cli.h"
+#include "terminal/scene.h"
 
 typedef enum { COLUMN_RULE, COLUMN_STAGE, COLUMN_TRIGGER, COLUMN_PLACE, COLUMN_COUNT } Column;
-
-static const char *text_of(const json_t *object, const char *key) {
-  const char *text = json_string_value(json_object_get(object, key));
-  return text ? text : "";
-}
 
 static long long integer_of(const json_t *object, const char *key) {
   return (long long)json_integer_value(json_object_get(object, key));
 }
 
 static bool is_modifier(const json_t *rule) {
-  return ct_same(text_of(rule, "stage"), "modifier");
+  return ct_same(text_at(rule, "stage"), "modifier");
 }
 
 static void write_list(Buffer *out, const char *opening, const json_t *list) {
@@ -27,8 +23,8 @@ static void write_list(Buffer *out, const char *opening, const json_t *list) {
 
 /* What narrows a rule's trigger: its field and its zones, each after a space. */
 static void write_conditions(Buffer *out, const json_t *rule) {
-  if (*text_of(rule, "field")) {
-    ct_write_format(out, " %s%s", is_modifier(rule) ? "of " : "", text_of(rule, "field"));
+  if (*text_at(rule, "field")) {
+    ct_write_format(out, " %s%s", is_modifier(rule) ? "of " : "", text_at(rule, "field"));
   }
   write_list(out, " in ", json_object_get(rule, "zones"));
 }
@@ -38,17 +34,17 @@ static void write_conditions(Buffer *out, const json_t *rule) {
 static const char *write_cell(Buffer *out, const json_t *rule, Column column) {
   ct_buffer_cut(out, 0);
   if (column == COLUMN_RULE) {
-    ct_write(out, text_of(rule, "id"));
+    ct_write(out, text_at(rule, "id"));
   } else if (column == COLUMN_STAGE) {
-    ct_write(out, text_of(rule, "stage"));
+    ct_write(out, text_at(rule, "stage"));
     if (integer_of(rule, "priority")) {
       ct_write_format(out, " %+lld", integer_of(rule, "priority"));
     }
   } else if (column == COLUMN_TRIGGER) {
-    ct_write(out, text_of(rule, "trigger"));
+    ct_write(out, text_at(rule, "trigger"));
     write_conditions(out, rule);
   } else {
-    ct_write_format(out, "%s:%lld", text_of(rule, "file"), integer_of(rule, "line"));
+    ct_write_format(out, "%s:%lld", text_at(rule, "file"), integer_of(rule, "line"));
   }
   return ct_buffer_text(out);
 }
@@ -71,7 +67,7 @@ static void print_rule_table(const json_t *description) {
   size_t cards = json_array_size(json_object_get(description, "cards"));
   int widths[COLUMN_COUNT] = {0};
   Buffer cell = cli_buffer();
-  cli_print(stdout, "%s: %zu card%s, %zu rule%s\n\n", text_of(description, "name"), cards, ct_plural(cards),
+  cli_print(stdout, "%s: %zu card%s, %zu rule%s\n\n", text_at(description, "name"), cards, ct_plural(cards),
             json_array_size(rules), ct_plural(json_array_size(rules)));
   for (Column column = 0; column < COLUMN_PLACE; column++) {
     widths[column] = (int)strlen(headings[column]);
@@ -93,12 +89,12 @@ static void print_rule_table(const json_t *description) {
 /* Every name here is an identifier of the rule language, so quoting it is enough. A rule's id has a dot and an event's
  * has none, so the two never clash. */
 static void print_rule_edges(const json_t *rule) {
-  const char *id = text_of(rule, "id");
+  const char *id = text_at(rule, "id");
   const json_t *emits = json_object_get(rule, "emits");
   Buffer label = cli_buffer();
   write_conditions(&label, rule);
-  cli_print(stdout, "  \"%s\" [shape=box%s];\n", id, ct_same(text_of(rule, "stage"), "veto") ? ", color=red" : "");
-  cli_print(stdout, "  \"%s\" -> \"%s\"", text_of(rule, "trigger"), id);
+  cli_print(stdout, "  \"%s\" [shape=box%s];\n", id, ct_same(text_at(rule, "stage"), "veto") ? ", color=red" : "");
+  cli_print(stdout, "  \"%s\" -> \"%s\"", text_at(rule, "trigger"), id);
   if (label.count) {
     cli_print(stdout, " [label=\"%s\"]", label.items + 1);
   }
@@ -112,9 +108,9 @@ static void print_rule_edges(const json_t *rule) {
 static void print_graph(const json_t *description) {
   const json_t *rules = json_object_get(description, "rules");
   const json_t *actions = json_object_get(description, "actions");
-  cli_print(stdout, "digraph \"%s\" {\n  rankdir=LR;\n", text_of(description, "id"));
+  cli_print(stdout, "digraph \"%s\" {\n  rankdir=LR;\n", text_at(description, "id"));
   for (size_t i = 0; i < json_array_size(actions); i++) {
-    const char *id = text_of(json_array_get(actions, i), "id");
+    const char *id = text_at(json_array_get(actions, i), "id");
     cli_print(stdout, "  \"on_%s_attempt\" -> \"on_%s\" [style=dashed];\n", id, id);
   }
   for (size_t i = 0; i < json_array_size(rules); i++) {

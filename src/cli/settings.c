@@ -1,4 +1,4 @@
-/* Turns --seed, --players, --option and --position into a match's settings. */
+/* Reads the flags that say how matches are played: their settings, their bots and their threads. */
 #include <stdlib.h>
 #include <unistd.h>
 

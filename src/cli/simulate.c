@@ -141,7 +141,7 @@ static ExitStatus write_journal(const Simulation *simulation, uint64_t game, con
 static void keep_game(Simulation *simulation, uint64_t game, cantrip_match *match, const Playout *playout) {
   const char *journal = cantrip_match_journal(match);
   uv_mutex_lock(&simulation->lock);
-  ct_tally_add(&simulation->tally, game, match, playout);
+  cli_tally_add(&simulation->tally, game, match, playout);
   if (journal && *journal && simulation->status == EXIT_OK) {
     simulation->status = write_journal(simulation, game, journal);
   }
@@ -159,7 +159,7 @@ static void play_game(Simulation *simulation, uint64_t game, Playout *playout) {
     cli_print_styled(stdout, STYLE_BOLD, "Game %" PRIu64 ", seed %" PRIu64 "\n", game + 1, seed);
   }
   if (simulation->traces) {
-    cli_trace_begin(&simulation->trace, match, CANTRIP_HOST);
+    cli_trace_begin(&simulation->trace, match);
     simulation->trace.folds = true;
   }
   ct_play_out(match, &simulation->plan, seed, playout);
@@ -254,10 +254,10 @@ static ExitStatus simulate(Simulation *simulation, const Call *call) {
     simulation->plan.after_command = trace_command;
     simulation->plan.user = &simulation->trace;
   }
-  ct_tally_init(&simulation->tally, simulation->pack, simulation->players);
+  cli_tally_init(&simulation->tally, simulation->pack, simulation->players);
   play_games(simulation);
   ExitStatus status = simulation->status ? simulation->status : report_on(simulation, call);
-  ct_tally_free(&simulation->tally);
+  cli_tally_free(&simulation->tally);
   uv_cond_destroy(&simulation->worker_left);
   uv_mutex_destroy(&simulation->lock);
   return status;

@@ -6,21 +6,18 @@
 #include "engine/match.h"
 #include "search/hint.h"
 
-static bool add_figures(Tally *tally, uint32_t seat) {
+static void add_figures(Tally *tally, uint32_t seat) {
   const Kind *kind = tally->pack->kinds.items[seat ? KIND_PLAYER : KIND_GAME];
   for (uint32_t i = 0; i < kind->fields.count; i++) {
     const Field *field = kind->fields.items[i];
-    if (ct_type_is(field->type, TYPE_INT) && ct_has_hint(&field->hints, "report")) {
-      if (!RESERVE(&tally->allocator, tally->figures, 1)) {
-        return false;
-      }
+    if (ct_type_is(field->type, TYPE_INT) && ct_has_hint(&field->hints, "report") &&
+        RESERVE(&tally->allocator, tally->figures, 1)) {
       tally->figures.items[tally->figures.count++] = (Figure){.field = field, .seat = seat};
     }
   }
-  return true;
 }
 
-bool ct_tally_init(Tally *tally, const Pack *pack, int players) {
+void cli_tally_init(Tally *tally, const Pack *pack, int players) {
   const Kind *game = pack->kinds.items[KIND_GAME];
   *tally = (Tally){.pack = pack, .allocator = pack->arena.allocator};
   for (uint32_t i = 0; i < game->fields.count; i++) {
@@ -34,14 +31,12 @@ bool ct_tally_init(Tally *tally, const Pack *pack, int players) {
     ct_buffer_init(&tally->examples[ending].message, &tally->allocator);
   }
   tally->cards = ct_allocate(&tally->allocator, pack->kinds.count * sizeof(CardTally));
-  bool is_whole = tally->cards != NULL;
-  for (int seat = 0; is_whole && seat <= players; seat++) {
-    is_whole = add_figures(tally, (uint32_t)seat);
+  for (int seat = 0; seat <= players; seat++) {
+    add_figures(tally, (uint32_t)seat);
   }
-  return is_whole;
 }
 
-void ct_tally_free(Tally *tally) {
+void cli_tally_free(Tally *tally) {
   for (Ending ending = 0; ending < ENDING_COUNT; ending++) {
     ct_buffer_free(&tally->examples[ending].message);
   }
@@ -55,20 +50,19 @@ void ct_tally_free(Tally *tally) {
   ct_release(&tally->allocator, tally->cards);
 }
 
-static bool count_length(Tally *tally, Histogram *histogram, int64_t length) {
+static void count_in(Tally *tally, Histogram *histogram, int64_t key) {
   uint32_t at = 0;
-  while (at < histogram->count && histogram->items[at].key < length) {
+  while (at < histogram->count && histogram->items[at].key < key) {
     at++;
   }
-  if (at == histogram->count || histogram->items[at].key != length) {
+  if (at == histogram->count || histogram->items[at].key != key) {
     if (!RESERVE(&tally->allocator, *histogram, 1)) {
-      return false;
+      return;
     }
     memmove(histogram->items + at + 1, histogram->items + at, (histogram->count++ - at) * sizeof(Pair));
-    histogram->items[at] = (Pair){length, 0};
+    histogram->items[at] = (Pair){key, 0};
   }
   histogram->items[at].value++;
-  return true;
 }
 
 static uint64_t count_bits(uint32_t bits) {
@@ -80,7 +74,7 @@ static uint64_t count_bits(uint32_t bits) {
 }
 
 /* A field counts with its modifiers, as the table shows it. If one of them faults, the stored value stands in. */
-static bool count_figure(Tally *tally, Match *match, Figure *figure) {
+static void count_figure(Tally *tally, Match *match, Figure *figure) {
   uint32_t holder = figure->seat ? ct_player(match, figure->seat) : tally->pack->game;
   Bookmark bookmark;
   ct_begin_reading(match, &bookmark);
@@ -88,10 +82,10 @@ static bool count_figure(Tally *tally, Match *match, Figure *figure) {
   if (ct_end_reading(match, &bookmark) != CANTRIP_OK) {
     value = ct_base_value(match, holder, figure->field);
   }
-  return count_length(tally, &figure->values, value);
+  count_in(tally, &figure->values, value);
 }
 
-static bool add_result(Tally *tally, Match *match, const Playout *playout) {
+static void add_result(Tally *tally, Match *match, const Playout *playout) {
   tally->draws += match->core.winners == 0;
   for (int seat = 1; seat <= cantrip_match_players(match); seat++) {
     tally->wins[seat - 1] += (uint64_t)cantrip_match_won(match, seat);
@@ -101,17 +95,18 @@ static bool add_result(Tally *tally, Match *match, const Playout *playout) {
     tally->cards[kind].winners += count_bits(playout->cards[kind].choosers & match->core.winners);
   }
   for (uint32_t i = 0; i < tally->figures.count; i++) {
-    if (!count_figure(tally, match, &tally->figures.items[i])) {
-      return false;
-    }
+    count_figure(tally, match, &tally->figures.items[i]);
   }
-  return count_length(tally, &tally->decision_counts, (int64_t)playout->decisions) &&
-         (!tally->pack->tick_rate || count_length(tally, &tally->tick_counts, (int64_t)playout->ticks)) &&
-         (!tally->length_field ||
-          count_length(tally, &tally->lengths, ct_base_value(match, tally->pack->game, tally->length_field)));
+  count_in(tally, &tally->decision_counts, (int64_t)playout->decisions);
+  if (tally->pack->tick_rate) {
+    count_in(tally, &tally->tick_counts, (int64_t)playout->ticks);
+  }
+  if (tally->length_field) {
+    count_in(tally, &tally->lengths, ct_base_value(match, tally->pack->game, tally->length_field));
+  }
 }
 
-bool ct_tally_add(Tally *tally, uint64_t game, cantrip_match *match, const Playout *playout) {
+void cli_tally_add(Tally *tally, uint64_t game, cantrip_match *match, const Playout *playout) {
   Example *example = &tally->examples[playout->ending];
   tally->games++;
   tally->endings[playout->ending]++;
@@ -129,10 +124,12 @@ bool ct_tally_add(Tally *tally, uint64_t game, cantrip_match *match, const Playo
     ct_buffer_cut(&example->message, 0);
     ct_write(&example->message, playout->ending == ENDING_FAULT ? cantrip_match_message(match) : "");
   }
-  return !example->message.failed && (playout->ending != ENDING_FINISHED || add_result(tally, match, playout));
+  if (playout->ending == ENDING_FINISHED) {
+    add_result(tally, match, playout);
+  }
 }
 
-int64_t ct_percentile(const Histogram *histogram, unsigned percent) {
+int64_t cli_percentile(const Histogram *histogram, unsigned percent) {
   int64_t total = 0;
   for (uint32_t i = 0; i < histogram->count; i++) {
     total += histogram->items[i].value;
@@ -144,7 +141,7 @@ int64_t ct_percentile(const Histogram *histogram, unsigned percent) {
   return histogram->items[at].key;
 }
 
-double ct_mean(const Histogram *histogram) {
+double cli_mean(const Histogram *histogram) {
   double sum = 0;
   double count = 0;
   for (uint32_t i = 0; i < histogram->count; i++) {
@@ -154,7 +151,7 @@ double ct_mean(const Histogram *histogram) {
   return sum / count;
 }
 
-Interval ct_wilson_interval(uint64_t successes, uint64_t trials) {
+Interval cli_wilson_interval(uint64_t successes, uint64_t trials) {
   if (trials == 0) {
     return (Interval){0, 1};
   }

@@ -49,14 +49,14 @@ typedef struct {
   CardTally *cards; /* One for each of the pack's kinds. */
 } Tally;
 
-/* Each function that returns a bool returns false when out of memory. */
-bool ct_tally_init(Tally *tally, const Pack *pack, int players);
-void ct_tally_free(Tally *tally);
-bool ct_tally_add(Tally *tally, uint64_t game, cantrip_match *match, const Playout *playout);
+/* The pack must have been made with cli_allocator, so that nothing here can fail. */
+void cli_tally_init(Tally *tally, const Pack *pack, int players);
+void cli_tally_free(Tally *tally);
+void cli_tally_add(Tally *tally, uint64_t game, cantrip_match *match, const Playout *playout);
 
 /* The least length that at least this percentage of the games do not exceed. The histogram must not be empty. */
-int64_t ct_percentile(const Histogram *histogram, unsigned percent);
-double ct_mean(const Histogram *histogram);
+int64_t cli_percentile(const Histogram *histogram, unsigned percent);
+double cli_mean(const Histogram *histogram);
 
 typedef struct {
   double low;
@@ -64,6 +64,6 @@ typedef struct {
 } Interval;
 
 /* Wilson's 95% interval for a proportion. Unlike the normal one, it stays sound near 0, near 1 and with few trials. */
-Interval ct_wilson_interval(uint64_t successes, uint64_t trials);
+Interval cli_wilson_interval(uint64_t successes, uint64_t trials);
 
 #endif

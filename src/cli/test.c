@@ -29,7 +29,7 @@ static void run_one(TestRun *run, int index) {
   cantrip_match *match = cantrip_match_new(run->pack);
   EventTrace trace = {.text = cli_buffer()};
   if (cli_has(run->call, "trace")) {
-    cli_trace_begin(&trace, match, CANTRIP_HOST);
+    cli_trace_begin(&trace, match);
   }
   if (cantrip_match_test(match, index) == CANTRIP_OK) {
     run->passed++;

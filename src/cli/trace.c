@@ -63,19 +63,14 @@ void cli_trace_hear(void *user, const cantrip_event *heard) {
   }
 }
 
-cantrip_status cli_trace_begin(EventTrace *trace, cantrip_match *match, int viewer) {
+void cli_trace_begin(EventTrace *trace, cantrip_match *match) {
   *trace = (EventTrace){.match = match, .text = cli_buffer()};
-  return cantrip_match_observe(match, viewer, CANTRIP_TEXT, cli_trace_hear, trace);
+  cantrip_match_observe(match, CANTRIP_HOST, CANTRIP_TEXT, cli_trace_hear, trace);
 }
 
 void cli_trace_free(EventTrace *trace) {
   free(trace->events.items);
   ct_buffer_free(&trace->text);
-}
-
-void cli_trace_forget(EventTrace *trace) {
-  trace->events.count = 0;
-  ct_buffer_cut(&trace->text, 0);
 }
 
 static bool is_idle_tick(const TracedEvent *event) {
@@ -202,7 +197,8 @@ void cli_trace_print(EventTrace *trace, FILE *stream) {
     }
     first = end + repeats * size;
   }
-  cli_trace_forget(trace);
+  trace->events.count = 0;
+  ct_buffer_cut(&trace->text, 0);
 }
 
 void cli_print_command(const char *command, cantrip_status outcome, const char *message) {

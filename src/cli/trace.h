@@ -29,8 +29,8 @@ typedef struct {
   int64_t clock;    /* Of the last event printed. */
 } EventTrace;
 
-/* Makes the trace hear what the viewer hears. Free it after the match's last command. */
-cantrip_status cli_trace_begin(EventTrace *trace, cantrip_match *match, int viewer);
+/* Makes the trace hear what the host hears. Free it after the match's last command. */
+void cli_trace_begin(EventTrace *trace, cantrip_match *match);
 
 /* The observer that cli_trace_begin sets, for a caller that passes on only some events. */
 void cli_trace_hear(void *trace, const cantrip_event *heard);
@@ -41,7 +41,6 @@ bool cli_trace_has_news(const EventTrace *trace);
 
 /* Prints the events that it has heard, and forgets them. */
 void cli_trace_print(EventTrace *trace, FILE *stream);
-void cli_trace_forget(EventTrace *trace);
 
 /* Prints the heading over a command's events. The message says why a command was not applied. */
 void cli_print_command(const char *command, cantrip_status outcome, const char *message);

@@ -19,14 +19,14 @@ static const struct {
     [MEASURE_MULTIPLIER] = {-100, 10000},
 };
 
-static const Pair TARGETS[] = {
+static const NamedText TARGETS[] = {
     {"TID_TARGETS_GROUND", "on_ground"},
     {"TID_TARGETS_AIR_AND_GROUND", "air_and_ground"},
     {"TID_TARGETS_BUILDINGS", "buildings_only"},
     {0},
 };
 
-static const Pair RARITIES[] = {
+static const NamedText RARITIES[] = {
     {"Common", "common"}, {"Rare", "rare"}, {"Epic", "epic"}, {"Legendary", "legendary"}, {"Champion", "champion"}, {0},
 };
 
@@ -136,12 +136,12 @@ static const char *convert_number(Import *import, const Thing *thing, Spot spot,
 }
 
 /* A newer file may have words that are not known here, and they are no error. */
-static const char *convert_word(Import *import, const Thing *thing, Spot spot, const Pair *words) {
+static const char *convert_word(Import *import, const Thing *thing, Spot spot, const NamedText *words) {
   if (!json_is_string(spot.json)) {
     import_reject(import, spot, "text");
     return NULL;
   }
-  for (const Pair *word = words; word->name; word++) {
+  for (const NamedText *word = words; word->name; word++) {
     if (strcasecmp(word->name, json_string_value(spot.json)) == 0) {
       return word->text;
     }
@@ -176,7 +176,7 @@ void import_check_field(Import *import, Spot spot, const char *key) {
 }
 
 const char *import_supplied(const Thing *thing, const char *path) {
-  const char *text = import_find_pair(&thing->supplied, path);
+  const char *text = import_find_text(&thing->supplied, path);
   return text || !thing->parent || thing->parent->spot.json != thing->spot.json ? text
                                                                                 : import_supplied(thing->parent, path);
 }

@@ -162,11 +162,11 @@ static void read_row(Import *import, Spot row) {
   }
   title = title && *title ? title : import_spaced(import, name && *name ? name : "Unnamed");
   if (reason) {
-    (void)PUSH(&import->arena, import->left_out, ((Pair){title, reason}));
+    (void)PUSH(&import->arena, import->left_out, ((NamedText){title, reason}));
     return;
   }
   if (json_object_get(row.json, "evolvedSpellsData")) {
-    (void)PUSH(&import->arena, import->left_out, ((Pair){title, "an evolution"}));
+    (void)PUSH(&import->arena, import->left_out, ((NamedText){title, "an evolution"}));
   }
   ImportedCard *card = ct_arena_allocate(&import->arena, sizeof *card);
   *card = (ImportedCard){.spot = row, .title = title};
@@ -179,7 +179,7 @@ static void list_other_keys(Import *import, Spot object, const char *wanted, con
   json_t *member = NULL;
   json_object_foreach(object.json, key, member) {
     if (!ct_same(key, wanted) && !ct_same(key, ignored)) {
-      Pair collection = {import_member(import, object, key).path, "another collection"};
+      NamedText collection = {import_member(import, object, key).path, "another collection"};
       (void)PUSH(&import->arena, import->left_out, collection);
     }
   }

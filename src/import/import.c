@@ -1,4 +1,4 @@
-/* Runs the steps of an import, and holds the small helpers that they share. */
+/* Runs the steps of an import. */
 #include "import/import.h"
 
 void import_begin(Import *import, const Allocator *allocator) {
@@ -11,43 +11,6 @@ void import_end(Import *import) {
   json_decref(import->root);
   ct_buffer_free(&import->scratch);
   ct_arena_free(&import->arena);
-}
-
-const char *import_format(Import *import, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  ct_buffer_cut(&import->scratch, 0);
-  ct_write_arguments(&import->scratch, format, arguments);
-  va_end(arguments);
-  return ct_arena_text(&import->arena, ct_buffer_text(&import->scratch), import->scratch.count);
-}
-
-bool import_has_text(const Texts *list, const char *text) {
-  for (uint32_t i = 0; i < list->count; i++) {
-    if (ct_same(list->items[i], text)) {
-      return true;
-    }
-  }
-  return false;
-}
-
-void import_note(Import *import, Texts *list, const char *text) {
-  if (!import_has_text(list, text)) {
-    (void)PUSH(&import->arena, *list, text);
-  }
-}
-
-const char *import_find_pair(const Pairs *pairs, const char *name) {
-  for (uint32_t i = 0; i < pairs->count; i++) {
-    if (ct_same(pairs->items[i].name, name)) {
-      return pairs->items[i].text;
-    }
-  }
-  return NULL;
-}
-
-void import_add_file(Import *import, Sources *files, const char *name, const char *text, size_t length) {
-  (void)PUSH(&import->arena, *files, ct_source_new(&import->arena, name, text, length));
 }
 
 /* Cards choose their ids before any unit does, so that each gets its plain name. */

@@ -43,9 +43,9 @@ typedef enum {
 typedef struct {
   const char *name;
   const char *text;
-} Pair;
+} NamedText;
 
-typedef VECTOR(Pair) Pairs;
+typedef VECTOR(NamedText) NamedTexts;
 
 typedef struct ImportedCard ImportedCard;
 typedef struct Thing Thing;
@@ -59,10 +59,10 @@ struct Thing {
   const char *name;   /* In the file. */
   const char *title;  /* For players. */
   const char *id;
-  Pairs figures;
-  Pairs mechanics; /* The text is the arguments. */
-  Pairs supplied;  /* Fields that the overlay gives where the file has none. */
-  Texts doubts;    /* What no passing test sees it do. */
+  NamedTexts figures;
+  NamedTexts mechanics; /* The text is the arguments. */
+  NamedTexts supplied;  /* Fields that the overlay gives where the file has none. */
+  Texts doubts;         /* What no passing test sees it do. */
 };
 
 struct ImportedCard {
@@ -73,7 +73,7 @@ struct ImportedCard {
   Texts notes;         /* What is missing or guessed. */
   Texts marks;         /* The paths of the keys that were read. One that ends in ".*" covers all beneath it. */
   VECTOR(Thing *) things;
-  Pairs parts; /* The ids of those, by their roles and their paths. */
+  NamedTexts parts; /* The ids of those, by their roles and their paths. */
 };
 
 /* An entry of the overlay: `GROUP NAME, ... { BODY }`. */
@@ -107,7 +107,7 @@ typedef struct {
 
   VECTOR(ImportedCard *) cards;
   VECTOR(Thing *) things;
-  Pairs left_out; /* What is not a playable card: its name, and why. */
+  NamedTexts left_out; /* What is not a playable card: its name, and why. */
   VECTOR(UnknownField) unknown;
   Texts notices;
 
@@ -125,6 +125,8 @@ void import_end(Import *import);
 /* After the arena's files and the overlay's have been added, fills `files`, or else `errors`. */
 bool import_run(Import *import, const char *text, size_t length);
 
+/* ---- texts.c ---- */
+
 const char *import_format(Import *import, const char *format, ...) PRINTF_LIKE(2);
 
 /* Adds the text, unless the list has it. */
@@ -132,8 +134,8 @@ void import_note(Import *import, Texts *list, const char *text);
 
 bool import_has_text(const Texts *list, const char *text);
 
-/* The text of the first pair of that name, or NULL. */
-const char *import_find_pair(const Pairs *pairs, const char *name);
+/* The text of the first of that name, or NULL. */
+const char *import_find_text(const NamedTexts *list, const char *name);
 
 void import_add_file(Import *import, Sources *files, const char *name, const char *text, size_t length);
 
@@ -194,7 +196,7 @@ bool import_is_cosmetic(const char *key, bool is_on_card);
 Spot import_follow(Import *import, const Thing *thing, const char *path, bool marks);
 
 /* What the overlay gives for a missing field, or NULL. The things that are made from one object share these. */
-const char *import_supplied(const Thing *thing, const char *key);
+const char *import_supplied(const Thing *thing, const char *path);
 
 /* The value at the path as rule text, in the pack's units, or NULL. */
 const char *import_figure(Import *import, Thing *thing, const char *path);
@@ -213,11 +215,16 @@ typedef const char *(*Resolver)(Import *import, Thing *thing, const char *name, 
 /* Fills in each placeholder, and works out each `${ARITHMETIC}`. NULL if one has no value. */
 const char *import_expand(Import *import, Thing *thing, const char *text, Resolver resolve);
 
-/* Whether arithmetic gives other than 0, or two words round `==` are the same. NULL is false. */
-bool import_is_true(const char *text);
-
 /* Splits text at those of the separators that are outside brackets and strings, and trims the parts. */
 Texts import_split(Import *import, const char *text, const char *separators);
+
+/* ---- arithmetic.c ---- */
+
+/* Returns false if the text is no sum, or its figures are too large. */
+bool import_evaluate(const char *text, int64_t *value);
+
+/* Whether arithmetic gives other than 0, or two words round `==` are the same. NULL is false. */
+bool import_is_true(const char *text);
 
 /* ---- overlay.c ---- */
 
@@ -231,7 +238,7 @@ void import_notice_stray_entries(Import *import);
 /* The roles that a group of entries applies to. */
 unsigned import_group_roles(const char *group);
 
-/* ---- shared.c ---- */
+/* ---- arena_rules.c ---- */
 
 /* Takes in one of the arena's files, named from the pack's folder, less its cards. */
 void import_add_arena(Import *import, const char *name, const char *text, size_t length);

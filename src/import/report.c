@@ -38,7 +38,7 @@ static void write_cards(Buffer *out, const Import *import, const char *status) {
 static void write_left_out(Buffer *out, const Import *import, const char *reason) {
   size_t column = 0;
   for (uint32_t i = 0; i < import->left_out.count; i++) {
-    const Pair *row = &import->left_out.items[i];
+    const NamedText *row = &import->left_out.items[i];
     if (!ct_same(row->text, reason)) {
       continue;
     }

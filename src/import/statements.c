@@ -43,19 +43,18 @@ static bool holds(Import *import, Thing *thing, const char *condition) {
   return import_is_true(text);
 }
 
-static bool add_mechanics(Import *import, Thing *thing, const char *text) {
+static void add_mechanics(Import *import, Thing *thing, const char *text) {
   Texts uses = import_split(import, text, ",");
   for (uint32_t i = 0; i < uses.count; i++) {
     const char *use = uses.items[i];
     size_t length = strcspn(use, "(");
-    Pair mechanic = {ct_arena_text(&import->arena, use, length),
-                     use[length] ? ct_arena_text(&import->arena, use + length + 1, strlen(use) - length - 2) : ""};
-    const char *earlier = import_find_pair(&thing->mechanics, mechanic.name);
+    NamedText mechanic = {ct_arena_text(&import->arena, use, length),
+                          use[length] ? ct_arena_text(&import->arena, use + length + 1, strlen(use) - length - 2) : ""};
+    const char *earlier = import_find_text(&thing->mechanics, mechanic.name);
     if (!earlier || !ct_same(earlier, mechanic.text)) {
       (void)PUSH(&import->arena, thing->mechanics, mechanic);
     }
   }
-  return true;
 }
 
 static void mark_used(Import *import, Thing *thing, const char *text, bool is_whole) {
@@ -80,19 +79,19 @@ static const char *unquoted(Import *import, const char *text) {
 }
 
 /* The first to give a figure wins. A later one still counts as reading its fields, but what it guesses is moot. */
-static bool set_figure(Import *import, Thing *thing, Pairs *figures, const char *name, const char *text) {
+static bool set_figure(Import *import, Thing *thing, NamedTexts *figures, const char *name, const char *text) {
   uint32_t notes = thing->card->notes.count;
   const char *value = expand(import, thing, text);
-  if (import_find_pair(figures, name)) {
+  if (import_find_text(figures, name)) {
     thing->card->notes.count = notes;
     return true;
   }
-  return value && PUSH(&import->arena, *figures, ((Pair){name, value}));
+  return value && PUSH(&import->arena, *figures, ((NamedText){name, value}));
 }
 
-static Pair split_statement(Import *import, const char *statement) {
+static NamedText split_statement(Import *import, const char *statement) {
   size_t length = strcspn(statement, " =");
-  return (Pair){ct_arena_text(&import->arena, statement, length), statement + length + (statement[length] == ' ')};
+  return (NamedText){ct_arena_text(&import->arena, statement, length), statement + length + (statement[length] == ' ')};
 }
 
 static bool carry_out(Import *import, Thing *thing, const char *word, const char *rest) {
@@ -101,7 +100,8 @@ static bool carry_out(Import *import, Thing *thing, const char *word, const char
   }
   if (ct_same(word, "with")) {
     const char *text = expand(import, thing, rest);
-    return text && add_mechanics(import, thing, text);
+    add_mechanics(import, thing, text ? text : "");
+    return text != NULL;
   }
   if (ct_is_one_of(ct_span(word), "uses ignores")) {
     mark_used(import, thing, rest, ct_same(word, "ignores"));
@@ -122,7 +122,7 @@ bool import_apply(Import *import, Thing *thing, const char *statements, const ch
   Texts list = import_split(import, statements, ";\n");
   *failed = NULL;
   for (uint32_t i = 0; i < list.count; i++) {
-    Pair statement = split_statement(import, list.items[i]);
+    NamedText statement = split_statement(import, list.items[i]);
     bool is_condition = ct_same(statement.name, "when") || ct_same(statement.name, "unless");
     if (is_condition ? holds(import, thing, statement.text) != ct_same(statement.name, "when")
                      : !carry_out(import, thing, statement.name, statement.text)) {
@@ -156,7 +156,7 @@ static const char *problem_with_mechanics(Import *import, const char *text) {
 }
 
 const char *import_statement_problem(Import *import, const char *statement) {
-  Pair parts = split_statement(import, statement);
+  NamedText parts = split_statement(import, statement);
   size_t length = strlen(parts.text);
   if (length == 0 || ct_same(parts.text, "=") || !*parts.name || *parts.name == '$') {
     return "a statement is a word and then its value, as in: mass 6";

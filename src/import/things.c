@@ -15,8 +15,8 @@ static const struct {
 };
 
 const char *import_trait(const Thing *thing, const char *name) {
-  const char *figure = import_find_pair(&thing->figures, name);
-  return figure || !import_find_pair(&thing->mechanics, name) ? figure : "true";
+  const char *figure = import_find_text(&thing->figures, name);
+  return figure || !import_find_text(&thing->mechanics, name) ? figure : "true";
 }
 
 static bool names(const OverlayEntry *entry, const Thing *thing) {
@@ -54,7 +54,7 @@ static void apply_table(Import *import, Thing *thing) {
   for (const FieldRow *row = import_fields; row->key || row->rule; row++) {
     const char *failed = NULL;
     if (row->required & thing->role && !json_object_get(thing->spot.json, row->key) &&
-        !import_find_pair(&thing->supplied, row->key) && !thing->card->skipped) {
+        !import_find_text(&thing->supplied, row->key) && !thing->card->skipped) {
       import_reject(import, import_member(import, thing->spot, row->key), "a whole number");
     }
     if (row->rule && row->roles & thing->role && (!row->key || is_unread(import, thing, row->key))) {
@@ -131,8 +131,8 @@ const char *import_build_part(Import *import, Thing *parent, const char *role, c
   }
   /* Its fields are marked as read by now, so a second making would come out empty. */
   const char *key = import_format(import, "%s %s", role, spot.path);
-  if (import_find_pair(&parent->card->parts, key)) {
-    return import_find_pair(&parent->card->parts, key);
+  if (import_find_text(&parent->card->parts, key)) {
+    return import_find_text(&parent->card->parts, key);
   }
   Thing *thing = new_thing(import, parent, PARTS[part].role, spot);
   uint32_t place = parent->card->things.count;
@@ -145,7 +145,7 @@ const char *import_build_part(Import *import, Thing *parent, const char *role, c
     return NULL;
   }
   thing = parent->card->things.items[place] = settle(import, thing, PARTS[part].suffix);
-  (void)PUSH(&import->arena, parent->card->parts, ((Pair){key, thing->id}));
+  (void)PUSH(&import->arena, parent->card->parts, ((NamedText){key, thing->id}));
   return thing->id;
 }
 

@@ -7,16 +7,17 @@ static const char *resolve(Import *import, Thing *thing, const char *name, const
     return thing->id;
   }
   if (*name >= '0' && *name <= '9') {
-    return import_find_pair(&thing->supplied, name);
+    return import_find_text(&thing->supplied, name);
   }
   return import_trait(thing, name);
 }
 
 static void lend_arguments(Import *import, Thing *thing, const char *arguments) {
   Texts list = import_split(import, arguments, ",");
-  thing->supplied = (Pairs){0};
+  thing->supplied = (NamedTexts){0};
   for (uint32_t i = 0; i < list.count; i++) {
-    (void)PUSH(&import->arena, thing->supplied, ((Pair){import_format(import, "%u", (unsigned)i + 1), list.items[i]}));
+    (void)PUSH(&import->arena, thing->supplied,
+               ((NamedText){import_format(import, "%u", (unsigned)i + 1), list.items[i]}));
   }
 }
 
@@ -39,8 +40,7 @@ static const char *fill_in(Import *import, Thing *thing, const OverlayEntry *pat
       const char *condition = import_expand(import, thing, rest.start + (rest.length > 0), resolve);
       text = import_is_true(condition) == ct_span_is(word, "when") ? text : NULL;
     } else {
-      const char *step = import_expand(import, thing, steps.items[i], resolve);
-      text = add_step(import, text, step);
+      text = add_step(import, text, import_expand(import, thing, steps.items[i], resolve));
     }
   }
   return text;
@@ -69,7 +69,7 @@ static bool write_tests_of(Import *import, Buffer *out, Thing *thing, const char
 static void write_thing(Import *import, Buffer *out, Thing *thing) {
   write_tests_of(import, out, thing, import_kind_of(thing));
   for (uint32_t i = 0; i < thing->mechanics.count; i++) {
-    const Pair *mechanic = &thing->mechanics.items[i];
+    const NamedText *mechanic = &thing->mechanics.items[i];
     lend_arguments(import, thing, mechanic->text);
     if (!write_tests_of(import, out, thing, mechanic->name)) {
       import_note(import, &thing->doubts,

@@ -35,7 +35,7 @@ static const char *const LEADING[] = {
 };
 
 const char *import_kind_of(const Thing *thing) {
-  const char *kind = import_find_pair(&thing->figures, "kind");
+  const char *kind = import_find_text(&thing->figures, "kind");
   if (kind || thing->role == ROLE_CARD) {
     return kind ? kind : "card";
   }
@@ -59,14 +59,14 @@ static void write_figure(Buffer *out, const char *name, const char *value, bool 
 static void write_figures(Buffer *out, const Thing *thing) {
   bool starts_line = thing->role == ROLE_BUFF;
   for (size_t i = 0; i < COUNT_OF(FIGURES); i++) {
-    const char *value = import_find_pair(&thing->figures, FIGURES[i].name);
+    const char *value = import_find_text(&thing->figures, FIGURES[i].name);
     starts_line |= FIGURES[i].starts_line && thing->role & ROLES_UNIT;
     if (value && !ct_same(value, FIGURES[i].usual)) {
       write_figure(out, FIGURES[i].name, value, &starts_line);
     }
   }
   for (uint32_t i = 0; i < thing->figures.count; i++) {
-    const Pair *figure = &thing->figures.items[i];
+    const NamedText *figure = &thing->figures.items[i];
     bool is_written = ct_same(figure->name, "kind");
     for (size_t j = 0; j < COUNT_OF(FIGURES); j++) {
       is_written |= ct_same(FIGURES[j].name, figure->name);
@@ -90,7 +90,7 @@ void import_write_members(Buffer *out, const Thing *thing) {
   write_figures(out, thing);
   for (size_t rank = 0; rank <= COUNT_OF(LEADING); rank++) {
     for (uint32_t i = 0; i < thing->mechanics.count; i++) {
-      const Pair *mechanic = &thing->mechanics.items[i];
+      const NamedText *mechanic = &thing->mechanics.items[i];
       if (rank_of(mechanic->name) == rank) {
         is_first |= column_of(out) + strlen(mechanic->name) + strlen(mechanic->text) + 4 > LINE_WIDTH;
         ct_write_format(out, "%s%s", is_first ? "\n  with " : ", ", mechanic->name);
@@ -132,7 +132,7 @@ static const char *file_of(const ImportedCard *card) {
   if (ct_same(import_kind_of(card->things.items[0]), "spell")) {
     return "spells";
   }
-  return import_find_pair(&card->things.items[0]->figures, "footprint") ? "buildings" : "troops";
+  return import_find_text(&card->things.items[0]->figures, "footprint") ? "buildings" : "troops";
 }
 
 void import_list_things(Import *import, const ImportedCard *card) {
@@ -174,7 +174,7 @@ static void write_deck(Import *import) {
       const ImportedCard *card = import->cards.items[i];
       bool is_due = wanted < import->deck.count ? ct_same(card->id, import->deck.items[wanted])
                                                 : !import_has_text(&import->deck, card->id);
-      const char *rarity = import_find_pair(&card->things.items[0]->figures, "rarity");
+      const char *rarity = import_find_text(&card->things.items[0]->figures, "rarity");
       bool is_champion = rarity && ct_same(rarity, "champion");
       if (is_due && !card->skipped && !(is_champion && has_champion)) {
         ct_write_format(&out, "%s%s", count++ ? ", " : "", card->id);

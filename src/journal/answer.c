@@ -45,6 +45,12 @@ void ct_json_raw(Buffer *out, const char *key, const char *json) {
   ct_write(out, json ? json : "null");
 }
 
+cantrip_status ct_tell_file(Answer *answer, const char *key, const char *text) {
+  ct_write(&answer->text, text ? text : "");
+  ct_json_text(&answer->json, key, text);
+  return text ? CANTRIP_OK : CANTRIP_NO_MEMORY;
+}
+
 const char *ct_keep_scratch(Answer *answer) {
   answer->arena.failed |= answer->scratch.failed;
   const char *text = ct_arena_text(&answer->arena, answer->scratch.items, answer->scratch.count);

@@ -62,6 +62,9 @@ uint32_t ct_said_column(const Answer *answer);
 /* Adds a value that is JSON already, or null. */
 void ct_json_raw(Buffer *out, const char *key, const char *json);
 
+/* Makes a file the answer: the text is the file itself, and the JSON has it under the key. NULL is out of memory. */
+cantrip_status ct_tell_file(Answer *answer, const char *key, const char *text);
+
 /* These return text that lasts as long as the answer. The first takes what the scratch buffer holds, and empties it. */
 const char *ct_keep_scratch(Answer *answer);
 const char *ct_keep_format(Answer *answer, const char *format, ...) PRINTF_LIKE(2);

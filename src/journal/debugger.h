@@ -127,6 +127,9 @@ cantrip_status ct_go_to(Debugger *debugger, Moment moment);
 
 void ct_free_breakpoint(Debugger *debugger, Breakpoint *breakpoint);
 
+/* The word that goes before its text, with a space, or "". */
+const char *ct_opening_of(const Breakpoint *breakpoint);
+
 /* ---- expression.c ---- */
 
 /* On failure the expression is NULL, and the debugger's message says why. */
@@ -136,6 +139,8 @@ void ct_free_expression(Debugger *debugger, Expression *expression);
 /* Works out a value at the debugger's stop, and passes it on while its lists last. A fault is declined. */
 typedef void (*ValueUser)(Debugger *debugger, void *user, Type type, Word value);
 cantrip_status ct_read_here(Debugger *debugger, const char *text, LoneForm form, ValueUser use, void *user);
+
+/* ---- source.c ---- */
 
 /* A hook with the id, or NULL after declining with a suggestion. */
 const Hook *ct_find_rule(Debugger *debugger, const char *id);

@@ -1,7 +1,7 @@
 /* Files what the probes report under the chosen events that it bears on. */
 #include "journal/dossier.h"
 
-Case *ct_find_case(const Dossier *dossier, Word number) {
+static Case *find_case(const Dossier *dossier, Word number) {
   uint32_t low = 0;
   for (uint32_t high = dossier->count; low < high;) {
     uint32_t middle = low + (high - low) / 2;
@@ -25,12 +25,12 @@ Turn *ct_last_turn(const Case *heard) {
 
 void ct_file_event(Watcher *watcher, const EventType *type, const Word *fields) {
   const Dossier *dossier = (Dossier *)watcher;
-  Case *chosen = ct_find_case(dossier, watcher->moment.event);
+  Case *chosen = find_case(dossier, watcher->moment.event);
   if (!chosen || ct_is_passed_over(watcher, dossier->step)) {
     return;
   }
   chosen->note = ct_take_note(watcher, watcher->answer, type, fields);
-  const Turn *turn = chosen->emitter = ct_last_turn(ct_find_case(dossier, chosen->note.cause));
+  const Turn *turn = chosen->emitter = ct_last_turn(find_case(dossier, chosen->note.cause));
   bool is_cancellation = type->action && type == type->action->cancelled;
   if (turn && !(type->action && type == type->action->done)) {
     chosen->path = ct_copy_readings(watcher->answer,
@@ -79,7 +79,7 @@ void ct_file_probe(Watcher *watcher, const Probe *probe, Word value) {
     return;
   }
   const Event *event = ct_event(match, match->core.context.event);
-  Case *heard = ct_find_case(dossier, event->number);
+  Case *heard = find_case(dossier, event->number);
   if (heard && (probe->sort == PROBE_TRIED || probe->sort == PROBE_ENTERED)) {
     begin_turn(watcher, heard, event, probe, (uint32_t)value);
   }

@@ -118,7 +118,6 @@ typedef struct {
   uint32_t count;
 } Dossier;
 
-Case *ct_find_case(const Dossier *dossier, Word number);
 bool ct_is_passed_over(const Watcher *watcher, Word step);
 
 /* The functions of a dossier's watcher. */

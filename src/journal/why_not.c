@@ -239,6 +239,19 @@ static cantrip_status find_moment(Debugger *debugger, const Hook *named, Moment 
   return find_event(debugger, note.moment.step, note.cause, moment);
 }
 
+/* For a rule that no record carried with this trigger. */
+static void judge_whole_rule(Debugger *debugger, Inquiry *inquiry) {
+  const Hook *named = inquiry->named;
+  bool is_cut_short = inquiry->canceller && named->rule->event == inquiry->outcome.type->action->done;
+  RuleVerdict verdict = {.hook = named,
+                         .reason = is_cut_short                                       ? REASON_cancelled
+                                   : has_trigger(ct_debugged_pack(debugger), inquiry) ? REASON_absent
+                                                                                      : REASON_trigger};
+  (void)PUSH(&debugger->answer.arena, inquiry->verdicts, verdict);
+  inquiry->lacks_trigger =
+      verdict.reason == REASON_trigger && !debugger->stop.note.type && named->rule->event != inquiry->heard.note.type;
+}
+
 cantrip_status ct_explain_absence(Debugger *debugger, const char *id) {
   Answer *answer = &debugger->answer;
   const Hook *named = ct_find_rule(debugger, id);
@@ -255,14 +268,7 @@ cantrip_status ct_explain_absence(Debugger *debugger, const char *id) {
     return status;
   }
   if (!inquiry.verdicts.count) {
-    bool is_cut_short = inquiry.canceller && named->rule->event == inquiry.outcome.type->action->done;
-    RuleVerdict verdict = {.hook = named,
-                           .reason = is_cut_short                                        ? REASON_cancelled
-                                     : has_trigger(ct_debugged_pack(debugger), &inquiry) ? REASON_absent
-                                                                                         : REASON_trigger};
-    (void)PUSH(&answer->arena, inquiry.verdicts, verdict);
-    inquiry.lacks_trigger =
-        verdict.reason == REASON_trigger && !debugger->stop.note.type && named->rule->event != inquiry.heard.note.type;
+    judge_whole_rule(debugger, &inquiry);
   }
   bool has_fired = false;
   for (uint32_t i = 0; i < inquiry.verdicts.count; i++) {

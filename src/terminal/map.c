@@ -91,18 +91,18 @@ Map fit_map(const Scene *scene, int columns, int rows) {
   return map;
 }
 
-Spot map_to_screen(const Map *map, Spot point) {
+static Spot to_screen(const Map *map, Spot point) {
   Spot offset = {point.x - map->corner.x, point.y - map->corner.y};
   return (Spot){(map->is_turned ? map->size.x - offset.x : offset.x) * map->columns / map->size.x,
                 (map->is_turned ? offset.y : map->size.y - offset.y) * map->rows / map->size.y};
 }
 
 int map_row(const Map *map, Spot point) {
-  return within(map_to_screen(map, point).y, map->rows);
+  return within(to_screen(map, point).y, map->rows);
 }
 
 int map_column(const Map *map, Spot point, int width) {
-  return within(map_to_screen(map, point).x - (width - 1) / 2.0, map->columns - width + 1);
+  return within(to_screen(map, point).x - (width - 1) / 2.0, map->columns - width + 1);
 }
 
 Spot map_point(const Map *map, int column, int row) {

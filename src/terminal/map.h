@@ -40,8 +40,6 @@ bool is_map_turned(const Scene *scene);
 /* The map as the viewer sees it, in at most so many columns and rows. */
 Map fit_map(const Scene *scene, int columns, int rows);
 
-Spot map_to_screen(const Map *map, Spot point);
-
 /* The row that has a point, or the nearest. */
 int map_row(const Map *map, Spot point);
 

@@ -47,6 +47,7 @@ const json_t *scene_card(const Scene *scene, const char *id);
 
 /* The kind of the entity with this id, such as "p1" or "thrust@4". NULL for a hidden one. */
 json_t *scene_kind_of(const Scene *scene, const char *id);
+json_t *scene_kind_named(const Scene *scene, Span word);
 json_t *scene_parent(const Scene *scene, const json_t *kind);
 
 /* The declaration of one of a kind's "fields" or "zones", its own or inherited. */
@@ -62,6 +63,11 @@ const char *scene_glyph(const Scene *scene, const json_t *entity);
 /* The declaration of a zone that is named as in "p1.hand". */
 json_t *scene_zone(const Scene *scene, const char *name);
 
+/* Ticks a second, or 0 if the pack is not a real-time one. */
+json_int_t scene_tick_rate(const Scene *scene);
+
+/* ---- values.c ---- */
+
 /* A declaration's @label or its id. The label of a family stands for the part before the index. */
 void write_label(Scene *scene, const json_t *declaration, const char *name);
 void write_family(Scene *scene, const json_t *declaration, const char *name);
@@ -69,9 +75,6 @@ void write_index(Scene *scene, const char *name);
 
 /* A value from a view or an event, with cards by their names. `type` is as in the description, or "" if unknown. */
 void write_value(Scene *scene, const json_t *value, const char *type);
-
-/* Ticks a second, or 0 if the pack is not a real-time one. */
-json_int_t scene_tick_rate(const Scene *scene);
 
 /* A field's value, divided by its @scale. A timer is in seconds. */
 void write_field_value(Scene *scene, const json_t *field, const json_t *value);
