@@ -17,7 +17,10 @@ Source *ct_source_new(Arena *arena, const char *name, const char *text, size_t l
   if (!source || !copy) {
     return NULL;
   }
-  *source = (Source){.name = kept_name, .text = copy, .length = (uint32_t)ct_normalise_text(copy, text, length)};
+  *source = (Source){.name = kept_name,
+                     .stored_name = kept_name,
+                     .text = copy,
+                     .length = (uint32_t)ct_normalise_text(copy, text, length)};
   return source;
 }
 

@@ -10,6 +10,7 @@ enum { MAX_DIAGNOSTICS = 100, MAX_SOURCE_SIZE = 1 << 26 };
 /* The text is terminated, and its lines end with LF alone. */
 typedef struct {
   const char *name;
+  const char *stored_name; /* In journals and on a server. The program leaves the machine's own folders out of it. */
   const char *text;
   uint32_t length;
   uint32_t order;  /* Among the files of its pack. */

@@ -131,6 +131,7 @@ ExitStatus cli_each_file(const char *folder, const char *suffix, ExitStatus (*vi
 /* The rest of a path that lies in the folder, or NULL. */
 const char *cli_path_within(const char *path, const char *folder);
 const char *cli_base_name(const char *path);
+size_t cli_length_of_folder(const char *folder); /* Without the slashes at its end. */
 bool cli_has_suffix(const char *name, const char *suffix);
 
 /* The caller frees what these return. The second is the last part of the real path, so that "." has a name too. */

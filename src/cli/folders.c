@@ -35,12 +35,16 @@ const char *cli_path_within(const char *path, const char *folder) {
   return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
 }
 
-char *cli_join_path(const char *folder, const char *name) {
+size_t cli_length_of_folder(const char *folder) {
   size_t length = strlen(folder);
   while (length > 0 && folder[length - 1] == '/') {
     length--;
   }
-  return cli_format("%.*s/%s", (int)length, folder, name);
+  return length;
+}
+
+char *cli_join_path(const char *folder, const char *name) {
+  return cli_format("%.*s/%s", (int)cli_length_of_folder(folder), folder, name);
 }
 
 bool cli_has_suffix(const char *name, const char *suffix) {

@@ -46,7 +46,7 @@ static bool add_shipped(cantrip_pack *pack, const char *path) {
 
 /* ---- Files on disk ---- */
 
-/* Journals keep a file's name, so it is made as short as it can be while it still leads to the file. */
+/* The name in messages is as short as it can be while it still leads to the file. */
 static const char *short_name(const char *path) {
   char here[4096];
   size_t size = sizeof here;
@@ -55,19 +55,72 @@ static const char *short_name(const char *path) {
   return rest && *rest != '/' ? rest : path;
 }
 
-static ExitStatus add_file(void *pack, const char *path) {
+/* A pack or a mod that is being read from disk. */
+typedef struct {
+  cantrip_pack *pack;
+  uint32_t earlier;   /* How many files the pack had before. */
+  size_t path_length; /* This much of each file's path gives way to the stem in its stored name. */
+  const char *stem;
+} Addition;
+
+static bool is_taken(const Addition *addition, const char *name) {
+  for (uint32_t i = 0; i < addition->earlier; i++) {
+    if (ct_same(addition->pack->sources.items[i]->stored_name, name)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* A mod from elsewhere can have a file that is named like an earlier one, and then gets a number. */
+static const char *make_stored_name(const Addition *addition, const char *path) {
+  Buffer name = cli_buffer();
+  const char *rest = path + addition->path_length;
+  ct_write_printable(&name, addition->stem, strlen(addition->stem));
+  ct_write_printable(&name, rest, strlen(rest));
+  uint32_t length = name.count;
+  for (int number = 2; is_taken(addition, ct_buffer_text(&name)); number++) {
+    ct_buffer_cut(&name, length);
+    ct_write_format(&name, " (%d)", number);
+  }
+  const char *kept = ct_arena_text(&addition->pack->arena, name.items, name.count);
+  ct_buffer_free(&name);
+  return kept;
+}
+
+/* A file that the pack will not take is reported with the load's other errors. */
+static ExitStatus add_file(void *user, const char *path) {
+  const Addition *addition = user;
+  cantrip_pack *pack = addition->pack;
   Buffer text = cli_buffer();
   ExitStatus status = cli_read_file(path, &text);
-  if (status == EXIT_OK) {
-    /* A file that the pack will not take is reported with the load's other errors. */
-    cantrip_pack_add(pack, short_name(path), text.items, text.count);
+  if (status == EXIT_OK && cantrip_pack_add(pack, short_name(path), text.items, text.count) == CANTRIP_OK) {
+    pack->sources.items[pack->sources.count - 1]->stored_name = make_stored_name(addition, path);
   }
   ct_buffer_free(&text);
   return status;
 }
 
-static ExitStatus add_path(cantrip_pack *pack, const char *path) {
-  return cli_path_kind(path) == PATH_FOLDER ? cli_each_file(path, RULES_SUFFIX, add_file, pack) : add_file(pack, path);
+/* Stored names start with the prefix, and then the name of the file or the folder itself. */
+static ExitStatus add_path(cantrip_pack *pack, const char *path, const char *prefix) {
+  bool is_folder = cli_path_kind(path) == PATH_FOLDER;
+  char *name = is_folder ? cli_name_of_folder(path) : cli_format("%s", cli_base_name(path));
+  char *stem = cli_format("%s%s", prefix, name);
+  Addition addition = {pack, pack->sources.count, cli_length_of_folder(path), stem};
+  ExitStatus status = is_folder ? cli_each_file(path, RULES_SUFFIX, add_file, &addition) : add_file(&addition, path);
+  free(stem);
+  free(name);
+  return status;
+}
+
+/* One from the mods/ folder of a pack on disk. */
+static ExitStatus add_own_mod(cantrip_pack *pack, const char *pack_path, const char *path) {
+  char *name = cli_name_of_folder(pack_path);
+  char *prefix = cli_format("%s/mods/", name);
+  ExitStatus status = add_path(pack, path, prefix);
+  free(prefix);
+  free(name);
+  return status;
 }
 
 /* ---- Packs and mods ---- */
@@ -111,7 +164,8 @@ static ExitStatus fail_unknown(const char *what, const char *wanted, const char 
   return EXIT_USAGE;
 }
 
-static ExitStatus add_mod(cantrip_pack *pack, const char *mods, bool is_shipped, const char *mod) {
+static ExitStatus add_mod(cantrip_pack *pack, const char *pack_path, bool is_shipped, const char *mod) {
+  char *mods = cli_join_path(pack_path, "mods");
   char *folder = cli_join_path(mods, mod);
   char *file = cli_format("%s" RULES_SUFFIX, folder);
   const char *on_disk = cli_path_kind(folder) != PATH_MISSING ? folder : file;
@@ -120,9 +174,9 @@ static ExitStatus add_mod(cantrip_pack *pack, const char *mods, bool is_shipped,
   if (is_name && is_shipped && (add_shipped(pack, folder) || add_shipped(pack, file))) {
     status = EXIT_OK;
   } else if (is_name && !is_shipped && cli_path_kind(on_disk) != PATH_MISSING) {
-    status = add_path(pack, on_disk);
+    status = add_own_mod(pack, pack_path, on_disk);
   } else if (!is_name || cli_path_kind(mod) != PATH_MISSING) {
-    status = add_path(pack, mod);
+    status = add_path(pack, mod, "");
   } else {
     Names names = is_shipped ? list_shipped(mods) : (Names){0};
     if (!is_shipped) {
@@ -132,6 +186,7 @@ static ExitStatus add_mod(cantrip_pack *pack, const char *mods, bool is_shipped,
   }
   free(file);
   free(folder);
+  free(mods);
   return status;
 }
 
@@ -144,7 +199,7 @@ static ExitStatus add_pack(cantrip_pack *pack, const char *name, bool *is_shippe
     return EXIT_OK;
   }
   if (strchr(name, '/') || cli_path_kind(name) != PATH_MISSING) {
-    return add_path(pack, name);
+    return add_path(pack, name, "");
   }
   Names packs = list_shipped(NULL);
   return fail_unknown("pack, folder or file", name, "the shipped packs", &packs);
@@ -154,12 +209,10 @@ ExitStatus cli_read_pack(const Call *call, cantrip_pack **pack) {
   bool is_shipped = false;
   *pack = cantrip_pack_new(cli_allocator, NULL);
   ExitStatus status = add_pack(*pack, call->operand, &is_shipped);
-  char *mods = cli_join_path(call->operand, "mods");
   int cursor = 0;
   for (const char *mod = NULL; status == EXIT_OK && (mod = cli_next_value(call, "with", &cursor)) != NULL;) {
-    status = add_mod(*pack, mods, is_shipped, mod);
+    status = add_mod(*pack, call->operand, is_shipped, mod);
   }
-  free(mods);
   if (status != EXIT_OK) {
     cantrip_pack_free(*pack);
     *pack = NULL;

@@ -29,7 +29,7 @@ static void write_heading(Match *match) {
   for (uint32_t i = 0; i < pack->sources.count; i++) {
     const Source *source = pack->sources.items[i];
     if (!source->only_tests) {
-      ct_write_format(out, "%s %s\n", source->standard ? "standard" : "file", source->name);
+      ct_write_format(out, "%s %s\n", source->standard ? "standard" : "file", source->stored_name);
       write_quoted(out, source->text, source->length);
     }
   }

@@ -35,7 +35,7 @@ static void write_rules(Buffer *out, const Pack *pack) {
     const Source *source = pack->sources.items[i];
     if (!source->only_tests) {
       ct_json_open(out, NULL, '{');
-      ct_json_printable(out, "name", source->name);
+      ct_json_printable(out, "name", source->stored_name);
       ct_json_bool(out, "standard", source->standard);
       ct_json_key(out, "text");
       uint32_t start = out->count;

@@ -3,6 +3,28 @@
 # shellcheck source=tests/cli/common.sh
 . "${srcdir:?}/tests/cli/common.sh"
 
+# A journal and a server name files from the pack's own folder on, however it is reached. Messages give whole paths.
+mkdir -p far/coin/mods far/other near
+cp toss.rules far/coin
+echo 'extend game { field own: int seen by all }' >far/coin/mods/own.rules
+echo 'extend game { field first: int seen by all }' >far/extra.rules
+printf 'extend game { field second: int seen by all }\ntest "no" { expect false }\n' >far/other/extra.rules
+set -- --with own --with "$PWD/far/extra.rules" --with "$PWD/far/other/extra.rules"
+(cd near && run 0 simulate "$scratch/far/coin/" "$@" --games 1 --record ../by_path)
+(cd far/coin && run 0 simulate . "$@" --games 1 --record ../../by_dot)
+cmp by_path/* by_dot/*
+sed -n 's/^file //p' by_path/* | tr '\n' , >names
+has names '^coin/toss\.rules,coin/mods/own\.rules,extra\.rules,extra\.rules \(2\),$'
+(
+  cd near
+  run 1 test "$scratch/far/coin" "$@"
+  has out "$scratch/far/other/extra\.rules:2"
+  echo '{"jsonrpc":"2.0","id":1,"method":"pack.describe","params":{"pack":"toss"}}' |
+    "$cantrip" serve --stdio --pack "$scratch/far/coin" >out
+  has out '"file":"coin/toss\.rules"'
+  lacks out "$scratch"
+)
+
 run 0 simulate toss.rules --games 1 --bots eager --option fair=false --record 'my games'
 mv 'my games'/* 'a game'
 rm toss.rules
