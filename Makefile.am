@@ -154,6 +154,7 @@ libengine_la_SOURCES = \
   src/engine/routes.c \
   src/engine/separate.c \
   src/engine/sight.c \
+  src/engine/sight.h \
   src/engine/space.h \
   src/engine/state.c \
   src/engine/time.c \

@@ -18,7 +18,8 @@ static inline Span ct_span(const char *text) {
 }
 
 static inline bool ct_span_is(Span span, const char *text) {
-  return strlen(text) == span.length && memcmp(span.start, text, span.length) == 0;
+  return (!span.length || *span.start == *text) && strlen(text) == span.length &&
+         memcmp(span.start, text, span.length) == 0;
 }
 
 static inline bool ct_same_span(Span a, Span b) {

@@ -194,7 +194,8 @@ bool ct_begin_attempt(Match *match, const Action *action, const Word *arguments)
     }
   }
   if (match->pack->topics.items[type->topic].is_heard) {
-    give_listeners(match, ct_event(match, offset), ct_gather(match, type->topic, arguments, match->core.togethers));
+    give_listeners(match, ct_event(match, offset),
+                   ct_gather(match, type->topic, ct_event(match, offset)->fields, match->core.togethers));
   }
   return true;
 }

@@ -9,15 +9,23 @@ typedef struct {
 
 enum { WRITES_TO_JOIN = 4, SHORT_STEP = 32 };
 
-/* The latest to join goes last, which is nearly the order that listeners run in. */
+static inline uint32_t rank_of(const Match *match, uint32_t link) {
+  return match->pack->hooks.items[ct_link(match, link)->hook]->rank;
+}
+
+/* The latest to join goes last, or before a few of a later rank. That is nearly the order that listeners run in. */
 static inline void join(const Match *match, Pen *pen, uint32_t offset, uint32_t channel) {
+  enum { MOST_PASSED = 8 };
   Link *link = ct_link(match, offset);
-  Link *head = ct_link(match, channel);
-  uint32_t last = head->previous ? head->previous : channel;
-  ct_pen_put(pen, &link->previous, last);
-  ct_pen_put(pen, &link->next, 0);
-  ct_pen_put(pen, &ct_link(match, last)->next, offset);
-  ct_pen_put(pen, &head->previous, offset);
+  uint32_t previous = ct_link(match, channel)->previous ? ct_link(match, channel)->previous : channel;
+  for (int i = 0; i < MOST_PASSED && previous != channel && rank_of(match, previous) > rank_of(match, offset); i++) {
+    previous = ct_link(match, previous)->previous;
+  }
+  uint32_t next = ct_link(match, previous)->next;
+  ct_pen_put(pen, &link->previous, previous);
+  ct_pen_put(pen, &link->next, next);
+  ct_pen_put(pen, &ct_link(match, previous)->next, offset);
+  ct_pen_put(pen, &ct_link(match, next ? next : channel)->previous, offset);
 }
 
 static inline void leave(const Match *match, Pen *pen, Link *link, uint32_t channel) {
@@ -161,7 +169,7 @@ static inline bool has_key(const Search *search, const Hook *hook, uint32_t reco
          search->fields[keys->slot] == (keys->offset ? ct_heap(search->match)[record + keys->offset] : keys->value);
 }
 
-static void consider(const Search *search, const Hook *hook, uint32_t holder) {
+ALWAYS_INLINE void consider(const Search *search, const Hook *hook, uint32_t holder) {
   Match *match = search->match;
   uint32_t offset = holder + hook->part;
   uint32_t bearer = ct_record(match, holder)->bearer;
@@ -193,18 +201,13 @@ static inline void search_entity(const Search *search, uint32_t topic, uint32_t 
   }
 }
 
-/* `hook` is NULL unless the channel is one that a crowd of hooks share. */
-static void search_channel(const Search *search, uint32_t channel, const Hook *hook) {
+/* Goes along a channel from a link. `hook` is NULL unless the channel is one that a crowd of hooks share. */
+static void search_from(const Search *search, uint32_t first, const Hook *hook) {
   Match *match = search->match;
-  for (uint32_t at = ct_link(match, channel)->next; at; at = ct_link(match, at)->next) {
+  for (uint32_t at = first; at; at = ct_link(match, at)->next) {
     const Link *link = ct_link(match, at);
     consider(search, hook ? hook : match->pack->hooks.items[link->hook], at - link->distance);
   }
-}
-
-/* Whether one who is in a channel may not be in its zones, as can be within a step. */
-static bool is_in_doubt(const Match *match, const Hook *hook, const Record *record) {
-  return record->gone || hook->zones != EVERYWHERE || ct_record(match, record->bearer)->gone;
 }
 
 /* The topic's own channel, in which no hook is keyed on self or on a constant. Returns whether it was in order. */
@@ -213,37 +216,44 @@ static inline bool search_own_channel(const Search *search, uint32_t channel) {
   Words *listeners = &match->areas[AREA_LISTENERS];
   const Word *heap = ct_heap(match);
   Hook *const *hooks = match->pack->hooks.items;
-  bool is_in_step = match->areas[AREA_STEP].count;
+  uint32_t at = ct_link(match, channel)->next;
   bool is_in_order = true;
-  Pair last = {0};
-  for (uint32_t at = ((const Link *)(heap + channel))->next; at; at = ((const Link *)(heap + at))->next) {
-    const Link *link = (const Link *)(heap + at);
-    const Hook *hook = hooks[link->hook];
-    uint32_t offset = at - link->distance + hook->part;
-    const Record *record = (const Record *)(heap + offset);
-    if (UNLIKELY(record->gone || hook->keys.offset || listeners->count + WORDS_OF(Pair) > listeners->capacity ||
-                 (is_in_step && is_in_doubt(match, hook, record)))) {
-      consider(search, hook, at - link->distance);
-      is_in_order = false;
-      continue;
+  /* The usual listener needs no test, and there is room for it. */
+  if (!match->areas[AREA_STEP].count && listeners->items) {
+    Word *next = listeners->items + listeners->count;
+    const Word *end = listeners->items + listeners->capacity - 1;
+    for (Pair last = {0}; at && next < end; next += WORDS_OF(Pair)) {
+      const Link *link = (const Link *)(heap + at);
+      const Hook *hook = hooks[link->hook];
+      uint32_t offset = at - link->distance + hook->part;
+      const Record *record = (const Record *)(heap + offset);
+      if (UNLIKELY(record->gone | hook->keys.offset)) {
+        break;
+      }
+      Pair pair = listener(hook, offset, heap[record->bearer]);
+      if (pair.key <= last.key && (pair.key < last.key || pair.value <= (last.value | UINT32_MAX))) {
+        is_in_order = false;
+      }
+      next[0] = pair.key;
+      next[1] = pair.value;
+      last = pair;
+      at = link->next;
     }
-    Pair pair = listener(hook, offset, heap[record->bearer]);
-    is_in_order &= pair.key > last.key || (pair.key == last.key && pair.value >> 32 > last.value >> 32);
-    listeners->items[listeners->count] = pair.key;
-    listeners->items[listeners->count + 1] = pair.value;
-    listeners->count += WORDS_OF(Pair);
-    last = pair;
+    listeners->count = (uint32_t)(next - listeners->items);
   }
-  return is_in_order;
+  if (at) {
+    search_from(search, at, NULL);
+  }
+  return is_in_order && !at;
 }
 
 static void search_key(const Search *search, uint32_t topic, uint32_t slot) {
   const KeyEntry *entry = ct_find_key(search->match->pack, ct_key(topic, slot), search->fields[slot]);
   if (entry->channel) {
-    search_channel(search, entry->channel, NULL);
+    search_from(search, ct_link(search->match, entry->channel)->next, NULL);
   }
   for (uint32_t i = 0; i < entry->crowded.count; i++) {
-    search_channel(search, entry->crowded.items[i]->channel, entry->crowded.items[i]);
+    search_from(search, ct_link(search->match, entry->crowded.items[i]->channel)->next, entry->crowded.items[i]);
   }
 }
 
@@ -279,7 +289,10 @@ static void put_in_order(Match *match, const EventType *event, const Word *field
   }
   bool is_nearly_sorted = count <= FEW;
   for (uint32_t i = 1; i < count; i++) {
-    if (runs_before(match, pairs[i], pairs[i - 1]) && !is_nearly_sorted) {
+    if (!runs_before(match, pairs[i], pairs[i - 1])) {
+      continue;
+    }
+    if (!is_nearly_sorted) {
       ct_sort_pairs(pairs, count);
       is_nearly_sorted = true;
       i = 1;

@@ -506,6 +506,14 @@ static inline bool ct_may_be_heard(const Match *match, uint32_t id, const Word *
   return topic->key_slots || (topic->channel && ct_link(match, topic->channel)->next);
 }
 
+/* The same, knowing only the first field, which is not none: the subject of a modifier or of a change. */
+static inline bool ct_may_concern(const Match *match, uint32_t id, uint32_t subject) {
+  const Topic *topic = &match->pack->topics.items[id];
+  return (topic->self_slots &&
+          (ct_record(match, subject)->chain | (ct_kind_of(match, subject)->self_topics >> topic->self_bit & 1))) ||
+         (topic->self_slots >> 1 | topic->key_slots | ct_link(match, topic->channel)->next);
+}
+
 /* Whether the record is in the hook's zones, whatever its keys say. */
 bool ct_listens(const Match *match, const Hook *hook, uint32_t record, bool around_step);
 
@@ -559,13 +567,14 @@ typedef struct {
   Word reason;
 } Veto;
 
+/* It has done with the arguments before any veto runs. */
 Veto ct_find_veto(Match *match, const Action *action, const Word *arguments);
 
 /* Notes what blocks each of some moves of one action. A move whose vetoes fault counts as legal: making it gives the
  * fault, where it can be seen and replayed. */
 void ct_find_blockers(Match *match, Move *moves, uint32_t count);
 
-/* Makes the attempt the current event. Returns false if it is vetoed. */
+/* Makes the attempt the current event. Returns false if it is vetoed. It reads the arguments before any veto runs. */
 bool ct_begin_attempt(Match *match, const Action *action, const Word *arguments);
 void ct_end_attempt(Match *match, const Action *action, const Word *arguments, bool is_done);
 
@@ -696,7 +705,32 @@ cantrip_status ct_end_reading(Match *match, const Bookmark *bookmark);
 /* Checks a public call's match and viewer, and clears the message. */
 cantrip_status ct_admit(Match *match, int viewer, bool is_command);
 
-void ct_offer(Match *match, uint32_t action, const Word *arguments, uint32_t count);
+bool ct_grow_moves(Match *match);
+
+/* These two give NULL or false after a fault, or when out of memory. */
+static inline Move *ct_add_move(Match *match, MoveKind kind, uint32_t seat) {
+  if (UNLIKELY(match->moves.count == match->moves.capacity || match->moves.count == MAX_MOVES) &&
+      !ct_grow_moves(match)) {
+    return NULL;
+  }
+  Move *move = &match->moves.items[match->moves.count++];
+  move->kind = kind;
+  move->seat = seat;
+  move->blocker = NO_HOOK;
+  move->disguise = 0;
+  return move;
+}
+
+ALWAYS_INLINE bool ct_offer(Match *match, uint32_t action, const Word *arguments, uint32_t count) {
+  Move *move = ct_add_move(match, MOVE_ACTION, ct_seat(match, arguments[0]));
+  if (move) {
+    move->id = action;
+    for (uint32_t i = 0; i < count; i++) {
+      move->arguments[i] = arguments[i];
+    }
+  }
+  return move != NULL;
+}
 
 /* Fills the list with what is on offer to the viewer, vetoed or not: one action's moves, or with NULL all moves. */
 void ct_list_offers(Match *match, int viewer, uint32_t seat, const Action *action);

@@ -1,44 +1,28 @@
 /* Lists the moves on offer, and finds which of them the vetoes block. */
 #include "engine/space.h"
 
-static inline Move *add_move(Match *match, MoveKind kind, uint32_t seat) {
-  if (UNLIKELY(match->moves.count == MAX_MOVES)) {
+bool ct_grow_moves(Match *match) {
+  if (match->moves.count == MAX_MOVES) {
     ct_fault(match, "more than %d moves are on offer", MAX_MOVES);
-    return NULL;
-  }
-  if (!RESERVE(&match->allocator, match->moves, 1)) {
+  } else if (!RESERVE(&match->allocator, match->moves, 1)) {
     ct_run_out_of_memory(match);
-    return NULL;
+  } else {
+    return true;
   }
-  Move *move = &match->moves.items[match->moves.count++];
-  move->kind = kind;
-  move->seat = seat;
-  move->blocker = NO_HOOK;
-  move->disguise = 0;
-  return move;
-}
-
-void ct_offer(Match *match, uint32_t action, const Word *arguments, uint32_t count) {
-  Move *move = add_move(match, MOVE_ACTION, ct_seat(match, arguments[0]));
-  if (move) {
-    move->id = action;
-    for (uint32_t i = 0; i < count; i++) {
-      move->arguments[i] = arguments[i];
-    }
-  }
+  return false;
 }
 
 static void offer_answers(Match *match, uint32_t seat) {
   const Choice *choice = ct_open_choice(match, seat);
   for (uint32_t i = 0; choice && i < ct_list_count(choice->options); i++) {
-    Move *move = add_move(match, MOVE_ANSWER, seat);
+    Move *move = ct_add_move(match, MOVE_ANSWER, seat);
     if (!move) {
       return;
     }
     move->arguments[0] = ct_items(match, choice->options)[i];
   }
   if (choice && ct_may_stop(choice)) {
-    add_move(match, MOVE_DONE, seat);
+    ct_add_move(match, MOVE_DONE, seat);
   }
 }
 

@@ -75,13 +75,14 @@ static bool find_waypoint(Match *match, const Ways *ways, Point from, Point *nex
   for (Word i = 0; i < ways->waypoints; i++) {
     Point waypoint = ct_waypoints(ways)[i];
     Point way = ct_minus(waypoint, from);
-    if ((!way.x && !way.y) || !ct_is_clear(ways, from, waypoint, 0)) {
-      continue;
-    }
     Word rest = NO_WAY;
     for (Word j = 0; j < count; j++) {
       Word length = ct_way_lengths(ways, i)[legs[j].waypoint] + legs[j].length;
       rest = length < rest ? length : rest;
+    }
+    if ((!way.x && !way.y) || rest > least || (least - rest < MAX_REACH && !ct_is_within(way, least - rest)) ||
+        !ct_is_clear(ways, from, waypoint, 0)) {
+      continue;
     }
     Word length = rest + ct_length(way);
     if (length < least || (length == least && is_further_left(ct_minus(goal, from), way, ct_minus(best, from)))) {

@@ -2,7 +2,7 @@
  *
  * A viewer gets a new handle each time that an entity comes into its sight, and at each shuffle. What is hidden has no
  * handle at all, so it cannot be followed. */
-#include "engine/match.h"
+#include "engine/sight.h"
 
 /* Whether anyone is watching must not change a match. So the predicate has its own budget, and a fault means no. */
 static bool passes(Match *match, const Routine *test, int viewer, uint32_t holder, uint32_t entity) {
@@ -30,17 +30,10 @@ static inline void give_handles(Match *match, uint32_t entity, uint32_t viewers,
   for (uint32_t index = 0; UNLIKELY(declaration->uncounted) && declaration->sight.test && viewers >> index; index++) {
     secret |= (uint32_t)(viewers >> index & 1 && arrives_unseen(match, entity, index)) << index;
   }
-  if (!ct_take_pen(match, &pen, 2 * (MAX_PLAYERS + 1))) {
-    return;
+  if (ct_take_pen(match, &pen, WRITES_FOR_HANDLES)) {
+    ct_give_handles(match, &pen, entity, viewers, secret);
+    ct_put_pen_down(match, &pen);
   }
-  for (; viewers; viewers &= viewers - 1) {
-    int index = ct_lowest_bit(viewers);
-    uint32_t *counter = (uint32_t *)(ct_heap(match) + match->pack->handle_counters) + index;
-    uint32_t handle = secret >> index & 1 ? 0 : *counter == INT32_MAX ? 1 : *counter + 1;
-    ct_pen_put(&pen, counter, handle ? handle : *counter);
-    ct_pen_put(&pen, &ct_handles(match, entity)[index], handle);
-  }
-  ct_put_pen_down(match, &pen);
 }
 
 void ct_update_sight_for(Match *match, uint32_t offset, uint32_t owner, bool anew) {
@@ -48,10 +41,7 @@ void ct_update_sight_for(Match *match, uint32_t offset, uint32_t owner, bool ane
   uint32_t seen = 0;
   if (entity->zone) {
     Audience audience = ct_declaration_of(match, entity->zone)->sight.audience;
-    seen = audience == SEEN_BY_OWNER    ? (owner ? 1U << ct_seat(match, owner) : 0)
-           : audience == SEEN_BY_NOBODY ? 0
-                                        : UINT32_MAX;
-    seen &= ct_entity(match, ct_zone(match, entity->zone)->holder)->seen;
+    seen = ct_viewers_of(match, ct_zone(match, entity->zone), audience, owner);
   }
   uint32_t gained = anew ? seen : seen & ~entity->seen;
   if (gained) {

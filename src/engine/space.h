@@ -91,6 +91,7 @@ ALWAYS_INLINE uint32_t ct_next_body(Bodies *bodies) {
   return 0;
 }
 
+/* It has done with the arguments before any modifier runs, so they may lie in the stack. */
 Word ct_run_spatial(Match *match, Spatial function, const Word *arguments);
 void ct_separate(Bodies bodies, const Ways *ways);
 

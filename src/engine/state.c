@@ -1,5 +1,5 @@
 /* Every change to entities, zones and fields. Each is logged for undoing, and each emits its event. */
-#include "engine/match.h"
+#include "engine/sight.h"
 
 static void follow_holder(Match *match, uint32_t entity, int depth);
 
@@ -79,7 +79,7 @@ NATIVE(set, record, id, value) {
 
 enum { WRITES_TO_TAKE_OUT = 3, WRITES_TO_PUT_IN = 7 };
 
-static inline void take_out(const Match *match, Pen *pen, const Entity *entity) {
+ALWAYS_INLINE void take_out(const Match *match, Pen *pen, const Entity *entity) {
   if (entity->zone) {
     Zone *zone = ct_zone(match, entity->zone);
     uint32_t previous = entity->previous;
@@ -90,29 +90,35 @@ static inline void take_out(const Match *match, Pen *pen, const Entity *entity) 
   }
 }
 
-/* Takes the entity out of any zone that it is in. Returns its new place, which is the nearest to that asked for. */
-static inline Word put_in(Match *match, uint32_t offset, uint32_t zone_offset, Word place) {
+/* Puts an entity that is in no zone before another, or with 0 last. */
+ALWAYS_INLINE void put_before(const Match *match, Pen *pen, uint32_t offset, uint32_t zone_offset, uint32_t next) {
   Entity *entity = ct_entity(match, offset);
   Zone *zone = ct_zone(match, zone_offset);
+  uint32_t *before_next = next ? &ct_entity(match, next)->previous : &zone->last;
+  uint32_t previous = *before_next;
+  ct_pen_put(pen, &entity->zone, zone_offset);
+  ct_pen_put(pen, &entity->place, zone->place);
+  ct_pen_put(pen, &entity->previous, previous);
+  ct_pen_put(pen, &entity->next, next);
+  ct_pen_put(pen, previous ? &ct_entity(match, previous)->next : &zone->first, offset);
+  ct_pen_put(pen, before_next, offset);
+  ct_pen_put(pen, &zone->count, zone->count + 1);
+}
+
+/* Takes the entity out of any zone that it is in. Returns its new place, which is the nearest to that asked for. */
+static inline Word put_in(Match *match, uint32_t offset, uint32_t zone_offset, Word place) {
+  const Zone *zone = ct_zone(match, zone_offset);
   Pen pen;
   if (!ct_take_pen(match, &pen, WRITES_TO_TAKE_OUT + WRITES_TO_PUT_IN)) {
     return 0;
   }
-  take_out(match, &pen, entity);
+  take_out(match, &pen, ct_entity(match, offset));
   place = place < 0 ? 0 : place > zone->count ? zone->count : place;
   uint32_t next = place == zone->count ? 0 : zone->first;
   for (Word i = 0; next && i < place; i++) {
     next = ct_entity(match, next)->next;
   }
-  uint32_t *before_next = next ? &ct_entity(match, next)->previous : &zone->last;
-  uint32_t previous = *before_next;
-  ct_pen_put(&pen, &entity->zone, zone_offset);
-  ct_pen_put(&pen, &entity->place, zone->place);
-  ct_pen_put(&pen, &entity->previous, previous);
-  ct_pen_put(&pen, &entity->next, next);
-  ct_pen_put(&pen, previous ? &ct_entity(match, previous)->next : &zone->first, offset);
-  ct_pen_put(&pen, before_next, offset);
-  ct_pen_put(&pen, &zone->count, zone->count + 1);
+  put_before(match, &pen, offset, zone_offset, next);
   ct_put_pen_down(match, &pen);
   if (UNLIKELY(next && place >= 8)) {
     ct_spend(match, (uint64_t)place / 8);
@@ -156,8 +162,7 @@ void ct_move(Match *match, uint32_t offset, uint32_t zone, Word place) {
     ct_fault(match, "%s cannot be moved inside itself", kind->name);
     return;
   }
-  bool is_heard = match->pack->topics.items[EVENT_MOVED].is_heard || match->core.togethers ||
-                  match->pack->topics.items[match->pack->fields.items[FIELD_OWNER]->changed_topic].is_heard;
+  bool is_heard = match->pack->hears_moves || match->core.togethers;
   if (is_heard) {
     ct_note_change(match, offset, entity->place);
   }
@@ -185,7 +190,47 @@ void ct_move(Match *match, uint32_t offset, uint32_t zone, Word place) {
   }
 }
 
+/* Makes the usual move, in which nothing but the two zones and the handles change: one to either end of a zone, that
+ * nothing hears, and that cannot fault. Returns false, having done nothing, for any other. */
+static inline bool move_plainly(Match *match, uint32_t offset, uint32_t zone_offset, Word place) {
+  enum { WRITES = WRITES_TO_TAKE_OUT + WRITES_TO_PUT_IN + WRITES_FOR_HANDLES + 1 };
+  const Pack *pack = match->pack;
+  if (pack->hears_moves || pack->has_zone_seen_if || pack->is_unoptimised || match->core.togethers ||
+      match->is_watched || match->core.events >= match->last_event ||
+      match->undo.capacity - match->undo.count < WRITES) {
+    return false;
+  }
+  Entity *entity = ct_entity(match, offset);
+  const Zone *zone = ct_zone(match, zone_offset);
+  const Kind *kind = ct_kind_of(match, offset);
+  const ZoneDeclaration *declaration = ct_declaration_of(match, zone_offset);
+  uint32_t owner = ct_owner(match, offset);
+  uint32_t new_owner = ct_owner(match, zone->holder);
+  if (entity->record.gone || ct_record(match, zone->holder)->gone || kind->zones.count ||
+      kind->sort != SORT_DEFINITION || !ct_kind_is(kind, declaration->holds) || (new_owner && new_owner != owner) ||
+      (place > 0 && place < zone->count)) {
+    return false;
+  }
+  Pen pen = {(const char *)ct_heap(match), match->undo.items + match->undo.count};
+  uint32_t seen = ct_viewers_of(match, zone, declaration->sight.audience, owner);
+  take_out(match, &pen, entity);
+  put_before(match, &pen, offset, zone_offset, place > 0 ? 0 : zone->first);
+  if (seen != entity->seen) {
+    ct_give_handles(match, &pen, offset, seen & ~entity->seen, 0);
+    ct_pen_put(&pen, &entity->seen, seen);
+  }
+  ct_put_pen_down(match, &pen);
+  match->core.events++;
+  if (kind->zoned_subscriptions || entity->record.chain) {
+    ct_subscribe(match, offset, true);
+  }
+  return true;
+}
+
 NATIVE(move, entity, zone, place) {
+  if (entity && zone && move_plainly(match, (uint32_t)entity, (uint32_t)zone, place)) {
+    return 0;
+  }
   if (ct_require(match, entity, "the entity to move") && ct_require(match, zone, "the zone to move to")) {
     ct_move(match, (uint32_t)entity, (uint32_t)zone, place);
   }

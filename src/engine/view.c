@@ -24,7 +24,7 @@ static inline void write_field(Namer *namer, const Field *field, Word value) {
 
 static inline Word read_field(Match *match, uint32_t record, const Field *field) {
   match->steps_left = MAX_STEPS;
-  return field->is_modified && ct_may_be_heard(match, field->modified_topic, &(Word){record})
+  return field->is_modified && ct_may_concern(match, field->modified_topic, record)
              ? ct_read(match, record, field)
              : ct_base_value(match, record, field);
 }

@@ -29,23 +29,30 @@ static inline Word *open_frame(Match *match, uint32_t base, uint32_t address, ui
   return stack->items + base;
 }
 
-/* Takes the event's next listener, and makes its rule the running one. */
-static inline const Hook *enter_rule(Match *match, uint32_t offset, Word *registers) {
-  Event *event = ct_event(match, offset);
+/* Takes the next listener of the context's event, and makes its rule the running one. Returns its entry. */
+static inline uint32_t enter_rule(Match *match, Event *event, Word *registers) {
+  Context *context = &match->core.context;
   const Hook *hook = ct_listener_hook(match, event->next);
   uint32_t record = ct_listener_record(match, event->next);
   event->next += WORDS_OF(Pair);
-  memcpy(registers - RULE_HEADER, &match->core.context, sizeof(Context));
-  match->core.context = (Context){.cause = event->number,
-                                  .event = offset,
-                                  .hook = hook->id,
-                                  .record = record,
-                                  .mark = match->areas[AREA_QUEUE].count,
-                                  .lists = match->areas[AREA_LISTS].count,
-                                  .depth = event->depth};
+  context->hook = hook->id;
+  context->record = record;
+  context->mark = match->areas[AREA_QUEUE].count;
+  context->depth = event->depth;
   registers[REGISTER_SELF] = ct_record(match, record)->bearer;
   registers[REGISTER_THIS] = record;
-  return hook;
+  return hook->entry;
+}
+
+/* The same, in a new frame, which keeps the context that it interrupts. */
+static inline uint32_t enter_event(Match *match, uint32_t offset, Word *registers) {
+  Context *context = &match->core.context;
+  Event *event = ct_event(match, offset);
+  memcpy(registers - RULE_HEADER, context, sizeof *context);
+  context->cause = event->number;
+  context->event = offset;
+  context->lists = match->areas[AREA_LISTS].count;
+  return enter_rule(match, event, registers);
 }
 
 /* Vetoes take turns in one frame. Returns the entry of the one whose turn it is. */
@@ -75,23 +82,16 @@ static void fault_in_arithmetic(Match *match, const Instruction *at, const Word 
   ct_fault(match, divides && registers[at->c] == 0 ? "division by zero" : "a number overflowed");
 }
 
-/* The instructions that take a row of registers. They get a copy, since the stack may move under them. */
+/* The rarer instructions that take a row of registers. They get a copy, since the stack may move under them. */
 static Word run_spread(Match *match, const Instruction *at, const Word *registers) {
   const Pack *pack = match->pack;
   Word arguments[MAX_ARGUMENTS + 1];
   memcpy(arguments, registers + at->b, sizeof arguments);
   switch (at->op) {
-  case OP_EMIT:
-    ct_emit(match, (uint32_t)at->k, arguments);
-    return 0;
   case OP_ATTACH:
     return ct_attach(match, (uint32_t)arguments[0], pack->kinds.items[at->k], arguments + 1);
   case OP_TIMER:
     return ct_count_down(match, (uint32_t)arguments[0], pack->fields.items[at->k], arguments[1], arguments[2]);
-  case OP_SPATIAL:
-    return ct_run_spatial(match, (Spatial)at->k, arguments);
-  case OP_CAN:
-    return ct_find_veto(match, pack->actions.items[at->k], arguments).hook == NO_HOOK;
   default:
     ct_ask(match, arguments, at->k);
     return 0;
@@ -104,23 +104,9 @@ static Word read_any(Match *match, Word record, Word id, bool is_base) {
                                         : ct_read(match, (uint32_t)record, field);
 }
 
-/* Begins or ends an attempt, whose frame keeps the context that it interrupts. */
-static inline bool run_attempt(Match *match, const Instruction *at, uint32_t base) {
-  const Action *action = match->pack->actions.items[at->k];
-  Word *registers = match->areas[AREA_STACK].items + base;
-  Word arguments[MAX_ARGUMENTS];
-  for (uint32_t i = 0; i < action->attempt->fields.count; i++) {
-    arguments[i] = registers[i];
-  }
-  if (at->op == OP_ATTEMPT) {
-    memcpy(registers + at->a, &match->core.context, sizeof(Context));
-    return ct_begin_attempt(match, action, arguments);
-  }
-  ct_end_attempt(match, action, arguments, at->d);
-  registers = match->areas[AREA_STACK].items + base;
-  memcpy(&match->core.context, registers + at->a, sizeof(Context));
-  registers[at->a] = at->d;
-  return true;
+/* Whether all that an event on the topic needs is a number. */
+static inline bool is_only_counted(const Match *match, uint32_t topic) {
+  return !match->pack->topics.items[topic].is_heard && !match->is_watched && match->core.events < match->last_event;
 }
 
 /* Assigns a field whose change no rule hears. Returns false if that takes more than logging and counting it. */
@@ -234,6 +220,11 @@ static inline Word count_equal(const Match *match, Word list, Word value) {
   FAIL_UNLESS(!match->signal, signalled);                                                                              \
   GO(0)
 
+/* An event's fields, where they will stay. The predicates of sight may move the stack, and they are run for observers
+ * and to explain a cancellation. */
+#define COPY(fields) ((const Word *)memcpy(copy, fields, sizeof copy))
+#define STEADY(fields) (UNLIKELY(match->is_watched) ? COPY(fields) : (fields))
+
 #define ADDRESS() ((uint32_t)(at - pack->code.items))
 #define POP_FRAME()                                                                                                    \
   at = pack->code.items + (registers[-1] >> 32);                                                                       \
@@ -257,6 +248,7 @@ KEEP_JUMPS_APART static RunResult run(Match *match, uint32_t address, uint32_t b
   uint32_t event = 0;
   uint32_t resume = address;
   Word result = 0;
+  Word copy[MAX_ARGUMENTS];
   FAIL_UNLESS(!(match->signal && address == CODE_DRAIN), interrupted);
   FIRST_DISPATCH();
 
@@ -265,7 +257,7 @@ MOVE:
 LOAD:
   GIVE_OFTEN_TO(at->k, NATIVE, LOAD);
 LOAD_WIDE:
-  GIVE(pack->pool.items[at->k]);
+  GIVE_OFTEN_TO(pack->pool.items[at->k], OFFER, RETURN);
 ADD:
   FAIL_UNLESS(ct_add(B, C, &result), bad_arithmetic);
   GIVE_OFTEN_TO(result, AGAIN_IN_LIST, AGAIN_IN_ZONE);
@@ -274,7 +266,7 @@ SUBTRACT:
   GIVE_OFTEN_TO(result, GET_CONST, SET);
 MULTIPLY:
   FAIL_UNLESS(ct_multiply(B, C, &result), bad_arithmetic);
-  GIVE(result);
+  GIVE_OFTEN_TO(result, HUNDREDTHS, IF_LESS_K);
 DIVIDE:
   FAIL_UNLESS(ct_divide(B, C, &result), bad_arithmetic);
   GIVE(result);
@@ -290,7 +282,7 @@ ADD_K:
   GIVE(result);
 MULTIPLY_K:
   FAIL_UNLESS(ct_multiply(B, at->k, &result), bad_arithmetic);
-  GIVE(result);
+  GIVE_OFTEN_TO(result, IF_LESS, HUNDREDTHS);
 DIVIDE_K:
   GIVE(B / at->k - (B % at->k < 0));
 HUNDREDTHS:
@@ -327,6 +319,13 @@ IF_IN:
   JUMP_IF(A && ((const Entity *)(heap + A))->zone == B);
 IF_ZONE_IS:
   JUMP_IF(A && ((const Zone *)(heap + A))->place == (uint32_t)at->k);
+IF_ZERO:
+  FAIL_UNLESS(A, through_none);
+  JUMP_IF(heap[A + at->k] == 0);
+IF_NONE:
+  FAIL_UNLESS(A, through_none);
+  result = heap[A + at->k];
+  JUMP_IF(!result || heap[(uint32_t)result] != result);
 IF_LISTING:
   JUMP_IF(A && (!match->offered_to || match->offered_to == ((const Record *)(heap + A))->number));
 IF_IS:
@@ -353,11 +352,11 @@ GAME_ENTITY:
   GIVE(heap[(uint32_t)result] == result ? (uint32_t)result : 0);
 GET:
   FAIL_UNLESS(B, through_none);
-  GIVE_OFTEN_TO(heap[B + at->k], IF_EQUAL_K, IF_LESS_K);
+  GIVE_OFTEN_TO(heap[B + at->k], IF_LESS_K, GET);
 GET_ENTITY:
   FAIL_UNLESS(B, through_none);
   result = heap[B + at->k];
-  GIVE_OFTEN_TO(heap[(uint32_t)result] == result ? (uint32_t)result : 0, IF_EQUAL_K, ZONE);
+  GIVE_OFTEN_TO(heap[(uint32_t)result] == result ? (uint32_t)result : 0, ZONE, SPEND);
 GET_CONST:
   FAIL_UNLESS(B, through_none);
   GIVE_OFTEN_TO(pack->pool.items[((const Record *)(heap + B))->row + (uint32_t)at->k], ADD, SUBTRACT);
@@ -366,8 +365,8 @@ GET_ELEMENT:
   GIVE_OFTEN_TO(heap[B + at->k + C], IF_EQUAL_K, MOVE);
 GET_MODIFIED:
   FAIL_UNLESS(B, through_none);
-  if (!ct_may_be_heard(match, pack->fields.items[at->k]->modified_topic, &B)) {
-    GIVE(ct_base_value(match, (uint32_t)B, pack->fields.items[at->k]));
+  if (!ct_may_concern(match, pack->fields.items[at->k]->modified_topic, (uint32_t)B)) {
+    GIVE_OFTEN_TO(ct_base_value(match, (uint32_t)B, pack->fields.items[at->k]), MULTIPLY, IF_EQUAL_K);
   }
   GIVE_FROM_ENGINE(ct_read(match, (uint32_t)B, pack->fields.items[at->k]));
 GET_ANY:
@@ -387,6 +386,11 @@ ZONE_FIRST:
   GIVE_OFTEN_TO(ZONE_AT()->first, NEXT_IN_ZONE, IF_EQUAL_K);
 DEFINITION_OF:
   GIVE(B && ct_record(match, B)->kind > KIND_PLAYER ? ct_record(match, B)->kind : 0);
+MECHANIC:
+  if (B && !ct_record(match, B)->chain && !(ct_kind_of(match, B)->part_kinds >> (at->k & 63) & 1)) {
+    GIVE_OFTEN_TO(0, IF_EQUAL_K, MOVE);
+  }
+  GIVE_FROM_ENGINE(ct_native_mechanic(match, B, at->k, 0));
 NUMBER:
   FAIL_UNLESS(B, through_none);
   GIVE(((const Record *)(heap + B))->number);
@@ -398,7 +402,7 @@ PLAYER:
   if (UNLIKELY((uint64_t)B >= match->core.players)) {
     GIVE_FROM_ENGINE(ct_native_list_at(match, ct_players(match), B, 0));
   }
-  GIVE(ct_pool_items(pack, pack->players)[B]);
+  GIVE_OFTEN_TO(ct_pool_items(pack, pack->players)[B], ZONE, GET);
 LIST_COUNT:
   GIVE(ct_list_count(B));
 LIST_AT:
@@ -410,13 +414,14 @@ COUNT_EQUAL:
   FAIL_UNLESS((match->steps_left -= (int32_t)ct_list_count(B)) >= 0, out_of_steps);
   GIVE(count_equal(match, B, C));
 DISTANCE:
-  GIVE(ct_length(ct_minus(ct_point(B), ct_point(C))));
+  GIVE_OFTEN_TO(ct_length(ct_minus(ct_point(B), ct_point(C))), GET_CONST, IF_LESS);
 INDEX:
   FAIL_UNLESS(B >= at->k && B - at->k < at->jump, bad_index);
   GIVE(B - at->k);
 SPEND:
   SPEND();
-  GO(0);
+  at++;
+  DISPATCH_OFTEN_TO(GET, GET_ENTITY);
 
 NATIVE:
   GIVE_FROM_ENGINE(NATIVE_TABLE[at->k](match, B, C, registers[at->d]));
@@ -429,28 +434,36 @@ PUSH : {
   lists->items[lists->count++] = B;
   GIVE(list + ((Word)1 << 32));
 }
-SET:
-  if (set_unheard(match, heap, B, at->k, C, at->d)) {
-    GO(0);
-  }
 SET_HEARD:
   if (B && !at->d && heap[B + at->k] == C) {
     GO(0);
   }
+  if (!B || match->core.togethers ||
+      ct_may_concern(match, pack->fields.items[at->jump]->changed_topic, ct_record(match, B)->bearer)) {
+    goto set_in_engine;
+  }
+SET:
+  if (set_unheard(match, heap, B, at->k, C, at->d)) {
+    at++;
+    DISPATCH_OFTEN_TO(END_RULE, LOAD);
+  }
+set_in_engine:
   GIVE_FROM_ENGINE(ct_native_set(match, B, at->jump, C));
 CAN:
   if (!ct_may_be_heard(match, pack->actions.items[at->k]->veto_topic, &B)) {
     GIVE(true);
   }
+  GIVE_FROM_ENGINE(ct_find_veto(match, pack->actions.items[at->k], &B).hook == NO_HOOK);
 EMIT:
+  GIVE_FROM_ENGINE((ct_emit(match, (uint32_t)at->k, STEADY(&B)), 0));
+SPATIAL:
+  GIVE_FROM_ENGINE(ct_run_spatial(match, (Spatial)at->k, &B));
 ATTACH:
 TIMER:
-SPATIAL:
 ASK:
   GIVE_FROM_ENGINE(run_spread(match, at, registers));
 OFFER:
-  ct_offer(match, (uint32_t)at->k, &B, at->c);
-  FAIL_UNLESS(!match->signal, stopped);
+  FAIL_UNLESS(ct_offer(match, (uint32_t)at->k, &B, at->c), stopped);
   at++;
   DISPATCH_OFTEN_TO(AGAIN_IN_ZONE, AGAIN_IN_LIST);
 WAIT:
@@ -494,19 +507,42 @@ PASS:
   match->areas[AREA_LISTS].count = vetoes->lists;
   at = pack->code.items + enter_veto(match, vetoes->next, registers);
   DISPATCH();
-END_RULE:
+END_RULE : {
+  /* Where the caller would only go on to the same event's next listener, that takes over the frame. */
+  Event *heard = ct_event(match, match->core.context.event);
   match->areas[AREA_LISTS].count = match->core.context.lists;
+  if (heard->next < heard->end && (heard->next < heard->immediate_end || registers[-1] >> 32 != CODE_IMMEDIATE)) {
+    at = pack->code.items + enter_rule(match, heard, registers);
+    DISPATCH();
+  }
   memcpy(&match->core.context, registers - RULE_HEADER, sizeof(Context));
   POP_FRAME();
   DISPATCH_OFTEN_TO(SETTLE, HEAR_ATTEMPT);
+}
 ATTEMPT:
-END_ATTEMPT:
   LEAVE();
-  resume = ADDRESS() + 1 + (run_attempt(match, at, base) ? 0 : (uint32_t)at->jump);
+  memcpy(&A, &match->core.context, sizeof(Context));
+  result = ct_begin_attempt(match, pack->actions.items[at->k], STEADY(registers)) ? 0 : at->jump;
   RETURN_TO_FRAME();
-  FAIL_UNLESS(!match->signal, interrupted);
-  at = pack->code.items + resume;
-  DISPATCH_OFTEN_TO(HEAR_ATTEMPT, RETURN);
+  if (UNLIKELY(match->signal)) {
+    resume = ADDRESS() + 1 + (uint32_t)result;
+    goto interrupted;
+  }
+  at += result + 1;
+  DISPATCH_OFTEN_TO(HEAR_ATTEMPT, END_ATTEMPT);
+END_ATTEMPT:
+  if (at->d && is_only_counted(match, pack->actions.items[at->k]->done->topic)) {
+    match->core.events++;
+  } else {
+    LEAVE();
+    ct_end_attempt(match, pack->actions.items[at->k], at->d ? STEADY(registers) : COPY(registers), at->d);
+    RETURN_TO_FRAME();
+  }
+  memcpy(&match->core.context, &A, sizeof(Context));
+  A = at->d;
+  FAIL_UNLESS(!match->signal, signalled);
+  at++;
+  goto RETURN;
 HEAR_ATTEMPT : {
   const Event *attempt = ct_event(match, event = match->core.context.event);
   if (attempt->next < attempt->end) {
@@ -556,7 +592,7 @@ interrupted: /* The immediate rules run in a frame of their own, which returns t
 call_listener: /* The rule returns to this same instruction, which then looks for the next. */
   FAIL_UNLESS(registers = open_frame(match, base + at->frame + RULE_HEADER, ADDRESS(), base), stopped);
   base += at->frame + RULE_HEADER;
-  at = pack->code.items + enter_rule(match, event, registers)->entry;
+  at = pack->code.items + enter_event(match, event, registers);
   DISPATCH();
 
 bad_arithmetic:
@@ -603,7 +639,7 @@ void ct_resume(Match *match) {
   }
 }
 
-static inline bool call(Match *match, uint32_t entry, const Word *arguments, uint32_t count, Vetoes *vetoes,
+ALWAYS_INLINE bool call(Match *match, uint32_t entry, const Word *arguments, uint32_t count, Vetoes *vetoes,
                         Word *result) {
   uint32_t caller = match->areas[AREA_STACK].count;
   /* This may be in the middle of a change whose immediate rules have yet to run. */

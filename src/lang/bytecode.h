@@ -59,6 +59,8 @@ typedef struct {
   X(IF_IN)         /* The zone b holds a. */                                                                           \
   X(IF_ZONE_IS)    /* The zone a has the name numbered k. */                                                           \
   X(IF_IS)         /* The entity a is of kind k. */                                                                    \
+  X(IF_ZERO)       /* Word k of the record a is 0. */                                                                  \
+  X(IF_NONE)       /* That word refers to no entity. */                                                                \
   X(IF_LISTING)    /* Moves are being listed for the player a. */                                                      \
   X(NEXT_IN_ZONE)  /* a = b, and b moves on; or jump if b is none. A pass spends 1 + k steps. */                       \
   X(NEXT_IN_LIST)  /* a = the first of b, which loses it; or jump */                                                   \
@@ -83,6 +85,7 @@ typedef struct {
   X(ZONE_FIRST)    /* a = its first entity */                                                                          \
   X(ZONE_OF)       /* a = the zone that b is in */                                                                     \
   X(DEFINITION_OF) /* a = the definition of b */                                                                       \
+  X(MECHANIC)      /* a = the first mechanic of kind k that b bears */                                                 \
   X(NUMBER)        /* a = the seat of b */                                                                             \
   X(CLOCK)         /* a = the number of ticks so far */                                                                \
   X(PLAYERS)       /* a = the list of the players */                                                                   \

@@ -76,7 +76,11 @@ static Node *assign_field(Checker *checker, const Syntax *syntax, Node *target, 
   }
   ct_allow_effect(checker, syntax->place, "assigning to a field");
   target->a = ct_pin(checker, before, target->a);
-  target->b = target->b ? ct_pin(checker, before, target->b) : NULL;
+  Node *computed = target->b;
+  target->b = computed ? ct_pin(checker, before, computed) : NULL;
+  if (target->b != computed) {
+    before->last->flag = true;
+  }
   target->flag = true;
   Node *id =
       target->b ? ct_copy(checker, target->b) : ct_constant(checker, INT_TYPE, field ? field->id : 0, syntax->place);

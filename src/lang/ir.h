@@ -27,9 +27,9 @@ typedef enum {
   NODE_WHERE,   /* The items of a for which b holds, each put in the local numbered value. */
   NODE_FOLD,    /* The Fold `op` of b over the items of a, likewise. */
   NODE_BLOCK,   /* a..., with the value of the last */
-  NODE_STORE,   /* The local numbered value = a */
-  NODE_FOR,     /* b for each item of a, put in the local numbered value */
-  NODE_WHILE,   /* while a b */
+  NODE_STORE, /* The local numbered value = a. With `flag`, only the rest of its block reads it, and none writes it. */
+  NODE_FOR,   /* b for each item of a, put in the local numbered value */
+  NODE_WHILE, /* while a b */
   NODE_BREAK,
   NODE_CONTINUE,
   NODE_RETURN,   /* return a */

@@ -28,6 +28,7 @@ static void lay_out_own_fields(Checker *checker, Kind *kind) {
   kind->data_size = parent                        ? parent->data_size
                     : kind->sort == SORT_MECHANIC ? WORDS_OF(Record)
                                                   : WORDS_OF(Entity) + handle_words;
+  kind->lineage = (parent ? parent->lineage : 0) | (uint64_t)1 << kind->id % 64;
   kind->row_size = parent ? parent->row_size : 0;
   for (uint32_t i = parent ? parent->fields.count : 0; i < kind->fields.count; i++) {
     Field *field = kind->fields.items[i];
@@ -95,6 +96,7 @@ static void build_image(Checker *checker, Kind *kind) {
     *(Zone *)(image + zone->offset) = (Zone){.declaration = zone->id, .place = zone->place};
   }
   for (uint32_t i = 0; i < kind->parts.count; i++) {
+    kind->part_kinds |= kind->parts.items[i]->mechanic->lineage;
     fill_part(image + kind->parts.items[i]->offset, kind->parts.items[i]);
   }
   for (uint32_t i = 0; i < kind->subscriptions.count; i++) {

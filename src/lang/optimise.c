@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
   uint32_t shift;
   const Node *arguments[MAX_ARGUMENTS];
+  const Node *known; /* A store of a constant, which stands for its local likewise. */
 } Frame;
 
 static Node *rewrite(Optimiser *optimiser, const Node *node, const Frame *frame);
@@ -169,6 +170,26 @@ static Node *fold(const Optimiser *optimiser, Node *node) {
   }
 }
 
+static const Node *stand_in_for(const Frame *frame, Word local) {
+  if (frame->known && frame->known->value == local + frame->shift) {
+    return frame->known->a;
+  }
+  return local < MAX_ARGUMENTS ? frame->arguments[local] : NULL;
+}
+
+static Node *rewrite_items(Optimiser *optimiser, const Node *node, Frame frame) {
+  Nodes items = {0};
+  for (const Node *item = node->a; item; item = ct_has_items(node) ? item->next : NULL) {
+    Node *copy = rewrite(optimiser, item, &frame);
+    if (copy->kind == NODE_STORE && copy->flag && copy->a->kind == NODE_CONSTANT && !frame.known) {
+      frame.known = copy;
+    } else {
+      ct_add_node(&items, copy);
+    }
+  }
+  return items.first;
+}
+
 static Node *rewrite(Optimiser *optimiser, const Node *node, const Frame *frame) {
   Checker *checker = optimiser->checker;
   if (ct_has_given_up(checker)) {
@@ -177,21 +198,17 @@ static Node *rewrite(Optimiser *optimiser, const Node *node, const Frame *frame)
   if (node->kind == NODE_CALL && is_inlined(node->routine) && optimiser->top + node->routine->locals < MOST_LOCALS) {
     return inline_call(optimiser, node, frame);
   }
-  bool is_parameter = node->kind == NODE_LOCAL && node->value < MAX_ARGUMENTS && frame->arguments[node->value];
-  Node *copy = ct_copy(checker, is_parameter ? frame->arguments[node->value] : node);
+  const Node *stand_in = node->kind == NODE_LOCAL ? stand_in_for(frame, node->value) : NULL;
+  Node *copy = ct_copy(checker, stand_in ? stand_in : node);
   copy->type = node->type;
-  if (is_parameter) {
+  if (stand_in) {
     return copy;
   }
   if (node->kind == NODE_LOCAL || node->kind == NODE_WHERE || node->kind == NODE_FOLD || node->kind == NODE_STORE ||
       node->kind == NODE_FOR) {
     copy->value += frame->shift;
   }
-  Nodes items = {0};
-  for (const Node *item = node->a; item; item = ct_has_items(node) ? item->next : NULL) {
-    ct_add_node(&items, rewrite(optimiser, item, frame));
-  }
-  copy->a = items.first;
+  copy->a = rewrite_items(optimiser, node, *frame);
   copy->b = node->b ? rewrite(optimiser, node->b, frame) : NULL;
   copy->c = node->c ? rewrite(optimiser, node->c, frame) : NULL;
   return ct_has_given_up(checker) ? copy : fold(optimiser, copy);

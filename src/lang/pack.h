@@ -293,6 +293,7 @@ struct Kind {
   uint32_t span;
   uint32_t size;
   uint64_t self_topics; /* The self_bit of the topic of each of self_hooks. */
+  uint64_t part_kinds;  /* The lineage of each of its parts. */
   const Hook **self_hooks;
   const uint32_t *self_starts; /* For each such bit, where its hooks start among those; and then where they end. */
   VECTOR(Subscription) subscriptions;
@@ -313,6 +314,7 @@ struct Kind {
   Place place;
   Sort sort;
   Kind *parent;
+  uint64_t lineage; /* A bit, by the id modulo 64, for it and for each kind above it. */
   const Kind *bearer;
   Stacking stacking;
   const Field *remaining; /* The count that `lasts` keeps. The next word is the last event before a refresh. */
@@ -489,6 +491,7 @@ struct cantrip_pack {
   VECTOR(Place) places; /* One for each instruction. */
   Probing probing;
   bool has_zone_seen_if;
+  bool hears_moves;    /* Some rule listens for a move, or for the change of owner that one may bring. */
   bool is_unoptimised; /* For the test that the optimiser changes nothing. */
   VECTOR(Probe) probes;
   KeyEntry *keys;

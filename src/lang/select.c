@@ -96,6 +96,8 @@ static void select_native(Checker *checker, Node *node) {
   }
   if (is_native(node, NATIVE_set) && node->b->kind == NODE_CONSTANT) {
     select_assignment(checker, node);
+  } else if (is_native(node, NATIVE_mechanic) && node->b->kind == NODE_CONSTANT) {
+    become(node, NODE_OPERATION, OP_MECHANIC, node->a, NULL, node->b->value);
   } else if (is_native(node, NATIVE_zone_is)) {
     become(node, NODE_TEST, OP_IF_ZONE_IS, node->a, NULL, node->b->value);
   } else if (is_operation(node, OP_LIST_AT) && is_native(node->a, NATIVE_players)) {
@@ -103,8 +105,18 @@ static void select_native(Checker *checker, Node *node) {
   }
 }
 
+static bool is_stored_field(const Node *node) {
+  return node->kind == NODE_FIELD && !node->field->is_const && (!node->field->is_modified || node->flag) &&
+         node->a->kind == NODE_LOCAL;
+}
+
 static void select_test(Node *node) {
-  if (node->op == OP_IF_HAS && node->a->kind == NODE_CONSTANT) {
+  if (node->op == OP_IF_EQUAL && is_stored_field(node->a) && node->b->kind == NODE_CONSTANT && node->b->value == 0) {
+    const Node *read = node->a;
+    node->place = read->place;
+    become(node, NODE_TEST, read->field->type.base == TYPE_ENTITY ? OP_IF_NONE : OP_IF_ZERO, read->a, NULL,
+           read->field->offset);
+  } else if (node->op == OP_IF_HAS && node->a->kind == NODE_CONSTANT) {
     become(node, NODE_TEST, OP_IF_HAS_K, node->b, NULL, node->a->value & 63);
   } else if (node->op == OP_IF_HAS && ct_is_small(node->b) && node->b->value >= 0) {
     become(node, NODE_TEST, OP_IF_AMONG_K, node->a, NULL, node->b->value);

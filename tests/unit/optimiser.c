@@ -31,10 +31,14 @@ static bool begin_command(Match *match, const Move *move) {
 static bool end_command(Match *match, const Move *move, cantrip_status outcome) {
   uint64_t *digest = match->taps.user;
   *digest = ct_hash_next(ct_hash_next(*digest, (uint64_t)match->steps_left), (uint64_t)match->core.events);
+  /* The heap has what no checksum does, such as each viewer's handles. */
+  for (uint32_t i = 0; (!move || move->kind != MOVE_TICK) && i < match->areas[AREA_HEAP].count; i++) {
+    *digest = *digest * 31 + (uint64_t)ct_heap(match)[i];
+  }
   return true;
 }
 
-/* An observer takes assignments off their fastest path, so every other game goes without one. */
+/* An observer takes assignments and moves off their fastest paths, so every other game goes without one. */
 static const char *account_of_game(const cantrip_pack *pack, uint64_t seed) {
   cantrip_match *match = new_match(pack, seed, NULL);
   Log *log = seed % 2 ? listen_to(match, CANTRIP_HOST, CANTRIP_TEXT) : new_log();

@@ -59,6 +59,21 @@ START_TEST(lengths_and_directions_hold_at_every_scale) {
   }
 }
 
+/* A length steps from x to x + 1 where y * y passes 2x. */
+START_TEST(a_length_is_exact_on_both_sides_of_each_step) {
+  int64_t y = 0;
+  int64_t wrong = ct_length((Point){0, 0}) == 0 ? 0 : -1;
+  for (int64_t x = 2; x < INT32_MAX / 2; x += 1 + x / 200000 * 999) {
+    while ((y + 1) * (y + 1) <= 2 * x) {
+      y++;
+    }
+    bool is_exact =
+        ct_length((Point){x, 0}) == x && ct_length((Point){x, y}) == x && ct_length((Point){y + 1, x}) == x + 1;
+    wrong = is_exact ? wrong : x;
+  }
+  REQUIRE(wrong == 0, "the length is wrong near %lld", (long long)wrong);
+}
+
 /* ---- Routes ---- */
 
 enum { SIDE = 9, FAR = 1 << 30, MOST_STRIDES = 4000 };
@@ -391,6 +406,7 @@ START_TEST(points_and_list_options_survive_journals_positions_and_clones) {
 }
 
 void add_space_tests(TCase *tests) {
+  tcase_add_test(tests, a_length_is_exact_on_both_sides_of_each_step);
   tcase_add_test(tests, lengths_and_directions_hold_at_every_scale);
   tcase_add_loop_test(tests, routes_on_ragged_maps_arrive_by_a_short_way_and_turn_with_the_map, 0, 8);
   tcase_add_test(tests, searches_agree_with_trying_every_body);
