@@ -6,7 +6,7 @@
 #include "lang/write.h"
 
 /* The budgets of one command. Journals record faults, so these belong to the language version. */
-enum { MAX_EVENTS = 200000, MAX_STEPS = 5000000, MAX_CHAIN = 1000, MAX_NESTED_READS = 50, MAX_ZONE_DEPTH = 32 };
+enum { MAX_EVENTS = 200000, MAX_STEPS = 5000000, MAX_CHAIN = 1000, MAX_NESTED_READS = 40, MAX_ZONE_DEPTH = 32 };
 
 /* Limits in words, and on the length of a list of moves. */
 enum { MAX_AREA_WORDS = 1 << 25, MAX_MOVES = 100000 };

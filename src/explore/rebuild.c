@@ -8,6 +8,7 @@ static void take_out(Match *model, uint32_t offset) {
     Zone *zone = ct_zone(model, entity->zone);
     *(entity->previous ? &ct_entity(model, entity->previous)->next : &zone->first) = entity->next;
     *(entity->next ? &ct_entity(model, entity->next)->previous : &zone->last) = entity->previous;
+    zone->count--;
   }
   entity->zone = 0;
 }
@@ -16,8 +17,9 @@ static void put_in(Match *model, uint32_t offset, uint32_t zone_offset, Word pla
   Entity *entity = ct_entity(model, offset);
   Zone *zone = ct_zone(model, zone_offset);
   entity->zone = zone_offset;
-  entity->previous = 0;
-  for (entity->next = zone->first; entity->next && place > 0; place--) {
+  bool is_last = place >= zone->count++;
+  entity->previous = is_last ? zone->last : 0;
+  for (entity->next = is_last ? 0 : zone->first; entity->next && place > 0; place--) {
     entity->previous = entity->next;
     entity->next = ct_entity(model, entity->next)->next;
   }

@@ -46,8 +46,11 @@ const char *import_kind_of(const Thing *thing) {
 }
 
 static size_t column_of(const Buffer *out) {
-  const char *line = strrchr(ct_buffer_text(out), '\n');
-  return line ? strlen(line + 1) : out->count;
+  size_t column = 0;
+  while (column < out->count && out->items[out->count - column - 1] != '\n') {
+    column++;
+  }
+  return column;
 }
 
 static void write_figure(Buffer *out, const char *name, const char *value, bool *starts_line) {

@@ -65,11 +65,11 @@ void ct_finish_symbol(Checker *checker, Symbol *symbol, Place use) {
   Scope *outer = ct_enter(checker, &scope, symbol->kind == SYMBOL_FUNCTION ? symbol->target : &unused, NULL);
   const Syntax *explained = checker->explained;
   int deepest = checker->deepest;
-  checker->deepest = checker->depth;
+  checker->deepest = checker->depth++;
   symbol->in_progress = true;
   if (symbol->kind == SYMBOL_FUNCTION) {
     finish_function(checker, symbol->target, syntax);
-    ((Routine *)symbol->target)->height = checker->deepest - checker->depth;
+    ((Routine *)symbol->target)->height = checker->deepest - (checker->depth - 1);
   } else if (symbol->kind == SYMBOL_SUFFIX) {
     finish_suffix(checker, symbol, syntax);
   } else {
@@ -78,6 +78,7 @@ void ct_finish_symbol(Checker *checker, Symbol *symbol, Place use) {
   symbol->in_progress = false;
   symbol->pending = NULL;
   checker->explained = explained;
+  checker->depth--;
   checker->deepest = deepest;
   checker->scope = outer;
 }

@@ -1,6 +1,8 @@
 /* Sorts a card's fields by their hints, and writes them. */
 #include "terminal/card.h"
 
+#include <stdlib.h>
+
 typedef enum { PART_NONE, PART_BADGE, PART_COST, PART_STATE, PART_FACT } Part;
 
 typedef struct {
@@ -147,20 +149,58 @@ void write_marks(Scene *scene, const json_t *card, bool is_bracketed) {
   page_text(&scene->page, face.count ? ")" : "");
 }
 
-static bool has_unlike_twin(const Scene *scene, const json_t *card) {
+static bool differ(const json_t *card, const json_t *other) {
   static const char *const parts[] = {"fields", "mechanics", "zones"};
-  const json_t *cards = json_object_get(json_object_get(scene->places, text_at(card, "id")), "cards");
-  for (size_t i = 0; i < json_array_size(cards); i++) {
-    const json_t *other = json_array_get(cards, i);
-    bool looks_alike = ct_same(text_at(card, "name"), text_at(other, "name")) && have_same_marks(scene, card, other);
-    for (size_t j = 0; looks_alike && j < COUNT_OF(parts); j++) {
-      const json_t *part = json_object_get(card, parts[j]);
-      if (part && !json_equal(part, json_object_get(other, parts[j]))) {
-        return true;
-      }
+  for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    const json_t *part = json_object_get(card, parts[i]);
+    if (part && !json_equal(part, json_object_get(other, parts[i]))) {
+      return true;
     }
   }
   return false;
+}
+
+/* The card's name and marks as one text, which the caller frees. NULL when out of memory. */
+static char *look_of(const Scene *scene, const json_t *card) {
+  const json_t *kind = json_object_get(scene->kinds, text_at(card, "definition"));
+  json_t *look = json_pack("{ss}", "", text_at(card, "name"));
+  const char *name = NULL;
+  json_t *value = NULL;
+  json_object_foreach(json_object_get(card, "fields"), name, value) {
+    if (is_mark(scene_member(scene, kind, "fields", name))) {
+      json_object_set(look, name, value);
+    }
+  }
+  char *text = json_dumps(look, JSON_SORT_KEYS);
+  json_decref(look);
+  return text;
+}
+
+/* For each look among a zone's cards: the first card that has it or, if those that have it differ, true. The zone's
+ * first visible card keeps this in its place. */
+static const json_t *looks_in(const Scene *scene, const json_t *place) {
+  json_t *keeper = json_object_get(scene->places, text_at(place, "first"));
+  const json_t *cards = json_object_get(keeper, "cards");
+  if (!json_object_get(keeper, "looks") && json_object_set_new(keeper, "looks", json_object()) == 0) {
+    json_t *looks = json_object_get(keeper, "looks");
+    for (size_t i = 0; i < json_array_size(cards); i++) {
+      json_t *card = json_array_get(cards, i);
+      char *look = look_of(scene, card);
+      const json_t *first = json_object_get(looks, look);
+      if (!first || differ(card, first) || differ(first, card)) {
+        json_object_set(looks, look, first ? json_true() : card);
+      }
+      free(look);
+    }
+  }
+  return json_object_get(keeper, "looks");
+}
+
+static bool has_unlike_twin(const Scene *scene, const json_t *card) {
+  char *look = look_of(scene, card);
+  const json_t *twin = json_object_get(looks_in(scene, json_object_get(scene->places, text_at(card, "id"))), look);
+  free(look);
+  return twin && (json_is_true(twin) || differ(card, twin));
 }
 
 void write_card_name(Scene *scene, const json_t *card) {

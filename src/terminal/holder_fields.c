@@ -20,10 +20,9 @@ static bool belongs_to_stack(const Holder *holder, const char *field) {
 static const json_t *shown_field(const Holder *holder, const char *name) {
   const json_t *field = scene_member(holder->scene, holder->kind, "fields", name);
   /* A live screen has no room for the options, which never change. */
-  bool is_option = holder->entity == json_object_get(holder->scene->view, "game") &&
-                   find_by_id(json_object_get(holder->scene->pack, "options"), name);
-  bool is_idle =
-      (is_option && holder->scene->is_live) || (hint_of(field, "turn_based") && scene_tick_rate(holder->scene));
+  bool is_live_option = holder->scene->is_live && holder->entity == json_object_get(holder->scene->view, "game") &&
+                        find_by_id(json_object_get(holder->scene->pack, "options"), name);
+  bool is_idle = is_live_option || (hint_of(field, "turn_based") && scene_tick_rate(holder->scene));
   return hint_of(field, "hidden") || is_idle || belongs_to_stack(holder, name) ? NULL : field;
 }
 

@@ -32,6 +32,17 @@ bool is_player_id(const char *id) {
   return id[0] == 'p' && id[1] && strspn(id + 1, "0123456789") == strlen(id + 1);
 }
 
+/* Adds a key to the kind, under which the items of one of its lists can be found by id. */
+static bool index_members(json_t *kind, const char *list, const char *key) {
+  const json_t *members = json_object_get(kind, list);
+  bool is_whole = !json_array_size(members) || json_object_set_new(kind, key, json_object()) == 0;
+  for (size_t i = 0; is_whole && i < json_array_size(members); i++) {
+    json_t *member = json_array_get(members, i);
+    is_whole = json_object_set(json_object_get(kind, key), text_at(member, "id"), member) == 0;
+  }
+  return is_whole;
+}
+
 bool scene_open(Scene *scene, FILE *out, const char *description) {
   static const char *const lists[] = {"mechanics", "kinds", "cards"};
   *scene = (Scene){.pack = json_loads(description, 0, NULL), .kinds = json_object(), .places = json_object()};
@@ -40,7 +51,9 @@ bool scene_open(Scene *scene, FILE *out, const char *description) {
   for (size_t i = 0; i < COUNT_OF(lists); i++) {
     json_t *list = json_object_get(scene->pack, lists[i]);
     for (size_t j = 0; is_whole && j < json_array_size(list); j++) {
-      is_whole = json_object_set(scene->kinds, text_at(json_array_get(list, j), "id"), json_array_get(list, j)) == 0;
+      json_t *kind = json_array_get(list, j);
+      is_whole = json_object_set(scene->kinds, text_at(kind, "id"), kind) == 0 &&
+                 index_members(kind, "fields", "fields by id") && index_members(kind, "zones", "zones by id");
     }
   }
   return is_whole;
@@ -50,13 +63,15 @@ static bool index_zones(Scene *scene, json_t *holder) {
   const char *zone = NULL;
   json_t *cards = NULL;
   json_object_foreach(json_object_get(holder, "zones"), zone, cards) {
+    const char *first = NULL;
     for (size_t i = 0; i < json_array_size(cards); i++) {
       json_t *card = json_array_get(cards, i);
       if (!*text_at(card, "id")) {
         continue;
       }
-      json_t *place =
-          json_pack("{sO ss ss sO}", "card", card, "holder", text_at(holder, "id"), "zone", zone, "cards", cards);
+      first = first ? first : text_at(card, "id");
+      json_t *place = json_pack("{sO ss ss sO ss}", "card", card, "holder", text_at(holder, "id"), "zone", zone,
+                                "cards", cards, "first", first);
       if (json_object_set_new(scene->places, text_at(card, "id"), place) != 0 || !index_zones(scene, card)) {
         return false;
       }
@@ -110,7 +125,7 @@ json_t *scene_parent(const Scene *scene, const json_t *kind) {
 json_t *scene_member(const Scene *scene, const json_t *kind, const char *list, const char *name) {
   json_t *member = NULL;
   for (; kind && !member; kind = scene_parent(scene, kind)) {
-    member = find_by_id(json_object_get(kind, list), name);
+    member = json_object_get(json_object_get(kind, ct_same(list, "zones") ? "zones by id" : "fields by id"), name);
   }
   return member;
 }

@@ -14,7 +14,7 @@ typedef struct {
   json_t *pack;
   json_t *kinds; /* Kinds, cards and mechanics, by id. */
   json_t *view;
-  json_t *places;      /* For each visible entity in a zone, by id: {card, holder, zone, cards}. */
+  json_t *places;      /* For each visible entity in a zone, by id: {card, holder, zone, cards, first}. */
   const json_t *faces; /* While an account is told: by id, the cards that it names, as they were then. */
   const char *actor;   /* While an event is told: the player who has been named at its start, or NULL. */
   json_t *traces;      /* In a live game, what has just happened to each body. */

@@ -48,8 +48,10 @@ def members(n):
 
 
 def chain(n):
-    """A query is one level above the one that it calls, and the rule's block, its assignment and its call are three."""
-    return effects(f'game.total = q{n - 4}()', 'query q0() = 1\n' + each(n - 4, 'query q^() = q$()'), DEBUGGED)
+    """Each query is two levels: itself and its value. The rule's block, its assignment and its call are three."""
+    queries, has_sign = divmod(n - 3, 2)
+    return effects(f'game.total = q{queries - 1}()',
+                   f'query q0() = {"-" * has_sign}1\n' + each(queries - 1, 'query q^() = q$()'), DEBUGGED)
 
 
 def terrain(rows, code='game.total = route((1, 1), (2, 2), 1, [wall]).x'):
