@@ -98,6 +98,8 @@ BEGIN {
   print ".SH ENVIRONMENT"
   print_item("CANTRIP_HOST_KEY", "The key that gives a client of serve the host's rights.")
   print_item("NO_COLOR", "If it is not empty, nothing is printed in colour.")
+  print_item("BROWSER", "The program in which debug --web opens its page. Without it that is xdg-open, if DISPLAY or " \
+    "WAYLAND_DISPLAY is set.")
   print_item("TERM", "If it is dumb, there is no colour and no movement of the cursor.")
   print ".SH EXIT STATUS"
   print_text(exit_status)

@@ -27,7 +27,7 @@ static void view(Request *request) {
 
 static void reply_with_outcome(Request *request, bool is_cancelled, const Buffer *blocker) {
   Buffer *out = ct_begin_result(request);
-  ct_json_text(out, "outcome", is_cancelled ? "cancelled" : "applied");
+  ct_json_text(out, "outcome", is_cancelled ? "cancelled" : "ok");
   if (is_cancelled && blocker) {
     ct_write_char(out, ',');
     ct_write_bytes(out, blocker->items, blocker->count);

@@ -6,7 +6,7 @@
 # A journal and a server name files from the pack's own folder on, however it is reached. Messages give whole paths.
 mkdir -p far/coin/mods far/other near
 cp toss.rules far/coin
-echo 'extend game { field own: int seen by all }' >far/coin/mods/own.rules
+echo 'extend game { field mine: int seen by all }' >far/coin/mods/own.rules
 echo 'extend game { field first: int seen by all }' >far/extra.rules
 printf 'extend game { field second: int seen by all }\ntest "no" { expect false }\n' >far/other/extra.rules
 set -- --with own --with "$PWD/far/extra.rules" --with "$PWD/far/other/extra.rules"

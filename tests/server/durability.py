@@ -120,7 +120,7 @@ class Recovery(Case):
             self.assertEqual(await client.call("match.subscribe", **blue, after=0), expected)
             recent = await client.call("match.subscribe", **blue, after=expected["view"]["seq"] - 1)
             self.assertEqual(recent["events"], expected["events"][-1:])
-            self.assertEqual((await client.call("match.act", **red, command=1, move="rest"))["outcome"], "applied")
+            self.assertEqual((await client.call("match.act", **red, command=1, move="rest"))["outcome"], "ok")
             if not damage:
                 await server.stop()
                 copy = (self.folder / "cantrip.db").read_bytes()

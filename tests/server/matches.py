@@ -31,7 +31,7 @@ class Playing(Case):
         for _ in range(2):
             result = await client.call("match.act", **blue, command=1, move="add 2")
             self.assertEqual((result["outcome"], score(result["view"], 1), result["view"]["command"]),
-                             ("applied", 2, 2))
+                             ("ok", 2, 2))
         await self.refused("conflict", "another move", client.call("match.act", **blue, command=1, move="add 3"))
         for number in (0, 3):
             await self.refused("conflict", "next command is 2",
@@ -51,7 +51,7 @@ class Playing(Case):
         (blue, _), (other, _) = await client.create("race"), await client.create("race")
         for move in ("crash", "loop"):
             await self.refused("fault", "^the rules faulted", client.call("match.act", **blue, command=1, move=move))
-            self.assertEqual((await client.play(other, "add 1"))["outcome"], "applied")
+            self.assertEqual((await client.play(other, "add 1"))["outcome"], "ok")
         self.assertEqual(score((await client.call("match.act", **blue, command=1, move="add 3"))["view"], 1), 3)
         self.assertRegex(server.log(), f"fault match={blue['match']}: .*(zero.*race.rules|race.rules.*zero)")
         self.assertEqual(server.metric("faults_total"), 2)
@@ -91,7 +91,7 @@ class Playing(Case):
         server.kill()
         server, client = await self.start()
         self.assertEqual(await client.create("race", key="k"), first)
-        self.assertEqual((await client.play(first[0], "add 1"))["outcome"], "applied")
+        self.assertEqual((await client.play(first[0], "add 1"))["outcome"], "ok")
         self.assertEqual(server.sql("SELECT count(*) FROM matches"), [(1,)])
 
     async def test_settings_are_checked(self):
@@ -352,7 +352,7 @@ class RealTime(Case):
         move = (await client.call("match.view", **blue))["legal"][0]
         self.assertIn("area", move)
         client.checks = False
-        self.assertEqual((await client.play(blue, move))["outcome"], "applied")
+        self.assertEqual((await client.play(blue, move))["outcome"], "ok")
         for _ in range(40):
             await client.call("match.send", match=blue["match"], event="tick 20")
         await client.call("match.resign", **blue)

@@ -125,7 +125,7 @@ class Stored(Case):
     def test_a_timer_goes_on_from_where_it_was(self):
         match = seat("burning")["match"]
         self.has(server.call("match.view", **seat("burning")), **stored["views"]["burning"])
-        self.has(server.call("match.send", match=match, event="tick 1000", key="first"), outcome="applied", clock=1200)
+        self.has(server.call("match.send", match=match, event="tick 1000", key="first"), outcome="ok", clock=1200)
         self.has(server.call("match.send", match=match, event="tick 299"), clock=1499)
         self.has(server.call("match.view", match=match), viewer=-1, over=False)
         server.call("match.send", match=match, event="tick")
@@ -187,7 +187,7 @@ class New(Case):
         self.refused(-32005, "match.send", **match, event="gift p1 0")
 
         server.call("results.read", after=server.call("results.read")["cursor"], follow=True)
-        self.has(server.call("match.resign", **first), outcome="applied", view={"winners": [2, 3]})
+        self.has(server.call("match.resign", **first), outcome="ok", view={"winners": [2, 3]})
         while (update := server.notice("results.update"))["results"][-1]["match"] != match["match"]:
             pass
         self.has(update["results"][-1], cursor=update["cursor"], winners=[2, 3])
@@ -210,7 +210,8 @@ class New(Case):
                    "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA=="}
         self.assertEqual(server.http("GET", "/rpc", headers=upgrade)[0], 101)
         self.assertEqual(server.http("GET", "/healthz")[0], 200)
-        self.assertEqual(server.http("GET", "/")[2].get_content_type(), "text/html")
+        status, body = server.http("GET", "/")
+        self.assertEqual((status, "<html" in body), (200, True))
         expected = {f"# TYPE cantrip_{name}_total counter" for name in COUNTERS}
         expected |= {"# TYPE cantrip_matches gauge", "# TYPE cantrip_connections gauge"}
         self.assertLessEqual(expected, set(server.http("GET", "/metrics")[1].splitlines()))
