@@ -198,8 +198,6 @@ Buffer cli_buffer(void);
 
 /* ---- output.c ---- */
 
-bool cli_is_terminal(FILE *stream);
-
 typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_RED, STYLE_GREEN, STYLE_YELLOW, STYLE_CYAN } TextStyle;
 
 /* These print as fprintf does, but with '?' for each control character other than a line break. */

@@ -1,19 +1,9 @@
 /* Prints text so that it stays text, in colour where that is wanted. */
 #include <ctype.h>
 #include <stdlib.h>
-#include <uv.h>
 
 #include "cli/cli.h"
-
-bool cli_is_terminal(FILE *stream) {
-  const char *terminal = getenv("TERM");
-  return uv_guess_handle(fileno(stream)) == UV_TTY && !(terminal && ct_same(terminal, "dumb"));
-}
-
-static bool has_colour(FILE *stream) {
-  const char *refusal = getenv("NO_COLOR");
-  return !(refusal && *refusal) && cli_is_terminal(stream);
-}
+#include "terminal/page.h"
 
 static void print_arguments(FILE *stream, const char *format, va_list arguments) {
   char *text = cli_format_arguments(format, arguments);
@@ -45,7 +35,7 @@ void cli_print(FILE *stream, const char *format, ...) {
 void cli_print_styled(FILE *stream, TextStyle style, const char *format, ...) {
   static const int codes[] = {
       [STYLE_BOLD] = 1, [STYLE_DIM] = 2, [STYLE_RED] = 31, [STYLE_GREEN] = 32, [STYLE_YELLOW] = 33, [STYLE_CYAN] = 36};
-  bool is_styled = style != STYLE_PLAIN && has_colour(stream);
+  bool is_styled = style != STYLE_PLAIN && wants_colour(stream);
   va_list arguments;
   va_start(arguments, format);
   if (is_styled) {

@@ -130,7 +130,7 @@ char *play_ask_for_point(Game *game, int seat, const json_t *move) {
   Cursor *cursor = &game->cursor;
   Page *page = &game->scene.page;
   cursor_open(cursor, &game->scene, move);
-  if (cli_is_terminal(stdin) && cli_is_terminal(stdout) && screen_open()) {
+  if (is_terminal(stdin) && is_terminal(stdout) && screen_open()) {
     return pick_on_screen(game, seat);
   }
   cursor->is_shown = false;

@@ -147,7 +147,7 @@ static Step play_somehow(Game *game) {
   if (step != STEP_MOVED) {
     return step;
   }
-  if (!is_real_time(game) || !cli_is_terminal(stdin) || !cli_is_terminal(stdout) || !screen_open()) {
+  if (!is_real_time(game) || !is_terminal(stdin) || !is_terminal(stdout) || !screen_open()) {
     return play_by_lines(game);
   }
   step = play_live(game);

@@ -1,5 +1,6 @@
 /* Draws a progress bar, with the time that is left. */
 #include "cli/progress.h"
+#include "terminal/page.h"
 
 #include <inttypes.h>
 #include <uv.h>
@@ -17,7 +18,7 @@ Progress cli_progress_begin(const char *unit, uint64_t total) {
 }
 
 void cli_progress_draw(Progress *progress, uint64_t done) {
-  if (!cli_is_terminal(stderr)) {
+  if (!is_terminal(stderr)) {
     return;
   }
   char bar[BAR_WIDTH + 1] = {0};

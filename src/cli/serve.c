@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli/debug.h"
+#include "terminal/page.h"
 #include "web/web.h"
 
 #define DEFAULT_ADDRESS "127.0.0.1:8737"
@@ -233,7 +234,7 @@ static void announce(const Service *service) {
   FILE *stream = cli_has(service->call, "stdio") ? stderr : stdout;
   cli_print(stream, "%s %s\n", service->journal ? "debugging at" : "listening on", address);
   fflush(stream);
-  if (service->journal && cli_is_terminal(stdout)) {
+  if (service->journal && is_terminal(stdout)) {
     cli_print(stderr, "Ctrl-C stops it.\n");
     cli_open_browser(address);
   }

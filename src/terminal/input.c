@@ -155,14 +155,13 @@ const char *input_read(Input *input, const char *prompt) {
 }
 
 void input_clear_screen(Input *input) {
-  const char *terminal = getenv("TERM");
 #ifdef HAVE_LIBEDIT
   HistEvent event;
   if (input->history) {
     history(input->history, &event, H_CLEAR);
   }
 #endif
-  if (isatty(STDOUT_FILENO) && terminal && !ct_same(terminal, "dumb")) {
+  if (is_terminal(stdout)) {
     fputs("\33[H\33[2J\33[3J", stdout);
     return;
   }

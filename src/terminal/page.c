@@ -14,13 +14,21 @@
 /* Text from outside never holds a control character, which leaves GLUE and ESCAPE free for the page's own use. */
 enum { GLUE = '\1', ESCAPE = '\33', WIDEST = 80, NARROWEST = 40 };
 
+bool is_terminal(FILE *stream) {
+  const char *terminal = getenv("TERM");
+  return isatty(fileno(stream)) && !(terminal && ct_same(terminal, "dumb"));
+}
+
+bool wants_colour(FILE *stream) {
+  const char *refusal = getenv("NO_COLOR");
+  return !(refusal && *refusal) && is_terminal(stream);
+}
+
 void page_open(Page *page, FILE *out) {
   Allocator allocator = ct_allocator(NULL, NULL);
-  const char *no_colour = getenv("NO_COLOR");
-  const char *terminal = getenv("TERM");
   struct winsize size = {0};
   *page = (Page){.out = out, .width = WIDEST, .unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0)};
-  page->has_colour = isatty(fileno(out)) && !(no_colour && *no_colour) && terminal && !ct_same(terminal, "dumb");
+  page->has_colour = wants_colour(out);
   if (ioctl(fileno(out), TIOCGWINSZ, &size) == 0 && size.ws_col >= NARROWEST && size.ws_col < WIDEST) {
     page->width = size.ws_col;
   }

@@ -17,6 +17,10 @@ typedef struct {
   bool is_glued; /* While set, a space is a place to wrap only as a last resort. */
 } Page;
 
+/* A terminal that calls itself dumb does not count as one. */
+bool is_terminal(FILE *stream);
+bool wants_colour(FILE *stream);
+
 void page_open(Page *page, FILE *out);
 void page_close(Page *page);
 
