@@ -325,7 +325,7 @@ uint32_t ct_gather(Match *match, uint32_t topic, const Word *fields, bool around
   }
   bool is_in_order = listeners->count == start && !entry->has_own_order;
   is_in_order &= entry->channel && search_own_channel(&search, entry->channel);
-  if (listeners->count - start > WORDS_OF(Pair) && !is_in_order) {
+  if (listeners->count - start > WORDS_OF(Pair) && (!is_in_order || UNLIKELY(match->taps.order))) {
     put_in_order(match, entry->event, fields, (Pair *)(listeners->items + start),
                  (listeners->count - start) / WORDS_OF(Pair));
   }

@@ -1,4 +1,5 @@
 /* Checks that the engine agrees with itself: on what is legal, on a clone's play, and on a journal's. */
+#include "engine/space.h"
 #include "explore/referee.h"
 
 cantrip_status ct_play_again(const Passage *passage, Match *match) {
@@ -11,9 +12,15 @@ cantrip_status ct_play_again(const Passage *passage, Match *match) {
   return CANTRIP_OK;
 }
 
-/* Sends a listed move as its seat would, in words, which takes it through the vetoes again. */
+/* Sends a listed move as its seat would, in words, which takes it through the vetoes again. A move that takes a point
+ * is listed even if no point is allowed, and then proves nothing. */
 static cantrip_status try_listed_move(Referee *referee, int seat, int index) {
   Match *trial = referee->other;
+  bool is_aimed = false;
+  cantrip_status status = ct_aim_listed(referee->copy, index, NULL, &is_aimed);
+  if (status != CANTRIP_OK || !is_aimed) {
+    return status;
+  }
   const char *text = cantrip_match_move_text(referee->copy, index);
   if (!text || !ct_copy_state(trial, referee->copy)) {
     return CANTRIP_NO_MEMORY;

@@ -87,9 +87,7 @@ static cantrip_status aim(Player *player, Move *move) {
   Match *match = player->referee->match;
   Bookmark bookmark;
   ct_begin_reading(match, &bookmark);
-  if (!ct_aim(match, move, &player->random)) {
-    player->referee->is_listed = false;
-  }
+  ct_aim(match, move, &player->random);
   return ct_end_reading(match, &bookmark) == CANTRIP_NO_MEMORY ? CANTRIP_NO_MEMORY : CANTRIP_OK;
 }
 

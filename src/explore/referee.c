@@ -1,6 +1,8 @@
 /* Runs a game's commands, tests the cheap properties after each, and picks the passages that get the costly ones. */
 #include "explore/referee.h"
 
+#include "engine/space.h"
+
 enum { ODDS_FOR_A_MOVE = 6, ODDS_FOR_A_TICK = 200, ODDS_OF_A_VIEW = 32, MAX_TRACED = 2000 };
 
 Referee *ct_referee_new(const Explorer *explorer) {
@@ -373,7 +375,9 @@ cantrip_status ct_referee_play(Referee *referee, const Move *move) {
   }
   referee->length++;
   ct_admit(match, CANTRIP_HOST, true);
-  bool is_vetted = referee->is_listed && move->blocker == NO_HOOK && !referee->has_faulty_move;
+  /* The listing has not run the vetoes that read a point, and one of those may fault. */
+  bool is_vetted =
+      referee->is_listed && move->blocker == NO_HOOK && !referee->has_faulty_move && !ct_aimed_action(match, move);
   cantrip_status outcome = ct_execute(match, move, is_vetted);
   if (outcome == CANTRIP_CANCELLED && referee->telling &&
       !ct_add_number(&referee->allocator, &referee->telling->cancelled, ct_count_commands(&referee->script) - 1)) {

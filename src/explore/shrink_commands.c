@@ -99,6 +99,10 @@ void ct_skip_ahead(Shrinker *shrinker, bool must_gain) {
   enum { NEAR = 32 };
   const Script *script = &shrinker->sighting->script;
   uint32_t count = ct_count_commands(script);
+  /* The start itself is at fault, and the state that it gives would go on failing once it was put right. */
+  if (!shrinker->sighting->length && !shrinker->finding->verdict.is_in_state) {
+    return;
+  }
   for (uint32_t back = 0; back <= count; back += back < NEAR ? 1 : back) {
     uint64_t ticks = ct_ticks_in(command_at(script, count - back));
     if ((ticks > 1 && try_start(shrinker, count - back, ticks - 1)) ||

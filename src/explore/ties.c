@@ -88,9 +88,20 @@ static cantrip_status play(Reordering *reordering, uint64_t *questions) {
 /* ---- Comparing the results ---- */
 
 typedef struct {
+  const Match *start;
   Match *worlds[2];
   Buffer *out;
 } Results;
+
+/* Whether each world's value is an entity of one kind that the passage has made. */
+static bool are_new_and_alike(const Results *results, const Word *values) {
+  for (int side = 0; side < 2; side++) {
+    if (!values[side] || ct_record(results->worlds[side], values[side])->id >> 32 <= results->start->core.ages) {
+      return false;
+    }
+  }
+  return ct_kind_of(results->worlds[0], values[0]) == ct_kind_of(results->worlds[1], values[1]);
+}
 
 static bool differs_in_fields(const Results *results, uint32_t record) {
   const Kind *kind = ct_kind_of(results->worlds[0], record);
@@ -98,10 +109,7 @@ static bool differs_in_fields(const Results *results, uint32_t record) {
     const Field *field = kind->fields.items[i];
     Word values[] = {ct_base_value(results->worlds[0], record, field),
                      ct_base_value(results->worlds[1], record, field)};
-    bool are_new = field->type.base == TYPE_ENTITY && values[0] && values[1] &&
-                   ct_kind_of(results->worlds[0], values[0]) == ct_kind_of(results->worlds[1], values[1]) &&
-                   ct_record(results->worlds[0], values[0])->kind > KIND_PLAYER;
-    if (values[0] == values[1] || are_new) {
+    if (values[0] == values[1] || (field->type.base == TYPE_ENTITY && are_new_and_alike(results, values))) {
       continue;
     }
     ct_write_member(results->out, results->worlds[0], record, field->name);
@@ -158,7 +166,8 @@ static bool differs_in_record(const Results *results, uint32_t record) {
 }
 
 /* Once the match is over, only who has won matters. */
-static bool differs(const Results *results, const Match *start) {
+static bool differs(const Results *results) {
+  const Match *start = results->start;
   const Core *cores[] = {&results->worlds[0]->core, &results->worlds[1]->core};
   if (cores[0]->phase == CANTRIP_OVER || cores[1]->phase == CANTRIP_OVER) {
     ct_write(results->out, "the other way round, the match does not end with the same winners");
@@ -183,8 +192,8 @@ static cantrip_status compare(Reordering *reordering, uint64_t questions, Buffer
     return status == CANTRIP_NO_MEMORY ? status : CANTRIP_END;
   }
   ct_buffer_cut(out, 0);
-  return differs(&(Results){{referee->match, referee->copy}, out}, referee->passage.start) ? CANTRIP_FAILED
-                                                                                           : CANTRIP_OK;
+  Results results = {referee->passage.start, {referee->match, referee->copy}, out};
+  return differs(&results) ? CANTRIP_FAILED : CANTRIP_OK;
 }
 
 /* The control shows that it is not the rules between the two that make the difference. */

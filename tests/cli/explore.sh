@@ -151,6 +151,47 @@ run 1 explore plain.rules --with namesake.rules --games 8 --junit results.xml
 has results.xml ' failures="1" '
 has results.xml 'name="fault"></testcase>'
 
+# A tie is found among rules that the index hands over in order, and in which of two like cards a field names.
+cat >ties.rules <<'END'
+event rain
+event howl
+extend game { field chosen: card }
+on turn_ended { emit rain; emit howl }
+rule add { trigger rain; do players[0].score += 1 }
+rule twice { trigger rain; do players[0].score *= 2 }
+rule front { trigger howl; do chosen = first(players[0].hand) }
+rule back { trigger howl; do chosen = last(players[0].hand) }
+END
+run 0 explore plain.rules --with ties.rules --games 128 --json
+holds 'sorted(tie["message"].split(",")[0] for tie in it["warnings"]) ==
+  ["game.add runs before game.twice on rain", "game.front runs before game.back on howl"]'
+
+# A set-up that breaks an invariant stays in the test, which passes once the set-up is put right.
+rm -r findings
+echo 'invariant solvent { all p in players: p.score >= 0 }' >solvent.rules
+echo 'on setup { players[1].score = -1 }' >debt.rules
+run 1 explore plain.rules --with solvent.rules --with debt.rules --games 8
+run 1 test plain.rules --with solvent.rules --with debt.rules --with findings/solvent-*.test
+run 0 test plain.rules --with solvent.rules --with findings/solvent-*.test
+
+# A move that takes a point may have none allowed. That is a dead end only if there is no other move.
+rm -r findings
+cat >grid.rules <<'END'
+extend game { field taken: int seen by all }
+action mark(agent: player from players, at: point from grid((0, 0), (1, 0), 1)) seen by all { do game.taken += 1 }
+rule occupied { trigger on_mark_attempt; if event.at.x < taken; veto "Taken." }
+END
+run 0 explore plain.rules --with grid.rules --games 100
+run 1 explore grid.rules --games 100 --json
+holds '[failure["property"] for failure in it["failures"]] == ["dead_end"]' \
+  '"is blocked by game.occupied" in it["failures"][0]["message"]'
+run 1 test grid.rules --with findings/dead_end-*.test
+
+# A veto that faults at one point of the grid is a fault, and no disagreement within the engine.
+echo 'rule odd { trigger on_mark_attempt; if 10 / (event.at.x - 1) > 99; veto "No." }' >odd.rules
+run 1 explore plain.rules --with grid.rules --with odd.rules --games 100 --json
+holds '[failure["property"] for failure in it["failures"]] == ["fault"]'
+
 # Time and Ctrl-C both end a run with a report.
 run 0 explore quiet.rules --seconds 1 --json
 holds 'it["games"] > 0' 'not it["interrupted"]'
