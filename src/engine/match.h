@@ -20,7 +20,7 @@ enum { MAX_TICK_RUN = 1000000 };
 
 typedef VECTOR(Word) Words;
 
-/* Only the heap holds anything between commands, unless a rule is paused. */
+/* Between commands, unless a rule is paused, only the heap and the options that are lists hold anything. */
 typedef enum {
   AREA_HEAP,
   AREA_STACK,     /* The frames of running and paused rules. */
@@ -329,6 +329,17 @@ void ct_run_out_of_memory(Match *match);
 /* A fault for passing a limit, which the message names between its two parts. */
 void ct_overrun(Match *match, const char *before, int limit, const char *after);
 void ct_locate_fault(Match *match, uint32_t address);
+void ct_spend_all_steps(Match *match);
+
+/* Work that grows with a list or a zone spends steps, as the same loop would if it were written in a rule. */
+static inline bool ct_spend(Match *match, uint64_t steps) {
+  if (UNLIKELY(match->steps_left < 0 || steps > (uint64_t)match->steps_left)) {
+    ct_spend_all_steps(match);
+    return false;
+  }
+  match->steps_left -= (int32_t)steps;
+  return true;
+}
 
 /* Brackets pure code whose faults and steps do not count, and which leaves no trace. */
 typedef struct {
@@ -523,18 +534,9 @@ const Hook *ct_hook_of(const Match *match, const Rule *rule, uint32_t record);
 /* ---- bus.c: events and attempts ---- */
 
 void ct_spend_all_events(Match *match);
-void ct_spend_all_steps(Match *match);
-
-/* Work that grows with a list or a zone spends steps, as the same loop would if it were written in a rule. */
-static inline bool ct_spend(Match *match, uint64_t steps) {
-  if (UNLIKELY(match->steps_left < 0 || steps > (uint64_t)match->steps_left)) {
-    ct_spend_all_steps(match);
-    return false;
-  }
-  match->steps_left -= (int32_t)steps;
-  return true;
-}
 void ct_post(Match *match, const EventType *type, uint32_t topic, const Word *fields);
+
+/* This one is in observe.c. */
 void ct_watch(Match *match, const EventType *type, const Word *fields);
 
 static inline void ct_announce(Match *match, const EventType *type, const Word *fields) {
@@ -610,6 +612,7 @@ bool ct_call_vetoes(Match *match, Vetoes *vetoes, Word *reason);
 
 bool ct_count_down(Match *match, uint32_t record, const Field *timer, Word period, Word rate);
 Word ct_read(Match *match, uint32_t record, const Field *field);
+uint32_t ct_find_record(const Match *match, uint32_t kind, uint32_t number);
 
 #define NATIVE_PROTOTYPE(name) Word ct_native_##name(Match *match, Word a, Word b, Word c);
 NATIVES(NATIVE_PROTOTYPE)
@@ -689,9 +692,8 @@ void ct_quote_seen(Namer *namer, uint32_t entity);
 
 /* Reads one word as the host. On failure, writes the cause. */
 bool ct_read_value(Match *match, Span word, Type type, Word *value, Buffer *problem);
-uint32_t ct_find_record(const Match *match, uint32_t kind, uint32_t number);
 
-/* ---- moves.c and command.c ---- */
+/* ---- command.c ---- */
 
 /* Brackets a reading of the state between commands. The second returns its status. */
 typedef struct {
@@ -702,12 +704,20 @@ typedef struct {
 void ct_begin_reading(Match *match, Bookmark *bookmark);
 cantrip_status ct_end_reading(Match *match, const Bookmark *bookmark);
 
+/* Ends a reading whose result is the text in the output buffer. */
+cantrip_status ct_end_output(Match *match, const Bookmark *bookmark, const char **text);
+
 /* Checks a public call's match and viewer, and clears the message. */
 cantrip_status ct_admit(Match *match, int viewer, bool is_command);
+cantrip_status ct_execute(Match *match, const Move *move, bool is_vetted);
+bool ct_begin_command(Match *match, const Move *move);
+cantrip_status ct_end_command(Match *match, const Move *move);
+
+/* ---- moves.c ---- */
 
 bool ct_grow_moves(Match *match);
 
-/* These two give NULL or false after a fault, or when out of memory. */
+/* These two give NULL or false if the list cannot grow, which is a fault or a want of memory. */
 static inline Move *ct_add_move(Match *match, MoveKind kind, uint32_t seat) {
   if (UNLIKELY(match->moves.count == match->moves.capacity || match->moves.count == MAX_MOVES) &&
       !ct_grow_moves(match)) {
@@ -741,32 +751,27 @@ static inline void ct_find_blocker(Match *match, Move *move) {
 
 void ct_list_moves(Match *match, int viewer, bool keep_blocked);
 
-/* A move's arguments. An action's first is its player, which the text of a move leaves out. */
+/* Whether the move answers a choice that shows faces. */
 bool ct_move_reveals(const Match *match, const Move *move);
+
+/* A move's arguments. An action's first is its player, which the text of a move leaves out. */
 uint32_t ct_move_size(const Match *match, const Move *move);
 Setting ct_move_field(const Match *match, const Move *move, uint32_t index);
 void ct_write_move(Namer *namer, const Move *move, bool with_seat);
 
-/* Members of a JSON object: a view's `legal` and `blocked`; and the `rule`, `source` and `reason` that stop a move. */
-void ct_write_moves(Namer *namer);
-void ct_write_blocker(Namer *namer, Veto veto);
+/* ---- parse_move.c ---- */
 
 /* Finds the move that the text means. It may be blocked. */
 cantrip_status ct_read_move(Match *match, int viewer, const char *text, Move *move);
+
 /* Reads a host's command by its names alone, whether or not it is on offer now. */
 cantrip_status ct_read_lasting_move(Match *match, const char *text, Move *move);
 cantrip_status ct_check_phase(Match *match, const Move *move);
-cantrip_status ct_execute(Match *match, const Move *move, bool is_vetted);
-bool ct_begin_command(Match *match, const Move *move);
-cantrip_status ct_end_command(Match *match, const Move *move);
+
+/* ---- match.c and options.c ---- */
 
 /* Starts the match, from the position at the place if it has a source. */
 cantrip_status ct_start(Match *match, Place position, bool in_braces);
-cantrip_status ct_check_invariant(Match *match, const Routine *invariant);
-
-/* These take what a failed expectation or invariant gave. Each line that the second writes comes after a line break. */
-Place ct_place_of_counterexample(const Match *match, Word list);
-void ct_write_counterexample(Match *match, Buffer *out, Word list);
 cantrip_status ct_admit_setting(Match *match);
 bool ct_allows_players(const Pack *pack, Word players, Buffer *problem);
 
@@ -777,6 +782,14 @@ bool ct_lay_out_table(Match *match, uint32_t players);
 
 /* Makes one match's state that of another under the same pack. Returns false, leaving it unusable, if out of memory. */
 bool ct_copy_state(Match *to, const Match *from);
+
+/* ---- inspect.c ---- */
+
+cantrip_status ct_check_invariant(Match *match, const Routine *invariant);
+
+/* These take what a failed expectation or invariant gave. Each line that the second writes comes after a line break. */
+Place ct_place_of_counterexample(const Match *match, Word list);
+void ct_write_counterexample(Match *match, Buffer *out, Word list);
 
 /* ---- room.c: for a host with many matches at rest ---- */
 
@@ -833,10 +846,11 @@ void ct_drop_log(Match *match);
 void ct_deliver_log(Match *match);
 void ct_update_watching(Match *match);
 
+/* Members of a JSON object: a view's `legal` and `blocked`; and the `rule`, `source` and `reason` that stop a move. */
+void ct_write_moves(Namer *namer);
+void ct_write_blocker(Namer *namer, Veto veto);
+
 /* Lays out the table as the position has it. Returns whether it asks for the pack's set-up to run on top of it. */
 bool ct_load_position(Match *match, Place start, bool in_braces);
-
-/* Ends a reading whose result is the text in the output buffer. */
-cantrip_status ct_end_output(Match *match, const Bookmark *bookmark, const char **text);
 
 #endif

@@ -1,4 +1,4 @@
-/* Lists the moves on offer, and finds which of them the vetoes block. */
+/* The list of moves on offer: making it for a viewer, writing its moves as text, and playing one of them. */
 #include "engine/space.h"
 
 bool ct_grow_moves(Match *match) {
@@ -236,7 +236,8 @@ cantrip_status cantrip_match_choose(cantrip_match *match, int index) {
   }
   bool is_vetted = !match->has_faulty_move;
   if (UNLIKELY(ct_aimed_action(match, &match->moves.items[index]))) {
-    status = ct_aim_listed(match, index, NULL, &is_vetted);
+    bool is_aimed = false;
+    status = ct_aim_listed(match, index, NULL, &is_aimed);
     is_vetted = false;
   }
   Move move = match->moves.items[index];

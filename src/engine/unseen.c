@@ -206,33 +206,3 @@ void ct_swap_unseen(Match *match, int seat, uint32_t a, uint32_t b) {
   ct_swap_places(match, a, b);
   ct_redirect_references(match, seat, (Pair[]){{a, b}, {b, a}}, 2);
 }
-
-/* One of those that the entity can be swapped with, or 0. */
-static uint32_t draw_partner(const Match *match, const UnseenList *list, const Unseen *one, uint64_t *random) {
-  uint32_t partner = 0;
-  uint64_t found = 0;
-  for (const Unseen *other = list->items; !one->is_guarded && other < list->items + list->count; other++) {
-    if (!other->is_guarded && ct_kind_of(match, other->entity) != ct_kind_of(match, one->entity) &&
-        ct_are_alike(match, one, other) && ct_random_below(random, ++found) == 0) {
-      partner = other->entity;
-    }
-  }
-  return partner;
-}
-
-cantrip_status ct_swap_any_unseen(Match *match, int seat, uint64_t *random, uint32_t pair[2]) {
-  UnseenList list = {0};
-  cantrip_status status = ct_list_unseen(match, seat, &list) ? CANTRIP_END : CANTRIP_NO_MEMORY;
-  while (status == CANTRIP_END && list.count) {
-    Unseen *one = &list.items[ct_random_below(random, list.count)];
-    pair[0] = one->entity;
-    pair[1] = draw_partner(match, &list, one, random);
-    if (pair[1]) {
-      ct_swap_unseen(match, seat, pair[0], pair[1]);
-      status = CANTRIP_OK;
-    }
-    *one = list.items[--list.count];
-  }
-  ct_release(&match->allocator, list.items);
-  return status;
-}

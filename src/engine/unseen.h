@@ -27,10 +27,6 @@ bool ct_are_alike(const Match *match, const Unseen *a, const Unseen *b);
 /* Exchanges two entities that are alike. */
 void ct_swap_unseen(Match *match, int seat, uint32_t a, uint32_t b);
 
-/* Exchanges two that are alike, unguarded and of different definitions, drawn at random, and stores them in `pair`.
- * Returns CANTRIP_END if there are no such two. */
-cantrip_status ct_swap_any_unseen(Match *match, int seat, uint64_t *random, uint32_t pair[2]);
-
 /* Whether the entity is an option or a pick in a choice of the seat's that shows faces. */
 bool ct_is_shown_by_choice(const Match *match, int seat, uint32_t entity);
 

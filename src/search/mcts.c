@@ -69,17 +69,9 @@ static uint64_t square_root(uint64_t value) {
   return root;
 }
 
-static uint32_t floor_log2(uint32_t value) {
-  uint32_t whole = 0;
-  while (value >> whole > 1) {
-    whole++;
-  }
-  return whole;
-}
-
 /* The mean, plus a bonus that is in proportion to UCB1's. The logarithm is a straight line between powers of two. */
 static uint64_t upper_bound(const Edge *edge) {
-  uint32_t whole = floor_log2(edge->chances);
+  int whole = ct_highest_bit(edge->chances);
   uint64_t logarithm = (uint64_t)whole * ONE + ((uint64_t)edge->chances * ONE >> whole) - ONE;
   return edge->reward / edge->visits + square_root(logarithm * ONE / edge->visits) / 2;
 }
@@ -315,7 +307,7 @@ static void list_candidates(Search *search, Match *match, uint64_t *random) {
 static void halve(Search *search, uint32_t count, uint64_t *random) {
   for (count = count < search->playouts ? count : search->playouts; count > 1 && search->playouts >= count;
        count = (count + 1) / 2) {
-    uint32_t passes = search->playouts / (floor_log2(count - 1) + 1) / count;
+    uint32_t passes = search->playouts / (uint32_t)(ct_highest_bit(count - 1) + 1) / count;
     for (uint32_t pass = 0; pass == 0 || pass < passes; pass++) {
       uint64_t seed = ct_random(random);
       for (uint32_t i = 0; i < count && !search->is_out_of_memory; i++) {
@@ -334,7 +326,7 @@ int ct_search_tree(Match *match, int seat, uint32_t playouts, uint64_t *random) 
   uint64_t own = ct_random(random);
   Search search = {.seat = (uint32_t)seat, .playouts = playouts, .edges_left = playouts * match->core.players};
   search.edges_left = search.edges_left < MAX_EDGES ? search.edges_left : MAX_EDGES;
-  search.edge_mask = (4U << floor_log2(search.edges_left)) - 1;
+  search.edge_mask = (4U << ct_highest_bit(search.edges_left)) - 1;
   search.edges = ct_allocate(&match->allocator, ((size_t)search.edge_mask + 1) * sizeof(Edge));
   search.sample = cantrip_match_clone(match);
   int index = -1;

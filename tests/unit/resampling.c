@@ -23,6 +23,36 @@ static bool are_alike(cantrip_match *match, int seat, const char *a, const char 
   return result;
 }
 
+/* One of those that the entity can be swapped with, or 0. */
+static uint32_t draw_partner(const Match *match, const UnseenList *list, const Unseen *one, uint64_t *dice) {
+  uint32_t partner = 0;
+  uint64_t found = 0;
+  for (const Unseen *other = list->items; !one->is_guarded && other < list->items + list->count; other++) {
+    if (!other->is_guarded && ct_kind_of(match, other->entity) != ct_kind_of(match, one->entity) &&
+        ct_are_alike(match, one, other) && ct_random_below(dice, ++found) == 0) {
+      partner = other->entity;
+    }
+  }
+  return partner;
+}
+
+/* Exchanges two that are alike, unguarded and of different definitions. Returns false if there are no such two. */
+static bool swap_any_unseen(Match *match, int seat, uint64_t *dice) {
+  UnseenList list = {0};
+  uint32_t partner = 0;
+  ASSERT(ct_list_unseen(match, seat, &list));
+  while (!partner && list.count) {
+    Unseen *one = &list.items[ct_random_below(dice, list.count)];
+    partner = draw_partner(match, &list, one, dice);
+    if (partner) {
+      ct_swap_unseen(match, seat, one->entity, partner);
+    }
+    *one = list.items[--list.count];
+  }
+  ct_release(&match->allocator, list.items);
+  return partner != 0;
+}
+
 START_TEST(a_swap_changes_the_match_and_not_the_view) {
   uint64_t dice = 1;
   int swaps = 0;
@@ -30,9 +60,8 @@ START_TEST(a_swap_changes_the_match_and_not_the_view) {
   for (int step = 0; step < 150 && cantrip_match_phase(match) != CANTRIP_OVER; step++) {
     int mark = mark_kept();
     int seat = 1 + step % 2;
-    uint32_t pair[2];
     cantrip_match *twin = keep_match(cantrip_match_clone(match));
-    if (ct_swap_any_unseen(twin, seat, &dice, pair) == CANTRIP_OK) {
+    if (swap_any_unseen(twin, seat, &dice)) {
       swaps++;
       ASSERT(cantrip_match_checksum(twin) != cantrip_match_checksum(match));
       ASSERT_SAME(view_of(twin, seat), view_of(match, seat));
@@ -87,10 +116,9 @@ static cantrip_match *sample_of(cantrip_match *match, int seat, uint64_t seed, b
 }
 
 static cantrip_match *scrambled(cantrip_match *match, int seat, uint64_t *dice) {
-  uint32_t pair[2];
   cantrip_match *twin = keep_match(cantrip_match_clone(match));
   for (int swaps = 0; swaps < 12; swaps++) {
-    ct_swap_any_unseen(twin, seat, dice, pair);
+    swap_any_unseen(twin, seat, dice);
   }
   twin->core.random++;
   return twin;
