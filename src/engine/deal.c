@@ -88,6 +88,16 @@ static void gather_pools(Dealer *dealer) {
   }
 }
 
+static void gather_groups(Dealer *dealer) {
+  for (uint32_t i = 0; i < dealer->places.count; i++) {
+    const Unseen *place = &dealer->places.items[i];
+    if (!place->is_guarded) {
+      dealer->groups[dealer->grouped++] = (Pair){(Word)ct_hash_next(place->home, place->needs->id), i};
+    }
+  }
+  ct_sort_pairs(dealer->groups, dealer->grouped);
+}
+
 /* The rules may tie what lies in a guarded place to what can be seen, as a pile's colour or a count of its icons. So
  * each card is tried there. Returns how many it allows. */
 static uint32_t probe(Dealer *dealer, uint32_t place, const Evidence *evidence) {
@@ -139,14 +149,16 @@ bool ct_prepare_dealer(Dealer *dealer) {
   drop_pinned(&dealer->places);
   size_t room = (size_t)dealer->places.count + 1;
   dealer->spots = ct_allocate(allocator, room * sizeof(Spot));
-  dealer->order = dealer->spots ? ct_allocate(allocator, 4 * room * sizeof(Pair)) : NULL;
+  dealer->order = dealer->spots ? ct_allocate(allocator, 5 * room * sizeof(Pair)) : NULL;
   if (!dealer->order || dealer->base->status == CANTRIP_NO_MEMORY || !ct_forget_details(dealer->base, dealer->seat)) {
     return false;
   }
   dealer->cards = dealer->order + room;
   dealer->hand = dealer->cards + room;
   dealer->changes = dealer->hand + room;
+  dealer->groups = dealer->changes + room;
   gather_pools(dealer);
+  gather_groups(dealer);
   return order_places(dealer);
 }
 
@@ -209,12 +221,43 @@ static bool choose_cards(Dealer *dealer, bool keeps_guarded, uint64_t *random) {
   return true;
 }
 
+/* A player may hold its own cards and common ones together. Which of the group's places take which is drawn afresh. */
+static void mix_group(Spot *spots, const Pair *group, uint32_t count, uint64_t *random) {
+  Spot low = spots[group->value];
+  Spot high = low;
+  uint32_t lows = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    const Spot *spot = &spots[group[i].value];
+    low = spot->first < low.first ? *spot : low;
+    high = spot->first > high.first ? *spot : high;
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    lows += spots[group[i].value].first == low.first;
+  }
+  for (uint32_t i = 0; low.first != high.first && i < count; i++) {
+    bool is_low = ct_random_below(random, count - i) < lows;
+    spots[group[i].value].first = is_low ? low.first : high.first;
+    spots[group[i].value].size = is_low ? low.size : high.size;
+    lows -= is_low;
+  }
+}
+
+static void mix_groups(Dealer *dealer, uint64_t *random) {
+  for (uint32_t first = 0, end = 0; first < dealer->grouped; first = end) {
+    while (end < dealer->grouped && dealer->groups[end].key == dealer->groups[first].key) {
+      end++;
+    }
+    mix_group(dealer->spots, dealer->groups + first, end - first, random);
+  }
+}
+
 bool ct_deal(Dealer *dealer, Match *sample, uint64_t *random) {
   const Unseen *places = dealer->places.items;
   Spot *spots = dealer->spots;
   if (!ct_copy_state(sample, dealer->base)) {
     return false;
   }
+  mix_groups(dealer, random);
   for (int deals = 1; !choose_cards(dealer, deals >= MAX_DEALS, random);) {
     deals++;
   }

@@ -10,11 +10,13 @@ typedef struct {
   Match *base; /* The state to deal from. The dealer owns it. */
   int seat;
   UnseenList places;
-  Spot *spots;         /* One for each place. */
-  Pair *order;         /* The places, in the order that they are dealt to. */
-  Pair *cards;         /* The places whose entities make up each pool, in an order that depends on their faces alone. */
-  Pair *hand;          /* A copy of those, which a deal uses up. */
-  Pair *changes;       /* Each place's old entity and its new one. */
+  Spot *spots;   /* One for each place. */
+  Pair *order;   /* The places, in the order that they are dealt to. */
+  Pair *cards;   /* The places whose entities make up each pool, in an order that depends on their faces alone. */
+  Pair *hand;    /* A copy of those, which a deal uses up. */
+  Pair *changes; /* Each place's old entity and its new one. */
+  Pair *groups;  /* The unguarded places, in runs that have one owner, one back and one need. */
+  uint32_t grouped;
   VECTOR(bool) allows; /* For each guarded place, which cards of its pool it may take. */
 } Dealer;
 

@@ -67,7 +67,9 @@ static bool note_what_shows(Dealer *dealer, Match *retraced) {
     if (ct_sees(retraced, dealer->seat, place->entity)) {
       ct_pin_place(dealer->base, place);
     } else if (place->needs && ct_is_shown_by_choice(retraced, dealer->seat, place->entity)) {
-      place->pool = ct_hash_next(place->pool, ct_entity(dealer->base, place->entity)->zone);
+      uint32_t zone = ct_entity(dealer->base, place->entity)->zone;
+      place->pool = ct_hash_next(place->pool, zone);
+      place->home = ct_hash_next(place->home, zone);
     }
   }
   return ct_end_reading(retraced, &bookmark) == CANTRIP_OK;

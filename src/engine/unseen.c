@@ -103,15 +103,23 @@ bool ct_is_shown_by_choice(const Match *match, int seat, uint32_t entity) {
 }
 
 /* Those whose faces a choice shows change places only with one another, within their zone. */
-static uint64_t pool_of(const Match *match, int seat, uint32_t entity) {
+static uint64_t pool_of(const Match *match, int seat, uint32_t entity, bool is_shared) {
   const Kind *kind = ct_kind_of(match, entity);
-  uint64_t pool = is_common(match->pack, kind) ? 0 : 1 + ct_seat(match, ct_owner(match, entity));
+  uint64_t pool = is_shared ? 0 : 1 + ct_seat(match, ct_owner(match, entity));
   for (uint32_t i = 0; i < kind->fields.count; i++) {
     if (kind->fields.items[i]->on_back) {
       pool = ct_hash_next(ct_hash_next(pool, kind->fields.items[i]->id), (uint64_t)kind->values[i]);
     }
   }
   return ct_is_shown_by_choice(match, seat, entity) ? ct_hash_next(pool, ct_entity(match, entity)->zone) : pool;
+}
+
+static Unseen describe(const Match *match, int seat, uint32_t entity, const ZoneDeclaration *zone) {
+  return (Unseen){.entity = entity,
+                  .is_guarded = zone->sight.audience == SEEN_IF,
+                  .pool = pool_of(match, seat, entity, is_common(match->pack, ct_kind_of(match, entity))),
+                  .home = pool_of(match, seat, entity, false),
+                  .needs = zone->holds};
 }
 
 static void list_within(Match *match, int seat, uint32_t holder, UnseenList *list) {
@@ -122,8 +130,7 @@ static void list_within(Match *match, int seat, uint32_t holder, UnseenList *lis
       if (ct_sees(match, seat, entity)) {
         list_within(match, seat, entity, list);
       } else if (RESERVE(&match->allocator, *list, 1)) {
-        list->items[list->count++] =
-            (Unseen){entity, zone->sight.audience == SEEN_IF, pool_of(match, seat, entity), zone->holds};
+        list->items[list->count++] = describe(match, seat, entity, zone);
       } else {
         ct_run_out_of_memory(match);
       }
@@ -143,7 +150,7 @@ bool ct_list_unseen(Match *match, int seat, UnseenList *list) {
 }
 
 bool ct_are_alike(const Match *match, const Unseen *a, const Unseen *b) {
-  return a->pool == b->pool && ct_kind_is(ct_kind_of(match, a->entity), b->needs) &&
+  return (a->pool == b->pool || a->home == b->home) && ct_kind_is(ct_kind_of(match, a->entity), b->needs) &&
          ct_kind_is(ct_kind_of(match, b->entity), a->needs);
 }
 

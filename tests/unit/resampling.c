@@ -183,6 +183,26 @@ START_TEST(a_covered_card_is_dealt_afresh_within_its_colour) {
 }
 END_TEST
 
+/* The stock makes gems common cards, while the garnet and the zircon can only be p2's. */
+START_TEST(a_sample_does_not_tell_a_common_card_from_an_owners_own) {
+  const cantrip_pack *pack = load_pack(SECRETS, "kind gem : card {}\n gem opal {}\n gem ruby {}\n"
+                                                "extend game { zone stock: gem }");
+  const char *rest = "game { stock [ruby] }; p1 { deck [pebble] }; ages [opal, ruby, garnet, zircon, pebble]";
+  cantrip_match *match = start(new_match(pack, 0, text_of("p2 { hand [opal]; deck [garnet, zircon] }; %s", rest)));
+  cantrip_match *twin = start(new_match(pack, 0, text_of("p2 { hand [garnet]; deck [zircon, opal] }; %s", rest)));
+  bool is_replayed = false;
+  int gems = 0;
+  ASSERT(are_alike(match, 1, "opal", "garnet") && !are_alike(match, 1, "ruby", "garnet"));
+  for (uint64_t seed = 0; seed < 90; seed++) {
+    cantrip_match *sample = sample_of(match, 1, seed, &is_replayed);
+    ASSERT_SAME(position_of(sample), position_of(sample_of(twin, 1, seed, &is_replayed)));
+    ASSERT_SAME(value_of(sample, "first(game.stock) is gem and p1.deck == [pebble]"), "true");
+    gems += strcmp(value_of(sample, "first(p2.hand) is gem"), "true") == 0;
+  }
+  ASSERT(gems > 15 && gems < 45);
+}
+END_TEST
+
 START_TEST(a_hidden_field_is_kept_only_if_the_view_depends_on_it) {
   const char *mod = "extend player { const mood: int; modifier moody { mood = if nerve > 0 then 1 else 0 } }";
   cantrip_match *match = start(new_match(load_pack(SECRETS, mod), 0, "p1 { plan 4 }; p2 { plan 5; nerve 6 }"));
@@ -210,6 +230,7 @@ END_TEST
 void add_resampling_tests(TCase *tests) {
   tcase_add_loop_test(tests, twins_that_differ_in_hidden_cards_get_the_same_sample_and_pick, 0, LENGTH_OF(PACKS));
   tcase_add_test(tests, a_covered_card_is_dealt_afresh_within_its_colour);
+  tcase_add_test(tests, a_sample_does_not_tell_a_common_card_from_an_owners_own);
   tcase_add_test(tests, a_hidden_field_is_kept_only_if_the_view_depends_on_it);
   tcase_add_test(tests, a_fault_in_an_answer_leaves_the_way_back_whole);
   tcase_add_loop_test(tests, a_swap_changes_the_match_and_not_the_view, 0, LENGTH_OF(PACKS));
