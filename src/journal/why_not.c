@@ -6,9 +6,8 @@ enum { MOST_VERDICTS_SAID = 12 };
 static const char *name_trigger(Answer *answer, const Pack *pack, const Hook *hook, const char *field) {
   const Rule *rule = hook->rule;
   if (!field && rule->event->id == EVENT_CHANGED) {
-    field = rule->field     ? rule->field->name
-            : hook->through ? pack->fields.items[hook->keys.value]->name
-                            : rule->key_parameter->name;
+    Span heard = ct_field_of_hook(pack, hook);
+    return ct_keep_format(answer, "changed(%.*s)", (int)heard.length, heard.start);
   }
   return field ? ct_keep_format(answer, "changed(%.*s)", (int)strcspn(field, "["), field) : rule->event->name;
 }

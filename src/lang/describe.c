@@ -184,12 +184,16 @@ static void write_vocabulary(Writer *writer) {
 
 static void write_trigger(Writer *writer, const Hook *hook) {
   const Rule *rule = hook->rule;
-  const Field *field = rule->field ? rule->field : rule->key_parameter;
-  if (!rule->field && hook->through && rule->event->id == EVENT_CHANGED) {
-    field = writer->pack->fields.items[hook->keys.value];
-  }
   ct_json_text(writer->out, "trigger", rule->event ? rule->event->name : "value");
-  ct_json_text(writer->out, "field", !rule->event || rule->event->id == EVENT_CHANGED ? field->name : NULL);
+  if (!rule->event || rule->event->id == EVENT_CHANGED) {
+    Span field = ct_field_of_hook(writer->pack, hook);
+    ct_json_key(writer->out, "field");
+    uint32_t start = writer->out->count;
+    ct_write_bytes(writer->out, field.start, field.length);
+    ct_json_quote_from(writer->out, start);
+  } else {
+    ct_json_text(writer->out, "field", NULL);
+  }
   ct_json_open(writer->out, "zones", '[');
   for (uint32_t i = 0; rule->zones != EVERYWHERE && i < writer->pack->zone_names.count; i++) {
     if (rule->zones >> i & 1) {

@@ -153,3 +153,11 @@ void ct_write_message(Writer *writer, Word text) {
   }
   ct_write(out, "}}");
 }
+
+Span ct_field_of_hook(const Pack *pack, const Hook *hook) {
+  const Rule *rule = hook->rule;
+  const char *name = rule->field     ? rule->field->name
+                     : hook->through ? pack->fields.items[hook->keys.value]->name
+                                     : rule->key_parameter->name;
+  return (Span){name, rule->field_count > 1 ? strcspn(name, "[") : strlen(name)};
+}

@@ -18,6 +18,9 @@ struct Writer {
 /* As text, a single value is one word, which commands and positions read back. */
 void ct_write_value(Writer *writer, Type type, Word value);
 
+/* The field whose changes a hook hears, or that it modifies. One that takes all of an indexed field names no index. */
+Span ct_field_of_hook(const Pack *pack, const Hook *hook);
+
 /* Text with its arguments filled in. */
 void ct_write_text(Writer *writer, Word text);
 

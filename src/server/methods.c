@@ -52,6 +52,8 @@ static void play(Request *request, Command command) {
   cantrip_status status = ct_play(request->session, &command);
   if (status <= CANTRIP_CANCELLED) {
     reply_with_outcome(request, status == CANTRIP_CANCELLED, &blocker);
+  } else if (status == CANTRIP_FAULT && command.seat) {
+    ct_refuse(request, ERROR_FAULT, "the rules faulted, so the command was undone; the server's log says where");
   } else {
     ct_refuse(request, status == CANTRIP_FAULT ? ERROR_FAULT : ERROR_REFUSED, "%s", ct_buffer_text(&message));
   }

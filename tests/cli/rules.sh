@@ -26,3 +26,7 @@ holds 'len(it["cards"]) == 15 + 5' \
 run 0 rules "$root/tests/packs/shorthand" --json
 holds '[z["hints"] for k in it["kinds"] for z in k["zones"]] == [{"label": "library"}, {"cards": True}, {}]' \
   '[f["hints"] for k in it["kinds"] for f in k["fields"] if f["id"] == "marks"] == [{"badge": True}]'
+
+# A trigger on an indexed field hears every index.
+run 0 rules innovation --json
+holds '{r["id"]: r["field"] for r in it["rules"]}["game.judge_splay"] == "splay"'
