@@ -75,6 +75,6 @@ check_quotation() {
 
 echo "== the README"
 check_quotation excerpt "$source/rules/duel/duds.rules"
-./cantrip simulate duel --position "$source/rules/duel/opening.position" --bots reckless --seed 1 --trace >"$work/trace"
+./cantrip simulate duel --position "$source/rules/duel/opening.position" --bots reckless --seed 7 --trace >"$work/trace"
 check_quotation trace "$work/trace"
 check_quotation report "$work/found" explore

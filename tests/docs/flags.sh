@@ -1,0 +1,38 @@
+#!/bin/sh
+# The manual has every verb, flag and shipped pack that the program's help lists.
+set -eu
+
+doc=${srcdir:-.}/doc
+status=0
+
+# Takes a page, and a word that it must have as code.
+mentions() {
+  grep -Eq -e "\`([^\`]*[[ ])?$2([^a-z-][^\`]*)?\`" "$doc/$1.md" && return
+  echo "doc/$1.md does not have $2"
+  status=1
+}
+
+page_of() {
+  case $1 in
+    play) echo playing ;;
+    why | debug | impact) echo debugging ;;
+    explore | import) echo "$1" ;;
+    serve) echo server ;;
+    *) echo cli ;;
+  esac
+}
+
+verbs=$(./cantrip --help | awk '/^  [a-z]/ { print $1 }')
+packs=$(./cantrip --help | sed -n 's/.*a shipped pack: //p' | tr -d ,.)
+test -n "$verbs"
+test -n "$packs"
+
+for word in $verbs $packs; do
+  mentions cli "$word"
+done
+for verb in $verbs; do
+  for flag in $(./cantrip "$verb" --help | awk '/^  --/ { print $1 }'); do
+    mentions "$(page_of "$verb")" "$flag"
+  done
+done
+exit $status
