@@ -22,6 +22,9 @@ typedef struct {
   uint64_t checksum;
 } Line;
 
+/* The text has no line break. */
+bool ct_parse_line(Span text, Line *line);
+
 /* A place in a journal. A step is the start, one tick, or any other command. */
 typedef struct {
   Place next; /* The line to read next. */

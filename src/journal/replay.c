@@ -199,7 +199,7 @@ Word ct_count_ticks(Span command) {
 }
 
 /* line = command ";" outcome checksum */
-static bool parse_line(Span text, Line *line) {
+bool ct_parse_line(Span text, Line *line) {
   const char *mark = memchr(text.start, ';', text.length);
   if (!mark || memchr(text.start, '\0', text.length)) {
     return false;
@@ -231,7 +231,7 @@ static cantrip_status read_command(Replay *replay) {
   if (!text.length) {
     return CANTRIP_END;
   }
-  if (parse_line(text, &replay->line)) {
+  if (ct_parse_line(text, &replay->line)) {
     ct_buffer_cut(&replay->command, 0);
     ct_write_printable(&replay->command, replay->line.command.start, replay->line.command.length);
     return replay->command.failed ? CANTRIP_NO_MEMORY : CANTRIP_OK;

@@ -55,6 +55,11 @@ bool ct_replay_entries(Game *game, const Entry *entries, uint32_t count, Buffer 
 Receipt ct_find_receipt(const Game *game, int seat, int64_t number, const char *said);
 Receipt ct_find_host_receipt(const Game *game, const char *key, const char *said);
 
+/* ---- join.c ---- */
+
+/* Appends the entries' lines, as a journal has them. */
+void ct_join_entries(Buffer *out, const Entry *entries, uint32_t count);
+
 /* ---- snapshot.c ---- */
 
 /* Writes an image of the game's memory, which only a like build of the engine can read. */

@@ -63,9 +63,7 @@ static void write_journal(Recovery *recovery) {
     length--;
   }
   ct_write_bytes(&recovery->text, start, length);
-  for (uint32_t i = 0; i < entries->count; i++) {
-    ct_write(&recovery->text, entries->items[i].lines);
-  }
+  ct_join_entries(&recovery->text, entries->items, entries->count);
   ct_json_quote_from(&recovery->text, 0);
 }
 

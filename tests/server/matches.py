@@ -344,6 +344,19 @@ class RealTime(Case):
         await asyncio.sleep(0.05)
         self.assertEqual((await client.call("match.view", **seat))["clock"], 30)
 
+    async def test_ticks_that_were_stored_apart_are_one_line_of_the_journal(self):
+        _, client = await self.start()
+        seat, = await client.create("pulse", clock="host")
+        for ticks in (1, 1, 7, 12):
+            await client.call("match.send", match=seat["match"], event=f"tick {ticks}")
+        await client.play(seat, "ponder")
+        await client.play(seat, "answer yes")
+        for ticks in (2, 1):
+            await client.call("match.send", match=seat["match"], event=f"tick {ticks}")
+        await client.call("match.resign", **seat)
+        self.assertEqual(self.replay((await client.call("match.journal", **seat))["journal"]),
+                         ["start", "host tick 21", "p1 ponder", "p1 answer yes", "host tick 3", "p1 resign"])
+
     async def test_a_policy_plays_the_arena_against_a_move_with_a_point(self):
         _, client = await self.start()
         policy = (await client.call("pack.describe", pack="arena"))["description"]["policies"][0]
