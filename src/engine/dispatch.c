@@ -219,7 +219,7 @@ static inline bool search_own_channel(const Search *search, uint32_t channel) {
   uint32_t at = ct_link(match, channel)->next;
   bool is_in_order = true;
   /* The usual listener needs no test, and there is room for it. */
-  if (!match->areas[AREA_STEP].count && listeners->items) {
+  if (!match->areas[AREA_STEP].count && listeners->capacity) {
     Word *next = listeners->items + listeners->count;
     const Word *end = listeners->items + listeners->capacity - 1;
     for (Pair last = {0}; at && next < end; next += WORDS_OF(Pair)) {
