@@ -1,5 +1,6 @@
 /* Asks the desktop to show an address in the user's browser. */
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -34,8 +35,14 @@ void cli_open_browser(const char *address) {
     posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
   }
   if (posix_spawnattr_init(&attributes) == 0) {
-    /* In a group of its own, so that Ctrl-C here does not close the browser. */
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    /* In a group of its own, so that Ctrl-C here does not close the browser, and with the signals that the server
+     * ignores put back. */
+    sigset_t restored;
+    sigemptyset(&restored);
+    sigaddset(&restored, SIGPIPE);
+    sigaddset(&restored, SIGXFSZ);
+    posix_spawnattr_setsigdefault(&attributes, &restored);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
     posix_spawnp(&child, words[0], &actions, &attributes, words, environ);
     posix_spawnattr_destroy(&attributes);
   }

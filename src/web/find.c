@@ -27,9 +27,22 @@ typedef struct {
   Word total;
 } Finder;
 
+static int lower(char character) {
+  return character >= 'A' && character <= 'Z' ? character | 0x20 : character;
+}
+
 static bool is_name_character(char character) {
   return character == '_' || (unsigned char)character >= 0x80 || (character >= '0' && character <= '9') ||
-         ((character | 0x20) >= 'a' && (character | 0x20) <= 'z');
+         (lower(character) >= 'a' && lower(character) <= 'z');
+}
+
+/* The table shows names with capitals, and a phone's keyboard adds them. */
+static bool starts_with(const char *text, Span word) {
+  size_t same = 0;
+  while (same < word.length && lower(text[same]) == lower(word.start[same])) {
+    same++;
+  }
+  return same == word.length;
 }
 
 /* A word may stop short of a name's end, but starts where a name does. One that ends in a digit is exact. */
@@ -37,8 +50,7 @@ static bool has_word(const char *text, Span word) {
   char last = word.start[word.length - 1];
   for (const char *at = text; *at; at++) {
     bool is_start = at == text || !is_name_character(at[-1]) || at[-1] == '_' || !is_name_character(*at);
-    if (is_start && strncmp(at, word.start, word.length) == 0 &&
-        !(last >= '0' && last <= '9' && is_name_character(at[word.length]))) {
+    if (is_start && starts_with(at, word) && !(last >= '0' && last <= '9' && is_name_character(at[word.length]))) {
       return true;
     }
   }

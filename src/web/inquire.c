@@ -5,8 +5,8 @@
 enum { MOST_MARKS = 400, MOST_REQUESTS = 8, LONGEST_REQUEST = 1000 };
 
 /* Everyone with a link shares one debugger, so none may branch it or leave breakpoints in it. */
-static const char *const READING_REQUESTS[] = {"where", "goto",    "step",  "back",     "view",  "events", "why",
-                                               "heard", "account", "print", "commands", "queue", "test"};
+static const char *const READING_REQUESTS[] = {"where", "goto",  "step",    "back",  "view",     "events",
+                                               "why",   "heard", "account", "print", "commands", "test"};
 
 OpenJournal *web_new_journal(cantrip_debugger *debugger) {
   char digits[DIGEST_DIGITS + 1];

@@ -29,7 +29,9 @@ static OpenJournal *find_journal(const Shelf *shelf, const char *id) {
 
 /* No errand is under way, so any journal can go. */
 static void shelve(Shelf *shelf, OpenJournal *journal) {
-  if (find_journal(shelf, journal->id)) {
+  OpenJournal *same = find_journal(shelf, journal->id);
+  if (same) {
+    ct_ring_append(&shelf->journals, &same->place);
     web_free_journal(journal);
     return;
   }

@@ -1,13 +1,19 @@
 """The page's files, and the guards on the methods that are private to it."""
+import json
 import os
 import pty
 import re
 import subprocess
 import unittest
 
-from support import CANTRIP, ROOT, Case
+from support import CANTRIP, ERRORS, ROOT, Case
 
 KEY = "a key of sixteen or more"
+
+
+def batch(*calls):
+    return json.dumps([{"jsonrpc": "2.0", "id": number, "method": method, "params": params}
+                       for number, (method, params) in enumerate(calls)])
 
 
 class Page(Case):
@@ -67,7 +73,27 @@ class Page(Case):
         await self.open(client, texts[8])
         await client.call("page.journal", journal=journals[0])
         await self.refused("not_found", "not open", client.call("page.journal", journal=journals[1]))
+        await self.open(client, texts[2])
         self.assertEqual(await self.open(client, texts[1]), journals[1])
+        await client.call("page.journal", journal=journals[2])
+        await self.refused("not_found", "not open", client.call("page.journal", journal=journals[3]))
+
+    async def test_questions_wait_their_turn_and_outlast_their_journal_and_their_client(self):
+        server, client = await self.start(checks=False)
+        texts = [await self.journal(client, seed) for seed in range(9)]
+        oldest, *_, newest = [await self.open(client, text) for text in texts[:8]]
+        upload = await client.call("page.upload", text=texts[8])
+        questions = [("page.ask", {"journal": newest, "step": at % 2, "requests": ["where"]}) for at in range(63)]
+        calls = ("page.open", {**upload, "name": "ninth"}), ("page.journal", {"journal": oldest}), *questions
+        _, evicted, *answered, excess = json.loads(server.http("POST", "/rpc", batch(*calls))[1])
+        self.assertEqual(evicted["error"]["code"], ERRORS["not_found"])
+        self.assertEqual([reply["result"]["answers"][0]["text"] for reply in answered], ["start", "p1 resign"] * 31)
+        self.assertEqual(excess["error"]["code"], ERRORS["unavailable"])
+        client.reader.cancel()
+        self.clients.remove(client)
+        await client.socket.send(batch(*questions))
+        client.socket.transport.close()
+        await server.stop()
 
     async def test_uploads_are_bounded(self):
         _, client = await self.start("--limit", f"message={33 << 20}", "--limit", f"queue={1 << 27}", checks=False)
@@ -81,7 +107,7 @@ class Page(Case):
         _, client = await self.start()
         (self.folder / "own.journal").write_text(await self.journal(client))
         browser, asked = self.folder / "browser", self.folder / "asked"
-        browser.write_text('#!/bin/sh\necho "$1" >>asked\n')
+        browser.write_text('#!/bin/sh\nsh -c \'kill -PIPE $$\' && set -- "SIGPIPE is ignored"\necho "$1" >>asked\n')
         browser.chmod(0o755)
         for reader, writer in os.pipe(), pty.openpty():
             with subprocess.Popen([CANTRIP, "debug", "own.journal", "--web"], cwd=self.folder, stdout=writer,

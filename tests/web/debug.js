@@ -125,6 +125,27 @@ test("the table is seen as all, or as one seat", async () => {
   await eventually(() => assert.match(page.url(), /step=1&as=p1$/));
 });
 
+test("keys that are pressed faster than the server answers all count", async () => {
+  const first = eventsOf(duel).find(({ type }) => type === "on_play_attempt").seq;
+  const page = await open(`${debug.url}?event=${first}`);
+  const pressAtOnce = (...keys) =>
+    page.getByRole("tree").evaluate((tree, all) => {
+      all.forEach((key) => tree.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true })));
+    }, keys);
+  await pressAtOnce("j", "j", "j", "j", "k");
+  await shows(inspector(page), RegExp(`^Event ${first + 3} `));
+  const rows = await page.locator(".tree .seq").allInnerTexts();
+  await pressAtOnce("ArrowDown", "ArrowDown", "ArrowDown");
+  await shows(inspector(page), RegExp(`^Event ${rows[rows.indexOf(String(first + 3)) + 3]} `));
+  await page.getByRole("slider").focus();
+  await page.keyboard.press("Home");
+  await shows(inspector(page), /^After the start/);
+  await page.keyboard.press("j");
+  await shows(inspector(page), RegExp(`^Event ${first} `));
+  await pressAtOnce("End", "Home", "j");
+  await shows(inspector(page), RegExp(`^Event ${first} `));
+});
+
 test("events are filtered in the tree, and found across the journal", async () => {
   const page = await open(`${debug.url}?step=1`);
   const level = () => page.getByRole("treeitem", { name: /condition_gained/ }).getAttribute("aria-level");
@@ -135,7 +156,7 @@ test("events are filtered in the tree, and found across the journal", async () =
   const wanted = eventsOf(duel).filter(
     ({ type, fields }) => type === "moved" && fields.entity === "tremor#3" && fields.from,
   );
-  await page.getByLabel("Find events").fill("moved entity=tremor#3 -from=none");
+  await page.getByLabel("Find events").fill("Moved entity=Tremor#3 -from=none");
   await eventually(async () =>
     assert.deepEqual(
       await page.locator(".found .seq").allInnerTexts(),
@@ -169,16 +190,44 @@ test("a fault shows its chain, and its undone events have links", async () => {
 extend player { field coins: int = 3; field friends: int }
 action share(agent: player from players) { do agent.coins -= 1 }
 action rest(agent: player from players) { do finish(agent) }
+event ticket(agent: player) from host
 rule divide { trigger on_share; do event.agent.coins = 6 / event.agent.friends }`,
   );
   const page = await open(home);
-  await drop(page, "faulty.journal", readFileSync(record("faulty", rules, "", ["p1 share", "p1 rest"]), "utf8"));
+  await drop(
+    page,
+    "faulty.journal",
+    readFileSync(record("faulty", rules, "", ["p1 share", "host ticket p1", "p1 rest"]), "utf8"),
+  );
   await page.getByRole("button", { name: /p1 share fault/ }).click();
   await shows(inspector(page), /Fault: .*division by zero.*Faulted in game\.divide.*Caused by.*on_share/i);
   await page.getByRole("treeitem", { name: /coins/ }).click();
   await eventually(() => assert.match(page.url(), /step=1&event=\d+$/));
   await page.reload();
   await shows(inspector(page), /changed.*is undone.*old 3 new 2/);
+  await page.getByRole("button", { name: /host ticket p1/ }).click();
+  await shows(place(page), /Command 2: host ticket p1/);
+});
+
+test("an endless chain, and a command that spends its events, can be looked into", async () => {
+  const rules = write(
+    "endless.rules",
+    `pack endless { players 1 }
+extend player { field coins: int }
+event echo(agent: player)
+action shout(agent: player from players) { do emit echo(agent) }
+action hoard(agent: player from players) { do { while true { agent.coins += 1 } } }
+action rest(agent: player from players) { do finish(agent) }
+rule again { trigger echo; do emit echo(event.agent) }`,
+  );
+  const endless = await start(["debug", record("endless", rules, "", ["p1 shout", "p1 hoard", "p1 rest"]), "--web"]);
+  const page = await open(`${endless.url}?step=1`);
+  await shows(inspector(page), /Fault: .*Faulted in game\.again.*Caused by.*\d+ more, and then command 1: p1 shout/i);
+  await page.getByRole("button", { name: /p1 hoard fault/ }).click();
+  await page.getByRole("button", { name: /^199,\d+ later events/ }).click();
+  await shows(inspector(page), /changed.*is undone/);
+  await page.close();
+  await endless.stop();
 });
 
 test("a whole arena match is scrubbed without its events being fetched", async () => {

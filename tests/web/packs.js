@@ -27,6 +27,20 @@ card wall { rule stop { trigger on_play_attempt; if event.card == self; veto "<m
 on setup { create(spite, players[0].hand); create(wall, players[0].hand) }
 `;
 
+const TALLY = `use piles
+pack tally { players 1 }
+enum manner { softly, hard }
+extend player { field coins: int seen by all }
+card hammer { }
+card nail { }
+action add(agent: player from players) { do agent.coins += 1 }
+action strike(agent: player from players, tool: card from agent.hand where it == hammer,
+              target: card from agent.hand where it == nail, how: manner from [softly, hard]) {
+  do finish(agent)
+}
+on setup { create(hammer, players[0].hand); create(nail, players[0].hand); create(nail, players[0].hand) }
+`;
+
 const example = (name) => fileURLToPath(new URL(`../../examples/${name}`, import.meta.url));
 const server = await start([
   "serve",
@@ -36,6 +50,8 @@ const server = await start([
   ":memory:",
   "--pack",
   write("spite.rules", SPITE),
+  "--pack",
+  write("tally.rules", TALLY),
   ...["starter", "tricks", "creatures"].flatMap((name) => ["--pack", example(name)]),
 ]);
 after(() => server.stop());
@@ -66,6 +82,45 @@ test("markup in a pack is shown as its characters, on every screen", async () =>
   await page.getByRole("link", { name: "Rules", exact: true }).click();
   await page.getByRole("button", { name: "spite.played", exact: true }).click();
   await has('"<h1>Sure?</h1>"', "<a href=javascript:alert(4)>");
+});
+
+test("a double click makes one move, however soon the server answers, and so does a held key", async () => {
+  const { match, tokens, links } = await create(server, "tally");
+  const page = await open(links[0]);
+  const coins = page.locator('[data-value="p1.coins"]');
+  await page.getByRole("button", { name: "Add" }).click();
+  await shows(coins, /1/);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await page.keyboard.down("Enter");
+  await shows(coins, /2/);
+  await page.keyboard.down("Enter");
+  await page.keyboard.up("Enter");
+  page.on("dialog", (dialog) => dialog.accept());
+  await page.getByRole("button", { name: "Resign" }).click();
+  await page.getByRole("button", { name: "Save the journal" }).waitFor();
+  assert.equal((await server.call("match.view", { match, token: tokens[0] })).players[0].fields.coins, 2);
+});
+
+test("picking a card and then its target narrows the moves to theirs", async () => {
+  const page = await open((await create(server, "tally")).links[0]);
+  const buttons = page.locator(".prompt button.primary");
+  await page.locator("[data-card=hammer]").click();
+  await eventually(async () => assert.equal(await buttons.count(), 4));
+  await page.locator("[data-card=nail]").last().click();
+  await eventually(async () =>
+    assert.deepEqual(await buttons.allInnerTexts(), ["Strike Hammer, Nail, softly", "Strike Hammer, Nail, hard"]),
+  );
+  await buttons.last().click();
+  await shows(page.locator(".prompt"), /You win/);
+});
+
+test("the moves of a card that a long hand leaves undrawn are in a list", async () => {
+  const position = `p1 { hand [${Array(130).fill("nail")}, hammer] }`;
+  const page = await open((await create(server, "tally", { position })).links[0]);
+  await page.getByRole("combobox", { name: "Move" }).selectOption("Strike Hammer, Nail, hard");
+  await page.getByRole("button", { name: "Choose" }).click();
+  await shows(page.locator(".prompt"), /You win/);
 });
 
 for (const pack of ["starter", "tricks", "creatures", "innovation"]) {

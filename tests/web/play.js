@@ -172,6 +172,14 @@ test("a unit is deployed in the arena by pointer and by keys, from either end", 
   await isAccessible(red);
 
   await card(blue, "knight").click();
+  await prompt(blue).getByRole("button", { name: "Cancel" }).press("Enter");
+  await shows(prompt(blue), /The clock is running/);
+  await card(blue, "knight").click();
+  await shows(prompt(blue), /Deploy Knight/);
+  await blue.locator(".near .hand .card:not([data-card=knight])").first().press("Enter");
+  await shows(prompt(blue), /Deploy (?!Knight)/);
+  assert.equal((await server.call("match.view", { match, token: tokens[0] })).command, 1);
+  await blue.keyboard.press(await card(blue, "knight").locator("kbd").innerText());
   await shows(prompt(blue), /Deploy Knight/);
   const { x, y, width, height } = await blue.locator("canvas").boundingBox();
   await blue.mouse.move(x + (8.5 / 18) * width, y + (20.5 / 32) * height);
@@ -210,6 +218,29 @@ test("the lane shows a spell's damage, and moves between ticks", async () => {
   await eventually(async () => assert.ok((await painted("+5")).length));
   await server.call("match.send", { match, event: "tick 10" });
   await eventually(async () => assert.ok(new Set(await painted("BS")).size > 3));
+});
+
+test("a card that was picked while it was blocked is played by the next click", async () => {
+  const { match, tokens, links } = await create(server, "duel", {
+    position: "game { active p1 } p2 { hand [thrust] }",
+  });
+  const page = await open(links[1]);
+  const thrust = card(page, "thrust").first();
+  await thrust.click();
+  await server.call("match.act", { match, token: tokens[0], command: 1, move: "end_turn" });
+  await shows(thrust, /Play/);
+  await thrust.click();
+  await shows(page.getByRole("list", { name: "What has happened" }), /Player 2: play Thrust/);
+});
+
+test("a seat resigns, and a spectator sees no hand", async () => {
+  const { match, links } = await create(server, "duel", { position: TREMOR });
+  const [page, spectator] = [await open(links[0]), await open(`${server.url}/#/play/${match}`)];
+  await shows(seat(spectator, 1), /hand 1 hidden/i);
+  assert.equal(await spectator.locator("[data-card]").count(), 0);
+  page.on("dialog", (dialog) => dialog.accept());
+  await page.getByRole("button", { name: "Resign" }).click();
+  await shows(prompt(spectator), /Player 2 won/);
 });
 
 test("a host key is asked for, and needed", async () => {

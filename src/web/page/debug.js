@@ -41,6 +41,7 @@ export class DebugScreen {
   #players = 0;
   #player = 0;
   #addresser = 0;
+  #address = "";
   #pane = "events";
 
   /** @param {string} journal */
@@ -66,6 +67,7 @@ export class DebugScreen {
   /** @param {URLSearchParams} query */
   follow(query) {
     const event = readCount(query.get("event"));
+    this.#address = location.hash;
     this.travel.viewer = /^(p\d+|spectator)$/.exec(query.get("as") ?? "")?.[0] ?? "";
     this.travel.go({ event, step: readCount(query.get("step")) ?? (event === undefined ? 0 : undefined) });
   }
@@ -104,7 +106,11 @@ export class DebugScreen {
     this.#step = this.travel.isBehind ? this.#step : step;
     clearTimeout(this.#addresser);
     const setAddress = () => {
-      history.replaceState(null, "", fragment);
+      // The page hears of a link's being followed only some time after the address has changed.
+      if (location.hash === this.#address) {
+        history.replaceState(null, "", fragment);
+        this.#address = location.hash;
+      }
       redraw();
     };
     this.#addresser = setTimeout(setAddress, event ? 0 : ADDRESS_PAUSE);
@@ -113,13 +119,9 @@ export class DebugScreen {
   /** @param {number} step */
   #goToStep(step) {
     this.#step = Math.max(0, Math.min(step, (this.travel.outline?.steps ?? 1) - 1));
+    this.#event = undefined;
     this.travel.go({ step: this.#step });
     redraw();
-  }
-
-  /** @param {string} request */
-  #goByEvent(request) {
-    this.travel.go({ ...this.travel.here, then: request });
   }
 
   #togglePlaying() {
@@ -146,8 +148,8 @@ export class DebugScreen {
       [this.#player ? "pause" : "play", this.#player ? "Pause" : "Play the journal", "p", () => this.#togglePlaying()],
       ["forward", `On one ${unit}`, "ArrowRight", () => this.#goToStep(this.#step + Number(!this.#event))],
       ["last", "Go to the end", "End", () => this.#goToStep(Infinity)],
-      ["up", "Back one event", "k", () => this.#goByEvent("back")],
-      ["down", "On one event", "j", () => this.#goByEvent("step")],
+      ["up", "Back one event", "k", () => this.travel.goFromHere("back")],
+      ["down", "On one event", "j", () => this.travel.goFromHere("step")],
     ];
   }
 
@@ -174,7 +176,7 @@ export class DebugScreen {
     const seats = Array.from({ length: this.#players }, (_, index) => index + 1);
     const see = (/** @type {string} */ viewer) => {
       travel.viewer = viewer;
-      travel.go(travel.here);
+      travel.goFromHere();
     };
     return h(
       "section.transport",

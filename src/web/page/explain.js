@@ -2,7 +2,7 @@
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { drawEvent } from "./tree.js";
-import { capital, literal } from "./words.js";
+import { capital, isTicks, literal } from "./words.js";
 
 /** @import { Sources } from "./source.js" */
 /** @import { Stop, Target } from "./travel.js" */
@@ -16,7 +16,7 @@ const NEARNESS = ["fired", "cancelled", "clause", "fault", "ended", "waiting", "
 
 /** @param {Place} place */
 export function namePlace({ command, text, clock }) {
-  return !command ? "the start" : text.startsWith("host tick") ? `tick ${clock}` : `command ${command}: ${text}`;
+  return !command ? "the start" : isTicks(text) ? `tick ${clock}` : `command ${command}: ${text}`;
 }
 
 /** @param {Turn} turn */

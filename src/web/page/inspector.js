@@ -39,7 +39,7 @@ export class Inspector {
     this.travel.value = field ? `${entity}.${field}` : "";
     if (field && this.travel.stop) {
       this.travel.stop.account = undefined;
-      this.travel.go(this.travel.here);
+      this.travel.goFromHere();
     }
     redraw();
   }
@@ -164,7 +164,7 @@ export class Inspector {
       this.travel.expression = String(
         new FormData(/** @type {HTMLFormElement} */ (event.target)).get("expression"),
       ).trim();
-      this.travel.go(this.travel.here);
+      this.travel.goFromHere();
     };
     return h(
       "form.watch",
@@ -176,6 +176,7 @@ export class Inspector {
         "aria-label": "Expression to watch",
         placeholder: "Watch, as in count(p1.hand)",
         autocomplete: "off",
+        autocapitalize: "none",
         spellcheck: "false",
         maxlength: 300,
       }),

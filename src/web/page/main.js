@@ -133,7 +133,8 @@ addEventListener("drop", (event) => {
 });
 
 addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof Element && event.target.matches("input:not([type=checkbox]), select");
+  const isTyping =
+    event.target instanceof Element && event.target.matches("input:not([type=checkbox], [type=range]), select");
   if (!isTyping && !event.defaultPrevented && !event.ctrlKey && !event.metaKey && !event.altKey) {
     screen?.press?.(event);
   }

@@ -37,9 +37,12 @@ export class PlayScreen {
   #selected = "";
   /** The text of the move that is being aimed, less its point. */
   #aiming = "";
-  /** The number of the command that was last sent, so that a double click makes one move. @type {number | undefined} */
+  /** The card that a move of the selected one is to be made on, while there are several such moves. */
+  #target = "";
+  /** The number of the command that was last sent, so that no other goes until it is done. @type {number | undefined} */
   #sent;
   #wantsFocus = false;
+  #isNewAim = false;
   #deadline = 0;
   #failure = "";
 
@@ -149,6 +152,7 @@ export class PlayScreen {
   #make(move) {
     if (this.#scene?.pack.actions.get(move.action)?.grid) {
       this.#aiming = aimless(move);
+      this.#isNewAim = true;
       redraw();
     } else {
       this.#send(move.text);
@@ -156,7 +160,7 @@ export class PlayScreen {
   }
 
   #cancel() {
-    this.#selected = this.#aiming = "";
+    this.#selected = this.#target = this.#aiming = "";
     redraw();
   }
 
@@ -167,14 +171,18 @@ export class PlayScreen {
    */
   #pick(scene, id) {
     const { legal = [], blocked = [] } = scene.moves.get(id) ?? {};
-    const targeted = scene.moves.get(this.#selected)?.legal.filter((move) => move.arguments.includes(id, 1)) ?? [];
+    const targeted = this.#selected === id ? [] : scene.movesOf(this.#selected, id);
     const waiting = legal.length ? [] : blocked.filter((move) => POINT.test(move.text));
     const moves = targeted.length ? targeted : [...legal, ...waiting];
-    const wasSelected = this.#selected === id;
+    const [selected, wasAiming] = [this.#selected, this.#aiming];
     this.#cancel();
-    this.#selected = wasSelected ? "" : id;
-    if (moves.length === 1 && !wasSelected) {
+    if (targeted.length > 1) {
+      [this.#selected, this.#target] = [selected, id];
+    } else if (moves.length === 1 && !(selected === id && wasAiming)) {
+      this.#selected = targeted.length ? selected : id;
       this.#make(moves[0]);
+    } else {
+      this.#selected = selected === id ? "" : id;
     }
   }
 
@@ -182,14 +190,29 @@ export class PlayScreen {
   press(event) {
     const scene = this.#scene;
     const card = scene && handOf(scene).find((entity) => String(keyOf(scene, entity)) === event.key);
+    const control = /** @type {Element} */ (event.target).closest("a, button, summary");
     if (event.key === "Escape") {
       this.#cancel();
+    } else if (event.key === "Enter" && event.repeat) {
+      // The focus has gone on to the next move, which a held key must not make too.
+      event.preventDefault();
     } else if (scene && card && !event.repeat) {
       this.#pick(scene, card.id);
-    } else {
+    } else if (event.key !== "Enter" || !control || control.ariaPressed) {
       this.#game?.stage.press(event);
     }
   }
+
+  /**
+   * The server can answer a click before its double comes, which would then make whatever move has taken its place.
+   * In real time, quick clicks are meant.
+   * @param {MouseEvent} event
+   */
+  #dropSecondClick = (event) => {
+    if (event.detail === 2 && !this.#scene?.pack.ticks) {
+      event.stopPropagation();
+    }
+  };
 
   /**
    * @param {Scene} scene
@@ -292,8 +315,17 @@ export class PlayScreen {
     );
   }
 
-  /** A move that was made from the keyboard may have taken its button away. @param {HTMLElement} element */
-  #restoreFocus(element) {
+  /**
+   * A move that was made from the keyboard may have taken its button away. One that is about to be aimed takes the
+   * focus to its card, since Enter on any other control presses that.
+   * @param {HTMLElement} element
+   */
+  #tendFocus(element) {
+    const picked = element.querySelector(".card[aria-pressed]");
+    if (this.#isNewAim && picked instanceof HTMLElement) {
+      picked.focus({ preventScroll: true });
+    }
+    this.#isNewAim = false;
     const next = element.querySelector(".pressing button") ?? element.querySelector(".playable, .prompt button");
     if (this.#wantsFocus && document.activeElement === document.body && next instanceof HTMLElement) {
       this.#wantsFocus = false;
@@ -309,20 +341,21 @@ export class PlayScreen {
         : drawLoading(this.seat.connection);
     }
     const aimed = this.#prepareAim(scene, game.stage);
-    const targets = scene.moves.get(this.#selected)?.legal.flatMap((move) => move.arguments.slice(1).map(String));
+    const targets = scene.movesOf(this.#selected, this.#target).flatMap((move) => move.arguments.slice(1).map(String));
     const looked = scene.entities.get(this.#selected);
     Object.assign(scene, { selected: this.#selected, changes: this.#changes, marked: new Set(targets) });
     scene.onEntity = (id) => this.#pick(scene, id);
     return h(
       "div.play",
-      { after: (/** @type {HTMLElement} */ element) => this.#restoreFocus(element) },
+      { after: (/** @type {HTMLElement} */ element) => this.#tendFocus(element) },
       h(
         "div.play-main",
-        null,
+        { after: (/** @type {HTMLElement} */ main) => main.addEventListener("click", this.#dropSecondClick, true) },
         drawLost(this.seat.connection),
         drawTable(scene, game.stage),
         drawPrompt(scene, {
           aimed,
+          target: this.#target,
           make: (move) => this.#make(move),
           cancel: () => this.#cancel(),
           seconds: this.#deadline ? Math.max(0, Math.ceil((this.#deadline - performance.now()) / 1000)) : undefined,

@@ -105,14 +105,15 @@ function drawBlocked({ words }, moves) {
  * @param {(move: Move) => void} state.make
  * @param {() => void} state.cancel
  * @param {Move | undefined} state.aimed
+ * @param {string} state.target What the selected card's move is to be made on, if that has been picked.
  * @param {number | undefined} state.seconds What is left of a time limit.
  * @param {Child} state.ending What to offer once the match is over.
  */
-export function drawPrompt(scene, { make, cancel, aimed, seconds, ending }) {
+export function drawPrompt(scene, { make, cancel, aimed, target, seconds, ending }) {
   const { view, words } = scene;
   const choice = view.choices.find(({ seat }) => seat === view.viewer);
   const isLoose = (/** @type {Move} */ move) => !scene.moves.has(scene.subjectOf(move));
-  const picked = scene.moves.get(scene.selected)?.legal ?? [];
+  const picked = scene.movesOf(scene.selected, target);
   const isNarrowed = aimed || picked.length > 1;
   const moves = aimed ? [] : isNarrowed ? picked : view.legal.filter((move) => choice || isLoose(move));
   const blocked = aimed ? view.blocked.filter((move) => move === aimed) : view.blocked.filter(isLoose);

@@ -148,6 +148,7 @@ export class RulesScreen {
         h("input", {
           type: "search",
           value: this.#search,
+          autocapitalize: "none",
           "aria-label": "Find rules",
           placeholder: "Find words in a rule, or on:EVENT, or emits:EVENT",
           oninput: withValue((find) => this.#show({ find })),

@@ -7,6 +7,9 @@ import { hasHint, kindOf, splitIndex } from "./pack.js";
 /** @typedef {"hidden" | "lane" | "map" | "stack" | "hand" | "cards" | "next" | "count"} Layout */
 /** @typedef {{zone: Zone, layout: Layout, entities: Entity[], holder: Entity}} Placed */
 
+/** Of one zone. Any more are not drawn. */
+export const MOST_CARDS = 120;
+
 export class Scene {
   /** @type {Map<string, Entity>} */
   entities = new Map();
@@ -58,14 +61,15 @@ export class Scene {
     });
     this.zones.set(holder, zones);
     for (const { layout, entities } of zones) {
-      entities
-        .filter((entity) => !entity.hidden)
-        .forEach((entity, place) => {
+      const drawn = layout === "hand" || layout === "cards" ? MOST_CARDS : Number(layout === "stack");
+      entities.forEach((entity, place) => {
+        if (!entity.hidden) {
           this.#index(entity);
-          if (!holder.definition && (layout === "hand" || layout === "cards" || (layout === "stack" && place === 0))) {
+          if (!holder.definition && place < drawn) {
             this.moves.set(entity.id, { legal: [], blocked: [] });
           }
-        });
+        }
+      });
     }
   }
 
@@ -100,6 +104,15 @@ export class Scene {
    */
   subjectOf({ arguments: [first] }) {
     return typeof first === "string" && this.entities.has(first) ? first : "";
+  }
+
+  /**
+   * A card's legal moves or, if a target is given, those of them that are made on it.
+   * @param {string} id
+   * @param {string} target
+   */
+  movesOf(id, target) {
+    return this.moves.get(id)?.legal.filter((move) => !target || move.arguments.includes(target, 1)) ?? [];
   }
 
   /**

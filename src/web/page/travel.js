@@ -22,7 +22,12 @@ import { capital } from "./words.js";
  * @property {{value?: unknown, error?: string}} [printed]
  */
 
+/** @typedef {Target | ((stop: Stop) => Target)} Journey A function says where to go from wherever the last one ends. */
+
 const COMMANDS_TO_A_PAGE = 40;
+
+/** So that the debugger stops soon after a held key is let go. */
+const MOST_WAITING = 5;
 
 export class Travel {
   connection = new Connection();
@@ -44,8 +49,8 @@ export class Travel {
   /** @type {(stop: Stop) => void} */
   onArrival = () => {};
 
-  /** While one journey is under way, only the last that is asked for waits. @type {Target | undefined} */
-  #wanted;
+  /** Those that wait while one is under way. One to a fixed place makes any before it needless. @type {Journey[]} */
+  #wanted = [];
   /** @type {object | undefined} */
   #search;
   isBusy = false;
@@ -71,7 +76,7 @@ export class Travel {
 
   /** Whether it has been asked to go further than it has got. */
   get isBehind() {
-    return this.#wanted !== undefined;
+    return this.#wanted.length > 0;
   }
 
   /** @returns {Target} */
@@ -110,7 +115,7 @@ export class Travel {
       requests.map(([name], index) => [name, answers[index]]),
     );
     /** @type {Stop} */
-    const stop = { step, where, view: view.view, events: events?.events ?? this.stop?.events ?? [], account, printed };
+    const stop = { step, where, view: view.view, events: events?.events ?? this.stop?.events ?? [], printed };
     if (where.event || where.outcome === "fault") {
       const [why, heard] = (await this.ask({ step, event: where.event?.seq }, ["why", "heard"])).answers;
       Object.assign(stop, { why: why.error ? undefined : why, verdicts: where.event ? heard.verdicts : undefined });
@@ -120,19 +125,29 @@ export class Travel {
       const range = `commands ${first}..${first + COMMANDS_TO_A_PAGE}`;
       this.commands = (await this.ask({ step }, [range])).answers[0].commands ?? [];
     }
+    // Another value may have been selected meanwhile.
+    stop.account = wanted.account === `account ${this.value}` ? account : undefined;
     this.stop = stop;
     this.onArrival(stop);
   }
 
-  /** @param {Target} target */
-  async go(target) {
-    this.#wanted = target;
+  /**
+   * Looks again at where the debugger stands, or moves on from there.
+   * @param {string} [then]
+   */
+  goFromHere(then) {
+    this.go(() => ({ ...this.here, then }));
+  }
+
+  /** @param {Journey} journey */
+  async go(journey) {
+    this.#wanted = typeof journey === "function" ? [...this.#wanted.slice(0, MOST_WAITING - 1), journey] : [journey];
     if (this.isBusy) {
       return;
     }
     this.isBusy = true;
-    for (let next = target; this.#wanted; next = this.#wanted ?? next) {
-      this.#wanted = undefined;
+    for (let wanted; (wanted = this.#wanted.shift());) {
+      const next = typeof wanted !== "function" ? wanted : this.stop ? wanted(this.stop) : { step: 0 };
       try {
         this.outline ??= await this.#call("page.journal");
         await this.#visit(next);
@@ -157,8 +172,8 @@ export class Travel {
       return;
     }
     notify(capital(messageOf(error)), true);
-    if (!this.stop && (target.step !== 0 || target.event !== undefined)) {
-      this.#wanted ??= { step: 0 };
+    if (!this.stop && (target.step !== 0 || target.event !== undefined) && !this.isBehind) {
+      this.#wanted = [{ step: 0 }];
     }
   }
 

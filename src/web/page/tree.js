@@ -2,7 +2,7 @@
 import { h, withValue } from "./dom.js";
 import { icon } from "./icons.js";
 import { redraw } from "./shell.js";
-import { counted, literal } from "./words.js";
+import { counted, isTicks, literal } from "./words.js";
 
 /** @import { Pack } from "./pack.js" */
 /** @import { Stop, Travel } from "./travel.js" */
@@ -118,18 +118,28 @@ export class Tree {
   }
 
   /**
+   * The row below or above the selected one, if there is one.
+   * @param {Stop} stop
+   * @param {number} stride
+   */
+  #neighbour(stop, stride) {
+    const rows = this.#rows(stop);
+    const index = rows.findIndex(({ event }) => event.seq === stop.where.event?.seq);
+    const row = rows[index < 0 && stride < 0 ? rows.length - 1 : index + stride] ?? rows[index];
+    return { step: stop.step, event: row?.event.seq };
+  }
+
+  /**
    * Up and down go by rows. Left folds an event or goes to its cause, and right unfolds it.
    * @param {KeyboardEvent} key
    * @param {Stop} stop
    * @param {Row[]} rows
    */
   #press(key, { step, where }, rows) {
-    const index = rows.findIndex(({ event }) => event.seq === where.event?.seq);
-    const { event, isParent } = rows[index] ?? {};
+    const { event, isParent } = rows.find((row) => row.event.seq === where.event?.seq) ?? {};
     const stride = { ArrowDown: 1, ArrowUp: -1 }[key.key];
     if (stride) {
-      const next = rows[index < 0 && stride < 0 ? rows.length - 1 : index + stride];
-      this.travel.go({ step, event: (next?.event ?? event)?.seq });
+      this.travel.go((stop) => this.#neighbour(stop, stride));
     } else if (event && isParent && key.key === (this.#folded.has(event.seq) ? "ArrowRight" : "ArrowLeft")) {
       this.#toggle(this.#folded, event.seq);
     } else if (event?.cause && key.key === "ArrowLeft") {
@@ -192,7 +202,7 @@ export class Tree {
    */
   #drawCommand({ command, text, outcome, events }, stop) {
     const isHere = command === stop.where.command;
-    const isTicking = isHere && text.startsWith("host tick");
+    const isTicking = isHere && isTicks(text);
     return h(
       "li",
       { key: command, class: isHere && "here" },
@@ -250,12 +260,7 @@ export class Tree {
             "li",
             null,
             step !== found[index - 1]?.step &&
-              h(
-                "p.tally",
-                null,
-                text.startsWith("host tick") ? `tick ${clock}` : `${command}  ${text}`,
-                undone && " (undone)",
-              ),
+              h("p.tally", null, isTicks(text) ? `tick ${clock}` : `${command}  ${text}`, undone && " (undone)"),
             h(
               "button.row",
               {

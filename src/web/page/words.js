@@ -36,6 +36,11 @@ export function minutes(clock, rate) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+/** @param {string} command As a journal has it. */
+export function isTicks(command) {
+  return /^host tick( |$)/.test(command);
+}
+
 /**
  * A value as the rule language writes it.
  * @param {unknown} value

@@ -3,13 +3,13 @@ import { colourOf, cornersOf, drawCard, drawCards } from "./card.js";
 import { h } from "./dom.js";
 import { emblem } from "./icons.js";
 import { hasHint, splitIndex } from "./pack.js";
+import { MOST_CARDS } from "./scene.js";
 import { counted, label, spaced } from "./words.js";
 
 /** @import { Placed, Scene } from "./scene.js" */
 /** @import { Entity } from "./types.js" */
 
 const MOST_EDGES = 24;
-const MOST_CARDS = 120;
 
 /** Which of a covered card's four icons show when the cards above it are slid each way. */
 const UNCOVERED = new Map([
