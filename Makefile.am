@@ -58,6 +58,7 @@ libengine_la_SOURCES = \
   src/lang/check_function.c \
   src/lang/check_invariant.c \
   src/lang/check_member.c \
+  src/lang/check_modifier.c \
   src/lang/check_name.c \
   src/lang/check_offer.c \
   src/lang/check_operator.c \

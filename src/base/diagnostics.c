@@ -27,8 +27,7 @@ Source *ct_source_new(Arena *arena, const char *name, const char *text, size_t l
 /* Code that is checked more than once, such as a named trigger, would otherwise repeat its errors. */
 static bool is_reported(const Diagnostics *diagnostics, Place place) {
   for (uint32_t i = 0; i < diagnostics->list.count; i++) {
-    Place other = diagnostics->list.items[i].place;
-    if (other.source == place.source && other.offset == place.offset && diagnostics->list.items[i].is_error) {
+    if (ct_same_place(diagnostics->list.items[i].place, place) && diagnostics->list.items[i].is_error) {
       return true;
     }
   }

@@ -24,6 +24,10 @@ typedef struct {
   uint32_t line;
 } Place;
 
+static inline bool ct_same_place(Place a, Place b) {
+  return a.source == b.source && a.offset == b.offset;
+}
+
 typedef struct {
   Place place;
   const char *message;

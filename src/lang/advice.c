@@ -2,15 +2,15 @@
 #include "lang/checker.h"
 #include "lang/lexer.h"
 
-/* Whether a line of the file declares the name, as "effect draw(" does. */
-static bool declares(const EmbeddedFile *file, const char *name) {
+/* Whether a line of the file declares the name, as "effect draw(" does, or an action that has it as an event. */
+static bool declares(Checker *checker, const EmbeddedFile *file, const char *name) {
   static const char *const words[] = {"kind",   "enum",   "mechanic", "event", "trigger",
                                       "action", "effect", "query",    "zone"};
   Span rest = {(const char *)file->text, file->length};
   bool follows_keyword = false;
   for (Span word = ct_next_word(&rest); word.length; word = ct_next_word(&rest)) {
-    if (follows_keyword && strcspn(word.start, "(: \n") == strlen(name) &&
-        memcmp(word.start, name, strlen(name)) == 0) {
+    if (follows_keyword &&
+        ct_comes_from(name, ct_arena_text(checker->scratch, word.start, strcspn(word.start, "(: \n")))) {
       return true;
     }
     follows_keyword = false;
@@ -31,10 +31,8 @@ static bool is_in_use(const Checker *checker, const EmbeddedFile *file) {
 }
 
 const char *ct_find_module(Checker *checker, const char *name) {
-  const char *action =
-      strncmp(name, "on_", 3) == 0 ? ct_format(checker, "%.*s", (int)strcspn(name + 3, "_"), name + 3) : name;
   for (const EmbeddedFile *file = ct_standard_files; file->name; file++) {
-    if (!is_in_use(checker, file) && (declares(file, name) || declares(file, action))) {
+    if (!is_in_use(checker, file) && declares(checker, file, name)) {
       return ct_format(checker, "it is in a standard module: add 'use %.*s'", (int)strcspn(file->name + 4, "."),
                        file->name + 4);
     }

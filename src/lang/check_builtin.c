@@ -156,8 +156,8 @@ static Node *check_definitions(Checker *checker, const Call *call) {
 static Node *check_mechanics(Checker *checker, const Call *call) {
   Node *entity = ct_check_as(checker, call->arguments[0], ENTITY_TYPE);
   const Kind *mechanic = ct_resolve_mechanic(checker, call->arguments[1]);
-  if (!mechanic || call->arguments[1]->kind == SYNTAX_CALL) {
-    return ct_reject(checker, call->arguments[1]->place, "expected the name of a mechanic, without arguments");
+  if (!mechanic) {
+    return ct_poison(checker, call->place);
   }
   return ct_native(checker, NATIVE_mechanics, ct_list_of(ct_type_of_kind(mechanic)), entity,
                    number(checker, mechanic->id, call), NULL);
@@ -242,7 +242,7 @@ static Node *check_random(Checker *checker, const Call *call) {
 }
 
 static Node *check_attach(Checker *checker, const Call *call) {
-  const Kind *mechanic = ct_resolve_mechanic(checker, call->arguments[1]);
+  const Kind *mechanic = ct_resolve_applied(checker, call->arguments[1]);
   if (!mechanic || mechanic->id == KIND_MECHANIC) {
     return ct_reject(checker, call->arguments[1]->place, "name the mechanic to attach");
   }
@@ -309,12 +309,24 @@ static const Builtin BUILTINS[] = {
     {"fail", "fail(text)", 1, 1, true, 0, check_fail},
 };
 
-Node *ct_check_builtin(Checker *checker, const Syntax *syntax, Type hint) {
-  const Builtin *builtin = BUILTINS;
-  while (!ct_same(builtin->name, syntax->name)) {
-    if (++builtin == BUILTINS + COUNT_OF(BUILTINS)) {
-      return ct_check_spatial(checker, syntax);
+static const Builtin *find_builtin(const char *name) {
+  for (size_t i = 0; i < COUNT_OF(BUILTINS); i++) {
+    if (ct_same(BUILTINS[i].name, name)) {
+      return &BUILTINS[i];
     }
+  }
+  return NULL;
+}
+
+bool ct_is_builtin_effect(const char *name) {
+  const Builtin *builtin = find_builtin(name);
+  return builtin && builtin->is_effect;
+}
+
+Node *ct_check_builtin(Checker *checker, const Syntax *syntax, Type hint) {
+  const Builtin *builtin = find_builtin(syntax->name);
+  if (!builtin) {
+    return ct_check_spatial(checker, syntax);
   }
   Call call = {.builtin = builtin, .syntax = syntax, .place = syntax->place, .hint = hint};
   int count = 0;

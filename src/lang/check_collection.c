@@ -146,7 +146,7 @@ Node *ct_check_quantifier(Checker *checker, const Syntax *syntax) {
   node->place = syntax->place;
   node->type = type;
   if (fold == FOLD_EACH) {
-    node->b = ct_type_is(node->b->type, TYPE_ZONE) ? ct_as_list(checker, node->b) : node->b;
+    node->b = ct_as_list(checker, node->b);
     node->type = ct_is_poison(node->b) ? ANY_TYPE : list_with(ct_list_of(node->b->type), node->b);
   } else if (fold == FOLD_KEYED) {
     node->b = ct_as_ordered(checker, node->b);

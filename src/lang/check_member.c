@@ -4,10 +4,10 @@
 static Node *check_event_field(Checker *checker, const Syntax *syntax) {
   const Rule *rule = checker->scope->rule;
   if (!rule || !rule->event) {
-    if (rule && !checker->scope->modifier && !checker->diagnostics->errors) {
+    if (rule && !checker->scope->is_modifier && !checker->diagnostics->errors) {
       return ct_reject(checker, syntax->a->place, "a trigger's arguments cannot read the event; test it with 'if'");
     }
-    bool is_reported = rule && !checker->scope->modifier;
+    bool is_reported = rule && !checker->scope->is_modifier;
     return is_reported ? ct_poison(checker, syntax->place)
                        : ct_reject(checker, syntax->a->place, "there is an event only in a rule; pass what is needed");
   }

@@ -36,12 +36,11 @@ Node *ct_event_field(Checker *checker, uint32_t slot, Place place) {
 }
 
 /* Inside a modifier, the fields that it changes read as their base, or it would depend on itself. */
-static bool reads_base(const Checker *checker, const char *name) {
-  EACH_SYNTAX(change, checker->scope->modifier ? checker->scope->modifier->a : NULL) {
-    const Syntax *target = change->kind == SYNTAX_ASSIGN ? change->a : NULL;
-    target = target && target->kind == SYNTAX_INDEX ? target->a : target;
-    if (target && target->name && strlen(target->name) == strcspn(name, "[") &&
-        strncmp(target->name, name, strlen(target->name)) == 0) {
+static bool reads_base(const Checker *checker, const Field *field) {
+  const Scope *scope = checker->scope;
+  for (uint32_t i = 0; i < scope->changed.count; i++) {
+    /* The fields that one index stands for count as one, and they share their place. */
+    if (ct_same_place(scope->changed.items[i]->place, field->place)) {
       return true;
     }
   }
@@ -56,7 +55,7 @@ Node *ct_read_field(Checker *checker, Node *object, const Field *field, Place pl
   } else {
     node = ct_branch(checker, NODE_FIELD, field->type, object, NULL);
     node->field = field;
-    node->flag = reads_base(checker, field->name);
+    node->flag = reads_base(checker, field);
   }
   node->place = place;
   return node;
@@ -91,7 +90,7 @@ static Node *read_indexed_field(Checker *checker, Node *object, const Field *fie
   }
   Node *node = ct_operation(checker, OP_GET_ANY, field->type, object, id);
   node->field = field;
-  node->flag = reads_base(checker, field->name);
+  node->flag = reads_base(checker, field);
   node->place = place;
   return node;
 }

@@ -224,9 +224,6 @@ static Node *check_is(Checker *checker, const Syntax *syntax) {
 static Node *check_has(Checker *checker, const Syntax *syntax) {
   Node *entity = ct_check_as(checker, syntax->a, ENTITY_TYPE);
   const Kind *mechanic = ct_resolve_mechanic(checker, syntax->b);
-  if (syntax->b->kind == SYNTAX_CALL) {
-    return ct_reject(checker, syntax->b->place, "'has' takes the name of a mechanic, without arguments");
-  }
   Node *id = ct_constant(checker, INT_TYPE, mechanic ? mechanic->id : 0, syntax->place);
   Node *found = ct_native(checker, NATIVE_mechanic, INT_TYPE, entity, id, NULL);
   return negate(checker, ct_test(checker, OP_IF_EQUAL, found, ct_constant(checker, INT_TYPE, 0, syntax->place)));

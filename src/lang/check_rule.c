@@ -1,4 +1,4 @@
-/* Checks rules and modifiers, and the mechanics that kinds are declared with. */
+/* Checks rules, and the mechanics that kinds are declared with. */
 #include "lang/checker.h"
 
 enum { MAX_TRIGGER_DEPTH = 16, MAX_CHANGES = 1000 };
@@ -15,16 +15,16 @@ typedef struct {
 static void add_clauses(Checker *checker, Builder *builder, const Syntax *clauses);
 
 /* Each side of an `and` becomes a clause of its own, so that the dispatch index can take over some of them. */
-static void require(Checker *checker, Builder *builder, Node *condition) {
+void ct_require(Checker *checker, Nodes *body, Node *condition) {
   if (condition->kind == NODE_AND && !ct_has_given_up(checker)) {
-    require(checker, builder, condition->a);
-    require(checker, builder, condition->b);
+    ct_require(checker, body, condition->a);
+    ct_require(checker, body, condition->b);
   } else {
-    ct_add_node(&builder->body, ct_branch(checker, NODE_REQUIRE, NO_TYPE, condition, NULL));
+    ct_add_node(body, ct_branch(checker, NODE_REQUIRE, NO_TYPE, condition, NULL));
   }
 }
 
-static void check_placing(Checker *checker, Rule *rule, const Syntax *trigger) {
+void ct_check_placing(Checker *checker, Rule *rule, const Syntax *trigger) {
   uint64_t zones = 0;
   EACH_SYNTAX(name, trigger->b) {
     const Symbol *zone = ct_resolve(checker, SPACE_ZONES, name, "zone");
@@ -84,6 +84,24 @@ static const Field *find_changed_field(Checker *checker, const Syntax *name) {
   return NULL;
 }
 
+/* changed(giant.power) hears only about giants, though other kinds inherit that field too. Likewise for mechanics. */
+static void narrow_to_field(Checker *checker, Builder *builder, const Syntax *call, const Field *field) {
+  Type *types = checker->scope->event_types;
+  bool of_mechanic = field->kind->sort == SORT_MECHANIC;
+  const Kind *named = call->a->a ? (of_mechanic ? ct_resolve_mechanic : ct_resolve_kind)(checker, call->a->a) : NULL;
+  const Kind *kind = named ? named : field->kind;
+  types[CHANGED_ENTITY] = ct_type_of_kind(of_mechanic ? kind->bearer : kind);
+  types[CHANGED_FIELD] = of_mechanic || field->type.base != TYPE_INT ? NO_TYPE : ct_type(TYPE_FIELD, field->kind->id);
+  types[CHANGED_OLD] = types[CHANGED_NEW] = field->type;
+  types[CHANGED_MECHANIC] = of_mechanic ? ct_type_of_kind(kind) : types[CHANGED_MECHANIC];
+  if (kind != field->kind) {
+    Node *subject = ct_event_field(checker, of_mechanic ? CHANGED_MECHANIC : CHANGED_ENTITY, call->place);
+    ct_require(checker, &builder->body, ct_test_kind(checker, subject, kind));
+  }
+  builder->rule->field = field;
+  builder->rule->field_count = field->indexing.count ? field->indexing.count : 1;
+}
+
 static void check_changed(Checker *checker, Builder *builder, const Syntax *call) {
   Rule *rule = builder->rule;
   Type *types = checker->scope->event_types;
@@ -103,26 +121,15 @@ static void check_changed(Checker *checker, Builder *builder, const Syntax *call
                field->name, field->kind->name);
     }
     /* The field may be declared higher up, where other kinds have it too. */
-    require(
-        checker, builder,
+    ct_require(
+        checker, &builder->body,
         ct_test_kind(checker, ct_event_field(checker, CHANGED_ENTITY, call->place), ct_kind(checker, field->type.id)));
     types[CHANGED_ENTITY] = ct_type(TYPE_ENTITY, field->type.id);
     types[CHANGED_FIELD] = field->type;
     rule->key_parameter = field;
     rule->keys.slot = CHANGED_FIELD;
   } else {
-    bool of_mechanic = field->kind->sort == SORT_MECHANIC;
-    types[CHANGED_ENTITY] = ct_type_of_kind(of_mechanic ? field->kind->bearer : field->kind);
-    types[CHANGED_FIELD] = of_mechanic || field->type.base != TYPE_INT ? NO_TYPE : ct_type(TYPE_FIELD, field->kind->id);
-    types[CHANGED_OLD] = types[CHANGED_NEW] = field->type;
-    types[CHANGED_MECHANIC] = of_mechanic ? ct_type_of_kind(field->kind) : types[CHANGED_MECHANIC];
-    const Kind *named = name->a && !of_mechanic ? ct_resolve_kind(checker, name->a) : NULL;
-    if (named && named != field->kind) {
-      require(checker, builder, ct_test_kind(checker, ct_event_field(checker, CHANGED_ENTITY, call->place), named));
-      types[CHANGED_ENTITY] = ct_type_of_kind(named);
-    }
-    rule->field = field;
-    rule->field_count = field->indexing.count ? field->indexing.count : 1;
+    narrow_to_field(checker, builder, call, field);
   }
 }
 
@@ -133,7 +140,7 @@ static void narrow_to_this(Checker *checker, Builder *builder, const Syntax *nam
     checker->scope->event_types[slot] = subjects[slot]->type;
     Node *test = ct_test(checker, OP_IF_EQUAL, ct_event_field(checker, slot, name->place), subjects[slot]);
     test->syntax = name;
-    require(checker, builder, test);
+    ct_require(checker, &builder->body, test);
   }
 }
 
@@ -154,11 +161,13 @@ static void check_narrowing(Checker *checker, Builder *builder, const Syntax *ca
   if (kind) {
     checker->scope->event_types[about_mechanic] = ct_type_of_kind(kind);
     checker->scope->event_types[0] = ct_type_of_kind(about_mechanic ? kind->bearer : kind);
-    require(checker, builder, ct_test_kind(checker, ct_event_field(checker, about_mechanic, call->place), kind));
+    ct_require(checker, &builder->body,
+               ct_test_kind(checker, ct_event_field(checker, about_mechanic, call->place), kind));
   }
 }
 
-/* The trigger's clauses join the rule's. Its parameters stand for the arguments, and only its `let`s stay in reach. */
+/* The trigger's clauses join the rule's. Its parameters stand for the arguments, and only its `let`s stay in reach.
+ * It sees none of the locals around it, such as the parameters of a trigger that uses it. */
 static void expand_trigger(Checker *checker, Builder *builder, const Symbol *symbol, const Syntax *call) {
   const Settings *parameters = &((const Routine *)symbol->target)->parameters;
   Node *argument = ct_check_arguments(checker, parameters, NULL, call);
@@ -169,6 +178,8 @@ static void expand_trigger(Checker *checker, Builder *builder, const Symbol *sym
     return;
   }
   Local *bound[MAX_ARGUMENTS];
+  Local *outer = checker->scope->locals;
+  checker->scope->locals = NULL;
   for (uint32_t i = 0; i < parameters->count; i++) {
     Node *value = argument ? ct_copy(checker, argument) : ct_poison(checker, call->place);
     bound[i] = ct_bind(checker, parameters->items[i].name, value, call->place);
@@ -184,6 +195,11 @@ static void expand_trigger(Checker *checker, Builder *builder, const Symbol *sym
   for (uint32_t i = 0; i < parameters->count; i++) {
     bound[i]->name = "";
   }
+  Local **end = &checker->scope->locals;
+  while (*end && !ct_has_given_up(checker)) {
+    end = &(*end)->outer;
+  }
+  *end = outer;
 }
 
 static void check_trigger(Checker *checker, Builder *builder, const Syntax *trigger) {
@@ -206,7 +222,7 @@ static void check_trigger(Checker *checker, Builder *builder, const Syntax *trig
     }
   }
   builder->has_trigger = true;
-  check_placing(checker, builder->rule, trigger);
+  ct_check_placing(checker, builder->rule, trigger);
 }
 
 static void check_effect_clause(Checker *checker, Builder *builder, const Syntax *clause) {
@@ -234,11 +250,12 @@ static void check_effect_clause(Checker *checker, Builder *builder, const Syntax
   }
 }
 
-static void add_condition(Checker *checker, Builder *builder, const Syntax *clause) {
+/* An `if` or a `let`. */
+void ct_check_condition(Checker *checker, Nodes *body, const Syntax *clause) {
   if (clause->kind == SYNTAX_LET) {
-    ct_add_node(&builder->body, ct_check_let(checker, clause, false));
+    ct_add_node(body, ct_check_let(checker, clause, false));
   } else {
-    require(checker, builder, ct_check_as(checker, clause->a, BOOL_TYPE));
+    ct_require(checker, body, ct_check_as(checker, clause->a, BOOL_TYPE));
   }
 }
 
@@ -259,13 +276,13 @@ static void add_clauses(Checker *checker, Builder *builder, const Syntax *clause
     } else if (is_effect) {
       check_effect_clause(checker, builder, clause);
     } else {
-      add_condition(checker, builder, clause);
+      ct_check_condition(checker, &builder->body, clause);
     }
   }
 }
 
 /* Starts a rule of the kind, and enters its scope. The caller restores the checker's. */
-static Builder begin_rule(Checker *checker, Scope *scope, const Kind *kind, const char *name, Place place) {
+Rule *ct_begin_rule(Checker *checker, Scope *scope, const Kind *kind, const char *name, Place place) {
   Rule *rule = ct_arena_node(checker->keep, sizeof *rule);
   *rule = (Rule){.name = ct_keep(checker, name),
                  .place = place,
@@ -281,35 +298,36 @@ static Builder begin_rule(Checker *checker, Scope *scope, const Kind *kind, cons
   scope->rule = rule;
   scope->mechanic = kind->sort == SORT_MECHANIC ? kind : NULL;
   scope->self = scope->mechanic ? kind->bearer : kind;
-  return (Builder){.rule = rule};
-}
-
-static Rule *end_rule(Checker *checker, const Builder *builder) {
-  builder->rule->routine->body = ct_block(checker, NO_TYPE, builder->body, builder->rule->place);
-  return builder->rule;
+  return rule;
 }
 
 static void add_entry(Checker *checker, const Kind *kind, Entry entry) {
   (void)PUSH(checker->scratch, checker->drafts.items[kind->id].entries, entry);
 }
 
+/* Gives the rule its body, and adds it to its kind. */
+void ct_end_rule(Checker *checker, const Syntax *syntax, Rule *rule, Nodes body) {
+  rule->routine->body = ct_block(checker, NO_TYPE, body, rule->place);
+  add_entry(checker, rule->kind, (Entry){syntax, rule, NULL});
+}
+
 static void check_rule(Checker *checker, const Kind *kind, const Syntax *syntax) {
   Scope scope;
   Scope *outer = checker->scope;
-  Builder builder = begin_rule(checker, &scope, kind, syntax->name, syntax->place);
+  Builder builder = {.rule = ct_begin_rule(checker, &scope, kind, syntax->name, syntax->place)};
   builder.rule->is_unnamed = syntax->flags & FLAG_UNNAMED;
   add_clauses(checker, &builder, syntax->a);
   if (!builder.has_effect) {
     ct_error(checker->diagnostics, syntax->place, "this rule needs %sa 'veto', 'pay' or 'do' clause",
              builder.has_trigger ? "" : "a 'trigger' clause, and ");
   }
-  add_entry(checker, kind, (Entry){syntax, end_rule(checker, &builder), NULL});
+  ct_end_rule(checker, syntax, builder.rule, builder.body);
   checker->scope = outer;
 }
 
 /* Starts a pure rule of the game's that is in no channel, and enters its scope. The caller restores the checker's. */
 Rule *ct_begin_listener(Checker *checker, Scope *scope, const char *name, Place place) {
-  Rule *rule = begin_rule(checker, scope, ct_kind(checker, KIND_GAME), name, place).rule;
+  Rule *rule = ct_begin_rule(checker, scope, ct_kind(checker, KIND_GAME), name, place);
   rule->routine->kind = ROUTINE_PURE_RULE;
   return rule;
 }
@@ -326,113 +344,18 @@ Nodes ct_check_listening(Checker *checker, const Syntax *clauses) {
 Rule *ct_check_listener(Checker *checker, const Syntax *clauses, const Syntax *score, Type type, bool is_test) {
   Scope scope;
   Scope *outer = checker->scope;
-  Builder builder = {.rule = ct_begin_listener(checker, &scope, is_test ? "emitted" : "prefer", clauses->place)};
+  Rule *rule = ct_begin_listener(checker, &scope, is_test ? "emitted" : "prefer", clauses->place);
   scope.names_entities = is_test;
-  builder.body = ct_check_listening(checker, clauses);
-  ct_add_node(&builder.body,
-              ct_branch(checker, NODE_RETURN, NO_TYPE,
-                        score ? ct_check_as(checker, score, type) : ct_constant(checker, INT_TYPE, 0, clauses->place),
-                        NULL));
+  Nodes body = ct_check_listening(checker, clauses);
+  Node *result = score ? ct_check_as(checker, score, type) : ct_constant(checker, INT_TYPE, 0, clauses->place);
+  ct_add_node(&body, ct_branch(checker, NODE_RETURN, NO_TYPE, result, NULL));
+  rule->routine->body = ct_block(checker, NO_TYPE, body, rule->place);
   checker->scope = outer;
-  return end_rule(checker, &builder);
-}
-
-static Stage stage_of(const Syntax *change) {
-  static const char *const words[] = {"=", "+=", "-=", "*=", "%", "least", "most"};
-  Stage stage = STAGE_SET;
-  while (!ct_same(words[stage - STAGE_SET], change->name)) {
-    stage++;
-  }
-  return change->flags & FLAG_PERCENT ? STAGE_PERCENT : stage;
-}
-
-static void check_change(Checker *checker, Builder *builder, const Syntax *change) {
-  Rule *rule = builder->rule;
-  Node *target = ct_check(checker, change->a, ANY_TYPE);
-  rule->stage = stage_of(change);
-  if (ct_is_poison(target)) {
-    return;
-  }
-  Type type = target->type;
-  bool is_set = ct_type_is(type, TYPE_SET);
-  if (target->kind == NODE_FIELD && !ct_can_be_stored(type)) {
-    ct_error(checker->diagnostics, target->place, "a modifier cannot change a list or text");
-    return;
-  }
-  if (target->kind != NODE_FIELD || target->field->kind->sort == SORT_MECHANIC || target->field->id == FIELD_OWNER) {
-    ct_error(checker->diagnostics, target->place, "a modifier changes one named field of an entity, as in self.cost");
-    return;
-  }
-  if (rule->stage > (is_set ? STAGE_SUBTRACT : STAGE_SET) && !ct_type_is(type, TYPE_INT)) {
-    ct_error(checker->diagnostics, change->place, "a modifier can only %s %s",
-             is_set ? "set, add to or take from" : "set", ct_type_name(checker, type));
-    return;
-  }
-  rule->field = target->field;
-  rule->field_count = 1;
-  checker->pack->fields.items[rule->field->id]->is_modified = true;
-  if (target->a->kind == NODE_LOCAL && target->a->value == REGISTER_SELF) {
-    rule->keys.self_slot = 0;
-  } else if (target->a->kind != NODE_LOCAL || target->a->value != REGISTER_SUBJECT) {
-    require(checker, builder,
-            ct_test(checker, OP_IF_EQUAL, ct_local(checker, ENTITY_TYPE, REGISTER_SUBJECT, change->place), target->a));
-  }
-  Node *value = ct_check(checker, change->b, type);
-  value = is_set ? ct_as_set(checker, value, type) : ct_convert(checker, value, type);
-  ct_add_node(&builder->body, ct_branch(checker, NODE_RETURN, NO_TYPE, value, NULL));
-}
-
-static void check_covered(Checker *checker, Builder *builder, const Syntax *clause, const Syntax *change) {
-  const Kind *kind = ct_resolve_kind(checker, clause->a);
-  const Syntax *target = change->a->kind == SYNTAX_INDEX ? change->a->a : change->a;
-  Node *subject = ct_local(checker, kind ? ct_type_of_kind(kind) : ANY_TYPE, REGISTER_SUBJECT, clause->place);
-  if (target->kind != SYNTAX_MEMBER || target->a->kind != SYNTAX_NAME || !ct_same(target->a->name, clause->name)) {
-    ct_error(checker->diagnostics, target->place, "after 'for %s', a change is to a field of %s", clause->name,
-             clause->name);
-  }
-  ct_bind(checker, clause->name, subject, clause->place);
-  if (kind) {
-    require(checker, builder, ct_test_kind(checker, ct_copy(checker, subject), kind));
-  }
-}
-
-/* Each change is a rule of its own, under the clauses that come before it. */
-static void check_modifier(Checker *checker, const Kind *kind, const Syntax *syntax) {
-  enum { MAX_LINES = 64 };
-  Scope *outer = checker->scope;
-  const Syntax *last = NULL;
-  int lines = 0;
-  for (const Syntax *change = syntax->a; change && lines++ < MAX_LINES; change = change->next) {
-    last = change;
-    if (change->kind != SYNTAX_ASSIGN) {
-      continue;
-    }
-    Scope scope;
-    Builder builder = begin_rule(checker, &scope, kind, syntax->name, syntax->place);
-    builder.rule->routine->kind = ROUTINE_PURE_RULE;
-    scope.pure = "a modifier";
-    scope.modifier = syntax;
-    check_placing(checker, builder.rule, syntax->b);
-    for (const Syntax *clause = syntax->a; clause != change; clause = clause->next) {
-      if (clause->kind == SYNTAX_PARAMETER) {
-        check_covered(checker, &builder, clause, change);
-      } else if (clause->kind != SYNTAX_ASSIGN) {
-        add_condition(checker, &builder, clause);
-      }
-    }
-    check_change(checker, &builder, change);
-    add_entry(checker, kind, (Entry){syntax, end_rule(checker, &builder), NULL});
-    checker->scope = outer;
-  }
-  if (!last || last->kind != SYNTAX_ASSIGN || last->next || syntax->b->flags) {
-    ct_error(checker->diagnostics, syntax->place,
-             "a modifier has up to %d lines, ends with a change such as 'self.cost -= 1', and is not 'immediate'",
-             MAX_LINES);
-  }
+  return rule;
 }
 
 static void check_with(Checker *checker, const Kind *kind, const Syntax *syntax) {
-  Kind *mechanic = ct_resolve_mechanic(checker, syntax->a);
+  Kind *mechanic = ct_resolve_applied(checker, syntax->a);
   if (!mechanic) {
     return;
   }
@@ -500,7 +423,7 @@ void ct_check_rules(Checker *checker) {
       if (member->kind == SYNTAX_RULE) {
         check_rule(checker, *kind, member);
       } else if (member->kind == SYNTAX_MODIFIER) {
-        check_modifier(checker, *kind, member);
+        ct_check_modifier(checker, *kind, member);
       } else if (member->kind == SYNTAX_WITH) {
         check_with(checker, *kind, member);
       }

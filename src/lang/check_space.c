@@ -89,6 +89,10 @@ static void check_bodies(Checker *checker, const Function *function, const Synta
     filter->item = ANY_TYPE;
     return;
   }
+  /* A named trigger's argument shares its nodes and its locals with each use, so it must stay whole. */
+  if (source->kind == NODE_WHERE && syntax->kind == SYNTAX_NAME) {
+    source = ct_retype(checker, source, source->type);
+  }
   /* What is left of a test may rely on its first clause, so it must not run before the sieve. */
   bool may_sieve = source->kind == NODE_WHERE && (function->result == TYPE_ENTITY || source->b->kind != NODE_AND);
   Node *sieve = may_sieve ? take_sieve(&source->b, source->value) : NULL;

@@ -14,10 +14,19 @@ static Node *check_block(Checker *checker, const Syntax *syntax) {
   return ct_block(checker, NO_TYPE, nodes, syntax->place);
 }
 
+static bool does_nothing(const Syntax *syntax, const Node *node) {
+  if (syntax->kind != SYNTAX_CALL) {
+    return syntax->kind < SYNTAX_BLOCK && syntax->kind != SYNTAX_ASK;
+  }
+  if (node->kind == NODE_CALL) {
+    return node->routine->is_pure;
+  }
+  return node->type.base != TYPE_NOTHING && !ct_is_builtin_effect(syntax->name);
+}
+
 Node *ct_check_effect(Checker *checker, const Syntax *syntax) {
   Node *node = ct_check(checker, syntax, ANY_TYPE);
-  bool is_query = node->kind == NODE_CALL && node->routine->is_pure;
-  if ((syntax->kind < SYNTAX_BLOCK && syntax->kind != SYNTAX_CALL && syntax->kind != SYNTAX_ASK) || is_query) {
+  if (does_nothing(syntax, node)) {
     bool compares = syntax->kind == SYNTAX_BINARY && ct_same(syntax->name, "==");
     return ct_is_poison(node) ? node
                               : ct_reject(checker, syntax->place, "this gives a value and does nothing%s",
@@ -61,7 +70,7 @@ static Node *assigned_value(Checker *checker, const Syntax *syntax, Node *curren
   }
   Node *value = ct_convert(checker, ct_combine(checker, syntax->name, current, syntax->b, syntax->place), type);
   /* The right side may change the very field, so it goes first. */
-  if (value->kind == NODE_OPERATION && value->a == current && value->b) {
+  if ((value->kind == NODE_OPERATION || value->kind == NODE_NATIVE) && value->a == current && value->b) {
     value->b = ct_pin(checker, before, value->b);
   }
   return value;

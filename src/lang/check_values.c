@@ -279,8 +279,7 @@ static void check_stacking(Checker *checker, Kind *kind, const Syntax *syntax) {
 
 static void check_member(Checker *checker, Kind *kind, const Syntax *syntax) {
   const Symbol *symbol = ct_lookup(checker->pack, SPACE_MEMBERS + kind->id, ct_span(syntax->name));
-  bool is_declared_here =
-      symbol && symbol->place.source == syntax->place.source && symbol->place.offset == syntax->place.offset;
+  bool is_declared_here = symbol && ct_same_place(symbol->place, syntax->place);
   if (syntax->kind == SYNTAX_FIELD && is_declared_here) {
     check_field(checker, kind, symbol->target, syntax);
   } else if (syntax->kind == SYNTAX_ZONE && is_declared_here) {

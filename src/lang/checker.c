@@ -73,8 +73,9 @@ Symbol *ct_resolve(Checker *checker, uint32_t space, const Syntax *name, const c
 
 static Kind *resolve_sort(Checker *checker, const Syntax *name, bool is_mechanic) {
   const char *what = is_mechanic ? "mechanic" : "kind";
-  if (name->kind != SYNTAX_NAME && name->kind != SYNTAX_TYPE && !(is_mechanic && name->kind == SYNTAX_CALL)) {
-    ct_error(checker->diagnostics, name->place, "expected the name of a %s", what);
+  if (name->kind != SYNTAX_NAME && name->kind != SYNTAX_TYPE) {
+    ct_error(checker->diagnostics, name->place, "expected the name of a %s%s", what,
+             name->kind == SYNTAX_CALL ? ", without arguments" : "");
     return NULL;
   }
   const Symbol *type = ct_find(checker, SPACE_TYPES, name);
@@ -98,6 +99,13 @@ Kind *ct_resolve_kind(Checker *checker, const Syntax *name) {
 
 Kind *ct_resolve_mechanic(Checker *checker, const Syntax *name) {
   return resolve_sort(checker, name, true);
+}
+
+/* After `with` and in `attach`, where the name may have arguments. */
+Kind *ct_resolve_applied(Checker *checker, const Syntax *call) {
+  Syntax name = *call;
+  name.kind = call->kind == SYNTAX_CALL ? SYNTAX_NAME : call->kind;
+  return ct_resolve_mechanic(checker, &name);
 }
 
 Type ct_type_of_kind(const Kind *kind) {

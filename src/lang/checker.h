@@ -17,6 +17,8 @@ struct Local {
   Local *outer;
 };
 
+typedef VECTOR(const Field *) Fields;
+
 /* What is in reach of the code being checked. */
 typedef struct {
   Routine *routine;
@@ -28,7 +30,8 @@ typedef struct {
   Type event_types[MAX_ARGUMENTS];
   const char *pure; /* Says what may have no effects here, such as "a predicate". NULL where effects are allowed. */
   const char *label;
-  const Syntax *modifier;
+  bool is_modifier;
+  Fields changed; /* By any line of the modifier. */
   uint32_t messages;
   int loops;
   int togethers;
@@ -176,6 +179,7 @@ Symbol *ct_use(Checker *checker, Symbol *symbol);
 Symbol *ct_resolve(Checker *checker, uint32_t space, const Syntax *name, const char *what);
 Kind *ct_resolve_kind(Checker *checker, const Syntax *name);
 Kind *ct_resolve_mechanic(Checker *checker, const Syntax *name);
+Kind *ct_resolve_applied(Checker *checker, const Syntax *call);
 Type ct_resolve_type(Checker *checker, const Syntax *syntax);
 Type ct_type_of_kind(const Kind *kind);
 Routine *ct_new_routine(Checker *checker, RoutineKind kind, const char *name, Place place);
@@ -260,6 +264,7 @@ Node *ct_check_call(Checker *checker, const Syntax *syntax, Type hint);
 Node *ct_call_function(Checker *checker, Symbol *symbol, Node *first, const Syntax *call);
 Node *ct_check_arguments(Checker *checker, const Settings *parameters, Node *first, const Syntax *call);
 Node *ct_check_builtin(Checker *checker, const Syntax *call, Type hint); /* NULL if the name is not a built-in's. */
+bool ct_is_builtin_effect(const char *name);
 void ct_suggest_builtin(Suggestion *suggestion);
 Node *ct_read_field(Checker *checker, Node *object, const Field *field, Place place);
 Node *ct_self(Checker *checker, Place place);
@@ -274,6 +279,17 @@ Node *ct_check_expiry(Checker *checker, const Syntax *syntax);
 Node *ct_check_let(Checker *checker, const Syntax *syntax, bool is_variable);
 void ct_leave_locals(Checker *checker, const Local *outer, uint32_t slots);
 Settings ct_mechanic_parameters(Checker *checker, const Kind *mechanic);
+
+/* check_rule.c and check_modifier.c. */
+Rule *ct_begin_rule(Checker *checker, Scope *scope, const Kind *kind, const char *name, Place place);
+void ct_check_placing(Checker *checker, Rule *rule, const Syntax *trigger);
+void ct_check_condition(Checker *checker, Nodes *body, const Syntax *clause);
+void ct_require(Checker *checker, Nodes *body, Node *condition);
+void ct_end_rule(Checker *checker, const Syntax *syntax, Rule *rule, Nodes body);
+Rule *ct_begin_listener(Checker *checker, Scope *scope, const char *name, Place place);
+Nodes ct_check_listening(Checker *checker, const Syntax *clauses);
+Rule *ct_check_listener(Checker *checker, const Syntax *clauses, const Syntax *score, Type type, bool is_test);
+void ct_check_modifier(Checker *checker, const Kind *kind, const Syntax *syntax);
 
 /* terrain.c, check_point.c and check_space.c. */
 void ct_check_terrain(Checker *checker, const Syntax *syntax);
@@ -310,10 +326,7 @@ void ct_finish_symbol(Checker *checker, Symbol *symbol, Place use);
 uint32_t ct_new_topic(Checker *checker, const EventType *event);
 void ct_check_attributes(Checker *checker, const Syntax *syntax, uint32_t allowed_flags, Settings *hints);
 const Syntax *ct_find_attribute(const Syntax *syntax, SyntaxKind kind);
-Rule *ct_check_listener(Checker *checker, const Syntax *clauses, const Syntax *score, Type type, bool is_test);
 void ct_select_instructions(Checker *checker, Node *node);
-Rule *ct_begin_listener(Checker *checker, Scope *scope, const char *name, Place place);
-Nodes ct_check_listening(Checker *checker, const Syntax *clauses);
 bool ct_can_be_stored(Type type);
 
 #endif

@@ -131,8 +131,8 @@ static void add_meter_hooks(Checker *checker, Kind *kind, Hook hook) {
 
 static void add_rule(Checker *checker, Kind *kind, const Rule *rule, const Part *part) {
   const Hook *last = kind->hooks.count ? kind->hooks.items[kind->hooks.count - 1] : NULL;
-  bool continues = last && last->carrier == kind && last->through == part &&
-                   last->rule->place.source == rule->place.source && last->rule->place.offset == rule->place.offset;
+  bool continues =
+      last && last->carrier == kind && last->through == part && ct_same_place(last->rule->place, rule->place);
   Hook hook = {.part = part ? part->offset : 0,
                .stage = rule->stage,
                .zones = rule->zones,

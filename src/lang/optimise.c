@@ -201,6 +201,7 @@ static Node *rewrite(Optimiser *optimiser, const Node *node, const Frame *frame)
   const Node *stand_in = node->kind == NODE_LOCAL ? stand_in_for(frame, node->value) : NULL;
   Node *copy = ct_copy(checker, stand_in ? stand_in : node);
   copy->type = node->type;
+  copy->place = node->place;
   if (stand_in) {
     return copy;
   }

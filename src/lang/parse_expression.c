@@ -306,7 +306,17 @@ static Syntax *parse_primary(Parser *parser) {
   return list;
 }
 
-/* postfix = primary { "." name [ "(" arguments ")" ] | "[" expression "]" } */
+/* index = "[" expression "]" */
+Syntax *ct_parse_index(Parser *parser) {
+  ct_advance(parser);
+  parser->brackets++;
+  Syntax *index = ct_parse_expression(parser);
+  parser->brackets--;
+  ct_expect(parser, "]");
+  return index;
+}
+
+/* postfix = primary { "." name [ "(" arguments ")" ] | index } */
 static Syntax *parse_postfix(Parser *parser) {
   int depth = parser->depth;
   Place start = parser->token.place;
@@ -320,10 +330,8 @@ static Syntax *parse_postfix(Parser *parser) {
       parse_arguments(parser, node);
     } else {
       node = ct_syntax(parser, SYNTAX_INDEX);
-      ct_advance(parser);
       node->a = inner;
-      node->b = ct_parse_expression(parser);
-      ct_expect(parser, "]");
+      node->b = ct_parse_index(parser);
     }
     ct_spanning(parser, start, node);
   }

@@ -74,7 +74,7 @@ Syntax *ct_parse_attributes(Parser *parser, Syntax *owner) {
   }
 }
 
-/* slot = ( "field" | "const" | "zone" ) name [ "[" index "]" ] ":" type [ "=" expression ] attributes */
+/* slot = ( "field" | "const" | "zone" ) name [ index ] ":" type [ "=" expression ] attributes */
 static Syntax *parse_slot(Parser *parser) {
   SyntaxKind kind = ct_at(parser, "zone") ? SYNTAX_ZONE : SYNTAX_FIELD;
   uint32_t flags = ct_at(parser, "const") ? FLAG_CONST : 0;
@@ -84,10 +84,7 @@ static Syntax *parse_slot(Parser *parser) {
   if (kind == SYNTAX_FIELD) {
     check_field_name(parser, slot);
   }
-  if (ct_accept(parser, "[")) {
-    slot->c = ct_parse_expression(parser);
-    ct_expect(parser, "]");
-  }
+  slot->c = ct_at(parser, "[") ? ct_parse_index(parser) : NULL;
   if (!ct_accept(parser, ":")) {
     ct_expected(parser, kind == SYNTAX_ZONE ? "':' and the kind that the zone holds" : "':' and a type", NULL);
   }

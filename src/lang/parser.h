@@ -74,6 +74,7 @@ Syntax *ct_parse_commas(Parser *parser, const char *close, Syntax *(*parse_item)
 Syntax *ct_parse_text(Parser *parser);
 Syntax *ct_parse_expression(Parser *parser);
 Syntax *ct_parse_quantity(Parser *parser);
+Syntax *ct_parse_index(Parser *parser);
 Syntax *ct_parse_source(Parser *parser, const char *variable);
 Syntax *ct_parse_call_or_name(Parser *parser, const char *what);
 Syntax *ct_parse_type(Parser *parser);

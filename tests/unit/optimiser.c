@@ -102,8 +102,27 @@ START_TEST(the_language_scenarios_are_the_same) {
   }
 }
 
+static const char *fault_of(const char *rules, bool is_unoptimised) {
+  cantrip_pack *pack = keep_pack(cantrip_pack_new(NULL, NULL));
+  pack->is_unoptimised = is_unoptimised;
+  ASSERT_STATUS(cantrip_pack_add(pack, "a.rules", rules, strlen(rules)), CANTRIP_OK);
+  ASSERT_STATUS(cantrip_pack_load(pack), CANTRIP_OK);
+  cantrip_match *match = start(new_match(pack, 0, NULL));
+  ASSERT_APPLY(match, CANTRIP_HOST, "host look", CANTRIP_FAULT);
+  return cantrip_match_message(match);
+}
+
+START_TEST(a_fault_in_an_inlined_call_is_placed_at_the_parameter) {
+  const char *rules = "query is_filled(pile: zone of entity) = any item in pile: true\n"
+                      "event look from host\n"
+                      "on look if is_filled(none) {}\n";
+  ASSERT_HAS(fault_of(rules, false), "a.rules:1:53");
+  ASSERT_HAS(fault_of(rules, true), "a.rules:1:53");
+}
+
 void add_optimiser_tests(TCase *tests) {
   tcase_add_loop_test(tests, random_games_are_the_same, 0, LENGTH_OF(GAMES));
   tcase_add_loop_test(tests, the_games_scenarios_are_the_same, 0, LENGTH_OF(GAMES));
   tcase_add_test(tests, the_language_scenarios_are_the_same);
+  tcase_add_test(tests, a_fault_in_an_inlined_call_is_placed_at_the_parameter);
 }
