@@ -50,6 +50,8 @@ libengine_la_SOURCES = \
   src/base/text.h \
   src/lang/advice.c \
   src/lang/bytecode.h \
+  src/lang/check_ask.c \
+  src/lang/check_attribute.c \
   src/lang/check_builtin.c \
   src/lang/check_call.c \
   src/lang/check_claim.c \
@@ -97,9 +99,10 @@ libengine_la_SOURCES = \
   src/lang/parse_expression.c \
   src/lang/parse_invariant.c \
   src/lang/parse_member.c \
-  src/lang/parse_scenario.c \
+  src/lang/parse_position.c \
   src/lang/parse_statement.c \
   src/lang/parse_terrain.c \
+  src/lang/parse_test.c \
   src/lang/parser.c \
   src/lang/parser.h \
   src/lang/probe.c \
@@ -115,6 +118,7 @@ libengine_la_SOURCES = \
   src/lang/terrain.c \
   src/lang/types.c \
   src/lang/warn.c \
+  src/lang/ways.c \
   src/lang/write.c \
   src/lang/write.h \
   src/engine/aim.c \

@@ -131,7 +131,7 @@ enum { ASK_ALWAYS = 1, ASK_REVEALS = 2 };
 
 /* Every program starts with these. A command's first frame returns to CODE_DRAIN, and a pure routine to CODE_HALT.
  * A return looks at the instruction before its address, so the first is a filler. */
-enum { CODE_FILLER, CODE_DRAIN, CODE_HALT, CODE_IMMEDIATE, CODE_START };
+enum { CODE_FILLER, CODE_DRAIN, CODE_HALT, CODE_IMMEDIATE };
 
 /* What is too rare or too long for an instruction. The engine defines each as ct_native_NAME. */
 /* clang-format off */

@@ -21,7 +21,7 @@ Node *ct_check_arguments(Checker *checker, const Settings *parameters, Node *fir
     const char *hidden = ct_format(checker, "std_%s", call->name);
     bool is_hiding = ct_lookup(checker->pack, SPACE_CALLS, ct_span(hidden));
     ct_error(checker->diagnostics, call->place, "%s takes %u argument%s, but has %u here%s%s",
-             signature(checker, call->name, parameters), (unsigned)parameters->count, parameters->count == 1 ? "" : "s",
+             signature(checker, call->name, parameters), (unsigned)parameters->count, ct_plural(parameters->count),
              (unsigned)count, is_hiding ? "; the standard one is " : "", is_hiding ? hidden : "");
     return NULL;
   }

@@ -11,10 +11,6 @@ typedef struct {
 
 static Node *refute(const Claimant *claimant, const Syntax *syntax);
 
-static bool is_binary(const Syntax *syntax, const char *name) {
-  return syntax->kind == SYNTAX_BINARY && ct_same(syntax->name, name);
-}
-
 static Node *unless(Checker *checker, Node *condition, Node *statement) {
   return ct_branch(checker, NODE_IF, NO_TYPE, ct_branch(checker, NODE_NOT, BOOL_TYPE, condition, NULL), statement);
 }
@@ -42,9 +38,10 @@ static void add_witnesses(const Claimant *claimant, const Local *local, Countere
 static void add_sides(Checker *checker, Counterexample *counterexample, Nodes *values) {
   Node *const *sides = checker->sides;
   bool are_zones = sides[0] && sides[1] && !sides[0]->type.list && !sides[1]->type.list &&
-                   checker->explained->kind == SYNTAX_BINARY && !is_binary(checker->explained, "in");
+                   checker->explained->kind == SYNTAX_BINARY && !ct_is_binary(checker->explained, "in");
   for (int i = 0; i < 2 && sides[i]; i++) {
-    bool is_listed = ct_type_is(sides[i]->type, TYPE_ZONE) && !are_zones && (i || !is_binary(checker->explained, "in"));
+    bool is_listed =
+        ct_type_is(sides[i]->type, TYPE_ZONE) && !are_zones && (i || !ct_is_binary(checker->explained, "in"));
     add_value(checker, counterexample, values,
               i ? "right: " : "left:  ", is_listed ? ct_as_list(checker, sides[i]) : sides[i]);
   }
@@ -87,13 +84,13 @@ static Node *refute(const Claimant *claimant, const Syntax *syntax) {
   if (ct_has_given_up(checker)) {
     return ct_poison(checker, syntax->place);
   }
-  if (is_binary(syntax, "and")) {
+  if (ct_is_binary(syntax, "and")) {
     Nodes nodes = {0};
     ct_add_node(&nodes, refute(claimant, syntax->a));
     ct_add_node(&nodes, ct_branch(checker, NODE_IF, NO_TYPE, is_unrefuted(claimant), refute(claimant, syntax->b)));
     return ct_block(checker, NO_TYPE, nodes, syntax->place);
   }
-  if (is_binary(syntax, "or")) {
+  if (ct_is_binary(syntax, "or")) {
     Node *left = ct_check_as(checker, syntax->a, BOOL_TYPE);
     return unless(checker, left, refute(claimant, syntax->b));
   }

@@ -1,5 +1,5 @@
-/* Checks the bodies of constants, effects, queries and actions. All but actions are checked at their first use, which
- * is how a query's type is inferred and how recursion is found. */
+/* Checks the bodies of constants, suffixes, effects, queries and actions. All but actions are checked at their first
+ * use, which is how a query's type is inferred and how recursion is found. */
 #include "lang/checker.h"
 
 static void finish_constant(Checker *checker, Symbol *symbol, const Syntax *syntax) {
@@ -37,7 +37,7 @@ static void finish_function(Checker *checker, Routine *routine, const Syntax *sy
                       ? ct_check_as(checker, syntax->c, syntax->b ? routine->result : ANY_TYPE)
                       : ct_check(checker, syntax->c, ANY_TYPE);
     routine->result = syntax->b ? routine->result : value->type;
-    routine->body = value->type.base == TYPE_NOTHING ? value : ct_branch(checker, NODE_RETURN, NO_TYPE, value, NULL);
+    routine->body = value->type.base == TYPE_NOTHING ? value : ct_return(checker, value);
     return;
   }
   if (routine->is_pure && !syntax->b) {

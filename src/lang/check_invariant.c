@@ -2,16 +2,12 @@
  */
 #include "lang/checker.h"
 
-static Node *returning(Checker *checker, Node *value) {
-  return ct_branch(checker, NODE_RETURN, NO_TYPE, value, NULL);
-}
-
 static void check_state_invariant(Checker *checker, const Syntax *syntax) {
   for (const Syntax *line = syntax->a; line && !ct_has_given_up(checker); line = line->next) {
     Scope scope;
     Routine *routine = ct_new_routine(checker, ROUTINE_FUNCTION, ct_keep(checker, syntax->name), line->place);
     Scope *outer = ct_enter(checker, &scope, routine, "an invariant");
-    routine->body = returning(checker, ct_check_claim(checker, line, line->place));
+    routine->body = ct_return(checker, ct_check_claim(checker, line, line->place));
     checker->scope = outer;
     (void)PUSH(checker->keep, checker->pack->invariants, routine);
   }
@@ -61,7 +57,7 @@ static void check_head(Checker *checker, EventInvariant *invariant, const Syntax
   }
   Node *list = ct_node(checker, NODE_LIST, ct_list_of(INT_TYPE), syntax->place);
   list->a = values.first;
-  ct_add_node(&body, returning(checker, list));
+  ct_add_node(&body, ct_return(checker, list));
   rule->routine->body = ct_block(checker, NO_TYPE, body, syntax->place);
   invariant->head = rule;
   checker->scope = NULL;
@@ -75,10 +71,10 @@ static const Rule *check_sequel(Checker *checker, const EventInvariant *invarian
   ct_bind_parameters(checker, &invariant->kept);
   if (kind_of(claim) == CLAIM_AFTERWARDS) {
     scope.rule = NULL;
-    ct_add_node(&body, returning(checker, ct_check_claim(checker, claim->a, claim->place)));
+    ct_add_node(&body, ct_return(checker, ct_check_claim(checker, claim->a, claim->place)));
   } else {
     body = ct_check_listening(checker, claim->a);
-    ct_add_node(&body, returning(checker, ct_constant(checker, BOOL_TYPE, true, claim->place)));
+    ct_add_node(&body, ct_return(checker, ct_constant(checker, BOOL_TYPE, true, claim->place)));
   }
   rule->routine->body = ct_block(checker, NO_TYPE, body, claim->place);
   checker->scope = NULL;

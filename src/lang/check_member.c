@@ -106,7 +106,7 @@ static Node *reject_member(Checker *checker, Type type, const Kind *kind, const 
                    ct_is_collection(type) ? "; for its size, write count(...)" : "");
 }
 
-/* colour.red, unless something nearer is called colour. */
+/* colour.red, unless a local is called colour. */
 static Node *check_enum_member(Checker *checker, const Syntax *syntax) {
   Symbol *type = ct_find(checker, SPACE_TYPES, syntax->a);
   Symbol *member = type && type->kind == SYMBOL_ENUM && !ct_find_local(checker, syntax->a->name)

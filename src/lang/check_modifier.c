@@ -46,7 +46,7 @@ static void check_change(Checker *checker, Nodes *body, const Syntax *change) {
   }
   Node *value = ct_check(checker, change->b, type);
   value = is_set ? ct_as_set(checker, value, type) : ct_convert(checker, value, type);
-  ct_add_node(body, ct_branch(checker, NODE_RETURN, NO_TYPE, value, NULL));
+  ct_add_node(body, ct_return(checker, value));
 }
 
 /* Binds the name after `for`, and gives the kind that it covers, or NULL after an error. */

@@ -43,7 +43,7 @@ static Node *followed_by(const Offer *offer, Nodes nodes, Node *rest) {
 /* Each side of an `and` is a hurdle of its own. This gives a test of them all, in which the audit's offers lie. */
 static Node *check_condition(const Offer *offer, const Syntax *condition) {
   Checker *checker = offer->checker;
-  if (offer->is_audit && condition->kind == SYNTAX_BINARY && ct_same(condition->name, "and")) {
+  if (offer->is_audit && ct_is_binary(condition, "and")) {
     Node *left = check_condition(offer, condition->a);
     return ct_branch(checker, NODE_AND, BOOL_TYPE, left, check_condition(offer, condition->b));
   }

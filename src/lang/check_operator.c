@@ -97,11 +97,6 @@ static Node *check_equality(Checker *checker, Node *left, Node *right, Place pla
                                                               : ct_poison(checker, place);
 }
 
-static Node *negate(Checker *checker, Node *node) {
-  return node->kind == NODE_CONSTANT ? ct_constant(checker, node->type, !node->value, node->place)
-                                     : ct_branch(checker, NODE_NOT, BOOL_TYPE, node, NULL);
-}
-
 void ct_note_sides(Checker *checker, const Syntax *syntax, const Node *left, const Node *right) {
   if (syntax == checker->explained) {
     checker->sides[0] = ct_copy(checker, left);
@@ -127,13 +122,13 @@ static Node *check_comparison(Checker *checker, const Syntax *syntax) {
   ct_note_sides(checker, syntax, left, right);
   if (is_equality) {
     Node *equal = check_equality(checker, left, right, syntax->place);
-    return op[0] == '!' ? negate(checker, equal) : equal;
+    return op[0] == '!' ? ct_negate(checker, equal) : equal;
   }
   /* a > b is b < a, and a <= b is not b < a. The flag keeps the order in which they are worked out. */
   bool swapped = (op[0] == '>') == (op[1] == '\0');
   Node *less = ct_test(checker, OP_IF_LESS, swapped ? right : left, swapped ? left : right);
   less->flag = swapped;
-  return op[1] ? negate(checker, less) : less;
+  return op[1] ? ct_negate(checker, less) : less;
 }
 
 static Node *in_range(Checker *checker, Node *item, Node *range) {
@@ -141,7 +136,7 @@ static Node *in_range(Checker *checker, Node *item, Node *range) {
   Node *value = ct_pin(checker, &nodes, item);
   Node *below = ct_test(checker, OP_IF_LESS, ct_copy(checker, value), range->a);
   Node *above = ct_test(checker, OP_IF_LESS, range->b, ct_copy(checker, value));
-  ct_add_node(&nodes, negate(checker, ct_branch(checker, NODE_OR, BOOL_TYPE, below, above)));
+  ct_add_node(&nodes, ct_negate(checker, ct_branch(checker, NODE_OR, BOOL_TYPE, below, above)));
   return ct_block(checker, BOOL_TYPE, nodes, item->place);
 }
 
@@ -226,7 +221,7 @@ static Node *check_has(Checker *checker, const Syntax *syntax) {
   const Kind *mechanic = ct_resolve_mechanic(checker, syntax->b);
   Node *id = ct_constant(checker, INT_TYPE, mechanic ? mechanic->id : 0, syntax->place);
   Node *found = ct_native(checker, NATIVE_mechanic, INT_TYPE, entity, id, NULL);
-  return negate(checker, ct_test(checker, OP_IF_EQUAL, found, ct_constant(checker, INT_TYPE, 0, syntax->place)));
+  return ct_negate(checker, ct_test(checker, OP_IF_EQUAL, found, ct_constant(checker, INT_TYPE, 0, syntax->place)));
 }
 
 static Node *repeat(Checker *checker, Node *item, Node *times) {

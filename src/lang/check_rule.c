@@ -241,8 +241,7 @@ static void check_effect_clause(Checker *checker, Builder *builder, const Syntax
     checker->scope->pure = "a veto";
     rule->stage = STAGE_VETO;
     rule->routine->kind = ROUTINE_PURE_RULE;
-    ct_add_node(&builder->body,
-                ct_branch(checker, NODE_RETURN, NO_TYPE, ct_check_as(checker, clause->a, TEXT_TYPE), NULL));
+    ct_add_node(&builder->body, ct_return(checker, ct_check_as(checker, clause->a, TEXT_TYPE)));
   } else {
     checker->scope->pure = NULL;
     rule->stage = clause->kind == SYNTAX_PAY ? STAGE_PAY : rule->stage;
@@ -348,7 +347,7 @@ Rule *ct_check_listener(Checker *checker, const Syntax *clauses, const Syntax *s
   scope.names_entities = is_test;
   Nodes body = ct_check_listening(checker, clauses);
   Node *result = score ? ct_check_as(checker, score, type) : ct_constant(checker, INT_TYPE, 0, clauses->place);
-  ct_add_node(&body, ct_branch(checker, NODE_RETURN, NO_TYPE, result, NULL));
+  ct_add_node(&body, ct_return(checker, result));
   rule->routine->body = ct_block(checker, NO_TYPE, body, rule->place);
   checker->scope = outer;
   return rule;

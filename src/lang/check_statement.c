@@ -27,7 +27,7 @@ static bool does_nothing(const Syntax *syntax, const Node *node) {
 Node *ct_check_effect(Checker *checker, const Syntax *syntax) {
   Node *node = ct_check(checker, syntax, ANY_TYPE);
   if (does_nothing(syntax, node)) {
-    bool compares = syntax->kind == SYNTAX_BINARY && ct_same(syntax->name, "==");
+    bool compares = ct_is_binary(syntax, "==");
     return ct_is_poison(node) ? node
                               : ct_reject(checker, syntax->place, "this gives a value and does nothing%s",
                                           compares ? "; to assign, write '='" : "");

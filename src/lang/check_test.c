@@ -11,8 +11,7 @@ static Routine *begin_step(Checker *checker, Scope *scope, const Test *test, Pla
 static void check_expectation(Checker *checker, const Test *test, const Syntax *syntax, Step *step) {
   Scope scope;
   step->routine = begin_step(checker, &scope, test, syntax->place, "an expectation");
-  step->routine->body =
-      ct_branch(checker, NODE_RETURN, NO_TYPE, ct_check_claim(checker, syntax->a, syntax->place), NULL);
+  step->routine->body = ct_return(checker, ct_check_claim(checker, syntax->a, syntax->place));
 }
 
 static void check_command(Checker *checker, const Syntax *syntax, Step *step) {

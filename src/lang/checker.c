@@ -112,7 +112,7 @@ Type ct_type_of_kind(const Kind *kind) {
   return ct_type(kind->sort == SORT_MECHANIC ? TYPE_MECHANIC : TYPE_ENTITY, kind->id);
 }
 
-bool ct_allow_set(Checker *checker, Type type, Place place) {
+static bool allow_set(Checker *checker, Type type, Place place) {
   const Enum *enumeration = checker->pack->enums.items[type.id];
   if (enumeration->members.count > MAX_SET_MEMBERS) {
     ct_error(checker->diagnostics, place, "a set needs an enum of at most %d members, and '%s' has %u", MAX_SET_MEMBERS,
@@ -134,7 +134,7 @@ static Type resolve_compound(Checker *checker, const Syntax *syntax) {
     return ct_list_of(inner);
   }
   if (ct_same(syntax->name, "set") && ct_type_is(inner, TYPE_ENUM)) {
-    return ct_allow_set(checker, inner, syntax->place) ? ct_type(TYPE_SET, inner.id) : ANY_TYPE;
+    return allow_set(checker, inner, syntax->place) ? ct_type(TYPE_SET, inner.id) : ANY_TYPE;
   }
   for (size_t i = 0; i < COUNT_OF(of_kinds); i++) {
     if (ct_same(syntax->name, of_kinds[i].word) && ct_type_is(inner, TYPE_ENTITY)) {
@@ -222,8 +222,4 @@ bool ct_allow_effect(Checker *checker, Place place, const char *what) {
     ct_error(checker->diagnostics, place, "%s is an effect, and %s cannot have effects", what, checker->scope->pure);
   }
   return !checker->scope->pure;
-}
-
-bool ct_can_be_stored(Type type) {
-  return !type.list && type.base != TYPE_TEXT && type.base != TYPE_ZONE && type.base != TYPE_MECHANIC;
 }

@@ -157,6 +157,15 @@ static inline bool ct_is_change(const Syntax *syntax) {
   return syntax->kind == SYNTAX_REMOVE || syntax->flags & FLAG_REPLACE;
 }
 
+static inline bool ct_is_binary(const Syntax *syntax, const char *op) {
+  return syntax && syntax->kind == SYNTAX_BINARY && ct_same(syntax->name, op);
+}
+
+/* An action that players are offered. */
+static inline bool ct_declares_move(const Syntax *syntax) {
+  return syntax->kind == SYNTAX_ACTION && syntax->a && syntax->a->b;
+}
+
 /* collect.c. The word is the one that `remove` takes, or NULL. */
 Group ct_group_of(const Syntax *syntax);
 const char *ct_word_for(const Syntax *declaration);
@@ -187,8 +196,8 @@ Scope *ct_enter(Checker *checker, Scope *scope, Routine *routine, const char *pu
 Node *ct_new_slot(Checker *checker, Type type, Place place);
 Local *ct_bind(Checker *checker, const char *name, Node *value, Place place);
 void ct_bind_parameters(Checker *checker, const Settings *parameters);
+void ct_leave_locals(Checker *checker, const Local *outer, uint32_t slots);
 bool ct_allow_effect(Checker *checker, Place place, const char *what);
-bool ct_allow_set(Checker *checker, Type type, Place place);
 
 /* quota.c. Past a limit, each of these reports it and gives up. */
 bool ct_use_quota(Checker *checker, Quota quota, uint32_t amount, Place place);
@@ -213,6 +222,8 @@ Node *ct_operation(Checker *checker, Opcode op, Type type, Node *a, Node *b);
 Node *ct_native(Checker *checker, Native native, Type type, Node *a, Node *b, Node *c);
 Node *ct_test(Checker *checker, Opcode op, Node *a, Node *b);
 Node *ct_test_kind(Checker *checker, Node *entity, const Kind *kind);
+Node *ct_negate(Checker *checker, Node *node);
+Node *ct_return(Checker *checker, Node *value);
 Node *ct_store(Checker *checker, const Node *local, Node *value);
 Node *ct_block(Checker *checker, Type type, Nodes nodes, Place place);
 Node *ct_arithmetic(Checker *checker, Opcode op, Node *a, Node *b, Place place);
@@ -225,6 +236,7 @@ Word ct_add_to_pool(Checker *checker, Word list, Word item);
 bool ct_is_poison(const Node *node);
 bool ct_is_collection(Type type);
 bool ct_can_be_none(Type type);
+bool ct_can_be_stored(Type type);
 Type ct_item_type(Type collection);
 Node *ct_as_list(Checker *checker, Node *collection);
 Node *ct_convert(Checker *checker, Node *node, Type type);
@@ -277,8 +289,13 @@ Node *ct_check_effect(Checker *checker, const Syntax *syntax);
 Node *ct_check_timer(Checker *checker, const Syntax *syntax);
 Node *ct_check_expiry(Checker *checker, const Syntax *syntax);
 Node *ct_check_let(Checker *checker, const Syntax *syntax, bool is_variable);
-void ct_leave_locals(Checker *checker, const Local *outer, uint32_t slots);
 Settings ct_mechanic_parameters(Checker *checker, const Kind *mechanic);
+
+/* check_attribute.c. */
+void ct_check_attributes(Checker *checker, const Syntax *syntax, uint32_t allowed_flags, Settings *hints);
+const Syntax *ct_find_attribute(const Syntax *syntax, SyntaxKind kind);
+Sight ct_check_sight(Checker *checker, const Syntax *syntax, const Kind *holder, const Kind *entity);
+void ct_add_hints(Checker *checker, const Symbol *symbol, const Syntax *syntax);
 
 /* check_rule.c and check_modifier.c. */
 Rule *ct_begin_rule(Checker *checker, Scope *scope, const Kind *kind, const char *name, Place place);
@@ -291,7 +308,7 @@ Nodes ct_check_listening(Checker *checker, const Syntax *clauses);
 Rule *ct_check_listener(Checker *checker, const Syntax *clauses, const Syntax *score, Type type, bool is_test);
 void ct_check_modifier(Checker *checker, const Kind *kind, const Syntax *syntax);
 
-/* terrain.c, check_point.c and check_space.c. */
+/* terrain.c, ways.c, check_point.c and check_space.c. */
 void ct_check_terrain(Checker *checker, const Syntax *syntax);
 Word ct_find_ways(Checker *checker, Word blocked, Place place); /* A list in the pool, or 0 after an error. */
 Node *ct_check_point(Checker *checker, const Syntax *syntax);
@@ -324,9 +341,6 @@ void ct_plant_probes(Checker *checker);
 void ct_declare_built_in_events(Checker *checker);
 void ct_finish_symbol(Checker *checker, Symbol *symbol, Place use);
 uint32_t ct_new_topic(Checker *checker, const EventType *event);
-void ct_check_attributes(Checker *checker, const Syntax *syntax, uint32_t allowed_flags, Settings *hints);
-const Syntax *ct_find_attribute(const Syntax *syntax, SyntaxKind kind);
 void ct_select_instructions(Checker *checker, Node *node);
-bool ct_can_be_stored(Type type);
 
 #endif

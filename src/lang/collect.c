@@ -2,6 +2,8 @@
  * removals. What is left is one flat list, as if the pack had been written that way. */
 #include "lang/checker.h"
 
+enum { MAX_MODULE_DEPTH = 32 };
+
 static const struct {
   const char *word;
   SyntaxKind kind;
@@ -86,8 +88,11 @@ static Source *find_standard(Checker *checker, const Syntax *use) {
 /* Adds a file's declarations after those of the modules that it uses. */
 static void add_file(Checker *checker, Source *source, Table *added) {
   Syntax *declarations = ct_parse_rules(source, checker->scratch, checker->diagnostics);
-  if (ct_has_given_up(checker) || ++checker->depth > 32) {
-    ct_error(checker->diagnostics, (Place){source, 0, 1}, "modules use each other more than 32 deep");
+  if (ct_has_given_up(checker)) {
+    return;
+  }
+  if (++checker->depth > MAX_MODULE_DEPTH) {
+    ct_error(checker->diagnostics, (Place){source, 0, 1}, "modules use each other more than %d deep", MAX_MODULE_DEPTH);
     return;
   }
   source->only_tests = declarations != NULL;

@@ -87,7 +87,7 @@ static Routine *check_lone_expression(Checker *checker, const Syntax *syntax, Lo
   value = form == LONE_FIELD ? locate_field(checker, value, syntax->start) : value;
   value = value->kind == NODE_ZONE ? ct_as_list(checker, value) : value;
   routine->result = value->type;
-  routine->body = ct_branch(checker, NODE_RETURN, NO_TYPE, value, NULL);
+  routine->body = ct_return(checker, value);
   checker->scope = NULL;
   return routine;
 }

@@ -13,6 +13,10 @@ bool ct_can_be_none(Type type) {
   return !type.list && (type.base == TYPE_NONE || (type.base >= TYPE_ENTITY && type.base <= TYPE_ZONE));
 }
 
+bool ct_can_be_stored(Type type) {
+  return !type.list && type.base != TYPE_TEXT && type.base != TYPE_ZONE && type.base != TYPE_MECHANIC;
+}
+
 Type ct_item_type(Type collection) {
   if (collection.list) {
     return ct_item_of(collection);

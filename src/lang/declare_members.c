@@ -15,7 +15,7 @@ static Indexing check_indexing(Checker *checker, const Syntax *syntax) {
       syntax && syntax->kind == SYNTAX_NAME ? ct_lookup(checker->pack, SPACE_TYPES, ct_span(syntax->name)) : NULL;
   if (symbol && symbol->kind == SYMBOL_ENUM) {
     indexing = (Indexing){symbol->type, 0, ((Enum *)symbol->target)->members.count};
-  } else if (syntax && syntax->kind == SYNTAX_BINARY && ct_same(syntax->name, "..")) {
+  } else if (ct_is_binary(syntax, "..")) {
     Word low = ct_check_constant(checker, syntax->a, INT_TYPE)->value;
     Word high = ct_check_constant(checker, syntax->b, INT_TYPE)->value;
     bool is_small = low >= 0 && high >= low && high < INT32_MAX;

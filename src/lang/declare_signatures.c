@@ -113,7 +113,7 @@ static void declare_plain_event(Checker *checker, const Syntax *syntax) {
 
 static void declare_action(Checker *checker, Syntax *syntax) {
   static const char *const endings[] = {"_attempt", "", "_cancelled"};
-  bool is_move = syntax->a && syntax->a->b;
+  bool is_move = ct_declares_move(syntax);
   Symbol *symbol = ct_declare(checker, is_move ? SPACE_MOVES : SPACE_CALLS, SYMBOL_ACTION, syntax->name, syntax->place);
   Action *action = ct_arena_node(checker->keep, sizeof *action);
   EventType **events[] = {&action->attempt, &action->done, &action->cancelled};

@@ -145,8 +145,7 @@ static bool fits_token(Search *search, Span choices, Token token) {
     if ((token.kind == TOKEN_NAME && fits_name(search, choice, token.text)) ||
         (token.kind == TOKEN_NUMBER && ct_span_is(choice, "NUMBER")) ||
         (token.kind == TOKEN_STRING && ct_span_is(choice, "TEXT")) ||
-        (token.kind == TOKEN_LABEL && ct_span_is(choice, "LABEL")) ||
-        (choice.length == token.text.length && memcmp(choice.start, token.text.start, choice.length) == 0)) {
+        (token.kind == TOKEN_LABEL && ct_span_is(choice, "LABEL")) || ct_same_span(choice, token.text)) {
       return true;
     }
   }
@@ -214,9 +213,7 @@ static void report_keyword(const Search *search, Parser *parser, const char *end
   Buffer message;
   ct_buffer_init(&message, &parser->arena->allocator);
   ct_write_format(&message, "did you mean '%s'?%s", search->keyword, ending);
-  parser->arena->failed |= message.failed;
-  ct_syntax_error(parser, search->place, message.failed ? "" : message.items);
-  ct_buffer_free(&message);
+  ct_written_error(parser, search->place, &message);
 }
 
 /* A statement that is one word and then another starts with a misspelt keyword, or is a call. */

@@ -12,11 +12,11 @@ typedef enum {
   NODE_GAME,      /* The game entity, whose offset is not known until the layout is. */
   NODE_FIELD,     /* a.field, with its modifiers unless `flag` */
   NODE_ZONE,      /* a.zone, moved on by b zones if there is a b */
-  NODE_OPERATION, /* The instruction `op` on a and b, with value as k and flag as d. */
+  NODE_OPERATION, /* The instruction `op` on a and b, with value as k, flag as d and the constant c as jump. */
   NODE_NATIVE,    /* Native `op` on a, b and c. */
   NODE_SPREAD,    /* The instruction `op` on the arguments a..., which it takes from consecutive registers. */
   NODE_CALL,      /* routine(a...) */
-  NODE_TEST,      /* The conditional jump `op` on a and b, or on a and value. */
+  NODE_TEST,      /* The conditional jump `op` on a and b, or on a and value. With `flag`, b is worked out first. */
   NODE_AND,
   NODE_OR,
   NODE_NOT,
@@ -67,6 +67,11 @@ struct Node {
 static inline bool ct_has_items(const Node *node) {
   return node->kind == NODE_SPREAD || node->kind == NODE_CALL || node->kind == NODE_LIST || node->kind == NODE_BLOCK;
 }
+
+/* Goes through `a`, and the rest of those that it is the first of. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a declared name.
+#define EACH_IN_A(item, node) for (Node *item = (node)->a; item; item = ct_has_items(node) ? item->next : NULL)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Whether it is a constant that fits in an instruction, with room to add 1. */
 static inline bool ct_is_small(const Node *node) {

@@ -19,7 +19,7 @@ static Label label_of(Checker *checker, const char *name) {
   return label;
 }
 
-/* Definitions that inherit a name share its label. */
+/* Definitions that take their name from one constant share its label. */
 static void label_title(Checker *checker, const Kind *kind) {
   Word title = kind->sort == SORT_DEFINITION ? kind->values[FIELD_NAME] : 0;
   Message *message = title ? &checker->pack->messages.items[ct_pool_items(checker->pack, title)[0]] : NULL;

@@ -94,6 +94,15 @@ Node *ct_test_kind(Checker *checker, Node *entity, const Kind *kind) {
   return node;
 }
 
+Node *ct_negate(Checker *checker, Node *node) {
+  return node->kind == NODE_CONSTANT ? ct_constant(checker, node->type, !node->value, node->place)
+                                     : ct_branch(checker, NODE_NOT, BOOL_TYPE, node, NULL);
+}
+
+Node *ct_return(Checker *checker, Node *value) {
+  return ct_branch(checker, NODE_RETURN, NO_TYPE, value, NULL);
+}
+
 Node *ct_store(Checker *checker, const Node *local, Node *value) {
   Node *node = ct_branch(checker, NODE_STORE, NO_TYPE, value, NULL);
   node->value = local->value;

@@ -36,7 +36,7 @@ static void measure(const Node *node, uint32_t *size, uint32_t limit, bool *read
   }
   *size += 1 + (node->kind == NODE_CALL && is_inlined(node->routine) ? size_of_routine(node->routine) : 0);
   *reads_parameter |= node->kind == NODE_FIELD && node->field->is_fixed;
-  for (const Node *item = node->a; item; item = ct_has_items(node) ? item->next : NULL) {
+  EACH_IN_A(item, node) {
     measure(item, size, limit, reads_parameter);
   }
   measure(node->b, size, limit, reads_parameter);
@@ -54,12 +54,15 @@ static uint32_t size_of_routine(const Routine *routine) {
 }
 
 static bool has_return(const Node *node) {
-  for (const Node *item = node ? node->a : NULL; item; item = ct_has_items(node) ? item->next : NULL) {
+  if (!node) {
+    return false;
+  }
+  EACH_IN_A(item, node) {
     if (has_return(item)) {
       return true;
     }
   }
-  return node && (node->kind == NODE_RETURN || has_return(node->b) || has_return(node->c));
+  return node->kind == NODE_RETURN || has_return(node->b) || has_return(node->c);
 }
 
 /* A body that only returns at its end needs no jump, and can be tested as a condition is. */
@@ -179,7 +182,7 @@ static const Node *stand_in_for(const Frame *frame, Word local) {
 
 static Node *rewrite_items(Optimiser *optimiser, const Node *node, Frame frame) {
   Nodes items = {0};
-  for (const Node *item = node->a; item; item = ct_has_items(node) ? item->next : NULL) {
+  EACH_IN_A(item, node) {
     Node *copy = rewrite(optimiser, item, &frame);
     if (copy->kind == NODE_STORE && copy->flag && copy->a->kind == NODE_CONSTANT && !frame.known) {
       frame.known = copy;

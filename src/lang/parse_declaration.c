@@ -141,7 +141,7 @@ static Syntax *parse_event(Parser *parser) {
   return node;
 }
 
-/* action = "action" name parameters attributes [ "{" { "if" expression } [ "do" effects ] "}" ] */
+/* action = "action" name [ parameters ] attributes [ "{" { "if" expression } [ "do" effects ] "}" ] */
 static Syntax *parse_action(Parser *parser) {
   Siblings conditions = {0};
   Syntax *node = parse_signature(parser, SYNTAX_ACTION);
@@ -192,11 +192,7 @@ static Syntax *parse_answer(Parser *parser) {
   } else if (ct_at(parser, "done")) {
     answer->name = ct_token_text(parser);
   }
-  if (parser->token.kind == TOKEN_LABEL) {
-    answer->b = ct_syntax(parser, SYNTAX_NAME);
-    answer->b->name = ct_arena_text(parser->arena, parser->token.text.start + 1, parser->token.text.length - 1);
-    ct_advance(parser);
-  }
+  answer->b = ct_parse_label(parser);
   return answer;
 }
 

@@ -101,14 +101,21 @@ static void parse_string(Parser *parser, Buffer *text, Siblings *placeholders) {
   ct_advance(parser);
 }
 
+/* [ label ], as a name without its "#" */
+Syntax *ct_parse_label(Parser *parser) {
+  if (parser->token.kind != TOKEN_LABEL) {
+    return NULL;
+  }
+  Syntax *label = ct_syntax(parser, SYNTAX_NAME);
+  label->name = ct_arena_text(parser->arena, parser->token.text.start + 1, parser->token.text.length - 1);
+  ct_advance(parser);
+  return label;
+}
+
 /* text = [ label ] string { string } */
 Syntax *ct_parse_text(Parser *parser) {
   Syntax *node = ct_syntax(parser, SYNTAX_TEXT);
-  if (parser->token.kind == TOKEN_LABEL) {
-    node->b = ct_syntax(parser, SYNTAX_NAME);
-    node->b->name = ct_arena_text(parser->arena, parser->token.text.start + 1, parser->token.text.length - 1);
-    ct_advance(parser);
-  }
+  node->b = ct_parse_label(parser);
   if (parser->token.kind != TOKEN_STRING) {
     ct_expected(parser, node->b ? "text in quotes after this label (a comment starts with '//')" : "text in quotes",
                 NULL);
@@ -269,7 +276,8 @@ static Syntax *parse_word(Parser *parser) {
   return node;
 }
 
-/* primary = number | text | name | call | "(" expression ")" | "[" items "]" | choice | quantifier | ask */
+/* primary = number | text | name | call | "(" expression [ "," expression ] ")" | "[" items "]" | choice | quantifier |
+ * ask */
 static Syntax *parse_primary(Parser *parser) {
   static const char *const misplaced[] = {"and", "or", "in", "else", NULL};
   TokenKind kind = parser->token.kind;

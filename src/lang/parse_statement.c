@@ -1,19 +1,21 @@
 /* Parses the statements that effects are made of. */
 #include "lang/parser.h"
 
+static Syntax *parse_statement(Parser *parser);
+
 /* block = "{" { statement } "}" */
 Syntax *ct_parse_block(Parser *parser) {
   Syntax *block = ct_syntax(parser, SYNTAX_BLOCK);
   if (ct_at(parser, "=")) {
     ct_expected(parser, "'==' to compare", NULL);
   }
-  block->a = ct_parse_braces(parser, ct_parse_statement);
+  block->a = ct_parse_braces(parser, parse_statement);
   return block;
 }
 
 /* effects = block | statement */
 Syntax *ct_parse_effects(Parser *parser) {
-  return ct_at(parser, "{") ? ct_parse_block(parser) : ct_parse_statement(parser);
+  return ct_at(parser, "{") ? ct_parse_block(parser) : parse_statement(parser);
 }
 
 /* let = "let" name [ ":" type ] "=" expression */
@@ -136,7 +138,7 @@ static Syntax *parse_form(Parser *parser) {
   return at_cancel(parser) ? parse_keyword(parser, SYNTAX_CANCEL, true) : parse_assignment(parser);
 }
 
-Syntax *ct_parse_statement(Parser *parser) {
+static Syntax *parse_statement(Parser *parser) {
   Place start = parser->token.place;
   return ct_spanning(parser, start, parse_form(parser));
 }

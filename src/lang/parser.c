@@ -24,6 +24,12 @@ void ct_syntax_error(Parser *parser, Place place, const char *message) {
   }
 }
 
+void ct_written_error(Parser *parser, Place place, Buffer *message) {
+  parser->arena->failed |= message->failed;
+  ct_syntax_error(parser, place, message->failed ? "" : message->items);
+  ct_buffer_free(message);
+}
+
 void ct_advance(Parser *parser) {
   if (parser->lost || parser->arena->failed) {
     lose(parser);
@@ -120,10 +126,7 @@ void ct_expected(Parser *parser, const char *what, const char *const *words) {
     ct_write_format(&message, "; did you mean '%s'?%s", suggestion.best,
                     suggestion.distance ? "" : " Letter case matters.");
   }
-  parser->arena->failed |= message.failed;
-  ct_syntax_error(parser, token.kind == TOKEN_END ? parser->previous_end : token.place,
-                  message.failed ? "" : message.items);
-  ct_buffer_free(&message);
+  ct_written_error(parser, token.kind == TOKEN_END ? parser->previous_end : token.place, &message);
 }
 
 void ct_expect(Parser *parser, const char *text) {
@@ -176,15 +179,20 @@ const char *ct_token_text(Parser *parser) {
   return text;
 }
 
+const char *ct_text_since(Parser *parser, Place start) {
+  if (parser->lost) {
+    return "";
+  }
+  return ct_arena_text(parser->arena, start.source->text + start.offset, parser->previous_end.offset - start.offset);
+}
+
 const char *ct_expect_name(Parser *parser, const char *what) {
   Span text = parser->token.text;
   if (parser->token.kind == TOKEN_NAME && ct_is_reserved(text)) {
     Buffer wanted;
     ct_buffer_init(&wanted, &parser->arena->allocator);
     ct_write_format(&wanted, "expected %s, but '%.*s' is a reserved word", what, (int)text.length, text.start);
-    parser->arena->failed |= wanted.failed;
-    ct_syntax_error(parser, parser->token.place, wanted.failed ? "" : wanted.items);
-    ct_buffer_free(&wanted);
+    ct_written_error(parser, parser->token.place, &wanted);
   }
   if (parser->token.kind != TOKEN_NAME || memchr(text.start, '#', text.length)) {
     ct_expected(parser, what, NULL);

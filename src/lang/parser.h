@@ -45,6 +45,8 @@ bool ct_is_reserved(Span word);
 
 void ct_syntax_error(Parser *parser, Place place, const char *message);
 
+/* The same, for a message in a buffer, which it frees. */
+void ct_written_error(Parser *parser, Place place, Buffer *message);
 /* Reports "expected WHAT, but found ...", and suggests one of the words, which end with NULL, if it is close. */
 void ct_expected(Parser *parser, const char *what, const char *const *words);
 
@@ -60,6 +62,8 @@ Syntax *ct_syntax(Parser *parser, SyntaxKind kind);
 Syntax *ct_spanning(const Parser *parser, Place start, Syntax *node);
 void ct_append(Siblings *siblings, Syntax *item);
 const char *ct_token_text(Parser *parser);
+/* The text from the place to the last token read. */
+const char *ct_text_since(Parser *parser, Place start);
 const char *ct_expect_name(Parser *parser, const char *what);
 
 /* Reads a name into a new node of the kind, placed at the name. */
@@ -71,6 +75,7 @@ Syntax *ct_parse_braces(Parser *parser, Syntax *(*parse_item)(Parser *));
 /* [ item { "," item } [ "," ] ] close, once the opening bracket has been read. */
 Syntax *ct_parse_commas(Parser *parser, const char *close, Syntax *(*parse_item)(Parser *));
 
+Syntax *ct_parse_label(Parser *parser);
 Syntax *ct_parse_text(Parser *parser);
 Syntax *ct_parse_expression(Parser *parser);
 Syntax *ct_parse_quantity(Parser *parser);
@@ -78,7 +83,6 @@ Syntax *ct_parse_index(Parser *parser);
 Syntax *ct_parse_source(Parser *parser, const char *variable);
 Syntax *ct_parse_call_or_name(Parser *parser, const char *what);
 Syntax *ct_parse_type(Parser *parser);
-Syntax *ct_parse_statement(Parser *parser);
 Syntax *ct_parse_block(Parser *parser);
 Syntax *ct_parse_effects(Parser *parser);
 Syntax *ct_parse_let(Parser *parser);
@@ -90,6 +94,7 @@ Syntax *ct_parse_removal(Parser *parser);
 Syntax *ct_parse_terrain(Parser *parser);
 Syntax *ct_parse_invariant(Parser *parser);
 Syntax *ct_parse_test(Parser *parser);
+const char *ct_parse_word(Parser *parser, const char *what); /* As a position writes one, such as board[red]. */
 Syntax *ct_parse_setting(Parser *parser);
 
 #endif

@@ -170,7 +170,7 @@ static void plant_inside(Planter *planter, Node *node, Site site) {
   NodeKind kind = node->kind;
   if (kind == NODE_BLOCK && is_written_as(node, SYNTAX_BLOCK)) {
     plant_block(planter, node, site.parent);
-  } else if (kind == NODE_BLOCK || kind == NODE_LIST || kind == NODE_CALL || kind == NODE_SPREAD) {
+  } else if (ct_has_items(node)) {
     plant_operands(planter, node, site);
   } else if (kind == NODE_IF && (is_written_as(node, SYNTAX_IF) || is_written_as(node, SYNTAX_CHOICE))) {
     plant_if(planter, node, site);
@@ -242,7 +242,7 @@ static void add_keyed_routine(Checker *checker, Routine *routine, Nodes clauses)
   Place place = routine->place;
   routine->keyed = ct_new_routine(checker, ROUTINE_PURE_RULE, routine->name, place);
   routine->keyed->locals = RULE_REGISTERS;
-  ct_add_node(&clauses, ct_branch(checker, NODE_RETURN, NO_TYPE, ct_constant(checker, INT_TYPE, 0, place), NULL));
+  ct_add_node(&clauses, ct_return(checker, ct_constant(checker, INT_TYPE, 0, place)));
   routine->keyed->body = ct_block(checker, NO_TYPE, clauses, place);
 }
 

@@ -48,7 +48,7 @@ static void count_tree(Checker *checker, const Node *node, int levels, Place pla
   if (node->kind == NODE_CALL) {
     ct_go_deeper(checker, levels - 1 + node->routine->height, place);
   }
-  for (const Node *item = node->a; item; item = ct_has_items(node) ? item->next : NULL) {
+  EACH_IN_A(item, node) {
     count_tree(checker, item, levels, place);
   }
   count_tree(checker, node->b, levels, place);

@@ -151,12 +151,13 @@ void ct_select_instructions(Checker *checker, Node *node) {
   } else if (node->kind == NODE_FOLD) {
     select_count(node);
   }
-  for (Node *item = node->a; item; item = ct_has_items(node) ? item->next : NULL) {
+  EACH_IN_A(item, node) {
     ct_select_instructions(checker, item);
   }
-  for (int i = 0; i < 2; i++) {
-    if (i ? node->c : node->b) {
-      ct_select_instructions(checker, i ? node->c : node->b);
-    }
+  if (node->b) {
+    ct_select_instructions(checker, node->b);
+  }
+  if (node->c) {
+    ct_select_instructions(checker, node->c);
   }
 }

@@ -7,10 +7,6 @@
 /* The spaces of the table checker->standard. */
 enum { STANDARD_CALLS, STANDARD_TYPES, STANDARD_MEMBERS };
 
-static bool is_move(const Syntax *syntax) {
-  return syntax->kind == SYNTAX_ACTION && syntax->a && syntax->a->b;
-}
-
 static bool is_slot(const Syntax *syntax) {
   return syntax->kind == SYNTAX_FIELD || syntax->kind == SYNTAX_ZONE || syntax->kind == SYNTAX_PARAMETER ||
          syntax->kind == SYNTAX_OPTION;
@@ -41,14 +37,14 @@ static bool clash(const Syntax *standard, const Syntax *own) {
     return is_event_of(own->name, standard->name);
   }
   bool are_calls = (theirs == GROUP_CALL && ours == GROUP_ACTION) ||
-                   (theirs == GROUP_ACTION && ours == GROUP_CALL && !is_move(standard));
+                   (theirs == GROUP_ACTION && ours == GROUP_CALL && !ct_declares_move(standard));
   return (theirs == ours || are_calls) && ct_same(standard->name, own->name);
 }
 
 static void hide(Checker *checker, Syntax *standard, const Syntax *own) {
   Hiding *hiding = ct_arena_node(checker->scratch, sizeof *hiding);
   *hiding = (Hiding){.name = standard->name, .own = own, .standard = standard};
-  hiding->is_felt = is_move(standard) || is_named_rule(standard);
+  hiding->is_felt = ct_declares_move(standard) || is_named_rule(standard);
   (void)PUSH(checker->scratch, checker->hidings, hiding);
   standard->name = ct_format(checker, "std_%s", standard->name);
 }
@@ -157,7 +153,7 @@ Symbol *ct_find(Checker *checker, uint32_t space, const Syntax *name) {
     return hidden ? hidden : symbol;
   }
   const Syntax *standard = ct_table_get(&checker->standard, STANDARD_CALLS, ct_span(name->name));
-  return standard && !(is_move(standard) && symbol->kind == SYMBOL_FUNCTION) ? symbol : NULL;
+  return standard && !(ct_declares_move(standard) && symbol->kind == SYMBOL_FUNCTION) ? symbol : NULL;
 }
 
 Symbol *ct_find_member(Checker *checker, const Kind *kind, const Syntax *name) {

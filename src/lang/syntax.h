@@ -38,7 +38,7 @@ typedef enum {
   SYNTAX_EMIT,     /* emit a */
   SYNTAX_SETTLE,   /* settle */
   SYNTAX_TOGETHER, /* together a */
-  SYNTAX_CANCEL,   /* cancel_name a */
+  SYNTAX_CANCEL,   /* name a, where name is cancel_ACTION */
 
   /* Parts of declarations. */
   SYNTAX_TYPE,      /* name of a */

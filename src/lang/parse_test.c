@@ -1,102 +1,5 @@
-/* Parses positions, and the scenario tests that start from them. */
+/* Parses scenario tests. */
 #include "lang/parser.h"
-
-static Syntax *parse_item(Parser *parser);
-
-/* Joins the tokens from `start` to the last one read into one name. */
-static const char *text_since(Parser *parser, Place start) {
-  if (parser->lost) {
-    return "";
-  }
-  return ct_arena_text(parser->arena, start.source->text + start.offset, parser->previous_end.offset - start.offset);
-}
-
-static bool touches(const Parser *parser, const char *text) {
-  return ct_at(parser, text) && parser->token.place.offset == parser->previous_end.offset;
-}
-
-/* word = [ "-" ] number | name [ "[" word "]" | "/" number ] */
-static const char *parse_word(Parser *parser, const char *what) {
-  Place start = parser->token.place;
-  ct_accept(parser, "-");
-  if (parser->token.kind != TOKEN_NAME && parser->token.kind != TOKEN_NUMBER) {
-    ct_expected(parser, what, NULL);
-  }
-  ct_advance(parser);
-  if (touches(parser, "/")) {
-    ct_advance(parser);
-    ct_advance(parser);
-  } else if (touches(parser, "[") && ct_span_is(ct_peek(parser, 2).text, "]")) {
-    ct_advance(parser);
-    ct_advance(parser);
-    ct_advance(parser);
-  }
-  return text_since(parser, start);
-}
-
-/* point = "(" word "," word ")" */
-static const char *parse_point(Parser *parser) {
-  Place start = parser->token.place;
-  ct_advance(parser);
-  parse_word(parser, "a number");
-  ct_expect(parser, ",");
-  parse_word(parser, "a number");
-  ct_expect(parser, ")");
-  return text_since(parser, start);
-}
-
-/* item = "[" items "]" | point | word [ "(" items ")" ] [ "*" number ] [ "{" { setting } "}" ] */
-static Syntax *parse_item(Parser *parser) {
-  int depth = parser->depth;
-  Syntax *item = ct_syntax(parser, SYNTAX_LIST);
-  if (ct_deepen(parser) && ct_accept(parser, "[")) {
-    item->a = ct_parse_commas(parser, "]", parse_item);
-    parser->depth = depth;
-    return item;
-  }
-  item->kind = SYNTAX_ITEM;
-  item->name = ct_at(parser, "(") ? parse_point(parser) : parse_word(parser, "a value");
-  item->b = ct_accept_on_line(parser, "(") ? ct_parse_commas(parser, ")", parse_item) : NULL;
-  item->number = 1;
-  if (ct_accept(parser, "*")) {
-    if (!ct_parse_integer(parser->token.text, &item->number)) {
-      ct_expected(parser, "the number of copies", NULL);
-    }
-    ct_advance(parser);
-  }
-  item->a = ct_at(parser, "{") ? ct_parse_braces(parser, ct_parse_setting) : NULL;
-  parser->depth = depth;
-  return item;
-}
-
-/* setting = word ( item | "{" { setting } "}" ) */
-Syntax *ct_parse_setting(Parser *parser) {
-  Syntax *setting = ct_syntax(parser, SYNTAX_SETTING);
-  setting->name = parse_word(parser, "the name of a seat, a field or a zone");
-  if (ct_at(parser, "{")) {
-    setting->a = ct_syntax(parser, SYNTAX_BLOCK);
-    setting->a->a = ct_parse_braces(parser, ct_parse_setting);
-  } else if (ct_at(parser, "=") || ct_at(parser, ":")) {
-    ct_syntax_error(parser, parser->token.place, "a value follows its name directly, as in: pain 30");
-  } else {
-    setting->a = parse_item(parser);
-  }
-  return setting;
-}
-
-Syntax *ct_parse_position(Place start, bool in_braces, Arena *arena, Diagnostics *diagnostics) {
-  Parser parser;
-  Siblings settings = {0};
-  ct_parser_start(&parser, start, arena, diagnostics);
-  if (in_braces) {
-    return ct_parse_braces(&parser, ct_parse_setting);
-  }
-  while (parser.token.kind != TOKEN_END) {
-    ct_append(&settings, ct_parse_setting(&parser));
-    (void)(ct_accept(&parser, ";") || ct_accept(&parser, ","));
-  }
-  return settings.first;
-}
 
 /* [ "by" rule ] */
 static Syntax *parse_blame(Parser *parser) {
@@ -107,7 +10,7 @@ static Syntax *parse_blame(Parser *parser) {
   do {
     ct_expect_name(parser, "the id of a rule, written as CARD.RULE");
   } while (ct_accept(parser, "."));
-  rule->name = text_since(parser, rule->place);
+  rule->name = ct_text_since(parser, rule->place);
   return rule;
 }
 
@@ -141,7 +44,7 @@ static Syntax *parse_command(Parser *parser) {
   do {
     ct_advance(parser);
   } while (!ct_at_line_end(parser) && !(ct_at(parser, "by") && ct_span_is(ct_peek(parser, 2).text, ".")));
-  command->name = text_since(parser, start);
+  command->name = ct_text_since(parser, start);
   command->b = parse_blame(parser);
   return command;
 }
@@ -151,18 +54,18 @@ static const char *parse_hidden(Parser *parser) {
   Place start = parser->token.place;
   uint64_t seat = 0;
   do {
-    parse_word(parser, "an entity, such as thrust#1");
+    ct_parse_word(parser, "an entity, such as thrust#1");
     if (ct_at(parser, "from")) {
       ct_syntax_error(parser, parser->token.place, "'hidden' takes entities in pairs, as in: hidden a#1 b#1 from p2");
     }
-    parse_word(parser, "a second entity");
+    ct_parse_word(parser, "a second entity");
   } while (!ct_at(parser, "from") && !ct_at_line_end(parser));
   ct_expect(parser, "from");
   if (!ct_parse_seat(parser->token.text, &seat)) {
     ct_expected(parser, "a seat, such as p2", NULL);
   }
   ct_advance(parser);
-  return text_since(parser, start);
+  return ct_text_since(parser, start);
 }
 
 /* step = "given" "{" { setting } "}" | "expect" expression | "do" effects
