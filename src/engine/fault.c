@@ -52,9 +52,10 @@ static void write_chain(Match *match) {
   uint32_t cycle = cycle_length(chain, count, match->fault_sort == FAULT_OVERRUN);
   uint32_t shown = cycle ? cycle + 1 : count < CHAIN_SHOWN ? count : CHAIN_SHOWN;
   if (count) {
-    ct_write(&match->message, cycle        ? "; the cycle of rules: "
-                              : count == 1 ? "; in the rule "
-                                           : "; the chain of rules: ");
+    /* A pack's own message is often a whole sentence. */
+    bool is_sentence = match->message.count && match->message.items[match->message.count - 1] == '.';
+    ct_write(&match->message, is_sentence ? " -- " : "; ");
+    ct_write(&match->message, cycle ? "the cycle of rules: " : count == 1 ? "in the rule " : "the chain of rules: ");
     ct_write(&match->message, !cycle && shown < count ? "... -> " : "");
   }
   while (shown--) {

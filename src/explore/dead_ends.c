@@ -27,7 +27,7 @@ static cantrip_status try_host_events(Referee *referee) {
 }
 
 /* The move with the fewest arguments is the likeliest to be the way out, so its blocker stands for the cause. */
-static cantrip_status blame_blockers(Referee *referee, const Move *pointless) {
+static cantrip_status blame_blockers(Referee *referee) {
   enum { MOVES_SHOWN = 6 };
   Match *match = referee->match;
   const Move *moves = referee->moves.items;
@@ -46,13 +46,7 @@ static cantrip_status blame_blockers(Referee *referee, const Move *pointless) {
     ct_write_format(out, " is blocked by %s", match->pack->hooks.items[moves[i].blocker]->name);
   }
   ct_write(out, referee->moves.count > MOVES_SHOWN ? "\n  ..." : "");
-  /* A move with no point allowed is listed, which is enough for `playable`. So a test has to try it. */
-  if (pointless) {
-    namer = ct_namer(match, &referee->verdict.step, CANTRIP_HOST, CANTRIP_TEXT);
-    ct_write_move(&namer, pointless, true);
-  } else {
-    ct_write(&referee->verdict.step, "playable");
-  }
+  ct_write(&referee->verdict.step, "playable");
   referee->verdict.is_in_state = simplest != NULL; /* An empty table has nothing on offer either. */
   ct_involve_fired(referee);
   return ct_pass_verdict(referee);
@@ -72,22 +66,18 @@ static cantrip_status block_if_pointless(Match *match, Move *move) {
 
 cantrip_status ct_check_dead_end(Referee *referee) {
   Match *match = referee->match;
-  const Move *pointless = NULL;
   if (match->core.phase != CANTRIP_PLAYING || match->pack->tick_rate || !match->pack->moves.count) {
     return CANTRIP_OK;
   }
   for (uint32_t i = 0; i < referee->moves.count; i++) {
     Move *move = &referee->moves.items[i];
-    if (move->blocker == NO_HOOK && ct_aimed_action(match, move)) {
-      pointless = move;
-      if (block_if_pointless(match, move) != CANTRIP_OK) {
-        return CANTRIP_NO_MEMORY;
-      }
+    if (move->blocker == NO_HOOK && ct_aimed_action(match, move) && block_if_pointless(match, move) != CANTRIP_OK) {
+      return CANTRIP_NO_MEMORY;
     }
     if (move->blocker == NO_HOOK) {
       return CANTRIP_OK;
     }
   }
   cantrip_status status = referee->moves.count ? CANTRIP_END : try_host_events(referee);
-  return status == CANTRIP_END ? blame_blockers(referee, pointless) : status;
+  return status == CANTRIP_END ? blame_blockers(referee) : status;
 }

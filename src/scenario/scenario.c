@@ -1,5 +1,6 @@
 /* Runs a pack's scenario tests, checking its invariants after every command. */
 #include "engine/monitor.h"
+#include "engine/space.h"
 #include "scenario/secrecy.h"
 
 typedef struct {
@@ -162,7 +163,11 @@ static cantrip_status run_playable(Run *run, const Step *step) {
   const char *view = NULL;
   cantrip_status status = cantrip_match_view(run->match, CANTRIP_HOST, &view);
   status = status ? status : cantrip_match_list_moves(run->match, CANTRIP_HOST, &count);
-  bool can_go_on = count || run->match->core.phase == CANTRIP_OVER || run->match->pack->tick_rate;
+  bool can_go_on = run->match->core.phase == CANTRIP_OVER || run->match->pack->tick_rate;
+  /* A move that takes a point is listed even if no point is allowed. */
+  for (int i = 0; i < count && !can_go_on && status == CANTRIP_OK; i++) {
+    status = ct_aim_listed(run->match, i, NULL, &can_go_on);
+  }
   if (status == CANTRIP_NO_MEMORY || (status == CANTRIP_OK && can_go_on)) {
     return status;
   }

@@ -186,6 +186,7 @@ run 1 explore grid.rules --games 100 --json
 holds '[failure["property"] for failure in it["failures"]] == ["dead_end"]' \
   '"is blocked by game.occupied" in it["failures"][0]["message"]'
 run 1 test grid.rules --with findings/dead_end-*.test
+has out 'no seat has a legal move'
 
 # A veto that faults at one point of the grid is a fault, and no disagreement within the engine.
 echo 'rule odd { trigger on_mark_attempt; if 10 / (event.at.x - 1) > 99; veto "No." }' >odd.rules

@@ -120,6 +120,7 @@ done
 echo 'on setup priority 1 { fail("Broken.") }' >broken.rules
 run 1 simulate picky.rules --with broken.rules --option size=4 --games 2
 has err '2 games ended in a fault'
+has err 'Broken\. -- in the rule game\.setup'
 
 # Both seats spend their coin in every game, and both win.
 run 0 simulate picky.rules --bots eager --games 10
