@@ -1,12 +1,11 @@
 #!/bin/sh
 # Imports the game's real gamedata.json of mid-2025, which cannot be shipped, if it is at hand.
-given=${CANTRIP_GAMEDATA:-}
-case $given in /* | '') ;; *) given=$PWD/$given ;; esac
+data=${CANTRIP_GAMEDATA:-}
+case $data in /* | '') ;; *) data=$PWD/$data ;; esac
 # shellcheck source=tests/cli/common.sh
 . "${srcdir:?}/tests/cli/common.sh"
 
-data=${given:-$root/../shared/games/arena/gamedata.json}
-if [ -z "$given" ] && [ ! -f "$data" ]; then
+if [ -z "$data" ]; then
   echo "SKIPPED: the real gamedata.json is not here. Set CANTRIP_GAMEDATA to its path." >&2
   exit 77
 fi
