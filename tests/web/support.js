@@ -70,6 +70,9 @@ export async function eventually(check) {
 export async function isAccessible(page) {
   await page.evaluate(AXE);
   const violations = await page.evaluate(async () => {
+    // What is fading out would be judged by whatever contrast it had got to.
+    await new Promise(requestAnimationFrame);
+    document.getAnimations().forEach((animation) => animation.finish());
     const report = await globalThis.axe.run({
       preload: false,
       runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"],
