@@ -126,13 +126,14 @@ static Node *fold_parameter(const Optimiser *optimiser, Node *node) {
 /* What would fault is left to do so when it runs. */
 static Node *fold_operation(Checker *checker, Node *node) {
   Word result = 0;
-  if (node->op == OP_GET_ANY && node->b->kind == NODE_CONSTANT) {
+  bool is_b_known = node->b && node->b->kind == NODE_CONSTANT;
+  if (node->op == OP_GET_ANY && is_b_known) {
     node->kind = NODE_FIELD;
     node->field = checker->pack->fields.items[node->b->value];
     node->b = NULL;
   } else if (node->a && node->a->kind == NODE_CONSTANT) {
     Word a = node->a->value;
-    bool is_arithmetic = node->op >= OP_ADD && node->op <= OP_MAX && node->b->kind == NODE_CONSTANT;
+    bool is_arithmetic = node->op >= OP_ADD && node->op <= OP_MAX && is_b_known;
     if (is_arithmetic && ct_fold(node->op, a, node->b->value, &result)) {
       return known(checker, node, result);
     }
