@@ -115,6 +115,43 @@ test("a value shows its modifiers, and an expression is watched", async () => {
   await shows(inspector(page), /value \[unsteady\]/);
 });
 
+test("any rule says why it did not fire in a command, and Back undoes a link", async () => {
+  const page = await open(`${debug.url}?step=2`);
+  await page.getByRole("combobox", { name: "Ask about a rule" }).selectOption("tremor.block");
+  await shows(inspector(page), /In command 2: p1 end_turn.*its trigger is on_play_attempt, and there was no such/);
+  await page.getByRole("button", { name: "On one command" }).click();
+  await shows(inspector(page).getByRole("region", { name: "Fired", exact: true }), /tremor\.block on tremor#3/);
+  await isAccessible(page);
+  await page.locator("[data-card=tremor]:visible").click();
+  await inspector(page).getByRole("button", { name: "tremor.inject" }).click();
+  await shows(inspector(page), /its trigger is condition_gained/);
+
+  await page.getByRole("treeitem", { name: /on_play_cancelled/ }).click();
+  await eventually(() => assert.match(page.url(), /event=/));
+  await inspector(page)
+    .getByRole("button", { name: /moved tremor#3/ })
+    .first()
+    .click();
+  await shows(place(page), /Command 1/);
+  await page.goBack();
+  await shows(place(page), /Command 3/);
+});
+
+test("a saved test expects the condition in the box", async () => {
+  const page = await open(`${debug.url}?step=1`);
+  const save = async (condition) => {
+    await page.getByLabel("Expression to watch").fill(condition);
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("button", { name: "Save test" }).click(),
+    ]);
+    const file = write("found.rules", readFileSync(await download.path(), "utf8"));
+    return () => cantrip(["test", "duel", "--with", file, "--only", "after command 1"]);
+  };
+  assert.match((await save("tremor in p2.hand"))(), /^1 passed/m);
+  assert.throws(await save("tremor not in p2.hand"), { status: 1 });
+});
+
 test("the table is seen as all, or as one seat", async () => {
   const page = await open(`${debug.url}?step=1`, PHONE);
   await page.getByRole("button", { name: "Table", exact: true }).tap();
@@ -270,8 +307,14 @@ test("the rules are searched, and a card's graph shows what triggers what", asyn
     page.getByRole("region", { name: "Source" }),
     /duel\/duds\.rules:\d+.*trigger on_play_attempt in hand.*veto reason/,
   );
-  await page.getByLabel("Find rules").fill("on:condition_gained is trembling");
-  await eventually(async () => assert.deepEqual(await page.getByRole("rowheader").allInnerTexts(), ["tremor.inject"]));
+  for (const [words, rule] of [
+    ["on:changed(trauma) gain_trembling", "player.gain_trembling"],
+    ["on:played pommel", "pommel.played"],
+    ["on:condition_gained is trembling", "tremor.inject"],
+  ]) {
+    await page.getByLabel("Find rules").fill(words);
+    await eventually(async () => assert.deepEqual(await page.getByRole("rowheader").allInnerTexts(), [rule]));
+  }
   await isAccessible(page);
   await page.reload();
   await shows(page.getByRole("region", { name: "Source" }), /tremor\.block/);

@@ -241,6 +241,8 @@ test("a seat resigns, and a spectator sees no hand", async () => {
   page.on("dialog", (dialog) => dialog.accept());
   await page.getByRole("button", { name: "Resign" }).click();
   await shows(prompt(spectator), /Player 2 won/);
+  await page.getByRole("link", { name: "New match" }).click();
+  await shows(page.getByRole("heading", { level: 1 }), /Start a match/);
 });
 
 test("a host key is asked for, and needed", async () => {

@@ -155,7 +155,7 @@ export function drawCard(scene, entity, { isSmall, isCopy, hasOwner, key } = {})
       "span.card-head",
       null,
       first !== undefined && emblem(first),
-      h("span.card-name", null, words.definition(kindOf(entity)), copy && h("small", null, copy)),
+      h("span.card-name", null, words.definition(kindOf(entity)), copy && [h("wbr"), h("small", null, copy)]),
     ),
     costs.length + badges.length > 0 &&
       h(

@@ -1,9 +1,10 @@
-/** @file The debugger's right-hand pane, about whatever was last selected: an event, an entity or a value. */
+/** @file The debugger's right-hand pane, about whatever was last selected: an event, an entity, a value or a rule. */
 import { drawCard } from "./card.js";
 import { h } from "./dom.js";
 import { Explainer, namePlace } from "./explain.js";
 import { icon } from "./icons.js";
 import { kindOf } from "./pack.js";
+import { drawMessage, dropdown, labelled } from "./parts.js";
 import { address, copyLink, download, messageOf, notify, redraw } from "./shell.js";
 import { Sources } from "./source.js";
 import { capital, literal } from "./words.js";
@@ -24,7 +25,10 @@ export class Inspector {
   constructor(travel, outline, search) {
     this.travel = travel;
     this.search = search;
+    this.rules = outline.rules.description.rules.filter(({ stage }) => stage !== "modifier");
     this.explainer = new Explainer(new Sources(outline.rules.files), (target) => {
+      // The address then changes in a new entry, so the browser's Back returns here.
+      history.pushState(null, "", location.href);
       this.select("");
       travel.go(target);
     });
@@ -36,9 +40,20 @@ export class Inspector {
    */
   select(entity, field) {
     this.entity = entity;
+    this.travel.rule = "";
     this.travel.value = field ? `${entity}.${field}` : "";
     if (field && this.travel.stop) {
       this.travel.stop.account = undefined;
+      this.travel.goFromHere();
+    }
+    redraw();
+  }
+
+  /** @param {string} rule */
+  #askAbout(rule) {
+    this.travel.rule = rule;
+    if (this.travel.stop) {
+      this.travel.stop.judged = undefined;
       this.travel.goFromHere();
     }
     redraw();
@@ -87,6 +102,7 @@ export class Inspector {
       ),
       stop.why && this.explainer.chain(stop.why, stop),
       stop.verdicts && this.explainer.verdicts(stop.verdicts, stop),
+      this.#drawRulePicker(),
     ];
   }
 
@@ -95,7 +111,7 @@ export class Inspector {
     const { where } = stop;
     return [
       this.#drawHead(`After ${namePlace(where)}`, null),
-      where.outcome !== "ok" && h("p.message.stop", null, `${capital(where.outcome)}: ${where.message}`),
+      where.outcome !== "ok" && drawMessage(`${capital(where.outcome)}: ${where.message}`, { class: "stop" }),
       stop.why && this.explainer.chain(stop.why, stop),
       where.end && h("p", null, "This is the end of the journal."),
       h(
@@ -104,6 +120,36 @@ export class Inspector {
         "Select an event to see the rule that emitted it, and the rules that heard it. " +
           "Select a value or a card on the table to see how it came to be.",
       ),
+      this.#drawRulePicker(),
+    ];
+  }
+
+  #drawRulePicker() {
+    const ids = [...new Set(this.rules.map(({ id }) => id))].sort();
+    return labelled(
+      "Why did a rule fire here, or not?",
+      dropdown(
+        ["", ...ids].map((id) => [id, id || "Pick a rule"]),
+        "",
+        (id) => this.#askAbout(id),
+        "Ask about a rule",
+      ),
+    );
+  }
+
+  /** @param {Stop} stop */
+  #drawRule(stop) {
+    const { judged, where } = stop;
+    const close = h(
+      "button.quiet",
+      { onclick: () => this.#askAbout(""), "aria-label": "Close", title: "Close" },
+      icon("cross"),
+    );
+    return [
+      this.#drawHead(this.travel.rule, close),
+      h("p.muted", null, `${where.command ? "In" : "At"} ${namePlace(where)}`),
+      judged?.error && drawMessage(judged.error, { class: "muted" }),
+      judged?.verdicts && this.explainer.verdicts(judged.verdicts, stop),
     ];
   }
 
@@ -114,6 +160,8 @@ export class Inspector {
   #drawEntity(entity, scene) {
     const isNamed = scene.view.viewer === 0 || !entity.definition;
     const rules = address(["rules", "journal", this.travel.journal], { card: kindOf(entity) });
+    const lineage = scene.pack.lineage(kindOf(entity)).map(({ id }) => id);
+    const own = entity.definition ? this.rules.filter(({ carrier }) => lineage.includes(carrier)) : [];
     return [
       this.#drawHead(entity.id, this.#drawClose()),
       entity.definition && drawCard(scene, entity, { isCopy: true }),
@@ -133,6 +181,17 @@ export class Inspector {
           h("dd", null, literal(value)),
         ]),
       ),
+      own.length > 0 &&
+        h(
+          "section",
+          null,
+          h("h3", null, "Why did its rules fire here, or not?"),
+          h(
+            "ul",
+            null,
+            own.map(({ id }) => h("li", null, h("button.link", { onclick: () => this.#askAbout(id) }, id))),
+          ),
+        ),
     ];
   }
 
@@ -141,13 +200,15 @@ export class Inspector {
     const { account } = stop;
     return [
       this.#drawHead(this.travel.value, this.#drawClose()),
-      account && (account.error ? h("p.message.muted", null, account.error) : this.explainer.account(account, stop)),
+      account &&
+        (account.error ? drawMessage(account.error, { class: "muted" }) : this.explainer.account(account, stop)),
     ];
   }
 
-  async #saveTest() {
+  /** @param {string} expectation */
+  async #saveTest(expectation) {
     try {
-      const [answer] = (await this.travel.ask(this.travel.here, ["test"])).answers;
+      const [answer] = (await this.travel.ask(this.travel.here, [`test ${expectation}`])).answers;
       if (answer.error) {
         throw new Error(answer.error);
       }
@@ -159,18 +220,18 @@ export class Inspector {
 
   /** @param {Stop} stop */
   #drawWatch({ printed }) {
+    const typed = (/** @type {Event} */ { target }) =>
+      /** @type {Element} */ (target).closest("form")?.querySelector("input")?.value.trim() ?? "";
     const watch = (/** @type {SubmitEvent} */ event) => {
       event.preventDefault();
-      this.travel.expression = String(
-        new FormData(/** @type {HTMLFormElement} */ (event.target)).get("expression"),
-      ).trim();
+      this.travel.expression = typed(event);
       this.travel.goFromHere();
     };
     return h(
       "form.watch",
       { onsubmit: watch },
       printed &&
-        h("output.message", { class: printed.error && "stop" }, printed.error ?? `= ${literal(printed.value)}`),
+        h("output", { class: printed.error && "stop" }, drawMessage(printed.error ?? `= ${literal(printed.value)}`)),
       h("input", {
         name: "expression",
         "aria-label": "Expression to watch",
@@ -182,7 +243,11 @@ export class Inspector {
       }),
       h(
         "button",
-        { type: "button", onclick: () => this.#saveTest(), title: "Save a scenario test that starts here" },
+        {
+          type: "button",
+          onclick: (/** @type {Event} */ event) => this.#saveTest(typed(event)),
+          title: "Save a scenario test of this moment, which expects the condition in the box",
+        },
         "Save test",
       ),
     );
@@ -195,14 +260,16 @@ export class Inspector {
   draw(stop, scene) {
     const entity = scene?.entities.get(this.entity);
     const { event } = stop.where;
-    const key = this.travel.value || entity?.id || event?.seq || "step";
-    const body = this.travel.value
-      ? this.#drawValue(stop)
-      : scene && entity
-        ? this.#drawEntity(entity, scene)
-        : event
-          ? this.#drawEvent(event, stop, scene)
-          : this.#drawStep(stop);
+    const key = this.travel.rule || this.travel.value || entity?.id || event?.seq || "step";
+    const body = this.travel.rule
+      ? this.#drawRule(stop)
+      : this.travel.value
+        ? this.#drawValue(stop)
+        : scene && entity
+          ? this.#drawEntity(entity, scene)
+          : event
+            ? this.#drawEvent(event, stop, scene)
+            : this.#drawStep(stop);
     return h(
       "section.pane.inspector",
       { "aria-label": "Inspector" },

@@ -4,7 +4,7 @@ import { icon } from "./icons.js";
 import { entranceOf, forgetMatch, madeMatches, startMatch } from "./matches.js";
 import { drawOption } from "./options.js";
 import { Pack } from "./pack.js";
-import { drawFailure, drawHostKey, drawLoading, drawLost, dropdown, labelled } from "./parts.js";
+import { drawFailure, drawHostKey, drawLoading, drawLost, drawMessage, dropdown, labelled } from "./parts.js";
 import { Connection } from "./rpc.js";
 import { address, messageOf, redraw } from "./shell.js";
 import { capital, counted, Words } from "./words.js";
@@ -158,7 +158,7 @@ export class LobbyScreen {
               "li",
               { key: each.match },
               h("a", { href: entranceOf(each) }, each.name),
-              h("span.muted", null, when.format(each.made)),
+              h("span.muted", null, when.format(each.made), each.isOver && " · finished"),
               h(
                 "button.quiet",
                 { onclick: () => forget(each.match), "aria-label": `Forget ${each.name}` },
@@ -232,7 +232,7 @@ export class LobbyScreen {
           ),
           this.#needsKey && drawHostKey(),
         ),
-        this.#failure && h("p.message.stop", { role: "alert" }, capital(this.#failure)),
+        this.#failure && drawMessage(capital(this.#failure), { class: "stop", role: "alert" }),
         h(
           "div.actions",
           null,

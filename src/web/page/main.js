@@ -4,6 +4,7 @@ import { h, render } from "./dom.js";
 import { icon } from "./icons.js";
 import { JournalsScreen, openFile } from "./journals.js";
 import { LobbyScreen } from "./lobby.js";
+import { drawMessage } from "./parts.js";
 import { PlayScreen } from "./play.js";
 import { RulesScreen } from "./rules.js";
 import { notify, recall, redraw, remember, shell } from "./shell.js";
@@ -92,8 +93,8 @@ function drawNotice() {
       h(
         "div.notice",
         { class: notice.isError && "error" },
-        icon(notice.isError ? "warning" : "check"),
-        h("span", null, notice.text),
+        notice.isError && icon("warning"),
+        drawMessage(notice.text),
         h("button.quiet", { onclick: () => notify(null), "aria-label": "Dismiss" }, icon("cross")),
       ),
   );

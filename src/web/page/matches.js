@@ -11,7 +11,10 @@ import { address, recall, remember } from "./shell.js";
  * @property {number} [time_limit]
  */
 
-/** @typedef {{match: string, name: string, tokens: (string | null)[], settings: Settings, made: number}} Made */
+/**
+ * @typedef {{match: string, name: string, tokens: (string | null)[], settings: Settings, made: number,
+ *   isOver?: boolean}} Made
+ */
 
 const MOST_REMEMBERED = 30;
 
@@ -26,6 +29,14 @@ export function forgetMatch(match) {
   remember(
     "matches",
     madeMatches().filter((made) => made.match !== match),
+  );
+}
+
+/** @param {string} match */
+export function noteEnding(match) {
+  remember(
+    "matches",
+    madeMatches().map((made) => (made.match === match ? { ...made, isOver: true } : made)),
   );
 }
 

@@ -20,18 +20,22 @@ export function drawLoading(connection) {
 }
 
 /**
+ * The lines after a message's first quote the rules, and point at a column.
+ * @param {string} text
+ * @param {import("./dom.js").Properties} [properties]
+ */
+export function drawMessage(text, properties) {
+  const [first, ...rest] = text.trimEnd().split("\n");
+  return h("div.message", properties, first, rest.length > 0 && h("pre", { tabindex: 0 }, rest.join("\n")));
+}
+
+/**
  * @param {string} heading
  * @param {string} message
  * @param {Child} [remedy]
  */
 export function drawFailure(heading, message, remedy = h("a", { href: "#/" }, "Back to the games")) {
-  return h(
-    "div.sheet.narrow",
-    { role: "alert" },
-    h("h1", null, heading),
-    h("p.message", null, capital(message)),
-    remedy,
-  );
+  return h("div.sheet.narrow", { role: "alert" }, h("h1", null, heading), drawMessage(capital(message)), remedy);
 }
 
 /**

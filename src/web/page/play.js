@@ -4,7 +4,7 @@ import { drawCard } from "./card.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { openJournal } from "./journals.js";
-import { madeMatches, startMatch } from "./matches.js";
+import { madeMatches, noteEnding, startMatch } from "./matches.js";
 import { hasHint, Pack } from "./pack.js";
 import { drawFailure, drawLoading, drawLost } from "./parts.js";
 import { describeTurn, drawPrompt } from "./prompt.js";
@@ -43,6 +43,7 @@ export class PlayScreen {
   #sent;
   #wantsFocus = false;
   #isNewAim = false;
+  #isFirstSight = true;
   #deadline = 0;
   #failure = "";
 
@@ -88,8 +89,14 @@ export class PlayScreen {
    */
   #update(view, events) {
     if (!view || !this.#game) {
-      notify("The rules went wrong in working out this view.", true);
+      const message = "The rules went wrong in working out this view.";
+      this.#failure = this.#scene ? "" : message;
+      notify(this.#scene ? message : null, true);
       return;
+    }
+    this.#failure = "";
+    if (view.over) {
+      noteEnding(this.seat.identity.match);
     }
     const old = this.#scene;
     const scene = (this.#scene = new Scene(this.#game.words, view));
@@ -312,6 +319,7 @@ export class PlayScreen {
         row("Spectator", view.viewer < 1 ? "you" : "", address(["play", match])),
       ),
       token && !view.over && h("button.quiet", { onclick: resign }, "Resign"),
+      h("a.button.quiet", { href: "#/" }, "New match"),
     );
   }
 
@@ -333,6 +341,18 @@ export class PlayScreen {
     }
   }
 
+  /**
+   * The viewer's side is the last on the table, and so can start out of sight.
+   * @param {HTMLElement} element
+   * @param {Scene} scene
+   */
+  #showOwnSide(element, { pack, view }) {
+    if (this.#isFirstSight && !pack.ticks && view.viewer > 0) {
+      element.querySelector(".holder.near")?.scrollIntoView({ block: "nearest" });
+    }
+    this.#isFirstSight = false;
+  }
+
   draw() {
     const [scene, game] = [this.#scene, this.#game];
     if (this.#failure || !scene || !game) {
@@ -343,11 +363,16 @@ export class PlayScreen {
     const aimed = this.#prepareAim(scene, game.stage);
     const targets = scene.movesOf(this.#selected, this.#target).flatMap((move) => move.arguments.slice(1).map(String));
     const looked = scene.entities.get(this.#selected);
-    Object.assign(scene, { selected: this.#selected, changes: this.#changes, marked: new Set(targets) });
+    const picked = scene.view.choices.flatMap((choice) => choice.picked ?? []).map(String);
+    Object.assign(scene, {
+      selected: this.#selected,
+      changes: this.#changes,
+      marked: new Set([...targets, ...picked]),
+    });
     scene.onEntity = (id) => this.#pick(scene, id);
     return h(
       "div.play",
-      { after: (/** @type {HTMLElement} */ element) => this.#tendFocus(element) },
+      { after: (/** @type {HTMLElement} */ element) => (this.#showOwnSide(element, scene), this.#tendFocus(element)) },
       h(
         "div.play-main",
         { after: (/** @type {HTMLElement} */ main) => main.addEventListener("click", this.#dropSecondClick, true) },

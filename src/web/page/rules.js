@@ -118,6 +118,7 @@ export class RulesScreen {
         ),
         h("p.muted", null, pack.kinds.get(card)?.text),
       ),
+      own.length > 0 && h("p.muted.sideways", null, "The graph scrolls sideways."),
       own.length === 0
         ? h("p.muted", null, "It has no rules of its own.")
         : drawGraph(own, nodes, {

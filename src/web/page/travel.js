@@ -20,6 +20,7 @@ import { capital } from "./words.js";
  * @property {Verdict[]} [verdicts]
  * @property {Account & {error?: string}} [account]
  * @property {{value?: unknown, error?: string}} [printed]
+ * @property {{verdicts?: Verdict[], error?: string}} [judged] What became of one rule in the whole step.
  */
 
 /** @typedef {Target | ((stop: Stop) => Target)} Journey A function says where to go from wherever the last one ends. */
@@ -41,8 +42,9 @@ export class Travel {
   found;
   /** Whose view of the table is fetched: "" for all, "p2" or "spectator". */
   viewer = "";
-  /** The "ENTITY.FIELD" to account for, and the expression to print, wherever the debugger goes. */
+  /** The "ENTITY.FIELD" to account for, the rule to ask about and the expression to print, wherever it goes. */
   value = "";
+  rule = "";
   expression = "";
   failure = "";
   isMissing = false;
@@ -125,7 +127,10 @@ export class Travel {
       const range = `commands ${first}..${first + COMMANDS_TO_A_PAGE}`;
       this.commands = (await this.ask({ step }, [range])).answers[0].commands ?? [];
     }
-    // Another value may have been selected meanwhile.
+    const { rule } = this;
+    const judged = rule && (await this.ask({ step }, [`why not ${rule}`])).answers[0];
+    // Another value or rule may have been selected meanwhile.
+    stop.judged = rule && rule === this.rule ? judged : undefined;
     stop.account = wanted.account === `account ${this.value}` ? account : undefined;
     this.stop = stop;
     this.onArrival(stop);

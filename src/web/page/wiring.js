@@ -26,12 +26,12 @@ export function nameTopic(topic) {
 }
 
 /**
- * A rule on every change hears a change to any one field.
+ * A rule on every change hears a change to any one field, and a rule on an indexed field hears each index.
  * @param {string} emitted
  * @param {string} heard
  */
 export function reaches(emitted, heard) {
-  return emitted === heard || (emitted.startsWith("changed:") && heard === "changed");
+  return emitted === heard || emitted.startsWith(`${heard}:`) || emitted.startsWith(`${heard}[`);
 }
 
 /**
@@ -77,7 +77,8 @@ export function nodesOf({ description, wires, bodies }, pack, sources) {
 }
 
 /**
- * Every word must be found. "on:EVENT" and "emits:EVENT" look at the trigger and the events alone.
+ * Every word must be found. "on:EVENT" and "emits:EVENT" look at the trigger and the events alone. They take an event as
+ * the table names it, and "on:" also takes a named trigger.
  * @param {Node} node
  * @param {string} search
  */
@@ -86,7 +87,13 @@ export function isFound(node, search) {
   const all = [id, stage, nameTopic(topic), condition, zones, emits.map(nameTopic), file, text].join(" ").toLowerCase();
   return search.split(/\s+/).every((word) => {
     const [, prefix, event] = /^(on|emits):(.+)/.exec(word) ?? [];
-    const isSuch = (/** @type {string} */ each) => reaches(event, each) || reaches(each, event);
-    return prefix ? (prefix === "on" ? [topic] : emits).some(isSuch) : all.includes(word.toLowerCase());
+    const wanted = event?.replace(/\((.*?)\)?$/, ":$1");
+    const isSuch = (/** @type {string} */ each) => reaches(wanted, each) || reaches(each, wanted);
+    const written = /(?:^\s*on|\btrigger) +([^\s({;]+)/m.exec(text)?.[1];
+    return prefix === "on"
+      ? isSuch(topic) || written === event
+      : prefix
+        ? emits.some(isSuch)
+        : all.includes(word.toLowerCase());
   });
 }
