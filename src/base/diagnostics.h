@@ -13,8 +13,9 @@ typedef struct {
   const char *stored_name; /* In journals and on a server. The program leaves the machine's own folders out of it. */
   const char *text;
   uint32_t length;
-  uint32_t order;  /* Among the files of its pack. */
-  bool standard;   /* Part of rules/std. */
+  uint32_t order; /* Among the files of its pack. */
+  bool standard;  /* Part of rules/std. */
+  bool is_parsed;
   bool only_tests; /* A journal can do without it. */
 } Source;
 

@@ -88,6 +88,7 @@ static Source *find_standard(Checker *checker, const Syntax *use) {
 /* Adds a file's declarations after those of the modules that it uses. */
 static void add_file(Checker *checker, Source *source, Table *added) {
   Syntax *declarations = ct_parse_rules(source, checker->scratch, checker->diagnostics);
+  source->is_parsed = true;
   if (ct_has_given_up(checker)) {
     return;
   }
@@ -197,6 +198,13 @@ void ct_collect_declarations(Checker *checker) {
   for (uint32_t i = 0; i < count && !ct_has_given_up(checker); i++) {
     if (!checker->pack->sources.items[i]->standard) {
       add_file(checker, checker->pack->sources.items[i], &added);
+    }
+  }
+  /* Only a damaged journal brings one. Nothing would check its bytes before they were shown, or recorded again. */
+  for (uint32_t i = 0; i < count && !checker->diagnostics->errors && !ct_has_given_up(checker); i++) {
+    if (!checker->pack->sources.items[i]->is_parsed) {
+      ct_error(checker->diagnostics, (Place){checker->pack->sources.items[i], 0, 1},
+               "no file uses this standard module");
     }
   }
   if (checker->diagnostics->errors || ct_has_given_up(checker)) {
