@@ -192,7 +192,8 @@ static void check_kind(Checker *checker, Kind *kind) {
     kind->stacking = parent->stacking;
     kind->sight = parent->sight;
   }
-  if (kind->sort == SORT_DEFINITION) {
+  bool takes_name = parent && parent->sort == SORT_KIND && parent->values[FIELD_NAME];
+  if (kind->sort == SORT_DEFINITION && !takes_name) {
     Syntax name = {.kind = SYNTAX_TEXT, .place = kind->place, .name = kind->name};
     label_texts(checker, kind, &(Syntax){.name = "name"});
     kind->values[FIELD_NAME] = ct_check_text(checker, &name)->value;

@@ -30,3 +30,7 @@ holds '[z["hints"] for k in it["kinds"] for z in k["zones"]] == [{"label": "libr
 # A trigger on an indexed field hears every index.
 run 0 rules innovation --json
 holds '{r["id"]: r["field"] for r in it["rules"]}["game.judge_splay"] == "splay"'
+
+printf 'kind token { name "Token" }\ntoken plain {}\ntoken gold { name "Gold" }\nkind card {}\ncard ace {}\n' >names.rules
+run 0 rules names.rules --json
+holds '{c["id"]: c["name"] for c in it["cards"]} == {"plain": "Token", "gold": "Gold", "ace": "ace"}'
