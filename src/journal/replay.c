@@ -89,7 +89,15 @@ static bool next_line_is(const Replay *replay, const char *word) {
   return ct_span_is(ct_next_word(&line), word);
 }
 
+static Span without_last_blanks(Span text) {
+  while (text.length && (text.start[text.length - 1] == ' ' || text.start[text.length - 1] == '\t')) {
+    text.length--;
+  }
+  return text;
+}
+
 static const char *rest_of(Replay *replay, Span rest) {
+  rest = without_last_blanks(rest);
   size_t space = rest.length > 0;
   return ct_arena_text(&replay->arena, rest.start + space, rest.length - space);
 }
@@ -207,10 +215,7 @@ bool ct_parse_line(Span text, Line *line) {
   Span rest = {mark + 1, text.length - (size_t)(mark + 1 - text.start)};
   Span outcome = ct_next_word(&rest);
   Span digits = ct_next_word(&rest);
-  *line = (Line){.command = {text.start, (size_t)(mark - text.start)}};
-  while (line->command.length && strchr(" \t", line->command.start[line->command.length - 1])) {
-    line->command.length--;
-  }
+  *line = (Line){.command = without_last_blanks((Span){text.start, (size_t)(mark - text.start)})};
   line->ticks = ct_count_ticks(line->command);
   while (line->outcome <= CANTRIP_FAULT && !ct_span_is(outcome, cantrip_status_name(line->outcome))) {
     line->outcome++;

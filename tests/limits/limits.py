@@ -87,7 +87,7 @@ class Library(unittest.TestCase):
         _, limit = CUTS['A text that holds other texts']
         for depth, end in (limit, 'core'), (limit + 1, '...'):
             step = self.last_step(trial.effects(f'let t = "core"; repeat {depth - 1} {{ t = "<{{t}}" }}; fail(t)'))
-            self.assertIn('<' * (depth - 1) + end + ';', step.message)
+            self.assertEqual(step.message.split()[0].rstrip(';'), '<' * (depth - 1) + end)
 
 
 FLAGS = {

@@ -39,7 +39,7 @@ export class PlayScreen {
   #aiming = "";
   /** The card that a move of the selected one is to be made on, while there are several such moves. */
   #target = "";
-  /** The number of the command that was last sent, so that no other goes until it is done. @type {number | undefined} */
+  /** The number of the command last sent, so that no other goes until it is done. @type {number | undefined} */
   #sent;
   #wantsFocus = false;
   #isNewAim = false;

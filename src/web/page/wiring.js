@@ -77,8 +77,8 @@ export function nodesOf({ description, wires, bodies }, pack, sources) {
 }
 
 /**
- * Every word must be found. "on:EVENT" and "emits:EVENT" look at the trigger and the events alone. They take an event as
- * the table names it, and "on:" also takes a named trigger.
+ * Every word must be found. "on:EVENT" and "emits:EVENT" look at the trigger and the events alone. They take an event
+ * as the table names it, and "on:" also takes a named trigger.
  * @param {Node} node
  * @param {string} search
  */
