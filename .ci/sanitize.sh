@@ -9,4 +9,5 @@ export CK_TIMEOUT_MULTIPLIER=10
 
 build build-ci/sanitize --disable-shared CC=gcc \
   CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all'
-make_in build-ci/sanitize check
+# The browser's tests are the slowest, and tests/server/page.py reaches the same C.
+make_in build-ci/sanitize check PAGE_TESTS=

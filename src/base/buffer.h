@@ -41,7 +41,7 @@ static inline void ct_write_char(Buffer *buffer, char character) {
     return;
   }
   char *end = buffer->items + buffer->count++;
-  end[0] = character;
+  end[0] = character; // NOLINT(clang-analyzer-core.NullDereference): a buffer with room has items.
   end[1] = '\0';
 }
 

@@ -42,10 +42,12 @@ static inline Word lengthen(Match *match, Word list, uint32_t more) {
     match->areas[AREA_LISTS].count += fits ? more : 0;
     return fits ? ct_list(start, size) : 0;
   }
-  Word *block = start & LIST_HAS_ROOM ? match->areas[AREA_LISTS].items + ct_list_start(list) - 1 : NULL;
-  if (block && ct_list_count(*block) == ct_list_count(list) && size <= (uint32_t)*block) {
-    *block = ct_list((uint32_t)*block, size);
-    return ct_list(start, size);
+  if (start & LIST_HAS_ROOM) {
+    Word *block = match->areas[AREA_LISTS].items + ct_list_start(list) - 1;
+    if (ct_list_count(*block) == ct_list_count(list) && size <= (uint32_t)*block) {
+      *block = ct_list((uint32_t)*block, size);
+      return ct_list(start, size);
+    }
   }
   return copy_to_top(match, list, size);
 }

@@ -195,6 +195,7 @@ static inline Word count_equal(const Match *match, Word list, Word value) {
 #define SPEND() FAIL_UNLESS((match->steps_left -= 1 + at->k) >= 0, out_of_steps)
 
 /* NEXT starts a pass of a loop, or leaves it. AGAIN, at the loop's end, goes back for one, or falls out. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the last argument is a statement.
 #define LOOP_INSTRUCTIONS(name, has_next, take_next)                                                                   \
   NEXT_IN_##name : if (!(has_next)) {                                                                                  \
     GO(at->jump);                                                                                                      \
@@ -208,6 +209,7 @@ static inline Word count_equal(const Match *match, Word list, Word value) {
   take_next;                                                                                                           \
   SPEND();                                                                                                             \
   GO(at->jump)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Brackets a call into the engine, which may run pure code above this frame, and may move the stack and the heap. */
 #define LEAVE() (match->areas[AREA_STACK].count = base + at->frame)

@@ -72,7 +72,7 @@ static inline uint32_t ct_list_start(Word list) {
 }
 
 static inline Word ct_list(uint32_t offset, uint32_t count) {
-  return count ? (Word)((uint64_t)count << 32 | offset) : 0;
+  return count ? (Word)(count * (UINT64_C(1) << 32) | offset) : 0;
 }
 
 static inline uint32_t ct_list_count(Word list) {

@@ -16,7 +16,7 @@ def rules(text, *calls):
 
 
 def terms(n):
-    """The argument is 1,000 terms, and each clause is six more than that. The rule's block, `let` and list are three."""
+    """The argument is 1,000 terms, and each clause is six more than that. The block, `let` and list are three."""
     reads, rest = divmod(n - 1003, 1006)
     return Trial('event go from host\n'
                  f'trigger t(x: list of player) {{ trigger go\n{each(reads, "if false and count(x) > 0")} }}\n'
@@ -183,6 +183,7 @@ EDGES = {
     'Playouts of `mcts`': Edge(lambda n: rules('action a(agent: player from players) { }', 'start',
                                                f'suggest mcts:{n}'), has_place=False),
 }
+
 
 def nest(opening, middle, closing=''):
     return lambda n: opening * n + middle + closing * n

@@ -50,7 +50,8 @@ class Playing(Case):
         server, client = await self.start()
         (blue, _), (other, _) = await client.create("race"), await client.create("race")
         for move in ("crash", "loop"):
-            await self.refused("fault", "^the rules faulted.*the server's log", client.call("match.act", **blue, command=1, move=move))
+            await self.refused("fault", "^the rules faulted.*the server's log",
+                               client.call("match.act", **blue, command=1, move=move))
             self.assertEqual((await client.play(other, "add 1"))["outcome"], "ok")
         self.assertEqual(score((await client.call("match.act", **blue, command=1, move="add 3"))["view"], 1), 3)
         self.assertRegex(server.log(), f"fault match={blue['match']}: .*(zero.*race.rules|race.rules.*zero)")
