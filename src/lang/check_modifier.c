@@ -40,7 +40,7 @@ static void check_change(Checker *checker, Nodes *body, const Syntax *change) {
   if (target->a->kind == NODE_LOCAL && target->a->value == REGISTER_SELF) {
     rule->keys.self_slot = 0;
   } else if (target->a->kind != NODE_LOCAL || target->a->value != REGISTER_SUBJECT) {
-    ct_require(
+    ct_add_clause(
         checker, body,
         ct_test(checker, OP_IF_EQUAL, ct_local(checker, ENTITY_TYPE, REGISTER_SUBJECT, change->place), target->a));
   }
@@ -66,7 +66,7 @@ static void check_covered(Checker *checker, Nodes *body, const Syntax *clause, c
   }
   if (kind) {
     Node *subject = ct_local(checker, ct_type_of_kind(kind), REGISTER_SUBJECT, clause->place);
-    ct_require(checker, body, ct_test_kind(checker, subject, kind));
+    ct_add_clause(checker, body, ct_test_kind(checker, subject, kind));
   }
 }
 

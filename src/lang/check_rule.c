@@ -15,10 +15,10 @@ typedef struct {
 static void add_clauses(Checker *checker, Builder *builder, const Syntax *clauses);
 
 /* Each side of an `and` becomes a clause of its own, so that the dispatch index can take over some of them. */
-void ct_require(Checker *checker, Nodes *body, Node *condition) {
+void ct_add_clause(Checker *checker, Nodes *body, Node *condition) {
   if (condition->kind == NODE_AND && !ct_has_given_up(checker)) {
-    ct_require(checker, body, condition->a);
-    ct_require(checker, body, condition->b);
+    ct_add_clause(checker, body, condition->a);
+    ct_add_clause(checker, body, condition->b);
   } else {
     ct_add_node(body, ct_branch(checker, NODE_REQUIRE, NO_TYPE, condition, NULL));
   }
@@ -96,7 +96,7 @@ static void narrow_to_field(Checker *checker, Builder *builder, const Syntax *ca
   types[CHANGED_MECHANIC] = of_mechanic ? ct_type_of_kind(kind) : types[CHANGED_MECHANIC];
   if (kind != field->kind) {
     Node *subject = ct_event_field(checker, of_mechanic ? CHANGED_MECHANIC : CHANGED_ENTITY, call->place);
-    ct_require(checker, &builder->body, ct_test_kind(checker, subject, kind));
+    ct_add_clause(checker, &builder->body, ct_test_kind(checker, subject, kind));
   }
   builder->rule->field = field;
   builder->rule->field_count = field->indexing.count ? field->indexing.count : 1;
@@ -121,7 +121,7 @@ static void check_changed(Checker *checker, Builder *builder, const Syntax *call
                field->name, field->kind->name);
     }
     /* The field may be declared higher up, where other kinds have it too. */
-    ct_require(
+    ct_add_clause(
         checker, &builder->body,
         ct_test_kind(checker, ct_event_field(checker, CHANGED_ENTITY, call->place), ct_kind(checker, field->type.id)));
     types[CHANGED_ENTITY] = ct_type(TYPE_ENTITY, field->type.id);
@@ -140,7 +140,7 @@ static void narrow_to_this(Checker *checker, Builder *builder, const Syntax *nam
     checker->scope->event_types[slot] = subjects[slot]->type;
     Node *test = ct_test(checker, OP_IF_EQUAL, ct_event_field(checker, slot, name->place), subjects[slot]);
     test->syntax = name;
-    ct_require(checker, &builder->body, test);
+    ct_add_clause(checker, &builder->body, test);
   }
 }
 
@@ -161,8 +161,8 @@ static void check_narrowing(Checker *checker, Builder *builder, const Syntax *ca
   if (kind) {
     checker->scope->event_types[about_mechanic] = ct_type_of_kind(kind);
     checker->scope->event_types[0] = ct_type_of_kind(about_mechanic ? kind->bearer : kind);
-    ct_require(checker, &builder->body,
-               ct_test_kind(checker, ct_event_field(checker, about_mechanic, call->place), kind));
+    ct_add_clause(checker, &builder->body,
+                  ct_test_kind(checker, ct_event_field(checker, about_mechanic, call->place), kind));
   }
 }
 
@@ -254,7 +254,7 @@ void ct_check_condition(Checker *checker, Nodes *body, const Syntax *clause) {
   if (clause->kind == SYNTAX_LET) {
     ct_add_node(body, ct_check_let(checker, clause, false));
   } else {
-    ct_require(checker, body, ct_check_as(checker, clause->a, BOOL_TYPE));
+    ct_add_clause(checker, body, ct_check_as(checker, clause->a, BOOL_TYPE));
   }
 }
 

@@ -301,7 +301,7 @@ void ct_add_hints(Checker *checker, const Symbol *symbol, const Syntax *syntax);
 Rule *ct_begin_rule(Checker *checker, Scope *scope, const Kind *kind, const char *name, Place place);
 void ct_check_placing(Checker *checker, Rule *rule, const Syntax *trigger);
 void ct_check_condition(Checker *checker, Nodes *body, const Syntax *clause);
-void ct_require(Checker *checker, Nodes *body, Node *condition);
+void ct_add_clause(Checker *checker, Nodes *body, Node *condition);
 void ct_end_rule(Checker *checker, const Syntax *syntax, Rule *rule, Nodes body);
 Rule *ct_begin_listener(Checker *checker, Scope *scope, const char *name, Place place);
 Nodes ct_check_listening(Checker *checker, const Syntax *clauses);
