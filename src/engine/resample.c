@@ -63,7 +63,7 @@ static bool begin_in_place(Sampler *sampler, const Match *match, int seat) {
 static bool note_what_shows(Dealer *dealer, Match *retraced) {
   Bookmark bookmark;
   ct_begin_reading(retraced, &bookmark);
-  for (Unseen *place = dealer->places.items; place < dealer->places.items + dealer->places.count; place++) {
+  for (Unseen *place = dealer->places.items; place && place < dealer->places.items + dealer->places.count; place++) {
     if (ct_sees(retraced, dealer->seat, place->entity)) {
       ct_pin_place(dealer->base, place);
     } else if (place->needs && ct_is_shown_by_choice(retraced, dealer->seat, place->entity)) {
@@ -95,7 +95,7 @@ static bool retrace(Sampler *sampler, const Trail *trail, Match *match) {
   if (!ct_copy_state(match, dealer->base) || !RESERVE(&match->allocator, *keys, trail->moves.count)) {
     return false;
   }
-  for (const Move *move = trail->moves.items; move < trail->moves.items + trail->moves.count; move++) {
+  for (const Move *move = trail->moves.items; move && move < trail->moves.items + trail->moves.count; move++) {
     if (move->kind <= MOVE_DONE && move->seat == (uint32_t)dealer->seat) {
       keys->items[keys->count++] = (Word)ct_move_key(match, dealer->seat, move);
     }
