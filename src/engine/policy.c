@@ -69,7 +69,11 @@ static int pick(Match *match, const Policy *policy, uint64_t *random) {
     picked = pick_by_row(match, &policy->rows.items[i], random);
   }
   bool may_wait = match->pack->tick_rate && match->core.phase == CANTRIP_PLAYING;
-  return picked >= 0 || may_wait || !match->legal ? picked : (int)ct_random_below(random, match->legal);
+  if (picked < 0 && !may_wait && match->legal) {
+    picked = (int)ct_random_below(random, match->legal);
+    ct_aim(match, &match->moves.items[picked], random);
+  }
+  return picked;
 }
 
 cantrip_status ct_follow_policy(Match *match, int seat, const Policy *policy, uint64_t *random, int *index) {

@@ -1,7 +1,6 @@
 /* Plays a short random game, and holds the engine to what it promises under any rules. */
 #include "base/random.h"
 #include "engine/match.h"
-#include "engine/space.h"
 #include "fuzz.h"
 
 typedef struct {
@@ -64,11 +63,6 @@ static bool make_move(Playing *playing) {
   }
   index = index < 0 ? (int)ct_random_below(&playing->dice, (uint64_t)count) : index;
   playing->effort += count;
-  /* Until it has a point, a move that takes one has only a pattern for its text. */
-  bool is_aimed = false;
-  if (ct_aim_listed(match, index, &playing->dice, &is_aimed) != CANTRIP_OK || !is_aimed) {
-    return false;
-  }
   Buffer command = new_buffer();
   if (match->listed_for != CANTRIP_HOST) {
     Namer namer = ct_namer(match, &command, CANTRIP_HOST, CANTRIP_TEXT);
