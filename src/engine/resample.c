@@ -95,7 +95,7 @@ static bool retrace(Sampler *sampler, const Trail *trail, Match *match) {
   if (!ct_copy_state(match, dealer->base) || !RESERVE(&match->allocator, *keys, trail->moves.count)) {
     return false;
   }
-  for (const Move *move = trail->moves.items; move && move < trail->moves.items + trail->moves.count; move++) {
+  for (const Move *move = trail->moves.items; move < trail->moves.items + trail->moves.count; move++) {
     if (move->kind <= MOVE_DONE && move->seat == (uint32_t)dealer->seat) {
       keys->items[keys->count++] = (Word)ct_move_key(match, dealer->seat, move);
     }
