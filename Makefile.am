@@ -233,7 +233,22 @@ libengine_la_SOURCES = \
   src/match/snapshot.c \
   src/match/spelling.c \
   src/match/trail.c \
-  src/match/view.c \
+  src/match/views/apply.c \
+  src/match/views/builder.c \
+  src/match/views/capture.c \
+  src/match/views/json.c \
+  src/match/views/names.c \
+  src/match/views/pairing.c \
+  src/match/views/picture.c \
+  src/match/views/picture.h \
+  src/match/views/shown.c \
+  src/match/views/shown.h \
+  src/match/views/steps.c \
+  src/match/views/stream.c \
+  src/match/views/value.c \
+  src/match/views/value.h \
+  src/match/views/view.c \
+  src/match/views/views.h \
   src/match/migration/migrator.h \
   src/match/migration/settings.c \
   src/match/migration/values.c \

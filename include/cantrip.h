@@ -143,12 +143,15 @@ CANTRIP_API const char *cantrip_match_message(const cantrip_match *match);
 /* ---- Playing ---- */
 
 /* Lists a seat's legal moves, or for the host those of all seats, and stores their number in count. The list lasts
- * until the next command, listing or view. A seat's view also has the blocked moves, each with its blocker. */
+ * until the next command or listing. A seat's view also has the blocked moves, each with its blocker. */
 CANTRIP_API cantrip_status cantrip_match_list_moves(cantrip_match *match, int viewer, int *count);
 
 /* The seat that a listed move belongs to (0 if there is no such move), and the move as text for cantrip_match_apply. */
 CANTRIP_API int cantrip_match_move_seat(const cantrip_match *match, int index);
 CANTRIP_API const char *cantrip_match_move_text(cantrip_match *match, int index);
+
+/* Gives a listed move that takes a point the one on its grid that is nearest to this. */
+CANTRIP_API cantrip_status cantrip_match_aim(cantrip_match *match, int index, int64_t x, int64_t y);
 
 /* Applies a listed move. This is the fast way to play. */
 CANTRIP_API cantrip_status cantrip_match_choose(cantrip_match *match, int index);
@@ -231,6 +234,90 @@ CANTRIP_API const char *cantrip_event_rule(const cantrip_event *event);
 
 /* The event in the observer's format: one line of text, or the JSON object {seq, type, cause, rule, source, fields}. */
 CANTRIP_API const char *cantrip_event_text(const cantrip_event *event);
+
+/* ---- Typed values. doc/views.md has their shapes. ---- */
+
+typedef struct cantrip_value cantrip_value;
+
+typedef enum cantrip_type {
+  CANTRIP_NONE = 0,
+  CANTRIP_INTEGER = 1,
+  CANTRIP_BOOLEAN = 2, /* Its integer is 0 or 1. */
+  CANTRIP_NAME = 3,    /* A definition, a rule or the like. A member of an enum has its ordinal as its integer. */
+  CANTRIP_STRING = 4,
+  CANTRIP_LIST = 5,     /* Or a set. */
+  CANTRIP_RECORD = 6,   /* Or a point, which has an x and a y. */
+  CANTRIP_ENTITY = 7,   /* Its integer is its handle, and its text its definition. It has fields and zones. */
+  CANTRIP_BACK = 8,     /* The same for a hidden entity, which has only the fields on its back. */
+  CANTRIP_MECHANIC = 9, /* The same for a mechanic. */
+  CANTRIP_ZONE = 10,    /* Its items are entities and backs, or mechanics. */
+  CANTRIP_HANDLE = 11,  /* Refers to an entity by its handle, which is 0 if that is hidden. */
+  CANTRIP_PLACE = 12    /* Refers to a zone, by its holder's handle and its name. */
+} cantrip_type;
+
+/* The number that stands for a name, such as a field's, a zone's, a card's or an event's. It is 0 if no value of the
+ * pack can have that name. It fits in 53 bits, and is the same under every pack and release. */
+CANTRIP_API int64_t cantrip_pack_name(const cantrip_pack *pack, const char *name);
+
+/* These allocate nothing and run no rule. They take NULL as a value of type CANTRIP_NONE, and give 0, "" or NULL where
+ * the value has no such part, so calls can be nested. */
+CANTRIP_API cantrip_type cantrip_value_type(const cantrip_value *value);
+CANTRIP_API int64_t cantrip_value_integer(const cantrip_value *value);
+CANTRIP_API const char *cantrip_value_text(const cantrip_value *value);
+
+/* The number of its text, to compare with what cantrip_pack_name gave. */
+CANTRIP_API int64_t cantrip_value_name(const cantrip_value *value);
+
+/* Its items or members, from 0; the member with a name; and the name that it has as a member. */
+CANTRIP_API int cantrip_value_count(const cantrip_value *value);
+CANTRIP_API const cantrip_value *cantrip_value_at(const cantrip_value *value, int index);
+CANTRIP_API const cantrip_value *cantrip_value_member(const cantrip_value *value, int64_t name);
+CANTRIP_API const char *cantrip_value_key(const cantrip_value *value);
+
+/* A field without its modifiers. That is the same pointer if they make no difference. */
+CANTRIP_API const cantrip_value *cantrip_value_base(const cantrip_value *value);
+
+/* ---- Typed views ---- */
+
+/* What one viewer sees of a match, as values. They last until the view is next updated or stepped. */
+typedef struct cantrip_view cantrip_view;
+
+/* Two handles never change. The root has the phase, the choices and the moves, and holds the game and the players. */
+enum { CANTRIP_ROOT = -1, CANTRIP_GAME = -2 /* The player in seat N is CANTRIP_GAME - N. */ };
+
+/* Makes a view of the match as it is now, which need not have started. It is used on the match's thread, and is freed
+ * before the pack. Why a call on it failed is in the match's message. */
+CANTRIP_API cantrip_status cantrip_view_new(cantrip_match *match, int viewer, cantrip_view **view);
+CANTRIP_API void cantrip_view_free(cantrip_view *view);
+
+/* Brings the view up to date at once, and drops any steps that are waiting. After a failure it is as it was. */
+CANTRIP_API cantrip_status cantrip_view_update(cantrip_view *view);
+
+/* The entity, back or mechanic with the handle, or NULL. */
+CANTRIP_API const cantrip_value *cantrip_view_get(const cantrip_view *view, int handle);
+
+/* The sorts of step, one of which is each step's integer. */
+typedef enum cantrip_step {
+  CANTRIP_EVENT = 1,   /* The viewer hears an event. The view now shows the table as it was at that moment. */
+  CANTRIP_ADDED = 2,   /* Something has come into a zone from outside the view. */
+  CANTRIP_REMOVED = 3, /* Something has left the view. */
+  CANTRIP_MOVED = 4,   /* It has gone to another zone, or to another place in its zone. */
+  CANTRIP_RENAMED = 5, /* It has a new handle. */
+  CANTRIP_TURNED = 6,  /* It shows another face, or other fields. */
+  CANTRIP_CHANGED = 7, /* One of its fields has another value or base. */
+  CANTRIP_UNDONE = 8,  /* A command has been taken back. The steps that follow put the table back. */
+  CANTRIP_RESET = 9    /* Too much has moved to tell step by step. Draw the view afresh. */
+} cantrip_step;
+
+/* Like an observer, it may read the match and the view, but not play on them or free them. */
+typedef void (*cantrip_follower)(void *user, const cantrip_value *step);
+
+/* Updates the view, and from then on has each command leave the steps that take it to the next. With a follower, they
+ * are taken and given to that as the command ends. With NULL, they wait for cantrip_view_next. */
+CANTRIP_API cantrip_status cantrip_view_follow(cantrip_view *view, cantrip_follower follower, void *user);
+
+/* Takes the view on by one step, and describes that. CANTRIP_END means that it has caught up with the match. */
+CANTRIP_API cantrip_status cantrip_view_next(cantrip_view *view, const cantrip_value **step);
 
 /* ---- Journals ---- */
 

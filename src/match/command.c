@@ -114,7 +114,7 @@ bool ct_begin_command(Match *match, const Move *move) {
   match->run.is_move = move && move->kind == MOVE_ACTION;
   match->core.forced = match->core.phase == CANTRIP_ASKING ? match->core.forced : 0;
   match->run.was_cancelled = match->failure.was_passed_over = false;
-  if (UNLIKELY(match->watching.observers.count)) {
+  if (UNLIKELY(match->watching.is_on)) {
     ct_begin_log(match);
   }
   return true;
@@ -209,6 +209,7 @@ static cantrip_status end_in_failure(Match *match, const Move *move) {
   if (match->core.phase == CANTRIP_HALTED) {
     ct_write(&match->message, is_tick ? "\nThat was a tick, so the match has halted."
                                       : "\nThat was the only legal move, so the match has halted.");
+    ct_deliver_log(match);
   }
   return status;
 }
@@ -243,7 +244,7 @@ cantrip_status ct_end_command(Match *match, const Move *move) {
   if (match->core.phase == CANTRIP_ASKING) {
     ct_extend_trail(match, move);
   }
-  if (UNLIKELY(match->watching.observers.count)) {
+  if (UNLIKELY(match->watching.is_on)) {
     ct_deliver_log(match);
   }
   return outcome;

@@ -131,6 +131,9 @@ bool ct_try_suppression(Match *match, const Hook *hook, uint32_t record, Tap *ta
 
 /* ---- Checks ---- */
 
+/* Writes a typed value as JSON, for comparing. The handles that a view has given by itself can be left out. */
+void ct_write_typed(Buffer *out, const cantrip_value *value, bool with_own_handles);
+
 cantrip_status ct_check_invariant(Match *match, const Routine *invariant);
 
 /* These take what a failed expectation or invariant gave. Each line that the second writes comes after a line break. */

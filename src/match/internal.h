@@ -84,11 +84,17 @@ bool ct_hears_move(const Match *match, int seat, const Move *move);
 /* The same for one value, within a reading. A list or a text gives 0. */
 uint64_t ct_value_key(Match *match, int seat, Type type, Word value, bool reveals);
 
-/* ---- observe.c, position_read.c, position_write.c and view.c ---- */
+/* ---- observe.c, position_read.c, position_write.c and views/ ---- */
 
 void ct_begin_log(Match *match);
 void ct_drop_log(Match *match);
 void ct_deliver_log(Match *match);
+
+/* The match is being freed. Its views go on showing what they do. */
+void ct_part_from_views(Match *match);
+
+/* Tells those who are watching that the state has gone back. */
+void ct_show_undo(Match *match);
 
 /* A view shows a built-in mechanic only if this holds. */
 bool ct_has_state(const Kind *mechanic);
@@ -122,7 +128,9 @@ bool ct_aim(Match *match, Move *move, uint64_t *random);
 
 /* Gives the move the nearest point on its grid, and says whether that is allowed. */
 bool ct_aim_at(Match *match, Move *move, Word point);
-void ct_write_area(Match *match, Buffer *out, const Move *move);
+
+/* Writes a 1 for each point in a row of the grid that is allowed, and a 0 for each other. */
+void ct_write_area_row(Match *match, Buffer *out, const Move *move, uint32_t row);
 
 /* Reads a command's point, which must be on the action's grid. */
 cantrip_status ct_read_aim(Match *match, const Action *action, Span word, Word *point);

@@ -1,13 +1,17 @@
 /* Writes each event as each observer may see it at that moment, and delivers them once the command has succeeded. */
 #include "base/json.h"
-#include "match/internal.h"
+#include "match/views/views.h"
+
+void ct_observe_leaving(Match *match, Observer *observer, uint32_t entity) {
+  observer->saw_subject = observer->viewer != CANTRIP_HOST && ct_sees(match, observer->viewer, entity);
+  observer->handle_before = observer->saw_subject ? ct_handles(match, entity)[ct_viewer_index(observer->viewer)] : 0;
+}
 
 static void note_leaving(void *user, Match *match, uint32_t entity) {
   for (uint32_t i = 0; i < match->watching.observers.count; i++) {
-    Observer *observer = &match->watching.observers.items[i];
-    observer->saw_subject = observer->viewer != CANTRIP_HOST && ct_sees(match, observer->viewer, entity);
-    observer->handle_before = observer->saw_subject ? ct_handles(match, entity)[ct_viewer_index(observer->viewer)] : 0;
+    ct_observe_leaving(match, &match->watching.observers.items[i], entity);
   }
+  ct_note_leaving_for_steps(match, entity);
 }
 
 /* Everyone notices an entity come or go, face down or not, unless the zone is uncounted. */
@@ -70,31 +74,28 @@ static void write_entry(Namer *namer, const char *key, Type type, Word value) {
 }
 
 /* With these, the events alone are enough to rebuild the state. */
-static void write_extras(Namer *namer, const EventType *type, const Word *fields) {
+static uint32_t list_extras(const Namer *namer, const EventType *type, const Word *fields, NamedValue *extras) {
   Match *match = namer->match;
+  uint32_t count = 0;
   if (type->id == EVENT_SHUFFLED && namer->viewer == CANTRIP_HOST) {
-    Trial trial = ct_begin_trial(match);
-    write_entry(namer, "order", ct_list_of(ct_type(TYPE_ENTITY, KIND_ENTITY)),
-                ct_primitive_list_of_zone(match, fields[0], 0, 0));
-    ct_end_trial(match, &trial);
-  }
-  if (type->id == EVENT_ENDED && (namer->writer.format == CANTRIP_JSON || match->core.ending != CANTRIP_BY_RULES)) {
-    write_key(namer, "reason");
-    ct_write_format(namer->writer.out, namer->writer.format == CANTRIP_JSON ? "\"%s\"" : "%s",
-                    ct_ending_word(match->core.ending));
+    extras[count++] = (NamedValue){"order", ct_list_of(ct_type(TYPE_ENTITY, KIND_ENTITY)),
+                                   ct_primitive_list_of_zone(match, fields[0], 0, 0)};
   }
   const Kind *mechanic = type->id == EVENT_ATTACHED ? ct_kind_of(match, fields[1]) : NULL;
   for (uint32_t i = 0; mechanic && i < mechanic->parameters.count; i++) {
     const Field *parameter = mechanic->parameters.items[i];
     if (!ct_same(parameter->name, "entity") && !ct_same(parameter->name, "mechanic")) {
-      write_entry(namer, parameter->name, parameter->type, ct_base_value(match, (uint32_t)fields[1], parameter));
+      extras[count++] =
+          (NamedValue){parameter->name, parameter->type, ct_base_value(match, (uint32_t)fields[1], parameter)};
     }
   }
+  return count;
 }
 
-void ct_write_event_fields(Namer *namer, const EventType *type, const Word *fields) {
+uint32_t ct_list_heard_fields(const Namer *namer, const EventType *type, const Word *fields, NamedValue *heard) {
   Match *match = namer->match;
   bool has_place = type->id == EVENT_CREATED || type->id == EVENT_MOVED;
+  uint32_t count = 0;
   for (uint32_t i = 0; i < type->fields.count; i++) {
     bool is_last = i + 1 == type->fields.count;
     Type field_type = type->fields.items[i].type;
@@ -108,10 +109,26 @@ void ct_write_event_fields(Namer *namer, const EventType *type, const Word *fiel
       continue;
     }
     if (!(is_last && type->id == EVENT_CHANGED && !fields[i])) {
-      write_entry(namer, type->fields.items[i].name, field_type, fields[i]);
+      heard[count++] = (NamedValue){type->fields.items[i].name, field_type, fields[i]};
     }
   }
-  write_extras(namer, type, fields);
+  return count + list_extras(namer, type, fields, heard + count);
+}
+
+void ct_write_event_fields(Namer *namer, const EventType *type, const Word *fields) {
+  Match *match = namer->match;
+  NamedValue heard[MAX_HEARD_FIELDS];
+  Trial trial = ct_begin_trial(match);
+  uint32_t count = ct_list_heard_fields(namer, type, fields, heard);
+  for (uint32_t i = 0; i < count; i++) {
+    write_entry(namer, heard[i].name, heard[i].type, heard[i].value);
+  }
+  ct_end_trial(match, &trial);
+  if (type->id == EVENT_ENDED && (namer->writer.format == CANTRIP_JSON || match->core.ending != CANTRIP_BY_RULES)) {
+    write_key(namer, "reason");
+    ct_write_format(namer->writer.out, namer->writer.format == CANTRIP_JSON ? "\"%s\"" : "%s",
+                    ct_ending_word(match->core.ending));
+  }
 }
 
 static void write_json(Namer *namer, const cantrip_event *event, const EventType *type, const Word *fields,
@@ -154,18 +171,22 @@ static void write_line(Namer *namer, const cantrip_event *event, const EventType
   }
 }
 
-void ct_write_emitted(Namer *namer, cantrip_event *event, const EventType *type, const Word *fields) {
+Word ct_attribute_event(const Namer *namer, cantrip_event *event, const EventType *type) {
   Match *match = namer->match;
   const Context *context = &match->core.context;
   if (context->hook != NO_HOOK && ct_sees_rule(match, namer->viewer, context->record)) {
     event->rule = match->pack->hooks.items[context->hook]->name;
   }
-  Word reason = event->rule && type->action && type == type->action->cancelled ? match->run.reason : 0;
   event->type = type->name;
+  return event->rule && type->action && type == type->action->cancelled ? match->run.reason : 0;
+}
+
+void ct_write_emitted(Namer *namer, cantrip_event *event, const EventType *type, const Word *fields) {
+  Word reason = ct_attribute_event(namer, event, type);
   (namer->writer.format == CANTRIP_JSON ? write_json : write_line)(namer, event, type, fields, reason);
 }
 
-static Namer observers_namer(Match *match, const Observer *observer, Buffer *out, cantrip_format format) {
+Namer ct_observers_namer(Match *match, const Observer *observer, Buffer *out, cantrip_format format) {
   Namer namer = ct_namer(match, out, observer->viewer, format);
   namer.saw_subject = observer->saw_subject;
   namer.subject_handle = observer->handle_before;
@@ -174,7 +195,7 @@ static Namer observers_namer(Match *match, const Observer *observer, Buffer *out
 
 static void log_event(Match *match, uint32_t index, cantrip_event event, const EventType *type, const Word *fields) {
   const Observer *observer = &match->watching.observers.items[index];
-  Namer namer = observers_namer(match, observer, &match->watching.text, observer->format);
+  Namer namer = ct_observers_namer(match, observer, &match->watching.text, observer->format);
   event.observer = index;
   event.text_offset = match->watching.text.count;
   ct_write_emitted(&namer, &event, type, fields);
@@ -186,52 +207,71 @@ static void log_event(Match *match, uint32_t index, cantrip_event event, const E
   match->watching.log.items[match->watching.log.count++] = event;
 }
 
-static void show(Match *match, uint32_t index, const EventType *type, const Word *fields) {
-  Observer *observer = &match->watching.observers.items[index];
-  cantrip_event event = {.number = match->core.events, .cause = match->core.context.cause};
+bool ct_observe_event(Match *match, Observer *observer, const EventType *type, const Word *fields,
+                      cantrip_event *event) {
+  if (observer->viewer > (int)match->core.players) {
+    return false;
+  }
+  *event = (cantrip_event){.number = match->core.events, .cause = match->core.context.cause};
   bool is_heard = hears(match, observer, type, fields);
   if (observer->viewer != CANTRIP_HOST) {
-    Word known = event.cause - observer->first;
-    event.cause = known >= 0 && known < observer->known.count ? observer->known.items[known] : 0;
-    event.number = observer->heard += is_heard;
+    Word known = event->cause - observer->first;
+    event->cause = known >= 0 && known < observer->known.count ? observer->known.items[known] : 0;
+    event->number = observer->heard += is_heard;
     if (!RESERVE(&match->allocator, observer->known, 1)) {
       ct_run_out_of_memory(match);
-      return;
+      return false;
     }
-    observer->known.items[observer->known.count++] = is_heard ? event.number : event.cause;
+    observer->known.items[observer->known.count++] = is_heard ? event->number : event->cause;
   }
-  if (is_heard && !observer->only_counts) {
-    log_event(match, index, event, type, fields);
-  }
+  return is_heard;
 }
 
 static void show_to_all(void *user, Match *match, const EventType *type, const Word *fields) {
   for (uint32_t i = 0; i < match->watching.observers.count; i++) {
-    if (match->watching.observers.items[i].viewer <= (int)match->core.players) {
-      show(match, i, type, fields);
+    Observer *observer = &match->watching.observers.items[i];
+    cantrip_event event;
+    if (ct_observe_event(match, observer, type, fields, &event) && !observer->only_counts) {
+      log_event(match, i, event, type, fields);
     }
   }
+  ct_add_event_steps(match, type, fields);
+}
+
+/* A fault changes nothing, unless it halts the match. */
+static bool show_end(void *user, Match *match, const Move *move, cantrip_status outcome) {
+  return (outcome == CANTRIP_FAULT && match->core.phase != CANTRIP_HALTED) || ct_add_last_steps(match);
+}
+
+void ct_begin_observing(const Match *match, Observer *observer) {
+  if (match->core.phase != CANTRIP_ASKING || observer->known.count == 0) {
+    observer->known.count = 0;
+    observer->first = match->core.events + 1;
+  }
+  observer->heard_before = observer->heard;
+  observer->known_before = observer->known.count;
+}
+
+void ct_drop_observed(Observer *observer) {
+  observer->heard = observer->heard_before;
+  observer->known.count = observer->known_before;
 }
 
 void ct_begin_log(Match *match) {
   match->watching.log.count = 0;
   ct_buffer_cut(&match->watching.text, 0);
   for (uint32_t i = 0; i < match->watching.observers.count; i++) {
-    Observer *observer = &match->watching.observers.items[i];
-    if (match->core.phase != CANTRIP_ASKING || observer->known.count == 0) {
-      observer->known.count = 0;
-      observer->first = match->core.events + 1;
-    }
-    observer->heard_before = observer->heard;
-    observer->known_before = observer->known.count;
+    ct_begin_observing(match, &match->watching.observers.items[i]);
   }
+  ct_begin_steps(match);
 }
 
 void ct_drop_log(Match *match) {
   for (uint32_t i = 0; i < match->watching.observers.count; i++) {
-    match->watching.observers.items[i].heard = match->watching.observers.items[i].heard_before;
-    match->watching.observers.items[i].known.count = match->watching.observers.items[i].known_before;
+    ct_drop_observed(&match->watching.observers.items[i]);
   }
+  match->watching.log.count = 0;
+  ct_drop_steps(match);
 }
 
 void ct_deliver_log(Match *match) {
@@ -239,6 +279,7 @@ void ct_deliver_log(Match *match) {
   Buffer message = match->message;
   int caller = match->run.caller;
   ct_buffer_init(&match->message, &match->allocator);
+  ct_keep_steps(match);
   match->watching.is_busy = true;
   for (uint32_t i = 0; i < match->watching.log.count; i++) {
     cantrip_event *event = &match->watching.log.items[i];
@@ -246,10 +287,27 @@ void ct_deliver_log(Match *match) {
     event->text = match->watching.text.items + event->text_offset;
     observer->function(observer->user, event);
   }
+  ct_call_followers(match);
   match->watching.is_busy = false;
   ct_buffer_free(&match->message);
   match->message = message;
   match->run.caller = caller;
+}
+
+void ct_show_undo(Match *match) {
+  ct_begin_log(match);
+  ct_add_undo_steps(match);
+  ct_deliver_log(match);
+}
+
+void ct_note_watchers(Match *match) {
+  match->watching.is_on = match->watching.observers.count || ct_is_followed(match);
+  ct_remove_tap(match, &match->watching.tap);
+  if (match->watching.is_on) {
+    match->watching.tap = (Tap){.event = show_to_all, .leaving = note_leaving, .after = show_end, .next = match->taps};
+    match->taps = &match->watching.tap;
+    match->is_watched = true;
+  }
 }
 
 static uint32_t find_observer(const Match *match, int viewer) {
@@ -272,7 +330,7 @@ uint32_t ct_read_last_logged(Match *match, Namer *namer, const char **rule) {
   const Watching *watching = &match->watching;
   if (watching->log.count) {
     const cantrip_event *event = &watching->log.items[watching->log.count - 1];
-    *namer = observers_namer(match, &watching->observers.items[event->observer], namer->writer.out, CANTRIP_TEXT);
+    *namer = ct_observers_namer(match, &watching->observers.items[event->observer], namer->writer.out, CANTRIP_TEXT);
     *rule = event->rule;
   }
   return watching->log.count;
@@ -311,12 +369,7 @@ cantrip_status cantrip_match_observe(cantrip_match *match, int viewer, cantrip_f
     ct_release(&match->allocator, observer->known.items);
     *observer = match->watching.observers.items[--match->watching.observers.count];
   }
-  ct_remove_tap(match, &match->watching.tap);
-  if (match->watching.observers.count) {
-    match->watching.tap = (Tap){.event = show_to_all, .leaving = note_leaving, .next = match->taps};
-    match->taps = &match->watching.tap;
-    match->is_watched = true;
-  }
+  ct_note_watchers(match);
   return CANTRIP_OK;
 }
 

@@ -7,7 +7,7 @@ const Message *ct_live_text_of(const Pack *pack, const Kind *kind) {
   return message && message->figure_count ? message : NULL;
 }
 
-static void fill(Writer *writer, const Message *message, const FigureValue *values) {
+void ct_fill_live_text(Writer *writer, const Message *message, const FigureValue *values) {
   uint32_t next = 0;
   for (const char *at = message->text; *at;) {
     size_t plain = strcspn(at, "{}");
@@ -44,7 +44,7 @@ void ct_write_live_text(Writer *writer, const Message *message, const FigureValu
   ct_json_key(out, "text");
   uint32_t start = out->count;
   writer->format = CANTRIP_TEXT;
-  fill(writer, message, values);
+  ct_fill_live_text(writer, message, values);
   writer->format = CANTRIP_JSON;
   ct_json_quote_from(out, start);
   ct_json_open(out, "arguments", '{');

@@ -764,7 +764,8 @@ typedef struct {
 /* The kind's `text` if that has figures, or else NULL. */
 const Message *ct_live_text_of(const Pack *pack, const Kind *kind);
 
-/* Writes the JSON object {id, text, arguments}, given a value for each figure. */
+/* Given a value for each figure, these write the text, and the JSON object {id, text, arguments}. */
+void ct_fill_live_text(Writer *writer, const Message *message, const FigureValue *values);
 void ct_write_live_text(Writer *writer, const Message *message, const FigureValue *values);
 
 /* The same with the figures that are printed on the definition. */

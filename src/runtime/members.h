@@ -220,6 +220,8 @@ typedef struct {
 typedef struct {
   Tap tap;
   VECTOR(Observer) observers;
+  cantrip_view *views; /* A list. */
+  bool is_on;          /* There is an observer, or a view that follows the match. */
   VECTOR(cantrip_event) log;
   Buffer text;
   bool is_busy; /* The host is being called back, and may only read. */

@@ -43,23 +43,29 @@ static void write_numbered(Buffer *out, const char *name, const char *mark, uint
   }
 }
 
-static void write_entity(Namer *namer, uint32_t entity) {
+Identity ct_identify(const Namer *namer, uint32_t entity) {
   Match *match = namer->match;
-  Buffer *out = namer->writer.out;
   const Kind *kind = ct_kind_seen(match, namer->viewer, entity);
-  uint32_t number = ct_record(match, entity)->number;
-  if (kind->sort != SORT_DEFINITION) {
-    write_numbered(out, kind->id == KIND_GAME ? "game" : "p", "", kind->id == KIND_GAME ? 0 : number);
-  } else if (namer->viewer == CANTRIP_HOST) {
-    write_numbered(out, kind->name, "#", number);
-  } else if (ct_sees(match, namer->viewer, entity)) {
-    write_numbered(out, kind->name, "@", ct_handles(match, entity)[ct_viewer_index(namer->viewer)]);
-  } else if (entity == match->run.subject && namer->saw_subject) {
-    write_numbered(out, kind->name, "@", namer->subject_handle);
-  } else if (namer->reveals) {
-    ct_write(out, kind->name);
-  } else {
+  if (kind->sort != SORT_DEFINITION || namer->viewer == CANTRIP_HOST) {
+    return (Identity){kind, kind->id == KIND_GAME ? 0 : ct_record(match, entity)->number};
+  }
+  if (ct_sees(match, namer->viewer, entity)) {
+    return (Identity){kind, ct_handles(match, entity)[ct_viewer_index(namer->viewer)]};
+  }
+  if (entity == match->run.subject && namer->saw_subject) {
+    return (Identity){kind, namer->subject_handle};
+  }
+  return (Identity){namer->reveals ? kind : NULL, 0};
+}
+
+static void write_entity(Namer *namer, uint32_t entity) {
+  Identity known = ct_identify(namer, entity);
+  if (!known.kind) {
     write_back(namer, entity);
+  } else if (known.kind->sort != SORT_DEFINITION) {
+    write_numbered(namer->writer.out, known.kind->id == KIND_GAME ? "game" : "p", "", known.number);
+  } else {
+    write_numbered(namer->writer.out, known.kind->name, namer->viewer == CANTRIP_HOST ? "#" : "@", known.number);
   }
 }
 
@@ -257,14 +263,18 @@ bool ct_read_value(Match *match, Span word, Type type, Word *value, Buffer *prob
   return false;
 }
 
+const char *ct_name_blocker(const Namer *namer, Veto veto) {
+  bool is_seen = veto.hook != NO_HOOK && ct_sees_rule(namer->match, namer->viewer, veto.record);
+  return is_seen ? namer->match->pack->hooks.items[veto.hook]->name : NULL;
+}
+
 void ct_write_blocker(Namer *namer, Veto veto) {
   Match *match = namer->match;
   Buffer *out = namer->writer.out;
-  bool is_seen = veto.hook != NO_HOOK && ct_sees_rule(match, namer->viewer, veto.record);
-  ct_json_text(out, "rule", is_seen ? match->pack->hooks.items[veto.hook]->name : NULL);
+  const char *rule = ct_name_blocker(namer, veto);
+  ct_json_text(out, "rule", rule);
   ct_json_key(out, "source");
-  ct_write_value(&namer->writer, ct_type(TYPE_ENTITY, KIND_ENTITY),
-                 is_seen ? ct_record(match, veto.record)->bearer : 0);
+  ct_write_value(&namer->writer, ct_type(TYPE_ENTITY, KIND_ENTITY), rule ? ct_record(match, veto.record)->bearer : 0);
   ct_json_key(out, "reason");
-  ct_write_message(&namer->writer, is_seen ? veto.reason : 0);
+  ct_write_message(&namer->writer, rule ? veto.reason : 0);
 }

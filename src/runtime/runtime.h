@@ -163,6 +163,14 @@ typedef struct {
 
 Namer ct_namer(Match *match, Buffer *out, int viewer, cantrip_format format);
 
+/* What the viewer knows an entity as. With no kind it knows only the back, and with no number it cannot follow it. */
+typedef struct {
+  const Kind *kind;
+  uint32_t number; /* The handle; or the entity's own number, for the host and for a player. */
+} Identity;
+
+Identity ct_identify(const Namer *namer, uint32_t entity);
+
 /* Reads one word as the host. On failure, writes the cause. */
 bool ct_read_value(Match *match, Span word, Type type, Word *value, Buffer *problem);
 

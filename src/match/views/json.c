@@ -1,6 +1,6 @@
 /* Writes all that one viewer may know of a match, as JSON. */
 #include "base/json.h"
-#include "match/internal.h"
+#include "match/views/shown.h"
 
 static void write_entity(Namer *namer, uint32_t entity);
 
@@ -20,57 +20,17 @@ static inline void write_field(Namer *namer, const Field *field, Word value) {
   }
 }
 
-static inline Word read_field(Match *match, uint32_t record, const Field *field) {
-  match->run.steps_left = MAX_STEPS;
-  return field->is_modified && ct_may_concern(match, field->modified_topic, record)
-             ? ct_read(match, record, field)
-             : ct_base_value(match, record, field);
-}
-
-/* Values are shown with their modifiers. Text is left to the pack's description. */
 static void write_fields(Namer *namer, uint32_t record) {
   Match *match = namer->match;
   const Kind *kind = ct_definition_of(match, record);
   ct_write_literal(namer->writer.out, ",\"fields\":{");
   for (uint32_t i = 0; i < kind->fields.count; i++) {
     const Field *field = kind->fields.items[i];
-    bool is_plain = field->type.base != TYPE_TEXT && (i != FIELD_OWNER || kind->sort != SORT_KIND);
-    if (is_plain && (field->sight.audience == SEEN_BY_ALL ||
-                     (ct_sees_detail(match, namer->viewer, ct_record(match, record)->bearer, field->sight) &&
-                      !ct_is_set_by_engine(match->pack, field)))) {
-      write_field(namer, field, read_field(match, record, field));
+    if (ct_shows_field(namer, record, kind, field)) {
+      write_field(namer, field, ct_read_shown(match, record, field));
     }
   }
   ct_write_char(namer->writer.out, '}');
-}
-
-/* A suppressed mechanic keeps its figures, as it keeps its place in the view. */
-static uint32_t find_seen_mechanic(Namer *namer, uint32_t entity, const Kind *kind) {
-  Match *match = namer->match;
-  EACH_MECHANIC(mechanic, match, entity) {
-    if (!ct_record(match, mechanic)->gone && ct_kind_is(ct_kind_of(match, mechanic), kind) &&
-        ct_sees_rule(match, namer->viewer, mechanic)) {
-      return mechanic;
-    }
-  }
-  return 0;
-}
-
-/* Each entity, mechanic and field on the way to a figure must be one that the viewer sees. */
-static FigureValue read_figure(Namer *namer, uint32_t entity, const TextFigure *figure) {
-  Match *match = namer->match;
-  Word value = !figure->step_count ? figure->value : figure->starts_at_game ? match->pack->game : entity;
-  for (uint32_t i = 0; i < figure->step_count; i++) {
-    const Field *field = figure->steps[i].field;
-    uint32_t record = (uint32_t)value;
-    uint32_t bearer = record ? ct_record(match, record)->bearer : 0;
-    if (!bearer || !ct_sees(match, namer->viewer, bearer) ||
-        (field && !ct_sees_detail(match, namer->viewer, bearer, field->sight))) {
-      return (FigureValue){0};
-    }
-    value = field ? read_field(match, record, field) : find_seen_mechanic(namer, record, figure->steps[i].mechanic);
-  }
-  return (FigureValue){value, true};
 }
 
 static void write_live_text(Namer *namer, uint32_t entity) {
@@ -79,9 +39,7 @@ static void write_live_text(Namer *namer, uint32_t entity) {
     return;
   }
   FigureValue values[MAX_PLACEHOLDERS];
-  for (uint32_t i = 0; i < message->figure_count; i++) {
-    values[i] = read_figure(namer, entity, &message->figures[i]);
-  }
+  ct_read_figures(namer, entity, message, values);
   ct_json_key(namer->writer.out, "text");
   ct_write_live_text(&namer->writer, message, values);
 }
@@ -103,57 +61,25 @@ static void write_back(Namer *namer, uint32_t entity) {
   ct_write_literal(namer->writer.out, "}}");
 }
 
-/* Known cards come first, by their definitions. */
-static Word rank_of_back(const Namer *namer, uint32_t entity) {
-  const Kind *face = ct_known_face(namer->match, namer->viewer, entity);
-  return face ? INT64_MIN + face->id : (Word)ct_back_of(namer->match, entity);
+static void write_item(void *namer, uint32_t entity, bool is_seen) {
+  (is_seen ? write_entity : write_back)(namer, entity);
 }
 
-/* The order of someone else's hand would show which of two like cards had left it, so its backs are sorted. */
 static void write_zone(Namer *namer, uint32_t zone) {
-  Match *match = namer->match;
-  const ZoneDeclaration *declaration = ct_declaration_of(match, zone);
-  Word backs = 0;
   ct_json_next(namer->writer.out);
-  ct_write_label(namer->writer.out, &declaration->label, AS_KEY);
+  ct_write_label(namer->writer.out, &ct_declaration_of(namer->match, zone)->label, AS_KEY);
   ct_write_char(namer->writer.out, '[');
-  EACH_IN_ZONE(entity, match, zone) {
-    if (ct_plainly_sees(match, namer->viewer, ct_entity(match, entity)) || ct_sees(match, namer->viewer, entity)) {
-      write_entity(namer, entity);
-    } else if (!declaration->uncounted && !ct_is_hand(declaration)) {
-      write_back(namer, entity);
-    } else if (!declaration->uncounted) {
-      backs = ct_primitive_list_push(match, ct_primitive_list_push(match, backs, entity, 0),
-                                     rank_of_back(namer, entity), 0);
-    }
-  }
-  backs = match->run.status == CANTRIP_OK ? ct_primitive_list_sorted(match, backs, 0, 0) : 0;
-  for (uint32_t i = 0; i < ct_list_count(backs); i++) {
-    write_back(namer, (uint32_t)ct_items(match, backs)[i]);
-  }
+  ct_visit_zone(namer, zone, write_item, namer);
   ct_write_char(namer->writer.out, ']');
 }
 
-bool ct_has_state(const Kind *mechanic) {
-  for (uint32_t i = 0; i < mechanic->fields.count; i++) {
-    const Field *field = mechanic->fields.items[i];
-    if (!field->is_const && !field->is_fixed && field->kind->id != KIND_MECHANIC) {
-      return true;
-    }
-  }
-  return false;
-}
-
-/* Built-in mechanics that hold nothing of their own are the same on every copy, and are left to the description. */
 static void write_mechanics(Namer *namer, uint32_t entity) {
   Match *match = namer->match;
   Buffer *out = namer->writer.out;
   ct_write_literal(out, ",\"mechanics\":[");
   EACH_MECHANIC(mechanic, match, entity) {
     const Kind *kind = ct_kind_of(match, mechanic);
-    bool is_attached = ct_record(match, mechanic)->number && !ct_is_lent(match, mechanic);
-    if (!ct_record(match, mechanic)->gone && (is_attached || ct_has_state(kind)) &&
-        ct_sees_rule(match, namer->viewer, mechanic)) {
+    if (ct_shows_mechanic(namer, mechanic)) {
       ct_json_open(out, NULL, '{');
       write_entry(namer, "id", ct_type(TYPE_MECHANIC, kind->id), mechanic);
       ct_json_text(out, "mechanic", kind->name);
@@ -204,18 +130,33 @@ static void write_choices(Namer *namer) {
     ct_json_open(out, NULL, '{');
     ct_json_integer(out, "seat", seat);
     if (namer->viewer == CANTRIP_HOST || namer->viewer == (int)seat) {
-      Word all = (Word)ct_list_count(choice->picks) + ct_list_count(choice->options);
       ct_json_key(out, "prompt");
       ct_write_message(&namer->writer, choice->prompt);
       namer->reveals = choice->reveals;
       write_entry(namer, "picked", ct_list_of(ct_option_type(choice)), choice->picks);
       namer->reveals = false;
-      ct_json_integer(out, "min", choice->least < 0 ? 0 : choice->least < all ? choice->least : all);
-      ct_json_integer(out, "max", choice->most < all ? choice->most : all);
+      ct_json_integer(out, "min", ct_pick_limit(choice, choice->least));
+      ct_json_integer(out, "max", ct_pick_limit(choice, choice->most));
     }
     ct_write_char(out, '}');
   }
   ct_write_char(out, ']');
+}
+
+static void write_area(Match *match, Buffer *out, const Move *move) {
+  const Grid *grid = &ct_aimed_action(match, move)->grid;
+  ct_json_open(out, "area", '{');
+  ct_json_key(out, "first");
+  ct_write_format(out, "[%lld,%lld]", (long long)grid->first.x, (long long)grid->first.y);
+  ct_json_integer(out, "step", grid->spacing);
+  ct_json_open(out, "rows", '[');
+  for (uint32_t row = 0; row < grid->rows; row++) {
+    ct_json_next(out);
+    ct_write_char(out, '"');
+    ct_write_area_row(match, out, move, row);
+    ct_write_char(out, '"');
+  }
+  ct_write(out, "]}");
 }
 
 static void write_move(Namer *namer, Move *move) {
@@ -223,7 +164,7 @@ static void write_move(Namer *namer, Move *move) {
   Buffer *out = namer->writer.out;
   ct_json_open(out, NULL, '{');
   if (move->blocker == NO_HOOK && ct_aimed_action(match, move)) {
-    ct_write_area(match, out, move);
+    write_area(match, out, move);
     ct_aim(match, move, NULL);
   }
   ct_json_key(out, "text");
@@ -249,6 +190,10 @@ static void write_move(Namer *namer, Move *move) {
 
 void ct_write_moves(Namer *namer) {
   Match *match = namer->match;
+  MoveList hosts = match->listing;
+  if (hosts.legal) {
+    match->listing = (MoveList){0};
+  }
   match->run.steps_left = MAX_STEPS;
   ct_list_moves(match, namer->viewer, true);
   for (int blocked = 0; blocked < 2; blocked++) {
@@ -259,6 +204,10 @@ void ct_write_moves(Namer *namer) {
       }
     }
     ct_write_char(namer->writer.out, ']');
+  }
+  if (hosts.legal) {
+    ct_release(&match->allocator, match->listing.moves.items);
+    match->listing = hosts;
   }
 }
 
@@ -277,12 +226,11 @@ void ct_write_result(const Match *match, Buffer *out) {
 }
 
 static void write_view(Namer *namer) {
-  static const char *const phases[] = {"new", "playing", "asking", "over", "halted"};
   Match *match = namer->match;
   Buffer *out = namer->writer.out;
   ct_write_char(out, '{');
   ct_json_integer(out, "viewer", namer->viewer);
-  ct_json_text(out, "phase", phases[match->core.phase]);
+  ct_json_text(out, "phase", ct_phase_word(match->core.phase));
   ct_json_bool(out, "over", ct_is_at_end(match));
   ct_json_integer(out, "clock", match->core.clock);
   ct_write_result(match, out);
@@ -294,12 +242,10 @@ static void write_view(Namer *namer) {
   }
   ct_write_char(out, ']');
   if (namer->viewer == CANTRIP_HOST) {
-    Word all = ct_primitive_every(match, KIND_ENTITY, 0, 0);
+    Word loose = ct_list_nowhere(match);
     ct_json_open(out, "nowhere", '[');
-    for (uint32_t i = 1 + match->core.players; i < ct_list_count(all); i++) {
-      if (!ct_entity(match, ct_items(match, all)[i])->zone) {
-        write_entity(namer, (uint32_t)ct_items(match, all)[i]);
-      }
+    for (uint32_t i = 0; i < ct_list_count(loose); i++) {
+      write_entity(namer, (uint32_t)ct_items(match, loose)[i]);
     }
     ct_write_char(out, ']');
   }

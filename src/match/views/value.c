@@ -1,0 +1,121 @@
+/* Reads, copies, compares and writes typed values. */
+#include "base/json.h"
+#include "match/views/picture.h"
+
+void ct_clear_store(Store *store) {
+  Arena *arena = &store->arena;
+  ct_arena_clear(arena);
+  if (arena->failed || arena->left < store->used) {
+    size_t size = arena->failed ? 0 : store->used + store->used / 2;
+    ct_arena_free(arena);
+    arena->chunk_size = size > arena->chunk_size ? size : arena->chunk_size;
+  }
+  store->used = 0;
+}
+
+bool ct_copy_value(Store *store, Value *to, const Value *from) {
+  *to = *from;
+  to->items = NULL;
+  to->count = to->room = 0;
+  if (from->type == CANTRIP_STRING) {
+    size_t size = strlen(from->text) + 1;
+    char *text = ct_store(store, size);
+    to->text = text ? memcpy(text, from->text, size) : "";
+  }
+  if (from->base) {
+    to->base = ct_store(store, sizeof(Value));
+    if (!to->base || !ct_copy_value(store, to->base, from->base)) {
+      return false;
+    }
+  }
+  if (from->count && from->type != CANTRIP_ZONE) {
+    to->items = ct_store(store, from->count * sizeof(Value));
+    while (to->items && to->count < from->count &&
+           ct_copy_value(store, &to->items[to->count], &from->items[to->count])) {
+      to->count++;
+    }
+  }
+  return !store->arena.failed;
+}
+
+bool ct_are_same_values(const Value *a, const Value *b) {
+  if (a->type != b->type || a->integer != b->integer || !ct_are_same_texts(a, b) ||
+      (a->base != b->base && !(a->base && b->base && ct_are_same_values(a->base, b->base)))) {
+    return false;
+  }
+  if (a->type == CANTRIP_ZONE || a->count != b->count) {
+    return a->type == CANTRIP_ZONE;
+  }
+  for (uint32_t i = 0; i < a->count && a->items != b->items; i++) {
+    if (a->items[i].key_number != b->items[i].key_number || !ct_are_same_values(&a->items[i], &b->items[i])) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void ct_write_typed(Buffer *out, const cantrip_value *value, bool with_own_handles) {
+  bool has_handle = value->type >= CANTRIP_ENTITY;
+  ct_json_open(out, NULL, '{');
+  ct_json_integer(out, "type", value->type);
+  ct_json_text(out, "text", value->text);
+  ct_json_integer(out, "integer",
+                  has_handle && !with_own_handles && ct_is_own_handle(value->integer) ? 0 : value->integer);
+  if (value->base) {
+    ct_json_key(out, "base");
+    ct_write_typed(out, value->base, with_own_handles);
+  }
+  bool has_keys = value->count && cantrip_value_at(value, 0)->key;
+  ct_json_open(out, has_keys ? "members" : "items", has_keys ? '{' : '[');
+  for (uint32_t i = 0; i < value->count; i++) {
+    if (has_keys) {
+      ct_json_key(out, value->items[i].key);
+    }
+    ct_write_typed(out, cantrip_value_at(value, (int)i), with_own_handles);
+  }
+  ct_write(out, has_keys ? "}}" : "]}");
+}
+
+cantrip_type cantrip_value_type(const cantrip_value *value) {
+  return value ? value->type : CANTRIP_NONE;
+}
+
+int64_t cantrip_value_integer(const cantrip_value *value) {
+  return value ? value->integer : 0;
+}
+
+const char *cantrip_value_text(const cantrip_value *value) {
+  return value && value->text ? value->text : "";
+}
+
+int64_t cantrip_value_name(const cantrip_value *value) {
+  return value && value->text ? ct_number_of_name(value->text) : 0;
+}
+
+int cantrip_value_count(const cantrip_value *value) {
+  return value ? (int)value->count : 0;
+}
+
+const cantrip_value *cantrip_value_at(const cantrip_value *value, int index) {
+  if (!value || (uint32_t)index >= value->count) {
+    return NULL;
+  }
+  return value->type == CANTRIP_ZONE ? &value->things[index]->value : &value->items[index];
+}
+
+const cantrip_value *cantrip_value_member(const cantrip_value *value, int64_t name) {
+  for (uint32_t i = 0; value && name && value->type != CANTRIP_ZONE && i < value->count; i++) {
+    if (value->items[i].key_number == name) {
+      return &value->items[i];
+    }
+  }
+  return NULL;
+}
+
+const char *cantrip_value_key(const cantrip_value *value) {
+  return value && value->key ? value->key : "";
+}
+
+const cantrip_value *cantrip_value_base(const cantrip_value *value) {
+  return value && value->base ? value->base : value;
+}

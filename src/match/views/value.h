@@ -1,0 +1,108 @@
+/* Typed values: trees that hold what one viewer may know, and the making of them. */
+#ifndef CANTRIP_MATCH_VIEWS_VALUE_H
+#define CANTRIP_MATCH_VIEWS_VALUE_H
+
+#include "match/internal.h"
+
+typedef struct cantrip_value Value;
+typedef struct Thing Thing;
+
+struct cantrip_value {
+  const char *key; /* With the number of that name, if it is a member. */
+  int64_t key_number;
+  const char *text; /* A name is the pack's, and a string lies in the value's store. NULL stands for "". */
+  int64_t integer;
+  union {
+    Value *items;
+    Thing **things; /* Of a zone. */
+  };
+  Value *base; /* NULL unless it differs. */
+  uint32_t count;
+  uint32_t room; /* For things in a zone. */
+  cantrip_type type;
+};
+
+static inline int64_t ct_number_of_hash(uint64_t hash) {
+  return (int64_t)((hash ^ hash >> 53) & ((UINT64_C(1) << 53) - 1)) | 1;
+}
+
+static inline int64_t ct_number_of_name(const char *name) {
+  return ct_number_of_hash(ct_hash_text(name, strlen(name)));
+}
+
+static inline void ct_set_key(Value *member, const char *key) {
+  member->key = key;
+  member->key_number = ct_number_of_name(key);
+}
+
+/* ---- value.c ---- */
+
+/* An arena that is filled again and again, and soon stops allocating. Its user checks `arena.failed`. */
+typedef struct {
+  Arena arena;
+  size_t used;
+} Store;
+
+void ct_clear_store(Store *store);
+
+static inline void *ct_store(Store *store, size_t size) {
+  store->used += size;
+  return ct_arena_allocate(&store->arena, size);
+}
+
+/* Copies all but what zones hold. Returns false when out of memory. */
+bool ct_copy_value(Store *store, Value *to, const Value *from);
+
+/* Keys do not count, and nor does what zones hold. */
+bool ct_are_same_values(const Value *a, const Value *b);
+
+/* ---- builder.c: for use within a reading. Once the store has failed, what is built is lost, and no more. ---- */
+
+typedef struct {
+  Namer namer; /* It writes strings into a scratch buffer. */
+  Store *store;
+  Value spare;
+} Builder;
+
+Builder ct_builder(Match *match, int viewer, Store *store, Buffer *scratch);
+
+/* Gives a value its type, and room for so many items or members. */
+void ct_open_value(Builder *builder, Value *value, cantrip_type type, uint32_t room);
+
+/* Each returns a new value of type CANTRIP_NONE. A key that is not the pack's must be listed in names.c. */
+static inline Value *ct_add_item(Builder *builder, Value *list) {
+  return list->items ? &list->items[list->count++] : &builder->spare;
+}
+
+static inline Value *ct_add_value(Builder *builder, Value *record, const char *key) {
+  Value *member = ct_add_item(builder, record);
+  ct_set_key(member, key);
+  return member;
+}
+
+static inline void ct_set_integer(Value *value, Word integer) {
+  value->type = CANTRIP_INTEGER;
+  value->integer = integer;
+}
+
+/* NULL leaves it as none. The name must last as long as the pack. */
+static inline void ct_set_name(Value *value, const char *name) {
+  value->type = name ? CANTRIP_NAME : CANTRIP_NONE;
+  value->text = name;
+}
+
+/* Takes what has been written into the namer's buffer, and empties that. */
+void ct_set_written(Builder *builder, Value *value);
+
+/* These pass through the viewer's filter. A message is a string with the members `id` and `arguments`. */
+void ct_set_value(Builder *builder, Value *value, Type type, Word word);
+void ct_set_message(Builder *builder, Value *value, Word text);
+void ct_set_live_text(Builder *builder, Value *value, const Message *message, const FigureValue *figures);
+
+/* Adds the constants on an entity's back. */
+void ct_add_back(Builder *builder, Value *value, const Kind *kind);
+
+/* The handle of an entity that the viewer sees, which is 0 if it came into sight without one. */
+int ct_handle_of(const Match *match, int viewer, uint32_t entity);
+
+#endif
