@@ -64,6 +64,23 @@ void play_at_random(cantrip_match *match, uint64_t *random) {
   require_sound(match, cantrip_match_choose(match, random_below(random, moves)));
 }
 
+long play_on(cantrip_match *match, long most) {
+  uint64_t random = 0;
+  long decisions = 0;
+  for (; decisions < most && cantrip_match_phase(match) != CANTRIP_OVER; decisions++) {
+    play_at_random(match, &random);
+  }
+  return decisions;
+}
+
+cantrip_match *start_half_way(const cantrip_pack *pack) {
+  cantrip_match *whole = start_match(pack, 0);
+  cantrip_match *match = start_match(pack, 0);
+  play_on(match, play_on(whole, MOST_DECISIONS) / 2);
+  cantrip_match_free(whole);
+  return match;
+}
+
 uint64_t add_outcome(uint64_t checksum, const cantrip_match *match, long game) {
   return add_to_checksum(checksum, game % 64 ? (uint64_t)cantrip_match_won(match, 1) : cantrip_match_checksum(match));
 }

@@ -25,6 +25,13 @@ void require_sound(const cantrip_match *match, cantrip_status status);
 /* Lists the legal moves, and makes one of them. */
 void play_at_random(cantrip_match *match, uint64_t *random);
 
+/* Plays at random, always from the same seed, and returns how many decisions it made. */
+enum { MOST_DECISIONS = 5000 };
+long play_on(cantrip_match *match, long most);
+
+/* A match that is half way through such a game. */
+cantrip_match *start_half_way(const cantrip_pack *pack);
+
 /* Adds whether the first seat won or, for one game in 64, the whole state, which is too slow to hash every time. */
 uint64_t add_outcome(uint64_t checksum, const cantrip_match *match, long game);
 

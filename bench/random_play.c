@@ -3,8 +3,6 @@
 #include "harness.h"
 #include "load.h"
 
-enum { MOST_DECISIONS = 5000 };
-
 typedef struct {
   uint64_t random;
   long decisions;

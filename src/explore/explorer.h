@@ -34,6 +34,7 @@ enum {
   X(CLONE, "clone", true, "a clone plays as its original does")                                                        \
   X(REPLAY, "replay", true, "the journal replays")                                                                     \
   X(REBUILD, "rebuild", true, "the events rebuild the state")                                                          \
+  X(MIRROR, "mirror", true, "the steps of a view lead to the next")                                                    \
   X(LEAK, "leak", true, "hidden cards stay hidden")                                                                    \
   X(PEEK, "peek", true, "a policy goes by what its seat sees")                                                         \
   X(TIE, "tie", true, "a tie in the order of rules does not matter")

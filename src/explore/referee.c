@@ -257,6 +257,7 @@ static cantrip_status check_passage(Referee *referee, uint64_t odds) {
       {PROPERTY_LISTED_MOVE, ct_check_listed_moves},
       {PROPERTY_REBUILD, ct_check_rebuild},
       {PROPERTY_CLONE, ct_check_clone},
+      {PROPERTY_MIRROR, ct_check_mirror},
       {PROPERTY_LEAK, ct_check_leaks},
       {PROPERTY_TIE, ct_check_ties},
   };

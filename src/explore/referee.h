@@ -63,6 +63,7 @@ void ct_involve_fired(Referee *referee);
 cantrip_status ct_check_listed_moves(Referee *referee);
 cantrip_status ct_check_clone(Referee *referee);
 cantrip_status ct_check_rebuild(Referee *referee);
+cantrip_status ct_check_mirror(Referee *referee);
 cantrip_status ct_check_leaks(Referee *referee);
 cantrip_status ct_check_ties(Referee *referee);
 

@@ -55,11 +55,12 @@ cantrip_status ct_find_peek(const Match *match, int seat, const uint32_t *polici
 /* ---- secrecy.c: plays a passage twice, once with hidden entities swapped, and compares what a seat receives ---- */
 
 /* What the seat receives in one world. For the start and then for each command, `text` has these, each terminated: the
- * public course, the events with a line each, and the view. */
+ * public course, the events with a line each, the view, and the steps of a typed view as JSON. */
 typedef struct {
   Match *match;
   Buffer text;
   Buffer events;
+  cantrip_view *view; /* It follows the match from the first command on, unless views are skipped. */
   uint64_t course;
   int seat; /* Who is observing, if anyone. */
 } World;
@@ -114,8 +115,12 @@ cantrip_status ct_secrecy_test(Secrecy *secrecy, const Passage *passage, const c
 /* Writes the first line of some events, indented, under a label. */
 void ct_write_event_line(Buffer *out, const char *label, const char *line);
 
-/* Takes two views that differ. Returns a hash of the key at which they do. */
-uint64_t ct_write_view_difference(Buffer *out, const char *real, const char *twin);
+/* Takes two views that differ, and a label for the second. Returns a hash of the key at which they do. */
+uint64_t ct_write_view_difference(Buffer *out, const char *real, const char *twin, const char *label);
+
+static inline const char *ct_next_text(const char *text) {
+  return text + strlen(text) + 1;
+}
 
 static inline size_t ct_common_length(const char *a, const char *b) {
   size_t length = 0;

@@ -3,6 +3,7 @@
  * Hidden cards may change the game: a trap springs, or a card is turned up. From there the worlds are no longer alike,
  * and nothing more is compared. It is a leak if they differ while the game, as the seat sees it, has gone the same way.
  */
+#include "base/json.h"
 #include "scenario/scenario.h"
 
 static const Type ENTITY = {TYPE_ENTITY, false, KIND_ENTITY};
@@ -26,6 +27,8 @@ void ct_secrecy_free(Secrecy *secrecy) {
   for (size_t i = 0; i < COUNT_OF(buffers); i++) {
     ct_buffer_free(buffers[i]);
   }
+  cantrip_view_free(secrecy->real.view);
+  cantrip_view_free(secrecy->twin.view);
   cantrip_match_free(secrecy->real.match);
   cantrip_match_free(secrecy->twin.match);
 }
@@ -54,6 +57,8 @@ static cantrip_status enter(World *world, const Passage *passage, int seat) {
   if (world->seat) {
     cantrip_match_observe(world->match, world->seat, CANTRIP_TEXT, NULL, NULL);
   }
+  cantrip_view_free(world->view);
+  world->view = NULL;
   world->seat = seat;
   ct_buffer_cut(&world->text, 0);
   ct_buffer_cut(&world->events, 0);
@@ -61,6 +66,25 @@ static cantrip_status enter(World *world, const Passage *passage, int seat) {
   return ct_copy_state(world->match, passage->start)
              ? cantrip_match_observe(world->match, seat, CANTRIP_TEXT, hear, world)
              : CANTRIP_NO_MEMORY;
+}
+
+/* A step that brings a face is followed by that. Returns false when out of memory. */
+static bool write_steps(World *world) {
+  const cantrip_value *step = NULL;
+  cantrip_status status = CANTRIP_OK;
+  ct_write(&world->text, "{\"steps\":[");
+  while (world->view && (status = cantrip_view_next(world->view, &step)) == CANTRIP_OK) {
+    ct_json_next(&world->text);
+    ct_write_typed(&world->text, step, true);
+    cantrip_step sort = (cantrip_step)cantrip_value_integer(step);
+    if (sort == CANTRIP_ADDED || sort == CANTRIP_TURNED || sort == CANTRIP_RESET) {
+      int handle = sort == CANTRIP_RESET ? CANTRIP_ROOT : (int)cantrip_value_integer(cantrip_value_at(step, 0));
+      ct_json_next(&world->text);
+      ct_write_typed(&world->text, cantrip_view_get(world->view, handle), true);
+    }
+  }
+  ct_write_bytes(&world->text, "]}", sizeof "]}");
+  return status != CANTRIP_NO_MEMORY;
 }
 
 /* Appends what the seat has received since the last call. A view that faults is left empty. */
@@ -82,7 +106,7 @@ static cantrip_status write_down(const Secrecy *secrecy, World *world, cantrip_s
   ct_write(&world->text, view ? view : "");
   ct_write_char(&world->text, '\0');
   ct_buffer_cut(&world->events, 0);
-  return world->text.failed ? CANTRIP_NO_MEMORY : CANTRIP_OK;
+  return !write_steps(world) || world->text.failed ? CANTRIP_NO_MEMORY : CANTRIP_OK;
 }
 
 Unseen *ct_find_hidden(Secrecy *secrecy, Word entity) {
@@ -121,6 +145,11 @@ static cantrip_status play(Secrecy *secrecy, World *world, const char *command) 
   Match *match = world->match;
   Bookmark bookmark;
   Tap tap = {.event = note_event, .user = secrecy};
+  if (!secrecy->skips_views && !world->view &&
+      (cantrip_view_new(match, secrecy->seat, &world->view) == CANTRIP_NO_MEMORY ||
+       cantrip_view_follow(world->view, NULL, NULL) == CANTRIP_NO_MEMORY)) {
+    return CANTRIP_NO_MEMORY;
+  }
   ct_add_tap(match, &tap);
   cantrip_status outcome = cantrip_match_apply(match, CANTRIP_HOST, command);
   ct_remove_tap(match, &tap);
@@ -202,7 +231,7 @@ static Buffer *begin_problem(Secrecy *secrecy, const char *command) {
 
 static cantrip_status report_view(Secrecy *secrecy, const char *command, const char *real, const char *twin) {
   secrecy->is_in_view = true;
-  secrecy->channel = ct_write_view_difference(begin_problem(secrecy, command), real, twin);
+  secrecy->channel = ct_write_view_difference(begin_problem(secrecy, command), real, twin, "swapped:  ");
   return CANTRIP_FAILED;
 }
 
@@ -282,18 +311,20 @@ static cantrip_status compare_entry(Secrecy *secrecy, const char *command, uint3
   if (secrecy->has_parted || !ct_same(real, twin)) {
     return CANTRIP_END;
   }
-  real += strlen(real) + 1;
-  twin += strlen(twin) + 1;
-  const char *real_view = real + strlen(real) + 1;
-  const char *twin_view = twin + strlen(twin) + 1;
+  real = ct_next_text(real);
+  twin = ct_next_text(twin);
+  const char *real_view = ct_next_text(real);
+  const char *twin_view = ct_next_text(twin);
   bool is_view_the_same = ct_same(real_view, twin_view);
   if (!*real_view || !*twin_view) {
     return CANTRIP_END;
   }
   if (ct_same(real, twin)) {
-    return is_view_the_same    ? CANTRIP_OK
-           : secrecy->may_show ? CANTRIP_END
-                               : report_view(secrecy, command, real_view, twin_view);
+    real_view = is_view_the_same ? ct_next_text(real_view) : real_view;
+    twin_view = is_view_the_same ? ct_next_text(twin_view) : twin_view;
+    return ct_same(real_view, twin_view) ? CANTRIP_OK
+           : secrecy->may_show           ? CANTRIP_END
+                                         : report_view(secrecy, command, real_view, twin_view);
   }
   size_t line = ct_common_length(real, twin);
   while (line > 0 && real[line - 1] != '\n') {

@@ -7,12 +7,8 @@ static const Type ENTITY = {TYPE_ENTITY, false, KIND_ENTITY};
 typedef struct {
   const char *courses[2];
   const char *events[2];
-  const char *views[2];
+  const char *views[2]; /* Or their steps, if nothing else differs. */
 } Receipt;
-
-static const char *next_text(const char *text) {
-  return text + strlen(text) + 1;
-}
 
 /* Gives the first command's for which the worlds differ, or else the last's. */
 static Receipt find_difference(const Secrecy *secrecy) {
@@ -22,9 +18,13 @@ static Receipt find_difference(const Secrecy *secrecy) {
   do {
     for (int side = 0; side < 2; side++) {
       receipt.courses[side] = next[side];
-      receipt.events[side] = next_text(receipt.courses[side]);
-      receipt.views[side] = next_text(receipt.events[side]);
-      next[side] = next_text(receipt.views[side]);
+      receipt.events[side] = ct_next_text(receipt.courses[side]);
+      receipt.views[side] = ct_next_text(receipt.events[side]);
+      next[side] = ct_next_text(ct_next_text(receipt.views[side]));
+    }
+    bool is_in_steps = ct_same(receipt.events[0], receipt.events[1]) && ct_same(receipt.views[0], receipt.views[1]);
+    for (int side = 0; is_in_steps && side < 2; side++) {
+      receipt.views[side] = ct_next_text(receipt.views[side]);
     }
   } while (next[0] < end && ct_same(receipt.courses[0], receipt.courses[1]) &&
            ct_same(receipt.events[0], receipt.events[1]) && ct_same(receipt.views[0], receipt.views[1]));
@@ -43,11 +43,12 @@ static size_t start_of_difference(const Receipt *receipt, const char *separators
 static cantrip_status report(Secrecy *secrecy, const Receipt *receipt) {
   Buffer *out = &secrecy->problem;
   const char *first = secrecy->names.items;
-  ct_write_format(out, "p%d can tell whether %s or its twin %s was played\n  ", secrecy->seat, first, next_text(first));
+  ct_write_format(out, "p%d can tell whether %s or its twin %s was played\n  ", secrecy->seat, first,
+                  ct_next_text(first));
   secrecy->is_in_view = ct_same(receipt->events[0], receipt->events[1]);
   secrecy->channel = ct_hash_text("twins", strlen("twins")) + secrecy->is_in_view;
   if (secrecy->is_in_view) {
-    ct_write_view_difference(out, receipt->views[0], receipt->views[1]);
+    ct_write_view_difference(out, receipt->views[0], receipt->views[1], "swapped:  ");
   } else {
     ct_write(out, "it hears an event that differs");
     ct_write_event_line(out, "as it is: ", receipt->events[0] + start_of_difference(receipt, "\n"));

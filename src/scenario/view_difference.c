@@ -49,7 +49,7 @@ static void write_json_value(Buffer *out, const char *json) {
   ct_write(out, length == 0 ? "(nothing)" : length > MAX_VALUE_SHOWN ? "..." : "");
 }
 
-uint64_t ct_write_view_difference(Buffer *out, const char *real, const char *twin) {
+uint64_t ct_write_view_difference(Buffer *out, const char *real, const char *twin, const char *label) {
   Level levels[MAX_PATH_DEPTH];
   size_t common = ct_common_length(real, twin);
   int depth = trace_path(real, common, levels);
@@ -74,7 +74,7 @@ uint64_t ct_write_view_difference(Buffer *out, const char *real, const char *twi
   }
   ct_write(out, "\n    as it is: ");
   write_json_value(out, real + value + (has_more && real[value] == ','));
-  ct_write(out, "\n    swapped:  ");
+  ct_write_format(out, "\n    %s", label);
   write_json_value(out, twin + value + (has_more && twin[value] == ','));
   return ct_hash_text(key.start, key.length);
 }

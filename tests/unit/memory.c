@@ -1,4 +1,5 @@
 /* Fails each allocation in turn. Every test runs twice: failing that one alone, and failing all from there on. */
+#include "match/inspect.h"
 #include "runtime/modifiers/cache.h"
 #include "support.h"
 
@@ -628,7 +629,75 @@ START_TEST(exploring_a_pack) {
   }
 }
 
+/* ---- A view that follows a match ---- */
+
+#define RETRY(call)                                                                                                    \
+  if ((call) == CANTRIP_NO_MEMORY) {                                                                                   \
+    ASSERT(heap.refusals > 0);                                                                                         \
+    recover();                                                                                                         \
+    ASSERT((call) != CANTRIP_NO_MEMORY);                                                                               \
+  }
+
+typedef struct {
+  const cantrip_pack *pack;
+  const char *steps; /* As they are when nothing fails. */
+} Following;
+
+static void follow_job(void *subject) {
+  Following *following = subject;
+  cantrip_match *match = cantrip_match_new(following->pack);
+  cantrip_view *view = NULL;
+  Buffer steps = {.allocator = ct_allocator(NULL, NULL)};
+  if (ran_short(status_of(match), CANTRIP_OK)) {
+    return;
+  }
+  keep_match(match);
+  RETRY(cantrip_view_new(match, 1, &view))
+  RETRY(cantrip_view_follow(view, NULL, NULL))
+  for (int i = 0; i < LENGTH_OF(SCRIPT); i++) {
+    const Call *call = &SCRIPT[i];
+    const cantrip_value *step = NULL;
+    RETRY(call->verb == POSITION ? cantrip_match_set_position(match, call->text, strlen(call->text))
+          : call->verb == START  ? cantrip_match_start(match)
+          : call->verb == CHOOSE ? choose_first(match, call->viewer)
+          : call->verb == APPLY  ? cantrip_match_apply(match, call->viewer, call->text)
+                                 : CANTRIP_OK)
+    do {
+      RETRY(cantrip_view_next(view, &step))
+      ct_write_typed(&steps, step ? step : cantrip_view_get(view, CANTRIP_ROOT), true);
+    } while (step);
+  }
+  RETRY(cantrip_view_update(view))
+  ct_write_typed(&steps, cantrip_view_get(view, CANTRIP_ROOT), true);
+  following->steps = following->steps ? following->steps : text_of("%s", steps.items);
+  ASSERT_SAME(steps.items, following->steps);
+  ct_buffer_free(&steps);
+  cantrip_view_free(view);
+}
+
+START_TEST(a_view_loses_no_step) {
+  Following following = {load_on_heap(BAZAAR), NULL};
+  follow_job(&following);
+  ASSERT(fail_each(follow_job, &following, _i) > 30);
+}
+
+START_TEST(a_view_allocates_nothing_once_warm) {
+  cantrip_match *match = start(new_match(load_on_heap(INNOVATION), 1, NULL));
+  cantrip_view *view = NULL;
+  play_randomly(match, 1, 60);
+  ASSERT_STATUS(cantrip_view_new(match, 1, &view), CANTRIP_OK);
+  long calls = 0;
+  for (int i = 0; i < 6; i++) {
+    calls = heap.calls;
+    ASSERT_STATUS(cantrip_view_update(view), CANTRIP_OK);
+  }
+  ASSERT(heap.calls == calls);
+  cantrip_view_free(view);
+}
+
 void add_memory_tests(TCase *tests) {
+  tcase_add_loop_test(tests, a_view_loses_no_step, 0, 2);
+  tcase_add_test(tests, a_view_allocates_nothing_once_warm);
   tcase_add_loop_test(tests, exploring_a_pack, 0, 2);
   tcase_add_loop_test(tests, loading_and_describing_a_pack, 0, 2);
   tcase_add_loop_test(tests, loading_rules_that_have_errors, 0, 2);

@@ -326,6 +326,7 @@ const Verb cli_explore = {
                "  listed_move    no move that is listed as legal is vetoed\n"
                "  clone, replay  a clone and a journal play as the match did\n"
                "  rebuild        the events account for every change\n"
+               "  mirror         a view's steps lead to the next view\n"
                "  tie            no result hangs on the order of rules of equal priority (only a warning)\n",
     .flags = flags,
     .run = run_explore,

@@ -10,9 +10,11 @@ typedef struct {
   Picture *picture;
   Thing *holder;
   Value *zone;
+  const Kind *last_back;
+  const Value *last_value;
 } Filling;
 
-static void add_item(void *user, uint32_t entity, bool is_seen);
+static void add_item(void *into, uint32_t entity, bool is_seen);
 
 static inline Value *add_labelled(Builder *builder, Value *record, const char *name, const Label *label) {
   Value *member = ct_add_item(builder, record);
@@ -24,7 +26,7 @@ static inline Value *add_labelled(Builder *builder, Value *record, const char *n
 static Filling open_zone(const Filling *outer, Thing *holder, Value *zone, uint32_t room) {
   zone->type = CANTRIP_ZONE;
   ct_reserve_zone(&outer->picture->store, zone, room);
-  return (Filling){outer->builder, outer->picture, holder, zone};
+  return (Filling){.builder = outer->builder, .picture = outer->picture, .holder = holder, .zone = zone};
 }
 
 static Thing *add_thing(const Filling *into, cantrip_type type, const Kind *kind, uint32_t room) {
@@ -38,10 +40,11 @@ static Thing *add_thing(const Filling *into, cantrip_type type, const Kind *kind
 
 static void add_fields(Builder *builder, Thing *thing, uint32_t record, const Kind *kind) {
   Match *match = builder->namer.match;
+  SightMemo memo = {0};
   thing->id = ct_record(match, record)->id;
   for (uint32_t i = 0; i < kind->fields.count; i++) {
     const Field *field = kind->fields.items[i];
-    if (!ct_shows_field(&builder->namer, record, kind, field)) {
+    if (!ct_shows_field(&builder->namer, record, kind, field, &memo)) {
       continue;
     }
     Value *member = add_labelled(builder, &thing->value, field->name, &field->label);
@@ -113,25 +116,36 @@ static void add_entity(const Filling *into, uint32_t entity) {
   add_mechanics(into, thing, entity);
 }
 
-static uint32_t size_of_back(const Kind *kind) {
+/* Backs mostly lie in runs that are alike, and those share their fields. */
+static void add_back(Filling *into, uint32_t entity) {
+  const Namer *namer = &into->builder->namer;
+  const Kind *kind = ct_kind_of(namer->match, entity);
+  const Kind *last = into->last_back;
+  bool is_like_last = last && last->fields.items == kind->fields.items && last->fields.count == kind->fields.count;
   uint32_t count = 0;
   for (uint32_t i = 0; kind->has_back && i < kind->fields.count; i++) {
-    count += kind->fields.items[i]->on_back;
+    if (kind->fields.items[i]->on_back) {
+      is_like_last = is_like_last && last->values[i] == kind->values[i];
+      count++;
+    }
   }
-  return count;
+  Thing *back =
+      add_thing(into, CANTRIP_BACK, ct_known_face(namer->match, namer->viewer, entity), is_like_last ? 0 : count);
+  if (back && is_like_last) {
+    back->value.items = into->last_value->items;
+    back->value.count = into->last_value->count;
+  } else if (back) {
+    ct_add_back(into->builder, &back->value, kind);
+    into->last_back = kind;
+    into->last_value = &back->value;
+  }
 }
 
-static void add_item(void *user, uint32_t entity, bool is_seen) {
-  const Filling *into = user;
-  const Namer *namer = &into->builder->namer;
+static void add_item(void *into, uint32_t entity, bool is_seen) {
   if (is_seen) {
     add_entity(into, entity);
-    return;
-  }
-  const Kind *kind = ct_kind_of(namer->match, entity);
-  Thing *back = add_thing(into, CANTRIP_BACK, ct_known_face(namer->match, namer->viewer, entity), size_of_back(kind));
-  if (back) {
-    ct_add_back(into->builder, &back->value, kind);
+  } else {
+    add_back(into, entity);
   }
 }
 
@@ -258,7 +272,7 @@ static void add_status(Builder *builder, Value *root) {
 
 void ct_capture(Builder *builder, Picture *picture, const Picture *earlier) {
   Match *match = builder->namer.match;
-  Filling top = {builder, picture, NULL, NULL};
+  Filling top = {.builder = builder, .picture = picture};
   Thing *root = add_thing(&top, CANTRIP_RECORD, NULL, STATUS_FIELDS + 3);
   if (!root) {
     return;

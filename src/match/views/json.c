@@ -23,10 +23,11 @@ static inline void write_field(Namer *namer, const Field *field, Word value) {
 static void write_fields(Namer *namer, uint32_t record) {
   Match *match = namer->match;
   const Kind *kind = ct_definition_of(match, record);
+  SightMemo memo = {0};
   ct_write_literal(namer->writer.out, ",\"fields\":{");
   for (uint32_t i = 0; i < kind->fields.count; i++) {
     const Field *field = kind->fields.items[i];
-    if (ct_shows_field(namer, record, kind, field)) {
+    if (ct_shows_field(namer, record, kind, field, &memo)) {
       write_field(namer, field, ct_read_shown(match, record, field));
     }
   }

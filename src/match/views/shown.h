@@ -4,13 +4,27 @@
 
 #include "match/internal.h"
 
+/* The latest `seen if` that has been tested for a record. The parts of an indexed field share one. */
+typedef struct {
+  const Routine *test;
+  bool has_passed;
+} SightMemo;
+
 /* The kind is what the record is now. Text is left to the pack's description. */
-static inline bool ct_shows_field(const Namer *namer, uint32_t record, const Kind *kind, const Field *field) {
+static inline bool ct_shows_field(const Namer *namer, uint32_t record, const Kind *kind, const Field *field,
+                                  SightMemo *memo) {
   Match *match = namer->match;
-  return field->type.base != TYPE_TEXT && (field->index != FIELD_OWNER || kind->sort != SORT_KIND) &&
-         (field->sight.audience == SEEN_BY_ALL ||
-          (ct_sees_detail(match, namer->viewer, ct_record(match, record)->bearer, field->sight) &&
-           !ct_is_set_by_engine(match->pack, field)));
+  if (field->type.base == TYPE_TEXT || (field->index == FIELD_OWNER && kind->sort == SORT_KIND)) {
+    return false;
+  }
+  if (field->sight.audience == SEEN_BY_ALL) {
+    return true;
+  }
+  if (!field->sight.test || field->sight.test != memo->test) {
+    *memo = (SightMemo){field->sight.test,
+                        ct_sees_detail(match, namer->viewer, ct_record(match, record)->bearer, field->sight)};
+  }
+  return memo->has_passed && !ct_is_set_by_engine(match->pack, field);
 }
 
 /* Values are shown with their modifiers, and each has a budget of its own. */

@@ -10,7 +10,21 @@ void ct_clear_store(Store *store) {
     ct_arena_free(arena);
     arena->chunk_size = size > arena->chunk_size ? size : arena->chunk_size;
   }
-  store->used = 0;
+  store->used = store->left = 0;
+}
+
+void *ct_store_anew(Store *store, size_t size) {
+  enum { SMALLEST_BLOCK = 512, LARGEST_BLOCK = 8192 };
+  size_t room = size + (store->used < SMALLEST_BLOCK  ? SMALLEST_BLOCK
+                        : store->used < LARGEST_BLOCK ? store->used
+                                                      : LARGEST_BLOCK);
+  char *block = ct_arena_allocate(&store->arena, room);
+  if (block) {
+    store->used += room;
+    store->next = block + size;
+    store->left = room - size;
+  }
+  return block;
 }
 
 bool ct_copy_value(Store *store, Value *to, const Value *from) {
@@ -56,7 +70,7 @@ bool ct_are_same_values(const Value *a, const Value *b) {
 
 void ct_write_typed(Buffer *out, const cantrip_value *value, bool with_own_handles) {
   bool has_handle = value->type >= CANTRIP_ENTITY;
-  ct_json_open(out, NULL, '{');
+  ct_write_char(out, '{');
   ct_json_integer(out, "type", value->type);
   ct_json_text(out, "text", value->text);
   ct_json_integer(out, "integer",
@@ -70,6 +84,8 @@ void ct_write_typed(Buffer *out, const cantrip_value *value, bool with_own_handl
   for (uint32_t i = 0; i < value->count; i++) {
     if (has_keys) {
       ct_json_key(out, value->items[i].key);
+    } else {
+      ct_json_next(out);
     }
     ct_write_typed(out, cantrip_value_at(value, (int)i), with_own_handles);
   }

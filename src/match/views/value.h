@@ -41,13 +41,22 @@ static inline void ct_set_key(Value *member, const char *key) {
 typedef struct {
   Arena arena;
   size_t used;
+  char *next; /* Small blocks are cut from one that the arena has cleared at a stroke. */
+  size_t left;
 } Store;
 
 void ct_clear_store(Store *store);
+void *ct_store_anew(Store *store, size_t size);
 
+/* Returns zeroed memory, or NULL. */
 static inline void *ct_store(Store *store, size_t size) {
-  store->used += size;
-  return ct_arena_allocate(&store->arena, size);
+  size = (size + 7) & ~(size_t)7;
+  if (UNLIKELY(size > store->left)) {
+    return ct_store_anew(store, size);
+  }
+  store->left -= size;
+  store->next += size;
+  return store->next - size;
 }
 
 /* Copies all but what zones hold. Returns false when out of memory. */
