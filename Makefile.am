@@ -249,6 +249,7 @@ libengine_la_SOURCES = \
   src/match/views/value.h \
   src/match/views/view.c \
   src/match/views/views.h \
+  src/match/views/vouch.c \
   src/match/migration/migrator.h \
   src/match/migration/settings.c \
   src/match/migration/values.c \

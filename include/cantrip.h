@@ -150,7 +150,8 @@ CANTRIP_API cantrip_status cantrip_match_list_moves(cantrip_match *match, int vi
 CANTRIP_API int cantrip_match_move_seat(const cantrip_match *match, int index);
 CANTRIP_API const char *cantrip_match_move_text(cantrip_match *match, int index);
 
-/* Gives a listed move that takes a point the one on its grid that is nearest to this. */
+/* Gives a listed move that takes a point the one on its grid that is nearest to this. CANTRIP_REFUSED means
+ * that a rule forbids the move there, so this also finds the ground that is allowed. */
 CANTRIP_API cantrip_status cantrip_match_aim(cantrip_match *match, int index, int64_t x, int64_t y);
 
 /* Applies a listed move. This is the fast way to play. */
@@ -240,32 +241,32 @@ CANTRIP_API const char *cantrip_event_text(const cantrip_event *event);
 typedef struct cantrip_value cantrip_value;
 
 typedef enum cantrip_type {
-  CANTRIP_NONE = 0,
-  CANTRIP_INTEGER = 1,
-  CANTRIP_BOOLEAN = 2, /* Its integer is 0 or 1. */
-  CANTRIP_NAME = 3,    /* A definition, a rule or the like. A member of an enum has its ordinal as its integer. */
-  CANTRIP_STRING = 4,
-  CANTRIP_LIST = 5,     /* Or a set. */
-  CANTRIP_RECORD = 6,   /* Or a point, which has an x and a y. */
-  CANTRIP_ENTITY = 7,   /* Its integer is its handle, and its text its definition. It has fields and zones. */
-  CANTRIP_BACK = 8,     /* The same for a hidden entity, which has only the fields on its back. */
-  CANTRIP_MECHANIC = 9, /* The same for a mechanic. */
-  CANTRIP_ZONE = 10,    /* Its items are entities and backs, or mechanics. */
-  CANTRIP_HANDLE = 11,  /* Refers to an entity by its handle, which is 0 if that is hidden. */
-  CANTRIP_PLACE = 12    /* Refers to a zone, by its holder's handle and its name. */
+  CANTRIP_TYPE_NONE = 0,
+  CANTRIP_TYPE_INTEGER = 1,
+  CANTRIP_TYPE_BOOLEAN = 2, /* Its integer is 0 or 1. */
+  CANTRIP_TYPE_NAME = 3,    /* A definition, a rule or the like. A member of an enum has its ordinal as its integer. */
+  CANTRIP_TYPE_STRING = 4,
+  CANTRIP_TYPE_LIST = 5,     /* Or a set. */
+  CANTRIP_TYPE_RECORD = 6,   /* Or a point, which has an x and a y. */
+  CANTRIP_TYPE_ENTITY = 7,   /* Its integer is its handle, and its text its definition. It has fields and zones. */
+  CANTRIP_TYPE_BACK = 8,     /* The same for a hidden entity, which has only the fields on its back. */
+  CANTRIP_TYPE_MECHANIC = 9, /* The same for a mechanic. */
+  CANTRIP_TYPE_ZONE = 10,    /* Its items are entities and backs, or mechanics. */
+  CANTRIP_TYPE_HANDLE = 11,  /* Refers to an entity by its handle, which is 0 if that is hidden. */
+  CANTRIP_TYPE_PLACE = 12    /* Refers to a zone, by its holder's handle and its name. */
 } cantrip_type;
 
 /* The number that stands for a name, such as a field's, a zone's, a card's or an event's. It is 0 if no value of the
  * pack can have that name. It fits in 53 bits, and is the same under every pack and release. */
 CANTRIP_API int64_t cantrip_pack_name(const cantrip_pack *pack, const char *name);
 
-/* These allocate nothing and run no rule. They take NULL as a value of type CANTRIP_NONE, and give 0, "" or NULL where
- * the value has no such part, so calls can be nested. */
+/* These allocate nothing and run no rule. They take NULL as a value of type CANTRIP_TYPE_NONE, and give 0, "" or NULL
+ * where the value has no such part, so calls can be nested. */
 CANTRIP_API cantrip_type cantrip_value_type(const cantrip_value *value);
 CANTRIP_API int64_t cantrip_value_integer(const cantrip_value *value);
 CANTRIP_API const char *cantrip_value_text(const cantrip_value *value);
 
-/* The number of its text, to compare with what cantrip_pack_name gave. */
+/* The number of its text, to compare with what cantrip_pack_name gave. It is -1 if there is no text. */
 CANTRIP_API int64_t cantrip_value_name(const cantrip_value *value);
 
 /* Its items or members, from 0; the member with a name; and the name that it has as a member. */
@@ -298,18 +299,19 @@ CANTRIP_API const cantrip_value *cantrip_view_get(const cantrip_view *view, int 
 
 /* The sorts of step, one of which is each step's integer. */
 typedef enum cantrip_step {
-  CANTRIP_EVENT = 1,   /* The viewer hears an event. The view now shows the table as it was at that moment. */
-  CANTRIP_ADDED = 2,   /* Something has come into a zone from outside the view. */
-  CANTRIP_REMOVED = 3, /* Something has left the view. */
-  CANTRIP_MOVED = 4,   /* It has gone to another zone, or to another place in its zone. */
-  CANTRIP_RENAMED = 5, /* It has a new handle. */
-  CANTRIP_TURNED = 6,  /* It shows another face, or other fields. */
-  CANTRIP_CHANGED = 7, /* One of its fields has another value or base. */
-  CANTRIP_UNDONE = 8,  /* A command has been taken back. The steps that follow put the table back. */
-  CANTRIP_RESET = 9    /* Too much has moved to tell step by step. Draw the view afresh. */
+  CANTRIP_STEP_EVENT = 1,   /* The viewer hears an event. The view now shows the table as it was at that moment. */
+  CANTRIP_STEP_ADDED = 2,   /* Something has come into a zone from outside the view. */
+  CANTRIP_STEP_REMOVED = 3, /* Something has left the view. */
+  CANTRIP_STEP_MOVED = 4,   /* It has gone to another zone, or to another place in its zone. */
+  CANTRIP_STEP_RENAMED = 5, /* It has a new handle. */
+  CANTRIP_STEP_TURNED = 6,  /* It shows another face, or other fields. */
+  CANTRIP_STEP_CHANGED = 7, /* One of its fields has another value or base. */
+  CANTRIP_STEP_UNDONE = 8,  /* A command has been taken back. The steps that follow put the table back. */
+  CANTRIP_STEP_RESET = 9,   /* Too much has moved to tell step by step. Draw the view afresh. */
+  CANTRIP_STEP_STALLED = 10 /* Only for a follower: the view cannot go on for now. cantrip_view_next will say why. */
 } cantrip_step;
 
-/* Like an observer, it may read the match and the view, but not play on them or free them. */
+/* Like an observer, it may read the match and the view, but not play on the match or free it. */
 typedef void (*cantrip_follower)(void *user, const cantrip_value *step);
 
 /* Updates the view, and from then on has each command leave the steps that take it to the next. With a follower, they

@@ -1,5 +1,6 @@
 /* Moves that take a point from a grid. Such a move is listed once, without its point, and by the vetoes that do not
  * read it. The others mark out its area, which is worked out only when it is wanted. */
+#include "base/json.h"
 #include "match/internal.h"
 
 enum { RANDOM_TRIES = 64 };
@@ -94,16 +95,30 @@ cantrip_status cantrip_match_aim(cantrip_match *match, int index, int64_t x, int
   if (!action || !ct_point_fits((Point){x, y})) {
     return ct_fail(match, CANTRIP_MISUSE, action ? "the point is out of range" : "that move takes no point");
   }
-  ct_set_listed_point(match, index, nearest_on_grid(&action->grid, ct_pack_point((Point){x, y})));
-  return CANTRIP_OK;
+  Bookmark bookmark;
+  ct_begin_reading(match, &bookmark);
+  bool is_allowed = ct_aim_at(match, &match->listing.moves.items[index], ct_pack_point((Point){x, y}));
+  status = ct_end_reading(match, &bookmark);
+  return status || is_allowed ? status : ct_fail(match, CANTRIP_REFUSED, "the move is not allowed at that point");
 }
 
-void ct_write_area_row(Match *match, Buffer *out, const Move *move, uint32_t row) {
+void ct_write_area(Match *match, Buffer *out, const Move *move) {
   const Grid *grid = &match->pack->actions.items[move->id]->grid;
   Move trial = *move;
-  for (uint32_t column = 0; column < grid->columns; column++) {
-    ct_write_char(out, ct_aim_at(match, &trial, grid_point(grid, row * grid->columns + column)) ? '1' : '0');
+  ct_json_open(out, "area", '{');
+  ct_json_key(out, "first");
+  ct_write_format(out, "[%lld,%lld]", (long long)grid->first.x, (long long)grid->first.y);
+  ct_json_integer(out, "step", grid->spacing);
+  ct_json_open(out, "rows", '[');
+  for (uint32_t row = 0; row < grid->rows; row++) {
+    ct_json_next(out);
+    ct_write_char(out, '"');
+    for (uint32_t column = 0; column < grid->columns; column++) {
+      ct_write_char(out, ct_aim_at(match, &trial, grid_point(grid, row * grid->columns + column)) ? '1' : '0');
+    }
+    ct_write_char(out, '"');
   }
+  ct_write(out, "]}");
 }
 
 cantrip_status ct_read_aim(Match *match, const Action *action, Span word, Word *point) {

@@ -128,9 +128,7 @@ bool ct_aim(Match *match, Move *move, uint64_t *random);
 
 /* Gives the move the nearest point on its grid, and says whether that is allowed. */
 bool ct_aim_at(Match *match, Move *move, Word point);
-
-/* Writes a 1 for each point in a row of the grid that is allowed, and a 0 for each other. */
-void ct_write_area_row(Match *match, Buffer *out, const Move *move, uint32_t row);
+void ct_write_area(Match *match, Buffer *out, const Move *move);
 
 /* Reads a command's point, which must be on the action's grid. */
 cantrip_status ct_read_aim(Match *match, const Action *action, Span word, Word *point);

@@ -10,7 +10,7 @@ static void write_entity(Namer *namer, uint32_t entity);
 
 static void write_zone(Namer *namer, uint32_t zone) {
   uint32_t holder = ct_zone(namer->match, zone)->holder;
-  bool is_seen = ct_sees(namer->match, namer->viewer, holder);
+  bool is_seen = ct_sees(namer->match, namer->viewer, holder) && ct_may_show(namer, holder, NULL);
   if (is_seen) {
     write_entity(namer, holder);
     ct_write_char(namer->writer.out, '.');
@@ -49,7 +49,7 @@ Identity ct_identify(const Namer *namer, uint32_t entity) {
   if (kind->sort != SORT_DEFINITION || namer->viewer == CANTRIP_HOST) {
     return (Identity){kind, kind->id == KIND_GAME ? 0 : ct_record(match, entity)->number};
   }
-  if (ct_sees(match, namer->viewer, entity)) {
+  if (ct_sees(match, namer->viewer, entity) && ct_may_show(namer, entity, NULL)) {
     return (Identity){kind, ct_handles(match, entity)[ct_viewer_index(namer->viewer)]};
   }
   if (entity == match->run.subject && namer->saw_subject) {

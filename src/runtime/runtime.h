@@ -151,7 +151,7 @@ cantrip_status ct_fail(Match *match, cantrip_status status, const char *format, 
 void ct_fault(Match *match, const char *format, ...) PRINTF_LIKE(2);
 
 /* The one filter that all output passes through. */
-typedef struct {
+typedef struct Namer {
   Writer writer;
   Match *match;
   int viewer;
@@ -159,7 +159,13 @@ typedef struct {
   bool locates;     /* Say which zone a hidden entity is in. */
   bool saw_subject; /* The viewer saw the entity that is being moved or destroyed, by this handle. */
   uint32_t subject_handle;
+  bool (*vouches)(const struct Namer *namer, uint32_t record, const Field *field); /* If set, it can hide more. */
 } Namer;
+
+/* For a record that the viewer sees, or a field of it that it does. */
+static inline bool ct_may_show(const Namer *namer, uint32_t record, const Field *field) {
+  return !namer->vouches || namer->vouches(namer, record, field);
+}
 
 Namer ct_namer(Match *match, Buffer *out, int viewer, cantrip_format format);
 

@@ -77,8 +77,8 @@ static bool write_steps(World *world) {
     ct_json_next(&world->text);
     ct_write_typed(&world->text, step, true);
     cantrip_step sort = (cantrip_step)cantrip_value_integer(step);
-    if (sort == CANTRIP_ADDED || sort == CANTRIP_TURNED || sort == CANTRIP_RESET) {
-      int handle = sort == CANTRIP_RESET ? CANTRIP_ROOT : (int)cantrip_value_integer(cantrip_value_at(step, 0));
+    if (sort == CANTRIP_STEP_ADDED || sort == CANTRIP_STEP_TURNED || sort == CANTRIP_STEP_RESET) {
+      int handle = sort == CANTRIP_STEP_RESET ? CANTRIP_ROOT : (int)cantrip_value_integer(cantrip_value_at(step, 0));
       ct_json_next(&world->text);
       ct_write_typed(&world->text, cantrip_view_get(world->view, handle), true);
     }

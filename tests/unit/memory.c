@@ -681,6 +681,20 @@ START_TEST(a_view_loses_no_step) {
   ASSERT(fail_each(follow_job, &following, _i) > 30);
 }
 
+static void view_job(void *match) {
+  cantrip_view *view = NULL;
+  RETRY(cantrip_view_new(match, 1, &view))
+  ASSERT(cantrip_value_count(cantrip_view_get(view, 2000)) > 0);
+  cantrip_view_free(view);
+}
+
+START_TEST(a_view_of_a_large_zone_and_many_moves) {
+  cantrip_match *match = start(new_match(load_on_heap(BAZAAR), 0, "p1 { hand [penny * 2000] }"));
+  view_job(match);
+  ASSERT_APPLY(match, 1, "so that the match has room for a message", CANTRIP_REFUSED);
+  ASSERT(fail_each(view_job, match, _i) > 20);
+}
+
 START_TEST(a_view_allocates_nothing_once_warm) {
   cantrip_match *match = start(new_match(load_on_heap(INNOVATION), 1, NULL));
   cantrip_view *view = NULL;
@@ -697,6 +711,7 @@ START_TEST(a_view_allocates_nothing_once_warm) {
 
 void add_memory_tests(TCase *tests) {
   tcase_add_loop_test(tests, a_view_loses_no_step, 0, 2);
+  tcase_add_loop_test(tests, a_view_of_a_large_zone_and_many_moves, 0, 2);
   tcase_add_test(tests, a_view_allocates_nothing_once_warm);
   tcase_add_loop_test(tests, exploring_a_pack, 0, 2);
   tcase_add_loop_test(tests, loading_and_describing_a_pack, 0, 2);

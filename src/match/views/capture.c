@@ -6,31 +6,24 @@ static const Type ENTITY = {TYPE_ENTITY, false, KIND_ENTITY};
 
 /* The zone that things are being put in. */
 typedef struct {
-  Builder *builder;
+  ValueBuilder *builder;
   Picture *picture;
-  Thing *holder;
+  ViewThing *holder;
   Value *zone;
   const Kind *last_back;
   const Value *last_value;
 } Filling;
 
-static void add_item(void *into, uint32_t entity, bool is_seen);
+static void add_to_zone(void *user, uint32_t entity, bool is_seen);
 
-static inline Value *add_labelled(Builder *builder, Value *record, const char *name, const Label *label) {
-  Value *member = ct_add_item(builder, record);
-  member->key = name;
-  member->key_number = ct_number_of_hash(label->hash);
-  return member;
-}
-
-static Filling open_zone(const Filling *outer, Thing *holder, Value *zone, uint32_t room) {
-  zone->type = CANTRIP_ZONE;
+static Filling open_zone(const Filling *outer, ViewThing *holder, Value *zone, uint32_t room) {
+  zone->type = CANTRIP_TYPE_ZONE;
   ct_reserve_zone(&outer->picture->store, zone, room);
   return (Filling){.builder = outer->builder, .picture = outer->picture, .holder = holder, .zone = zone};
 }
 
-static Thing *add_thing(const Filling *into, cantrip_type type, const Kind *kind, uint32_t room) {
-  Thing *thing = ct_add_thing(into->picture, into->holder, into->zone);
+static ViewThing *add_thing(const Filling *into, cantrip_type type, const Kind *kind, uint32_t room) {
+  ViewThing *thing = ct_add_thing(into->picture, into->holder, into->zone);
   if (thing) {
     ct_open_value(into->builder, &thing->value, type, room);
     thing->value.text = kind ? kind->name : NULL;
@@ -38,7 +31,7 @@ static Thing *add_thing(const Filling *into, cantrip_type type, const Kind *kind
   return thing;
 }
 
-static void add_fields(Builder *builder, Thing *thing, uint32_t record, const Kind *kind) {
+static void add_fields(ValueBuilder *builder, ViewThing *thing, uint32_t record, const Kind *kind) {
   Match *match = builder->namer.match;
   SightMemo memo = {0};
   thing->id = ct_record(match, record)->id;
@@ -47,7 +40,7 @@ static void add_fields(Builder *builder, Thing *thing, uint32_t record, const Ki
     if (!ct_shows_field(&builder->namer, record, kind, field, &memo)) {
       continue;
     }
-    Value *member = add_labelled(builder, &thing->value, field->name, &field->label);
+    Value *member = ct_add_labelled(builder, &thing->value, field->name, &field->label);
     Word value = ct_read_shown(match, record, field);
     Word base = field->is_modified ? ct_base_value(match, record, field) : value;
     if (ct_type_is(field->type, TYPE_INT)) {
@@ -55,17 +48,17 @@ static void add_fields(Builder *builder, Thing *thing, uint32_t record, const Ki
     } else {
       ct_set_value(builder, member, field->type, value);
     }
-    if (base != value && (member->base = ct_store(builder->store, sizeof(Value))) != NULL) {
+    if (base != value && (member->base = ct_store_bytes(builder->store, sizeof(Value))) != NULL) {
       *member->base = (Value){.key = member->key, .key_number = member->key_number};
       ct_set_value(builder, member->base, field->type, base);
     }
   }
 }
 
-static void add_texts(Builder *builder, Thing *thing, uint32_t entity, const Kind *kind) {
+static void add_texts(ValueBuilder *builder, ViewThing *thing, uint32_t entity, const Kind *kind) {
   if (kind->sort == SORT_DEFINITION) {
     const Field *name = kind->fields.items[FIELD_NAME];
-    ct_set_value(builder, add_labelled(builder, &thing->value, name->name, &name->label), name->type,
+    ct_set_value(builder, ct_add_labelled(builder, &thing->value, name->name, &name->label), name->type,
                  kind->values[FIELD_NAME]);
   }
   const Message *message = ct_live_text_of(builder->namer.match->pack, kind);
@@ -77,8 +70,8 @@ static void add_texts(Builder *builder, Thing *thing, uint32_t entity, const Kin
 }
 
 /* They lie in a zone of their own, whose integer tells it from any that the pack has given the same name. */
-static void add_mechanics(const Filling *outer, Thing *thing, uint32_t entity) {
-  Builder *builder = outer->builder;
+static void add_mechanics(const Filling *outer, ViewThing *thing, uint32_t entity) {
+  ValueBuilder *builder = outer->builder;
   Match *match = builder->namer.match;
   Filling into = open_zone(outer, thing, ct_add_value(builder, &thing->value, "mechanics"), 0);
   into.zone->integer = 1;
@@ -86,7 +79,7 @@ static void add_mechanics(const Filling *outer, Thing *thing, uint32_t entity) {
     const Kind *kind = ct_kind_of(match, mechanic);
     if (ct_shows_mechanic(&builder->namer, mechanic) &&
         ct_reserve_zone(builder->store, into.zone, into.zone->count + 1)) {
-      Thing *borne = add_thing(&into, CANTRIP_MECHANIC, kind, kind->fields.count);
+      ViewThing *borne = add_thing(&into, CANTRIP_TYPE_MECHANIC, kind, kind->fields.count);
       if (borne) {
         add_fields(builder, borne, mechanic, kind);
       }
@@ -95,11 +88,11 @@ static void add_mechanics(const Filling *outer, Thing *thing, uint32_t entity) {
 }
 
 static void add_entity(const Filling *into, uint32_t entity) {
-  Builder *builder = into->builder;
+  ValueBuilder *builder = into->builder;
   Match *match = builder->namer.match;
   const Kind *kind = ct_kind_of(match, entity);
   const Kind *definition = ct_definition_of(match, entity);
-  Thing *thing = add_thing(into, CANTRIP_ENTITY, definition, definition->fields.count + kind->zones.count + 1);
+  ViewThing *thing = add_thing(into, CANTRIP_TYPE_ENTITY, definition, definition->fields.count + kind->zones.count + 1);
   if (!thing) {
     return;
   }
@@ -109,9 +102,10 @@ static void add_entity(const Filling *into, uint32_t entity) {
   for (uint32_t i = 0; i < kind->zones.count; i++) {
     const ZoneDeclaration *declaration = kind->zones.items[i];
     uint32_t zone = entity + declaration->offset;
-    Filling inner = open_zone(into, thing, add_labelled(builder, &thing->value, declaration->name, &declaration->label),
-                              ct_zone(match, zone)->count);
-    ct_visit_zone(&builder->namer, zone, add_item, &inner);
+    Filling inner =
+        open_zone(into, thing, ct_add_labelled(builder, &thing->value, declaration->name, &declaration->label),
+                  declaration->uncounted ? 0 : ct_zone(match, zone)->count);
+    ct_visit_zone(&builder->namer, zone, add_to_zone, &inner);
   }
   add_mechanics(into, thing, entity);
 }
@@ -129,19 +123,23 @@ static void add_back(Filling *into, uint32_t entity) {
       count++;
     }
   }
-  Thing *back =
-      add_thing(into, CANTRIP_BACK, ct_known_face(namer->match, namer->viewer, entity), is_like_last ? 0 : count);
+  ViewThing *back =
+      add_thing(into, CANTRIP_TYPE_BACK, ct_known_face(namer->match, namer->viewer, entity), is_like_last ? 0 : count);
   if (back && is_like_last) {
     back->value.items = into->last_value->items;
     back->value.count = into->last_value->count;
   } else if (back) {
-    ct_add_back(into->builder, &back->value, kind);
+    ct_add_back_fields(into->builder, &back->value, kind);
     into->last_back = kind;
     into->last_value = &back->value;
   }
 }
 
-static void add_item(void *into, uint32_t entity, bool is_seen) {
+static void add_to_zone(void *user, uint32_t entity, bool is_seen) {
+  Filling *into = user;
+  if (!ct_reserve_zone(into->builder->store, into->zone, into->zone->count + 1)) {
+    return;
+  }
   if (is_seen) {
     add_entity(into, entity);
   } else {
@@ -151,17 +149,17 @@ static void add_item(void *into, uint32_t entity, bool is_seen) {
 
 /* ---- The root's fields ---- */
 
-static void set_seats(Builder *builder, Value *value, uint32_t seats) {
-  ct_open_value(builder, value, CANTRIP_LIST, seats ? builder->namer.match->core.players : 0);
+static void set_seats(ValueBuilder *builder, Value *value, uint32_t seats) {
+  ct_open_value(builder, value, CANTRIP_TYPE_LIST, seats ? builder->namer.match->core.players : 0);
   for (; seats; seats &= seats - 1) {
     ct_set_integer(ct_add_item(builder, value), ct_lowest_bit(seats));
   }
 }
 
 /* Others learn only who is being waited for. */
-static void set_choice(Builder *builder, Value *value, const Choice *choice) {
+static void set_choice(ValueBuilder *builder, Value *value, const Choice *choice) {
   Namer *namer = &builder->namer;
-  ct_open_value(builder, value, CANTRIP_RECORD, 5);
+  ct_open_value(builder, value, CANTRIP_TYPE_RECORD, 5);
   ct_set_integer(ct_add_value(builder, value, "seat"), choice->seat);
   if (namer->viewer == CANTRIP_HOST || namer->viewer == (int)choice->seat) {
     ct_set_message(builder, ct_add_value(builder, value, "prompt"), choice->prompt);
@@ -173,10 +171,10 @@ static void set_choice(Builder *builder, Value *value, const Choice *choice) {
   }
 }
 
-static void set_choices(Builder *builder, Value *value) {
+static void set_choices(ValueBuilder *builder, Value *value) {
   const Match *match = builder->namer.match;
   uint32_t seats = match->core.phase == CANTRIP_ASKING ? match->core.players : 0;
-  ct_open_value(builder, value, CANTRIP_LIST, seats);
+  ct_open_value(builder, value, CANTRIP_TYPE_LIST, seats);
   for (uint32_t seat = 1; seat <= seats; seat++) {
     if (ct_open_choice(match, seat)) {
       set_choice(builder, ct_add_item(builder, value), ct_open_choice(match, seat));
@@ -184,37 +182,32 @@ static void set_choices(Builder *builder, Value *value) {
   }
 }
 
-static void set_area(Builder *builder, Value *value, const Move *move) {
-  Match *match = builder->namer.match;
-  const Grid *grid = &ct_aimed_action(match, move)->grid;
-  ct_open_value(builder, value, CANTRIP_RECORD, 3);
+/* Which of its points are allowed takes long to work out, and is left to cantrip_match_aim. */
+static void set_grid(ValueBuilder *builder, Value *value, const Grid *grid) {
+  ct_open_value(builder, value, CANTRIP_TYPE_RECORD, 4);
   ct_set_value(builder, ct_add_value(builder, value, "first"), ct_type(TYPE_POINT, 0), ct_pack_point(grid->first));
   ct_set_integer(ct_add_value(builder, value, "step"), grid->spacing);
-  Value *rows = ct_add_value(builder, value, "rows");
-  ct_open_value(builder, rows, CANTRIP_LIST, grid->rows);
-  for (uint32_t row = 0; row < grid->rows; row++) {
-    ct_write_area_row(match, builder->namer.writer.out, move, row);
-    ct_set_written(builder, ct_add_item(builder, rows));
-  }
+  ct_set_integer(ct_add_value(builder, value, "columns"), grid->columns);
+  ct_set_integer(ct_add_value(builder, value, "rows"), grid->rows);
 }
 
 /* The members `rule`, `source` and `reason`, which are all none if there is no rule to show. */
-static void add_blame(Builder *builder, Value *value, const char *rule, uint32_t record, Word reason) {
+static void add_blame(ValueBuilder *builder, Value *value, const char *rule, uint32_t record, Word reason) {
   ct_set_name(ct_add_value(builder, value, "rule"), rule);
   ct_set_value(builder, ct_add_value(builder, value, "source"), ENTITY,
                rule ? ct_record(builder->namer.match, record)->bearer : 0);
   ct_set_message(builder, ct_add_value(builder, value, "reason"), rule ? reason : 0);
 }
 
-static void set_move(Builder *builder, Value *value, Move *move) {
+static void set_move(ValueBuilder *builder, Value *value, Move *move) {
   Namer *namer = &builder->namer;
   Match *match = namer->match;
   const Action *action = move->kind == MOVE_ACTION ? match->pack->actions.items[move->id] : NULL;
   bool is_blocked = move->blocker != NO_HOOK;
-  bool has_area = !is_blocked && ct_aimed_action(match, move);
-  ct_open_value(builder, value, CANTRIP_RECORD, is_blocked ? 7 : 4 + has_area);
-  if (has_area) {
-    set_area(builder, ct_add_value(builder, value, "area"), move);
+  bool has_grid = !is_blocked && ct_aimed_action(match, move);
+  ct_open_value(builder, value, CANTRIP_TYPE_RECORD, is_blocked ? 7 : 4 + has_grid);
+  if (has_grid) {
+    set_grid(builder, ct_add_value(builder, value, "grid"), &action->grid);
     ct_aim(match, move, NULL);
   }
   namer->writer.format = CANTRIP_TEXT;
@@ -224,7 +217,7 @@ static void set_move(Builder *builder, Value *value, Move *move) {
   ct_set_integer(ct_add_value(builder, value, "seat"), move->seat);
   ct_set_name(ct_add_value(builder, value, "action"), action ? action->name : "answer");
   Value *arguments = ct_add_value(builder, value, "arguments");
-  ct_open_value(builder, arguments, CANTRIP_RECORD, ct_move_size(match, move) - (action != NULL));
+  ct_open_value(builder, arguments, CANTRIP_TYPE_RECORD, ct_move_size(match, move) - (action != NULL));
   for (uint32_t i = action != NULL; i < ct_move_size(match, move); i++) {
     NamedValue field = ct_move_field(match, move, i);
     ct_set_value(builder, ct_add_value(builder, arguments, field.name), field.type, move->arguments[i]);
@@ -237,7 +230,7 @@ static void set_move(Builder *builder, Value *value, Move *move) {
   }
 }
 
-static void add_moves(Builder *builder, Value *root) {
+static void add_moves(ValueBuilder *builder, Value *root) {
   Match *match = builder->namer.match;
   MoveList *listing = &match->listing;
   Value *lists[] = {ct_add_value(builder, root, "legal"), ct_add_value(builder, root, "blocked")};
@@ -250,18 +243,19 @@ static void add_moves(Builder *builder, Value *root) {
   for (uint32_t i = 0; i < listing->moves.count; i++) {
     counts[listing->moves.items[i].blocker != NO_HOOK]++;
   }
-  ct_open_value(builder, lists[0], CANTRIP_LIST, counts[0]);
-  ct_open_value(builder, lists[1], CANTRIP_LIST, counts[1]);
+  ct_open_value(builder, lists[0], CANTRIP_TYPE_LIST, counts[0]);
+  ct_open_value(builder, lists[1], CANTRIP_TYPE_LIST, counts[1]);
   for (uint32_t i = 0; i < listing->moves.count && match->run.status == CANTRIP_OK; i++) {
     Move *move = &listing->moves.items[i];
     set_move(builder, ct_add_item(builder, lists[move->blocker != NO_HOOK]), move);
   }
 }
 
-enum { STATUS_FIELDS = 7 };
+enum { STATUS_FIELDS = 8 };
 
-static void add_status(Builder *builder, Value *root) {
+static void add_status(ValueBuilder *builder, Value *root) {
   const Match *match = builder->namer.match;
+  ct_set_integer(ct_add_value(builder, root, "viewer"), builder->namer.viewer);
   ct_set_name(ct_add_value(builder, root, "phase"), ct_phase_word(match->core.phase));
   set_seats(builder, ct_add_value(builder, root, "winners"), match->core.winners);
   set_seats(builder, ct_add_value(builder, root, "resigned"), match->core.resigned);
@@ -270,10 +264,11 @@ static void add_status(Builder *builder, Value *root) {
   add_moves(builder, root);
 }
 
-void ct_capture(Builder *builder, Picture *picture, const Picture *earlier) {
+void ct_capture(ValueBuilder *builder, Picture *picture) {
   Match *match = builder->namer.match;
+  const Picture *earlier = builder->emission ? builder->emission->settled : NULL;
   Filling top = {.builder = builder, .picture = picture};
-  Thing *root = add_thing(&top, CANTRIP_RECORD, NULL, STATUS_FIELDS + 3);
+  ViewThing *root = add_thing(&top, CANTRIP_TYPE_RECORD, NULL, STATUS_FIELDS + 3);
   if (!root) {
     return;
   }
@@ -295,13 +290,15 @@ void ct_capture(Builder *builder, Picture *picture, const Picture *earlier) {
   for (uint32_t i = 0; i < ct_list_count(loose); i++) {
     add_entity(&nowhere, (uint32_t)ct_items(match, loose)[i]);
   }
+  picture->has_loose_handle = builder->has_loose_handle;
 }
 
-void ct_capture_event(Builder *builder, Value *value, cantrip_event *event, const EventType *type, const Word *fields) {
+void ct_capture_event(ValueBuilder *builder, Value *value, cantrip_event *event, const EventType *type,
+                      const Word *fields) {
   Match *match = builder->namer.match;
   NamedValue heard[MAX_HEARD_FIELDS];
   Word reason = ct_attribute_event(&builder->namer, event, type);
-  ct_open_value(builder, value, CANTRIP_RECORD, 7);
+  ct_open_value(builder, value, CANTRIP_TYPE_RECORD, 7);
   ct_set_integer(ct_add_value(builder, value, "seq"), event->number);
   ct_set_name(ct_add_value(builder, value, "type"), event->type);
   ct_set_integer(ct_add_value(builder, value, "cause"), event->cause);
@@ -309,7 +306,7 @@ void ct_capture_event(Builder *builder, Value *value, cantrip_event *event, cons
   builder->namer.reveals = type->reveals;
   uint32_t count = ct_list_heard_fields(&builder->namer, type, fields, heard);
   Value *record = ct_add_value(builder, value, "fields");
-  ct_open_value(builder, record, CANTRIP_RECORD, count + (type->id == EVENT_ENDED));
+  ct_open_value(builder, record, CANTRIP_TYPE_RECORD, count + (type->id == EVENT_ENDED));
   for (uint32_t i = 0; i < count; i++) {
     ct_set_value(builder, ct_add_value(builder, record, heard[i].name), heard[i].type, heard[i].value);
   }

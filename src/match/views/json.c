@@ -144,28 +144,12 @@ static void write_choices(Namer *namer) {
   ct_write_char(out, ']');
 }
 
-static void write_area(Match *match, Buffer *out, const Move *move) {
-  const Grid *grid = &ct_aimed_action(match, move)->grid;
-  ct_json_open(out, "area", '{');
-  ct_json_key(out, "first");
-  ct_write_format(out, "[%lld,%lld]", (long long)grid->first.x, (long long)grid->first.y);
-  ct_json_integer(out, "step", grid->spacing);
-  ct_json_open(out, "rows", '[');
-  for (uint32_t row = 0; row < grid->rows; row++) {
-    ct_json_next(out);
-    ct_write_char(out, '"');
-    ct_write_area_row(match, out, move, row);
-    ct_write_char(out, '"');
-  }
-  ct_write(out, "]}");
-}
-
 static void write_move(Namer *namer, Move *move) {
   Match *match = namer->match;
   Buffer *out = namer->writer.out;
   ct_json_open(out, NULL, '{');
   if (move->blocker == NO_HOOK && ct_aimed_action(match, move)) {
-    write_area(match, out, move);
+    ct_write_area(match, out, move);
     ct_aim(match, move, NULL);
   }
   ct_json_key(out, "text");

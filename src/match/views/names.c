@@ -4,8 +4,10 @@
 /* The keys and the names that the engine gives. */
 static const char OWN_NAMES[] =
     "phase clock winners resigned reason choices legal blocked table nowhere mechanics name text id arguments zone x y "
-    "seat prompt picked min max pick action answer area first step rows rule source seq type cause fields order handle "
-    "old new from to from_index index field playing asking over halted ?";
+    "seat prompt picked min max pick action answer grid first step columns rows viewer rule source seq type cause "
+    "fields order handle "
+    "old new from to from_index index field playing asking over halted ? "
+    "event added removed moved renamed turned changed undone reset stalled";
 
 static bool is_among(const NamedValues *values, const char *name) {
   for (uint32_t i = 0; i < values->count; i++) {

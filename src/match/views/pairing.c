@@ -2,28 +2,29 @@
  * backs that are alike, it may be either that is said to have moved. */
 #include "match/views/picture.h"
 
-static void pair(Thing *old, Thing *next) {
+static void pair(ViewThing *old, ViewThing *next) {
   if (old && next && !old->partner && !next->partner) {
     old->partner = next;
     next->partner = old;
   }
 }
 
-bool ct_have_same_face(const Thing *a, const Thing *b) {
+bool ct_have_same_face(const ViewThing *a, const ViewThing *b) {
   if (a->value.type != b->value.type || a->value.count != b->value.count || !ct_are_same_texts(&a->value, &b->value)) {
     return false;
   }
   for (uint32_t i = 0; i < a->value.count; i++) {
     const Value *ours = &a->value.items[i];
     const Value *theirs = &b->value.items[i];
-    if (ours->key_number != theirs->key_number || (ours->type == CANTRIP_ZONE) != (theirs->type == CANTRIP_ZONE)) {
+    if (ours->key_number != theirs->key_number ||
+        (ours->type == CANTRIP_TYPE_ZONE) != (theirs->type == CANTRIP_TYPE_ZONE)) {
       return false;
     }
   }
   return true;
 }
 
-static bool look_alike(const Thing *a, const Thing *b) {
+static bool look_alike(const ViewThing *a, const ViewThing *b) {
   Value same_handle = b->value;
   same_handle.integer = a->value.integer;
   return ct_are_same_values(&a->value, &same_handle);
@@ -38,7 +39,7 @@ typedef struct {
   uint32_t count;
 } Singles;
 
-static Thing *single_at(const Singles *singles, uint32_t index) {
+static ViewThing *single_at(const Singles *singles, uint32_t index) {
   return singles->zone->things[singles->items[index].value];
 }
 
@@ -58,7 +59,7 @@ static void sort_by_looks(Singles *singles, bool by_fields) {
   for (uint32_t i = 0; i < singles->count; i++) {
     const Value *value = &single_at(singles, i)->value;
     uint64_t hash = ct_hash_next(value->type, (uint64_t)cantrip_value_name(value));
-    for (uint32_t j = 0; (by_fields || value->type == CANTRIP_BACK) && j < value->count; j++) {
+    for (uint32_t j = 0; (by_fields || value->type == CANTRIP_TYPE_BACK) && j < value->count; j++) {
       const Value *field = &value->items[j];
       hash = ct_hash_next(ct_hash_next(hash, (uint64_t)field->integer), (uint64_t)cantrip_value_name(field));
     }
@@ -108,7 +109,7 @@ static void pair_turned(const Value *old_zone, const Value *new_zone, Pair *room
   Singles old = find_singles(old_zone, room, true);
   Singles next = find_singles(new_zone, room + old.count, true);
   for (uint32_t i = 0; i < old.count && i < next.count; i++) {
-    if (single_at(&old, i)->value.type == CANTRIP_BACK || single_at(&next, i)->value.type == CANTRIP_BACK) {
+    if (single_at(&old, i)->value.type == CANTRIP_TYPE_BACK || single_at(&next, i)->value.type == CANTRIP_TYPE_BACK) {
       pair(single_at(&old, i), single_at(&next, i));
     }
   }
@@ -116,11 +117,11 @@ static void pair_turned(const Value *old_zone, const Value *new_zone, Pair *room
 
 /* As many stay as can: the longest run whose old places rise. For each length, `ends` has the least old place that such
  * a run ends at, and its thing; and each thing's `links` is the one before it in its run. */
-static void mark_those_that_stay(const Value *old_zone, const Value *zone, const Thing *moved, Pair *ends) {
+static void mark_those_that_stay(const Value *old_zone, const Value *zone, const ViewThing *moved, Pair *ends) {
   Pair *links = ends + zone->count;
   uint32_t longest = 0;
   for (uint32_t i = 0; i < zone->count; i++) {
-    const Thing *partner = zone->things[i]->partner;
+    const ViewThing *partner = zone->things[i]->partner;
     if (!partner || partner->zone != old_zone || zone->things[i] == moved) {
       continue;
     }
@@ -141,9 +142,9 @@ static void mark_those_that_stay(const Value *old_zone, const Value *zone, const
 
 /* ---- The whole picture ---- */
 
-static Thing *single_back(const Value *zone) {
+static ViewThing *single_back(const Value *zone) {
   for (uint32_t i = 0; zone && i < zone->count; i++) {
-    if (!zone->things[i]->partner && zone->things[i]->value.type == CANTRIP_BACK) {
+    if (!zone->things[i]->partner && zone->things[i]->value.type == CANTRIP_TYPE_BACK) {
       return zone->things[i];
     }
   }
@@ -158,10 +159,10 @@ static void pair_hidden_move(const Clue *clue) {
 
 static void pair_in_zones(const Picture *next, const Clue *clue, bool is_last_pass, Pair *room) {
   for (uint32_t i = 0; i < next->things.count; i++) {
-    const Thing *thing = next->things.items[i];
+    const ViewThing *thing = next->things.items[i];
     bool is_renamed =
         thing->partner && thing->value.integer > 0 && thing->partner->value.integer != thing->value.integer;
-    for (uint32_t j = thing->value.count; j > 0 && thing->value.items[j - 1].type == CANTRIP_ZONE; j--) {
+    for (uint32_t j = thing->value.count; j > 0 && thing->value.items[j - 1].type == CANTRIP_TYPE_ZONE; j--) {
       const Value *zone = &thing->value.items[j - 1];
       const Value *old_zone = zone->count ? ct_like_zone(thing->partner, zone) : NULL;
       if (old_zone && is_last_pass) {
@@ -174,7 +175,7 @@ static void pair_in_zones(const Picture *next, const Clue *clue, bool is_last_pa
   }
 }
 
-bool ct_pair_things(Picture *old, Picture *next, const Clue *clue, Pairs *scratch) {
+bool ct_pair_things(Picture *old, Picture *next, const Clue *clue, PairList *scratch) {
   if (!RESERVE(&next->store.arena.allocator, *scratch, (size_t)old->things.count + 2 * (size_t)next->things.count)) {
     return false;
   }
@@ -187,7 +188,7 @@ bool ct_pair_things(Picture *old, Picture *next, const Clue *clue, Pairs *scratc
   }
   next->next_handle = old->next_handle;
   for (uint32_t i = 0; i < next->things.count; i++) {
-    Thing *thing = next->things.items[i];
+    ViewThing *thing = next->things.items[i];
     pair(thing->value.integer ? ct_find_thing(old, thing->value.integer) : NULL, thing);
   }
   next->root->stays = true;

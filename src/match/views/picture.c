@@ -9,13 +9,15 @@ void ct_init_picture(Picture *picture, const Allocator *allocator) {
 void ct_free_picture(Picture *picture) {
   ct_release(&picture->store.arena.allocator, picture->things.items);
   ct_release(&picture->store.arena.allocator, picture->index.items);
+  ct_release(&picture->store.arena.allocator, picture->loose.items);
   ct_arena_free(&picture->store.arena);
 }
 
 void ct_clear_picture(Picture *picture) {
   ct_clear_store(&picture->store);
   picture->root = NULL;
-  picture->things.count = picture->index.count = picture->indexed = 0;
+  picture->has_loose_handle = false;
+  picture->things.count = picture->loose.count = picture->index.count = picture->indexed = 0;
   picture->next_handle = FIRST_OWN_HANDLE;
 }
 
@@ -25,10 +27,10 @@ void ct_swap_pictures(Picture *a, Picture *b) {
   *b = held;
 }
 
-Thing *ct_add_thing(Picture *picture, Thing *holder, Value *zone) {
-  Thing *thing = ct_store(&picture->store, sizeof *thing);
+ViewThing *ct_add_thing(Picture *picture, ViewThing *holder, Value *zone) {
+  ViewThing *thing = ct_store_bytes(&picture->store, sizeof *thing);
   if (!thing || !RESERVE(&picture->store.arena.allocator, picture->things, 1)) {
-    picture->store.arena.failed = true;
+    ct_fail_store(&picture->store);
     return NULL;
   }
   picture->things.items[picture->things.count++] = thing;
@@ -47,23 +49,23 @@ bool ct_reserve_zone(Store *store, Value *zone, uint32_t room) {
     return true;
   }
   room = room < 2 * zone->room ? 2 * zone->room : room;
-  Thing **things = ct_store(store, room * sizeof(Thing *));
+  ViewThing **things = ct_store_bytes(store, room * sizeof(ViewThing *));
   if (things) {
-    zone->things = zone->count ? memcpy(things, zone->things, zone->count * sizeof(Thing *)) : things;
+    zone->things = zone->count ? memcpy(things, zone->things, zone->count * sizeof(ViewThing *)) : things;
     zone->room = room;
   }
   return things != NULL;
 }
 
-static bool copy_tree(Picture *to, const Thing *from, Thing *holder, Value *zone) {
-  Thing *copy = ct_add_thing(to, holder, zone);
+static bool copy_tree(Picture *to, const ViewThing *from, ViewThing *holder, Value *zone) {
+  ViewThing *copy = ct_add_thing(to, holder, zone);
   if (!copy || !ct_copy_value(&to->store, &copy->value, &from->value)) {
     return false;
   }
   copy->id = from->id;
   for (uint32_t i = 0; i < from->value.count; i++) {
     const Value *member = &from->value.items[i];
-    for (uint32_t j = 0; member->type == CANTRIP_ZONE && j < member->count; j++) {
+    for (uint32_t j = 0; member->type == CANTRIP_TYPE_ZONE && j < member->count; j++) {
       if (!ct_reserve_zone(&to->store, &copy->value.items[i], member->count) ||
           !copy_tree(to, member->things[j], copy, &copy->value.items[i])) {
         return false;
@@ -73,14 +75,15 @@ static bool copy_tree(Picture *to, const Thing *from, Thing *holder, Value *zone
   return true;
 }
 
-bool ct_copy_things(Picture *to, const Thing *root) {
+bool ct_copy_things(Picture *to, const ViewThing *root) {
   return copy_tree(to, root, NULL, NULL);
 }
 
-Value *ct_like_zone(const Thing *holder, const Value *zone) {
+Value *ct_like_zone(const ViewThing *holder, const Value *zone) {
   for (uint32_t i = holder ? holder->value.count : 0; i > 0; i--) {
     Value *member = &holder->value.items[i - 1];
-    if (member->key_number == zone->key_number && member->type == CANTRIP_ZONE && member->integer == zone->integer) {
+    if (member->key_number == zone->key_number && member->type == CANTRIP_TYPE_ZONE &&
+        member->integer == zone->integer) {
       return member;
     }
   }
@@ -102,23 +105,23 @@ static uint32_t find_slot(const Picture *picture, int64_t handle) {
   return at;
 }
 
-Thing *ct_find_thing(const Picture *picture, int64_t handle) {
+ViewThing *ct_find_thing(const Picture *picture, int64_t handle) {
   return picture->index.count ? picture->index.items[find_slot(picture, handle)] : NULL;
 }
 
-void ct_index_thing(Picture *picture, Thing *thing) {
+void ct_index_thing(Picture *picture, ViewThing *thing) {
   picture->index.items[find_slot(picture, thing->value.integer)] = thing;
   picture->indexed++;
 }
 
 /* Those that follow it in a run of full slots may have been pushed past it, so they are put in again. */
-void ct_unindex_thing(Picture *picture, const Thing *thing) {
-  Thing **slots = picture->index.items;
+void ct_unindex_thing(Picture *picture, const ViewThing *thing) {
+  ViewThing **slots = picture->index.items;
   uint32_t at = find_slot(picture, thing->value.integer);
   slots[at] = NULL;
   picture->indexed--;
   while (slots[at = (at + 1) & (picture->index.count - 1)]) {
-    Thing *next = slots[at];
+    ViewThing *next = slots[at];
     slots[at] = NULL;
     slots[find_slot(picture, next->value.integer)] = next;
   }
@@ -134,9 +137,9 @@ bool ct_reserve_index(Picture *picture, uint32_t more) {
   if (size == old || !RESERVE(&picture->store.arena.allocator, picture->index, size)) {
     return size == old;
   }
-  Thing **slots = picture->index.items;
-  memcpy(slots + size, slots, old * sizeof(Thing *));
-  memset(slots, 0, size * sizeof(Thing *));
+  ViewThing **slots = picture->index.items;
+  memcpy(slots + size, slots, old * sizeof(ViewThing *));
+  memset(slots, 0, size * sizeof(ViewThing *));
   picture->index.count = size;
   for (uint32_t i = size; i < size + old; i++) {
     if (slots[i]) {
@@ -151,12 +154,39 @@ bool ct_index_picture(Picture *picture) {
     return false;
   }
   for (uint32_t i = 0; i < picture->things.count; i++) {
-    Thing *thing = picture->things.items[i];
+    ViewThing *thing = picture->things.items[i];
     if (!thing->value.integer) {
       bool inherits = thing->partner && ct_is_own_handle(thing->partner->value.integer);
       thing->value.integer = inherits ? thing->partner->value.integer : picture->next_handle--;
     }
     ct_index_thing(picture, thing);
+    if (thing->value.type == CANTRIP_TYPE_ENTITY && ct_is_own_handle(thing->value.integer)) {
+      if (!RESERVE(&picture->store.arena.allocator, picture->loose, 1)) {
+        return false;
+      }
+      picture->loose.items[picture->loose.count++] = (Pair){thing->id, thing->value.integer};
+    }
   }
+  ct_sort_pairs(picture->loose.items, picture->loose.count);
   return true;
+}
+
+ViewThing *ct_find_loose(const Picture *picture, Word id) {
+  const Pair *found = ct_find_pair(picture->loose.items, picture->loose.count, id);
+  return found ? ct_find_thing(picture, found->value) : NULL;
+}
+
+void ct_number_loose_handles(const Picture *picture, const Match *match, Value *value) {
+  if (value->type == CANTRIP_TYPE_HANDLE && value->room) {
+    const ViewThing *thing = ct_find_loose(picture, ct_record(match, value->room)->id);
+    value->integer = thing ? thing->value.integer : 0;
+    value->room = 0;
+  }
+  if (value->base) {
+    ct_number_loose_handles(picture, match, value->base);
+  }
+  for (uint32_t i = 0; i < value->count; i++) {
+    ct_number_loose_handles(picture, match,
+                            value->type == CANTRIP_TYPE_ZONE ? &value->things[i]->value : &value->items[i]);
+  }
 }

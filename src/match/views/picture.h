@@ -8,14 +8,14 @@
 #include "match/views/value.h"
 
 /* The root, an entity, a back or a mechanic. Its handle is its value's integer. */
-struct Thing {
+struct ViewThing {
   Value value;
-  Thing *holder;
-  Value *zone;    /* The holder's member that it lies in. */
-  Thing *partner; /* The same thing in the picture that this one is being compared with. */
-  Word id;        /* Of its record. 0 for a back. Steps do not keep it up, nor the next. */
-  uint32_t place; /* In its zone. */
-  bool stays;     /* It is where its partner was, among the others that stay. */
+  ViewThing *holder;
+  Value *zone;        /* The holder's member that it lies in. */
+  ViewThing *partner; /* The same thing in the picture that this one is being compared with. */
+  Word id;            /* Of its record. 0 for a back. Steps do not keep it up, nor the next. */
+  uint32_t place;     /* In its zone. */
+  bool stays;         /* It is where its partner was, among the others that stay. */
 };
 
 /* A view numbers what has no handle in the match, from here down. */
@@ -25,14 +25,26 @@ static inline bool ct_is_own_handle(int64_t handle) {
   return handle <= FIRST_OWN_HANDLE;
 }
 
+typedef VECTOR(Pair) PairList;
+
 typedef struct {
   Store store;
-  Thing *root;
-  VECTOR(Thing *) things; /* Each comes after its holder. Steps do not keep it up. */
-  VECTOR(Thing *) index;  /* A hash table by handle, whose count is its size. */
+  ViewThing *root;
+  VECTOR(ViewThing *) things; /* Each comes after its holder. Steps do not keep it up. */
+  VECTOR(ViewThing *) index;  /* A hash table by handle, whose count is its size. */
   uint32_t indexed;
   int next_handle;
+  PairList loose; /* The id and the handle of each card that the view has numbered, sorted. Steps do not keep it up. */
+  bool has_loose_handle;
 } Picture;
+
+/* An event that is being emitted, with the viewer's last picture, and that from the end of the last command. */
+typedef struct Emission {
+  const EventType *type;
+  const Word *fields;
+  const Picture *before;
+  const Picture *settled;
+} Emission;
 
 static inline bool ct_are_same_texts(const Value *a, const Value *b) {
   return a->text == b->text || (a->text && b->text && ct_same(a->text, b->text));
@@ -46,49 +58,55 @@ void ct_clear_picture(Picture *picture);
 void ct_swap_pictures(Picture *a, Picture *b);
 
 /* Returns a new thing at the end of the zone, which must have room; or the root, given no zone; or NULL. */
-Thing *ct_add_thing(Picture *picture, Thing *holder, Value *zone);
+ViewThing *ct_add_thing(Picture *picture, ViewThing *holder, Value *zone);
 bool ct_reserve_zone(Store *store, Value *zone, uint32_t room);
 
 /* Copies a thing's tree into an empty picture, without indexing it. */
-bool ct_copy_things(Picture *to, const Thing *root);
+bool ct_copy_things(Picture *to, const ViewThing *root);
 
 /* Numbers the things that have no handle, with their partners' where they can, and indexes all. */
 bool ct_index_picture(Picture *picture);
 bool ct_reserve_index(Picture *picture, uint32_t more);
-void ct_index_thing(Picture *picture, Thing *thing);
-void ct_unindex_thing(Picture *picture, const Thing *thing);
-Thing *ct_find_thing(const Picture *picture, int64_t handle);
+void ct_index_thing(Picture *picture, ViewThing *thing);
+void ct_unindex_thing(Picture *picture, const ViewThing *thing);
+ViewThing *ct_find_thing(const Picture *picture, int64_t handle);
+ViewThing *ct_find_loose(const Picture *picture, Word id);
+
+/* Gives the picture's handles to a value's references to cards that have none in the match. */
+void ct_number_loose_handles(const Picture *picture, const Match *match, Value *value);
 
 /* The holder's zone with the same name as another, or NULL. */
-Value *ct_like_zone(const Thing *holder, const Value *zone);
+Value *ct_like_zone(const ViewThing *holder, const Value *zone);
 
 /* ---- capture.c, within a reading ---- */
 
-/* Fills an empty picture. In the middle of a command the phase, the choices and the moves stay as in an earlier one,
+/* Fills an empty picture. In the middle of a command the phase, the choices and the moves stay as in the settled one,
  * which must outlast this. */
-void ct_capture(Builder *builder, Picture *picture, const Picture *earlier);
-void ct_capture_event(Builder *builder, Value *value, cantrip_event *event, const EventType *type, const Word *fields);
+void ct_capture(ValueBuilder *builder, Picture *picture);
+void ct_capture_event(ValueBuilder *builder, Value *value, cantrip_event *event, const EventType *type,
+                      const Word *fields);
+
+/* In vouch.c, for a builder's namer in the middle of a command. */
+bool ct_vouch(const Namer *namer, uint32_t record, const Field *field);
 
 /* ---- pairing.c ---- */
 
 /* What a `moved` or a `shuffled` tells the viewer. Each part may be NULL. The zones are those of the newer picture. */
 typedef struct {
   bool is_move;
-  Thing *before; /* The entity that has moved, in each picture in which it is seen. */
-  Thing *after;
-  Thing *from_holder;
+  ViewThing *before; /* The entity that has moved, in each picture in which it is seen. */
+  ViewThing *after;
+  ViewThing *from_holder;
   Value *from;
   Value *to;
   Value *shuffled;
 } Clue;
 
-typedef VECTOR(Pair) Pairs;
-
 /* Sets the partners of both pictures' things, and which stay. Returns false when out of memory. */
-bool ct_pair_things(Picture *old, Picture *next, const Clue *clue, Pairs *scratch);
+bool ct_pair_things(Picture *old, Picture *next, const Clue *clue, PairList *scratch);
 
 /* Whether they have the same definition and the same members, whatever their values. */
-bool ct_have_same_face(const Thing *a, const Thing *b);
+bool ct_have_same_face(const ViewThing *a, const ViewThing *b);
 
 /* ---- steps.c and apply.c ---- */
 
@@ -96,11 +114,12 @@ typedef struct Step {
   struct Step *next;
   cantrip_step sort;
   int handle;
-  int other;         /* The old handle, or the holder of the zone that it goes to. */
-  int follows;       /* What it comes after in that zone, or 0. */
-  uint32_t member;   /* The place of that zone in its holder, or of the field that has changed. */
-  Value *value;      /* The event, the face or the field. */
-  const Thing *root; /* For a reset. */
+  int old_handle;
+  int holder;            /* Of the zone that it goes to. */
+  int follows;           /* What it comes after in that zone, or 0. */
+  uint32_t member;       /* The place of that zone in its holder, or of the field that has changed. */
+  Value *value;          /* The event, the face or the field. */
+  const ViewThing *root; /* For a reset. */
 } Step;
 
 /* The steps of one command. */
@@ -129,6 +148,6 @@ typedef struct {
 bool ct_apply_step(Picture *picture, Picture *spare, const Step *step, StepReport *report);
 
 /* Replaces a picture with a copy of a tree, by way of the spare. */
-bool ct_redraw(Picture *picture, Picture *spare, const Thing *root);
+bool ct_redraw(Picture *picture, Picture *spare, const ViewThing *root);
 
 #endif

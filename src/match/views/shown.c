@@ -16,7 +16,7 @@ bool ct_shows_mechanic(const Namer *namer, uint32_t mechanic) {
   Match *match = namer->match;
   bool is_attached = ct_record(match, mechanic)->number && !ct_is_lent(match, mechanic);
   return !ct_record(match, mechanic)->gone && (is_attached || ct_has_state(ct_kind_of(match, mechanic))) &&
-         ct_sees_rule(match, namer->viewer, mechanic);
+         ct_sees_rule(match, namer->viewer, mechanic) && ct_may_show(namer, mechanic, NULL);
 }
 
 /* A suppressed mechanic keeps its figures, as it keeps its place in the view. */
@@ -24,7 +24,7 @@ static uint32_t find_seen_mechanic(const Namer *namer, uint32_t entity, const Ki
   Match *match = namer->match;
   EACH_MECHANIC(mechanic, match, entity) {
     if (!ct_record(match, mechanic)->gone && ct_kind_is(ct_kind_of(match, mechanic), kind) &&
-        ct_sees_rule(match, namer->viewer, mechanic)) {
+        ct_sees_rule(match, namer->viewer, mechanic) && ct_may_show(namer, mechanic, NULL)) {
       return mechanic;
     }
   }
@@ -39,8 +39,8 @@ static FigureValue read_figure(const Namer *namer, uint32_t entity, const TextFi
     const Field *field = figure->steps[i].field;
     uint32_t record = (uint32_t)value;
     uint32_t bearer = record ? ct_record(match, record)->bearer : 0;
-    if (!bearer || !ct_sees(match, namer->viewer, bearer) ||
-        (field && !ct_sees_detail(match, namer->viewer, bearer, field->sight))) {
+    if (!bearer || !ct_sees(match, namer->viewer, bearer) || !ct_may_show(namer, bearer, NULL) ||
+        (field && !(ct_sees_detail(match, namer->viewer, bearer, field->sight) && ct_may_show(namer, record, field)))) {
       return (FigureValue){0};
     }
     value = field ? ct_read_shown(match, record, field) : find_seen_mechanic(namer, record, figure->steps[i].mechanic);
@@ -66,8 +66,12 @@ void ct_visit_zone(const Namer *namer, uint32_t zone, void (*visit)(void *user, 
   Match *match = namer->match;
   const ZoneDeclaration *declaration = ct_declaration_of(match, zone);
   Word backs = 0;
+  if (declaration->uncounted && declaration->sight.audience == SEEN_BY_NOBODY && namer->viewer != CANTRIP_HOST) {
+    return;
+  }
   EACH_IN_ZONE(entity, match, zone) {
-    if (ct_plainly_sees(match, namer->viewer, ct_entity(match, entity)) || ct_sees(match, namer->viewer, entity)) {
+    if ((ct_plainly_sees(match, namer->viewer, ct_entity(match, entity)) || ct_sees(match, namer->viewer, entity)) &&
+        ct_may_show(namer, entity, NULL)) {
       visit(user, entity, true);
     } else if (!declaration->uncounted && !ct_is_hand(declaration)) {
       visit(user, entity, false);

@@ -24,7 +24,7 @@ static inline bool ct_shows_field(const Namer *namer, uint32_t record, const Kin
     *memo = (SightMemo){field->sight.test,
                         ct_sees_detail(match, namer->viewer, ct_record(match, record)->bearer, field->sight)};
   }
-  return memo->has_passed && !ct_is_set_by_engine(match->pack, field);
+  return memo->has_passed && !ct_is_set_by_engine(match->pack, field) && ct_may_show(namer, record, field);
 }
 
 /* Values are shown with their modifiers, and each has a budget of its own. */

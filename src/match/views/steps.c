@@ -5,7 +5,7 @@
 enum { MOST_SHIFTING = 1 << 22 };
 
 Step *ct_add_step(Steps *steps, cantrip_step sort, int handle) {
-  Step *step = ct_store(&steps->store, sizeof *step);
+  Step *step = ct_store_bytes(&steps->store, sizeof *step);
   if (step) {
     step->sort = sort;
     step->handle = handle;
@@ -20,61 +20,61 @@ void ct_clear_steps(Steps *steps) {
   steps->first = steps->last = NULL;
 }
 
-static int handle_of(const Thing *thing) {
+static int handle_of(const ViewThing *thing) {
   return (int)thing->value.integer;
 }
 
-static Step *add_with_value(Steps *steps, cantrip_step sort, const Thing *thing, const Value *value) {
+static Step *add_with_value(Steps *steps, cantrip_step sort, const ViewThing *thing, const Value *value) {
   Step *step = ct_add_step(steps, sort, handle_of(thing));
-  if (step && (step->value = ct_store(&steps->store, sizeof(Value))) != NULL) {
+  if (step && (step->value = ct_store_bytes(&steps->store, sizeof(Value))) != NULL) {
     ct_copy_value(&steps->store, step->value, value);
   }
   return step;
 }
 
-static void set_destination(Step *step, const Thing *thing) {
+static void set_destination(Step *step, const ViewThing *thing) {
   if (step) {
-    step->other = handle_of(thing->holder);
+    step->holder = handle_of(thing->holder);
     step->member = (uint32_t)(thing->zone - thing->holder->value.items);
     step->follows = thing->place ? handle_of(thing->zone->things[thing->place - 1]) : 0;
   }
 }
 
-static void add_changes(Steps *steps, const Thing *thing) {
+static void add_changes(Steps *steps, const ViewThing *thing) {
   for (uint32_t i = 0; i < thing->value.count; i++) {
     const Value *field = &thing->value.items[i];
     Step *step = ct_are_same_values(field, &thing->partner->value.items[i])
                      ? NULL
-                     : add_with_value(steps, CANTRIP_CHANGED, thing, field);
+                     : add_with_value(steps, CANTRIP_STEP_CHANGED, thing, field);
     if (step) {
       step->member = i;
     }
   }
 }
 
-static void add_steps_for(Steps *steps, const Thing *thing) {
+static void add_steps_for(Steps *steps, const ViewThing *thing) {
   if (!thing->partner) {
-    set_destination(add_with_value(steps, CANTRIP_ADDED, thing, &thing->value), thing);
+    set_destination(add_with_value(steps, CANTRIP_STEP_ADDED, thing, &thing->value), thing);
     return;
   }
   if (!thing->stays) {
-    set_destination(ct_add_step(steps, CANTRIP_MOVED, handle_of(thing)), thing);
+    set_destination(ct_add_step(steps, CANTRIP_STEP_MOVED, handle_of(thing)), thing);
   }
   if (ct_have_same_face(thing, thing->partner)) {
     add_changes(steps, thing);
   } else {
-    add_with_value(steps, CANTRIP_TURNED, thing, &thing->value);
+    add_with_value(steps, CANTRIP_STEP_TURNED, thing, &thing->value);
   }
 }
 
 static bool needs_reset(const Picture *old, const Picture *next) {
   uint64_t shifting = 0;
   for (uint32_t i = 1; i < old->things.count; i++) {
-    const Thing *thing = old->things.items[i];
+    const ViewThing *thing = old->things.items[i];
     shifting += thing->partner && thing->partner->stays ? 0 : thing->zone->count;
   }
   for (uint32_t i = 1; i < next->things.count; i++) {
-    const Thing *thing = next->things.items[i];
+    const ViewThing *thing = next->things.items[i];
     const Value *old_zone = thing->stays ? NULL : ct_like_zone(thing->holder->partner, thing->zone);
     shifting += thing->stays ? 0 : thing->zone->count + (old_zone ? old_zone->count : 0);
   }
@@ -83,7 +83,7 @@ static bool needs_reset(const Picture *old, const Picture *next) {
 
 /* The copy lies in the steps' store, which is lent to a picture for that. */
 static bool add_reset(Steps *steps, const Picture *next) {
-  Step *step = ct_add_step(steps, CANTRIP_RESET, CANTRIP_ROOT);
+  Step *step = ct_add_step(steps, CANTRIP_STEP_RESET, CANTRIP_ROOT);
   Picture copy = {.store = steps->store};
   bool is_copied = step && ct_copy_things(&copy, next->root);
   steps->store = copy.store;
@@ -101,11 +101,11 @@ bool ct_find_steps(Steps *steps, const Picture *old, const Picture *next) {
     return add_reset(steps, next);
   }
   for (uint32_t i = 0; i < next->things.count; i++) {
-    const Thing *thing = next->things.items[i];
+    const ViewThing *thing = next->things.items[i];
     bool is_renamed = thing->partner && handle_of(thing->partner) != handle_of(thing);
-    Step *step = is_renamed ? ct_add_step(steps, CANTRIP_RENAMED, handle_of(thing)) : NULL;
+    Step *step = is_renamed ? ct_add_step(steps, CANTRIP_STEP_RENAMED, handle_of(thing)) : NULL;
     if (step) {
-      step->other = handle_of(thing->partner);
+      step->old_handle = handle_of(thing->partner);
     }
   }
   for (uint32_t i = 0; i < next->things.count; i++) {
@@ -113,7 +113,7 @@ bool ct_find_steps(Steps *steps, const Picture *old, const Picture *next) {
   }
   for (uint32_t i = old->things.count; i > 0; i--) {
     if (!old->things.items[i - 1]->partner) {
-      ct_add_step(steps, CANTRIP_REMOVED, handle_of(old->things.items[i - 1]));
+      ct_add_step(steps, CANTRIP_STEP_REMOVED, handle_of(old->things.items[i - 1]));
     }
   }
   return !steps->store.arena.failed;

@@ -2,9 +2,9 @@
  * it takes a new picture and compares that with the last. */
 #include "match/views/views.h"
 
-/* Pictures are paid for in things. A long command on a large table runs short, and then gets a picture only every so
- * many events, which keeps the work in proportion. All that counts is what the viewer sees and hears. */
-enum { CREDIT_FOR_A_COMMAND = 1 << 16, CREDIT_FOR_A_TICK = 1 << 12, CREDIT_FOR_AN_EVENT = 16 };
+/* Pictures are paid for in things. Once a command has spent its credit, the events between its pictures double each
+ * time, so it takes a bounded number. All that counts is what the viewer sees and hears, or the spacing would tell. */
+enum { CREDIT_FOR_A_COMMAND = 1 << 16, CREDIT_FOR_A_TICK = 1 << 12, LEAST_COST = 128 };
 
 /* Steps leave what they replace in the shown picture's store, until that has doubled and grown by this much. */
 enum { MOST_UNTIDY_BYTES = 1 << 16 };
@@ -35,8 +35,8 @@ static void free_steps(View *view, Steps *steps) {
 static Steps *open_steps(View *view) {
   Stream *stream = &view->stream;
   if (!stream->steps) {
-    stream->steps = stream->spare;
-    stream->spare = NULL;
+    stream->steps = stream->emptied;
+    stream->emptied = NULL;
   }
   if (!stream->steps && (stream->steps = ct_allocate(&view->allocator, sizeof(Steps))) != NULL) {
     ct_arena_init(&stream->steps->store.arena, &view->allocator);
@@ -56,14 +56,14 @@ static Picture *latest_picture(View *view) {
 }
 
 /* A reading inside a command, which that does not notice. Returns false after a fault or when out of memory. */
-static bool capture_aside(View *view, bool is_last) {
+static bool capture_aside(View *view, const Emission *emission) {
   Match *match = view->match;
   Bookmark bookmark;
   Failure failure = match->failure;
   Trial trial = ct_begin_trial(match);
   ct_begin_reading(match, &bookmark);
   match->run.signal = trial.signal;
-  ct_capture_spare(view, is_last ? NULL : &view->stream.settled);
+  ct_capture_spare(view, emission);
   bool is_captured = match->run.status == CANTRIP_OK;
   ct_end_trial(match, &trial);
   ct_end_reading(match, &bookmark);
@@ -75,7 +75,7 @@ static bool capture_aside(View *view, bool is_last) {
 static bool add_steps(View *view, const Clue *clue) {
   Stream *stream = &view->stream;
   if (!open_steps(view) || !ct_pair_things(latest_picture(view), &view->spare, clue, &stream->scratch) ||
-      !ct_index_picture(&view->spare) || !ct_find_steps(stream->steps, latest_picture(view), &view->spare)) {
+      !ct_finish_spare(view) || !ct_find_steps(stream->steps, latest_picture(view), &view->spare)) {
     return false;
   }
   ct_swap_pictures(&stream->ahead, &view->spare);
@@ -83,17 +83,17 @@ static bool add_steps(View *view, const Clue *clue) {
   return true;
 }
 
-static Thing *find_record(const Picture *picture, const Match *match, Word record) {
+static ViewThing *find_record(const Picture *picture, const Match *match, Word record) {
   for (uint32_t i = 0; i < picture->things.count; i++) {
-    const Thing *thing = picture->things.items[i];
-    if (thing->value.type == CANTRIP_ENTITY && thing->id == ct_record(match, record)->id) {
+    const ViewThing *thing = picture->things.items[i];
+    if (thing->value.type == CANTRIP_TYPE_ENTITY && thing->id == ct_record(match, record)->id) {
       return picture->things.items[i];
     }
   }
   return NULL;
 }
 
-static Value *find_zone(const View *view, Word zone, Thing **holder) {
+static Value *find_zone(const View *view, Word zone, ViewThing **holder) {
   const Match *match = view->match;
   *holder = zone ? find_record(&view->spare, match, ct_zone(match, zone)->holder) : NULL;
   return *holder
@@ -103,7 +103,7 @@ static Value *find_zone(const View *view, Word zone, Thing **holder) {
 
 static Clue find_clue(View *view, const EventType *type, const Word *fields) {
   Clue clue = {.is_move = type->id == EVENT_MOVED};
-  Thing *holder = NULL;
+  ViewThing *holder = NULL;
   if (clue.is_move) {
     int handle = view->observer.viewer == CANTRIP_HOST ? ct_handle_of(view->match, CANTRIP_HOST, (uint32_t)fields[0])
                                                        : (int)view->observer.handle_before;
@@ -117,41 +117,41 @@ static Clue find_clue(View *view, const EventType *type, const Word *fields) {
   return clue;
 }
 
-/* Where nothing has been written since the last picture, another would be the same. A record that the command has made
- * may be written without a log. */
 static bool add_table_steps(View *view, const EventType *type, const Word *fields) {
   Match *match = view->match;
   Stream *stream = &view->stream;
   if (!stream->is_ahead && match->core.clock != match->run.saved_core.clock) {
     stream->credit = CREDIT_FOR_A_TICK;
   }
-  stream->credit += CREDIT_FOR_AN_EVENT;
-  if (stream->is_ahead && stream->credit < stream->ahead.things.count) {
+  if (stream->wait) {
+    stream->wait--;
     return true;
   }
-  bool is_same = stream->is_ahead && stream->writes == match->run.undo.count &&
-                 match->areas[AREA_HEAP].count == match->run.fresh && !ct_is_built_in(type);
-  stream->credit -= latest_picture(view)->things.count;
-  if (is_same || !capture_aside(view, false)) {
+  uint32_t things = latest_picture(view)->things.count;
+  stream->credit -= things > LEAST_COST ? things : LEAST_COST;
+  stream->wait = stream->spacing = stream->credit < 0 ? 2 * stream->spacing + 1 : 0;
+  if (!capture_aside(view, &(Emission){type, fields, latest_picture(view), &stream->settled})) {
     return match->run.status == CANTRIP_OK;
   }
   Clue clue = find_clue(view, type, fields);
-  stream->writes = match->run.undo.count;
   return add_steps(view, &clue);
 }
 
 static bool add_event(View *view, cantrip_event *event, const EventType *type, const Word *fields) {
   Match *match = view->match;
   Steps *steps = open_steps(view);
-  Step *step = steps ? ct_add_step(steps, CANTRIP_EVENT, 0) : NULL;
-  if (!step || !(step->value = ct_store(&steps->store, sizeof(Value)))) {
+  Step *step = steps ? ct_add_step(steps, CANTRIP_STEP_EVENT, 0) : NULL;
+  if (!step || !(step->value = ct_store_bytes(&steps->store, sizeof(Value)))) {
     return false;
   }
-  Builder builder = ct_builder(match, view->observer.viewer, &steps->store, &view->scratch);
+  ValueBuilder builder = ct_builder(match, view->observer.viewer, &steps->store, &view->scratch);
   builder.namer = ct_observers_namer(match, &view->observer, &view->scratch, CANTRIP_JSON);
   Trial trial = ct_begin_trial(match);
   ct_capture_event(&builder, step->value, event, type, fields);
   ct_end_trial(match, &trial);
+  if (builder.has_loose_handle && !steps->store.arena.failed) {
+    ct_number_loose_handles(latest_picture(view), match, step->value);
+  }
   return !steps->store.arena.failed;
 }
 
@@ -160,6 +160,7 @@ void ct_begin_steps(Match *match) {
     ct_begin_observing(match, &view->observer);
     drop_steps(view);
     view->stream.credit = CREDIT_FOR_A_COMMAND;
+    view->stream.wait = view->stream.spacing = 0;
   }
 }
 
@@ -181,7 +182,7 @@ void ct_add_event_steps(Match *match, const EventType *type, const Word *fields)
 }
 
 static bool add_last_steps(View *view) {
-  view->stream.is_complete = capture_aside(view, true);
+  view->stream.is_complete = capture_aside(view, NULL);
   return view->stream.is_complete ? add_steps(view, &(Clue){0}) : view->match->run.status == CANTRIP_OK;
 }
 
@@ -197,7 +198,7 @@ bool ct_add_last_steps(Match *match) {
 /* The undo has happened, so a want of memory can only leave the view behind. */
 void ct_add_undo_steps(Match *match) {
   EACH_FOLLOWER(view, match) {
-    if (!open_steps(view) || !ct_add_step(view->stream.steps, CANTRIP_UNDONE, 0) || !add_last_steps(view)) {
+    if (!open_steps(view) || !ct_add_step(view->stream.steps, CANTRIP_STEP_UNDONE, 0) || !add_last_steps(view)) {
       drop_steps(view);
       match->run.status = CANTRIP_OK;
     }
@@ -217,7 +218,7 @@ static void keep_events_alone(Steps *steps) {
   Step **link = &steps->first;
   for (Step *step = steps->first; step; step = step->next) {
     *link = step;
-    link = step->sort == CANTRIP_EVENT || step->sort == CANTRIP_UNDONE ? &step->next : link;
+    link = step->sort == CANTRIP_STEP_EVENT || step->sort == CANTRIP_STEP_UNDONE ? &step->next : link;
   }
   *link = NULL;
 }
@@ -253,15 +254,15 @@ static void drop_oldest(View *view) {
   Steps *steps = stream->waiting;
   stream->waiting = steps->next;
   stream->next = stream->waiting ? stream->waiting->first : NULL;
-  free_steps(view, stream->spare);
+  free_steps(view, stream->emptied);
   ct_clear_steps(steps);
-  stream->spare = steps;
+  stream->emptied = steps;
 }
 
 bool ct_skip_steps(View *view) {
   Stream *stream = &view->stream;
-  if (!ct_pair_things(&stream->settled, &view->spare, &(Clue){0}, &stream->scratch) ||
-      !ct_index_picture(&view->spare) || !ct_redraw(&view->shown, &stream->ahead, view->spare.root)) {
+  if (!ct_pair_things(&stream->settled, &view->spare, &(Clue){0}, &stream->scratch) || !ct_finish_spare(view) ||
+      !ct_redraw(&view->shown, &stream->ahead, view->spare.root)) {
     return false;
   }
   ct_swap_pictures(&stream->settled, &view->spare);
@@ -297,7 +298,10 @@ static cantrip_status take_step(View *view) {
   if (stream->waiting && !stream->next) {
     drop_oldest(view);
   }
-  cantrip_status status = !stream->waiting && stream->is_behind && view->match ? catch_up(view) : CANTRIP_OK;
+  bool is_seated =
+      view->match && (!view->match->core.players || view->observer.viewer <= (int)view->match->core.players);
+  cantrip_status status =
+      !stream->waiting && view->match && (stream->is_behind || !is_seated) ? catch_up(view) : CANTRIP_OK;
   if (!stream->waiting) {
     return status ? status : CANTRIP_END;
   }
@@ -330,14 +334,28 @@ cantrip_status cantrip_view_next(cantrip_view *view, const cantrip_value **step)
 }
 
 /* Steps that cannot be taken now wait for the next command's. */
-void ct_call_followers(Match *match) {
-  EACH_FOLLOWER(view, match) {
-    Stream *stream = &view->stream;
-    stream->is_calling = true;
-    while (stream->follower && take_step(view) == CANTRIP_OK) {
-      stream->follower(stream->user, &stream->report.record);
+static void call_follower(View *view) {
+  Stream *stream = &view->stream;
+  cantrip_status status = CANTRIP_OK;
+  while (status == CANTRIP_OK && !stream->is_doomed && (status = take_step(view)) != CANTRIP_END) {
+    if (status != CANTRIP_OK) {
+      ct_apply_step(&view->shown, &view->spare, &(Step){.sort = CANTRIP_STEP_STALLED}, &stream->report);
     }
-    stream->is_calling = false;
+    stream->follower(stream->user, &stream->report.record);
+  }
+}
+
+void ct_call_followers(Match *match) {
+  for (View *view = match->watching.views, *next = NULL; view; view = next) {
+    if (view->stream.follower) {
+      view->stream.is_calling = true;
+      call_follower(view);
+      view->stream.is_calling = false;
+    }
+    next = view->next;
+    if (view->stream.is_doomed) {
+      cantrip_view_free(view);
+    }
   }
 }
 
@@ -365,7 +383,7 @@ void ct_free_stream(View *view) {
   while (stream->waiting) {
     drop_oldest(view);
   }
-  free_steps(view, stream->spare);
+  free_steps(view, stream->emptied);
   free_steps(view, stream->steps);
   ct_free_picture(&stream->settled);
   ct_free_picture(&stream->ahead);

@@ -23,6 +23,8 @@ void *ct_store_anew(Store *store, size_t size) {
     store->used += room;
     store->next = block + size;
     store->left = room - size;
+  } else {
+    ct_fail_store(store);
   }
   return block;
 }
@@ -31,19 +33,19 @@ bool ct_copy_value(Store *store, Value *to, const Value *from) {
   *to = *from;
   to->items = NULL;
   to->count = to->room = 0;
-  if (from->type == CANTRIP_STRING) {
+  if (from->type == CANTRIP_TYPE_STRING) {
     size_t size = strlen(from->text) + 1;
-    char *text = ct_store(store, size);
+    char *text = ct_store_bytes(store, size);
     to->text = text ? memcpy(text, from->text, size) : "";
   }
   if (from->base) {
-    to->base = ct_store(store, sizeof(Value));
+    to->base = ct_store_bytes(store, sizeof(Value));
     if (!to->base || !ct_copy_value(store, to->base, from->base)) {
       return false;
     }
   }
-  if (from->count && from->type != CANTRIP_ZONE) {
-    to->items = ct_store(store, from->count * sizeof(Value));
+  if (from->count && from->type != CANTRIP_TYPE_ZONE) {
+    to->items = ct_store_bytes(store, from->count * sizeof(Value));
     while (to->items && to->count < from->count &&
            ct_copy_value(store, &to->items[to->count], &from->items[to->count])) {
       to->count++;
@@ -57,8 +59,8 @@ bool ct_are_same_values(const Value *a, const Value *b) {
       (a->base != b->base && !(a->base && b->base && ct_are_same_values(a->base, b->base)))) {
     return false;
   }
-  if (a->type == CANTRIP_ZONE || a->count != b->count) {
-    return a->type == CANTRIP_ZONE;
+  if (a->type == CANTRIP_TYPE_ZONE || a->count != b->count) {
+    return a->type == CANTRIP_TYPE_ZONE;
   }
   for (uint32_t i = 0; i < a->count && a->items != b->items; i++) {
     if (a->items[i].key_number != b->items[i].key_number || !ct_are_same_values(&a->items[i], &b->items[i])) {
@@ -69,7 +71,7 @@ bool ct_are_same_values(const Value *a, const Value *b) {
 }
 
 void ct_write_typed(Buffer *out, const cantrip_value *value, bool with_own_handles) {
-  bool has_handle = value->type >= CANTRIP_ENTITY;
+  bool has_handle = value->type >= CANTRIP_TYPE_ENTITY;
   ct_write_char(out, '{');
   ct_json_integer(out, "type", value->type);
   ct_json_text(out, "text", value->text);
@@ -93,7 +95,7 @@ void ct_write_typed(Buffer *out, const cantrip_value *value, bool with_own_handl
 }
 
 cantrip_type cantrip_value_type(const cantrip_value *value) {
-  return value ? value->type : CANTRIP_NONE;
+  return value ? value->type : CANTRIP_TYPE_NONE;
 }
 
 int64_t cantrip_value_integer(const cantrip_value *value) {
@@ -105,7 +107,7 @@ const char *cantrip_value_text(const cantrip_value *value) {
 }
 
 int64_t cantrip_value_name(const cantrip_value *value) {
-  return value && value->text ? ct_number_of_name(value->text) : 0;
+  return value && value->text ? ct_number_of_name(value->text) : -1;
 }
 
 int cantrip_value_count(const cantrip_value *value) {
@@ -116,11 +118,11 @@ const cantrip_value *cantrip_value_at(const cantrip_value *value, int index) {
   if (!value || (uint32_t)index >= value->count) {
     return NULL;
   }
-  return value->type == CANTRIP_ZONE ? &value->things[index]->value : &value->items[index];
+  return value->type == CANTRIP_TYPE_ZONE ? &value->things[index]->value : &value->items[index];
 }
 
 const cantrip_value *cantrip_value_member(const cantrip_value *value, int64_t name) {
-  for (uint32_t i = 0; value && name && value->type != CANTRIP_ZONE && i < value->count; i++) {
+  for (uint32_t i = 0; value && name && value->type != CANTRIP_TYPE_ZONE && i < value->count; i++) {
     if (value->items[i].key_number == name) {
       return &value->items[i];
     }

@@ -5,7 +5,7 @@
 #include "match/internal.h"
 
 typedef struct cantrip_value Value;
-typedef struct Thing Thing;
+typedef struct ViewThing ViewThing;
 
 struct cantrip_value {
   const char *key; /* With the number of that name, if it is a member. */
@@ -14,11 +14,11 @@ struct cantrip_value {
   int64_t integer;
   union {
     Value *items;
-    Thing **things; /* Of a zone. */
+    ViewThing **things; /* Of a zone. */
   };
   Value *base; /* NULL unless it differs. */
   uint32_t count;
-  uint32_t room; /* For things in a zone. */
+  uint32_t room; /* For things in a zone. In a handle that the view has yet to number, the entity. */
   cantrip_type type;
 };
 
@@ -46,10 +46,17 @@ typedef struct {
 } Store;
 
 void ct_clear_store(Store *store);
+
+/* From here on it gives nothing, so that nothing is built in a block that is not there. */
+static inline void ct_fail_store(Store *store) {
+  store->arena.failed = true;
+  store->left = 0;
+}
+
 void *ct_store_anew(Store *store, size_t size);
 
 /* Returns zeroed memory, or NULL. */
-static inline void *ct_store(Store *store, size_t size) {
+static inline void *ct_store_bytes(Store *store, size_t size) {
   size = (size + 7) & ~(size_t)7;
   if (UNLIKELY(size > store->left)) {
     return ct_store_anew(store, size);
@@ -70,46 +77,55 @@ bool ct_are_same_values(const Value *a, const Value *b);
 typedef struct {
   Namer namer; /* It writes strings into a scratch buffer. */
   Store *store;
-  Value spare;
-} Builder;
+  Value lost;                      /* What is built where there is no room. */
+  const struct Emission *emission; /* If a command is under way. */
+  bool has_loose_handle;           /* Some handle is of a card that has none in the match. */
+} ValueBuilder;
 
-Builder ct_builder(Match *match, int viewer, Store *store, Buffer *scratch);
+ValueBuilder ct_builder(Match *match, int viewer, Store *store, Buffer *scratch);
 
 /* Gives a value its type, and room for so many items or members. */
-void ct_open_value(Builder *builder, Value *value, cantrip_type type, uint32_t room);
+void ct_open_value(ValueBuilder *builder, Value *value, cantrip_type type, uint32_t room);
 
-/* Each returns a new value of type CANTRIP_NONE. A key that is not the pack's must be listed in names.c. */
-static inline Value *ct_add_item(Builder *builder, Value *list) {
-  return list->items ? &list->items[list->count++] : &builder->spare;
+/* Each returns a new value of type CANTRIP_TYPE_NONE. A key that is not the pack's must be listed in names.c. */
+static inline Value *ct_add_item(ValueBuilder *builder, Value *list) {
+  return list->items ? &list->items[list->count++] : &builder->lost;
 }
 
-static inline Value *ct_add_value(Builder *builder, Value *record, const char *key) {
+static inline Value *ct_add_value(ValueBuilder *builder, Value *record, const char *key) {
   Value *member = ct_add_item(builder, record);
   ct_set_key(member, key);
   return member;
 }
 
+static inline Value *ct_add_labelled(ValueBuilder *builder, Value *record, const char *name, const Label *label) {
+  Value *member = ct_add_item(builder, record);
+  member->key = name;
+  member->key_number = ct_number_of_hash(label->hash);
+  return member;
+}
+
 static inline void ct_set_integer(Value *value, Word integer) {
-  value->type = CANTRIP_INTEGER;
+  value->type = CANTRIP_TYPE_INTEGER;
   value->integer = integer;
 }
 
 /* NULL leaves it as none. The name must last as long as the pack. */
 static inline void ct_set_name(Value *value, const char *name) {
-  value->type = name ? CANTRIP_NAME : CANTRIP_NONE;
+  value->type = name ? CANTRIP_TYPE_NAME : CANTRIP_TYPE_NONE;
   value->text = name;
 }
 
 /* Takes what has been written into the namer's buffer, and empties that. */
-void ct_set_written(Builder *builder, Value *value);
+void ct_set_written(ValueBuilder *builder, Value *value);
 
 /* These pass through the viewer's filter. A message is a string with the members `id` and `arguments`. */
-void ct_set_value(Builder *builder, Value *value, Type type, Word word);
-void ct_set_message(Builder *builder, Value *value, Word text);
-void ct_set_live_text(Builder *builder, Value *value, const Message *message, const FigureValue *figures);
+void ct_set_value(ValueBuilder *builder, Value *value, Type type, Word word);
+void ct_set_message(ValueBuilder *builder, Value *value, Word text);
+void ct_set_live_text(ValueBuilder *builder, Value *value, const Message *message, const FigureValue *figures);
 
 /* Adds the constants on an entity's back. */
-void ct_add_back(Builder *builder, Value *value, const Kind *kind);
+void ct_add_back_fields(ValueBuilder *builder, Value *value, const Kind *kind);
 
 /* The handle of an entity that the viewer sees, which is 0 if it came into sight without one. */
 int ct_handle_of(const Match *match, int viewer, uint32_t entity);

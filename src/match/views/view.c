@@ -48,6 +48,10 @@ void cantrip_view_free(cantrip_view *view) {
   if (!view) {
     return;
   }
+  if (view->stream.is_calling) {
+    view->stream.is_doomed = true;
+    return;
+  }
   if (view->match) {
     View **link = &view->match->watching.views;
     while (*link != view) {
@@ -73,18 +77,31 @@ void ct_part_from_views(Match *match) {
   }
 }
 
-void ct_capture_spare(View *view, const Picture *earlier) {
+void ct_capture_spare(View *view, const Emission *emission) {
   Match *match = view->match;
   MoveList hosts = match->listing;
   ct_clear_picture(&view->spare);
-  Builder builder = ct_builder(match, view->observer.viewer, &view->spare.store, &view->scratch);
+  ValueBuilder builder = ct_builder(match, view->observer.viewer, &view->spare.store, &view->scratch);
+  if (emission) {
+    builder.emission = emission;
+    builder.namer = ct_observers_namer(match, &view->observer, &view->scratch, CANTRIP_JSON);
+    builder.namer.vouches = view->observer.viewer == CANTRIP_HOST ? NULL : ct_vouch;
+  }
   match->listing = view->listing;
-  ct_capture(&builder, &view->spare, earlier);
+  ct_capture(&builder, &view->spare);
   view->listing = match->listing;
   match->listing = hosts;
   if (view->spare.store.arena.failed) {
     ct_run_out_of_memory(match);
   }
+}
+
+bool ct_finish_spare(View *view) {
+  bool is_indexed = ct_index_picture(&view->spare);
+  if (is_indexed && view->spare.has_loose_handle) {
+    ct_number_loose_handles(&view->spare, view->match, &view->spare.root->value);
+  }
+  return is_indexed;
 }
 
 cantrip_status cantrip_view_update(cantrip_view *view) {
@@ -97,7 +114,7 @@ cantrip_status cantrip_view_update(cantrip_view *view) {
   ct_begin_reading(match, &bookmark);
   ct_capture_spare(view, NULL);
   status = ct_end_reading(match, &bookmark);
-  if (status != CANTRIP_OK || !(view->stream.is_on ? ct_skip_steps(view) : ct_index_picture(&view->spare))) {
+  if (status != CANTRIP_OK || !(view->stream.is_on ? ct_skip_steps(view) : ct_finish_spare(view))) {
     return status ? status : ct_fail(match, CANTRIP_NO_MEMORY, "out of memory");
   }
   if (!view->stream.is_on) {
@@ -107,25 +124,25 @@ cantrip_status cantrip_view_update(cantrip_view *view) {
 }
 
 const cantrip_value *cantrip_view_get(const cantrip_view *view, int handle) {
-  const Thing *thing = view ? ct_find_thing(&view->shown, handle) : NULL;
+  const ViewThing *thing = view ? ct_find_thing(&view->shown, handle) : NULL;
   return thing ? &thing->value : NULL;
 }
 
-Builder ct_begin_answer(View *view) {
+ValueBuilder ct_begin_answer(View *view) {
   ct_clear_store(&view->answer);
   return ct_builder(view->match, view->observer.viewer, &view->answer, &view->scratch);
 }
 
 /* The view may be of a state that has since been undone, with a larger heap. */
-static uint32_t record_of(const Match *match, const Thing *thing) {
+static uint32_t record_of(const Match *match, const ViewThing *thing) {
   return thing->id && (uint32_t)thing->id < match->areas[AREA_HEAP].count ? ct_follow(match, thing->id) : 0;
 }
 
 uint32_t ct_record_of_handle(const View *view, int handle) {
   Match *match = view->match;
   int viewer = view->observer.viewer;
-  const Thing *thing = ct_find_thing(view->stream.is_on ? &view->stream.settled : &view->shown, handle);
-  const Thing *entity = thing && thing->value.type == CANTRIP_MECHANIC ? thing->holder : thing;
+  const ViewThing *thing = ct_find_thing(ct_current_picture(view), handle);
+  const ViewThing *entity = thing && thing->value.type == CANTRIP_TYPE_MECHANIC ? thing->holder : thing;
   uint32_t bearer = entity ? record_of(match, entity) : 0;
   uint32_t record = bearer ? record_of(match, thing) : 0;
   if (!record || !ct_is_present(match, record) || !ct_sees_rule(match, viewer, record)) {

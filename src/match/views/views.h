@@ -8,6 +8,7 @@
 typedef struct {
   bool is_on;
   bool is_calling; /* Its follower is running. */
+  bool is_doomed;  /* And has freed it. */
   bool is_behind;  /* The picture at the end of the latest command could not be made. */
   cantrip_follower follower;
   void *user;
@@ -15,18 +16,19 @@ typedef struct {
   Steps *waiting;  /* A list, from the oldest command's. */
   Steps *latest;
   const Step *next; /* In the first of those. NULL once they have all been taken. */
-  Steps *spare;
+  Steps *emptied;   /* For the next command to use. */
   size_t tidy_size; /* Of the shown picture's store, when it last held nothing that steps had replaced. */
   StepReport report;
-  Pairs scratch;
+  PairList scratch;
 
   /* For the command in progress. */
   Steps *steps;
   Picture ahead; /* Where those lead, if `is_ahead`. */
   bool is_ahead;
   bool is_complete; /* That picture is of the command's end. */
-  uint32_t writes;  /* The size of the undo log as that picture was made. */
-  int64_t credit;   /* How many more things may be put in pictures. */
+  int64_t credit;   /* How many more things may be put in pictures before those are spaced out. */
+  uint32_t spacing; /* In events, like the next. */
+  uint32_t wait;
 } Stream;
 
 struct cantrip_view {
@@ -50,13 +52,21 @@ typedef cantrip_view View;
 cantrip_status ct_admit_view(View *view);
 
 /* A builder for a value that lasts until the next such answer. */
-Builder ct_begin_answer(View *view);
+ValueBuilder ct_begin_answer(View *view);
 
 /* The entity or mechanic that has the handle, if the viewer still sees it by that. Otherwise 0. It runs rules. */
 uint32_t ct_record_of_handle(const View *view, int handle);
 
-/* Fills the view's spare picture as ct_capture does, within a reading. */
-void ct_capture_spare(View *view, const Picture *earlier);
+/* Fills the view's spare picture as ct_capture does, within a reading. The emission is NULL between commands. */
+void ct_capture_spare(View *view, const Emission *emission);
+
+/* Numbers and indexes it, once it has been paired if it is to be. Returns false when out of memory. */
+bool ct_finish_spare(View *view);
+
+/* The picture of the match as it is now, or as it was at the last update. */
+static inline const Picture *ct_current_picture(const View *view) {
+  return view->stream.is_on ? &view->stream.settled : &view->shown;
+}
 
 /* ---- stream.c: each of these is for all the views that follow the match ---- */
 

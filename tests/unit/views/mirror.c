@@ -50,9 +50,9 @@ static json_t *copy_face(const cantrip_value *thing, const json_t *old) {
     const cantrip_value *member = cantrip_value_at(thing, i);
     json_t *held = json_object_get(old, cantrip_value_key(member));
     json_object_set_new(face, cantrip_value_key(member),
-                        cantrip_value_type(member) != CANTRIP_ZONE ? dump(member)
-                        : held                                     ? json_incref(held)
-                                                                   : json_array());
+                        cantrip_value_type(member) != CANTRIP_TYPE_ZONE ? dump(member)
+                        : held                                          ? json_incref(held)
+                                                                        : json_array());
   }
   return face;
 }
@@ -63,7 +63,7 @@ static void copy_tree(json_t *table, const cantrip_value *thing) {
   json_object_set_new(table, key_for(cantrip_value_integer(thing)), face);
   for (int i = 0; i < cantrip_value_count(thing); i++) {
     const cantrip_value *zone = cantrip_value_at(thing, i);
-    for (int j = 0; cantrip_value_type(zone) == CANTRIP_ZONE && j < cantrip_value_count(zone); j++) {
+    for (int j = 0; cantrip_value_type(zone) == CANTRIP_TYPE_ZONE && j < cantrip_value_count(zone); j++) {
       json_array_append_new(json_object_get(face, cantrip_value_key(zone)),
                             json_integer(cantrip_value_integer(cantrip_value_at(zone, j))));
       copy_tree(table, cantrip_value_at(zone, j));
@@ -118,28 +118,29 @@ static void take_step(void *user, const cantrip_value *step) {
   Client *client = user;
   int handle = (int)cantrip_value_integer(member_called(step, "handle"));
   json_t *face = json_object_get(client->table, key_for(handle));
+  ASSERT(cantrip_value_name(step) == cantrip_pack_name(client->pack, cantrip_value_text(step)));
   for (int i = 0; i < cantrip_value_count(step); i++) {
     ASSERT(cantrip_pack_name(client->pack, cantrip_value_key(cantrip_value_at(step, i))));
   }
   switch ((cantrip_step)cantrip_value_integer(step)) {
-  case CANTRIP_EVENT:
+  case CANTRIP_STEP_EVENT:
     ASSERT(json_array_size(client->events) > 0);
     assert_event_agrees(client->pack, step, json_array_get(client->events, 0));
     json_array_remove(client->events, 0);
     break;
-  case CANTRIP_ADDED:
-  case CANTRIP_TURNED:
-    ASSERT(!face == (cantrip_value_integer(step) == CANTRIP_ADDED));
+  case CANTRIP_STEP_ADDED:
+  case CANTRIP_STEP_TURNED:
+    ASSERT(!face == (cantrip_value_integer(step) == CANTRIP_STEP_ADDED));
     face = copy_face(cantrip_view_get(client->view, handle), face);
     json_object_set_new(client->table, key_for(handle), face);
     break;
-  case CANTRIP_REMOVED:
+  case CANTRIP_STEP_REMOVED:
     ASSERT(json_object_del(client->table, key_for(handle)) == 0 && !cantrip_view_get(client->view, handle));
     break;
-  case CANTRIP_RENAMED:
+  case CANTRIP_STEP_RENAMED:
     rename_everywhere(client, integer_called(step, "old"), handle);
     break;
-  case CANTRIP_CHANGED: {
+  case CANTRIP_STEP_CHANGED: {
     const char *field = cantrip_value_text(member_called(step, "field"));
     json_t *old = dump(member_called(step, "old"));
     ASSERT(json_equal(old, json_object_get(face, field)));
@@ -148,12 +149,13 @@ static void take_step(void *user, const cantrip_value *step) {
     json_decref(old);
     break;
   }
-  case CANTRIP_RESET:
+  case CANTRIP_STEP_RESET:
     json_decref(client->table);
     client->table = copy_view(client->view);
     break;
-  case CANTRIP_MOVED:
-  case CANTRIP_UNDONE:
+  case CANTRIP_STEP_MOVED:
+  case CANTRIP_STEP_UNDONE:
+  case CANTRIP_STEP_STALLED:
     break;
   }
   move(client, step, handle);

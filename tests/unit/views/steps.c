@@ -1,4 +1,5 @@
 /* The steps that particular commands leave, and the calls that take them. */
+#include "match/inspect.h"
 #include "typed.h"
 
 static const char TABLE[] = "use turns, play\n"
@@ -54,14 +55,14 @@ static const char *take_steps(void) {
     const cantrip_value *thing = member_called(step, "handle");
     const cantrip_value *old = member_called(step, "old");
     cantrip_step sort = (cantrip_step)cantrip_value_integer(step);
-    if (sort == CANTRIP_EVENT) {
+    if (sort == CANTRIP_STEP_EVENT) {
       append_line(log, text_of("(%s)", cantrip_value_text(member_called(step, "type"))));
     } else if (cantrip_value_integer(thing) != CANTRIP_ROOT) {
-      const char *more = sort == CANTRIP_CHANGED
+      const char *more = sort == CANTRIP_STEP_CHANGED
                              ? text_of(" %s %d to %d", cantrip_value_text(member_called(step, "field")),
                                        integer_called(step, "old"), integer_called(step, "new"))
-                         : sort == CANTRIP_RENAMED ? text_of(" was %s", name_of(old))
-                                                   : "";
+                         : sort == CANTRIP_STEP_RENAMED ? text_of(" was %s", name_of(old))
+                                                        : "";
       append_line(log, text_of("%s %s%s%s%s", cantrip_value_text(step), name_of(thing), more,
                                place_in(step, "from", "from_index"), place_in(step, "to", "index")));
     }
@@ -119,7 +120,7 @@ START_TEST(a_card_that_is_in_sight_for_a_moment_comes_with_its_fields) {
   int power = 0;
   while (cantrip_view_next(view, &step) == CANTRIP_OK) {
     power +=
-        cantrip_value_integer(step) == CANTRIP_TURNED
+        cantrip_value_integer(step) == CANTRIP_STEP_TURNED
             ? (int)cantrip_value_integer(member_called(cantrip_view_get(view, integer_called(step, "handle")), "power"))
             : 0;
   }
@@ -130,6 +131,95 @@ START_TEST(a_card_that_goes_where_it_is_not_counted_is_removed) {
   follow("", "p1 { hand [knight] }", 2);
   PLAY(match, "p1 palm knight");
   ASSERT_SAME(take_steps(), "removed back from hand[0]\n(moved)\n");
+}
+
+/* All that the waiting steps bring, faces included. */
+static const char *dump_steps(void) {
+  Buffer text = {.allocator = ct_allocator(NULL, NULL)};
+  const cantrip_value *step = NULL;
+  while (cantrip_view_next(view, &step) == CANTRIP_OK) {
+    ct_write_typed(&text, step, true);
+    ct_write_typed(&text, cantrip_view_get(view, CANTRIP_ROOT), true);
+  }
+  const char *copy = text_of("%s", ct_buffer_text(&text));
+  ct_buffer_free(&text);
+  return copy;
+}
+
+START_TEST(a_card_that_changes_hands_shows_its_secrets_to_the_new_owner_alone) {
+  follow("card chest { field code: int = 4711 seen by owner; zone under: card seen by owner }\n"
+         "mechanic trap on card seen by owner {}\n"
+         "event fill() from host\n"
+         "event steal() from host\n"
+         "on fill { for c in every(chest) { attach(c, trap); create(scroll, c.under) } }\n"
+         "on steal { move(players[0].deck[0], players[1].discards); move(players[0].deck[0], players[1].stack) }\n",
+         "p1 { deck [chest, chest] }", 1 + _i);
+  PLAY(match, "host fill");
+  PLAY(match, "host steal");
+  const char *steps = dump_steps();
+  const char *secrets[] = {"4711", "trap", "scroll"};
+  ASSERT_HAS(steps, "chest");
+  for (int i = 0; i < LENGTH_OF(secrets); i++) {
+    assert_has(HERE, steps, secrets[i], _i == 1);
+  }
+}
+
+START_TEST(what_a_predicate_shows_only_in_passing_stays_hidden) {
+  follow("extend game { field open: bool }\n"
+         "extend player { field code: int = 4711 seen if game.open; field next: card seen by all }\n"
+         "event swap() from host\n"
+         "on swap {\n"
+         "  let p = players[0]\n"
+         "  p.next = p.stack[1]; game.open = true\n"
+         "  move(p.stack[0], p.discards)\n"
+         "  game.open = false; move(p.hand[0], p.stack, 0)\n"
+         "}\n",
+         "p1 { stack [knight, scroll]; hand [squire] }", 2);
+  PLAY(match, "host swap");
+  const char *steps = dump_steps();
+  ASSERT_HAS(steps, "squire");
+  ASSERT_LACKS(steps, "scroll");
+  ASSERT_LACKS(steps, "4711");
+}
+
+START_TEST(a_move_names_a_card_that_has_no_handle_in_the_match_by_the_views) {
+  follow("extend player { zone tucked: card seen if place(it) == 0 uncounted }\n"
+         "action grab(agent: player from game.active, card: card from [agent.next_player.tucked[0]]) seen by all {\n"
+         "  do move(card, agent.hand)\n"
+         "}\n",
+         "p2 { tucked [knight, squire] }", 1);
+  PLAY(match, "p1 grab knight");
+  take_steps();
+  const cantrip_value *legal = member_called(cantrip_view_get(view, CANTRIP_ROOT), "legal");
+  int handle =
+      integer_called(member_called(cantrip_value_at(legal, cantrip_value_count(legal) - 1), "arguments"), "card");
+  ASSERT(handle <= -100);
+  ASSERT_SAME(cantrip_value_text(cantrip_view_get(view, handle)), "squire");
+}
+
+static void note_sort(void *sort, const cantrip_value *step) {
+  *(int64_t *)sort = cantrip_value_integer(step);
+}
+
+static void leave(void *calls, const cantrip_value *step) {
+  ++*(int *)calls;
+  cantrip_view_free(view);
+  view = NULL;
+}
+
+START_TEST(a_follower_is_told_of_a_stall_and_can_free_its_view) {
+  int64_t sort = 0;
+  int calls = 0;
+  follow("card curse { modifier rot in stack { for c: card; c.power += 1 / (game.turn - 1) } }", "p1 { hand [curse] }",
+         1);
+  ASSERT_STATUS(cantrip_view_follow(view, note_sort, &sort), CANTRIP_OK);
+  PLAY(match, "p1 pile curse");
+  ASSERT(sort == CANTRIP_STEP_STALLED);
+  PLAY(match, "p1 end_turn");
+  ASSERT_STATUS(cantrip_view_follow(view, leave, &calls), CANTRIP_OK);
+  PLAY(match, "p2 end_turn");
+  PLAY(match, "p1 end_turn");
+  ASSERT(calls == 1);
 }
 
 START_TEST(a_shuffle_keeps_each_face) {
@@ -156,20 +246,20 @@ START_TEST(a_view_that_faults_does_not_stop_the_match) {
   ASSERT_HAS(take_steps(), "(moved)\n");
   ASSERT_STATUS(cantrip_view_next(view, &step), CANTRIP_FAULT);
   PLAY(match, "p1 end_turn");
-  ASSERT_HAS(take_steps(), "added curse@2 to stack[0]\n");
+  ASSERT_HAS(take_steps(), "turned curse@2\n");
   ASSERT(integer_called(cantrip_view_get(view, 2), "power") == 4);
   ASSERT_STATUS(cantrip_view_next(view, &step), CANTRIP_END);
 }
 
 START_TEST(a_flood_comes_in_groups_and_then_as_resets) {
   const cantrip_value *step = NULL;
-  int counts[CANTRIP_RESET + 1] = {0};
+  int counts[CANTRIP_STEP_RESET + 1] = {0};
   follow("", "p1 { hand [scroll] }", 2);
   PLAY(match, "host flood 20000");
   while (cantrip_view_next(view, &step) == CANTRIP_OK) {
     counts[cantrip_value_integer(step)]++;
   }
-  ASSERT(counts[CANTRIP_EVENT] >= 20000 && counts[CANTRIP_ADDED] > 300 && counts[CANTRIP_RESET] > 0);
+  ASSERT(counts[CANTRIP_STEP_EVENT] >= 20000 && counts[CANTRIP_STEP_ADDED] > 300 && counts[CANTRIP_STEP_RESET] > 0);
   ASSERT(cantrip_value_count(member_called(cantrip_view_get(view, CANTRIP_GAME - 1), "discards")) == 20000);
 }
 
@@ -202,6 +292,7 @@ START_TEST(a_listed_move_is_aimed_at_the_nearest_point) {
   match = start(new_match(load_pack(ARENA, NULL), 1, NULL));
   ASSERT_STATUS(cantrip_match_advance(match, 200), CANTRIP_OK);
   ASSERT_STATUS(cantrip_match_list_moves(match, 1, &count), CANTRIP_OK);
+  ASSERT_STATUS(cantrip_match_aim(match, 0, 3400, 16000), CANTRIP_REFUSED); /* The river. */
   ASSERT_STATUS(cantrip_match_aim(match, 0, 3400, 9700), CANTRIP_OK);
   ASSERT_HAS(cantrip_match_move_text(match, 0), "(3500,9500)");
   ASSERT_STATUS(cantrip_match_aim(match, 0, INT64_MAX, 0), CANTRIP_MISUSE);
@@ -252,7 +343,7 @@ START_TEST(wrong_calls_get_a_status) {
   ASSERT(!cantrip_value_at(NULL, 0) && !cantrip_value_member(NULL, 1) && !cantrip_value_base(NULL));
   ASSERT(!cantrip_value_at(cantrip_view_get(view, 1), -1) && !cantrip_value_member(cantrip_view_get(view, 1), 0));
   ASSERT(!cantrip_value_type(NULL) && !cantrip_value_integer(NULL) && !cantrip_value_count(NULL));
-  ASSERT(!*cantrip_value_text(NULL) && !*cantrip_value_key(NULL) && !cantrip_value_name(NULL));
+  ASSERT(!*cantrip_value_text(NULL) && !*cantrip_value_key(NULL) && cantrip_value_name(NULL) == -1);
 }
 
 START_TEST(a_name_has_one_number_in_every_pack) {
@@ -290,6 +381,10 @@ void add_step_tests(TCase *tests) {
   tcase_add_test(tests, another_seat_sees_only_a_back_move);
   tcase_add_test(tests, a_card_that_is_in_sight_for_a_moment_comes_with_its_fields);
   tcase_add_test(tests, a_card_that_goes_where_it_is_not_counted_is_removed);
+  tcase_add_loop_test(tests, a_card_that_changes_hands_shows_its_secrets_to_the_new_owner_alone, 0, 2);
+  tcase_add_test(tests, what_a_predicate_shows_only_in_passing_stays_hidden);
+  tcase_add_test(tests, a_move_names_a_card_that_has_no_handle_in_the_match_by_the_views);
+  tcase_add_test(tests, a_follower_is_told_of_a_stall_and_can_free_its_view);
   tcase_add_test(tests, a_shuffle_keeps_each_face);
   tcase_add_test(tests, a_fault_leaves_no_step);
   tcase_add_test(tests, a_view_that_faults_does_not_stop_the_match);

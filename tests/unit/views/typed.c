@@ -20,6 +20,7 @@ static void assert_agrees(const cantrip_pack *pack, const cantrip_value *value, 
 /* As JSON names it. The host's numbers are not its handles, so they are not compared. */
 static const char *skip_name(const char *name, int64_t handle, const char *definition) {
   char *end = NULL;
+  handle = handle <= -100 ? 0 : handle;
   if (handle < 0) {
     REQUIRE(handle == CANTRIP_GAME ? strncmp(name, "game", 4) == 0
                                    : CANTRIP_GAME - strtol(name + 1, NULL, 10) == handle,
@@ -58,6 +59,14 @@ static void assert_members_agree(const cantrip_pack *pack, const cantrip_value *
   const char *key = NULL;
   json_t *member = NULL;
   json_object_foreach((json_t *)json, key, member) {
+    if (strcmp(key, "area") == 0 && member_called(value, "grid")) {
+      const json_t *rows = json_object_get(member, "rows");
+      assert_agrees(pack, member_called(value, "grid"),
+                    keep_json(json_pack("{s:O,s:O,s:i,s:i}", "first", json_object_get(member, "first"), "step",
+                                        json_object_get(member, "step"), "rows", (int)json_array_size(rows), "columns",
+                                        (int)json_string_length(json_array_get(rows, 0)))));
+      continue;
+    }
     const cantrip_value *typed = cantrip_value_member(value, cantrip_pack_name(pack, key));
     REQUIRE(typed && strcmp(cantrip_value_key(typed), key) == 0, "there is no '%s'", key);
     assert_agrees(pack, typed, member);
@@ -73,10 +82,10 @@ static void assert_items_agree(const cantrip_pack *pack, const cantrip_value *va
 
 static void assert_thing_agrees(const cantrip_pack *pack, const cantrip_value *value, const json_t *json) {
   cantrip_type type = cantrip_value_type(value);
-  const char *key = type == CANTRIP_BACK ? "known" : type == CANTRIP_MECHANIC ? "mechanic" : "definition";
+  const char *key = type == CANTRIP_TYPE_BACK ? "known" : type == CANTRIP_TYPE_MECHANIC ? "mechanic" : "definition";
   size_t count = json_object_size(json_object_get(json, "fields")) + json_object_size(json_object_get(json, "zones"));
-  ASSERT((type == CANTRIP_BACK) == json_is_true(json_object_get(json, "hidden")));
-  if (json_object_get(json, key) || type != CANTRIP_ENTITY) {
+  ASSERT((type == CANTRIP_TYPE_BACK) == json_is_true(json_object_get(json, "hidden")));
+  if (json_object_get(json, key) || type != CANTRIP_TYPE_ENTITY) {
     ASSERT_SAME(cantrip_value_text(value), json_object_get(json, key) ? json_text_at(json, key) : "");
   }
   assert_members_agree(pack, value, json_object_get(json, "fields"));
@@ -89,37 +98,36 @@ static void assert_thing_agrees(const cantrip_pack *pack, const cantrip_value *v
     }
   }
   ASSERT((int)count == cantrip_value_count(value));
-  if (type == CANTRIP_ENTITY) {
-    int64_t handle = cantrip_value_integer(value);
-    skip_name(json_text_at(json, "id"), handle < CANTRIP_GAME - 16 ? 0 : handle, NULL);
+  if (type == CANTRIP_TYPE_ENTITY) {
+    skip_name(json_text_at(json, "id"), cantrip_value_integer(value), NULL);
   }
 }
 
 static void assert_agrees(const cantrip_pack *pack, const cantrip_value *value, const json_t *json) {
   const char *text = cantrip_value_text(value);
   switch (cantrip_value_type(value)) {
-  case CANTRIP_NONE:
+  case CANTRIP_TYPE_NONE:
     ASSERT(value && json_is_null(json));
     break;
-  case CANTRIP_INTEGER:
+  case CANTRIP_TYPE_INTEGER:
     ASSERT(json_is_integer(json) && json_integer_value(json) == cantrip_value_integer(value));
     break;
-  case CANTRIP_BOOLEAN:
+  case CANTRIP_TYPE_BOOLEAN:
     ASSERT(json_is_boolean(json) && json_is_true(json) == cantrip_value_integer(value));
     break;
-  case CANTRIP_NAME:
+  case CANTRIP_TYPE_NAME:
     ASSERT(json_is_string(json) && strncmp(json_string_value(json), text, strlen(text)) == 0 &&
            strchr("#/", json_string_value(json)[strlen(text)]));
     REQUIRE(cantrip_value_name(value) == cantrip_pack_name(pack, text), "'%s' has no number", text);
     break;
-  case CANTRIP_STRING:
+  case CANTRIP_TYPE_STRING:
     ASSERT_SAME(text, json_is_object(json) ? json_text_at(json, "text") : json_string_value(json));
     if (json_is_object(json)) {
       assert_agrees(pack, member_called(value, "id"), json_object_get(json, "id"));
       assert_agrees(pack, member_called(value, "arguments"), json_object_get(json, "arguments"));
     }
     break;
-  case CANTRIP_RECORD:
+  case CANTRIP_TYPE_RECORD:
     if (json_is_object(json)) {
       ASSERT((int)json_object_size(json) == cantrip_value_count(value));
       assert_members_agree(pack, value, json);
@@ -127,19 +135,19 @@ static void assert_agrees(const cantrip_pack *pack, const cantrip_value *value, 
     }
     assert_items_agree(pack, value, json);
     break;
-  case CANTRIP_LIST:
-  case CANTRIP_ZONE:
+  case CANTRIP_TYPE_LIST:
+  case CANTRIP_TYPE_ZONE:
     assert_items_agree(pack, value, json);
     break;
-  case CANTRIP_ENTITY:
-  case CANTRIP_BACK:
-  case CANTRIP_MECHANIC:
+  case CANTRIP_TYPE_ENTITY:
+  case CANTRIP_TYPE_BACK:
+  case CANTRIP_TYPE_MECHANIC:
     assert_thing_agrees(pack, value, json);
     break;
-  case CANTRIP_HANDLE:
+  case CANTRIP_TYPE_HANDLE:
     assert_handle_agrees(value, json_string_value(json));
     break;
-  case CANTRIP_PLACE:
+  case CANTRIP_TYPE_PLACE:
     assert_place_agrees(value, json_string_value(json));
     break;
   }
@@ -147,7 +155,8 @@ static void assert_agrees(const cantrip_pack *pack, const cantrip_value *value, 
 
 void assert_view_agrees(const cantrip_pack *pack, const cantrip_view *view, const json_t *json) {
   const cantrip_value *root = cantrip_view_get(view, CANTRIP_ROOT);
-  const char *keys[] = {"phase", "clock", "winners", "resigned", "reason", "choices", "legal", "blocked", "nowhere"};
+  const char *keys[] = {"viewer", "phase",   "clock", "winners", "resigned",
+                        "reason", "choices", "legal", "blocked", "nowhere"};
   for (int i = 0; i < LENGTH_OF(keys); i++) {
     const json_t *member = json_object_get(json, keys[i]);
     assert_agrees(pack, cantrip_value_member(root, cantrip_pack_name(pack, keys[i])),
@@ -164,5 +173,5 @@ void assert_view_agrees(const cantrip_pack *pack, const cantrip_view *view, cons
 
 void assert_event_agrees(const cantrip_pack *pack, const cantrip_value *step, const json_t *json) {
   assert_members_agree(pack, step, json);
-  ASSERT(json_object_get(json, "reason") || cantrip_value_type(member_called(step, "reason")) == CANTRIP_NONE);
+  ASSERT(json_object_get(json, "reason") || cantrip_value_type(member_called(step, "reason")) == CANTRIP_TYPE_NONE);
 }
