@@ -28,6 +28,8 @@ libcantrip_la_LDFLAGS = -version-info $(LIBRARY_VERSION) -no-undefined
 noinst_LTLIBRARIES = libengine.la
 nodist_libengine_la_SOURCES = release_name.c standard_files.c
 libengine_la_SOURCES = \
+  src/base/binary.c \
+  src/base/binary.h \
   src/base/buffer.c \
   src/base/buffer.h \
   src/base/compiler.h \
@@ -77,6 +79,7 @@ libengine_la_SOURCES = \
   src/pack/facts.h \
   src/pack/given.c \
   src/pack/liveness.c \
+  src/pack/identity.c \
   src/pack/live_text.c \
   src/pack/strings.c \
   src/pack/emitted.c \
@@ -230,9 +233,13 @@ libengine_la_SOURCES = \
   src/match/prepared.c \
   src/match/rebuild.c \
   src/match/resign.c \
-  src/match/snapshot.c \
   src/match/spelling.c \
   src/match/trail.c \
+  src/match/image/check.c \
+  src/match/image/handover.c \
+  src/match/image/image.h \
+  src/match/image/read.c \
+  src/match/image/write.c \
   src/match/views/apply.c \
   src/match/views/builder.c \
   src/match/views/capture.c \
@@ -270,6 +277,7 @@ libengine_la_SOURCES = \
   src/journal/migrate.c \
   src/journal/record.c \
   src/journal/replay.c \
+  src/journal/snapshot.c \
   src/debug/answer.c \
   src/debug/answer.h \
   src/debug/branch.c \

@@ -4,10 +4,28 @@
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { BOT_TURNS = 40 };
 
 static char text[1 << 24];
+
+/* Goes on in what a snapshot restores, and folds its bytes, which must be the same on every platform, into the hash. */
+static cantrip_match *hand_over(const cantrip_pack *pack, cantrip_match *match, uint64_t *hash) {
+  const void *bytes = NULL;
+  size_t size = 0;
+  cantrip_match *restored = cantrip_match_new(pack);
+  if (cantrip_match_save(match, &bytes, &size) == CANTRIP_OK &&
+      cantrip_match_restore_trusted(restored, bytes, size) != CANTRIP_OK) {
+    fprintf(stderr, "%s\n", cantrip_match_message(restored));
+    exit(EXIT_FAILURE);
+  }
+  for (size_t i = 0; i < size; i++) {
+    *hash = *hash * 31 + ((const unsigned char *)bytes)[i];
+  }
+  cantrip_match_free(match);
+  return restored;
+}
 
 /* Plays the opening of a new match. The tree search makes the first moves, if the pack is one that it can play. */
 static uint64_t play_opening(const cantrip_pack *pack) {
@@ -16,6 +34,8 @@ static uint64_t play_opening(const cantrip_pack *pack) {
     return 0;
   }
   uint64_t random = 1;
+  uint64_t snapshots = 0;
+  cantrip_match_record(match);
   cantrip_match_start(match);
   for (int turn = 0; turn < BOT_TURNS; turn++) {
     int seat = 1 + turn % cantrip_match_players(match);
@@ -27,10 +47,11 @@ static uint64_t play_opening(const cantrip_pack *pack) {
       cantrip_match_choose(match, index);
     }
     cantrip_match_advance(match, 5);
+    match = hand_over(pack, match, &snapshots);
   }
   uint64_t checksum = cantrip_match_checksum(match);
   cantrip_match_free(match);
-  return checksum ^ random;
+  return checksum ^ random ^ snapshots;
 }
 
 /* Returns true if every step has its recorded checksum. */

@@ -212,6 +212,25 @@ CANTRIP_API cantrip_status cantrip_match_check(cantrip_match *match);
 /* Runs one of the pack's scenario tests on a match that has not started. */
 CANTRIP_API cantrip_status cantrip_match_test(cantrip_match *match, int index);
 
+/* ---- Snapshots. They hold every hidden fact, so keep them from the seats. doc/snapshots.md has more. ---- */
+
+/* Saves a match that keeps a journal, at any moment, as bytes that every later release restores under the same rules.
+ * The bytes are not text. They last until the next call on the match. */
+CANTRIP_API cantrip_status cantrip_match_save(cantrip_match *match, const void **bytes, size_t *size);
+
+/* Saves any match that has started, without its journal. Only cantrip_match_restore_trusted, in this very release, can
+ * restore it. So it is for handing a match over, and not for keeping one. */
+CANTRIP_API cantrip_status cantrip_match_save_image(cantrip_match *match, const void **bytes, size_t *size);
+
+/* Makes a match that has not started the one that was saved, with its handles, its journal and each viewer's numbering
+ * of events. Observers can be set before or after, and hear only what comes next. It plays the saved commands again, so
+ * the bytes may come from anyone. CANTRIP_INVALID means that they are damaged or foreign, and nothing has changed. */
+CANTRIP_API cantrip_status cantrip_match_restore(cantrip_match *match, const void *bytes, size_t size);
+
+/* The same, but far quicker for a snapshot of this release, whose image of the match's memory it takes. It refuses any
+ * accidental damage, but a forged image can crash the program. Use it on bytes that no stranger could have written. */
+CANTRIP_API cantrip_status cantrip_match_restore_trusted(cantrip_match *match, const void *bytes, size_t size);
+
 /* ---- Events ---- */
 
 /* Hears each event of a command, in order, once the command has succeeded. It may read the match, but a command from

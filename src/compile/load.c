@@ -102,6 +102,9 @@ cantrip_status cantrip_pack_load(cantrip_pack *pack) {
     pack->diagnostics = (Diagnostics){.arena = &pack->arena};
     return CANTRIP_NO_MEMORY;
   }
+  if (pack->state == PACK_LOADED) {
+    ct_identify_pack(pack);
+  }
   ct_sort_diagnostics(pack);
   return pack->diagnostics.errors ? CANTRIP_INVALID : CANTRIP_OK;
 }

@@ -31,6 +31,15 @@ bool ct_record_failed_start(Match *match);
 /* Covers the command's words as well as the state's checksum, so that an edit shows even where it changes nothing. */
 uint64_t ct_line_checksum(uint64_t state, Span command);
 
+/* The part of a journal's heading that holds the pack's files, or their hashes. */
+void ct_write_journal_rules(const Pack *pack, bool hashes_rules, Buffer *out);
+
+/* snapshot.c, for a host that stores a match's lines itself. The first fills an empty buffer, as
+ * cantrip_match_save_image would. The second puts that state over one that has started, and leaves its journal alone.
+ */
+void ct_write_snapshot(const Match *match, Buffer *out);
+cantrip_status ct_read_snapshot(Match *match, Span bytes);
+
 /* hashes.c. The rules may be NULL. The last function gives the file that a hash was probably meant for, or NULL. */
 Sha256 ct_hash_source(const Source *source);
 Table ct_index_sources(const Pack *rules, Arena *arena);

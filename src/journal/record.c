@@ -21,12 +21,7 @@ static void write_quoted(Buffer *out, const char *text, size_t length) {
   }
 }
 
-static void write_heading(Match *match, bool hashes_rules, Buffer *out) {
-  const Pack *pack = ct_pack_of(match);
-  const Setup *setup = ct_setup_of(match);
-  Namer namer = ct_namer(match, out, CANTRIP_HOST, CANTRIP_TEXT);
-  ct_write_format(out, "cantrip journal %d\nlanguage %d\n", hashes_rules ? JOURNAL_VERSION : FIRST_JOURNAL_VERSION,
-                  LANGUAGE_VERSION);
+void ct_write_journal_rules(const Pack *pack, bool hashes_rules, Buffer *out) {
   for (uint32_t i = 0; i < pack->sources.count; i++) {
     const Source *source = pack->sources.items[i];
     if (!source->only_tests && hashes_rules && !source->standard) {
@@ -37,6 +32,15 @@ static void write_heading(Match *match, bool hashes_rules, Buffer *out) {
       write_quoted(out, source->text, source->length);
     }
   }
+}
+
+static void write_heading(Match *match, bool hashes_rules, Buffer *out) {
+  const Pack *pack = ct_pack_of(match);
+  const Setup *setup = ct_setup_of(match);
+  Namer namer = ct_namer(match, out, CANTRIP_HOST, CANTRIP_TEXT);
+  ct_write_format(out, "cantrip journal %d\nlanguage %d\n", hashes_rules ? JOURNAL_VERSION : FIRST_JOURNAL_VERSION,
+                  LANGUAGE_VERSION);
+  ct_write_journal_rules(pack, hashes_rules, out);
   ct_write_format(out, "players %u\nseed %llu\n", (unsigned)setup->players, (unsigned long long)setup->seed);
   for (uint32_t i = 0; i < setup->options.count; i++) {
     const Field *option = pack->fields.items[setup->options.items[i].key];

@@ -236,7 +236,7 @@ static cantrip_status read_heading(Replay *replay) {
   }
   cantrip_status status = read_version(replay, "cantrip journal", "journal format", JOURNAL_VERSION);
   status = status ? status : read_version(replay, "language", "rule language", LANGUAGE_VERSION);
-  status = status ? status : read_rules(replay);
+  status = status || replay->match ? status : read_rules(replay); /* A snapshot brings a match, and no rules. */
   while (status == CANTRIP_OK && !next_line_is(replay, "start")) {
     status = read_setting(replay, read_line(replay));
   }

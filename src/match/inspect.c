@@ -13,6 +13,10 @@ const Failure *ct_failure_of(const Match *match) {
   return &match->failure;
 }
 
+Buffer *ct_output_of(Match *match) {
+  return &match->output;
+}
+
 Buffer *ct_message_of(Match *match) {
   return &match->message;
 }

@@ -2,6 +2,7 @@
 #ifndef CANTRIP_MATCH_MATCH_H
 #define CANTRIP_MATCH_MATCH_H
 
+#include "base/binary.h"
 #include "runtime/runtime.h"
 
 /* ---- What it is ---- */
@@ -10,6 +11,7 @@ const Pack *ct_pack_of(const Match *match);
 const Setup *ct_setup_of(const Match *match);
 const Failure *ct_failure_of(const Match *match);
 Buffer *ct_message_of(Match *match);
+Buffer *ct_output_of(Match *match); /* For what a public call returns. */
 Word ct_event_count(const Match *match);
 uint32_t ct_winners(const Match *match); /* A bit for each seat. */
 
@@ -136,16 +138,6 @@ Resignation ct_plain_resignation(const Match *match);
 void ct_mute_observer(Match *match, int viewer, bool is_muted);
 Word ct_events_heard_by(const Match *match, int viewer);
 
-/* Appends an image of the match with its observers' counts, which only a like build reads. Reading takes it from the
- * front of the bytes, into a match that has started with the same observers. If that fails, free the match. */
-void ct_write_snapshot(const Match *match, Buffer *out);
-bool ct_read_snapshot(Match *match, Span *bytes);
-
-/* For what a host keeps beside an image. */
-void ct_write_words(Buffer *out, const Words *words);
-bool ct_read_words(Span *rest, const Allocator *allocator, Words *words);
-bool ct_read_bytes(Span *rest, void *bytes, size_t size);
-
 /* Between commands, these give a match the blocks that a command or a listing would allocate, and take them back. The
  * matches that share a pool have one allocator. */
 typedef VECTOR(void) Spare;
@@ -156,6 +148,26 @@ typedef struct {
 void ct_lend_buffers(Match *match, BufferPool *pool);
 void ct_return_buffers(Match *match, BufferPool *pool);
 void ct_free_pool(BufferPool *pool, const Allocator *allocator);
+
+/* ---- The parts of a snapshot, which src/journal puts together ---- */
+
+/* An image is the match's memory. It is read from all the bytes that are left, into a new match, which is of no use
+ * after a failure. With CANTRIP_INVALID comes the name of the part that is not sound. */
+void ct_write_image(const Match *match, Buffer *out);
+cantrip_status ct_read_image(Match *match, ByteReader *in, const char **part);
+
+/* How far each viewer's events have been numbered, in a form that every later release reads. Reading gives a match that
+ * has started, and has no observers, a muted one for each. It returns false when out of memory, like the next two. */
+void ct_write_numbering(const Match *match, Buffer *out);
+bool ct_read_numbering(Match *match, ByteReader *in);
+
+void ct_write_words(Buffer *out, const Words *words);
+bool ct_read_words(ByteReader *in, const Allocator *allocator, Words *words);
+
+/* Moves the state and the numbering of a match that has been read into another, which keeps its observers and taps.
+ * The second cannot fail once the first has made room. It leaves `from` fit only to be freed. */
+bool ct_make_room_for_state(Match *match, const Match *from);
+void ct_take_state(Match *match, Match *from);
 
 /* ---- Samples: matches that a seat could be in, drawn from what it knows, the rules and a generator ---- */
 

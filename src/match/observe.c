@@ -365,6 +365,7 @@ cantrip_status cantrip_match_observe(cantrip_match *match, int viewer, cantrip_f
   observer->format = format;
   observer->function = function;
   observer->user = user;
+  observer->only_counts = false;
   if (!function) {
     ct_release(&match->allocator, observer->known.items);
     *observer = match->watching.observers.items[--match->watching.observers.count];

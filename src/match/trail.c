@@ -1,9 +1,6 @@
 /* Keeps the way back from a paused match to its last unpaused state, so that a search can replay what came since. */
 #include "match/internal.h"
 
-/* A longer trail could hardly be replayed to the same end, and would only make clones slow. */
-enum { MAX_TRAIL_MOVES = 64, MAX_TRAIL_WRITES = 1 << 15 };
-
 void ct_extend_trail(Match *match, const Move *move) {
   Trail *trail = &match->trail;
   bool is_first = match->run.saved_core.phase != CANTRIP_ASKING;

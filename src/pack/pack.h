@@ -566,6 +566,14 @@ typedef struct {
   uint32_t length;
 } NameLink;
 
+/* The rules are the files that decide play, in order and without their names. Standard modules and files of tests alone
+ * do not count. Snapshots store `rules` and `files`, so how those are worked out may not change. */
+typedef struct {
+  uint64_t rules;
+  uint64_t code; /* Of all the files, and of what they were compiled to. */
+  uint32_t files;
+} PackIdentity;
+
 typedef enum { PACK_OPEN, PACK_LOADED, PACK_BROKEN } PackState;
 
 struct cantrip_pack {
@@ -576,6 +584,7 @@ struct cantrip_pack {
   VECTOR(Source *) sources;
   uint32_t source_bytes[2]; /* These two are of what was added: the pack's own, and the standard files of a journal. */
   uint32_t source_files[2];
+  PackIdentity identity;
   Table symbols;
   const char *id;
   Word name;
@@ -727,6 +736,8 @@ static inline const Word *ct_pool_items(const Pack *pack, Word list) {
 static inline Symbol *ct_lookup(const Pack *pack, uint32_t space, Span name) {
   return ct_table_get(&pack->symbols, space, name);
 }
+
+void ct_identify_pack(Pack *pack);
 
 Symbol *ct_lookup_member(const Pack *pack, const Kind *kind, Span name);
 void ct_suggest_member(const Pack *pack, const Kind *kind, Suggestion *suggestion);

@@ -111,11 +111,10 @@ bool ct_copy_set(const Allocator *allocator, SetTable *to, const SetTable *from,
   return copy(allocator, to, find(from, set));
 }
 
-/* A snapshot's table has no index, and may be damaged. */
+/* A snapshot's table has no index. */
 bool ct_merge_sets(const Allocator *allocator, SetTable *to, const SetTable *from) {
-  for (uint32_t at = 0; at + WORDS_OF(SetEntry) <= from->entries.count; at += size_of(entry_at(from, at))) {
-    const SetEntry *entry = entry_at(from, at);
-    if (entry->count > MAX_STORED_ITEMS || at + size_of(entry) > from->entries.count || !copy(allocator, to, entry)) {
+  for (uint32_t at = 0; at < from->entries.count; at += size_of(entry_at(from, at))) {
+    if (!copy(allocator, to, entry_at(from, at))) {
       return false;
     }
   }
@@ -168,9 +167,13 @@ bool ct_is_wide(const Pack *pack, Type set) {
   return pack->enums.items[set.id]->members.count > WORD_BITS;
 }
 
-const SetEntry *ct_find_set(const Pack *pack, const SetTable *table, Word set) {
+const SetEntry *ct_look_for_set(const Pack *pack, const SetTable *table, Word set) {
   const SetEntry *entry = find(&pack->sets, set);
-  entry = entry ? entry : find(table, set);
+  return entry ? entry : find(table, set);
+}
+
+const SetEntry *ct_find_set(const Pack *pack, const SetTable *table, Word set) {
+  const SetEntry *entry = ct_look_for_set(pack, table, set);
   CT_ASSERT(entry || !set);
   return entry;
 }
@@ -202,8 +205,7 @@ static Word word_for(const Bits *bits) {
 
 static cantrip_status intern(const Pack *pack, SetTable *table, Word word, const uint64_t *words, uint32_t count,
                              Word *result) {
-  const SetEntry *entry = find(&pack->sets, word);
-  entry = entry ? entry : find(table, word);
+  const SetEntry *entry = ct_look_for_set(pack, table, word);
   *result = 0;
   if (entry && (entry->count != count || memcmp(entry->words, words, count * sizeof(Word)) != 0)) {
     return CANTRIP_FAULT;

@@ -62,8 +62,9 @@ void ct_draw_bits(Bits *bits, uint32_t members, uint64_t *random);
 
 bool ct_is_wide(const Pack *pack, Type set);
 
-/* NULL for the empty set. */
+/* NULL for the empty set. The second also takes a word that may be no set at all. */
 const SetEntry *ct_find_set(const Pack *pack, const SetTable *table, Word set);
+const SetEntry *ct_look_for_set(const Pack *pack, const SetTable *table, Word set);
 void ct_unpack_wide_set(const Pack *pack, const SetTable *table, Word set, Bits *bits);
 void ct_unpack_set(const Pack *pack, const SetTable *table, Type type, Word set, Bits *bits);
 

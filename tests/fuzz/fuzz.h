@@ -17,6 +17,7 @@ void fuzz_journal(Span input);
 void fuzz_position(Span input);
 void fuzz_rules(Span input);
 void fuzz_server(Span input);
+void fuzz_snapshot(Span input);
 
 /* ---- support.c ---- */
 

@@ -1,4 +1,4 @@
-/* Joins a target to libFuzzer. Every input is text, and few changes to bytes get past a parser, so most of the
+/* Joins a target to libFuzzer. Nearly every input is text, and few changes to bytes get past a parser, so most of the
  * mutations here change a whole word, number, line or bracketed part. */
 #include <ctype.h>
 

@@ -113,7 +113,13 @@ def server():
     return [], {f'"{word}"' for word in quoted_words("doc/openrpc.json")} | {"$M", "$N", "$1", "$2", "null", "\\u0000"}
 
 
-seeds, words = {"rules": rules, "position": position, "journal": journal, "import": import_, "server": server}[target]()
+def snapshot():
+    """One edit, for each pack and each way of reading that snapshot.c has."""
+    return [chr(pack) + chr(16 * way + 5) + "edit" for pack in range(8) for way in range(3)], set()
+
+
+seeds, words = {"rules": rules, "position": position, "journal": journal, "import": import_, "server": server,
+                "snapshot": snapshot}[target]()
 kept = paths(f"tests/fuzz/seeds/{target}/*", f"tests/fuzz/found/{target}/*")
 for seed in [seed.encode() for seed in seeds] + [path.read_bytes() for path in kept]:
     (work / "seeds" / hashlib.sha256(seed).hexdigest()[:16]).write_bytes(seed)

@@ -164,21 +164,12 @@ static void adopt(Run *run, Match *match) {
   }
 }
 
-static void go_on_from_snapshot(Run *run) {
-  Buffer image;
-  ct_buffer_init(&image, ct_allocator_of(run->match));
-  ct_write_snapshot(run->match, &image);
-  adopt(run, start(new_match(run->pack, run->game.seed, run->game.position)));
-  ASSERT(ct_read_snapshot(run->match, &(Span){image.items, image.count}));
-  ct_buffer_free(&image);
-}
-
 static void go_on_in_copy(Run *run) {
   uint32_t way = roll(&run->dice, 12);
   if (way == 0) {
     adopt(run, keep_match(cantrip_match_clone(run->match)));
   } else if (way == 1) {
-    go_on_from_snapshot(run);
+    adopt(run, copy_by_image(run->match));
   } else if (way == 2 && cantrip_match_phase(run->match) == CANTRIP_PLAYING) {
     adopt(run, new_match(run->pack, run->game.seed, position_of(run->match)));
     start(run->match);
@@ -192,6 +183,13 @@ static void note_views(Run *run) {
     append_line(run->account, view ? view : "");
   }
   note_status(run, "invariants", cantrip_match_check(run->match));
+}
+
+static void note_image(Run *run) {
+  const void *bytes = NULL;
+  size_t size = 0;
+  ASSERT_STATUS(cantrip_match_save_image(run->match, &bytes, &size), CANTRIP_OK);
+  note(run, "an image of %zu bytes, %" PRIx64, size, ct_hash_text(bytes, size));
 }
 
 static void note_moves(Run *run) {
@@ -238,6 +236,9 @@ static void play(Run *run) {
     pick_back_end(run);
     note(run, "after %d commands: checksum %" PRIx64, i, cantrip_match_checksum(run->match));
     note_views(run);
+    if (!run->game.is_roughly_placed) {
+      note_image(run);
+    }
     note_moves(run);
     goes_on = i < run->game.commands && !ct_has_ended(run->match) && give_command(run);
     if (goes_on && run->game.is_copied) {

@@ -31,6 +31,8 @@ static const TestTopic TOPICS[] = {
     {"recovery", add_recovery_tests},
     {"resampling", add_resampling_tests},
     {"resigning", add_resigning_tests},
+    {"saving", add_saving_tests},
+    {"snapshot_refusals", add_snapshot_refusal_tests},
     {"sets", add_set_tests},
     {"space", add_space_tests},
     {"standard_c", add_standard_c_tests},

@@ -68,23 +68,13 @@ START_TEST(padding_an_enum_changes_nothing) {
   }
 }
 
-static cantrip_match *restored(const cantrip_pack *pack, const cantrip_match *match) {
-  Buffer image;
-  cantrip_match *copy = start(match_of(pack, 99, NULL));
-  ct_buffer_init(&image, &pack->arena.allocator);
-  ct_write_snapshot(match, &image);
-  ASSERT(ct_read_snapshot(copy, &(Span){image.items, image.count}));
-  ct_buffer_free(&image);
-  return copy;
-}
-
 START_TEST(clones_snapshots_and_positions_hold_their_sets) {
   cantrip_pack *pack = pack_with(62);
   cantrip_match *match = start(match_of(pack, 1, NULL));
   for (uint64_t dice = 1; play_randomly(match, dice, 1); dice++) {
     int mark = mark_kept();
     ASSERT_SAME(state_of(keep_match(cantrip_match_clone(match))), state_of(match));
-    ASSERT_SAME(state_of(restored(pack, match)), state_of(match));
+    ASSERT_SAME(state_of(copy_by_image(match)), state_of(match));
     if (cantrip_match_phase(match) == CANTRIP_PLAYING) {
       ASSERT_SAME(position_of(start(new_match(pack, 1, position_of(match)))), position_of(match));
     }

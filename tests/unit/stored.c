@@ -2,16 +2,6 @@
 #include "match/inspect.h"
 #include "support.h"
 
-static cantrip_match *restored(const cantrip_pack *pack, const cantrip_match *match) {
-  Buffer image;
-  cantrip_match *copy = start(new_match(pack, 99, NULL));
-  ct_buffer_init(&image, &pack->arena.allocator);
-  ct_write_snapshot(match, &image);
-  ASSERT(ct_read_snapshot(copy, &(Span){image.items, image.count}));
-  ct_buffer_free(&image);
-  return copy;
-}
-
 static cantrip_match *sample_of(const cantrip_match *match, int seat, uint64_t random) {
   cantrip_match *sample = keep_match(cantrip_match_new(ct_pack_of(match)));
   Sampler *sampler = ct_new_sampler(match, seat, 16, &random);
@@ -27,7 +17,7 @@ START_TEST(clones_snapshots_positions_and_journals_hold_them) {
   for (uint64_t dice = 1; play_randomly(match, dice, 1); dice++) {
     int mark = mark_kept();
     ASSERT_SAME(state_of(keep_match(cantrip_match_clone(match))), state_of(match));
-    ASSERT_SAME(state_of(restored(pack, match)), state_of(match));
+    ASSERT_SAME(state_of(copy_by_image(match)), state_of(match));
     if (cantrip_match_phase(match) == CANTRIP_PLAYING) {
       cantrip_match *loaded = start(new_match(pack, 1, position_of(match)));
       ASSERT_SAME(position_of(loaded), position_of(match));

@@ -268,6 +268,15 @@ cantrip_match *start_at(const char *pattern, const char *position) {
   return start_recorded(new_match(load_pack(pattern, NULL), 0, position));
 }
 
+cantrip_match *copy_by_image(cantrip_match *match) {
+  const void *bytes = NULL;
+  size_t size = 0;
+  cantrip_match *copy = keep_match(cantrip_match_new(ct_pack_of(match)));
+  ASSERT_STATUS(cantrip_match_save_image(match, &bytes, &size), CANTRIP_OK);
+  REQUIRE(cantrip_match_restore_trusted(copy, bytes, size) == CANTRIP_OK, "%s", cantrip_match_message(copy));
+  return copy;
+}
+
 const char *value_of(cantrip_match *match, const char *expression) {
   const char *json = NULL;
   require_ok(match, cantrip_match_evaluate(match, expression, &json));

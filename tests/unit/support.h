@@ -71,6 +71,8 @@ void add_real_time_tests(TCase *tests);
 void add_recovery_tests(TCase *tests);
 void add_resampling_tests(TCase *tests);
 void add_resigning_tests(TCase *tests);
+void add_saving_tests(TCase *tests);
+void add_snapshot_refusal_tests(TCase *tests);
 void add_set_tests(TCase *tests);
 void add_space_tests(TCase *tests);
 void add_standard_c_tests(TCase *tests);
@@ -154,6 +156,9 @@ cantrip_match *new_match(const cantrip_pack *pack, uint64_t seed, const char *po
 cantrip_match *start(cantrip_match *match);
 cantrip_match *start_recorded(cantrip_match *match);
 cantrip_match *start_at(const char *pattern, const char *position);
+
+/* What an image of the match restores. */
+cantrip_match *copy_by_image(cantrip_match *match);
 
 const char *value_of(cantrip_match *match, const char *expression);
 const char *cards_in(cantrip_match *match, const char *zone);

@@ -1,39 +1,34 @@
-/* Saves and restores a game: the engine's image of the match, the game's counts and receipts, and a digest of it all.
- */
+/* Saves and restores a game: the engine's snapshot of the match, and the game's counts and receipts, under one seal. */
 #include "server/matches/game.h"
 
 void ct_write_game_image(const Game *game, Buffer *out) {
-  uint8_t digest[DIGEST_SIZE];
+  Buffer snapshot = ct_new_buffer();
+  ct_write_snapshot(game->match, &snapshot);
   ct_buffer_cut(out, 0);
-  ct_write_snapshot(game->match, out);
-  ct_write_bytes(out, (const char *)&game->length, sizeof game->length);
-  ct_write_bytes(out, (const char *)&game->last_actor, sizeof game->last_actor);
+  ct_write_span(out, (Span){snapshot.items, snapshot.count});
+  ct_write_number(out, game->length);
+  ct_write_number(out, game->last_actor);
   for (int viewer = 0; viewer <= game->players; viewer++) {
-    ct_write_bytes(out, (const char *)&game->spent[viewer], sizeof *game->spent);
+    ct_write_number(out, game->spent[viewer]);
     ct_write_words(out, &game->receipts[viewer]);
   }
-  ct_digest(out->items, out->count, digest);
-  ct_write_bytes(out, (const char *)digest, sizeof digest);
-}
-
-static bool is_intact(const Buffer *image) {
-  uint8_t digest[DIGEST_SIZE];
-  if (image->count < sizeof digest) {
-    return false;
-  }
-  ct_digest(image->items, image->count - sizeof digest, digest);
-  return memcmp(digest, image->items + image->count - sizeof digest, sizeof digest) == 0;
+  ct_write_seal(out);
+  ct_buffer_free(&snapshot);
 }
 
 bool ct_read_game_image(Game *game, const Buffer *image) {
-  Span rest = {image->items, is_intact(image) ? image->count - DIGEST_SIZE : 0};
-  bool is_read = ct_read_snapshot(game->match, &rest) && ct_read_bytes(&rest, &game->length, sizeof game->length) &&
-                 ct_read_bytes(&rest, &game->last_actor, sizeof game->last_actor);
-  for (int viewer = 0; is_read && viewer <= game->players; viewer++) {
-    is_read = ct_read_bytes(&rest, &game->spent[viewer], sizeof *game->spent) &&
-              ct_read_words(&rest, &ct_sure_allocator, &game->receipts[viewer]);
+  ByteReader in = {.rest = {image->items, image->count}};
+  if (!ct_open_seal(&in.rest) || ct_read_snapshot(game->match, ct_read_span(&in)) != CANTRIP_OK ||
+      cantrip_match_players(game->match) != game->players) {
+    return false;
+  }
+  game->length = ct_read_number(&in, 0, INT64_MAX);
+  game->last_actor = ct_read_number(&in, 0, game->players);
+  for (int viewer = 0; viewer <= game->players; viewer++) {
+    game->spent[viewer] = ct_read_number(&in, 0, INT64_MAX);
+    ct_read_words(&in, &ct_sure_allocator, &game->receipts[viewer]);
   }
   ct_buffer_cut(&ct_recorder_of(game->match)->journal, 0);
   game->clock = cantrip_match_clock(game->match);
-  return is_read && rest.length == 0;
+  return !in.failed && in.rest.length == 0;
 }

@@ -12,3 +12,7 @@ cantrip_status cantrip_match_record_hashed(cantrip_match *match);
 cantrip_status cantrip_replay_set_rules(cantrip_replay *replay, const cantrip_pack *rules);
 cantrip_status cantrip_debugger_set_rules(cantrip_debugger *debugger, const cantrip_pack *rules);
 cantrip_status cantrip_pack_use_native(cantrip_pack *pack, const cantrip_native *native);
+cantrip_status cantrip_match_save(cantrip_match *match, const void **bytes, size_t *size);
+cantrip_status cantrip_match_save_image(cantrip_match *match, const void **bytes, size_t *size);
+cantrip_status cantrip_match_restore(cantrip_match *match, const void *bytes, size_t size);
+cantrip_status cantrip_match_restore_trusted(cantrip_match *match, const void *bytes, size_t size);

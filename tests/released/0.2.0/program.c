@@ -34,6 +34,45 @@ static void use_a_hashed_journal(const cantrip_pack *pack) {
   cantrip_match_free(match);
 }
 
+static void note_first_event(void *numbers, const cantrip_event *event) {
+  int64_t *first = numbers;
+  if (!first[0]) {
+    first[0] = cantrip_event_number(event);
+    first[1] = cantrip_event_cause(event);
+  }
+}
+
+/* Three play to 4. Seat 1 has a point from a taper, has heard 41 events, the last its playing of a wager, and is asked
+ * for its stake. It holds spark@1. */
+static void restore_a_snapshot(const cantrip_pack *pack,
+                               cantrip_status (*restore)(cantrip_match *, const void *, size_t)) {
+  char bytes[4096];
+  snprintf(bytes, sizeof bytes, "%s/tests/released/0.2.0/embers.snapshot", getenv("srcdir") ? getenv("srcdir") : ".");
+  FILE *file = fopen(bytes, "rb");
+  CHECK(file != NULL);
+  size_t size = fread(bytes, 1, sizeof bytes, file);
+  CHECK(fclose(file) == 0);
+
+  int64_t first[2] = {0};
+  cantrip_match *match = cantrip_match_new(pack);
+  OK(restore(match, bytes, size));
+  CHECK(cantrip_match_phase(match) == CANTRIP_ASKING && cantrip_match_players(match) == 3);
+  OK(cantrip_match_observe(match, 1, CANTRIP_TEXT, note_first_event, first));
+  OK(cantrip_match_apply(match, 1, "answer 2"));
+  CHECK(first[0] == 42 && first[1] == 41);
+  OK(cantrip_match_apply(match, 1, "play spark@1"));
+  CHECK(cantrip_match_won(match, 1) && has(cantrip_match_journal(match), "\nhost tick 12 ; ok "));
+
+  const void *saved = NULL;
+  cantrip_match *copy = cantrip_match_new(pack);
+  OK(cantrip_match_save(match, &saved, &size));
+  OK(cantrip_match_save_image(match, &saved, &size));
+  OK(cantrip_match_restore_trusted(copy, saved, size));
+  CHECK(cantrip_match_won(copy, 1));
+  cantrip_match_free(copy);
+  cantrip_match_free(match);
+}
+
 int main(void) {
   cantrip_pack *pack = load_embers("", NULL, NULL);
   OK(cantrip_pack_use_native(pack, NULL));
@@ -48,6 +87,8 @@ int main(void) {
   cantrip_match_free(match);
   migrate(pack);
   use_a_hashed_journal(pack);
+  restore_a_snapshot(pack, cantrip_match_restore);
+  restore_a_snapshot(pack, cantrip_match_restore_trusted);
   cantrip_pack_free(pack);
   return 0;
 }
