@@ -305,7 +305,7 @@ static bool resume_journal(Match *match, const Snapshot *snapshot) {
 
 static cantrip_status restore_from(Match *match, Span bytes, bool is_trusted) {
   ByteReader in = {0};
-  Snapshot snapshot = {0};
+  Snapshot snapshot = {.pack = ct_span("")};
   Match *restored = NULL;
   bool is_new = cantrip_match_phase(match) == CANTRIP_NEW;
   cantrip_status status = open_envelope(match, bytes, &in);

@@ -1,14 +1,24 @@
 /* Carries each viewer's numbering of events in a snapshot, and hands what has been read over to the host's match. */
 #include "match/image/image.h"
+#include "match/views/views.h"
 
-/* The viewer's observer that calls the host back, or else any of its others, or NULL. */
-static const Observer *observer_of(const Match *match, int viewer) {
-  const Observer *found = NULL;
+/* The viewer's observer, or NULL. */
+static Observer *observer_of(const Match *match, int viewer) {
   for (uint32_t i = 0; i < match->watching.observers.count; i++) {
-    const Observer *observer = &match->watching.observers.items[i];
-    found = observer->viewer == viewer && (!found || observer->function) ? observer : found;
+    if (match->watching.observers.items[i].viewer == viewer) {
+      return &match->watching.observers.items[i];
+    }
   }
-  return found;
+  return NULL;
+}
+
+/* What numbers the viewer's events: its observer, or else the oldest of its views that follow the match, or NULL. */
+static const Observer *counter_of(const Match *match, int viewer) {
+  const Observer *oldest = NULL;
+  for (const View *view = match->watching.views; view; view = view->next) {
+    oldest = view->stream.is_on && view->observer.viewer == viewer ? &view->observer : oldest;
+  }
+  return observer_of(match, viewer) ? observer_of(match, viewer) : oldest;
 }
 
 static int viewer_at(uint32_t index) {
@@ -20,11 +30,11 @@ static int viewer_at(uint32_t index) {
 void ct_write_numbering(const Match *match, Buffer *out) {
   uint32_t viewers = 0;
   for (uint32_t index = 0; index <= match->core.players; index++) {
-    viewers |= (uint32_t)(observer_of(match, viewer_at(index)) != NULL) << index;
+    viewers |= (uint32_t)(counter_of(match, viewer_at(index)) != NULL) << index;
   }
   ct_write_number(out, viewers);
   for (; viewers; viewers &= viewers - 1) {
-    const Observer *observer = observer_of(match, viewer_at((uint32_t)ct_lowest_bit(viewers)));
+    const Observer *observer = counter_of(match, viewer_at((uint32_t)ct_lowest_bit(viewers)));
     uint32_t count = match->core.phase == CANTRIP_ASKING ? observer->known.count : 0;
     ct_write_number(out, observer->heard);
     ct_write_number(out, count ? observer->first : 0);
@@ -67,32 +77,46 @@ bool ct_read_numbering(Match *match, ByteReader *in) {
   return true;
 }
 
-bool ct_make_room_for_state(Match *match, const Match *from) {
-  for (uint32_t i = 0; i < match->watching.observers.count; i++) {
-    Observer *observer = &match->watching.observers.items[i];
-    const Observer *saved = observer_of(from, observer->viewer);
-    if (saved && !RESERVE(&match->allocator, observer->known, saved->known.count)) {
-      return false;
-    }
-  }
-  return RESERVE(&match->allocator, match->watching.observers, from->watching.observers.count);
+static bool make_room_to_count(Match *match, Observer *observer, const Match *from) {
+  const Observer *saved = observer_of(from, observer->viewer);
+  return !saved || RESERVE(&match->allocator, observer->known, saved->known.count);
 }
 
-static void take_numbering(Match *match, Observer *saved) {
-  bool is_observed = false;
-  for (uint32_t i = 0; i < match->watching.observers.count; i++) {
-    Observer *observer = &match->watching.observers.items[i];
-    if (observer->viewer == saved->viewer) {
-      is_observed |= observer->function != NULL;
-      observer->heard = saved->heard;
-      observer->first = saved->first;
-      ct_copy_words(&match->allocator, &observer->known, &saved->known);
-    }
+bool ct_make_room_for_state(Match *match, const Match *from) {
+  bool has_room = RESERVE(&match->allocator, match->watching.observers, from->watching.observers.count);
+  for (uint32_t i = 0; has_room && i < match->watching.observers.count; i++) {
+    has_room = make_room_to_count(match, &match->watching.observers.items[i], from);
   }
-  Observer *muted = is_observed ? NULL : add_muted_observer(match, saved->viewer);
-  if (muted) {
-    *muted = *saved;
-    saved->known = (Words){0};
+  for (View *view = match->watching.views; has_room && view; view = view->next) {
+    has_room = make_room_to_count(match, &view->observer, from);
+  }
+  return has_room;
+}
+
+bool ct_count_as_observer(const Match *match, Observer *counter) {
+  const Observer *observer = observer_of(match, counter->viewer);
+  if (observer) {
+    counter->heard = observer->heard;
+    counter->first = observer->first;
+  }
+  return !observer || ct_copy_words(&match->allocator, &counter->known, &observer->known);
+}
+
+static void take_numbering(Match *match, Match *from) {
+  for (uint32_t i = 0; i < match->watching.observers.count; i++) {
+    ct_count_as_observer(from, &match->watching.observers.items[i]);
+  }
+  for (View *view = match->watching.views; view; view = view->next) {
+    ct_count_as_observer(from, &view->observer);
+    view->stream.is_behind = view->stream.is_on;
+  }
+  for (uint32_t i = 0; i < from->watching.observers.count; i++) {
+    Observer *saved = &from->watching.observers.items[i];
+    Observer *muted = observer_of(match, saved->viewer) ? NULL : add_muted_observer(match, saved->viewer);
+    if (muted) {
+      *muted = *saved;
+      saved->known = (Words){0};
+    }
   }
 }
 
@@ -112,7 +136,5 @@ void ct_take_state(Match *match, Match *from) {
   swap_memory(&match->run.undo, &from->run.undo, sizeof match->run.undo);
   match->listing.legal = match->run.batch_indexed = match->setup.options.count = 0;
   ct_invalidate_all(match);
-  for (uint32_t i = 0; i < from->watching.observers.count; i++) {
-    take_numbering(match, &from->watching.observers.items[i]);
-  }
+  take_numbering(match, from);
 }

@@ -349,6 +349,9 @@ cantrip_status cantrip_view_follow(cantrip_view *view, cantrip_follower follower
     return ct_fail(view->match, CANTRIP_MISUSE, "an observer cannot change the observers");
   }
   bool was_on = view->stream.is_on;
+  if (!was_on && !ct_count_as_observer(view->match, &view->observer)) {
+    return ct_fail(view->match, CANTRIP_NO_MEMORY, "out of memory");
+  }
   view->stream.is_on = true;
   cantrip_status status = cantrip_view_update(view);
   view->stream.is_on = was_on || status == CANTRIP_OK;

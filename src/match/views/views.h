@@ -81,6 +81,10 @@ void ct_free_stream(View *view);
 /* For when observers or followers have come or gone. */
 void ct_note_watchers(Match *match);
 
+/* Has a counter go on from where its viewer's observer is, if the match has one. Returns false when out of memory. This
+ * one is in image/handover.c. */
+bool ct_count_as_observer(const Match *match, Observer *counter);
+
 void ct_begin_observing(const Match *match, Observer *observer);
 void ct_drop_observed(Observer *observer);
 void ct_observe_leaving(Match *match, Observer *observer, uint32_t entity);

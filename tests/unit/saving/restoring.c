@@ -193,6 +193,48 @@ START_TEST(a_viewer_is_counted_for_until_it_is_observed_again) {
   ASSERT_SAME(actual->text, expected->text);
 }
 
+static cantrip_view *follow_seat(cantrip_match *match, int seat) {
+  cantrip_view *view = NULL;
+  ASSERT_STATUS(cantrip_view_new(match, seat, &view), CANTRIP_OK);
+  ASSERT_STATUS(cantrip_view_follow(view, NULL, NULL), CANTRIP_OK);
+  return view;
+}
+
+/* Takes the view's steps, and gives the number and the cause of each event. */
+static const char *numbers_in(cantrip_view *view, const cantrip_pack *pack) {
+  Log *numbers = new_log();
+  for (const cantrip_value *step = NULL; cantrip_view_next(view, &step) == CANTRIP_OK;) {
+    int64_t number = cantrip_value_integer(cantrip_value_member(step, cantrip_pack_name(pack, "seq")));
+    int64_t cause = cantrip_value_integer(cantrip_value_member(step, cantrip_pack_name(pack, "cause")));
+    if (cantrip_value_integer(step) == CANTRIP_EVENT) {
+      append_line(numbers, text_of("%d from %d", (int)number, (int)cause));
+    }
+  }
+  return numbers->text;
+}
+
+/* The view of the restored match is made before the restoring, or after. */
+START_TEST(a_view_that_follows_keeps_its_numbering) {
+  cantrip_pack *pack = load_pack(BAZAAR, NULL);
+  cantrip_match *match = new_match(pack, 3, "p1 { hand [encore, haggle, penny]; deck [dice] }");
+  cantrip_view *original = follow_seat(match, 2);
+  PLAY(start_recorded(match), "p1 play encore");
+  ASSERT_HAS(numbers_in(original, pack), "1 from 0\n");
+  cantrip_match *restored = blank_match(pack);
+  cantrip_view *view = _i ? follow_seat(restored, 2) : NULL;
+  restore_by(cantrip_match_restore_trusted, restored, save_by(cantrip_match_save, match));
+  view = _i ? view : follow_seat(restored, 2);
+  ASSERT_SAME(numbers_in(view, pack), "");
+  ASSERT(cantrip_view_get(view, CANTRIP_GAME - 2) != NULL);
+  PLAY(match, "p1 answer yes");
+  PLAY(restored, "p1 answer yes");
+  const char *expected = numbers_in(original, pack);
+  ASSERT(*expected);
+  ASSERT_SAME(numbers_in(view, pack), expected);
+  cantrip_view_free(view);
+  cantrip_view_free(original);
+}
+
 START_TEST(names_of_files_and_files_of_tests_do_not_count) {
   const char *rules = read_files(BAZAAR).items[0].text;
   cantrip_pack *other = keep_pack(cantrip_pack_new(NULL, NULL));
@@ -280,6 +322,7 @@ void add_saving_tests(TCase *tests) {
   tcase_add_test(tests, random_packs_give_the_same_bytes_whether_watched_or_restored);
   tcase_add_test(tests, a_release_that_compiles_otherwise_plays_the_commands_again);
   tcase_add_test(tests, a_viewer_is_counted_for_until_it_is_observed_again);
+  tcase_add_loop_test(tests, a_view_that_follows_keeps_its_numbering, 0, 2);
   tcase_add_test(tests, names_of_files_and_files_of_tests_do_not_count);
   tcase_add_test(tests, the_search_goes_back_along_the_same_trail);
   tcase_add_test(tests, a_match_that_has_halted_at_a_choice_is_restored);
