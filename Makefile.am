@@ -253,6 +253,11 @@ libengine_la_SOURCES = \
   src/match/migration/settings.c \
   src/match/migration/values.c \
   src/match/migration/version.c \
+  src/match/history/fairness.c \
+  src/match/history/history.c \
+  src/match/history/history.h \
+  src/match/history/undo.c \
+  src/match/history/variants.c \
   src/match/sampling/arrange.c \
   src/match/sampling/deal.c \
   src/match/sampling/deal.h \
@@ -270,6 +275,7 @@ libengine_la_SOURCES = \
   src/journal/migrate.c \
   src/journal/record.c \
   src/journal/replay.c \
+  src/journal/undo.c \
   src/debug/answer.c \
   src/debug/answer.h \
   src/debug/branch.c \

@@ -175,6 +175,25 @@ CANTRIP_API cantrip_status cantrip_match_prepare(cantrip_match *match, const cha
 CANTRIP_API cantrip_status cantrip_match_run(cantrip_match *match, const cantrip_command *command);
 CANTRIP_API void cantrip_command_free(cantrip_command *command);
 
+/* ---- Undo. doc/undo.md says what a seat may take back. ---- */
+
+/* Has the match keep its latest commands from now on, at most 1,000, so that they can be taken back. Each costs a copy
+ * of the state. 0 keeps none, which is how a match or a clone begins. It can be called at any time between commands. */
+CANTRIP_API cantrip_status cantrip_match_keep_history(cantrip_match *match, int commands);
+
+/* Takes back the last command: for a seat its own last move, answer or pick, and for the host anybody's. A seat gets
+ * CANTRIP_REFUSED if something hidden or random has come out since, or another has moved, and the message says which.
+ * The state and the handles are as they were. The journal gains a line, and each observer hears "taken-back". */
+CANTRIP_API cantrip_status cantrip_match_undo(cantrip_match *match, int viewer);
+
+/* The same, but for the last move with all its answers. At a choice, this backs out of the move and returns its costs.
+ */
+CANTRIP_API cantrip_status cantrip_match_back_out(cantrip_match *match, int viewer);
+
+/* Return 1 if those calls would succeed. Otherwise the message has the reason. */
+CANTRIP_API int cantrip_match_can_undo(cantrip_match *match, int viewer);
+CANTRIP_API int cantrip_match_can_back_out(cantrip_match *match, int viewer);
+
 /* ---- Reading a match ---- */
 
 CANTRIP_API cantrip_phase cantrip_match_phase(const cantrip_match *match);

@@ -103,4 +103,12 @@ bool ct_arena_grow(Arena *arena, void *items_address, uint32_t count, uint32_t *
 bool ct_arena_move(Arena *arena, void *items_address, uint32_t count, uint32_t *capacity, size_t item_size);
 bool ct_grow(const Allocator *allocator, void *items_address, uint32_t *capacity, size_t needed, size_t item_size);
 
+/* Each place is evaluated twice. */
+#define SWAP(Type, a, b)                                                                                               \
+  do {                                                                                                                 \
+    Type held = (a);                                                                                                   \
+    (a) = (b);                                                                                                         \
+    (b) = held;                                                                                                        \
+  } while (0)
+
 #endif

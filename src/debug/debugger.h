@@ -8,7 +8,7 @@
 /* The state before an input. */
 typedef struct {
   Cursor cursor;
-  Word undone; /* How many events have been lost to faults. */
+  Word undone; /* How many events have been lost to faults, less the numbers that undos have passed over. */
   Match *match;
 } Checkpoint;
 

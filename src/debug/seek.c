@@ -96,6 +96,9 @@ cantrip_status ct_find_stop(Debugger *debugger, Unit unit, Word number, Word eve
   }
   static const char *const nouns[] = {"event", "event", "command", "tick", "input"};
   Word last = progress_at(unit, &debugger->end);
+  if (unit == UNIT_EVENT && number >= 1 && number <= last) {
+    return ct_decline(debugger, "event %lld was taken back by an undo", (long long)number);
+  }
   return ct_decline(debugger, "there is no %s %lld; %s %lld", nouns[unit], (long long)number,
                     is_event ? "they run from 1 to" : "the last is", (long long)last);
 }

@@ -29,8 +29,8 @@ static void write_input(Watcher *watcher) {
     write_given(&scenario->text, position ? position : "");
     return;
   }
-  /* It changed nothing in the journal, and in a test it would. */
-  if (replay->outcome == CANTRIP_FAULT && ct_failure_of(match)->was_passed_over) {
+  /* It changed nothing here, and in a test it would. */
+  if (replay->line.undone || (replay->outcome == CANTRIP_FAULT && ct_failure_of(match)->was_passed_over)) {
     return;
   }
   scenario->has_commands = true;

@@ -21,11 +21,11 @@ static void begin_command(Watcher *watcher) {
 static void list_command(Watcher *watcher) {
   const Listing *listing = (Listing *)watcher;
   const Replay *replay = watcher->debugger->replay;
-  Word events = ct_event_count(watcher->match);
+  Word events = replay->line.undone ? listing->events : ct_event_count(watcher->match);
   Word clock = cantrip_match_clock(watcher->match);
   Answer *answer = watcher->answer;
   Word command = replay->at.commands - 1;
-  if (replay->at.ticks_left || command < listing->first) {
+  if ((replay->at.ticks_left && !ct_shortcut_ahead(replay)) || command < listing->first) {
     return;
   }
   watcher->is_done = command >= listing->last;

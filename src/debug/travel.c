@@ -71,7 +71,8 @@ static cantrip_status take_input(Watcher *watcher) {
   status = ct_take_input(replay);
   ct_remove_tap(match, &tap);
   if (status == CANTRIP_OK) {
-    debugger->undone += replay->outcome == CANTRIP_FAULT ? watcher->last_event - ct_event_count(match) : 0;
+    bool has_gap = replay->outcome == CANTRIP_FAULT || replay->line.undone;
+    debugger->undone += has_gap ? watcher->last_event - ct_event_count(match) : 0;
     watcher->moment.event = INPUT_END;
   }
   if (status == CANTRIP_OK && watcher->end) {
@@ -174,7 +175,10 @@ void ct_drop_checkpoints(Debugger *debugger, Word first) {
 
 cantrip_status ct_survey(Debugger *debugger, Word first) {
   Watcher nobody = {.debugger = debugger};
-  cantrip_status status = CANTRIP_OK;
+  cantrip_status status = ct_leave_out_undone(debugger->replay);
+  if (status != CANTRIP_OK) {
+    return status;
+  }
   if (debugger->checkpoints.count) {
     ct_drop_checkpoints(debugger, first + 1);
     status = restore(debugger, checkpoint_before(debugger, first));

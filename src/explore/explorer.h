@@ -17,14 +17,6 @@ enum {
   MAX_FOOTHOLDS = 512
 };
 
-/* Each place is evaluated twice. */
-#define SWAP(Type, a, b)                                                                                               \
-  do {                                                                                                                 \
-    Type held = (a);                                                                                                   \
-    (a) = (b);                                                                                                         \
-    (b) = held;                                                                                                        \
-  } while (0)
-
 /* The built-in ones. Each has its name, whether it is among the costly checks, and what a test of it is called. */
 #define PROPERTIES(X)                                                                                                  \
   X(FAULT, "fault", false, "no rule faults")                                                                           \

@@ -42,7 +42,9 @@ Word ct_count_ticks(Span command);
 
 typedef struct {
   Span command;
-  Word ticks; /* 0 unless the command is a run of them. */
+  Word ticks;      /* 0 unless the command is a run of them. */
+  uint32_t undone; /* 0 unless it is an undo, of so many inputs. */
+  int undoer;
   cantrip_status outcome;
   uint64_t checksum;
 } Line;
@@ -62,6 +64,15 @@ typedef struct {
   Word ticks_left; /* In the line last read. */
 } Cursor;
 
+/* Leads from the first input that an undo took back, straight to that undo. */
+typedef struct {
+  Word input;    /* The undo's own, counting only those that are played. */
+  Word standing; /* How many inputs before it are neither undos nor taken back. */
+  Place line;
+  Word command;
+  Word last_event;
+} Shortcut;
+
 struct cantrip_replay {
   Allocator allocator;
   Arena arena;
@@ -71,12 +82,16 @@ struct cantrip_replay {
   uint32_t hashed_files;
   uint32_t lacking_files; /* Those of them that were not found. */
   Source *source;
+  Cursor opened;    /* Before the first input, like the next. */
+  Match *unstarted; /* NULL until ct_rewind_replay is first called. */
   Cursor at;
   Line line;
   Pack *pack;
   Match *match;
   Buffer command;
   Buffer message;
+  VECTOR(Shortcut) shortcuts;
+  bool takes_shortcuts;
   bool is_trusted; /* Its lines have been verified once already. */
   cantrip_status outcome;
   cantrip_status status; /* Once an input has failed, so does every later one. */
@@ -92,5 +107,25 @@ cantrip_status ct_apply_input(const Replay *replay, Match *match);
 
 /* Goes back, or on, to where the replay once was. The caller sees to the match. */
 cantrip_status ct_set_cursor(Replay *replay, const Cursor *cursor);
+
+/* ---- undo.c ---- */
+
+/* Fills in the two members of a line that is an undo. */
+void ct_parse_undo(Line *line);
+void ct_write_undo(Buffer *out, uint32_t count, int viewer);
+
+/* How many commands a match must keep in order to replay the lines from the offset on. */
+uint32_t ct_history_needed(const Source *source, uint32_t offset);
+
+/* Goes back to before the start. The first call must come before any input is taken. */
+cantrip_status ct_rewind_replay(Replay *replay);
+
+/* If the journal has an undo, this verifies it all, and goes back to before its start. From then on the replay passes
+ * over whatever was taken back, and an undo is an input that changes nothing. Commands and events keep their numbers.
+ */
+cantrip_status ct_leave_out_undone(Replay *replay);
+
+/* The one that leads to the next input, or NULL. */
+const Shortcut *ct_shortcut_ahead(const Replay *replay);
 
 #endif

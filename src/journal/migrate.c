@@ -9,10 +9,10 @@ typedef struct {
 } Unpaused;
 
 static cantrip_status read_to_end(Replay *replay, Unpaused *unpaused) {
-  cantrip_status status = CANTRIP_OK;
+  cantrip_status status = ct_leave_out_undone(replay);
   while (status == CANTRIP_OK && (status = ct_read_input(replay)) == CANTRIP_OK) {
     cantrip_phase phase = cantrip_match_phase(replay->match);
-    unpaused->later = phase == CANTRIP_ASKING ? unpaused->later + 1 : 0;
+    unpaused->later = phase == CANTRIP_ASKING ? unpaused->later + !replay->line.undone : 0;
     if (phase != CANTRIP_ASKING) {
       ct_buffer_cut(&unpaused->command, 0);
       ct_write(&unpaused->command, replay->line.ticks ? "host tick" : cantrip_replay_command(replay));

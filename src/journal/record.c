@@ -121,6 +121,27 @@ static bool after_command(void *user, Match *match, const Move *move, cantrip_st
   return end_tick_run(recorder, match, CANTRIP_PLAYING) && write_ticks(recorder, match, 1, CANTRIP_HALTED, outcome);
 }
 
+/* The heading cannot change, so the line names the release that it needs. An older one quotes it as it refuses it. */
+static bool before_undo(void *user, Match *match, const Undoing *undoing) {
+  Recorder *recorder = user;
+  if (!end_tick_run(recorder, match, cantrip_match_phase(match))) {
+    return false;
+  }
+  uint32_t length = recorder->journal.count;
+  ct_buffer_cut(&recorder->command, 0);
+  ct_write_undo(&recorder->command, undoing->commands, undoing->viewer);
+  ct_write(&recorder->command, " (needs Cantrip 0.2)");
+  bool is_written = write_line(recorder, undoing->states[0], cantrip_match_phase(undoing->states[0]), CANTRIP_OK);
+  for (uint32_t i = 0; is_written && i < undoing->pick_count; i++) {
+    is_written = before_command(recorder, undoing->states[i], &undoing->picks[i]) &&
+                 after_command(recorder, undoing->states[i + 1], &undoing->picks[i], CANTRIP_OK);
+  }
+  if (!is_written) {
+    ct_buffer_cut(&recorder->journal, length);
+  }
+  return is_written;
+}
+
 static void release_recorder(void *user) {
   Recorder *recorder = user;
   Allocator allocator = recorder->journal.allocator;
@@ -137,8 +158,11 @@ Recorder *ct_recorder_of(const Match *match) {
 static Recorder *add_recorder(Match *match) {
   Recorder *recorder = ct_allocate(ct_allocator_of(match), sizeof *recorder);
   if (recorder) {
-    recorder->tap =
-        (Tap){.before = before_command, .after = after_command, .release = release_recorder, .user = recorder};
+    recorder->tap = (Tap){.before = before_command,
+                          .after = after_command,
+                          .undo = before_undo,
+                          .release = release_recorder,
+                          .user = recorder};
     ct_buffer_init(&recorder->journal, ct_allocator_of(match));
     ct_buffer_init(&recorder->command, ct_allocator_of(match));
     ct_add_tap(match, &recorder->tap);

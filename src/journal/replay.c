@@ -240,7 +240,10 @@ static cantrip_status read_heading(Replay *replay) {
   while (status == CANTRIP_OK && !next_line_is(replay, "start")) {
     status = read_setting(replay, read_line(replay));
   }
-  return status;
+  replay->opened = replay->at;
+  return status || ct_need_history(replay->match, ct_history_needed(replay->source, replay->at.next.offset))
+             ? status
+             : CANTRIP_NO_MEMORY;
 }
 
 static cantrip_status conclude(Replay *replay, cantrip_status status) {
@@ -297,6 +300,7 @@ bool ct_parse_line(Span text, Line *line) {
   Span digits = ct_next_word(&rest);
   *line = (Line){.command = without_last_blanks((Span){text.start, (size_t)(mark - text.start)})};
   line->ticks = ct_count_ticks(line->command);
+  ct_parse_undo(line);
   line->outcome = ct_span_is(outcome, cantrip_status_name(CANTRIP_OK))      ? CANTRIP_OK
                   : ct_span_is(outcome, cantrip_status_name(CANTRIP_FAULT)) ? CANTRIP_FAULT
                                                                             : CANTRIP_CANCELLED;
@@ -319,6 +323,10 @@ static void translate_line(Buffer *command, const Match *match, const Line *line
   size_t length = line->command.length - (is_resignation ? rest.length : 0);
   Span word = rest.length ? (Span){rest.start + 1, rest.length - 1} : ct_span(ct_resignation_word(RESIGN_MATCH));
   ct_buffer_cut(command, 0);
+  if (line->undone) {
+    ct_write_undo(command, line->undone, line->undoer);
+    return;
+  }
   ct_write_printable(command, line->command.start, length);
   if (is_resignation && !ct_span_is(word, ct_resignation_word(ct_plain_resignation(match)))) {
     ct_write_char(command, ' ');
@@ -363,6 +371,10 @@ cantrip_status ct_set_cursor(Replay *replay, const Cursor *cursor) {
 }
 
 cantrip_status ct_read_input(Replay *replay) {
+  const Shortcut *shortcut = ct_shortcut_ahead(replay);
+  if (shortcut) {
+    replay->at = (Cursor){.next = shortcut->line, .inputs = shortcut->input, .commands = shortcut->command};
+  }
   if (replay->at.ticks_left) {
     return CANTRIP_OK;
   }
@@ -377,6 +389,14 @@ cantrip_status ct_read_input(Replay *replay) {
 cantrip_status ct_apply_input(const Replay *replay, Match *match) {
   if (cantrip_match_phase(match) == CANTRIP_NEW) {
     return cantrip_match_start(match);
+  }
+  if (replay->line.undone) {
+    const Shortcut *shortcut = match == replay->match ? ct_shortcut_ahead(replay) : NULL;
+    if (shortcut) {
+      ct_skip_events(match, shortcut->last_event);
+    }
+    return replay->takes_shortcuts ? ct_admit(match, CANTRIP_HOST, true)
+                                   : ct_undo_commands(match, replay->line.undoer, replay->line.undone);
   }
   return replay->line.ticks ? cantrip_match_advance(match, 1)
                             : cantrip_match_apply(match, CANTRIP_HOST, ct_buffer_text(&replay->command));
@@ -425,6 +445,9 @@ cantrip_status cantrip_replay_step(cantrip_replay *replay) {
   do {
     status = status ? status : ct_take_input(replay);
   } while (status == CANTRIP_OK && replay->at.ticks_left);
+  if (status == CANTRIP_END) {
+    ct_need_history(replay->match, 0);
+  }
   return conclude(replay, status);
 }
 
@@ -460,9 +483,11 @@ void cantrip_replay_free(cantrip_replay *replay) {
   if (replay) {
     Allocator allocator = replay->allocator;
     cantrip_match_free(replay->match);
+    cantrip_match_free(replay->unstarted);
     cantrip_pack_free(replay->pack);
     ct_buffer_free(&replay->command);
     ct_buffer_free(&replay->message);
+    ct_release(&allocator, replay->shortcuts.items);
     ct_arena_free(&replay->arena);
     ct_release(&allocator, replay);
   }

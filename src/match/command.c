@@ -187,6 +187,9 @@ static bool tell_taps(Match *match, const Move *move, cantrip_status outcome) {
       return false;
     }
   }
+  if (match->history && move) {
+    ct_extend_history(match, move, outcome);
+  }
   return true;
 }
 

@@ -105,6 +105,14 @@ bool ct_load_position(Match *match, Place start, bool in_braces);
 /* Whether the field is part of the state, and not fixed by the rules. */
 bool ct_position_holds(const Match *match, uint32_t record, const Field *field);
 
+/* ---- history/ ---- */
+
+typedef struct History History;
+
+/* Both need the match to have a history. The first follows a command that every tap has taken. */
+void ct_extend_history(Match *match, const Move *move, cantrip_status outcome);
+void ct_free_history(Match *match);
+
 /* ---- migration/ ---- */
 
 typedef struct {

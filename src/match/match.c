@@ -32,6 +32,9 @@ void cantrip_match_free(cantrip_match *match) {
     match->owned_tap->release(match->owned_tap->user);
   }
   ct_part_from_views(match);
+  if (match->history) {
+    ct_free_history(match);
+  }
   for (Area area = 0; area < AREA_COUNT; area++) {
     ct_release(&allocator, match->areas[area].items);
     ct_release(&allocator, match->run.saved[area].items);

@@ -71,6 +71,28 @@ void ct_halt(Match *match);
 /* Whether the host is being called back, and so cannot give a command. */
 bool ct_is_locked(const Match *match);
 
+/* ---- Undo ---- */
+
+enum { MAX_HISTORY = 1000 };
+
+/* What observers hear. No pack can declare an event of this name. */
+#define UNDO_EVENT "taken-back"
+
+/* Has the match keep at least so many commands for a replay, whatever the host asks for. False when out of memory. */
+bool ct_need_history(Match *match, uint32_t commands);
+
+/* Must follow any change to the state that is no command. */
+void ct_clear_history(Match *match);
+
+/* Goes back by one or more commands, faults included, without asking whether the viewer may. */
+cantrip_status ct_undo_commands(Match *match, int viewer, uint32_t count);
+
+/* How many commands that takes to undo the seat's last, or its last whole move. 0 if the history has none. */
+uint32_t ct_commands_since(const Match *match, int seat, bool is_whole);
+
+/* Numbers the next event as if all up to this one had been emitted. */
+void ct_skip_events(Match *match, Word last);
+
 /* ---- Moves ---- */
 
 /* A part of the match's own list, which lasts until the next command or listing. */

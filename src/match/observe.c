@@ -1,4 +1,6 @@
 /* Writes each event as each observer may see it at that moment, and delivers them once the command has succeeded. */
+#include <stdio.h>
+
 #include "base/json.h"
 #include "match/views/views.h"
 
@@ -294,12 +296,6 @@ void ct_deliver_log(Match *match) {
   match->run.caller = caller;
 }
 
-void ct_show_undo(Match *match) {
-  ct_begin_log(match);
-  ct_add_undo_steps(match);
-  ct_deliver_log(match);
-}
-
 void ct_note_watchers(Match *match) {
   match->watching.is_on = match->watching.observers.count || ct_is_followed(match);
   ct_remove_tap(match, &match->watching.tap);
@@ -391,4 +387,53 @@ const char *cantrip_event_rule(const cantrip_event *event) {
 
 const char *cantrip_event_text(const cantrip_event *event) {
   return event->text;
+}
+
+static void write_undo(char *text, size_t size, cantrip_format format, Word number, int seat) {
+  char name[16];
+  snprintf(name, sizeof name, format == CANTRIP_JSON ? "\"p%d\"" : "p%d", seat);
+  const char *agent = seat ? name : format == CANTRIP_JSON ? "null" : "none";
+  if (format == CANTRIP_JSON) {
+    snprintf(text, size,
+             "{\"seq\":%lld,\"type\":\"" UNDO_EVENT
+             "\",\"cause\":0,\"rule\":null,\"source\":null,\"fields\":{\"agent\":%s}}",
+             (long long)number, agent);
+  } else {
+    snprintf(text, size, UNDO_EVENT " agent=%s", agent);
+  }
+}
+
+void ct_observe_undo(Match *match, Observer *observer) {
+  bool is_kept = observer->known.count && RESERVE(&match->allocator, observer->known, 1);
+  if (is_kept) {
+    observer->known.items[observer->known.count] = 0;
+  }
+  observer->known.count = is_kept ? observer->known.count + 1 : 0;
+}
+
+void ct_show_undo(Match *match) {
+  Watching *watching = &match->watching;
+  int seat = match->run.caller;
+  ct_begin_log(match);
+  ct_add_undo_steps(match);
+  for (uint32_t i = 0; i < watching->observers.count; i++) {
+    watching->observers.items[i].heard++;
+    ct_observe_undo(match, &watching->observers.items[i]);
+  }
+  ct_deliver_log(match);
+  watching->is_busy = true;
+  for (uint32_t i = 0; i < watching->observers.count; i++) {
+    const Observer *observer = &watching->observers.items[i];
+    char text[160];
+    cantrip_event event = {.number = observer->viewer == CANTRIP_HOST ? match->core.events : observer->heard,
+                           .type = UNDO_EVENT,
+                           .text = text,
+                           .observer = i};
+    if (!observer->only_counts && observer->viewer <= (int)match->core.players) {
+      write_undo(text, sizeof text, observer->format, event.number, seat);
+      observer->function(observer->user, &event);
+    }
+  }
+  watching->is_busy = false;
+  ct_buffer_cut(&match->message, 0);
 }

@@ -245,6 +245,7 @@ struct cantrip_match {
   Words test_values; /* What a test's `let` lines have kept. A copy of the match has none. */
   Tap *taps;
   Tap *owned_tap;
+  struct History *history; /* NULL unless it can be undone. A copy of the match has none. */
   Allocator allocator;
   Buffer message;
   Buffer output;

@@ -115,12 +115,23 @@ typedef struct {
   Word value;
 } Decision;
 
+/* An undo that is about to be made. It goes back to the first state, and each later one follows from a pick that
+ * another seat keeps. */
+typedef struct {
+  int viewer;
+  uint32_t commands;
+  uint32_t pick_count;
+  const Move *picks;
+  Match *const *states;
+} Undoing;
+
 /* Lets a folder below take part in a match's commands. Its owner keeps it alive while it is in a match's list, and may
  * leave any function NULL. Taps are called in the order in which they were added, after the observers. */
 typedef struct Tap {
   /* The move is NULL for the start. Both return false when out of memory. */
   bool (*before)(void *user, Match *match, const Move *move);
   bool (*after)(void *user, Match *match, const Move *move, cantrip_status outcome);
+  bool (*undo)(void *user, Match *match, const Undoing *undoing); /* And so does this. */
   void (*event)(void *user, Match *match, const EventType *type, const Word *fields);
   void (*probe)(void *user, Match *match, uint32_t probe, Word value);
   void (*decision)(void *user, Match *match, const Decision *decision);

@@ -38,6 +38,9 @@ static const TestTopic TOPICS[] = {
     {"stored", add_stored_tests},
     {"syntax_tree", add_syntax_tree_tests},
     {"ticks", add_tick_tests},
+    {"undo", add_undo_tests},
+    {"undo_fairness", add_undo_fairness_tests},
+    {"undo_journals", add_undo_journal_tests},
     {"value_cache", add_value_cache_tests},
     {"words", add_word_tests},
 };

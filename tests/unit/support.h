@@ -78,6 +78,9 @@ void add_step_tests(TCase *tests);
 void add_stored_tests(TCase *tests);
 void add_syntax_tree_tests(TCase *tests);
 void add_tick_tests(TCase *tests);
+void add_undo_fairness_tests(TCase *tests);
+void add_undo_journal_tests(TCase *tests);
+void add_undo_tests(TCase *tests);
 void add_value_cache_tests(TCase *tests);
 void add_word_tests(TCase *tests);
 

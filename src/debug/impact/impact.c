@@ -28,8 +28,6 @@ typedef struct {
 
 typedef struct {
   Replay *replay;
-  Cursor opened; /* These two are the replay as it was before its first input. */
-  Match *unstarted;
   Side was;
   Side now;
 } Pairing;
@@ -114,13 +112,12 @@ static cantrip_status open_pairing(Pairing *pairing, const Pack *rules, const ch
   Replay *replay = pairing->replay = cantrip_replay_new(allocator->function, allocator->user);
   cantrip_replay_set_rules(replay, rules);
   cantrip_status status = replay ? cantrip_replay_open(replay, name, journal.start, journal.length) : CANTRIP_NO_MEMORY;
+  status = status ? status : ct_leave_out_undone(replay);
   if (status != CANTRIP_OK) {
     return status;
   }
   pairing->was.match = replay->match;
-  pairing->opened = replay->at;
-  pairing->unstarted = cantrip_match_new(replay->pack);
-  return pairing->unstarted && ct_copy_state(pairing->unstarted, replay->match) ? CANTRIP_OK : CANTRIP_NO_MEMORY;
+  return ct_rewind_replay(replay);
 }
 
 /* Goes back to the start, with a new match under the pack. If that will not take the settings, that is its outcome. */
@@ -129,11 +126,11 @@ static cantrip_status pair_with(Pairing *pairing, const Pack *pack) {
   Side *now = &pairing->now;
   cantrip_match_free(now->match);
   now->match = cantrip_match_new(pack);
-  if (!now->match || !ct_copy_state(replay->match, pairing->unstarted)) {
+  if (!now->match || ct_rewind_replay(replay) != CANTRIP_OK) {
     return CANTRIP_NO_MEMORY;
   }
   now->outcome = copy_settings(now->answer, replay->match, now->match);
-  return now->outcome == CANTRIP_NO_MEMORY ? CANTRIP_NO_MEMORY : ct_set_cursor(replay, &pairing->opened);
+  return now->outcome == CANTRIP_NO_MEMORY ? CANTRIP_NO_MEMORY : CANTRIP_OK;
 }
 
 static void drop_match(Pairing *pairing) {
@@ -374,7 +371,6 @@ cantrip_status ct_measure_impact(const Pack *pack, const Pack *rules, const char
   }
   ct_write_char(&answer->json, '}');
   drop_match(&pairing);
-  cantrip_match_free(pairing.unstarted);
   cantrip_replay_free(pairing.replay);
   return ct_answer_failed(answer) ? CANTRIP_NO_MEMORY : status;
 }

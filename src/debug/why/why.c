@@ -6,6 +6,7 @@
 enum { LINKS_NEAR = 1000, LINKS_NEAR_SAID = 16, LINKS_FAR = 4 };
 
 typedef struct {
+  Word event;
   Word cause;
   Word input;
 } Cause;
@@ -14,7 +15,6 @@ typedef struct {
 typedef struct {
   Watcher watcher;
   Word input;
-  Word first;
   VECTOR(Cause) events;
 } Causes;
 
@@ -42,16 +42,22 @@ cantrip_status ct_current_event(Debugger *debugger, Note *note) {
 
 static void record_cause(Watcher *watcher, const EventType *type, const Word *fields) {
   Causes *causes = (Causes *)watcher;
-  Cause cause = {ct_context_of(watcher->match)->cause, watcher->moment.input};
+  Cause cause = {watcher->moment.event, ct_context_of(watcher->match)->cause, watcher->moment.input};
   if (!ct_is_passed_over(watcher, causes->input)) {
-    causes->first = causes->events.count ? causes->first : watcher->moment.event;
     (void)PUSH(&watcher->answer->arena, causes->events, cause);
   }
 }
 
+/* The numbers rise, with a gap at each undo. */
 static const Cause *cause_of(const Causes *causes, Word event) {
-  Word index = event - causes->first;
-  return index >= 0 && index < causes->events.count ? &causes->events.items[index] : NULL;
+  uint32_t low = 0;
+  for (uint32_t high = causes->events.count; low < high;) {
+    uint32_t middle = low + (high - low) / 2;
+    bool is_before = causes->events.items[middle].event < event;
+    low = is_before ? middle + 1 : low;
+    high = is_before ? high : middle;
+  }
+  return low < causes->events.count && causes->events.items[low].event == event ? &causes->events.items[low] : NULL;
 }
 
 /* Gives the tracer an event for each link, and finds the input of the first. The moment may be the end of a fault. */

@@ -201,6 +201,7 @@ void ct_add_undo_steps(Match *match) {
       drop_steps(view);
       match->run.status = CANTRIP_OK;
     }
+    ct_observe_undo(match, &view->observer);
   }
 }
 

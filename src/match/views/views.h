@@ -83,6 +83,9 @@ void ct_note_watchers(Match *match);
 
 void ct_begin_observing(const Match *match, Observer *observer);
 void ct_drop_observed(Observer *observer);
+
+/* An undo takes one of the match's event numbers, in the middle of a chain if a rule is paused. */
+void ct_observe_undo(Match *match, Observer *observer);
 void ct_observe_leaving(Match *match, Observer *observer, uint32_t entity);
 Namer ct_observers_namer(Match *match, const Observer *observer, Buffer *out, cantrip_format format);
 

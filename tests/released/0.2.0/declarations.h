@@ -12,3 +12,8 @@ cantrip_status cantrip_match_record_hashed(cantrip_match *match);
 cantrip_status cantrip_replay_set_rules(cantrip_replay *replay, const cantrip_pack *rules);
 cantrip_status cantrip_debugger_set_rules(cantrip_debugger *debugger, const cantrip_pack *rules);
 cantrip_status cantrip_pack_use_native(cantrip_pack *pack, const cantrip_native *native);
+cantrip_status cantrip_match_keep_history(cantrip_match *match, int commands);
+cantrip_status cantrip_match_undo(cantrip_match *match, int viewer);
+cantrip_status cantrip_match_back_out(cantrip_match *match, int viewer);
+int cantrip_match_can_undo(cantrip_match *match, int viewer);
+int cantrip_match_can_back_out(cantrip_match *match, int viewer);

@@ -34,6 +34,18 @@ static void use_a_hashed_journal(const cantrip_pack *pack) {
   cantrip_match_free(match);
 }
 
+static void take_back(const cantrip_pack *pack) {
+  cantrip_match *match = cantrip_match_new(pack);
+  OK(cantrip_match_keep_history(match, 10));
+  OK(cantrip_match_start(match));
+  uint64_t checksum = cantrip_match_checksum(match);
+  OK(cantrip_match_apply(match, 1, "resign"));
+  CHECK(!cantrip_match_can_undo(match, 1) && cantrip_match_can_back_out(match, CANTRIP_HOST));
+  OK(cantrip_match_undo(match, CANTRIP_HOST));
+  CHECK(cantrip_match_checksum(match) == checksum && cantrip_match_back_out(match, 1) == CANTRIP_REFUSED);
+  cantrip_match_free(match);
+}
+
 int main(void) {
   cantrip_pack *pack = load_embers("", NULL, NULL);
   OK(cantrip_pack_use_native(pack, NULL));
@@ -48,6 +60,7 @@ int main(void) {
   cantrip_match_free(match);
   migrate(pack);
   use_a_hashed_journal(pack);
+  take_back(pack);
   cantrip_pack_free(pack);
   return 0;
 }

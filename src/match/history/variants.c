@@ -1,0 +1,304 @@
+/* Changes all that is hidden from a seat, to see whether a command depends on it.
+ *
+ * A sample for a search should be likely. A variant need not be: between them the variants put each definition in each
+ * hidden place, however rare it is. They are made from the rules and from what the seat sees, so they are the same
+ * whatever is truly hidden. */
+#include "match/history/history.h"
+#include "match/sampling/world.h"
+
+enum { FEWEST_VARIANTS = 12, MOST_VARIANTS = 64 };
+
+/* What a variant does with things whose very number is hidden. */
+typedef enum { AMOUNT_SAME, AMOUNT_FEWER, AMOUNT_MORE, AMOUNT_COUNT } Amount;
+
+static Amount amount_in(const Variants *variants) {
+  return (Amount)(variants->number % AMOUNT_COUNT);
+}
+
+/* The faces that have a back lie together. Gives where they start. */
+static uint32_t find_faces(const Variants *variants, Word back, uint32_t *count) {
+  uint32_t ends[2] = {0, 0};
+  for (int side = 0; side < 2; side++) {
+    for (uint32_t high = variants->faces.count; ends[side] < high;) {
+      uint32_t middle = ends[side] + (high - ends[side]) / 2;
+      Word key = variants->faces.items[middle].key;
+      bool is_before = key < back || (side && key == back);
+      ends[side] = is_before ? middle + 1 : ends[side];
+      high = is_before ? high : middle;
+    }
+  }
+  *count = ends[1] - ends[0];
+  return ends[0];
+}
+
+static bool add_veiled(Variants *variants, const Match *match, const Kind *mechanic) {
+  for (uint32_t i = 0; i < variants->veiled.count; i++) {
+    if (variants->veiled.items[i] == mechanic->id) {
+      return true;
+    }
+  }
+  if (!RESERVE(&match->allocator, variants->veiled, 1)) {
+    return false;
+  }
+  variants->veiled.items[variants->veiled.count++] = mechanic->id;
+  return true;
+}
+
+bool ct_prepare_variants(Variants *variants, const Match *match) {
+  const Pack *pack = match->pack;
+  uint32_t most = FEWEST_VARIANTS;
+  if (!RESERVE(&match->allocator, variants->faces, pack->kinds.count) ||
+      !RESERVE(&match->allocator, variants->swaps, variants->places.count)) {
+    return false;
+  }
+  for (uint32_t i = 0; i < pack->kinds.count; i++) {
+    if (pack->kinds.items[i]->sort == SORT_DEFINITION) {
+      variants->faces.items[variants->faces.count++] = (Pair){(Word)ct_back_of_kind(pack->kinds.items[i]), i};
+    }
+  }
+  ct_sort_pairs(variants->faces.items, variants->faces.count);
+  for (uint32_t at = 0, count = 0; at < variants->faces.count; at += count) {
+    find_faces(variants, variants->faces.items[at].key, &count);
+    most = count > most ? count : most;
+  }
+  for (const Instruction *at = pack->code.items; at < pack->code.items + pack->code.count; at++) {
+    const Kind *mechanic = at->op == OP_ATTACH ? pack->kinds.items[at->k] : NULL;
+    if (mechanic && mechanic->sight.audience != SEEN_BY_ALL && !add_veiled(variants, match, mechanic)) {
+      return false;
+    }
+  }
+  most = most > AMOUNT_COUNT * variants->veiled.count ? most : AMOUNT_COUNT * variants->veiled.count;
+  variants->count = most < MOST_VARIANTS ? most : MOST_VARIANTS;
+  return true;
+}
+
+void ct_free_variants(Variants *variants, const Allocator *allocator) {
+  ct_release(allocator, variants->places.items);
+  ct_release(allocator, variants->faces.items);
+  ct_release(allocator, variants->swaps.items);
+  ct_release(allocator, variants->veiled.items);
+}
+
+/* ---- Values ---- */
+
+static uint32_t draw_below(Variants *variants, uint32_t bound) {
+  return (uint32_t)ct_random_below(&variants->random, bound);
+}
+
+/* The first definition of the kind among some faces, going round from one of them. NULL if there is none. */
+static const Kind *next_face(const Variants *variants, const Pack *pack, Pair faces, uint64_t from, const Kind *kind) {
+  for (Word i = 0; i < faces.value; i++) {
+    const Kind *face = pack->kinds.items[variants->faces.items[faces.key + (from + i) % faces.value].value];
+    if (ct_kind_is(face, kind)) {
+      return face;
+    }
+  }
+  return NULL;
+}
+
+static bool can_stand_for(const Match *match, Type type, Type given, Word value) {
+  if (given.list || given.base != type.base || !value) {
+    return false;
+  }
+  if (type.base == TYPE_ENTITY) {
+    return value < match->areas[AREA_HEAP].count && ct_record(match, value)->id &&
+           ct_kind_is(ct_kind_of(match, value), match->pack->kinds.items[type.id]);
+  }
+  return type.base != TYPE_SET && given.id == type.id;
+}
+
+static Word guess_plain_value(Variants *variants, Match *match, Type type, Word otherwise) {
+  static const Word numbers[] = {0, 1, 1000, 2, 3, 0, 5, 1, 10, 100, -1};
+  const Pack *pack = match->pack;
+  uint32_t members = ct_base_has(type, IS_OF_ENUM) ? pack->enums.items[type.id]->members.count : 0;
+  if (type.base == TYPE_INT || type.base == TYPE_POINT) {
+    return numbers[variants->number < 3 ? variants->number : draw_below(variants, COUNT_OF(numbers))];
+  }
+  if (type.base == TYPE_BOOL) {
+    return variants->number < 2 ? variants->number : draw_below(variants, 2);
+  }
+  if (members) {
+    return type.base == TYPE_ENUM ? draw_below(variants, members) : ct_draw_set(match, type, &variants->random);
+  }
+  if (type.base == TYPE_DEFINITION) {
+    const Kind *face = next_face(variants, pack, (Pair){0, variants->faces.count}, draw_below(variants, INT32_MAX),
+                                 pack->kinds.items[type.id]);
+    return face ? face->id : 0;
+  }
+  if (type.base == TYPE_ENTITY) {
+    uint32_t seat = draw_below(variants, match->core.players + 1);
+    return seat && ct_kind_is(pack->kinds.items[KIND_PLAYER], pack->kinds.items[type.id]) ? ct_player(match, seat) : 0;
+  }
+  return otherwise;
+}
+
+/* In every fourth variant, it is what the seat has named, if that is of the type. */
+static Word guess_value(Variants *variants, Match *match, Type type, Word otherwise) {
+  const Move *move = variants->move;
+  uint32_t size = variants->number % 4 == 3 ? ct_move_size(variants->asked, move) : 0;
+  for (uint32_t i = 0; i < size; i++) {
+    uint32_t slot = size - 1 - (i + variants->number / 4) % size;
+    Word value = move->arguments[slot];
+    Type given = ct_move_field(variants->asked, move, slot).type;
+    if (can_stand_for(match, type, given, value) &&
+        (type.base != TYPE_ENTITY || ct_record(match, value)->id == ct_record(variants->asked, value)->id)) {
+      return value;
+    }
+  }
+  return guess_plain_value(variants, match, type, otherwise);
+}
+
+static void vary_field(Variants *variants, Match *match, uint32_t record, const Field *field) {
+  Word value = 0;
+  if (field->type.base != TYPE_STORED_LIST) {
+    value = guess_value(variants, match, field->type, ct_stored_value(match, record, field));
+  } else if (amount_in(variants) != AMOUNT_FEWER) {
+    Word item = guess_value(variants, match, ct_stored_item(field->type), 0);
+    value = item || !ct_can_be_none(ct_stored_item(field->type)) ? ct_primitive_list_push(match, 0, item, 0) : 0;
+    value = ct_store_list(match, field->type, value);
+  }
+  ct_heap(match)[record + field->offset] = field->type.base == TYPE_ENTITY ? ct_heap(match)[value] : value;
+}
+
+/* Of a hidden entity, the fields that name others stay, since they often follow from where it lies. */
+static void vary_fields(Variants *variants, Match *match, uint32_t record, bool is_in_sight) {
+  const Kind *kind = ct_kind_of(match, record);
+  for (uint32_t i = 0; i < kind->fields.count; i++) {
+    const Field *field = kind->fields.items[i];
+    if (field->is_const || field->type.list || (field->is_fixed && kind->sort == SORT_MECHANIC) ||
+        field->id == FIELD_OWNER || ct_is_set_by_engine(match->pack, field)) {
+      continue;
+    }
+    if (is_in_sight ? !ct_sees_detail(match, variants->seat, ct_record(match, record)->bearer, field->sight)
+                    : field->type.base != TYPE_ENTITY) {
+      vary_field(variants, match, record, field);
+    }
+  }
+}
+
+/* ---- Mechanics ---- */
+
+static void attach_veiled(Variants *variants, Match *match, uint32_t entity) {
+  uint32_t turn = variants->number / AMOUNT_COUNT % variants->veiled.count;
+  const Kind *mechanic = match->pack->kinds.items[variants->veiled.items[turn]];
+  Word arguments[UINT8_MAX] = {0};
+  if (mechanic->lends || !ct_kind_is(ct_kind_of(match, entity), mechanic->bearer) ||
+      ct_sees_detail(match, variants->seat, entity, mechanic->sight)) {
+    return;
+  }
+  for (uint32_t i = 0; i < mechanic->parameters.count; i++) {
+    Type type = mechanic->parameters.items[i]->type;
+    arguments[i] = type.list ? 0 : guess_value(variants, match, type, 0);
+  }
+  ct_add_mechanic(match, entity, mechanic, &(Attachment){.arguments = arguments});
+}
+
+static void vary_details(Variants *variants, Match *match, uint32_t entity) {
+  uint32_t unseen = 0;
+  vary_fields(variants, match, entity, true);
+  EACH_MECHANIC(mechanic, match, entity) {
+    bool is_seen = ct_sees_rule(match, variants->seat, mechanic);
+    vary_fields(variants, match, mechanic, is_seen);
+    unseen = is_seen || !ct_is_attached(match, mechanic) || ct_is_lent(match, mechanic) ? unseen : mechanic;
+  }
+  if (unseen && amount_in(variants) == AMOUNT_FEWER && !ct_kind_of(match, unseen)->lends) {
+    ct_erase(match, unseen);
+  } else if (variants->veiled.count && amount_in(variants) == AMOUNT_MORE) {
+    attach_veiled(variants, match, entity);
+  }
+}
+
+/* ---- Entities ---- */
+
+static bool is_varied(const ZoneDeclaration *zone, unsigned sorts) {
+  return sorts & (zone->sight.audience == SEEN_IF ? VARY_GUARDED : VARY_PILES);
+}
+
+/* With more faces than variants, the places of a zone share them out. In every second variant a zone's entities are all
+ * alike, for the rules that ask whether it holds none of something. */
+static void replace_hidden(Variants *variants, Match *match, const Unseen *place, uint32_t index) {
+  uint32_t count = 0;
+  uint32_t start = find_faces(variants, (Word)ct_back_of_kind(ct_kind_of(match, place->entity)), &count);
+  uint64_t turn =
+      variants->number + (uint64_t)index * (count > variants->count ? variants->count : variants->number % 2);
+  const Kind *face = next_face(variants, match->pack, (Pair){start, count}, turn, place->needs);
+  uint32_t made = face ? ct_new_record(match, face, 0) : 0;
+  if (made) {
+    if (variants->number / 2 % 2) {
+      vary_fields(variants, match, made, false);
+    }
+    ct_take_place(match, made, place->entity);
+    variants->swaps.items[variants->swaps.count++] = (Pair){place->entity, made};
+  }
+}
+
+static void vary_places(Variants *variants, Match *match, unsigned sorts) {
+  for (uint32_t i = 0, index = 0, last_zone = 0; i < variants->places.count && match->run.status == CANTRIP_OK; i++) {
+    const Unseen *place = &variants->places.items[i];
+    uint32_t zone = ct_entity(match, place->entity)->zone;
+    index = zone == last_zone ? index + 1 : 0;
+    last_zone = zone;
+    if (!is_varied(ct_declaration_of(match, zone), sorts)) {
+      continue;
+    }
+    if (ct_declaration_of(match, zone)->uncounted && amount_in(variants) == AMOUNT_FEWER) {
+      ct_erase(match, place->entity);
+    } else {
+      replace_hidden(variants, match, place, index);
+    }
+  }
+  ct_redirect_references(match, CANTRIP_HOST, variants->swaps.items, variants->swaps.count);
+  for (uint32_t i = 0; i < variants->swaps.count; i++) {
+    ct_erase(match, (uint32_t)variants->swaps.items[i].key);
+  }
+  ct_sort_pairs(variants->swaps.items, variants->swaps.count);
+}
+
+static void add_uncounted(Variants *variants, Match *match, uint32_t holder, unsigned sorts) {
+  const Kind *kind = ct_kind_of(match, holder);
+  for (uint32_t i = 0; i < kind->zones.count; i++) {
+    const ZoneDeclaration *zone = kind->zones.items[i];
+    const Kind *face = zone->uncounted && is_varied(zone, sorts)
+                           ? next_face(variants, match->pack, (Pair){0, variants->faces.count},
+                                       variants->number / AMOUNT_COUNT, zone->holds)
+                           : NULL;
+    uint32_t made = face ? ct_new_record(match, face, 0) : 0;
+    if (made) {
+      ct_relocate(match, made, holder + zone->offset, false);
+    }
+    if (made && ct_sees(match, variants->seat, made)) {
+      ct_erase(match, made);
+    }
+  }
+}
+
+bool ct_vary(Variants *variants, Match *copy, uint32_t number, unsigned sorts) {
+  Bookmark bookmark;
+  Core core = copy->core;
+  uint32_t end = copy->areas[AREA_HEAP].count;
+  variants->random = variants->number = number;
+  variants->swaps.count = copy->run.undo.count = 0;
+  ct_begin_reading(copy, &bookmark);
+  ct_begin_meddling(copy);
+  ct_limit_events(copy, INT64_MAX);
+  copy->run.is_loading = true;
+  for (uint32_t record = copy->pack->game; record < end; record += ct_kind_of(copy, record)->size) {
+    if (!ct_is_present(copy, record) || ct_record(copy, record)->bearer != record) {
+      continue;
+    }
+    bool is_in_sight = ct_sees(copy, variants->seat, record);
+    if (is_in_sight && amount_in(variants) == AMOUNT_MORE) {
+      add_uncounted(variants, copy, record, sorts);
+    }
+    if (is_in_sight && sorts & VARY_DETAILS) {
+      vary_details(variants, copy, record);
+    } else if (!ct_entity(copy, record)->zone && sorts & VARY_DETAILS && amount_in(variants) == AMOUNT_FEWER) {
+      ct_erase(copy, record);
+    }
+  }
+  variants->random = number;
+  vary_places(variants, copy, sorts);
+  copy->run.is_loading = false;
+  memcpy(copy->core.latest_handles, core.latest_handles, sizeof core.latest_handles);
+  return ct_end_reading(copy, &bookmark) != CANTRIP_NO_MEMORY;
+}
