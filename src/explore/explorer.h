@@ -29,7 +29,8 @@ enum {
   X(MIRROR, "mirror", true, "the steps of a view lead to the next")                                                    \
   X(LEAK, "leak", true, "hidden cards stay hidden")                                                                    \
   X(PEEK, "peek", true, "a policy goes by what its seat sees")                                                         \
-  X(TIE, "tie", true, "a tie in the order of rules does not matter")
+  X(TIE, "tie", true, "a tie in the order of rules does not matter")                                                   \
+  X(UNDO, "undo", true, "an undo puts all back, and tells a seat nothing")
 
 /* The last stands for any invariant, and any property of the host's. Its row is empty. */
 #define PROPERTY_ENUMERATOR(id, name, is_costly, claim) PROPERTY_##id,

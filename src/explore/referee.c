@@ -259,6 +259,7 @@ static cantrip_status check_passage(Referee *referee, uint64_t odds) {
       {PROPERTY_CLONE, ct_check_clone},
       {PROPERTY_MIRROR, ct_check_mirror},
       {PROPERTY_LEAK, ct_check_leaks},
+      {PROPERTY_UNDO, ct_check_undo},
       {PROPERTY_TIE, ct_check_ties},
   };
   const Verdict *focus = referee->focus;

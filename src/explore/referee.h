@@ -66,6 +66,7 @@ cantrip_status ct_check_rebuild(Referee *referee);
 cantrip_status ct_check_mirror(Referee *referee);
 cantrip_status ct_check_leaks(Referee *referee);
 cantrip_status ct_check_ties(Referee *referee);
+cantrip_status ct_check_undo(Referee *referee);
 
 /* This one is of the state, even with a rule paused. It picks its own sample. */
 cantrip_status ct_check_peeks(Referee *referee);

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "match/match.h"
 #include "present/present.h"
 
 struct Presenter {
@@ -150,6 +151,9 @@ const json_t *shape_of(const Presenter *presenter, const json_t *event);
 
 /* The player whose resignation the event is, or NULL. */
 const char *resigner_of(const Presenter *presenter, const json_t *event);
+
+/* Whether it tells of a command that is no move: a resignation or an undo. */
+bool is_other_command(const Presenter *presenter, const json_t *event);
 
 /* The declaration of the event or of its action, and the text of its @says or NULL. */
 const json_t *declaration_of(const Presenter *presenter, const json_t *event);

@@ -146,7 +146,7 @@ static void hear_event(Story *story, size_t index, size_t first) {
 }
 
 static bool is_heading(const Presenter *presenter, const json_t *event) {
-  return resigner_of(presenter, event) ||
+  return is_other_command(presenter, event) ||
          (!integer_at(event, "cause") && flag_at(action_of(presenter, event, "_attempt"), "move"));
 }
 

@@ -23,8 +23,8 @@ static bool is_headline(const Presenter *presenter, const json_t *event) {
   const json_t *attempted = action_of(presenter, event, "_attempt");
   const json_t *done = action_of(presenter, event, "");
   if (ct_is_one_of(ct_span(text_at(event, "type")),
-                   "changed moved destroyed shuffled attached detached ended prepare setup")) {
-    return resigner_of(presenter, event) != NULL;
+                   "changed moved destroyed shuffled attached detached ended prepare setup " UNDO_EVENT)) {
+    return is_other_command(presenter, event);
   }
   if (is_type(event, "created")) {
     return has_zone_hint(presenter, event, "zone", "lane");
@@ -56,7 +56,7 @@ static json_t *make_headline(Presenter *presenter, const json_t *event) {
     write_event(presenter, event);
   }
   presenter->faces = NULL;
-  if (action_of(presenter, event, "_attempt") || resigner_of(presenter, event)) {
+  if (action_of(presenter, event, "_attempt") || is_other_command(presenter, event)) {
     put_new(entry, "heading", take_text(presenter, start));
   } else {
     add_clause(presenter, entry, event, take_text(presenter, start));

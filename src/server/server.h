@@ -57,7 +57,7 @@ enum {
   EVEN_ASIDE = 4,     /* It works on a match that has been set aside, which has no game. */
   TO_SUBSCRIBE = 8,   /* The connection must be able to take notifications. */
   MORE_FOR_HOST = 16, /* Anyone may call it. It takes `host_key`, and tells the host more. */
-  MAX_PARAMETERS = 10
+  MAX_PARAMETERS = 11
 };
 
 typedef struct {

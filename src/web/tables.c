@@ -59,8 +59,10 @@ static json_t *tell(Presenter *presenter, const Buffer *events, int64_t clock) {
 static void write_table_and_account(void *presenter, const char *text, const Buffer *events, Buffer *out) {
   json_t *view = presenter && text ? json_loads(text, 0, NULL) : NULL;
   json_t *table = presenter && present_see(presenter, view) ? present_table(presenter) : NULL;
-  json_object_set(table, "command", json_object_get(view, "command"));
-  json_object_set(table, "time_left", json_object_get(view, "time_left"));
+  static const char *const servers_own[] = {"command", "time_left", "can_undo", "can_back_out"};
+  for (size_t i = 0; i < COUNT_OF(servers_own); i++) {
+    json_object_set(table, servers_own[i], json_object_get(view, servers_own[i]));
+  }
   if (events && presenter) {
     json_object_del(table, "map");
     write_member(out, "account", tell(presenter, events, integer_at(view, "clock")));

@@ -11,6 +11,7 @@ import unittest
 import corners
 import fairness
 import matches
+import undo
 from database import PASSWORD, Database, find_programs
 from support import CANTRIP, ERRORS, HERE, KEYED, Case, Refusal
 
@@ -75,6 +76,10 @@ class RealTime(Alone, matches.RealTime):
 
 
 class Retrying(Alone, corners.Retrying):
+    pass
+
+
+class Undoing(Alone, undo.Undoing):
     pass
 
 

@@ -68,6 +68,46 @@ test("Tremor blocks a card until it is played, all by keyboard", async () => {
   await shows(prompt(first), /Player 2 won/);
 });
 
+test("the lobby offers undo, and a card comes back to the hand with its cost", async () => {
+  const page = await open(server.url);
+  await page.getByRole("button", { name: /The duel/ }).click();
+  await page.getByLabel("Let the players take moves back").check();
+  await page.getByRole("button", { name: "Start" }).click();
+  await shows(prompt(page), /Your move/);
+  assert.ok(await prompt(page).getByRole("button", { name: "Undo" }).isDisabled());
+
+  const { links } = await create(server, "duel", { position: TREMOR, undo: true });
+  const [first, second] = [await open(links[0]), await open(links[1])];
+  await card(first, "pommel").click();
+  await shows(value(second, "p2.trauma"), /75/);
+  await isAccessible(first);
+  await prompt(first).getByRole("button", { name: "Undo" }).click();
+  await shows(value(second, "p2.trauma"), /60/);
+  await shows(second.getByRole("list", { name: "What has happened" }), /Player 1 takes a move back/);
+  await shows(value(first, "p1.stamina"), /120/);
+  await shows(first.locator(".near .hand"), /Pommel/);
+  assert.ok(await prompt(first).getByRole("button", { name: "Undo" }).isDisabled());
+
+  const plain = await open((await create(server, "duel", { position: TREMOR })).links[0]);
+  await shows(prompt(plain), /Your move/);
+  assert.equal(await plain.getByRole("button", { name: "Undo" }).count(), 0);
+});
+
+test("a player backs out at a choice, and the journal is debugged", async () => {
+  const position = "p1 { board[yellow] [agriculture]; hand [tools, sailing] }";
+  const { links } = await create(server, "innovation", { position, undo: true, share_journal: true });
+  const page = await open(links[0]);
+  await card(page, "agriculture").click();
+  await prompt(page).getByRole("button", { name: "Back out" }).click();
+  await shows(prompt(page), /Your move/);
+  await shows(value(page, "game.actions_left"), /2/);
+  page.once("dialog", (dialog) => dialog.accept());
+  await page.getByRole("button", { name: "Resign" }).click();
+  await page.getByRole("button", { name: "Debug this match" }).click();
+  await page.getByRole("button", { name: "Go to the end" }).click();
+  await shows(seat(page, 2), /won/);
+});
+
 test("a player orders cards, and then the rules of one, which has become another", async (context) => {
   const other = await start(["serve", "--pack", MENAGERIE, "--listen", "127.0.0.1:0", "--store", ":memory:"]);
   context.after(() => other.stop());

@@ -32,12 +32,13 @@ static void hear(void *user, const cantrip_event *event) {
 }
 
 /* A journal's commands name hidden cards, so a seat is told at most who sent one and its verb, and only if it knew.
- * Everyone sees ticks pass, who is being asked, and who resigns. */
+ * Everyone sees ticks pass, who is being asked, who resigns, and an undo, but not how much that takes back. */
 static void print_seat_heading(const Reading *reading, const char *command) {
   Span rest = ct_span(command);
   Span sender = ct_next_word(&rest);
   Span verb = ct_next_word(&rest);
   uint64_t seat = 0;
+  verb.length = ct_span_is(sender, "undo") ? 0 : verb.length;
   bool is_move = ct_parse_seat(sender, &seat);
   char *heard_as = cli_format(is_move ? "on_%.*s_attempt" : "%.*s", (int)verb.length, verb.start);
   bool is_public = is_move ? ct_is_one_of(verb, "answer resign") : !verb.length || ct_span_is(verb, "tick");

@@ -51,8 +51,7 @@ void play_count_wait(Game *game, uint64_t start) {
   cli_change_engine();
 }
 
-/* Whether a human's only legal move is a pass that is made for them. */
-static bool passes_unasked(Game *game, int seat) {
+bool play_passes_unasked(Game *game, int seat) {
   int count = 0;
   if (cantrip_match_list_moves(game->match, seat, &count) != CANTRIP_OK || count != 1 || !play_look_as(game, seat)) {
     return false;
@@ -139,7 +138,7 @@ static Flow take_turns(Game *game) {
     }
     play_forget_told(game);
     seat = next_seat(game, seat);
-    bool is_unasked = seat && (is_bot(game, seat) || passes_unasked(game, seat));
+    bool is_unasked = seat && (is_bot(game, seat) || play_passes_unasked(game, seat));
     bot_moves = is_unasked ? bot_moves + 1 : 0;
     if (bot_moves > MOST_BOT_MOVES) {
       cli_fail(EXIT_FAILED, "the bots have made %d moves without giving a human one", MOST_BOT_MOVES);

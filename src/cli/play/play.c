@@ -24,6 +24,7 @@ static ExitStatus seat_players(Game *game) {
   game->seat_count = player_limit(game, "max") + 1;
   game->seats = cli_allocate((size_t)game->seat_count, sizeof *game->seats);
   listen_as(game, 0);
+  play_keep_history(game);
   for (int seat = 1; seat < game->seat_count && status == EXIT_OK; seat++) {
     const char *name =
         seat <= (int)game->names.count ? game->names.items[seat - 1] : ct_default_bot(game->pack, DEFAULT_BOT);

@@ -131,6 +131,9 @@ bool play_count_command(Game *game, cantrip_status outcome);
  * players waiting for long enough has its pack compiled. */
 void play_count_wait(Game *game, uint64_t start);
 
+/* Whether a human's only legal move is a pass that is made for them. */
+bool play_passes_unasked(Game *game, int seat);
+
 /* Counts all that has happened so far as told. */
 void play_skip_news(Game *game);
 
@@ -163,5 +166,16 @@ bool play_is_saved(const Game *game);
 
 /* Makes sure that an unfinished game is in some file, and says how to resume it. */
 ExitStatus play_keep(Game *game);
+
+/* ---- undo.c ---- */
+
+/* Has a turn-based match keep what an undo needs. */
+void play_keep_history(Game *game);
+
+/* Whether the words ask for an undo. A move of the pack's that has that name comes first. */
+bool play_means_undo(const Game *game, const char *words);
+
+/* Obeys such words, and says what came of it. Returns whether the game has gone back. */
+bool play_undo(Game *game, int seat, const char *words);
 
 #endif

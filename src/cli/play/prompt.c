@@ -30,6 +30,9 @@ static void draw_help(Game *game) {
   }
   if (is_real_time(game)) {
     page_say(page, "  wait [N]     let N seconds pass, or one; the clock runs at no other time");
+  } else {
+    page_say(page, "  undo         take back your last move or pick");
+    page_say(page, "  back out     take back a move with all its picks");
   }
 }
 
@@ -153,6 +156,18 @@ static Flow make_move(Game *game, int seat, const char *line, const char *words)
   return flow;
 }
 
+static Flow take_back(Game *game, int seat, const char *words) {
+  if (!play_undo(game, seat, words)) {
+    return FLOW_STAYS;
+  }
+  if (!play_look_as(game, seat)) {
+    return FLOW_STUCK;
+  }
+  page_end(&game->scene.page);
+  draw_position(game);
+  return FLOW_STAYS;
+}
+
 static void save(Game *game, const char *path) {
   if (play_save(game, *path ? path : NULL)) {
     page_say(&game->scene.page, "Saved to %s, which will follow every move.", game->save.path);
@@ -202,6 +217,8 @@ static Flow obey(Game *game, int seat, const char *line, const char *words) {
     save(game, after_first_word(line));
   } else if (is_real_time(game) && starts_with_word(words, "wait")) {
     return let_time_pass(game, seat, after_first_word(words));
+  } else if (play_means_undo(game, words)) {
+    return take_back(game, seat, words);
   } else if (ct_same(words, "quit")) {
     return quit(game);
   } else if (ct_same(words, "resign")) {
@@ -212,24 +229,32 @@ static Flow obey(Game *game, int seat, const char *line, const char *words) {
   return FLOW_STAYS;
 }
 
-/* The last player sees what came of their move, and then the screen is wiped for the next. */
-static Flow hand_over(Game *game, int seat) {
+/* The last player sees what came of their move, and can still take it back. Then the screen is wiped for the next.
+ * Stores the seat that has the keyboard. */
+static Flow hand_over(Game *game, int *seat) {
   if (game->seated) {
     play_draw_news(game, game->seated);
-    const char *line = input_read(&game->input, "Press Enter to hide your cards. ");
+    const char *line = NULL;
+    while ((line = input_read(&game->input, "Press Enter to hide your cards. ")) && play_means_undo(game, line)) {
+      if (play_undo(game, game->seated, line)) {
+        *seat = game->seated;
+        game->seated = 0;
+        return FLOW_STAYS;
+      }
+    }
     if (!line || ct_same(line, "quit")) {
       return line ? quit(game) : FLOW_LEFT;
     }
     input_clear_screen(&game->input);
   }
   char prompt[LONGEST_PROMPT];
-  snprintf(prompt, sizeof prompt, "Pass the keyboard to p%d, and press Enter. ", seat);
+  snprintf(prompt, sizeof prompt, "Pass the keyboard to p%d, and press Enter. ", *seat);
   const char *line = input_read(&game->input, prompt);
   return !line ? FLOW_LEFT : ct_same(line, "quit") ? quit(game) : FLOW_STAYS;
 }
 
 Flow play_ask_human(Game *game, int seat) {
-  Flow flow = game->seated != seat && play_count_humans(game) > 1 ? hand_over(game, seat) : FLOW_STAYS;
+  Flow flow = game->seated != seat && play_count_humans(game) > 1 ? hand_over(game, &seat) : FLOW_STAYS;
   if (flow != FLOW_STAYS || !play_look_as(game, seat)) {
     return flow != FLOW_STAYS ? flow : FLOW_STUCK;
   }

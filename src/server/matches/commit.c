@@ -2,8 +2,8 @@
  * the replies and notifications that must wait until those are on disk. */
 #include "server/matches/matches.h"
 
-/* SNAPSHOT_WORK is the most entries and ticks that a recovery replays. MOST_UNSENT_ENTRIES is how far a match may run
- * ahead of the store by itself, and so the most that a failed commit takes back. */
+/* SNAPSHOT_WORK is the most entries and ticks that a recovery replays, or half of that with undo. MOST_UNSENT_ENTRIES
+ * is how far a match may run ahead of the store by itself, and so the most that a failed commit takes back. */
 enum { SNAPSHOT_WORK = 1000, MOST_UNSENT_ENTRIES = 64 };
 
 typedef struct {
@@ -26,6 +26,16 @@ Change *ct_change(ServedMatch *served) {
   return &served->next->change;
 }
 
+/* A snapshot holds no history, so it waits for a moment at which no seat would miss that. */
+static bool can_any_seat_undo(const Game *game) {
+  for (int seat = 1; seat <= game->players; seat++) {
+    if (ct_undos_on_offer(game, seat)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 void ct_record_entry(ServedMatch *served, int seat, const char *said, const char *key, cantrip_status outcome) {
   Change *change = ct_change(served);
   Game *game = served->game;
@@ -35,7 +45,7 @@ void ct_record_entry(ServedMatch *served, int seat, const char *said, const char
     change->entries.capacity = 1;
   }
   APPEND(change->entries, ct_take_entry(game, seat, said, key, outcome));
-  if (game->work >= SNAPSHOT_WORK) {
+  if (game->work >= 2 * (int64_t)SNAPSHOT_WORK || (game->work >= SNAPSHOT_WORK && !can_any_seat_undo(game))) {
     ct_write_game_image(game, &change->snapshot);
     change->snapshot_length = game->length;
     game->work = 0;

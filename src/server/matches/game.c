@@ -28,6 +28,12 @@ int64_t ct_events_heard(const Game *game, int viewer) {
   return ct_events_heard_by(game->match, viewer ? viewer : CANTRIP_SPECTATOR);
 }
 
+unsigned ct_undos_on_offer(const Game *game, int seat) {
+  return game->allows_undo && seat ? (unsigned)(cantrip_match_can_undo(game->match, seat) |
+                                                cantrip_match_can_back_out(game->match, seat) << 1)
+                                   : 0;
+}
+
 /* ---- Starting ---- */
 
 static bool write_option(Buffer *out, const json_t *value, bool is_item) {
@@ -91,6 +97,8 @@ Game *ct_begin_game(const Pack *pack, const json_t *settings, bool has_heading, 
   Match *match = game->match = cantrip_match_new(pack);
   cantrip_match_record(match);
   ct_recorder_of(match)->omits_heading = !has_heading;
+  game->allows_undo = json_is_true(json_object_get(settings, "undo"));
+  cantrip_match_keep_history(match, game->allows_undo ? COMMANDS_KEPT_FOR_UNDO : 0);
   cantrip_status status = set_up(match, settings);
   /* A position may have more players than the settings do. */
   game->players = ct_setup_of(match)->has_position ? (int)pack->most_players : cantrip_match_players(match);
@@ -167,8 +175,8 @@ bool ct_has_lines(const Game *game) {
 
 static void count_entry(Game *game, const Entry *entry, cantrip_status outcome) {
   Span lines = ct_span(entry->lines);
-  uint64_t actor = 0;
-  if (ct_parse_seat(ct_next_word(&lines), &actor) && actor <= (uint64_t)game->players) {
+  uint64_t actor = (uint64_t)entry->seat; /* An undo's line does not start with its seat. */
+  if ((ct_parse_seat(ct_next_word(&lines), &actor) || actor) && actor <= (uint64_t)game->players) {
     bool is_reply = game->last_actor != (int64_t)actor && ct_is_one_of(ct_next_word(&lines), "answer");
     game->spent[actor] += !is_reply;
     game->last_actor = (int64_t)actor;
@@ -181,7 +189,7 @@ static void count_entry(Game *game, const Entry *entry, cantrip_status outcome) 
   }
   int64_t ticks = cantrip_match_clock(game->match) - game->clock;
   game->clock += ticks;
-  game->work += ticks ? ticks : 1;
+  game->work += ticks > 0 ? ticks : 1;
   game->length++;
   ct_buffer_cut(&ct_recorder_of(game->match)->journal, 0);
 }

@@ -11,6 +11,9 @@
 /* Viewers are numbered here from the spectator, who is 0. */
 enum { MAX_VIEWERS = MAX_PLAYERS + 1 };
 
+/* How far back a match with `undo` can go. Stored matches need it, so it may only grow. */
+enum { COMMANDS_KEPT_FOR_UNDO = 32 };
+
 /* Gathers events as JSON, with commas between them. */
 typedef struct {
   uint32_t viewers; /* A bit for each viewer whose events are wanted. */
@@ -29,6 +32,7 @@ typedef struct {
   int64_t clock;   /* As of the last entry. */
   int64_t spent[MAX_VIEWERS]; /* Each seat's entries: faults too, but no first answer to another's. */
   int64_t last_actor;
+  bool allows_undo;
   EventCapture *capture;
 } Game;
 
@@ -44,6 +48,9 @@ void ct_free_game(Game *game);
 /* Sends the events of the commands to come to the capture, or with NULL only counts them. */
 void ct_capture_events(Game *game, EventCapture *capture);
 int64_t ct_events_heard(const Game *game, int viewer);
+
+/* Whether the seat may undo, as bit 0, and back out, as bit 1. */
+unsigned ct_undos_on_offer(const Game *game, int seat);
 
 /* Whether there are commands or ticks that no entry has yet. */
 bool ct_has_lines(const Game *game);

@@ -186,6 +186,7 @@ typedef struct {
   int seat;
   const char *text;
   const char *key;
+  cantrip_status (*undo)(cantrip_match *match, int viewer); /* If set, the text only names this. */
   bool is_numbered;
   bool is_asked;   /* A client sent it. */
   bool is_forced;  /* The server makes it for the seat, with the host's rights. */

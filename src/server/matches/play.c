@@ -27,6 +27,11 @@ bool ct_write_served_view(ServedMatch *served, int seat, Buffer *out) {
   if (seat) {
     ct_json_integer(out, "command", (int64_t)served->game->receipts[seat].count + 1);
   }
+  if (seat && served->game->allows_undo) {
+    unsigned offers = ct_undos_on_offer(served->game, seat);
+    ct_json_bool(out, "can_undo", offers & 1);
+    ct_json_bool(out, "can_back_out", offers & 2);
+  }
   if (deadline) {
     ct_json_integer(out, "time_left", deadline > now ? (int64_t)(deadline - now) : 0);
   }
@@ -87,6 +92,9 @@ static void log_fault(ServedMatch *served, bool was_host) {
 }
 
 static cantrip_status apply(Match *match, const Command *command) {
+  if (command->undo) {
+    return command->undo(match, command->seat);
+  }
   if (command->seat && !command->is_forced) {
     return ct_apply_explained(match, command->seat, command->text, command->blocker);
   }
@@ -143,7 +151,11 @@ cantrip_status ct_play(ServedMatch *served, const Command *command) {
                   counts ? command->key : NULL, status);
   served->next->asked += command->is_asked;
   served->server->counters[COUNT_COMMANDS] += counts;
-  served->server->counters[COUNT_TICKS] += (uint64_t)(cantrip_match_clock(match) - clock);
+  if (cantrip_match_clock(match) < clock) {
+    served->origin = 0;
+  } else {
+    served->server->counters[COUNT_TICKS] += (uint64_t)(cantrip_match_clock(match) - clock);
+  }
   if (status == CANTRIP_OK) {
     note_applied(served, command->seat, active);
   }

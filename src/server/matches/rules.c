@@ -196,6 +196,7 @@ static void describe(Request *request, const Offer *offer) {
   write_offer(out, offer);
   if (request->served) {
     ct_json_bool(out, "share_journal", request->served->shares_journal);
+    ct_json_bool(out, "undo", request->served->game->allows_undo);
   }
   ct_json_key(out, "description");
   ct_describe_pack(out, offer->rules->pack, ct_speaks_as_host(request));

@@ -68,6 +68,7 @@ static uint64_t hash_view(ServedMatch *served, int seat) {
   const Buffer *view = ct_engine_view(served, seat);
   uint64_t hash =
       ct_hash_next((uint64_t)ct_events_heard(served->game, seat), seat ? served->game->receipts[seat].count : 0);
+  hash = ct_hash_next(hash, ct_undos_on_offer(served->game, seat));
   return view ? ct_hash_next(hash, hash_bytes(view->items, view->count)) : hash;
 }
 

@@ -58,15 +58,15 @@ static void play(Request *request, Command command) {
   ct_buffer_free(&message);
 }
 
-static void act(Request *request) {
+static void play_numbered(Request *request, Command command) {
   const Game *game = request->served->game;
-  const json_t *move = ct_parameter(request, "move");
-  const char *text = json_string_value(json_is_object(move) ? json_object_get(move, "text") : move);
   long long number = json_integer_value(ct_parameter(request, "command"));
   long long next = (long long)game->receipts[request->seat].count + 1;
-  Receipt receipt = ct_find_receipt(game, request->seat, number, text);
+  Receipt receipt = ct_find_receipt(game, request->seat, number, command.text);
+  command.seat = request->seat;
+  command.is_numbered = true;
   if (number == next) {
-    play(request, (Command){.seat = request->seat, .text = text, .is_numbered = true});
+    play(request, command);
   } else if (receipt == RECEIPT_DIFFERENT) {
     ct_refuse(request, ERROR_CONFLICT, "command %lld was another move; this seat's next is %lld", number, next);
   } else if (receipt == RECEIPT_NONE) {
@@ -76,22 +76,58 @@ static void act(Request *request) {
   }
 }
 
+static void act(Request *request) {
+  const json_t *move = ct_parameter(request, "move");
+  play_numbered(request,
+                (Command){.text = json_string_value(json_is_object(move) ? json_object_get(move, "text") : move)});
+}
+
 static void resign(Request *request) {
   play(request, (Command){.seat = request->seat, .text = "resign"});
+}
+
+/* Answers a request of the host's whose key has been used, and returns whether it was one. */
+static bool answer_repeat(Request *request, const char *key, const char *text) {
+  Receipt receipt = key ? ct_find_host_receipt(request->served->game, key, text) : RECEIPT_NONE;
+  if (receipt == RECEIPT_DIFFERENT) {
+    ct_refuse(request, ERROR_CONFLICT, "another event has been sent with this key");
+  } else if (receipt != RECEIPT_NONE) {
+    reply_with_outcome(request, receipt == RECEIPT_CANCELLED, NULL);
+  }
+  return receipt != RECEIPT_NONE;
+}
+
+/* Its text is one that no move or event has. A result that has been given out stands, even for the host. */
+static void undo(Request *request) {
+  bool backs_out = json_is_true(ct_parameter(request, "back_out"));
+  Command command = {.text = backs_out ? "(back out)" : "(undo)",
+                     .undo = backs_out ? cantrip_match_back_out : cantrip_match_undo,
+                     .key = ct_text_parameter(request, "key")};
+  if (request->seat ? command.key || !ct_parameter(request, "command") : ct_parameter(request, "command") != NULL) {
+    ct_refuse(request, ERROR_PARAMETERS, "a seat must give 'command', and the host may give 'key'");
+  } else if (!request->served->game->allows_undo) {
+    ct_refuse(request, ERROR_REFUSED, "this match was created without 'undo'");
+  } else if (request->seat) {
+    play_numbered(request, command);
+  } else if (answer_repeat(request, command.key, command.text)) {
+    return;
+  } else if (ct_has_ended(request->served->game->match)) {
+    ct_refuse(request, ERROR_REFUSED, "the match has ended");
+  } else {
+    play(request, command);
+  }
 }
 
 static void send_event(Request *request) {
   const char *key = ct_text_parameter(request, "key");
   const char *text = ct_text_parameter(request, "event");
-  Receipt receipt = key ? ct_find_host_receipt(request->served->game, key, text) : RECEIPT_NONE;
   Span rest = ct_span(text);
   bool is_tick = ct_span_is(ct_next_word(&rest), "tick");
   int64_t ticks = 0;
-  if (receipt == RECEIPT_DIFFERENT) {
-    ct_refuse(request, ERROR_CONFLICT, "another event has been sent with this key");
-  } else if (receipt != RECEIPT_NONE) {
-    reply_with_outcome(request, receipt == RECEIPT_CANCELLED, NULL);
-  } else if (is_tick && request->served->has_clock) {
+  if (answer_repeat(request, key, text)) {
+    return;
+  }
+  if (is_tick && request->served->has_clock) {
     ct_refuse(request, ERROR_REFUSED, "this match ticks by the server's clock; create it with \"clock\": \"host\"");
   } else if (is_tick && ct_parse_integer(ct_next_word(&rest), &ticks) && ticks > MOST_HOST_TICKS) {
     ct_refuse(request, ERROR_REFUSED, "send at most %d ticks at a time", MOST_HOST_TICKS);
@@ -166,6 +202,7 @@ const Method ct_methods[] = {
       {"clock", IS_SHORT_TEXT, false},
       {"time_limit", IS_COUNT, false},
       {"share_journal", IS_BOOLEAN, false},
+      {"undo", IS_BOOLEAN, false},
       KEY}},
     {"match.subscribe",
      ct_match_subscribe,
@@ -173,6 +210,10 @@ const Method ct_methods[] = {
      {TOKEN(false), {"after", IS_COUNT, false}, {"events", IS_BOOLEAN, false}, {"view", IS_BOOLEAN, false}}},
     {"match.unsubscribe", ct_match_unsubscribe, ON_MATCH | TO_SUBSCRIBE, {TOKEN(false)}},
     {"match.resign", resign, ON_MATCH, {TOKEN(true)}},
+    {"match.undo",
+     undo,
+     ON_MATCH | FOR_HOST,
+     {TOKEN(false), {"command", IS_COUNT, false}, {"back_out", IS_BOOLEAN, false}, KEY}},
     {"match.send", send_event, ON_MATCH | FOR_HOST, {{"event", IS_SHORT_TEXT, true}, KEY}},
     {"match.reissue", ct_match_reissue, ON_MATCH | FOR_HOST, {{"seat", IS_COUNT, true}}},
     {"match.describe", ct_match_describe, ON_MATCH | MORE_FOR_HOST, {TOKEN(false)}},

@@ -43,6 +43,7 @@ export class LobbyScreen {
   #seed = "";
   #timeLimit = "";
   #sharesJournal = false;
+  #allowsUndo = false;
   #needsKey = false;
   #isStarting = false;
   #failure = "";
@@ -114,6 +115,7 @@ export class LobbyScreen {
         seed: this.#seed || undefined,
         time_limit: Number(this.#timeLimit) * 1000 || undefined,
         share_journal: this.#sharesJournal,
+        undo: this.#allowsUndo && !offer.description.ticks,
       });
     } catch (error) {
       this.#failure = messageOf(error).replace("Invalid params: ", "");
@@ -169,6 +171,7 @@ export class LobbyScreen {
     const { offer, pack, bots, options } = this.#form;
     const { description } = offer;
     const toggleSharing = () => (this.#sharesJournal = !this.#sharesJournal);
+    const toggleUndo = () => (this.#allowsUndo = !this.#allowsUndo);
     return h(
       "div.sheet.lobby",
       drawLost(this.connection),
@@ -223,6 +226,7 @@ export class LobbyScreen {
             }),
           ),
           tickBox("Give the players the journal, with every secret, at the end", this.#sharesJournal, toggleSharing),
+          !description.ticks && tickBox("Let the players take moves back", this.#allowsUndo, toggleUndo),
           this.#needsKey && drawHostKey(() => this.#describeAgain()),
         ),
         this.#failure && drawMessage(capital(this.#failure), { class: "stop", role: "alert" }),

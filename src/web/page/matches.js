@@ -10,6 +10,7 @@ import { address, recall, remember } from "./shell.js";
  * @property {string} [seed]
  * @property {number} [time_limit]
  * @property {boolean} [share_journal]
+ * @property {boolean} [undo]
  */
 
 /**

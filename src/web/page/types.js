@@ -121,8 +121,10 @@
  * @property {Move[]} legal
  * @property {Move[]} blocked
  * @property {Values} carried
- * @property {number} [command] This and the next are the server's, for a seat.
+ * @property {number} [command] This and the rest are the server's, for a seat.
  * @property {number} [time_left]
+ * @property {boolean} [can_undo]
+ * @property {boolean} [can_back_out]
  */
 
 /**

@@ -39,6 +39,8 @@ export class PlayScreen {
   #target = "";
   /** The number of the command last sent, so that no other goes until it is done. @type {number | undefined} */
   #sent;
+  /** After an undo, a pass that would be made for the player waits for them, or it would only be made again. */
+  #hasUndone = false;
   #wantsFocus = false;
   #isNewAim = false;
   #isFirstSight = true;
@@ -98,7 +100,7 @@ export class PlayScreen {
     this.#stage ??= new Stage(table);
     this.#deadline = table.time_left === undefined ? 0 : performance.now() + table.time_left;
     const [only, other] = table.legal;
-    if (only?.is_automatic && !other) {
+    if (only?.is_automatic && !other && !this.#hasUndone) {
       this.#send(only.text);
     }
     redraw();
@@ -118,7 +120,19 @@ export class PlayScreen {
   }
 
   /** @param {string} text */
-  async #send(text) {
+  #send(text) {
+    this.#hasUndone = false;
+    return this.#command((command) => this.seat.act(command, text));
+  }
+
+  /** @param {boolean} backsOut */
+  #undo(backsOut) {
+    this.#hasUndone = true;
+    return this.#command((command) => this.seat.undo(command, backsOut));
+  }
+
+  /** @param {(command: number | undefined) => ReturnType<Seat["act"]>} give */
+  async #command(give) {
     const command = this.#scene?.table.command;
     if (this.#sent === command) {
       return;
@@ -127,7 +141,7 @@ export class PlayScreen {
     this.#wantsFocus = document.activeElement?.matches(":focus-visible") ?? false;
     this.#cancel();
     try {
-      const { outcome, reason } = await this.seat.act(command, text);
+      const { outcome, reason } = await give(command);
       notify(outcome === "cancelled" ? `The move was stopped. ${reason?.text ?? ""}` : null);
     } catch (error) {
       notifyError(error);
@@ -356,6 +370,7 @@ export class PlayScreen {
           target: this.#target,
           make: (move) => this.#make(move),
           cancel: () => this.#cancel(),
+          undo: (backsOut) => this.#undo(backsOut),
           seconds: this.#deadline ? Math.max(0, Math.ceil((this.#deadline - performance.now()) / 1000)) : undefined,
           ending: this.#drawEnding(scene),
         }),

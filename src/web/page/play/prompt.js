@@ -79,16 +79,31 @@ function drawBlocked(moves) {
 }
 
 /**
+ * In a match that has undo, the button stays in its place while it cannot be used.
+ * @param {Scene["table"]} table
+ * @param {(backsOut: boolean) => void} undo
+ */
+function drawUndo({ can_undo, can_back_out, choice }, undo) {
+  const title = "Take back your last move, unless something hidden has come out or another player has moved.";
+  return [
+    choice && can_back_out && h("button.quiet", { key: "back out", onclick: () => undo(true) }, "Back out"),
+    can_undo !== undefined &&
+      h("button.quiet", { key: "undo", disabled: !can_undo, title, onclick: () => undo(false) }, "Undo"),
+  ];
+}
+
+/**
  * @param {Scene} scene
  * @param {object} state
  * @param {(move: Move) => void} state.make
  * @param {() => void} state.cancel
+ * @param {(backsOut: boolean) => void} state.undo
  * @param {Move | undefined} state.aimed
  * @param {string} state.target What the selected card's move is to be made on, if that has been picked.
  * @param {number | undefined} state.seconds What is left of a time limit.
  * @param {Child} state.ending What to offer once the match is over.
  */
-export function drawPrompt(scene, { make, cancel, aimed, target, seconds, ending }) {
+export function drawPrompt(scene, { make, cancel, undo, aimed, target, seconds, ending }) {
   const { table } = scene;
   const { choice } = table;
   const isLoose = (/** @type {Move} */ move) => !scene.moves.has(move.subject ?? "");
@@ -115,7 +130,7 @@ export function drawPrompt(scene, { make, cancel, aimed, target, seconds, ending
       "div.actions",
       drawMoves(moves, make),
       isNarrowed && h("button", { onclick: cancel }, "Cancel", h("kbd", "Esc")),
-      table.is_over && ending,
+      table.is_over ? ending : !isNarrowed && drawUndo(table, undo),
     ),
   );
 }

@@ -88,6 +88,15 @@ export class Seat {
     return this.connection.call("match.act", { ...this.identity, command, move });
   }
 
+  /**
+   * @param {number | undefined} command
+   * @param {boolean} backsOut
+   * @returns {ReturnType<Seat["act"]>}
+   */
+  undo(command, backsOut) {
+    return this.connection.call("match.undo", { ...this.identity, command, back_out: backsOut });
+  }
+
   close() {
     clearInterval(this.timer);
     this.connection.close();

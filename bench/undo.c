@@ -1,0 +1,68 @@
+/* Makes moves as their seats, half way through a random game with a journal, and takes each back. Prints the CPU
+ * seconds of the undos, and then those of the moves, which include deciding whether they can be taken back. */
+#include "harness.h"
+#include "load.h"
+
+enum { MOST_DECISIONS = 5000 };
+
+static long play(cantrip_match *match, long most) {
+  uint64_t random = 0;
+  long decisions = 0;
+  for (; decisions < most && cantrip_match_phase(match) != CANTRIP_OVER; decisions++) {
+    play_at_random(match, &random);
+  }
+  return decisions;
+}
+
+/* Reading the CPU clock can take as long as an undo, so many matches make their undos between two readings. */
+int main(int count, char **arguments) {
+  enum { MATCHES = 20 };
+  require(count >= 3, "usage: undo UNDOS FILE...");
+  long undos = read_count(arguments[1]);
+  cantrip_pack *pack = load_pack(arguments + 2);
+  cantrip_match *whole = start_match(pack, 0);
+  long half = play(whole, MOST_DECISIONS) / 2;
+  cantrip_match *matches[MATCHES];
+  for (int i = 0; i < MATCHES; i++) {
+    matches[i] = cantrip_match_new(pack);
+    require(!cantrip_match_record(matches[i]) && !cantrip_match_keep_history(matches[i], 100) &&
+                !cantrip_match_start(matches[i]),
+            "the match does not start");
+    play(matches[i], half);
+  }
+
+  int moves = 0;
+  int index = 0;
+  require(!cantrip_match_list_moves(matches[0], CANTRIP_HOST, &moves), "the moves cannot be listed");
+  int seat = cantrip_match_move_seat(matches[0], 0);
+  uint64_t checksum = cantrip_match_checksum(matches[0]);
+  for (bool is_allowed = false; !is_allowed; index += !is_allowed) {
+    require(!cantrip_match_list_moves(matches[0], seat, &moves) && index < moves, "no move can be taken back");
+    cantrip_match_choose(matches[0], index);
+    is_allowed = cantrip_match_can_undo(matches[0], seat);
+    require(!cantrip_match_undo(matches[0], CANTRIP_HOST), "the host cannot undo");
+  }
+
+  double seconds[2] = {0, 0};
+  for (long done = 0; done < undos; done += MATCHES) {
+    double start = cpu_seconds();
+    for (int i = 0; i < MATCHES; i++) {
+      require(!cantrip_match_list_moves(matches[i], seat, &moves) && !cantrip_match_choose(matches[i], index),
+              "the move fails");
+    }
+    double middle = cpu_seconds();
+    for (int i = 0; i < MATCHES; i++) {
+      require(!cantrip_match_undo(matches[i], seat), "the undo fails");
+    }
+    seconds[0] += cpu_seconds() - middle;
+    seconds[1] += middle - start;
+  }
+  printf("%f %f\n", seconds[0], seconds[1]);
+  for (int i = 0; i < MATCHES; i++) {
+    require(cantrip_match_checksum(matches[i]) == checksum, "the match is not as it was");
+    cantrip_match_free(matches[i]);
+  }
+  cantrip_match_free(whole);
+  cantrip_pack_free(pack);
+  return 0;
+}
