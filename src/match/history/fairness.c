@@ -293,7 +293,7 @@ static void hold_retrial(Retrial *retrial) {
     return;
   }
   keep_what_was_shown(retrial);
-  note_memory(retrial, ct_prepare_variants(&retrial->variants, world));
+  note_memory(retrial, ct_prepare_variants(&retrial->variants, retrial->first->before));
   for (uint32_t number = 0; number < retrial->variants.count; number++) {
     try_variant(retrial, &truth, number, VARY_ALL);
   }

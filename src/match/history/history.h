@@ -48,7 +48,7 @@ typedef struct {
   const Move *move;   /* A secret is often compared with what the seat has named. */
   const Match *asked; /* The state in which it made that move. */
   UnseenList places;  /* What may be replaced. */
-  VECTOR(Pair) faces; /* Each definition's back and its id, sorted. */
+  VECTOR(Pair) faces; /* Each definition's back, and its order above its id, sorted. */
   VECTOR(Pair) swaps; /* In the latest variant, each entity that was replaced, and the new one. */
   Words veiled;       /* The mechanics that a rule can attach, and that not everyone sees. */
   uint32_t count;     /* How many variants it takes to try each definition in each place, within limits. */
@@ -56,8 +56,8 @@ typedef struct {
   uint64_t random;
 } Variants;
 
-/* These two return false when out of memory. The first follows the filling of the first four members. The second
- * changes a copy of the true state, in which no rule is paused. */
+/* These two return false when out of memory. The first takes the true state, once the first four members are set. The
+ * second changes a copy of that state, in which no rule is paused. */
 bool ct_prepare_variants(Variants *variants, const Match *match);
 bool ct_vary(Variants *variants, Match *copy, uint32_t number, unsigned sorts);
 void ct_free_variants(Variants *variants, const Allocator *allocator);

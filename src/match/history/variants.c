@@ -15,20 +15,39 @@ static Amount amount_in(const Variants *variants) {
   return (Amount)(variants->number % AMOUNT_COUNT);
 }
 
-/* The faces that have a back lie together. Gives where they start. */
-static uint32_t find_faces(const Variants *variants, Word back, uint32_t *count) {
-  uint32_t ends[2] = {0, 0};
-  for (int side = 0; side < 2; side++) {
-    for (uint32_t high = variants->faces.count; ends[side] < high;) {
-      uint32_t middle = ends[side] + (high - ends[side]) / 2;
-      Word key = variants->faces.items[middle].key;
-      bool is_before = key < back || (side && key == back);
-      ends[side] = is_before ? middle + 1 : ends[side];
-      high = is_before ? high : middle;
-    }
+/* Stands for any back. */
+#define ANY_BACK INT64_MIN
+
+/* A run of the faces. */
+typedef struct {
+  const Pair *items;
+  uint32_t count;
+} Faces;
+
+static const Pair *first_face_from(const Variants *variants, Word back, uint32_t order) {
+  uint32_t low = 0;
+  for (uint32_t high = variants->faces.count; low < high;) {
+    uint32_t middle = low + (high - low) / 2;
+    const Pair *face = &variants->faces.items[middle];
+    bool is_before = face->key < back || (face->key == back && face->value >> 32 < order);
+    low = is_before ? middle + 1 : low;
+    high = is_before ? high : middle;
   }
-  *count = ends[1] - ends[0];
-  return ends[0];
+  return variants->faces.items + low;
+}
+
+static Faces find_faces(const Variants *variants, Word back, const Kind *kind) {
+  const Pair *first = first_face_from(variants, back, kind->order);
+  return (Faces){first, (uint32_t)(first_face_from(variants, back, kind->order + kind->span) - first)};
+}
+
+static Faces faces_for(const Variants *variants, const Match *match, const Unseen *place) {
+  return find_faces(variants, (Word)ct_back_of_kind(ct_kind_of(match, place->entity)), place->needs);
+}
+
+/* It counts round. NULL if there are none. */
+static const Kind *face_at(const Match *match, Faces faces, uint64_t index) {
+  return faces.count ? match->pack->kinds.items[(uint32_t)faces.items[index % faces.count].value] : NULL;
 }
 
 static bool add_veiled(Variants *variants, const Match *match, const Kind *mechanic) {
@@ -47,18 +66,20 @@ static bool add_veiled(Variants *variants, const Match *match, const Kind *mecha
 bool ct_prepare_variants(Variants *variants, const Match *match) {
   const Pack *pack = match->pack;
   uint32_t most = FEWEST_VARIANTS;
-  if (!RESERVE(&match->allocator, variants->faces, pack->kinds.count) ||
+  if (!RESERVE(&match->allocator, variants->faces, 2 * (size_t)pack->kinds.count) ||
       !RESERVE(&match->allocator, variants->swaps, variants->places.count)) {
     return false;
   }
   for (uint32_t i = 0; i < pack->kinds.count; i++) {
-    if (pack->kinds.items[i]->sort == SORT_DEFINITION) {
-      variants->faces.items[variants->faces.count++] = (Pair){(Word)ct_back_of_kind(pack->kinds.items[i]), i};
+    const Kind *kind = pack->kinds.items[i];
+    if (kind->sort == SORT_DEFINITION) {
+      variants->faces.items[variants->faces.count++] = (Pair){(Word)ct_back_of_kind(kind), (Word)kind->order << 32 | i};
+      variants->faces.items[variants->faces.count++] = (Pair){ANY_BACK, (Word)kind->order << 32 | i};
     }
   }
   ct_sort_pairs(variants->faces.items, variants->faces.count);
-  for (uint32_t at = 0, count = 0; at < variants->faces.count; at += count) {
-    find_faces(variants, variants->faces.items[at].key, &count);
+  for (uint32_t i = 0; i < variants->places.count; i++) {
+    uint32_t count = faces_for(variants, match, &variants->places.items[i]).count;
     most = count > most ? count : most;
   }
   for (const Instruction *at = pack->code.items; at < pack->code.items + pack->code.count; at++) {
@@ -83,17 +104,6 @@ void ct_free_variants(Variants *variants, const Allocator *allocator) {
 
 static uint32_t draw_below(Variants *variants, uint32_t bound) {
   return (uint32_t)ct_random_below(&variants->random, bound);
-}
-
-/* The first definition of the kind among some faces, going round from one of them. NULL if there is none. */
-static const Kind *next_face(const Variants *variants, const Pack *pack, Pair faces, uint64_t from, const Kind *kind) {
-  for (Word i = 0; i < faces.value; i++) {
-    const Kind *face = pack->kinds.items[variants->faces.items[faces.key + (from + i) % faces.value].value];
-    if (ct_kind_is(face, kind)) {
-      return face;
-    }
-  }
-  return NULL;
 }
 
 static bool can_stand_for(const Match *match, Type type, Type given, Word value) {
@@ -121,8 +131,8 @@ static Word guess_plain_value(Variants *variants, Match *match, Type type, Word 
     return type.base == TYPE_ENUM ? draw_below(variants, members) : ct_draw_set(match, type, &variants->random);
   }
   if (type.base == TYPE_DEFINITION) {
-    const Kind *face = next_face(variants, pack, (Pair){0, variants->faces.count}, draw_below(variants, INT32_MAX),
-                                 pack->kinds.items[type.id]);
+    const Kind *face =
+        face_at(match, find_faces(variants, ANY_BACK, pack->kinds.items[type.id]), draw_below(variants, INT32_MAX));
     return face ? face->id : 0;
   }
   if (type.base == TYPE_ENTITY) {
@@ -214,14 +224,27 @@ static bool is_varied(const ZoneDeclaration *zone, unsigned sorts) {
   return sorts & (zone->sight.audience == SEEN_IF ? VARY_GUARDED : VARY_PILES);
 }
 
-/* With more faces than variants, the places of a zone share them out. In every second variant a zone's entities are all
- * alike, for the rules that ask whether it holds none of something. */
+/* In every second variant a zone's entities are all alike, for the rules that ask whether it holds none of something.
+ * With more faces than variants, each variant has a share of them, and prefers those with rules that work in the zone.
+ */
+static const Kind *pick_face(const Variants *variants, const Match *match, const Unseen *place, uint32_t index) {
+  Faces faces = faces_for(variants, match, place);
+  uint32_t share = (faces.count + variants->count - 1) / variants->count;
+  uint64_t first = (uint64_t)variants->number * share;
+  if (share <= 1) {
+    return face_at(match, faces, variants->number + variants->number % 2 * index);
+  }
+  for (uint32_t i = 0; i < share; i++) {
+    const Kind *face = face_at(match, faces, first + (index + i) % share);
+    if (face->listening_zones >> ct_entity(match, place->entity)->place & 1) {
+      return face;
+    }
+  }
+  return face_at(match, faces, first + index % share);
+}
+
 static void replace_hidden(Variants *variants, Match *match, const Unseen *place, uint32_t index) {
-  uint32_t count = 0;
-  uint32_t start = find_faces(variants, (Word)ct_back_of_kind(ct_kind_of(match, place->entity)), &count);
-  uint64_t turn =
-      variants->number + (uint64_t)index * (count > variants->count ? variants->count : variants->number % 2);
-  const Kind *face = next_face(variants, match->pack, (Pair){start, count}, turn, place->needs);
+  const Kind *face = pick_face(variants, match, place, index);
   uint32_t made = face ? ct_new_record(match, face, 0) : 0;
   if (made) {
     if (variants->number / 2 % 2) {
@@ -258,10 +281,10 @@ static void add_uncounted(Variants *variants, Match *match, uint32_t holder, uns
   const Kind *kind = ct_kind_of(match, holder);
   for (uint32_t i = 0; i < kind->zones.count; i++) {
     const ZoneDeclaration *zone = kind->zones.items[i];
-    const Kind *face = zone->uncounted && is_varied(zone, sorts)
-                           ? next_face(variants, match->pack, (Pair){0, variants->faces.count},
-                                       variants->number / AMOUNT_COUNT, zone->holds)
-                           : NULL;
+    const Kind *face =
+        zone->uncounted && is_varied(zone, sorts)
+            ? face_at(match, find_faces(variants, ANY_BACK, zone->holds), variants->number / AMOUNT_COUNT)
+            : NULL;
     uint32_t made = face ? ct_new_record(match, face, 0) : 0;
     if (made) {
       ct_relocate(match, made, holder + zone->offset, false);

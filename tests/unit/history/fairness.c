@@ -47,6 +47,20 @@ START_TEST(the_answer_is_the_same_whatever_is_hidden) {
 }
 END_TEST
 
+START_TEST(one_trap_among_a_thousand_cards_counts) {
+  Log *cards = new_log();
+  for (int i = 0; i < 1000; i++) {
+    append_line(cards, i == 777 ? "card pit { on on_rest in traps { game.active.points -= 1 } }"
+                                : text_of("card filler%d {}", i));
+  }
+  cantrip_match *match = start_table(cards->text, "traps [pebble]");
+  SAY(match, 1, "rest");
+  ASSERT_BARRED(match, 1, HIDDEN);
+  SAY(match, 1, "play garnet");
+  UNDO(match, 1);
+}
+END_TEST
+
 START_TEST(a_secret_in_a_paused_rule_bars_the_answer) {
   cantrip_match *match = start_table(NULL, "");
   SAY(match, 1, _i ? "gamble" : "accuse");
@@ -230,6 +244,7 @@ END_TEST
 
 void add_undo_fairness_tests(TCase *tests) {
   tcase_add_loop_test(tests, the_answer_is_the_same_whatever_is_hidden, 0, LENGTH_OF(CASES));
+  tcase_add_test(tests, one_trap_among_a_thousand_cards_counts);
   tcase_add_loop_test(tests, a_secret_in_a_paused_rule_bars_the_answer, 0, 2);
   tcase_add_test(tests, an_answer_after_a_draw_goes_back_as_far_as_the_draw);
   tcase_add_test(tests, a_known_card_is_no_secret);
