@@ -3,17 +3,6 @@
 #include "harness.h"
 #include "load.h"
 
-enum { MOST_DECISIONS = 5000 };
-
-static long play(cantrip_match *match, long most) {
-  uint64_t random = 0;
-  long decisions = 0;
-  for (; decisions < most && cantrip_match_phase(match) != CANTRIP_OVER; decisions++) {
-    play_at_random(match, &random);
-  }
-  return decisions;
-}
-
 /* Reading the CPU clock can take as long as an undo, so many matches make their undos between two readings. */
 int main(int count, char **arguments) {
   enum { MATCHES = 20 };
@@ -21,14 +10,14 @@ int main(int count, char **arguments) {
   long undos = read_count(arguments[1]);
   cantrip_pack *pack = load_pack(arguments + 2);
   cantrip_match *whole = start_match(pack, 0);
-  long half = play(whole, MOST_DECISIONS) / 2;
+  long half = play_on(whole, MOST_DECISIONS) / 2;
   cantrip_match *matches[MATCHES];
   for (int i = 0; i < MATCHES; i++) {
     matches[i] = cantrip_match_new(pack);
     require(!cantrip_match_record(matches[i]) && !cantrip_match_keep_history(matches[i], 100) &&
                 !cantrip_match_start(matches[i]),
             "the match does not start");
-    play(matches[i], half);
+    play_on(matches[i], half);
   }
 
   int moves = 0;

@@ -187,8 +187,9 @@ static void play_command(Retrial *retrial, const PastCommand *command, const cha
   Bookmark bookmark;
   retrial->is_on_last = command == retrial->last;
   cantrip_status outcome = cantrip_match_apply(world, is_own(retrial, command) ? retrial->seat : CANTRIP_HOST, text);
-  retrial->steps += outcome == CANTRIP_FAULT ? 0 : (uint64_t)(MAX_STEPS - world->run.steps_left);
-  retrial->has_told |= outcome == CANTRIP_FAULT || retrial->steps > MAX_RETRIAL_STEPS;
+  bool is_overrun = outcome == CANTRIP_FAULT && world->failure.fault_sort == FAULT_OVERRUN;
+  retrial->steps += (uint64_t)(MAX_STEPS - (is_overrun ? 0 : world->run.steps_left));
+  retrial->has_told |= !ct_was_applied(outcome) || retrial->steps > MAX_RETRIAL_STEPS;
   retrial->receipt = ct_hash_next(retrial->receipt, outcome);
   ct_begin_reading(world, &bookmark);
   look_for_secrets(retrial);

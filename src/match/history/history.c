@@ -6,20 +6,17 @@ enum { MAX_HISTORY_WORDS = 1 << 25 };
 
 static size_t words_in(const Match *state) {
   size_t words = (size_t)state->sets.entries.count + state->sets.index.count;
+  words += state->trail.moves.count ? state->run.undo.count : 0;
   for (Area area = 0; area < AREA_COUNT; area++) {
     words += state->areas[area].count;
   }
   return words;
 }
 
-static void recycle(History *history, Match *state) {
-  cantrip_match_free(history->spare);
-  history->spare = state;
-}
-
 static void drop_oldest(History *history) {
-  history->words -= words_in(history->commands.items[0].before);
-  recycle(history, history->commands.items[0].before);
+  history->words -= history->commands.items[0].words;
+  cantrip_match_free(history->spare);
+  history->spare = history->commands.items[0].before;
   memmove(history->commands.items, history->commands.items + 1, --history->commands.count * sizeof(PastCommand));
 }
 
@@ -52,7 +49,8 @@ static CommandSort sort_of(const Match *before, const Move *move) {
 
 static void add_command(History *history, Match *before, const Move *move, CommandSort sort) {
   history->words += words_in(before);
-  history->commands.items[history->commands.count++] = (PastCommand){.before = before, .move = *move, .sort = sort};
+  history->commands.items[history->commands.count++] =
+      (PastCommand){.before = before, .move = *move, .words = words_in(before), .sort = sort};
 }
 
 static bool copy_before_command(void *user, Match *match, const Move *move) {
@@ -183,7 +181,7 @@ static void drop_latest(History *history, uint32_t first, int viewer) {
     const PastCommand *command = &history->commands.items[i];
     sealed |= command->sealed | (command->sort == COMMAND_RUNS_RULES ? ~(1U << viewer) : 0);
     sealed |= command->sort == COMMAND_IDLE_FAULT ? 1U << command->move.seat : 0;
-    history->words -= words_in(command->before);
+    history->words -= command->words;
     cantrip_match_free(i > first ? command->before : NULL);
   }
   history->commands.count = first;
@@ -212,7 +210,7 @@ bool ct_return_to(Match *match, uint32_t count, const Move *picks, uint32_t pick
       add_command(history, states[i], &picks[i], sort_of(states[i], &picks[i]));
     }
     take_state(match, states[pick_count]);
-    recycle(history, states[pick_count]);
+    cantrip_match_free(states[pick_count]);
     ct_show_undo(match);
   }
   ct_release(&match->allocator, pick_count ? states : NULL);

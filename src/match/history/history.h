@@ -14,6 +14,7 @@ typedef enum { COMMAND_RUNS_RULES, COMMAND_PICK, COMMAND_LAST_PICK, COMMAND_IDLE
 typedef struct {
   Match *before; /* A copy of the state. */
   Move move;
+  size_t words;    /* Its size when it was made. */
   uint32_t sealed; /* A bit for each seat that has since seen something which was then taken back. */
   Fairness fairness;
   CommandSort sort;

@@ -106,12 +106,14 @@ static uint32_t draw_below(Variants *variants, uint32_t bound) {
   return (uint32_t)ct_random_below(&variants->random, bound);
 }
 
-static bool can_stand_for(const Match *match, Type type, Type given, Word value) {
+/* An entity may have been made on the way to the seat's answer, and then is not yet in the variant. */
+static bool can_stand_for(const Variants *variants, const Match *match, Type type, Type given, Word value) {
   if (given.list || given.base != type.base || !value) {
     return false;
   }
   if (type.base == TYPE_ENTITY) {
-    return value < match->areas[AREA_HEAP].count && ct_record(match, value)->id &&
+    return value < match->areas[AREA_HEAP].count &&
+           ct_record(match, value)->id == ct_record(variants->asked, value)->id &&
            ct_kind_is(ct_kind_of(match, value), match->pack->kinds.items[type.id]);
   }
   return type.base != TYPE_SET && given.id == type.id;
@@ -150,8 +152,7 @@ static Word guess_value(Variants *variants, Match *match, Type type, Word otherw
     uint32_t slot = size - 1 - (i + variants->number / 4) % size;
     Word value = move->arguments[slot];
     Type given = ct_move_field(variants->asked, move, slot).type;
-    if (can_stand_for(match, type, given, value) &&
-        (type.base != TYPE_ENTITY || ct_record(match, value)->id == ct_record(variants->asked, value)->id)) {
+    if (can_stand_for(variants, match, type, given, value)) {
       return value;
     }
   }
@@ -191,7 +192,7 @@ static void vary_fields(Variants *variants, Match *match, uint32_t record, bool 
 static void attach_veiled(Variants *variants, Match *match, uint32_t entity) {
   uint32_t turn = variants->number / AMOUNT_COUNT % variants->veiled.count;
   const Kind *mechanic = match->pack->kinds.items[variants->veiled.items[turn]];
-  Word arguments[UINT8_MAX] = {0};
+  Word arguments[MAX_ARGUMENTS] = {0};
   if (mechanic->lends || !ct_kind_is(ct_kind_of(match, entity), mechanic->bearer) ||
       ct_sees_detail(match, variants->seat, entity, mechanic->sight)) {
     return;
