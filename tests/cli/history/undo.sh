@@ -35,6 +35,10 @@ run 0 replay one --seat 2
 has out '^undo$'
 lacks out 'undo [0-9]'
 
+awk -v tag=journal -f "$root/tests/docs/extract.awk" "$root/doc/undo.md" >manual.journal
+run 0 replay manual.journal
+has out 'field=score old=0 new=2'
+
 # Among people the rules for a seat hold. A turn that has been ended can be taken back until the keyboard is passed.
 play ';dig;undo;end turn;undo;march;end turn;;;quit;' table.rules --position start --bots human,human --save two
 has out 'You cannot go back: something hidden or random'
