@@ -17,14 +17,6 @@ enum {
   MAX_FOOTHOLDS = 512
 };
 
-/* Each place is evaluated twice. */
-#define SWAP(Type, a, b)                                                                                               \
-  do {                                                                                                                 \
-    Type held = (a);                                                                                                   \
-    (a) = (b);                                                                                                         \
-    (b) = held;                                                                                                        \
-  } while (0)
-
 /* The built-in ones. Each has its name, whether it is among the costly checks, and what a test of it is called. */
 #define PROPERTIES(X)                                                                                                  \
   X(FAULT, "fault", false, "no rule faults")                                                                           \
@@ -37,7 +29,8 @@ enum {
   X(MIRROR, "mirror", true, "the steps of a view lead to the next")                                                    \
   X(LEAK, "leak", true, "hidden cards stay hidden")                                                                    \
   X(PEEK, "peek", true, "a policy goes by what its seat sees")                                                         \
-  X(TIE, "tie", true, "a tie in the order of rules does not matter")
+  X(TIE, "tie", true, "a tie in the order of rules does not matter")                                                   \
+  X(UNDO, "undo", true, "an undo puts all back, and tells a seat nothing")
 
 /* The last stands for any invariant, and any property of the host's. Its row is empty. */
 #define PROPERTY_ENUMERATOR(id, name, is_costly, claim) PROPERTY_##id,

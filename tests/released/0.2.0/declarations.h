@@ -4,6 +4,9 @@
 _Static_assert(CANTRIP_NOT_ENDED == 0 && CANTRIP_BY_RULES == 1 && CANTRIP_BY_RESIGNATION == 2 &&
                    CANTRIP_BY_TIME_LIMIT == 3 && CANTRIP_BY_HALT == 4,
                "the values of cantrip_ending");
+_Static_assert(CANTRIP_TYPE_NONE == 0 && CANTRIP_TYPE_INTEGER == 1 && CANTRIP_TYPE_BOOLEAN == 2 && CANTRIP_TYPE_NAME == 3 && CANTRIP_TYPE_STRING == 4 && CANTRIP_TYPE_LIST == 5 && CANTRIP_TYPE_RECORD == 6 && CANTRIP_TYPE_ENTITY == 7 && CANTRIP_TYPE_BACK == 8 && CANTRIP_TYPE_MECHANIC == 9 && CANTRIP_TYPE_ZONE == 10 && CANTRIP_TYPE_HANDLE == 11 && CANTRIP_TYPE_PLACE == 12, "the values of cantrip_type");
+_Static_assert(CANTRIP_STEP_EVENT == 1 && CANTRIP_STEP_ADDED == 2 && CANTRIP_STEP_REMOVED == 3 && CANTRIP_STEP_MOVED == 4 && CANTRIP_STEP_RENAMED == 5 && CANTRIP_STEP_TURNED == 6 && CANTRIP_STEP_CHANGED == 7 && CANTRIP_STEP_UNDONE == 8 && CANTRIP_STEP_RESET == 9 && CANTRIP_STEP_STALLED == 10, "the values of cantrip_step");
+_Static_assert(CANTRIP_ROOT == -1 && CANTRIP_GAME == -2, "the handles that never change");
 
 int cantrip_match_resigned(const cantrip_match *match, int seat);
 cantrip_ending cantrip_match_ending(const cantrip_match *match);
@@ -16,3 +19,25 @@ cantrip_status cantrip_match_save(cantrip_match *match, const void **bytes, size
 cantrip_status cantrip_match_save_image(cantrip_match *match, const void **bytes, size_t *size);
 cantrip_status cantrip_match_restore(cantrip_match *match, const void *bytes, size_t size);
 cantrip_status cantrip_match_restore_trusted(cantrip_match *match, const void *bytes, size_t size);
+cantrip_status cantrip_match_keep_history(cantrip_match *match, int commands);
+cantrip_status cantrip_match_undo(cantrip_match *match, int viewer);
+cantrip_status cantrip_match_back_out(cantrip_match *match, int viewer);
+int cantrip_match_can_undo(cantrip_match *match, int viewer);
+int cantrip_match_can_back_out(cantrip_match *match, int viewer);
+cantrip_status cantrip_match_aim(cantrip_match *match, int index, int64_t x, int64_t y);
+int64_t cantrip_pack_name(const cantrip_pack *pack, const char *name);
+cantrip_type cantrip_value_type(const cantrip_value *value);
+int64_t cantrip_value_integer(const cantrip_value *value);
+const char *cantrip_value_text(const cantrip_value *value);
+int64_t cantrip_value_name(const cantrip_value *value);
+int cantrip_value_count(const cantrip_value *value);
+const cantrip_value *cantrip_value_at(const cantrip_value *value, int index);
+const cantrip_value *cantrip_value_member(const cantrip_value *value, int64_t name);
+const char *cantrip_value_key(const cantrip_value *value);
+const cantrip_value *cantrip_value_base(const cantrip_value *value);
+cantrip_status cantrip_view_new(cantrip_match *match, int viewer, cantrip_view **view);
+void cantrip_view_free(cantrip_view *view);
+cantrip_status cantrip_view_update(cantrip_view *view);
+const cantrip_value *cantrip_view_get(const cantrip_view *view, int handle);
+cantrip_status cantrip_view_follow(cantrip_view *view, cantrip_follower follower, void *user);
+cantrip_status cantrip_view_next(cantrip_view *view, const cantrip_value **step);

@@ -73,6 +73,41 @@ static void restore_a_snapshot(const cantrip_pack *pack,
   cantrip_match_free(match);
 }
 
+static void take_back(const cantrip_pack *pack) {
+  cantrip_match *match = cantrip_match_new(pack);
+  OK(cantrip_match_keep_history(match, 10));
+  OK(cantrip_match_start(match));
+  uint64_t checksum = cantrip_match_checksum(match);
+  OK(cantrip_match_apply(match, 1, "resign"));
+  CHECK(!cantrip_match_can_undo(match, 1) && cantrip_match_can_back_out(match, CANTRIP_HOST));
+  OK(cantrip_match_undo(match, CANTRIP_HOST));
+  CHECK(cantrip_match_checksum(match) == checksum && cantrip_match_back_out(match, 1) == CANTRIP_REFUSED);
+  cantrip_match_free(match);
+}
+
+/* The name's number is the 64-bit FNV-1a hash of "hand", with its top 11 bits folded into the lowest, cut to 53 bits and made odd. */
+static void follow_a_match(const cantrip_pack *pack) {
+  cantrip_match *match = cantrip_match_new(pack);
+  cantrip_view *view = NULL;
+  const cantrip_value *step = NULL;
+  int64_t hand = cantrip_pack_name(pack, "hand");
+  CHECK(hand == INT64_C(3541305561707153));
+  OK(cantrip_view_new(match, 1, &view));
+  OK(cantrip_view_follow(view, NULL, NULL));
+  OK(cantrip_match_start(match));
+  OK(cantrip_view_next(view, &step));
+  CHECK(cantrip_value_integer(step) == CANTRIP_STEP_ADDED && has(cantrip_value_text(step), "added"));
+  OK(cantrip_view_update(view));
+  const cantrip_value *zone = cantrip_value_member(cantrip_view_get(view, CANTRIP_GAME - 1), hand);
+  const cantrip_value *card = cantrip_value_at(zone, 0);
+  CHECK(cantrip_value_count(zone) > 0 && has(cantrip_value_key(zone), "hand"));
+  CHECK(cantrip_value_type(card) == CANTRIP_TYPE_ENTITY && cantrip_value_base(card) == card);
+  CHECK(cantrip_value_name(card) == cantrip_pack_name(pack, cantrip_value_text(card)));
+  CHECK(cantrip_match_aim(match, 0, 0, 0) == CANTRIP_MISUSE);
+  cantrip_view_free(view);
+  cantrip_match_free(match);
+}
+
 int main(void) {
   cantrip_pack *pack = load_embers("", NULL, NULL);
   OK(cantrip_pack_use_native(pack, NULL));
@@ -89,6 +124,8 @@ int main(void) {
   use_a_hashed_journal(pack);
   restore_a_snapshot(pack, cantrip_match_restore);
   restore_a_snapshot(pack, cantrip_match_restore_trusted);
+  take_back(pack);
+  follow_a_match(pack);
   cantrip_pack_free(pack);
   return 0;
 }
