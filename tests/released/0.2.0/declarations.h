@@ -4,8 +4,17 @@
 _Static_assert(CANTRIP_NOT_ENDED == 0 && CANTRIP_BY_RULES == 1 && CANTRIP_BY_RESIGNATION == 2 &&
                    CANTRIP_BY_TIME_LIMIT == 3 && CANTRIP_BY_HALT == 4,
                "the values of cantrip_ending");
-_Static_assert(CANTRIP_TYPE_NONE == 0 && CANTRIP_TYPE_INTEGER == 1 && CANTRIP_TYPE_BOOLEAN == 2 && CANTRIP_TYPE_NAME == 3 && CANTRIP_TYPE_STRING == 4 && CANTRIP_TYPE_LIST == 5 && CANTRIP_TYPE_RECORD == 6 && CANTRIP_TYPE_ENTITY == 7 && CANTRIP_TYPE_BACK == 8 && CANTRIP_TYPE_MECHANIC == 9 && CANTRIP_TYPE_ZONE == 10 && CANTRIP_TYPE_HANDLE == 11 && CANTRIP_TYPE_PLACE == 12, "the values of cantrip_type");
-_Static_assert(CANTRIP_STEP_EVENT == 1 && CANTRIP_STEP_ADDED == 2 && CANTRIP_STEP_REMOVED == 3 && CANTRIP_STEP_MOVED == 4 && CANTRIP_STEP_RENAMED == 5 && CANTRIP_STEP_TURNED == 6 && CANTRIP_STEP_CHANGED == 7 && CANTRIP_STEP_UNDONE == 8 && CANTRIP_STEP_RESET == 9 && CANTRIP_STEP_STALLED == 10, "the values of cantrip_step");
+_Static_assert(CANTRIP_TYPE_NONE == 0 && CANTRIP_TYPE_INTEGER == 1 && CANTRIP_TYPE_BOOLEAN == 2 &&
+                   CANTRIP_TYPE_NAME == 3 && CANTRIP_TYPE_STRING == 4 && CANTRIP_TYPE_LIST == 5 &&
+                   CANTRIP_TYPE_RECORD == 6 && CANTRIP_TYPE_ENTITY == 7 && CANTRIP_TYPE_BACK == 8 &&
+                   CANTRIP_TYPE_MECHANIC == 9 && CANTRIP_TYPE_ZONE == 10 && CANTRIP_TYPE_HANDLE == 11 &&
+                   CANTRIP_TYPE_PLACE == 12,
+               "the values of cantrip_type");
+_Static_assert(CANTRIP_STEP_EVENT == 1 && CANTRIP_STEP_ADDED == 2 && CANTRIP_STEP_REMOVED == 3 &&
+                   CANTRIP_STEP_MOVED == 4 && CANTRIP_STEP_RENAMED == 5 && CANTRIP_STEP_TURNED == 6 &&
+                   CANTRIP_STEP_CHANGED == 7 && CANTRIP_STEP_UNDONE == 8 && CANTRIP_STEP_RESET == 9 &&
+                   CANTRIP_STEP_STALLED == 10,
+               "the values of cantrip_step");
 _Static_assert(CANTRIP_ROOT == -1 && CANTRIP_GAME == -2, "the handles that never change");
 
 int cantrip_match_resigned(const cantrip_match *match, int seat);

@@ -85,7 +85,8 @@ static void take_back(const cantrip_pack *pack) {
   cantrip_match_free(match);
 }
 
-/* The name's number is the 64-bit FNV-1a hash of "hand", with its top 11 bits folded into the lowest, cut to 53 bits and made odd. */
+/* The name's number is the 64-bit FNV-1a hash of "hand", with its top 11 bits folded into the lowest, cut to 53 bits
+ * and made odd. */
 static void follow_a_match(const cantrip_pack *pack) {
   cantrip_match *match = cantrip_match_new(pack);
   cantrip_view *view = NULL;

@@ -316,7 +316,33 @@ START_TEST(the_settings_are_those_that_were_saved) {
   ASSERT_SAME(state_of(restore_by(cantrip_match_restore_trusted, new_match(pack, 77, NULL), saved)), state_of(match));
 }
 
+/* The history is not saved, so a restored match can take back only what comes after. */
+START_TEST(a_journal_with_an_undo_goes_on) {
+  cantrip_pack *pack = load_pack(BAZAAR, NULL);
+  cantrip_match *match = new_match(pack, 3, "p1 { hand [encore, haggle, penny]; deck [dice] }");
+  cantrip_match *restored = blank_match(pack);
+  listen_to(match, 2, CANTRIP_JSON);
+  ASSERT_STATUS(cantrip_match_keep_history(match, 10), CANTRIP_OK);
+  ASSERT_STATUS(cantrip_match_keep_history(restored, 10), CANTRIP_OK);
+  PLAY(start_recorded(match), "p1 play encore");
+  PLAY(match, "p1 answer yes");
+  ASSERT_STATUS(cantrip_match_undo(match, CANTRIP_HOST), CANTRIP_OK);
+  Saved saved = save_by(cantrip_match_save, match);
+  restore_by(_i ? cantrip_match_restore_trusted : cantrip_match_restore, restored, saved);
+  ASSERT(are_same_bytes(save_by(cantrip_match_save, restored), saved));
+  ASSERT(!cantrip_match_can_undo(restored, CANTRIP_HOST));
+  cantrip_match *matches[] = {match, restored};
+  for (int i = 0; i < LENGTH_OF(matches); i++) {
+    PLAY(matches[i], "p1 answer no");
+    ASSERT_STATUS(cantrip_match_undo(matches[i], CANTRIP_HOST), CANTRIP_OK);
+    PLAY(matches[i], "p1 answer yes");
+  }
+  ASSERT(are_same_bytes(save_by(cantrip_match_save, restored), save_by(cantrip_match_save, match)));
+  ASSERT_STATUS(finish_replay(open_replay(cantrip_match_journal(restored))), CANTRIP_END);
+}
+
 void add_saving_tests(TCase *tests) {
+  tcase_add_loop_test(tests, a_journal_with_an_undo_goes_on, 0, 2);
   tcase_add_loop_test(tests, a_match_that_is_restored_at_every_command_plays_the_same, 0, LENGTH_OF(TRIPS));
   tcase_add_test(tests, every_state_of_every_scenario_is_restored);
   tcase_add_test(tests, random_packs_give_the_same_bytes_whether_watched_or_restored);
