@@ -206,7 +206,7 @@ static const char *numbers_in(cantrip_view *view, const cantrip_pack *pack) {
   for (const cantrip_value *step = NULL; cantrip_view_next(view, &step) == CANTRIP_OK;) {
     int64_t number = cantrip_value_integer(cantrip_value_member(step, cantrip_pack_name(pack, "seq")));
     int64_t cause = cantrip_value_integer(cantrip_value_member(step, cantrip_pack_name(pack, "cause")));
-    if (cantrip_value_integer(step) == CANTRIP_EVENT) {
+    if (cantrip_value_integer(step) == CANTRIP_STEP_EVENT) {
       append_line(numbers, text_of("%d from %d", (int)number, (int)cause));
     }
   }
