@@ -168,7 +168,7 @@ typedef void BackEnd(const Program *program);
 /* These check every source of a pack, or a lone expression as ct_compile_lone says, and then run the back end if there
  * were no errors. */
 void ct_check_pack(Pack *pack, BackEnd *back_end);
-const Routine *ct_check_lone(const Pack *pack, const char *text, LoneForm form, Pack *extended, BackEnd *back_end);
+const Routine *ct_check_lone(const Pack *pack, const Lone *lone, Pack *extended, BackEnd *back_end);
 
 /* Memory has run out, and new nodes are then unfit for use. */
 static inline bool ct_has_failed(const Program *program) {

@@ -81,11 +81,33 @@ static Node *locate_field(Checker *checker, Node *value, Place place) {
   return ct_branch(checker, NODE_LIST, ct_list_of(INT_TYPE), record, NULL);
 }
 
-static Routine *check_lone_expression(Checker *checker, const Syntax *syntax, LoneForm form) {
+static Type resolve_subject(Checker *checker, const char *name) {
+  const Source *source = ct_source_new(checker->keep, "subject", name, strlen(name));
+  Syntax syntax = {.kind = SYNTAX_NAME, .name = name, .place = {source, 0, 1}};
+  Type type = source ? ct_resolve_type(checker, &syntax) : ANY_TYPE;
+  if (type.base != TYPE_ERROR && !ct_type_has(type, IS_RECORD)) {
+    ct_error(checker->diagnostics, syntax.place, "a subject is of a kind or a mechanic, and '%s' is neither", name);
+  }
+  return type;
+}
+
+static void add_lone_parameter(Checker *checker, Routine *routine, const char *name, Type type) {
+  (void)PUSH(checker->keep, routine->parameters, ((NamedValue){name, type, 0}));
+  ct_bind(checker, name, ct_new_slot(checker, type, routine->place), routine->place);
+}
+
+static Routine *check_lone_expression(Checker *checker, const Syntax *syntax, const Lone *lone) {
   Scope scope;
+  LoneForm form = lone->form;
   Routine *routine = ct_new_routine(checker, ROUTINE_FUNCTION, "expression", syntax->place);
   ct_enter(checker, &scope, routine, "an expression");
   scope.names_entities = true;
+  if (lone->has_viewer) {
+    add_lone_parameter(checker, routine, "viewer", PLAYER_TYPE);
+  }
+  if (lone->subject) {
+    add_lone_parameter(checker, routine, "subject", resolve_subject(checker, lone->subject));
+  }
   Node *value = ct_check_as(checker, syntax, form == LONE_CONDITION ? BOOL_TYPE : ANY_TYPE);
   value = form == LONE_FIELD ? locate_field(checker, ct_as_field(checker, value), ct_start_of(syntax)) : value;
   value = value->kind == NODE_ZONE ? ct_as_list(checker, value) : value;
@@ -107,22 +129,20 @@ static Routine *check_lone_listener(Checker *checker, const Syntax *clauses) {
   return rule->routine;
 }
 
-static Routine *check_lone(Checker *checker, const char *text, LoneForm form) {
-  const Source *source = ct_source_new(checker->keep, "expression", text, strlen(text));
-  const Syntax *syntax =
-      source ? ct_parse_lone(source, form == LONE_LISTENER, checker->scratch, checker->diagnostics) : NULL;
+static Routine *check_lone(Checker *checker, const Lone *lone) {
+  bool is_listener = lone->form == LONE_LISTENER;
+  const Source *source = ct_source_new(checker->keep, "expression", lone->text, strlen(lone->text));
+  const Syntax *syntax = source ? ct_parse_lone(source, is_listener, checker->scratch, checker->diagnostics) : NULL;
   if (!syntax || checker->diagnostics->errors || ct_has_given_up(checker)) {
     return NULL;
   }
-  return form == LONE_LISTENER ? check_lone_listener(checker, syntax) : check_lone_expression(checker, syntax, form);
+  return is_listener ? check_lone_listener(checker, syntax) : check_lone_expression(checker, syntax, lone);
 }
 
-const Routine *ct_check_lone(const Pack *pack, const char *text, LoneForm form, Pack *extended, BackEnd *back_end) {
+const Routine *ct_check_lone(const Pack *pack, const Lone *lone, Pack *extended, BackEnd *back_end) {
   Checker checker;
   Arena scratch;
-  /* Another thread may be writing to the output buffer, which comes first so that it can be left out. */
-  memset(extended, 0, offsetof(Pack, arena));
-  memcpy(&extended->arena, &pack->arena, sizeof(Pack) - offsetof(Pack, arena));
+  ct_copy_pack(extended, pack);
   ct_arena_init(&extended->arena, &pack->arena.allocator);
   extended->diagnostics = (Diagnostics){.arena = &extended->arena};
   extended->keeps_links = false;
@@ -132,9 +152,13 @@ const Routine *ct_check_lone(const Pack *pack, const char *text, LoneForm form, 
   INHERIT(extended->places.bytes, pack->places.bytes);
   INHERIT(extended->places.groups, pack->places.groups);
   INHERIT(extended->messages, pack->messages);
+  if (lone->is_apart) {
+    memset(&extended->code, 0, sizeof extended->code);
+    extended->places = (CodePlaces){0};
+  }
   bool is_ready = begin(&checker, extended, &scratch);
   checker.is_lone = true;
-  Routine *routine = is_ready ? check_lone(&checker, text, form) : NULL;
+  Routine *routine = is_ready ? check_lone(&checker, lone) : NULL;
   if (routine) {
     hand_over(&checker, &(Routines){.items = &routine, .count = 1}, back_end);
   }

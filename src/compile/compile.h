@@ -14,6 +14,6 @@ cantrip_status ct_probed_copy(const Pack *pack, Probing probing, Pack **copy);
 
 /* Compiles a pure expression into `extended`, a copy of the pack whose additions live in its own arena. The caller
  * frees that arena. Returns NULL on failure, with any errors in the copy's diagnostics. */
-const Routine *ct_compile_lone(const Pack *pack, const char *text, LoneForm form, Pack *extended);
+const Routine *ct_compile_lone(const Pack *pack, const Lone *lone, Pack *extended);
 
 #endif

@@ -85,8 +85,8 @@ static void make_bytecode(const Program *program) {
   }
 }
 
-const Routine *ct_compile_lone(const Pack *pack, const char *text, LoneForm form, Pack *extended) {
-  return ct_check_lone(pack, text, form, extended, ct_generate);
+const Routine *ct_compile_lone(const Pack *pack, const Lone *lone, Pack *extended) {
+  return ct_check_lone(pack, lone, extended, ct_generate);
 }
 
 cantrip_status cantrip_pack_load(cantrip_pack *pack) {

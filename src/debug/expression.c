@@ -15,7 +15,7 @@ cantrip_status ct_compile_expression(Debugger *debugger, const char *text, LoneF
   if (!made) {
     return CANTRIP_NO_MEMORY;
   }
-  made->routine = ct_compile_lone(ct_debugged_pack(debugger), text, form, &made->pack);
+  made->routine = ct_compile_lone(ct_debugged_pack(debugger), &(Lone){.text = text, .form = form}, &made->pack);
   if (made->routine) {
     *expression = made;
     return CANTRIP_OK;

@@ -183,6 +183,8 @@ static inline bool ct_has_register(const Registers *set, uint32_t number) {
   return set->bits[number / 64] >> number % 64 & 1;
 }
 
+Registers ct_registers_read(const Instruction *at);
+
 /* Gives, for each instruction of a routine, the registers whose values may be read from there on. */
 void ct_find_live_registers(const Instruction *first, Registers *live);
 

@@ -44,6 +44,14 @@ static void mark_read(Registers *live, const Instruction *at, char operand) {
   }
 }
 
+Registers ct_registers_read(const Instruction *at) {
+  Registers read = {0};
+  for (const char *operand = OPERANDS[at->op]; *operand; operand++) {
+    mark_read(&read, at, *operand);
+  }
+  return read;
+}
+
 static Registers live_before(const Instruction *at, const Registers *live) {
   Registers onward = at->is_last || ct_opcode_has(at->op, RETURNS) || at->op == OP_JUMP ? (Registers){0} : live[1];
   Registers away = ct_opcode_has(at->op, JUMPS | BRANCHES) ? live[1 + at->jump] : (Registers){0};

@@ -383,6 +383,7 @@ struct Kind {
   bool has_back;            /* Whether some field shows while it is hidden. */
   bool becomes;
   bool is_lendable; /* Some mechanic could lend it, or the definitions below it. */
+  bool is_attached; /* It is a mechanic that some rule attaches, or makes as a value. */
   bool announces;   /* It has a rule on `arrived`, or has a part that does. */
   VECTOR(ZoneDeclaration *) zones;
   VECTOR(Part *) parts;
@@ -657,6 +658,13 @@ struct cantrip_pack {
   Word players; /* The list of the most players that a match can have. */
 };
 
+/* A copy that shares all the tables. Another thread may be writing to the output buffer, which comes first so that it
+ * can be left out. */
+static inline void ct_copy_pack(Pack *copy, const Pack *pack) {
+  memset(copy, 0, offsetof(Pack, arena));
+  memcpy(&copy->arena, &pack->arena, sizeof(Pack) - offsetof(Pack, arena));
+}
+
 /* The files of rules/std. */
 extern const EmbeddedFile ct_standard_files[];
 
@@ -803,5 +811,13 @@ typedef enum {
   LONE_FIELD,   /* Such as p1.life. It gives the list of the record and the field's id. */
   LONE_LISTENER /* A trigger and an `if`, as after `on`. */
 } LoneForm;
+
+typedef struct {
+  const char *text;
+  LoneForm form;
+  bool is_apart;       /* Its code and places are not added to the pack's, but stand alone in their stead. */
+  bool has_viewer;     /* It takes a player, `viewer`. */
+  const char *subject; /* If set, it next takes a `subject`, of the kind or the mechanic with this name. */
+} Lone;
 
 #endif

@@ -640,6 +640,44 @@ void ct_list_actions(Match *match, bool keep_blocked);
  * when out of memory. */
 bool ct_clear_dead_registers(Match *match);
 
+/* ---- stepper.c: a third back end, for pure code, which can leave all looking at the match to its user ---- */
+
+typedef struct {
+  const Instruction *at;
+  uint32_t base;
+  uint64_t inexact; /* A bit for each register that only stands in for a value that is not known. */
+  bool reads_inexact;
+} StepFrame;
+
+typedef struct Stepper Stepper;
+struct Stepper {
+  Pack pack; /* The match's, but with the stepper as its back end. */
+
+  /* Gives the result of an instruction that does more than compute, or that reads an inexact register. For the start of
+   * a loop over a zone, that is a list. */
+  Word (*look)(Stepper *stepper, Match *match, StepFrame *frame);
+
+  /* Whether the engine may run a modifier or a guard of the record's. If not, it passes. */
+  bool (*may_run)(Stepper *stepper, Match *match, uint32_t record);
+};
+
+/* While the match has the stepper's pack, the stepper runs all that the engine calls. */
+void ct_init_stepper(Stepper *stepper, const Pack *pack);
+
+/* A routine, which need not lie in the pack's code. Those that it calls do. */
+typedef struct {
+  const Instruction *code;
+  uint32_t entry;
+  const CodePlaces *places; /* If set, a fault's message gets its place in this routine. */
+  const Word *arguments;
+  uint32_t count;
+  uint64_t inexact;
+} StepCall;
+
+/* As ct_call. With no stepper, it looks as the VM does, and leaves calls to the pack's own back end. */
+bool ct_step_through(Stepper *stepper, Match *match, const StepCall *call, Word *result);
+Word ct_look_as_host(Match *match, const StepFrame *frame);
+
 /* ---- timers.c, modifiers.c, lists.c, sets.c, primitives.c and choices.c ---- */
 
 bool ct_count_down_fully(Match *match, uint32_t record, const Field *timer, Word period, Word rate);
@@ -658,6 +696,19 @@ ALWAYS_INLINE bool ct_count_down(Match *match, uint32_t record, uint32_t timer, 
 }
 
 Word ct_read_modified(Match *match, uint32_t field, uint32_t record);
+
+/* The value is value * times / parts, which is rounded down once, before any limit applies. */
+typedef struct {
+  Word value;
+  Word times;
+  Word parts;
+} Tally;
+
+/* These three are for a LineWatcher. The first neither uses nor keeps a cached value. The last applies one line, and
+ * gives the value that the field would have if no other followed, unless that overflows. */
+Word ct_read_afresh(Match *match, uint32_t record, const Field *field);
+bool ct_run_line_unwatched(Match *match, Derivation *derivation, uint32_t listener, Word *amount);
+bool ct_tally_line(Match *match, const Field *field, Tally *tally, Stage stage, Word amount, Word *so_far);
 
 static inline void ct_note_depth(Match *match, int nesting) {
   match->cache.deepest = nesting > match->cache.deepest ? nesting : match->cache.deepest;

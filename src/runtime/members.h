@@ -149,9 +149,18 @@ typedef struct {
 /* In what order a reading tests the guards of modifiers. */
 typedef enum { GUARDS_AS_MET, GUARDS_IN_CYCLE, GUARDS_FROM_EARLIEST } GuardOrder;
 
+/* Stands between a reading and the lines of its modifiers, to give an account of them. */
+typedef struct LineWatcher LineWatcher;
+struct LineWatcher {
+  /* Returns whether the line applies. It runs the line, if at all, with ct_run_line_unwatched. */
+  bool (*run)(LineWatcher *watcher, Match *match, Derivation *derivation, uint32_t listener, Word *amount);
+  bool (*counts)(LineWatcher *watcher, Match *match, uint32_t mechanic); /* As a rival to be the strongest. */
+};
+
 /* The state of working out a modified value or a veto. */
 typedef struct {
   Derivation *derivation;
+  LineWatcher *watcher;
   const struct Guarding *guarding; /* The innermost `suppressed while` that is running. */
   VECTOR(Pair) memo; /* What the current reading has found: who is suppressed, and what fields were so far. */
   GuardOrder guards;

@@ -326,6 +326,9 @@ Node *ct_check_new_mechanic(Checker *checker, Node *bearer, const Syntax *call) 
     return ct_reject(checker, call->place, "name the mechanic to attach");
   }
   NamedValues parameters = ct_mechanic_parameters(checker, mechanic);
+  if (!checker->is_lone) {
+    ct_kind(checker, mechanic->id)->is_attached = true;
+  }
   bearer = bearer ? ct_convert(checker, bearer, ct_type_of_kind(mechanic->bearer))
                   : ct_constant(checker, INT_TYPE, NO_BEARER, call->place);
   bearer->next = ct_check_arguments(checker, &parameters, NULL, call);

@@ -32,6 +32,7 @@ typedef enum {
 } Stop;
 
 void ct_stop_at(Match *match, uint32_t address, Stop cause);
+void ct_locate_fault(Match *match, const CodePlaces *places, uint32_t address);
 Word ct_fault_in_index(Match *match, Word index, int32_t low, int32_t count);
 
 typedef Outcome Entrance(Match *match, const Word *arguments);

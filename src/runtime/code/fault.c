@@ -120,8 +120,12 @@ void ct_stop_at(Match *match, uint32_t address, Stop cause) {
   } else if (messages[cause]) {
     ct_fault(match, "%s", messages[cause]);
   }
+  ct_locate_fault(match, &match->pack->places, address);
+}
+
+void ct_locate_fault(Match *match, const CodePlaces *places, uint32_t address) {
   bool is_wanted = match->run.status == CANTRIP_FAULT && !match->run.is_located;
-  Place place = is_wanted ? ct_code_place(&match->pack->places, address) : (Place){0};
+  Place place = is_wanted ? ct_code_place(places, address) : (Place){0};
   if (place.source) {
     ct_write(&match->message, "\n  at ");
     ct_write_place(&match->message, place);

@@ -4,13 +4,6 @@
 #include "base/integer.h"
 #include "runtime/modifiers/cache.h"
 
-/* The value is value * times / parts, which is rounded down once, before any limit applies. */
-typedef struct {
-  Word value;
-  Word times;
-  Word parts;
-} Tally;
-
 static Word common_factor(Word a, Word b) {
   while (a != 0) {
     Word rest = a == -1 ? 0 : b % a;
@@ -81,9 +74,15 @@ static bool apply(Match *match, const Field *field, Tally *tally, Stage stage, W
   return false;
 }
 
+/* Only the library starts a reading that is watched, so native code need not look. */
+ALWAYS_INLINE LineWatcher *watcher_of(const Match *match) {
+  return IS_COMPILED ? NULL : match->run.working.watcher;
+}
+
 /* Of the copies of a mechanic that stacks `strongest`, only the first with the greatest first parameter counts. */
 static bool is_outdone(Match *match, uint32_t record) {
   const Kind *kind = ct_kind_of(match, record);
+  LineWatcher *watcher = watcher_of(match);
   Word arguments[MAX_ARGUMENTS] = {0};
   for (uint32_t i = 0; i < kind->parameters.count; i++) {
     arguments[i] = ct_base_value(match, record, kind->parameters.items[i]);
@@ -92,7 +91,7 @@ static bool is_outdone(Match *match, uint32_t record) {
   bool is_earlier = true;
   EACH_MECHANIC(other, match, ct_record(match, record)->bearer) {
     is_earlier &= other != record;
-    if (ct_stacks_with(match, other, kind, arguments)) {
+    if (ct_stacks_with(match, other, kind, arguments) && (!watcher || watcher->counts(watcher, match, other))) {
       Word rival = ct_base_value(match, other, kind->parameters.items[0]);
       if ((rival > strength || (rival == strength && is_earlier)) &&
           !(FACT(match, has_guards) && ct_is_mechanic_suppressed(match, other))) {
@@ -141,8 +140,26 @@ ALWAYS_INLINE bool run_line(Match *match, Derivation *derivation, uint32_t liste
                                             : ct_call(match, hook->entry, registers, RULE_REGISTERS, amount));
 }
 
+ALWAYS_INLINE bool run_watched_line(Match *match, Derivation *derivation, uint32_t listener, Word *amount) {
+  LineWatcher *watcher = watcher_of(match);
+  return UNLIKELY(watcher) ? watcher->run(watcher, match, derivation, listener, amount)
+                           : run_line(match, derivation, listener, amount);
+}
+
 bool ct_run_line(Match *match, Derivation *derivation, uint32_t listener, Word *amount) {
+  return run_watched_line(match, derivation, listener, amount);
+}
+
+bool ct_run_line_unwatched(Match *match, Derivation *derivation, uint32_t listener, Word *amount) {
   return run_line(match, derivation, listener, amount);
+}
+
+bool ct_tally_line(Match *match, const Field *field, Tally *tally, Stage stage, Word amount, Word *so_far) {
+  bool fits = apply(match, field, tally, stage, amount) && (!field->is_in_time_order || round_down(tally));
+  Tally rounded = *tally;
+  fits = fits && round_down(&rounded);
+  *so_far = rounded.value;
+  return fits;
 }
 
 static void check_fit(Match *match, const Field *field, Tally *tally, bool fits) {
@@ -170,7 +187,7 @@ ALWAYS_INLINE Word apply_modifiers(Match *match, Derivation *derivation) {
   bool fits = true;
   for (uint32_t at = start; at < listeners->count && fits && match->run.status == CANTRIP_OK; at += WORDS_OF(Pair)) {
     Word amount = 0;
-    if (run_line(match, derivation, at, &amount)) {
+    if (run_watched_line(match, derivation, at, &amount)) {
       fits = apply(match, field, &tally, ct_listener_hook(match, at)->stage, amount);
     }
   }
@@ -297,6 +314,10 @@ ALWAYS_INLINE Word read_modified(Match *match, uint32_t field, uint32_t record) 
 }
 
 SPECIALISE(EACH_KEPT_FIELD, Word, ct_read_modified, read_modified, (uint32_t record), (record))
+
+Word ct_read_afresh(Match *match, uint32_t record, const Field *field) {
+  return field->is_modified ? work_out_only(match, record, field) : ct_base_value(match, record, field);
+}
 
 Word ct_read(Match *match, uint32_t record, const Field *field) {
   return field->is_modified ? ct_read_modified(match, field->id, record) : ct_base_value(match, record, field);
