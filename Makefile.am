@@ -169,6 +169,7 @@ libengine_la_SOURCES = \
   src/runtime/code/code.h \
   src/runtime/code/fault.c \
   src/runtime/code/instructions.h \
+  src/runtime/code/stepper.c \
   src/runtime/code/use.c \
   src/runtime/code/vm.c \
   src/runtime/costs.h \
@@ -243,6 +244,11 @@ libengine_la_SOURCES = \
   src/match/views/apply.c \
   src/match/views/builder.c \
   src/match/views/capture.c \
+  src/match/views/explain.c \
+  src/match/views/expression.c \
+  src/match/views/expression.h \
+  src/match/views/expression_looks.c \
+  src/match/views/expression_sight.c \
   src/match/views/json.c \
   src/match/views/names.c \
   src/match/views/pairing.c \

@@ -359,6 +359,36 @@ CANTRIP_API cantrip_status cantrip_view_follow(cantrip_view *view, cantrip_follo
 /* Takes the view on by one step, and describes that. CANTRIP_END means that it has caught up with the match. */
 CANTRIP_API cantrip_status cantrip_view_next(cantrip_view *view, const cantrip_value **step);
 
+/* ---- Tooltips and prepared expressions. doc/tooltips.md has more. ----
+ *
+ * Both read the match as it is now, and tell the viewer only what its view does. An answer lasts until the view gives
+ * the next. */
+
+/* Accounts for a field of the entity or mechanic with the handle, as the record {base, modifiers, value, complete}.
+ * Each modifier is {rule, source, mechanic, operation, known, amount, value}. The field is a number from
+ * cantrip_pack_name. CANTRIP_REFUSED means that the viewer sees no such thing or field. */
+CANTRIP_API cantrip_status cantrip_view_explain(cantrip_view *view, int handle, int64_t field,
+                                                const cantrip_value **answer);
+
+/* A pure expression of the rule language, for any match of one pack. Once it has compiled, threads can share it. */
+typedef struct cantrip_expression cantrip_expression;
+
+/* Returns NULL if the pack has not loaded, or when out of memory. It is freed before the pack. */
+CANTRIP_API cantrip_expression *cantrip_expression_new(const cantrip_pack *pack);
+CANTRIP_API void cantrip_expression_free(cantrip_expression *expression);
+
+/* Compiles a text such as "count(viewer.hand)", in place of any earlier one. `viewer` is the viewer's own player, or
+ * none. Given the name of a kind or a mechanic, such as "card", it also has a `subject` of that type. Otherwise pass
+ * NULL or "". After CANTRIP_INVALID, the message has the errors. */
+CANTRIP_API cantrip_status cantrip_expression_compile(cantrip_expression *expression, const char *text,
+                                                      const char *subject);
+CANTRIP_API const char *cantrip_expression_message(const cantrip_expression *expression);
+
+/* Works it out, given the subject's handle, or 0 for none. CANTRIP_REFUSED means that it needs something that the
+ * viewer cannot see, or that the subject does not fit. The match's message says which. */
+CANTRIP_API cantrip_status cantrip_view_evaluate(cantrip_view *view, const cantrip_expression *expression, int subject,
+                                                 const cantrip_value **answer);
+
 /* ---- Journals ---- */
 
 CANTRIP_API cantrip_replay *cantrip_replay_new(cantrip_allocator allocator, void *user);

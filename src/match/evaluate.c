@@ -1,6 +1,5 @@
 /* The host's questions about a match: the value of an expression, and whether the invariants hold. */
-#include "compile/compile.h"
-#include "match/internal.h"
+#include "match/views/expression.h"
 
 static bool run_under(Match *match, const Pack *extended, const Routine *routine, const Word *fields, ValueUser use,
                       void *user) {
@@ -79,23 +78,22 @@ static void write_output(void *user, Match *match, Type type, Word value) {
 
 cantrip_status cantrip_match_evaluate(cantrip_match *match, const char *expression, const char **json) {
   cantrip_status status = expression && json ? ct_admit(match, CANTRIP_HOST, false) : CANTRIP_MISUSE;
-  if (status != CANTRIP_OK || strlen(expression) > MAX_SOURCE_SIZE) {
-    return status ? status
-                  : ct_fail(match, CANTRIP_INVALID, "an expression can be at most %d MiB", MAX_SOURCE_SIZE >> 20);
+  if (status != CANTRIP_OK) {
+    return status;
   }
-  Pack extended;
-  const Routine *routine = ct_compile_lone(match->pack, expression, LONE_VALUE, &extended);
+  cantrip_expression *prepared = cantrip_expression_new(match->pack);
+  status = prepared ? ct_compile_prepared(prepared, expression, NULL, false) : CANTRIP_NO_MEMORY;
   *json = NULL;
-  if (routine) {
-    status = ct_evaluate(match, &extended, routine, write_output, NULL);
+  if (status == CANTRIP_OK) {
+    Bookmark bookmark;
+    ct_begin_reading(match, &bookmark);
+    ct_run_prepared(match, CANTRIP_HOST, prepared, 0, write_output, NULL);
+    status = ct_end_reading(match, &bookmark);
     *json = status == CANTRIP_OK ? ct_buffer_text(&match->output) : NULL;
-  } else if (extended.arena.failed) {
-    status = ct_fail(match, CANTRIP_NO_MEMORY, "out of memory");
   } else {
-    ct_write_diagnostics(&match->message, &extended.diagnostics, CANTRIP_TEXT);
-    status = CANTRIP_INVALID;
+    ct_fail(match, status, "%s", prepared ? cantrip_expression_message(prepared) : "out of memory");
   }
-  ct_arena_free(&extended.arena);
+  cantrip_expression_free(prepared);
   return status;
 }
 

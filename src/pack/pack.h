@@ -194,6 +194,11 @@ typedef struct {
 
 extern const StageRow ct_stages[ROWS_IN(STAGES)];
 
+/* The name that tools and tooltips have for a modifier's stage. */
+static inline const char *ct_operation_of(Stage stage) {
+  return stage == STAGE_PERCENT ? ct_stages[stage].word : ct_stages[stage].operation;
+}
+
 static inline bool ct_is_modifier(Stage stage) {
   return ct_stages[stage].changes != 0;
 }

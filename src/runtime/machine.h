@@ -658,7 +658,7 @@ struct Stepper {
   Word (*look)(Stepper *stepper, Match *match, StepFrame *frame);
 
   /* Whether the engine may run a modifier or a guard of the record's. If not, it passes. */
-  bool (*may_run)(Stepper *stepper, Match *match, uint32_t record);
+  bool (*may_run)(Stepper *stepper, uint32_t record);
 };
 
 /* While the match has the stepper's pack, the stepper runs all that the engine calls. */

@@ -153,8 +153,8 @@ typedef enum { GUARDS_AS_MET, GUARDS_IN_CYCLE, GUARDS_FROM_EARLIEST } GuardOrder
 typedef struct LineWatcher LineWatcher;
 struct LineWatcher {
   /* Returns whether the line applies. It runs the line, if at all, with ct_run_line_unwatched. */
-  bool (*run)(LineWatcher *watcher, Match *match, Derivation *derivation, uint32_t listener, Word *amount);
-  bool (*counts)(LineWatcher *watcher, Match *match, uint32_t mechanic); /* As a rival to be the strongest. */
+  bool (*run)(LineWatcher *watcher, Derivation *derivation, uint32_t listener, Word *amount);
+  bool (*counts)(LineWatcher *watcher, uint32_t mechanic); /* As a rival to be the strongest. */
 };
 
 /* The state of working out a modified value or a veto. */

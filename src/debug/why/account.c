@@ -223,7 +223,7 @@ static void tell_modifier(Debugger *debugger, const Account *account, uint32_t t
   ct_json_rule(&answer->json, hook, &entry->carrier);
   ct_json_bool(&answer->json, "applies", amount != NULL);
   ct_json_bool(&answer->json, "outdone", is_outdone);
-  ct_json_text(&answer->json, "operation", hook->stage == STAGE_PERCENT ? "%" : operation);
+  ct_json_text(&answer->json, "operation", ct_operation_of(hook->stage));
   ct_tell_suppression(debugger, &entry->suppression);
   if (account->field->is_in_time_order) {
     tell_time_order(answer, account, turn);

@@ -7,7 +7,8 @@ static const char OWN_NAMES[] =
     "seat prompt picked min max pick action answer grid first step columns rows viewer rule source seq type cause "
     "fields order handle "
     "old new from to from_index index field playing asking over halted ? "
-    "event added removed moved renamed turned changed undone reset stalled";
+    "event added removed moved renamed turned changed undone reset stalled "
+    "base modifiers mechanic operation known amount value complete";
 
 static bool is_among(const NamedValues *values, const char *name) {
   for (uint32_t i = 0; i < values->count; i++) {
@@ -40,6 +41,11 @@ static bool is_name(const Pack *pack, const char *name) {
   }
   for (cantrip_ending ending = CANTRIP_BY_RULES; ending <= CANTRIP_BY_HALT; ending++) {
     if (ct_same(ct_ending_word(ending), name)) {
+      return true;
+    }
+  }
+  for (size_t stage = 0; stage < COUNT_OF(ct_stages); stage++) {
+    if (ct_is_modifier((Stage)stage) && ct_same(ct_operation_of((Stage)stage), name)) {
       return true;
     }
   }

@@ -201,7 +201,7 @@ static bool call_for_engine(Match *match, uint32_t entry, const Word *arguments,
   uint32_t signal = 0;
   *result = 0;
   CT_ASSERT(count > REGISTER_THIS);
-  if (!stepper->may_run(stepper, match, (uint32_t)arguments[REGISTER_THIS]) || !ct_begin_call(match, &signal)) {
+  if (!stepper->may_run(stepper, (uint32_t)arguments[REGISTER_THIS]) || !ct_begin_call(match, &signal)) {
     return false;
   }
   bool has_returned = ct_step_through(stepper, match, &call, result);

@@ -91,7 +91,7 @@ static bool is_outdone(Match *match, uint32_t record) {
   bool is_earlier = true;
   EACH_MECHANIC(other, match, ct_record(match, record)->bearer) {
     is_earlier &= other != record;
-    if (ct_stacks_with(match, other, kind, arguments) && (!watcher || watcher->counts(watcher, match, other))) {
+    if (ct_stacks_with(match, other, kind, arguments) && (!watcher || watcher->counts(watcher, other))) {
       Word rival = ct_base_value(match, other, kind->parameters.items[0]);
       if ((rival > strength || (rival == strength && is_earlier)) &&
           !(FACT(match, has_guards) && ct_is_mechanic_suppressed(match, other))) {
@@ -142,7 +142,7 @@ ALWAYS_INLINE bool run_line(Match *match, Derivation *derivation, uint32_t liste
 
 ALWAYS_INLINE bool run_watched_line(Match *match, Derivation *derivation, uint32_t listener, Word *amount) {
   LineWatcher *watcher = watcher_of(match);
-  return UNLIKELY(watcher) ? watcher->run(watcher, match, derivation, listener, amount)
+  return UNLIKELY(watcher) ? watcher->run(watcher, derivation, listener, amount)
                            : run_line(match, derivation, listener, amount);
 }
 
