@@ -43,6 +43,8 @@ static const TestTopic TOPICS[] = {
     {"undo", add_undo_tests},
     {"undo_fairness", add_undo_fairness_tests},
     {"undo_journals", add_undo_journal_tests},
+    {"expressions", add_expression_tests},
+    {"tooltips", add_tooltip_tests},
     {"value_cache", add_value_cache_tests},
     {"words", add_word_tests},
 };

@@ -83,6 +83,8 @@ void add_tick_tests(TCase *tests);
 void add_undo_fairness_tests(TCase *tests);
 void add_undo_journal_tests(TCase *tests);
 void add_undo_tests(TCase *tests);
+void add_expression_tests(TCase *tests);
+void add_tooltip_tests(TCase *tests);
 void add_value_cache_tests(TCase *tests);
 void add_word_tests(TCase *tests);
 

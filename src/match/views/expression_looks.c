@@ -32,16 +32,18 @@ static Word ask_host(SeatReader *reader, const StepFrame *frame) {
 
 /* ---- Fields ---- */
 
-/* The rules of a granted definition may read that definition's fields, which the view shows on its form. */
-static bool is_own_loan(SeatReader *reader, uint32_t entity, const Field *field) {
-  Match *match = reader->namer.match;
+/* Every lent field counts as modified, whether or not any modifier names it. */
+static bool has_modifiers(const SeatReader *reader, const Field *field) {
+  return field->is_modified && reader->pack->topics.items[field->modified_topic].is_heard;
+}
+
+/* The form of a granted definition, if its own rule is reading one of its fields. The view shows those on the form. */
+static uint32_t reading_form(const Match *match, uint32_t entity, const Field *field) {
   const Derivation *derivation = match->run.working.derivation;
-  if (field->is_const) {
-    return field->sight.audience == SEEN_BY_ALL;
-  }
-  uint32_t holder = ct_holder_of(match, entity, &field);
-  return derivation && holder && holder != entity && holder == derivation->source &&
-         ct_reader_sees_field(reader, holder, field);
+  uint32_t source = derivation && field->is_lent ? derivation->source : 0;
+  bool is_its_form =
+      source && ct_kind_of(match, source) == field->kind->form && ct_record(match, source)->bearer == entity;
+  return is_its_form && ct_lender_of(match, source) != ct_shape_of(match, entity) ? source : 0;
 }
 
 static bool require_field(SeatReader *reader, Word record, const Field *field, bool is_plain) {
@@ -53,9 +55,14 @@ static bool require_field(SeatReader *reader, Word record, const Field *field, b
     return REFUSE(reader, "this reads '%s' of an entity that the viewer cannot see", field->name);
   }
   const Kind *kind = ct_definition_of(match, record);
-  bool is_seen = field->index < kind->fields.count && kind->fields.items[field->index] == field
-                     ? ct_reader_sees_field(reader, (uint32_t)record, field)
-                     : field->is_lent && is_plain && is_own_loan(reader, (uint32_t)record, field);
+  uint32_t form = reading_form(match, (uint32_t)record, field);
+  bool is_seen = false;
+  if (form) {
+    is_seen = is_plain && (field->is_const ? field->sight.audience == SEEN_BY_ALL
+                                           : ct_reader_sees_field(reader, form, field->twin));
+  } else if (field->index < kind->fields.count && kind->fields.items[field->index] == field) {
+    is_seen = ct_reader_sees_field(reader, (uint32_t)record, field);
+  }
   return is_seen || refuse_field(reader, field);
 }
 
@@ -71,7 +78,7 @@ static Word require_referents(SeatReader *reader, const Field *field, Word value
 
 static Word read_field(SeatReader *reader, Word record, const Field *field, bool is_base) {
   Match *match = reader->namer.match;
-  bool is_plain = is_base || !field->is_modified;
+  bool is_plain = is_base || !has_modifiers(reader, field);
   if (record && field->on_back && is_plain && !ct_reader_sees(reader, ct_record(match, record)->bearer)) {
     return ct_kind_of(match, record)->values[field->index];
   }
