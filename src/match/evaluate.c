@@ -87,7 +87,7 @@ cantrip_status cantrip_match_evaluate(cantrip_match *match, const char *expressi
   if (status == CANTRIP_OK) {
     Bookmark bookmark;
     ct_begin_reading(match, &bookmark);
-    ct_run_prepared(match, CANTRIP_HOST, prepared, 0, write_output, NULL);
+    ct_run_as_host(match, prepared, write_output, NULL);
     status = ct_end_reading(match, &bookmark);
     *json = status == CANTRIP_OK ? ct_buffer_text(&match->output) : NULL;
   } else {

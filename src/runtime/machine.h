@@ -659,6 +659,8 @@ struct Stepper {
 
   /* Whether the engine may run a modifier or a guard of the record's. If not, it passes. */
   bool (*may_run)(Stepper *stepper, uint32_t record);
+
+  int depth; /* Of the routines that it is running, each of which has a frame on the C stack. */
 };
 
 /* While the match has the stepper's pack, the stepper runs all that the engine calls. */

@@ -105,25 +105,24 @@ static bool watch_line(LineWatcher *watcher, Derivation *derivation, uint32_t li
 
 /* A line takes a modified value from the view. But in a guard or a cycle it feels only some of the modifiers, so there
  * it takes what the visible ones make of that, provided that they account for the value in the view. */
-static Word reread(SeatReader *reader, uint32_t record, const Field *field, Word shown) {
+static Word reread(SeatReader *reader, ShownValue *shown) {
   Account *account = (Account *)reader;
   Match *match = account->match;
   const Working *working = &match->run.working;
-  Word felt = ct_read_afresh(match, record, field);
-  if (felt == shown || match->run.status != CANTRIP_OK ||
+  Word felt = ct_read_afresh(match, shown->record, shown->field);
+  if (felt == shown->value || match->run.status != CANTRIP_OK ||
       !(working->guarding || working->breaks_cycles || working->guards != GUARDS_AS_MET)) {
-    return shown;
+    return shown->value;
   }
-  if (account->is_comparing) {
-    return felt;
+  if (!account->is_comparing && !shown->is_compared) {
+    Aside aside = ct_set_reading_aside(match);
+    match->run.working.watcher = &account->watcher;
+    account->is_comparing = shown->is_compared = true;
+    shown->is_accounted_for = ct_read_afresh(match, shown->record, shown->field) == shown->value;
+    account->is_comparing = false;
+    ct_take_up_reading(match, &aside);
   }
-  Aside aside = ct_set_reading_aside(match);
-  match->run.working.watcher = &account->watcher;
-  account->is_comparing = true;
-  Word whole = ct_read_afresh(match, record, field);
-  account->is_comparing = false;
-  ct_take_up_reading(match, &aside);
-  return whole == shown ? felt : shown;
+  return account->is_comparing || shown->is_accounted_for ? felt : shown->value;
 }
 
 static Word watch_reading(Account *account, uint32_t record, const Field *field) {
@@ -136,10 +135,10 @@ static Word watch_reading(Account *account, uint32_t record, const Field *field)
 }
 
 /* Without the hidden sources a line may fault, where it does not in truth. Then the account has no lines. */
-static void watch_as_seat(Account *account, uint32_t record, const Field *field) {
+static void watch_as_seat(Account *account, Store *store, uint32_t record, const Field *field) {
   Match *match = account->match;
   Trial trial = ct_begin_trial(match);
-  ct_begin_as_seat(&account->reader, match, account->viewer);
+  ct_begin_as_seat(&account->reader, match, account->viewer, store);
   account->reader.reread = reread;
   watch_reading(account, record, field);
   ct_end_as_seat(&account->reader);
@@ -282,7 +281,7 @@ static const Value *explain(Builder *builder, uint32_t record, const Field *fiel
   bool is_host = account.viewer == CANTRIP_HOST;
   Word value = is_host ? watch_reading(&account, record, field) : ct_read_shown(match, record, field);
   if (!is_host && most && match->run.status == CANTRIP_OK) {
-    watch_as_seat(&account, record, field);
+    watch_as_seat(&account, builder->store, record, field);
   }
   if (!is_host && !field->is_in_time_order) {
     hide_ages(&account);
@@ -298,7 +297,7 @@ static const Field *find_shown_field(const Namer *namer, uint32_t record, int64_
   const Kind *kind = ct_definition_of(namer->match, record);
   for (uint32_t i = 0; i < kind->fields.count; i++) {
     const Field *field = kind->fields.items[i];
-    if (ct_number_of_hash(field->label.hash) == name && ct_shows_field(namer, record, kind, field)) {
+    if (ct_number_of_hash(field->label.hash) == name && ct_shows_field(namer, record, kind, field, &(SightMemo){0})) {
       return field;
     }
   }

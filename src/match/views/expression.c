@@ -77,51 +77,56 @@ static bool adds_constants(const cantrip_expression *expression) {
          expression->extended.messages.count != expression->pack->messages.count;
 }
 
-bool ct_run_prepared(Match *match, int viewer, const cantrip_expression *expression, uint32_t subject, ValueUser use,
-                     void *user) {
+/* Until the caller puts the match's own pack back, the value may need another. */
+static Word run_prepared(Match *match, const cantrip_expression *expression, int viewer, uint32_t subject, Store *store,
+                         bool *is_refused) {
   const Routine *routine = expression->routine;
   Word arguments[] = {[PARAMETER_VIEWER] = ct_player_of_viewer(match, viewer), [PARAMETER_SUBJECT] = subject};
   StepCall call = {expression->code, routine->entry, &expression->places, arguments, routine->parameters.count, 0};
   Word value = 0;
-  bool is_refused = false;
   match->pack = adds_constants(expression) ? &expression->extended : expression->pack;
   if (viewer == CANTRIP_HOST) {
     ct_step_through(NULL, match, &call, &value);
-  } else {
-    SeatReader reader;
-    ct_begin_as_seat(&reader, match, viewer);
-    ct_step_through(&reader.stepper, match, &call, &value);
-    ct_end_as_seat(&reader);
-    is_refused = reader.is_refused;
+    return value;
   }
+  SeatReader reader;
+  ct_begin_as_seat(&reader, match, viewer, store);
+  ct_step_through(&reader.stepper, match, &call, &value);
+  ct_end_as_seat(&reader);
+  *is_refused = reader.is_refused;
+  return value;
+}
+
+void ct_run_as_host(Match *match, const cantrip_expression *expression, ValueUser use, void *user) {
+  Word value = run_prepared(match, expression, CANTRIP_HOST, 0, NULL, NULL);
   if (match->run.status == CANTRIP_OK) {
-    use(user, match, routine->result, value);
+    use(user, match, expression->routine->result, value);
   }
   match->pack = expression->pack;
-  return is_refused;
 }
 
 /* ---- For a view ---- */
 
-typedef struct {
-  View *view;
-  Value *value;
-} Evaluation;
-
-/* The answer has its own copy of any text of the expression's, which may be freed first. */
-static void build_answer(void *user, Match *match, Type type, Word word) {
-  Evaluation *evaluation = user;
-  Builder builder = ct_begin_answer(evaluation->view);
-  Value value = {0};
-  ct_set_value(&builder, &value, type, word);
-  evaluation->value = ct_store(builder.store, sizeof value);
+/* The answer has its own copy of any text, since the expression may be freed first. */
+static const Value *answer_for(View *view, const cantrip_expression *expression, uint32_t subject, bool *is_refused) {
+  Match *match = view->match;
+  Type type = expression->routine->result;
+  Builder builder = ct_begin_answer(view);
+  Value *answer = ct_store(builder.store, sizeof *answer);
+  Word word = run_prepared(match, expression, view->observer.viewer, subject, builder.store, is_refused);
+  if (answer && match->run.status == CANTRIP_OK) {
+    builder.namer.writer.pack = match->pack;
+    ct_set_value(&builder, answer, type, word);
+    if (type.base == TYPE_TEXT && !builder.store->arena.failed) {
+      Value borrowed = *answer;
+      ct_copy_value(builder.store, answer, &borrowed);
+    }
+  }
   if (builder.store->arena.failed) {
     ct_run_out_of_memory(match);
-  } else if (type.base != TYPE_TEXT) {
-    *evaluation->value = value;
-  } else if (!ct_copy_value(builder.store, evaluation->value, &value)) {
-    ct_run_out_of_memory(match);
   }
+  match->pack = expression->pack;
+  return answer;
 }
 
 /* Returns NULL, or why there is no such subject. */
@@ -151,17 +156,16 @@ cantrip_status cantrip_view_evaluate(cantrip_view *view, const cantrip_expressio
     return ct_fail(match, CANTRIP_MISUSE, "the expression has not been compiled for this match's pack");
   }
   Bookmark bookmark;
-  Evaluation evaluation = {view, NULL};
+  bool is_refused = false;
   uint32_t record = 0;
   ct_begin_reading(match, &bookmark);
   const char *problem = find_subject(view, expression->routine, subject, &record);
-  bool is_refused =
-      !problem && ct_run_prepared(match, view->observer.viewer, expression, record, build_answer, &evaluation);
+  const Value *value = problem ? NULL : answer_for(view, expression, record, &is_refused);
   match->run.caller = CANTRIP_HOST; /* The words of a seat's fault come from its view alone, so it may have them. */
   status = ct_end_reading(match, &bookmark);
   if (status == CANTRIP_OK && problem) {
     return ct_fail(match, CANTRIP_REFUSED, "%s", problem);
   }
-  *answer = status == CANTRIP_OK ? evaluation.value : NULL;
+  *answer = status == CANTRIP_OK ? value : NULL;
   return status == CANTRIP_FAULT && is_refused ? CANTRIP_REFUSED : status;
 }

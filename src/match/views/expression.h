@@ -3,8 +3,19 @@
 #define CANTRIP_MATCH_VIEWS_EXPRESSION_H
 
 #include "match/views/shown.h"
+#include "match/views/value.h"
 
-enum { REMEMBERED_SIGHTS = 64 };
+enum { REMEMBERED_SIGHTS = 64, SHOWN_VALUE_BUCKETS = 32 };
+
+/* A modified value as the view shows it. Each is asked for once, since one on a cycle is costly and never cached. */
+typedef struct ShownValue {
+  struct ShownValue *next;
+  const Field *field;
+  uint32_t record;
+  bool is_compared; /* For tooltips, with the next: whether the modifiers that the viewer sees give this value. */
+  bool is_accounted_for;
+  Word value;
+} ShownValue;
 
 /* Looks at the match for a seat or a spectator, within a reading. A look that the view cannot answer is a fault, with
  * `is_refused` set. No answer, refusal or step spent depends on anything that the view lacks. */
@@ -17,13 +28,15 @@ struct SeatReader {
 
   /* For tooltips. The first may put another value in place of a modified one that the view shows. The second has a bit,
    * by its id modulo 64, for each field whose value so far is not known. */
-  Word (*reread)(SeatReader *reader, uint32_t record, const Field *field, Word shown);
+  Word (*reread)(SeatReader *reader, ShownValue *shown);
   uint64_t unsure_fields;
 
   bool is_supposing; /* A `seen if` is being tried, to learn whether anything could be hidden. */
   bool has_used_place;
   const char *inexact_zone;         /* The latest of which only the least possible size is known. */
   uint32_t seen[REMEMBERED_SIGHTS]; /* Some entities that the viewer has been found to see. */
+  ShownValue *shown[SHOWN_VALUE_BUCKETS];
+  Store *store; /* Holds those. */
 };
 
 static inline Word ct_player_of_viewer(const Match *match, int viewer) {
@@ -33,7 +46,7 @@ static inline Word ct_player_of_viewer(const Match *match, int viewer) {
 /* ---- expression_looks.c ---- */
 
 /* Between these two, the reader runs all pure code. */
-void ct_begin_as_seat(SeatReader *reader, Match *match, int viewer);
+void ct_begin_as_seat(SeatReader *reader, Match *match, int viewer, Store *store);
 void ct_end_as_seat(SeatReader *reader);
 
 /* ---- expression_sight.c ---- */
@@ -64,6 +77,9 @@ bool ct_reader_sees(SeatReader *reader, uint32_t entity);
 bool ct_reader_sees_rule(SeatReader *reader, uint32_t record);
 bool ct_reader_sees_field(SeatReader *reader, uint32_t record, const Field *field);
 
+/* For a field that the viewer sees. Returns NULL if the reading has stopped. */
+ShownValue *ct_reader_value(SeatReader *reader, uint32_t record, const Field *field);
+
 /* Whether the entity could bear such a mechanic unseen, for all that the viewer can tell. */
 bool ct_could_hide_mechanic(SeatReader *reader, uint32_t entity, const Kind *mechanic);
 
@@ -81,9 +97,7 @@ KnownContents ct_known_contents(SeatReader *reader, Word zone);
 cantrip_status ct_compile_prepared(cantrip_expression *expression, const char *text, const char *subject,
                                    bool has_viewer);
 
-/* Within a reading. The subject is a record of the right kind, or 0. The value is passed on while its lists last.
- * Returns whether the fault that stopped it, if any, is a refusal. */
-bool ct_run_prepared(Match *match, int viewer, const cantrip_expression *expression, uint32_t subject, ValueUser use,
-                     void *user);
+/* Within a reading. It passes the value on while its lists last. */
+void ct_run_as_host(Match *match, const cantrip_expression *expression, ValueUser use, void *user);
 
 #endif

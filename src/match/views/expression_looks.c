@@ -88,12 +88,10 @@ static Word read_field(SeatReader *reader, Word record, const Field *field, bool
   if (is_plain) {
     return require_referents(reader, field, ct_base_value(match, (uint32_t)record, field));
   }
-  Question question = ct_begin_question(reader);
-  Word value = ct_read_shown(match, (uint32_t)record, field);
-  ct_end_question(reader, &question);
-  value = match->run.status == CANTRIP_OK ? require_referents(reader, field, value) : 0;
+  ShownValue *shown = ct_reader_value(reader, (uint32_t)record, field);
+  Word value = shown ? require_referents(reader, field, shown->value) : 0;
   return reader->reread && match->run.status == CANTRIP_OK
-             ? require_referents(reader, field, reader->reread(reader, (uint32_t)record, field, value))
+             ? require_referents(reader, field, reader->reread(reader, shown))
              : value;
 }
 
@@ -429,11 +427,12 @@ static bool may_run_for_seat(Stepper *stepper, uint32_t record) {
   return ct_reader_sees_rule((SeatReader *)stepper, record);
 }
 
-void ct_begin_as_seat(SeatReader *reader, Match *match, int viewer) {
+void ct_begin_as_seat(SeatReader *reader, Match *match, int viewer, Store *store) {
   *reader = (SeatReader){.stepper = {.look = look_for_seat, .may_run = may_run_for_seat},
                          .namer = ct_namer(match, NULL, viewer, CANTRIP_TEXT),
                          .pack = match->pack,
-                         .inexact_zone = ""};
+                         .inexact_zone = "",
+                         .store = store};
   ct_init_stepper(&reader->stepper, match->pack);
   match->pack = &reader->stepper.pack;
 }

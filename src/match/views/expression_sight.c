@@ -81,9 +81,31 @@ bool ct_reader_sees_field(SeatReader *reader, uint32_t record, const Field *fiel
     return true;
   }
   Question question = ct_begin_question(reader);
-  bool is_shown = ct_shows_field(&reader->namer, record, ct_definition_of(match, record), field);
+  bool is_shown = ct_shows_field(&reader->namer, record, ct_definition_of(match, record), field, &(SightMemo){0});
   ct_end_question(reader, &question);
   return is_shown;
+}
+
+ShownValue *ct_reader_value(SeatReader *reader, uint32_t record, const Field *field) {
+  Match *match = reader->namer.match;
+  ShownValue **bucket = &reader->shown[((record + field->id) * 0x9E3779B1U >> 16) % SHOWN_VALUE_BUCKETS];
+  for (ShownValue *shown = *bucket; shown; shown = shown->next) {
+    if (shown->record == record && shown->field == field) {
+      return shown;
+    }
+  }
+  Question question = ct_begin_question(reader);
+  Word value = ct_read_shown(match, record, field);
+  ct_end_question(reader, &question);
+  ShownValue *shown = ct_store(reader->store, sizeof *shown);
+  if (!shown) {
+    ct_run_out_of_memory(match);
+  }
+  if (!shown || match->run.status != CANTRIP_OK) {
+    return NULL;
+  }
+  *shown = (ShownValue){.next = *bucket, .field = field, .record = record, .value = value};
+  return *bucket = shown;
 }
 
 /* A view does not tell whether a `seen if` holds where there is nothing to see. So it runs on what the view does show.

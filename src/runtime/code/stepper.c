@@ -4,6 +4,9 @@
  * player's seat or the time. Any other goes to the user, so a new one shows nothing until that user allows it. */
 #include "runtime/code/instructions.h"
 
+/* One expression cannot call so deep, but modifiers that read one another could. */
+enum { DEEPEST_STEPPED_CALL = 160 };
+
 #define A registers[at->a]
 #define B registers[at->b]
 #define C registers[at->c]
@@ -101,9 +104,11 @@ static bool compute(Stepper *stepper, Match *match, StepFrame *frame, Word *valu
   Word *registers = match->areas[AREA_STACK].items + frame->base;
   const Word *heap = ct_heap(match);
   Word result = 0;
+  enum { FOR_THE_USER = -1 };
   for (;; frame->at++) {
     const Instruction *at = frame->at;
-    int op = UNLIKELY(frame->inexact) && reads_inexact(frame) ? OP_HALT : at->op;
+    int op = UNLIKELY(frame->inexact) && reads_inexact(frame) ? FOR_THE_USER : at->op;
+    /* The user has started such a loop with a list. */
     if (stepper && (op == OP_NEXT_IN_ZONE || op == OP_AGAIN_IN_ZONE)) {
       op = op == OP_NEXT_IN_ZONE ? OP_NEXT_IN_LIST : OP_AGAIN_IN_LIST;
     }
@@ -179,6 +184,9 @@ bool ct_step_through(Stepper *stepper, Match *match, const StepCall *call, Word 
   Words *stack = &match->areas[AREA_STACK];
   StepFrame frame = {.at = call->code + call->entry, .base = stack->count, .inexact = call->inexact};
   *result = 0;
+  if (stepper && stepper->depth == DEEPEST_STEPPED_CALL) {
+    ct_overrun(match, "the rules call one another more than", DEEPEST_STEPPED_CALL, "deep");
+  }
   if (match->run.status != CANTRIP_OK || !ct_spend(match, 1) || !ct_reserve_area(match, AREA_STACK, HEADROOM)) {
     return false;
   }
@@ -186,7 +194,11 @@ bool ct_step_through(Stepper *stepper, Match *match, const StepCall *call, Word 
     stack->items[frame.base + i] = call->arguments[i];
   }
   stack->count += frame.at->frame;
+  int unused = 0;
+  int *depth = stepper ? &stepper->depth : &unused;
+  ++*depth;
   bool has_returned = compute(stepper, match, &frame, result);
+  --*depth;
   stack->count = frame.base;
   if (call->places) {
     ct_locate_fault(match, call->places, (uint32_t)(frame.at - call->code));

@@ -259,6 +259,90 @@ START_TEST(any_answer_is_the_one_that_the_vm_gives) {
 }
 END_TEST
 
+/* ---- Whole packs ---- */
+
+static const char *argument_for(const cantrip_view *view, Type type, uint64_t *dice, int *subject) {
+  const Pack *pack = view->match->pack;
+  if (ct_type_is(type, TYPE_INT) || ct_type_is(type, TYPE_ENUM)) {
+    return type.base == TYPE_INT ? text_of("%u", roll(dice, 3))
+                                 : text_of("first(every(%s))", pack->enums.items[type.id]->name);
+  }
+  if (!ct_type_is(type, TYPE_ENTITY) || type.id == KIND_PLAYER) {
+    return ct_type_is(type, TYPE_ENTITY) ? text_of("p%u", 1 + roll(dice, view->match->core.players)) : NULL;
+  }
+  for (uint32_t i = 0, found = 0; i < view->shown.things.count; i++) {
+    const Thing *thing = view->shown.things.items[i];
+    if (thing->id && ct_id_is(view->match, ct_record(view->match, (uint32_t)thing->id)->kind, type.id) &&
+        !roll(dice, ++found)) {
+      *subject = (int)thing->value.integer;
+    }
+  }
+  return text_of("(subject as %s)", pack->kinds.items[type.id]->name);
+}
+
+/* Calls each of the pack's queries. A number or a flag that seat 1 gets must be the host's too. */
+static const char *all_queries(cantrip_view *view, void *answers) {
+  const Pack *pack = view->match->pack;
+  cantrip_view *hosts = open_view(view->match, CANTRIP_HOST);
+  Log *log = new_log();
+  uint64_t dice = 1;
+  for (uint32_t i = 0; i < pack->symbols.capacity; i++) {
+    const Symbol *symbol = pack->symbols.entries[i].space == SPACE_CALLS ? pack->symbols.entries[i].value : NULL;
+    const Routine *query = symbol && symbol->kind == SYMBOL_FUNCTION ? symbol->target : NULL;
+    const char *text = query && query->is_pure ? "" : NULL;
+    int subject = 0;
+    for (uint32_t j = 0; text && j < query->parameters.count; j++) {
+      const char *argument = argument_for(view, query->parameters.items[j].type, &dice, &subject);
+      text = argument ? text_of("%s%s%s", text, j ? ", " : "", argument) : NULL;
+    }
+    cantrip_expression *expression = text ? cantrip_expression_new(pack) : NULL;
+    text = text ? text_of("%s(%s)", symbol->name, text) : NULL;
+    if (text && cantrip_expression_compile(expression, text, "entity") == CANTRIP_OK) {
+      const char *answer = answer_of(view, expression, subject);
+      append_line(log, text_of("%s: %s", text, answer));
+      if (!strchr(answer, ':') && (ct_type_is(query->result, TYPE_INT) || ct_type_is(query->result, TYPE_BOOL))) {
+        subject = subject ? ct_handle_of(view->match, CANTRIP_HOST, ct_record_of_handle(view, subject)) : 0;
+        const char *truth = answer_of(hosts, expression, subject);
+        REQUIRE(ct_same(answer, truth), "%s is %s, and not %s", text, truth, answer);
+        ++*(int *)answers;
+      }
+    }
+    cantrip_expression_free(expression);
+  }
+  cantrip_view_free(hosts);
+  return log->text;
+}
+
+START_TEST(the_queries_of_every_pack_tell_the_truth_and_no_secret) {
+  int answers = 0;
+  int pairs = 0;
+  for (int i = 0; i < LENGTH_OF(PLAYED_PACKS); i++) {
+    cantrip_match *match = start(new_match(load_pack(PLAYED_PACKS[i], NULL), 4, NULL));
+    uint64_t dice = 4;
+    play_some(match, &dice);
+    pairs += compare_with_samples(match, all_queries, &answers);
+  }
+  ASSERT(answers > 100 && pairs > 10);
+}
+END_TEST
+
+START_TEST(so_do_those_of_random_packs) {
+  int answers = 0;
+  int pairs = 0;
+  for (uint64_t seed = 0; seed < 30; seed++) {
+    int mark = mark_kept();
+    cantrip_match *match = new_match(load_pack(NULL, write_random_pack(seed, "")), seed, NULL);
+    cantrip_view *view = NULL;
+    if (cantrip_match_start(match) == CANTRIP_OK && cantrip_view_new(match, CANTRIP_HOST, &view) == CANTRIP_OK) {
+      pairs += compare_with_samples(match, all_queries, &answers);
+    }
+    cantrip_view_free(view);
+    release_since(mark);
+  }
+  ASSERT(answers > 200 && pairs > 10);
+}
+END_TEST
+
 /* ---- The match, memory and misuse ---- */
 
 START_TEST(an_expression_leaves_the_list_of_moves_alone) {
@@ -391,6 +475,8 @@ void add_expression_tests(TCase *tests) {
   tcase_add_test(tests, a_seat_can_use_the_queries_of_innovation);
   tcase_add_test(tests, matches_that_look_alike_give_the_same_answers);
   tcase_add_test(tests, any_answer_is_the_one_that_the_vm_gives);
+  tcase_add_test(tests, the_queries_of_every_pack_tell_the_truth_and_no_secret);
+  tcase_add_test(tests, so_do_those_of_random_packs);
   tcase_add_test(tests, an_expression_leaves_the_list_of_moves_alone);
   tcase_add_test(tests, a_fault_names_its_place_and_no_secret);
   tcase_add_loop_test(tests, an_expression_survives_any_failed_allocation_and_soon_needs_none, 0, 2);

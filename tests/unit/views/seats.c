@@ -114,36 +114,83 @@ const char *veiled_position(uint64_t shown, uint64_t hidden) {
   return text_of("game { active p1; omen %u }; p1 { %s }; p2 { %s }", roll(&hidden, 3), own, other);
 }
 
-int compare_look_alikes(const cantrip_pack *pack, uint64_t shown, const char *(*text)(cantrip_view *view, void *user),
-                        void *user) {
-  enum { WORLDS = 14 };
-  struct {
-    const char *position;
-    const char *view;
-    const char *text;
-  } worlds[WORLDS];
+typedef struct {
+  const char *name;
+  const char *view;
+  const char *text;
+} World;
+
+/* Adds a world to those before it. Returns whether it looks like one of them that has another name. */
+static bool add_world(World *worlds, int count, cantrip_match *match, const char *name, TextOfView *text, void *user) {
+  cantrip_view *view = open_view(match, 1);
+  World *world = &worlds[count];
+  *world = (World){name, typed_text(cantrip_view_get(view, CANTRIP_ROOT)), text(view, user)};
+  cantrip_view_free(view);
+  const World *like = worlds;
+  while (!ct_same(like->view, world->view)) {
+    like++;
+  }
+  size_t same = 0;
+  for (size_t at = 0; world->text[at] && world->text[at] == like->text[at]; at++) {
+    same = world->text[at] == '\n' ? at + 1 : same;
+  }
+  REQUIRE(ct_same(world->text, like->text), "%s\n%.900s\n%s\n%.900s", name, world->text + same, like->name,
+          like->text + same);
+  return !ct_same(like->name, name);
+}
+
+int compare_look_alikes(const cantrip_pack *pack, uint64_t shown, TextOfView *text, void *user) {
+  World worlds[14];
   int pairs = 0;
   int mark = mark_kept();
-  for (int i = 0; i < WORLDS; i++) {
-    worlds[i].position = veiled_position(shown, shown * WORLDS + (uint64_t)i);
-    cantrip_view *view = open_view(start(new_match(pack, 0, worlds[i].position)), 1);
-    worlds[i].view = typed_text(cantrip_view_get(view, CANTRIP_ROOT));
-    worlds[i].text = text(view, user);
-    cantrip_view_free(view);
-    int like = 0;
-    while (!ct_same(worlds[like].view, worlds[i].view)) {
-      like++;
-    }
-    size_t same = 0;
-    for (size_t at = 0; worlds[i].text[at] && worlds[i].text[at] == worlds[like].text[at]; at++) {
-      same = worlds[i].text[at] == '\n' ? at + 1 : same;
-    }
-    REQUIRE(ct_same(worlds[i].text, worlds[like].text), "%s\n%.900s\n%s\n%.900s", worlds[i].position,
-            worlds[i].text + same, worlds[like].position, worlds[like].text + same);
-    pairs += !ct_same(worlds[like].position, worlds[i].position);
+  for (int i = 0; i < LENGTH_OF(worlds); i++) {
+    const char *position = veiled_position(shown, shown * LENGTH_OF(worlds) + (uint64_t)i);
+    pairs += add_world(worlds, i, start(new_match(pack, 0, position)), position, text, user);
   }
   release_since(mark);
   return pairs;
+}
+
+int compare_with_samples(cantrip_match *match, TextOfView *text, void *user) {
+  World worlds[4];
+  uint64_t random = 1;
+  int pairs = add_world(worlds, 0, match, "the match", text, user);
+  Sampler *sampler = ct_new_sampler(match, 1, LENGTH_OF(worlds), &random);
+  for (int i = 1; i < LENGTH_OF(worlds) && ct_can_sample(sampler); i++) {
+    cantrip_match *sample = keep_match(cantrip_match_clone(match));
+    ASSERT(ct_sample(sampler, sample, &random));
+    pairs += add_world(worlds, i, sample, text_of("sample %d", i), text, user);
+  }
+  ct_free_sampler(sampler);
+  return pairs;
+}
+
+const char *const PLAYED_PACKS[] = {INNOVATION,
+                                    DUEL,
+                                    TOWER,
+                                    ARENA,
+                                    MEDLEY,
+                                    SECRETS,
+                                    MEMORY,
+                                    "examples/creatures/*.rules",
+                                    "examples/deckbuilder/*.rules",
+                                    "examples/starter/*.rules",
+                                    "examples/tricks/*.rules"};
+
+void play_some(cantrip_match *match, uint64_t *dice) {
+  for (int i = 0; i < 25 && cantrip_match_phase(match) != CANTRIP_OVER; i++) {
+    int count = 0;
+    bool is_aimed = false;
+    ASSERT_STATUS(cantrip_match_list_moves(match, CANTRIP_HOST, &count), CANTRIP_OK);
+    if (count) {
+      int index = (int)roll(dice, (uint32_t)count);
+      ASSERT_STATUS(ct_aim_listed(match, index, dice, &is_aimed), CANTRIP_OK);
+      make_move(match, index);
+    }
+    if (match->pack->tick_rate) {
+      cantrip_match_advance(match, 8);
+    }
+  }
 }
 
 /* ---- Memory ---- */

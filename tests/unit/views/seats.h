@@ -22,10 +22,18 @@ int handle_named(const cantrip_view *view, const char *name);
 /* A position of the veiled pack. The first number decides what seat 1 can see, and the second the rest. */
 const char *veiled_position(uint64_t shown, uint64_t hidden);
 
+typedef const char *TextOfView(cantrip_view *view, void *user);
+
 /* Makes many positions that share what is shown. Wherever seat 1 has the same view of two, it must get the same text
  * from the function. Returns how many such pairs differed in truth. */
-int compare_look_alikes(const cantrip_pack *pack, uint64_t shown, const char *(*text)(cantrip_view *view, void *user),
-                        void *user);
+int compare_look_alikes(const cantrip_pack *pack, uint64_t shown, TextOfView *text, void *user);
+
+/* The same for samples of a match that seat 1 could be in. */
+int compare_with_samples(cantrip_match *match, TextOfView *text, void *user);
+
+/* The shipped packs, the examples and some others; and a few dozen random moves in any of them. */
+extern const char *const PLAYED_PACKS[11];
+void play_some(cantrip_match *match, uint64_t *dice);
 
 /* Counts its calls, and refuses the one numbered `failure`. */
 typedef struct {

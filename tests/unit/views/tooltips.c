@@ -94,12 +94,10 @@ END_TEST
 typedef void TipUser(void *user, cantrip_view *view, const Thing *thing, const cantrip_value *field,
                      const cantrip_value *tip);
 
-/* Of a long run of like cards, it takes the first few. */
 static void explain_all(cantrip_view *view, TipUser *use, void *user) {
   for (uint32_t i = 0; i < view->shown.things.count; i++) {
     const Thing *thing = view->shown.things.items[i];
-    bool is_repeat = i > 3 && thing->value.text && thing->value.text == view->shown.things.items[i - 3]->value.text;
-    const Kind *kind = thing->id && !is_repeat ? ct_definition_of(view->match, (uint32_t)thing->id) : NULL;
+    const Kind *kind = thing->id ? ct_definition_of(view->match, (uint32_t)thing->id) : NULL;
     for (uint32_t j = 0; kind && j < kind->fields.count; j++) {
       const cantrip_value *field = cantrip_value_member(&thing->value, ct_number_of_name(kind->fields.items[j]->name));
       const cantrip_value *tip = NULL;
@@ -299,8 +297,8 @@ START_TEST(tooltips_agree_with_the_debugger_where_scenarios_end) {
     cantrip_view *view = NULL;
     const char *position = NULL;
     ASSERT_STATUS(cantrip_match_test(match, test), CANTRIP_OK);
-    /* Some end with a value that faults, or with a rule paused. */
-    if (cantrip_view_new(match, CANTRIP_HOST, &view) == CANTRIP_OK &&
+    /* Some end with a crowd that takes seconds to read, a value that faults, or a rule paused. */
+    if (match->core.ages < 40 && cantrip_view_new(match, CANTRIP_HOST, &view) == CANTRIP_OK &&
         cantrip_match_position(match, &position) == CANTRIP_OK) {
       lines += compare_with_debugger(start_recorded(new_match(pack, 0, position)));
     }
@@ -311,35 +309,13 @@ START_TEST(tooltips_agree_with_the_debugger_where_scenarios_end) {
 }
 END_TEST
 
-static const char *const GAMES[] = {INNOVATION,
-                                    DUEL,
-                                    TOWER,
-                                    ARENA,
-                                    MEDLEY,
-                                    "examples/creatures/*.rules",
-                                    "examples/deckbuilder/*.rules",
-                                    "examples/starter/*.rules",
-                                    "examples/tricks/*.rules"};
-
-START_TEST(tooltips_agree_with_the_debugger_in_random_games) {
-  cantrip_pack *pack = load_pack(GAMES[_i], NULL);
-  cantrip_match *match = start_recorded(new_match(pack, 3, NULL));
+START_TEST(tooltips_agree_with_the_debugger_in_random_games_and_tell_no_secret) {
+  cantrip_match *match = start_recorded(new_match(load_pack(PLAYED_PACKS[_i], NULL), 3, NULL));
   uint64_t dice = 3;
   for (int stage = 0; stage < 2; stage++) {
-    for (int i = 0; i < 25 && cantrip_match_phase(match) != CANTRIP_OVER; i++) {
-      int count = 0;
-      bool is_aimed = false;
-      ASSERT_STATUS(cantrip_match_list_moves(match, CANTRIP_HOST, &count), CANTRIP_OK);
-      if (count) {
-        int index = (int)roll(&dice, (uint32_t)count);
-        ASSERT_STATUS(ct_aim_listed(match, index, &dice, &is_aimed), CANTRIP_OK);
-        make_move(match, index);
-      }
-      if (pack->tick_rate) {
-        cantrip_match_advance(match, 8);
-      }
-    }
+    play_some(match, &dice);
     compare_with_debugger(match);
+    compare_with_samples(match, all_tips, NULL);
   }
 }
 END_TEST
@@ -351,6 +327,41 @@ START_TEST(tooltips_agree_with_the_debugger_in_random_positions) {
     lines += compare_with_debugger(start_recorded(new_match(pack, 0, veiled_position(seed, seed))));
   }
   ASSERT(lines > 100);
+}
+END_TEST
+
+START_TEST(a_seat_can_follow_a_crowd_that_read_one_another) {
+  cantrip_pack *pack = load_pack(
+      VEILED, "card drum { modifier beat in table { for c: pup; c.power += count(laid_out() where it.speed > 1) } }\n"
+              "card horn { modifier blow in table { for c: pup; c.speed += count(laid_out() where it.power > 1) } }\n"
+              "query laid_out(): list of card = each c in players[0].table: c");
+  cantrip_match *match = start(new_match(pack, 0, "p1 { table [pup * 12, drum, horn] }"));
+  /* Without the drum all twelve have a power of 2, so the horn makes each of them fast. */
+  ASSERT_SAME(tip_of(match, CANTRIP_HOST, "pup", "power"), "2, += 12 drum 14: 14");
+  ASSERT_SAME(tip_of(match, 1, "pup", "power"), "2, += 12 drum 14: 14");
+}
+END_TEST
+
+/* Each figure reads the last through a long chain of queries, which are too large to be inlined. */
+START_TEST(a_seat_gets_no_lines_where_they_would_nest_too_deep) {
+  const char *rules = "extend player { const f0: int = 1 }\n";
+  const char *padding = "0";
+  for (int i = 0; i < 45; i++) {
+    padding = text_of("%s + n * n", padding);
+  }
+  for (int figure = 1; figure <= 12; figure++) {
+    rules = text_of("%squery q%d_0(p: player, n: int): int = p.f%d + 1\n", rules, figure, figure - 1);
+    for (int i = 1; i <= 20; i++) {
+      rules = text_of("%squery q%d_%d(p: player, n: int): int = (%s) + q%d_%d(p, n)\n", rules, figure, i, padding,
+                      figure, i - 1);
+    }
+    rules = text_of("%sextend player { const f%d: int; modifier m%d { f%d = q%d_20(self, 0) } }\n", rules, figure,
+                    figure, figure, figure);
+  }
+  cantrip_match *match = start(new_match(load_pack(NULL, rules), 0, NULL));
+  ASSERT_SAME(tip_of(match, 1, "p1", "f3"), "0, = 4 p1 4: 4");
+  ASSERT_SAME(tip_of(match, CANTRIP_HOST, "p1", "f12"), "0, = 13 p1 13: 13");
+  ASSERT_SAME(tip_of(match, 1, "p1", "f12"), "0: 13...");
 }
 END_TEST
 
@@ -445,8 +456,11 @@ void add_tooltip_tests(TCase *tests) {
   tcase_add_test(tests, a_tooltip_does_not_tell_which_of_two_cards_is_older);
   tcase_add_test(tests, a_card_in_a_secret_shape_has_the_tooltips_of_that_shape);
   tcase_add_loop_test(tests, tooltips_agree_with_the_debugger_where_scenarios_end, 0, LENGTH_OF(TESTED_PACKS));
-  tcase_add_loop_test(tests, tooltips_agree_with_the_debugger_in_random_games, 0, LENGTH_OF(GAMES));
+  tcase_add_loop_test(tests, tooltips_agree_with_the_debugger_in_random_games_and_tell_no_secret, 0,
+                      LENGTH_OF(PLAYED_PACKS));
   tcase_add_test(tests, tooltips_agree_with_the_debugger_in_random_positions);
+  tcase_add_test(tests, a_seat_can_follow_a_crowd_that_read_one_another);
+  tcase_add_test(tests, a_seat_gets_no_lines_where_they_would_nest_too_deep);
   tcase_add_test(tests, a_tooltip_leaves_a_paused_match_and_its_moves_alone);
   tcase_add_loop_test(tests, a_tooltip_survives_any_failed_allocation_and_soon_needs_none, 0, 2);
   tcase_add_test(tests, a_tooltip_refuses_what_it_cannot_explain);
