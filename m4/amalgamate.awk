@@ -73,6 +73,8 @@ function scan_directive(path, at,    body) {
   if (word[at + 1] != "define") {
     return
   }
+  # Macros that end with their files cannot clash, and a header's macro may rely on their names.
+  own_macros[word[at + 2]] += path ~ /\.c$/ && !((path, word[at + 2]) in declares)
   declare(path, word[at + 2])
   macros[path] = macros[path] "#undef " word[at + 2] "\n"
   # A macro that declares functions: #define NAME(parameters) Type ct_prefix_##name(...
@@ -145,6 +147,7 @@ function scan_file(path,    at) {
 
 function spelling(path, at,    prefix) {
   if (path !~ /\.c$/ || !((path, word[at]) in declares) || declarers[word[at]] == 1 || (at in is_member) ||
+      declarers[word[at]] == own_macros[word[at]] ||
       word[at - 1] == "." || word[at - 1] == "->") {
     return word[at]
   }

@@ -283,8 +283,8 @@ NEVER_INLINE Word work_out_and_keep(Match *match, uint32_t record, const Field *
 static inline bool is_same_afresh(Match *match, uint32_t record, const Field *field, CachedValue cached) {
   int32_t steps = match->run.steps_left;
   Word value = 0;
-  bool is_same = !work_out(match, record, field, &value) && match->run.status == CANTRIP_OK && value == cached.value &&
-                 steps - match->run.steps_left == cached.steps;
+  bool is_same = field->is_modified && !work_out(match, record, field, &value) && match->run.status == CANTRIP_OK &&
+                 value == cached.value && steps - match->run.steps_left == cached.steps;
   match->run.steps_left = steps;
   return is_same || match->run.status == CANTRIP_NO_MEMORY;
 }
