@@ -216,10 +216,10 @@ static const char *mechanic_for(Match *match, int viewer, uint32_t source) {
 }
 
 /* Returns the member for the value so far. */
-static Value *set_line(Builder *builder, Value *value, const Field *field, Line line) {
+static Value *set_line(ValueBuilder *builder, Value *value, const Field *field, Line line) {
   Match *match = builder->namer.match;
   const Hook *hook = match->pack->hooks.items[line.hook];
-  ct_open_value(builder, value, CANTRIP_RECORD, 7);
+  ct_open_value(builder, value, CANTRIP_TYPE_RECORD, 7);
   ct_set_name(ct_add_value(builder, value, "rule"), rule_id_for(match, builder->namer.viewer, hook, line.source));
   ct_set_value(builder, ct_add_value(builder, value, "source"), ct_type(TYPE_ENTITY, KIND_ENTITY),
                ct_record(match, line.source)->bearer);
@@ -233,14 +233,14 @@ static Value *set_line(Builder *builder, Value *value, const Field *field, Line 
   return ct_add_value(builder, value, "value");
 }
 
-static void set_account(Builder *builder, Value *answer, const Account *account, const Field *field, Word base,
+static void set_account(ValueBuilder *builder, Value *answer, const Account *account, const Field *field, Word base,
                         Word value) {
   Match *match = account->match;
-  ct_open_value(builder, answer, CANTRIP_RECORD, 4);
+  ct_open_value(builder, answer, CANTRIP_TYPE_RECORD, 4);
   Value *so_far = ct_add_value(builder, answer, "base");
   Value *modifiers = ct_add_value(builder, answer, "modifiers");
   ct_set_value(builder, so_far, field->type, base);
-  ct_open_value(builder, modifiers, CANTRIP_LIST, account->count);
+  ct_open_value(builder, modifiers, CANTRIP_TYPE_LIST, account->count);
   Tally tally = {base, 1, 1};
   bool is_known = true;
   for (uint32_t i = 0; i < account->count; i++) {
@@ -260,7 +260,7 @@ static void set_account(Builder *builder, Value *answer, const Account *account,
                is_known && !builder->store->arena.failed && ct_are_same_values(so_far, result));
 }
 
-static const Value *explain(Builder *builder, uint32_t record, const Field *field) {
+static const Value *explain(ValueBuilder *builder, uint32_t record, const Field *field) {
   Match *match = builder->namer.match;
   Words *lists = &match->areas[AREA_LISTS];
   Account account;
@@ -272,7 +272,7 @@ static const Value *explain(Builder *builder, uint32_t record, const Field *fiel
   account.start = lists->count;
   account.count = 0;
   account.is_comparing = false;
-  Value *answer = ct_store(builder->store, sizeof *answer);
+  Value *answer = ct_store_bytes(builder->store, sizeof *answer);
   if (!answer || match->run.status != CANTRIP_OK ||
       !ct_reserve_area(match, AREA_LISTS, (size_t)most * WORDS_OF(Line))) {
     return NULL;
@@ -315,7 +315,7 @@ cantrip_status cantrip_view_explain(cantrip_view *view, int handle, int64_t fiel
   Match *match = view->match;
   Bookmark bookmark;
   ct_begin_reading(match, &bookmark);
-  Builder builder = ct_begin_answer(view);
+  ValueBuilder builder = ct_begin_answer(view);
   uint32_t record = ct_record_of_handle(view, handle);
   const Field *field = record ? find_shown_field(&builder.namer, record, field_name) : NULL;
   const Value *value = field ? explain(&builder, record, field) : NULL;

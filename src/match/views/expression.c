@@ -111,8 +111,8 @@ void ct_run_as_host(Match *match, const cantrip_expression *expression, ValueUse
 static const Value *answer_for(View *view, const cantrip_expression *expression, uint32_t subject, bool *is_refused) {
   Match *match = view->match;
   Type type = expression->routine->result;
-  Builder builder = ct_begin_answer(view);
-  Value *answer = ct_store(builder.store, sizeof *answer);
+  ValueBuilder builder = ct_begin_answer(view);
+  Value *answer = ct_store_bytes(builder.store, sizeof *answer);
   Word word = run_prepared(match, expression, view->observer.viewer, subject, builder.store, is_refused);
   if (answer && match->run.status == CANTRIP_OK) {
     builder.namer.writer.pack = match->pack;

@@ -97,7 +97,7 @@ ShownValue *ct_reader_value(SeatReader *reader, uint32_t record, const Field *fi
   Question question = ct_begin_question(reader);
   Word value = ct_read_shown(match, record, field);
   ct_end_question(reader, &question);
-  ShownValue *shown = ct_store(reader->store, sizeof *shown);
+  ShownValue *shown = ct_store_bytes(reader->store, sizeof *shown);
   if (!shown) {
     ct_run_out_of_memory(match);
   }

@@ -271,7 +271,7 @@ static const char *argument_for(const cantrip_view *view, Type type, uint64_t *d
     return ct_type_is(type, TYPE_ENTITY) ? text_of("p%u", 1 + roll(dice, view->match->core.players)) : NULL;
   }
   for (uint32_t i = 0, found = 0; i < view->shown.things.count; i++) {
-    const Thing *thing = view->shown.things.items[i];
+    const ViewThing *thing = view->shown.things.items[i];
     if (thing->id && ct_id_is(view->match, ct_record(view->match, (uint32_t)thing->id)->kind, type.id) &&
         !roll(dice, ++found)) {
       *subject = (int)thing->value.integer;

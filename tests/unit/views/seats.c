@@ -28,19 +28,19 @@ const char *brief_text(const cantrip_value *value) {
   cantrip_type type = cantrip_value_type(value);
   long long integer = cantrip_value_integer(value);
   const char *items = "";
-  if (type == CANTRIP_LIST || type == CANTRIP_RECORD) {
+  if (type == CANTRIP_TYPE_LIST || type == CANTRIP_TYPE_RECORD) {
     for (int i = 0; i < cantrip_value_count(value); i++) {
       items = text_of("%s%s%s", items, i ? " " : "", brief_text(cantrip_value_at(value, i)));
     }
     return text_of("[%s]", items);
   }
-  if (type == CANTRIP_HANDLE && integer <= CANTRIP_GAME) {
+  if (type == CANTRIP_TYPE_HANDLE && integer <= CANTRIP_GAME) {
     return integer == CANTRIP_GAME ? "game" : text_of("p%lld", CANTRIP_GAME - integer);
   }
-  return type == CANTRIP_NONE      ? "none"
-         : type == CANTRIP_INTEGER ? text_of("%lld", integer)
-         : type == CANTRIP_BOOLEAN ? (integer ? "true" : "false")
-                                   : text_of("%s", *cantrip_value_text(value) ? cantrip_value_text(value) : "?");
+  return type == CANTRIP_TYPE_NONE      ? "none"
+         : type == CANTRIP_TYPE_INTEGER ? text_of("%lld", integer)
+         : type == CANTRIP_TYPE_BOOLEAN ? (integer ? "true" : "false")
+                                        : text_of("%s", *cantrip_value_text(value) ? cantrip_value_text(value) : "?");
 }
 
 const cantrip_value *member_of(const cantrip_value *value, const char *key) {

@@ -91,12 +91,12 @@ END_TEST
 
 /* ---- Every field of a view ---- */
 
-typedef void TipUser(void *user, cantrip_view *view, const Thing *thing, const cantrip_value *field,
+typedef void TipUser(void *user, cantrip_view *view, const ViewThing *thing, const cantrip_value *field,
                      const cantrip_value *tip);
 
 static void explain_all(cantrip_view *view, TipUser *use, void *user) {
   for (uint32_t i = 0; i < view->shown.things.count; i++) {
-    const Thing *thing = view->shown.things.items[i];
+    const ViewThing *thing = view->shown.things.items[i];
     const Kind *kind = thing->id ? ct_definition_of(view->match, (uint32_t)thing->id) : NULL;
     for (uint32_t j = 0; kind && j < kind->fields.count; j++) {
       const cantrip_value *field = cantrip_value_member(&thing->value, ct_number_of_name(kind->fields.items[j]->name));
@@ -113,7 +113,7 @@ static void explain_all(cantrip_view *view, TipUser *use, void *user) {
   }
 }
 
-static void log_tip(void *log, cantrip_view *view, const Thing *thing, const cantrip_value *field,
+static void log_tip(void *log, cantrip_view *view, const ViewThing *thing, const cantrip_value *field,
                     const cantrip_value *tip) {
   const cantrip_value *lines = member_of(tip, "modifiers");
   if (lines->count || field->base || !member_of(tip, "complete")->integer) {
@@ -232,7 +232,7 @@ static void compare_line(cantrip_view *view, const cantrip_value *line, const js
   }
 }
 
-static void compare_tip(void *user, cantrip_view *view, const Thing *thing, const cantrip_value *field,
+static void compare_tip(void *user, cantrip_view *view, const ViewThing *thing, const cantrip_value *field,
                         const cantrip_value *tip) {
   Comparison *comparison = user;
   const cantrip_value *lines = member_of(tip, "modifiers");
@@ -257,7 +257,7 @@ static void compare_tip(void *user, cantrip_view *view, const Thing *thing, cons
 }
 
 /* A seat that can see all the sources, and all that they read, is told what the host is. */
-static void compare_seats_tip(void *user, cantrip_view *view, const Thing *thing, const cantrip_value *field,
+static void compare_seats_tip(void *user, cantrip_view *view, const ViewThing *thing, const cantrip_value *field,
                               const cantrip_value *tip) {
   cantrip_view *hosts = user;
   const cantrip_value *whole = NULL;
