@@ -16,6 +16,7 @@ typedef struct {
   SeatReader reader; /* Not for the host. */
   LineWatcher watcher;
   Match *match;
+  const Picture *picture;
   int viewer;
   uint32_t start; /* Where the lines are among the match's lists, with room for all that could apply. */
   uint32_t count;
@@ -148,6 +149,12 @@ static void watch_as_seat(Account *account, Store *store, uint32_t record, const
 
 /* ---- The order that a seat is given ---- */
 
+static Word handle_in_view(const Account *account, uint32_t entity) {
+  int handle = ct_handle_of(account->match, account->viewer, entity);
+  const ViewThing *loose = handle ? NULL : ct_find_loose(account->picture, ct_record(account->match, entity)->id);
+  return loose ? loose->value.integer : handle;
+}
+
 /* Lines of one stage and priority run from the oldest source, and a view does not tell ages. Their order makes no
  * difference, except that the last `=` holds. So they are put in the order of their handles. */
 static void sort_equals(Account *account, uint32_t first, uint32_t count) {
@@ -163,7 +170,7 @@ static void sort_equals(Account *account, uint32_t first, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) {
     const Hook *hook = match->pack->hooks.items[lines[i].hook];
     bool holds = hook->stage == STAGE_SET && lines[i].amount == last->amount && lines[i].is_known == last->is_known;
-    Word handle = ct_handle_of(match, account->viewer, ct_record(match, lines[i].source)->bearer);
+    Word handle = handle_in_view(account, ct_record(match, lines[i].source)->bearer);
     order[i] = (Pair){((Word)holds * (INT64_C(1) << 33) + handle) * (1 << 28) + hook->rule->modifier, i};
   }
   ct_sort_pairs(order, count);
@@ -260,7 +267,7 @@ static void set_account(ValueBuilder *builder, Value *answer, const Account *acc
                is_known && !builder->store->arena.failed && ct_are_same_values(so_far, result));
 }
 
-static const Value *explain(ValueBuilder *builder, uint32_t record, const Field *field) {
+static const Value *explain(ValueBuilder *builder, const Picture *picture, uint32_t record, const Field *field) {
   Match *match = builder->namer.match;
   Words *lists = &match->areas[AREA_LISTS];
   Account account;
@@ -268,6 +275,7 @@ static const Value *explain(ValueBuilder *builder, uint32_t record, const Field 
   ct_modifiers_of(match, record, field, &most);
   account.watcher = (LineWatcher){watch_line, counts_as_rival};
   account.match = match;
+  account.picture = picture;
   account.viewer = builder->namer.viewer;
   account.start = lists->count;
   account.count = 0;
@@ -289,6 +297,9 @@ static const Value *explain(ValueBuilder *builder, uint32_t record, const Field 
   if (match->run.status == CANTRIP_OK) {
     match->run.steps_left = MAX_STEPS;
     set_account(builder, answer, &account, field, ct_base_value(match, record, field), value);
+  }
+  if (builder->has_loose_handle) {
+    ct_number_loose_handles(picture, match, answer);
   }
   return answer;
 }
@@ -318,7 +329,7 @@ cantrip_status cantrip_view_explain(cantrip_view *view, int handle, int64_t fiel
   ValueBuilder builder = ct_begin_answer(view);
   uint32_t record = ct_record_of_handle(view, handle);
   const Field *field = record ? find_shown_field(&builder.namer, record, field_name) : NULL;
-  const Value *value = field ? explain(&builder, record, field) : NULL;
+  const Value *value = field ? explain(&builder, ct_current_picture(view), record, field) : NULL;
   if (builder.store->arena.failed) {
     ct_run_out_of_memory(match);
   }

@@ -117,6 +117,9 @@ static const Value *answer_for(View *view, const cantrip_expression *expression,
   if (answer && match->run.status == CANTRIP_OK) {
     builder.namer.writer.pack = match->pack;
     ct_set_value(&builder, answer, type, word);
+    if (builder.has_loose_handle) {
+      ct_number_loose_handles(ct_current_picture(view), match, answer);
+    }
     if (type.base == TYPE_TEXT && !builder.store->arena.failed) {
       Value borrowed = *answer;
       ct_copy_value(builder.store, answer, &borrowed);

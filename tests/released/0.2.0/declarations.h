@@ -50,3 +50,10 @@ cantrip_status cantrip_view_update(cantrip_view *view);
 const cantrip_value *cantrip_view_get(const cantrip_view *view, int handle);
 cantrip_status cantrip_view_follow(cantrip_view *view, cantrip_follower follower, void *user);
 cantrip_status cantrip_view_next(cantrip_view *view, const cantrip_value **step);
+cantrip_status cantrip_view_explain(cantrip_view *view, int handle, int64_t field, const cantrip_value **answer);
+cantrip_expression *cantrip_expression_new(const cantrip_pack *pack);
+void cantrip_expression_free(cantrip_expression *expression);
+cantrip_status cantrip_expression_compile(cantrip_expression *expression, const char *text, const char *subject);
+const char *cantrip_expression_message(const cantrip_expression *expression);
+cantrip_status cantrip_view_evaluate(cantrip_view *view, const cantrip_expression *expression, int subject,
+                                     const cantrip_value **answer);

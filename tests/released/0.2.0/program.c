@@ -105,6 +105,15 @@ static void follow_a_match(const cantrip_pack *pack) {
   CHECK(cantrip_value_type(card) == CANTRIP_TYPE_ENTITY && cantrip_value_base(card) == card);
   CHECK(cantrip_value_name(card) == cantrip_pack_name(pack, cantrip_value_text(card)));
   CHECK(cantrip_match_aim(match, 0, 0, 0) == CANTRIP_MISUSE);
+  int handle = (int)cantrip_value_integer(card);
+  const cantrip_value *answer = NULL;
+  cantrip_expression *expression = cantrip_expression_new(pack);
+  OK(cantrip_expression_compile(expression, "subject in viewer.hand", "card"));
+  OK(cantrip_view_evaluate(view, expression, handle, &answer));
+  CHECK(cantrip_value_integer(answer) == 1 && !*cantrip_expression_message(expression));
+  cantrip_expression_free(expression);
+  OK(cantrip_view_explain(view, handle, cantrip_pack_name(pack, "owner"), &answer));
+  CHECK(cantrip_value_integer(cantrip_value_member(answer, cantrip_pack_name(pack, "complete"))) == 1);
   cantrip_view_free(view);
   cantrip_match_free(match);
 }

@@ -100,6 +100,24 @@ START_TEST(one_expression_serves_every_viewer_and_match) {
 }
 END_TEST
 
+START_TEST(a_card_that_arrived_unseen_has_the_handle_that_the_view_gave_it) {
+  cantrip_pack *pack = load_pack(VEILED, "action lift(agent: player from players) { do move(agent.top, agent.hand) }");
+  cantrip_match *match = start(new_match(pack, 0, "p2 { pile [pup, monk] }"));
+  PLAY(match, "p2 lift");
+  cantrip_view *view = open_view(match, 1);
+  cantrip_expression *expression = prepare(pack, "p2.top", NULL);
+  const cantrip_value *answer = NULL;
+  int monk = handle_named(view, "monk");
+  ASSERT(ct_is_own_handle(monk));
+  ASSERT_STATUS(cantrip_view_evaluate(view, expression, 0, &answer), CANTRIP_OK);
+  ASSERT(cantrip_value_integer(answer) == monk);
+  ASSERT_STATUS(cantrip_view_explain(view, monk, cantrip_pack_name(pack, "power"), &answer), CANTRIP_OK);
+  ASSERT(member_of(cantrip_value_at(member_of(answer, "modifiers"), 0), "source")->integer == monk);
+  cantrip_expression_free(expression);
+  cantrip_view_free(view);
+}
+END_TEST
+
 START_TEST(the_hosts_own_evaluate_leaves_the_name_viewer_to_the_pack) {
   ASSERT_SAME(value_of(start(new_match(load_pack(VEILED, "const viewer = 4"), 0, NULL)), "viewer + 1"), "5");
 }
@@ -471,6 +489,7 @@ END_TEST
 void add_expression_tests(TCase *tests) {
   tcase_add_test(tests, a_seat_gets_the_true_value_or_a_refusal);
   tcase_add_test(tests, one_expression_serves_every_viewer_and_match);
+  tcase_add_test(tests, a_card_that_arrived_unseen_has_the_handle_that_the_view_gave_it);
   tcase_add_test(tests, the_hosts_own_evaluate_leaves_the_name_viewer_to_the_pack);
   tcase_add_test(tests, a_seat_can_use_the_queries_of_innovation);
   tcase_add_test(tests, matches_that_look_alike_give_the_same_answers);
