@@ -11,6 +11,8 @@ typedef struct {
   cantrip_match *match;
   int seat;
   cantrip_view *view;
+  int64_t figure;
+  cantrip_expression *expression;
   uint64_t sum; /* Of all that has been read, so that no reading can be left out. */
 } Client;
 
@@ -35,6 +37,42 @@ static uint64_t read_all(const cantrip_value *value) {
 static void read_typed(Client *client) {
   require_sound(client->match, cantrip_view_update(client->view));
   client->sum += read_all(cantrip_view_get(client->view, CANTRIP_ROOT));
+}
+
+static void explain(Client *client) {
+  const cantrip_value *answer = NULL;
+  require_sound(client->match, cantrip_view_explain(client->view, CANTRIP_GAME - client->seat, client->figure, &answer));
+  client->sum += read_all(answer);
+}
+
+static void evaluate(Client *client) {
+  const cantrip_value *answer = NULL;
+  require_sound(client->match, cantrip_view_evaluate(client->view, client->expression, 0, &answer));
+  client->sum += read_all(answer);
+}
+
+static void preview(Client *client) {
+  cantrip_match *copy = NULL;
+  require_sound(client->match, cantrip_match_imagine(client->match, client->seat, ++client->sum, &copy));
+  cantrip_match_free(copy);
+}
+
+static void hand_over(Client *client, cantrip_status (*take)(cantrip_match *, const void *, size_t)) {
+  const void *bytes = NULL;
+  size_t size = 0;
+  cantrip_match *copy = cantrip_match_new(client->pack);
+  require_sound(client->match, cantrip_match_save(client->match, &bytes, &size));
+  require_sound(copy, take(copy, bytes, size));
+  client->sum += size;
+  cantrip_match_free(copy);
+}
+
+static void restore(Client *client) {
+  hand_over(client, cantrip_match_restore);
+}
+
+static void restore_trusted(Client *client) {
+  hand_over(client, cantrip_match_restore_trusted);
 }
 
 static void hear_step(void *client, const cantrip_value *step) {
@@ -70,20 +108,29 @@ static double time_job(Client *client, void (*job)(Client *), long times) {
 }
 
 int main(int count, char **arguments) {
-  require(count >= 4, "usage: client json|typed|steps TIMES FILE...");
-  const char *job = arguments[1];
+  static const struct {
+    const char *name;
+    void (*run)(Client *);
+  } jobs[] = {{"json", read_json}, {"typed", read_typed}, {"tooltip", explain}, {"expression", evaluate}, {"preview", preview}, {"restore", restore}, {"trusted", restore_trusted}, {"steps", NULL}};
+  require(count >= 6, "usage: client JOB TIMES PLAYERS_FIELD EXPRESSION FILE...");
+  size_t job = 0;
+  while (strcmp(jobs[job].name, arguments[1]) != 0) {
+    require(++job < sizeof jobs / sizeof jobs[0], "there is no such job");
+  }
   long times = read_count(arguments[2]);
-  Client client = {.pack = load_pack(arguments + 3)};
+  Client client = {.pack = load_pack(arguments + 5)};
   int moves = 0;
-  client.match = start_half_way(client.pack);
+  client.figure = cantrip_pack_name(client.pack, arguments[3]);
+  client.expression = cantrip_expression_new(client.pack);
+  require(cantrip_expression_compile(client.expression, arguments[4], NULL) == CANTRIP_OK, "the expression has an error");
+  client.match = start_half_way(client.pack, true);
   require_sound(client.match, cantrip_match_list_moves(client.match, CANTRIP_HOST, &moves));
   client.seat = cantrip_match_move_seat(client.match, 0);
   require_sound(client.match, cantrip_view_new(client.match, client.seat, &client.view));
-  double seconds = strcmp(job, "json") == 0    ? time_job(&client, read_json, times)
-                   : strcmp(job, "typed") == 0 ? time_job(&client, read_typed, times)
-                                               : time_steps(&client, times);
+  double seconds = jobs[job].run ? time_job(&client, jobs[job].run, times) : time_steps(&client, times);
   require(client.sum || !times, "nothing was read");
   printf("%f\n", seconds);
+  cantrip_expression_free(client.expression);
   cantrip_view_free(client.view);
   cantrip_match_free(client.match);
   cantrip_pack_free(client.pack);

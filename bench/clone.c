@@ -6,7 +6,7 @@ int main(int count, char **arguments) {
   require(count >= 3, "usage: clone CLONES FILE...");
   long clones = read_count(arguments[1]);
   cantrip_pack *pack = load_pack(arguments + 2);
-  cantrip_match *match = start_half_way(pack);
+  cantrip_match *match = start_half_way(pack, false);
 
   double start = cpu_seconds();
   for (long i = 0; i < clones; i++) {

@@ -73,9 +73,11 @@ long play_on(cantrip_match *match, long most) {
   return decisions;
 }
 
-cantrip_match *start_half_way(const cantrip_pack *pack) {
+cantrip_match *start_half_way(const cantrip_pack *pack, bool keeps_journal) {
   cantrip_match *whole = start_match(pack, 0);
-  cantrip_match *match = start_match(pack, 0);
+  cantrip_match *match = cantrip_match_new(pack);
+  require_sound(match, keeps_journal ? cantrip_match_record(match) : CANTRIP_OK);
+  require_sound(match, cantrip_match_start(match));
   play_on(match, play_on(whole, MOST_DECISIONS) / 2);
   cantrip_match_free(whole);
   return match;

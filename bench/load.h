@@ -3,6 +3,7 @@
 #define CANTRIP_BENCH_LOAD_H
 
 #include <cantrip.h>
+#include <stdbool.h>
 
 typedef struct {
   size_t held;
@@ -30,7 +31,7 @@ enum { MOST_DECISIONS = 5000 };
 long play_on(cantrip_match *match, long most);
 
 /* A match that is half way through such a game. */
-cantrip_match *start_half_way(const cantrip_pack *pack);
+cantrip_match *start_half_way(const cantrip_pack *pack, bool keeps_journal);
 
 /* Adds whether the first seat won or, for one game in 64, the whole state, which is too slow to hash every time. */
 uint64_t add_outcome(uint64_t checksum, const cantrip_match *match, long game);

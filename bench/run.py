@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+import client
 import loading
 import peers
 import play
@@ -29,7 +30,8 @@ def main() -> None:
     ours = Build(arguments.build, arguments.build / "bench/made")
     baseline = Build(arguments.baseline, ours.made / "baseline") if arguments.baseline else None
     os.environ["XDG_CACHE_HOME"] = str(ours.made)
-    tables = [*play.tables(ours, baseline, pace), *peers.tables(ours, pace), *loading.tables(ours, pace)]
+    tables = [*play.tables(ours, baseline, pace), *peers.tables(ours, pace), *loading.tables(ours, pace),
+              *client.tables(ours, pace)]
     names = [name for table in tables for name in table.rows]
     wanted = arguments.only.split(",") if arguments.only else names
     if not set(wanted) <= set(names):

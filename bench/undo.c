@@ -9,15 +9,10 @@ int main(int count, char **arguments) {
   require(count >= 3, "usage: undo UNDOS FILE...");
   long undos = read_count(arguments[1]);
   cantrip_pack *pack = load_pack(arguments + 2);
-  cantrip_match *whole = start_match(pack, 0);
-  long half = play_on(whole, MOST_DECISIONS) / 2;
   cantrip_match *matches[MATCHES];
   for (int i = 0; i < MATCHES; i++) {
-    matches[i] = cantrip_match_new(pack);
-    require(!cantrip_match_record(matches[i]) && !cantrip_match_keep_history(matches[i], 100) &&
-                !cantrip_match_start(matches[i]),
-            "the match does not start");
-    play_on(matches[i], half);
+    matches[i] = start_half_way(pack, true);
+    require_sound(matches[i], cantrip_match_keep_history(matches[i], 100));
   }
 
   int moves = 0;
@@ -51,7 +46,6 @@ int main(int count, char **arguments) {
     require(cantrip_match_checksum(matches[i]) == checksum, "the match is not as it was");
     cantrip_match_free(matches[i]);
   }
-  cantrip_match_free(whole);
   cantrip_pack_free(pack);
   return 0;
 }

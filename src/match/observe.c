@@ -177,7 +177,7 @@ Word ct_attribute_event(const Namer *namer, cantrip_event *event, const EventTyp
   Match *match = namer->match;
   const Context *context = &match->core.context;
   if (context->hook != NO_HOOK && ct_sees_rule(match, namer->viewer, context->record)) {
-    event->rule = match->pack->hooks.items[context->hook]->name;
+    event->rule = ct_rule_id_for(match, namer->viewer, match->pack->hooks.items[context->hook], context->record);
   }
   event->type = type->name;
   return event->rule && type->action && type == type->action->cancelled ? match->run.reason : 0;

@@ -155,7 +155,7 @@ static void explain_cancellation(Match *match) {
   Namer namer = ct_namer(match, &match->message, match->run.caller, CANTRIP_TEXT);
   match->run.was_cancelled = true;
   match->failure.hook = context->hook;
-  ct_write(&match->message, is_seen ? match->pack->hooks.items[context->hook]->name : "a hidden rule");
+  ct_write(&match->message, is_seen ? ct_rule_id_for(match, match->run.caller, match->pack->hooks.items[context->hook], context->record) : "a hidden rule");
   if (is_seen && match->run.reason) {
     ct_write(&match->message, ": ");
     ct_write_text(&namer.writer, match->run.reason);

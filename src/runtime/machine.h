@@ -835,6 +835,9 @@ static inline uint64_t ct_hash_name(const Match *match, Word record) {
   return ct_hash_next(ct_kind_of(match, record)->label.hash, ct_record(match, record)->number);
 }
 
+/* The id of a rule that the viewer sees. */
+const char *ct_rule_id_for(Match *match, int viewer, const Hook *hook, uint32_t source);
+
 /* For what stops a move: the rule's id, or NULL if it is hidden; and the JSON members `rule`, `source` and `reason`. */
 const char *ct_name_blocker(const Namer *namer, Veto veto);
 void ct_write_blocker(Namer *namer, Veto veto);

@@ -263,9 +263,32 @@ bool ct_read_value(Match *match, Span word, Type type, Word *value, Buffer *prob
   return false;
 }
 
+/* A mechanic that comes with a shape has rules with its own ids, where the real definition's have that definition's.
+ * They would give a secret shape away. The form and then those mechanics follow their lender, in order. */
+const char *ct_rule_id_for(Match *match, int viewer, const Hook *hook, uint32_t source) {
+  uint32_t bearer = ct_record(match, source)->bearer;
+  uint32_t lender = ct_is_lent(match, source) ? ct_lender_of(match, source) : 0;
+  if (!lender || lender != ct_shape_of(match, bearer) || ct_sees_rule(match, viewer, lender)) {
+    return hook->name;
+  }
+  const Kind *model = ct_definition_of(match, bearer);
+  const Part *part = NULL;
+  uint32_t lent = ct_record(match, lender)->chain;
+  for (uint32_t i = 0; i < model->parts.count && lent && lent != source; i++) {
+    part = model->parts.items[i];
+    lent = part->is_printed ? ct_record(match, lent)->chain : lent;
+  }
+  for (uint32_t i = 0; i < model->hooks.count; i++) {
+    if (model->hooks.items[i]->rule == hook->rule && model->hooks.items[i]->through == part) {
+      return model->hooks.items[i]->name;
+    }
+  }
+  return hook->name;
+}
+
 const char *ct_name_blocker(const Namer *namer, Veto veto) {
   bool is_seen = veto.hook != NO_HOOK && ct_sees_rule(namer->match, namer->viewer, veto.record);
-  return is_seen ? namer->match->pack->hooks.items[veto.hook]->name : NULL;
+  return is_seen ? ct_rule_id_for(namer->match, namer->viewer, namer->match->pack->hooks.items[veto.hook], veto.record) : NULL;
 }
 
 void ct_write_blocker(Namer *namer, Veto veto) {

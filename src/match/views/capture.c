@@ -48,9 +48,11 @@ static void add_fields(ValueBuilder *builder, ViewThing *thing, uint32_t record,
     } else {
       ct_set_value(builder, member, field->type, value);
     }
-    if (base != value && (member->base = ct_store_bytes(builder->store, sizeof(Value))) != NULL) {
-      *member->base = (Value){.key = member->key, .key_number = member->key_number};
-      ct_set_value(builder, member->base, field->type, base);
+    Value *own = base != value ? ct_store_bytes(builder->store, sizeof(Value)) : NULL;
+    if (own) {
+      *own = (Value){.key = member->key, .key_number = member->key_number};
+      ct_set_value(builder, own, field->type, base);
+      member->base = ct_are_same_values(own, member) ? NULL : own; /* Two hidden entities may look alike. */
     }
   }
 }

@@ -192,29 +192,6 @@ static void hide_ages(Account *account) {
 
 /* ---- The answer ---- */
 
-/* A mechanic that comes with a shape has rules with its own ids, where the real definition's have that definition's.
- * They would give a secret shape away. The form and then those mechanics follow their lender, in order. */
-static const char *rule_id_for(Match *match, int viewer, const Hook *hook, uint32_t source) {
-  uint32_t bearer = ct_record(match, source)->bearer;
-  uint32_t lender = ct_is_lent(match, source) ? ct_lender_of(match, source) : 0;
-  if (!lender || lender != ct_shape_of(match, bearer) || ct_sees_rule(match, viewer, lender)) {
-    return hook->name;
-  }
-  const Kind *model = ct_definition_of(match, bearer);
-  const Part *part = NULL;
-  uint32_t lent = ct_record(match, lender)->chain;
-  for (uint32_t i = 0; i < model->parts.count && lent && lent != source; i++) {
-    part = model->parts.items[i];
-    lent = part->is_printed ? ct_record(match, lent)->chain : lent;
-  }
-  for (uint32_t i = 0; i < model->hooks.count; i++) {
-    if (model->hooks.items[i]->rule == hook->rule && model->hooks.items[i]->through == part) {
-      return model->hooks.items[i]->name;
-    }
-  }
-  return hook->name;
-}
-
 /* The rules of a lent definition go by the mechanic that lends them, unless that is a secret shape. */
 static const char *mechanic_for(Match *match, int viewer, uint32_t source) {
   uint32_t mechanic = ct_kind_of(match, source)->model ? ct_lender_of(match, source) : source;
@@ -227,7 +204,7 @@ static Value *set_line(ValueBuilder *builder, Value *value, const Field *field, 
   Match *match = builder->namer.match;
   const Hook *hook = match->pack->hooks.items[line.hook];
   ct_open_value(builder, value, CANTRIP_TYPE_RECORD, 7);
-  ct_set_name(ct_add_value(builder, value, "rule"), rule_id_for(match, builder->namer.viewer, hook, line.source));
+  ct_set_name(ct_add_value(builder, value, "rule"), ct_rule_id_for(match, builder->namer.viewer, hook, line.source));
   ct_set_value(builder, ct_add_value(builder, value, "source"), ct_type(TYPE_ENTITY, KIND_ENTITY),
                ct_record(match, line.source)->bearer);
   ct_set_name(ct_add_value(builder, value, "mechanic"), mechanic_for(match, builder->namer.viewer, line.source));

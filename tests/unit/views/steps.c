@@ -222,6 +222,31 @@ START_TEST(a_follower_is_told_of_a_stall_and_can_free_its_view) {
   ASSERT(calls == 1);
 }
 
+START_TEST(a_base_does_not_tell_two_hidden_cards_apart) {
+  follow("extend player { field marked: card seen by all }\n"
+         "modifier topmost { for p: player; p.marked = first(p.deck) }\n",
+         "p1 { deck [knight, scroll]; marked scroll }", 2);
+  const cantrip_value *marked = member_called(cantrip_view_get(view, CANTRIP_GAME - 1), "marked");
+  ASSERT(cantrip_value_type(marked) == CANTRIP_TYPE_HANDLE && cantrip_value_base(marked) == marked);
+}
+
+/* Its rules go by the ids that the real card's have, in an event, a blocked move and a cancelled move's message. */
+START_TEST(a_secret_shape_does_not_show_in_a_rules_id) {
+  follow("mechanic wary on card {\n"
+         "  rule halt { trigger on_play_attempt in discards; veto \"Halt!\" }\n"
+         "  rule stir { trigger turn_started in discards; do power += 1 }\n"
+         "}\n"
+         "card guard { with wary }\n"
+         "mechanic masked(model: definition of card) on card { becomes model }\n",
+         "p1 { hand [scroll] }; p2 { discards [knight { with masked(guard) }] }", 1);
+  ASSERT_APPLY(match, 1, "play scroll", CANTRIP_CANCELLED);
+  ASSERT_HAS(cantrip_match_message(match), "guard.halt");
+  PLAY(match, "p1 end_turn");
+  const char *steps = dump_steps();
+  ASSERT_HAS(steps, "guard.stir");
+  ASSERT_LACKS(steps, "wary.");
+}
+
 START_TEST(a_shuffle_keeps_each_face) {
   follow("", "p1 { discards [knight, squire, scroll, banner] }", 2);
   PLAY(match, "host mix");
@@ -385,6 +410,8 @@ void add_step_tests(TCase *tests) {
   tcase_add_test(tests, what_a_predicate_shows_only_in_passing_stays_hidden);
   tcase_add_test(tests, a_move_names_a_card_that_has_no_handle_in_the_match_by_the_views);
   tcase_add_test(tests, a_follower_is_told_of_a_stall_and_can_free_its_view);
+  tcase_add_test(tests, a_base_does_not_tell_two_hidden_cards_apart);
+  tcase_add_test(tests, a_secret_shape_does_not_show_in_a_rules_id);
   tcase_add_test(tests, a_shuffle_keeps_each_face);
   tcase_add_test(tests, a_fault_leaves_no_step);
   tcase_add_test(tests, a_view_that_faults_does_not_stop_the_match);
