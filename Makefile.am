@@ -266,17 +266,23 @@ libengine_la_SOURCES = \
   src/match/history/history.h \
   src/match/history/undo.c \
   src/match/history/variants.c \
+  src/match/sampling/ages.c \
   src/match/sampling/arrange.c \
+  src/match/sampling/build.c \
   src/match/sampling/deal.c \
   src/match/sampling/deal.h \
   src/match/sampling/imagine.c \
   src/match/sampling/knowledge.c \
   src/match/sampling/knowledge.h \
   src/match/sampling/mend.c \
+  src/match/sampling/preview.c \
   src/match/sampling/reenact.c \
   src/match/sampling/resample.c \
+  src/match/sampling/sums.c \
+  src/match/sampling/sums.h \
   src/match/sampling/unseen.c \
   src/match/sampling/unseen.h \
+  src/match/sampling/weigh.c \
   src/match/sampling/world.h \
   src/journal/hashes.c \
   src/journal/journal.h \
@@ -327,7 +333,9 @@ libengine_la_SOURCES = \
   src/search/bot.c \
   src/search/mcts.c \
   src/search/playout.c \
-  src/search/search.h
+  src/search/search.h \
+  src/search/tree.c \
+  src/search/tree.h
 
 STANDARD_RULES = \
   rules/std/attaching.rules \

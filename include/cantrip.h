@@ -359,6 +359,41 @@ CANTRIP_API cantrip_status cantrip_view_follow(cantrip_view *view, cantrip_follo
 /* Takes the view on by one step, and describes that. CANTRIP_END means that it has caught up with the match. */
 CANTRIP_API cantrip_status cantrip_view_next(cantrip_view *view, const cantrip_value **step);
 
+/* ---- Previews and searches, from what one viewer knows. doc/bots.md says more. ---- */
+
+/* Gives a copy in which all that the viewer cannot know is dealt afresh from the seed: hidden cards, fields, mechanics
+ * and luck. The viewer has the same view of it, with the same handles, and its moves are listed already, in the same
+ * order. The copy depends on nothing that is hidden, and like a clone has no observers or journal. The match and its
+ * list of moves do not change. CANTRIP_REFUSED means that no such copy was found; another seed may find one. */
+CANTRIP_API cantrip_status cantrip_match_imagine(cantrip_match *match, int viewer, uint64_t seed, cantrip_match **copy);
+
+typedef struct cantrip_search cantrip_search;
+
+/* Lists a seat's legal moves, and gives a search among them that has not yet run. It is that of the bot "mcts", for a
+ * turn-based pack, with a budget of 1 to 1,000,000 playouts. It needs the pack, but no longer the match. */
+CANTRIP_API cantrip_status cantrip_search_new(cantrip_match *match, int seat, int playouts, uint64_t seed,
+                                              cantrip_search **search);
+CANTRIP_API void cantrip_search_free(cantrip_search *search);
+
+/* Runs one slice, which ends once it has done so much work. A unit is about one simple move, and the least is 1.
+ * Returns CANTRIP_OK if there is more to do, and CANTRIP_END if not. The result does not depend on the slices. After
+ * CANTRIP_NO_MEMORY the search cannot go on, but can still be read. */
+CANTRIP_API cantrip_status cantrip_search_run(cantrip_search *search, int work);
+
+/* The rest can be read at any time. These are the playouts that have ended, the number of moves, and the index of the
+ * best so far, which is -1 only if there is no move. */
+CANTRIP_API int cantrip_search_playouts(const cantrip_search *search);
+CANTRIP_API int cantrip_search_move_count(const cantrip_search *search);
+CANTRIP_API int cantrip_search_best(const cantrip_search *search);
+
+/* A move's playouts, and their mean value for the seat: from 0 for a loss to 1 for a win, or -1 if it has had none. */
+CANTRIP_API int cantrip_search_visits(const cantrip_search *search, int index);
+CANTRIP_API double cantrip_search_value(const cantrip_search *search, int index);
+
+/* The move as the seat gives it to cantrip_match_apply, or NULL if there is no such move. One that takes a point has
+ * the best so far, and its visits and value are that point's. The text lasts as long as the search. */
+CANTRIP_API const char *cantrip_search_move_text(const cantrip_search *search, int index);
+
 /* ---- Journals ---- */
 
 CANTRIP_API cantrip_replay *cantrip_replay_new(cantrip_allocator allocator, void *user);

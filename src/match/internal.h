@@ -70,9 +70,6 @@ bool ct_lay_out_table(Match *match, uint32_t players);
 
 /* ---- policy.c, trail.c and move_key.c: what bots need ---- */
 
-/* A longer trail could hardly be replayed to the same end, and would only make clones slow. */
-enum { MAX_TRAIL_MOVES = 64, MAX_TRAIL_WRITES = 1 << 15 };
-
 /* Adds a command that has ended at a choice, for which there must be room. The move is NULL for the start. */
 void ct_extend_trail(Match *match, const Move *move);
 bool ct_copy_trail(Match *to, const Match *from);

@@ -66,6 +66,9 @@ cantrip_status ct_execute(Match *match, const Move *move, bool is_vetted);
 /* As cantrip_match_apply. If the move is cancelled, it writes the JSON members `rule`, `source` and `reason`. */
 cantrip_status ct_apply_explained(Match *match, int viewer, const char *text, Buffer *blocker);
 
+/* What the command or the listing that has just ended cost, in units of about one simple move. It is at least 1. */
+uint32_t ct_work_of(const Match *match, cantrip_status status);
+
 /* Holds until it is called again. */
 void ct_require_outcome(Match *match, RequiredOutcome outcome);
 void ct_halt(Match *match);
@@ -200,10 +203,16 @@ typedef struct Sampler Sampler;
 Sampler *ct_new_sampler(const Match *match, int seat, uint32_t samples, uint64_t *random);
 void ct_free_sampler(Sampler *sampler);
 
+/* The same in steps, with the same result. The second takes one and adds its cost to the work, which is as ct_work_of
+ * counts it. It returns CANTRIP_END once the sampler is ready. */
+Sampler *ct_begin_sampler(const Match *match, int seat, uint32_t samples, uint64_t *random);
+cantrip_status ct_prepare_sampler(Sampler *sampler, uint64_t *work);
+
 /* False if no way was found to the question that the seat is being asked. */
 bool ct_can_sample(const Sampler *sampler);
 
 /* Overwrites the sample, which is any match under the same pack. Returns false when out of memory. */
 bool ct_sample(Sampler *sampler, Match *sample, uint64_t *random);
+uint32_t ct_work_to_sample(const Match *sample);
 
 #endif

@@ -22,7 +22,11 @@ static uint64_t zone_key(Match *match, int seat, uint32_t zone) {
   return ct_hash_next(entity_key(match, seat, ct_zone(match, zone)->holder, false), ct_zone(match, zone)->declaration);
 }
 
-/* One in sight is the Nth of its definition in its zone. */
+static uint32_t kind_seen(Match *match, int seat, uint32_t entity) {
+  return match->pack->lent ? ct_kind_seen(match, seat, entity)->id : ct_record(match, entity)->kind;
+}
+
+/* One in sight is the Nth in its zone of what the seat takes it for. */
 static uint64_t entity_key(Match *match, int seat, uint32_t entity, bool reveals) {
   const Record *record = ct_record(match, entity);
   if (ct_is_game_or_player(match, entity)) {
@@ -32,11 +36,12 @@ static uint64_t entity_key(Match *match, int seat, uint32_t entity, bool reveals
   if (!ct_sees(match, seat, entity)) {
     return reveals ? ct_mix(record->kind) : ct_hash_next(zone_key(match, seat, zone), ~ct_back_of(match, entity));
   }
+  uint32_t kind = kind_seen(match, seat, entity);
   uint64_t earlier = 0;
   for (uint32_t at = zone ? ct_entity(match, entity)->previous : 0; at; at = ct_entity(match, at)->previous) {
-    earlier += ct_record(match, at)->kind == record->kind && ct_sees(match, seat, at);
+    earlier += kind_seen(match, seat, at) == kind && ct_sees(match, seat, at);
   }
-  return ct_hash_next(zone_key(match, seat, zone), earlier << 32 | record->kind);
+  return ct_hash_next(zone_key(match, seat, zone), earlier << 32 | kind);
 }
 
 /* And so is a mechanic in sight, on its bearer. */
@@ -50,7 +55,8 @@ static uint64_t mechanic_key(Match *match, int seat, uint32_t mechanic) {
     if (other == mechanic) {
       break;
     }
-    earlier += ct_record(match, other)->kind == record->kind && !ct_record(match, other)->gone;
+    earlier += ct_record(match, other)->kind == record->kind && !ct_record(match, other)->gone &&
+               ct_sees_rule(match, seat, other);
   }
   return ct_hash_next(entity_key(match, seat, record->bearer, false), earlier << 32 | record->kind);
 }

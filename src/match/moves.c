@@ -39,16 +39,28 @@ NamedValue ct_move_field(const Match *match, const Move *move, uint32_t index) {
       ->fields.items[index];
 }
 
+/* Where a record lies in the heap depends on what has been hidden, but for those of the game and the players. */
+static Word blind_value_of(Match *match, int viewer, Type type, Word value) {
+  Word record = value && type.base == TYPE_ZONE ? ct_zone(match, value)->holder : value;
+  bool is_placed = value && ct_base_has(type, IS_LIVE) && !type.list && !ct_is_game_or_player(match, record) &&
+                   ct_sees(match, viewer, ct_record(match, record)->bearer);
+  return is_placed ? (Word)ct_value_key(match, viewer, type, value, false) : value;
+}
+
 static uint64_t blind_key_of(Match *match, int viewer, const Move *move) {
   uint64_t hash = move->kind == MOVE_ACTION ? move->id : 0;
   bool is_blind = false;
   for (uint32_t i = move->kind == MOVE_ACTION; i < ct_move_size(match, move); i++) {
     Word value = move->arguments[i];
-    if (ct_move_field(match, move, i).type.base == TYPE_ENTITY && value && !ct_sees(match, viewer, (uint32_t)value)) {
-      value = ct_move_reveals(match, move) ? ct_record(match, value)->kind
-                                           : (Word)((uint64_t)ct_entity(match, value)->zone << 32) +
-                                                 (Word)(uint32_t)ct_back_of(match, (uint32_t)value);
+    Type type = ct_move_field(match, move, i).type;
+    if (type.base == TYPE_ENTITY && value && !ct_sees(match, viewer, (uint32_t)value)) {
+      Word zone = blind_value_of(match, viewer, ct_type(TYPE_ZONE, 0), ct_entity(match, value)->zone);
+      value = ct_move_reveals(match, move)
+                  ? ct_record(match, value)->kind
+                  : (Word)((uint64_t)zone << 32 | (uint32_t)ct_back_of(match, (uint32_t)value));
       is_blind = true;
+    } else {
+      value = blind_value_of(match, viewer, type, value);
     }
     hash = hash * 0x100000001B3U + (uint64_t)value;
   }

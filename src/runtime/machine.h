@@ -640,6 +640,9 @@ void ct_list_actions(Match *match, bool keep_blocked);
  * when out of memory. */
 bool ct_clear_dead_registers(Match *match);
 
+/* The words before the registers in the frame of the routine that has the address. */
+uint32_t ct_header_size(const Match *match, uint32_t address);
+
 /* ---- timers.c, modifiers.c, lists.c, sets.c, primitives.c and choices.c ---- */
 
 bool ct_count_down_fully(Match *match, uint32_t record, const Field *timer, Word period, Word rate);

@@ -1,27 +1,12 @@
-/* Information-set Monte Carlo tree search, in integers.
+/* The root of the tree search: the seat's moves, the order in which they get their playouts, and the slices.
  *
- * Each playout runs in a fresh sample of what the seat cannot see. Every seat has a tree of its own, over the moves
- * that it is told of, so none can reply to another's secret pick (Cowling, Powley and Whitehouse's MO-ISMCTS). Below
- * the root a move is chosen by UCB1, counting only the visits in which it was legal. At the root only the final choice
- * matters, so the budget goes by sequential halving, and the moves of a round are tried on the same samples. */
-#include "base/geometry.h"
-#include "search/search.h"
-
-enum { ONE = 1 << 16, MAX_PLAYOUT_MOVES = 2000, MAX_TREE_DEPTH = 64, MAX_EDGES = 1 << 18 };
-
-/* How many draws in a row a pass needs, and the length of playout at which a result has half its weight. */
-enum { DRAWS_TO_PASS = 6, HALF_WEIGHT_MOVES = 200 };
+ * Each playout runs in a fresh sample of what the seat cannot see. At the root only the final choice matters, so the
+ * budget goes by sequential halving, and the moves of a round are tried on the same samples. All the progress is in
+ * the search, and no step looks at how much of a slice is left, so the result does not depend on the slices. */
+#include "search/tree.h"
 
 /* A move that takes a point enters the root several times, at points drawn from those allowed. */
 enum { PLAYOUTS_A_POINT = 8, MAX_POINTS = 64, DRAWS_A_POINT = 4 };
-
-/* A move of one seat's, after one history. */
-typedef struct {
-  uint64_t key; /* 0 for an empty entry. */
-  uint64_t reward;
-  uint32_t visits;
-  uint32_t chances; /* The visits to its parent in which it was legal. */
-} Edge;
 
 /* A move at the root. */
 typedef struct {
@@ -29,286 +14,256 @@ typedef struct {
   Word point; /* If the move takes one. */
   uint64_t reward;
   uint32_t visits;
-  uint32_t index;
+  uint32_t index;  /* In the list of moves. */
+  uint32_t rounds; /* Those that it has come through. */
+  uint32_t text;   /* Where that starts in the search's texts. */
 } Candidate;
 
+/* The candidates of one listed move. */
 typedef struct {
-  Match *sample;
-  Sampler *sampler;
+  uint32_t first;
+  uint32_t count;
+} CandidateRange;
+
+typedef enum { SEARCH_PREPARING, SEARCH_CHOOSING, SEARCH_PLAYING, SEARCH_DONE } SearchStage;
+
+struct cantrip_search {
+  const Allocator *allocator;
   uint32_t seat;
-  Edge *edges; /* A hash table that holds all the trees. */
-  uint32_t edge_mask;
-  uint32_t edges_left;
-  VECTOR(Candidate) candidates;
-  uint32_t playouts; /* Those that are left. */
-  bool is_out_of_memory;
-} Search;
-
-/* One playout's way through the trees. */
-typedef struct {
   uint64_t random;
-  uint64_t histories[MAX_PLAYERS + 1];
-  uint32_t in_tree; /* A bit for each seat that has not yet come to a new edge. */
-  uint32_t moves;
-  uint32_t seat; /* The last to move. */
-  uint32_t depth;
-  Edge *edges[MAX_TREE_DEPTH];
-  uint32_t movers[MAX_TREE_DEPTH];
-} Path;
+  SearchStage stage;
+  Sampler *sampler;
+  Trees trees;
+  VECTOR(CandidateRange) moves;
+  VECTOR(Candidate) candidates;
+  VECTOR(Pair) ranking; /* The low half of each value is a candidate. The best in the last round come first. */
+  Buffer texts;
+  uint32_t budget;
+  uint32_t playouts;    /* Those that have ended. */
+  uint32_t contenders;  /* The candidates in this round, which are the first in the ranking. */
+  uint32_t passes_left; /* A pass gives each of them a playout, from one seed. */
+  uint32_t turn;        /* Whose playout it is in this pass. */
+  uint64_t pass_seed;
+};
 
-/* ---- Arithmetic, in units of 1 / ONE ---- */
+typedef cantrip_search Search;
 
-/* The mean, plus a bonus that is in proportion to UCB1's. The logarithm is a straight line between powers of two. */
-static uint64_t upper_bound(const Edge *edge) {
-  int whole = ct_highest_bit(edge->chances);
-  uint64_t logarithm = (uint64_t)whole * ONE + ((uint64_t)edge->chances * ONE >> whole) - ONE;
-  return edge->reward / edge->visits + (uint64_t)ct_square_root(logarithm * ONE / edge->visits) / 2;
+/* ---- The candidates ---- */
+
+static Candidate *ranked_at(const Search *search, uint32_t place) {
+  return &search->candidates.items[(uint32_t)search->ranking.items[place].value];
 }
-
-/* ---- One playout ---- */
-
-static Edge *find_edge(const Search *search, uint64_t key) {
-  uint32_t at = (uint32_t)(key >> 32);
-  while (search->edges[at & search->edge_mask].key && search->edges[at & search->edge_mask].key != key) {
-    at++;
-  }
-  return &search->edges[at & search->edge_mask];
-}
-
-static int list_moves(Search *search, uint32_t viewer) {
-  int count = 0;
-  search->is_out_of_memory |= cantrip_match_list_moves(search->sample, (int)viewer, &count) == CANTRIP_NO_MEMORY;
-  return count;
-}
-
-static uint64_t key_of(Search *search, Match *match, uint32_t seat, int index) {
-  uint64_t key = ct_move_key(match, (int)seat, &ct_listed(match).items[index]);
-  search->is_out_of_memory |= ct_is_out_of_memory(match);
-  return key;
-}
-
-/* Left to chance, a player would end its turn about as soon as it began. So a pass must be drawn several times. */
-static int pick_at_random(const Search *search, Path *path, int count) {
-  int index = 0;
-  for (int draws = 0; count > 1 && draws < DRAWS_TO_PASS; draws++) {
-    index = (int)ct_random_below(&path->random, (uint64_t)count);
-    if (!ct_is_listed_pass(search->sample, index)) {
-      break;
-    }
-  }
-  return index;
-}
-
-/* Above any bound, in a random order, with a pass among the last. */
-static uint64_t rank_untried(Path *path, bool is_pass) {
-  return (uint64_t)1 << 63 | ct_random(&path->random) >> (1 + is_pass);
-}
-
-/* A move that has not been tried comes first, and ends the seat's way through its tree. */
-static int pick_in_tree(Search *search, Path *path, int count) {
-  Match *sample = search->sample;
-  int picked = 0;
-  uint64_t picked_key = 0;
-  uint64_t best = 0;
-  for (int i = 0; i < count; i++) {
-    uint64_t move = key_of(search, sample, path->seat, i);
-    uint64_t key = ct_hash_next(path->histories[path->seat], move) | 1;
-    Edge *edge = find_edge(search, key);
-    edge->chances += edge->key != 0;
-    uint64_t bound = edge->visits ? upper_bound(edge) : rank_untried(path, ct_is_listed_pass(sample, i));
-    if (i == 0 || bound > best) {
-      best = bound;
-      picked = i;
-      picked_key = key;
-    }
-  }
-  Edge *edge = find_edge(search, picked_key);
-  path->in_tree &= ~((uint32_t)!edge->visits << path->seat);
-  if (!edge->key && search->edges_left) {
-    search->edges_left--;
-    *edge = (Edge){.key = picked_key, .chances = 1};
-  }
-  if (edge->key) {
-    path->edges[path->depth] = edge;
-    path->movers[path->depth++] = path->seat;
-  }
-  path->in_tree = path->depth < MAX_TREE_DEPTH ? path->in_tree : 0;
-  return picked;
-}
-
-/* Returns false if the move faults. */
-static bool make_move(Search *search, Path *path, int index) {
-  Match *sample = search->sample;
-  for (uint32_t seat = 1; path->in_tree >> seat; seat++) {
-    uint64_t key = path->in_tree >> seat & 1 ? key_of(search, sample, seat, index) : 0;
-    path->histories[seat] = key ? ct_hash_next(path->histories[seat], key) : path->histories[seat];
-  }
-  path->moves++;
-  bool is_aimed = false;
-  cantrip_status status = ct_aim_listed(sample, index, &path->random, &is_aimed);
-  status = status ? status : cantrip_match_choose(sample, index);
-  search->is_out_of_memory |= status == CANTRIP_NO_MEMORY;
-  return ct_was_applied(status);
-}
-
-/* Seats that can move at the same time take turns. The list is the host's. */
-static uint32_t next_seat(const Match *sample, uint32_t last) {
-  uint32_t wait = MAX_PLAYERS - 1;
-  Moves moves = ct_listed(sample);
-  for (uint32_t i = 0; i < moves.count; i++) {
-    uint32_t distance = (moves.items[i].seat + MAX_PLAYERS - last - 1) % MAX_PLAYERS;
-    wait = distance < wait ? distance : wait;
-  }
-  return (last + wait) % MAX_PLAYERS + 1;
-}
-
-/* Returns false at a dead end or a fault. Once out of the trees, the host's list is the faster one to play from. */
-static bool play_on(Search *search, Path *path) {
-  int count = list_moves(search, CANTRIP_HOST);
-  if (count > 0 && path->in_tree) {
-    path->seat = next_seat(search->sample, path->seat);
-    count = list_moves(search, path->seat);
-  }
-  bool is_in_tree = count > 1 && path->in_tree >> path->seat & 1;
-  return count > 0 &&
-         make_move(search, path, is_in_tree ? pick_in_tree(search, path, count) : pick_at_random(search, path, count));
-}
-
-/* A game without a winner, finished or not, is worth half. Other results fade towards that the longer they take, so
- * that a sure win is not put off for ever, and a likely loss is. */
-static uint64_t reward_of(const Search *search, const Path *path, uint32_t seat) {
-  uint32_t winners = ct_winners(search->sample);
-  uint64_t margin = winners ? (uint64_t)ONE / 2 * HALF_WEIGHT_MOVES / (HALF_WEIGHT_MOVES + path->moves) : 0;
-  return winners >> seat & 1 ? ONE / 2 + margin : ONE / 2 - margin;
-}
-
-static int find_move(Search *search, uint64_t key) {
-  Match *sample = search->sample;
-  int index = list_moves(search, search->seat) - 1;
-  while (index >= 0 && key_of(search, sample, search->seat, index) != key) {
-    index--;
-  }
-  return index;
-}
-
-/* A sample in which the move is not legal, say for a hidden card's veto, tells nothing about it. One in which it faults
- * counts as a loss. */
-static void play_out(Search *search, Candidate *candidate, uint64_t seed) {
-  Path path = {.random = seed, .seat = search->seat};
-  search->playouts--;
-  search->is_out_of_memory |= !ct_sample(search->sampler, search->sample, &path.random);
-  int index = search->is_out_of_memory ? -1 : find_move(search, candidate->key);
-  if (index < 0) {
-    return;
-  }
-  for (uint32_t seat = 1; seat <= (uint32_t)cantrip_match_players(search->sample); seat++) {
-    path.histories[seat] = seat;
-    path.in_tree |= 1U << seat;
-  }
-  ct_set_listed_point(search->sample, index, candidate->point);
-  bool is_sound = make_move(search, &path, index);
-  candidate->visits++;
-  if (!is_sound) {
-    return;
-  }
-  while (is_sound && !ct_has_ended(search->sample) && path.moves < MAX_PLAYOUT_MOVES) {
-    is_sound = play_on(search, &path);
-  }
-  candidate->reward += reward_of(search, &path, search->seat);
-  for (uint32_t i = 0; i < path.depth; i++) {
-    path.edges[i]->visits++;
-    path.edges[i]->reward += reward_of(search, &path, path.movers[i]);
-  }
-}
-
-/* ---- The root ---- */
 
 static uint64_t mean_of(const Candidate *candidate) {
   return candidate->visits ? 1 + candidate->reward / candidate->visits : 0;
 }
 
-/* The best first. Ties keep their order, which starts as a random one. */
-static void rank_candidates(Candidate *candidates, uint32_t count) {
-  for (uint32_t i = 1; i < count; i++) {
-    Candidate candidate = candidates[i];
-    uint32_t at = i;
-    for (; at > 0 && mean_of(&candidates[at - 1]) < mean_of(&candidate); at--) {
-      candidates[at] = candidates[at - 1];
-    }
-    candidates[at] = candidate;
+/* The ranking starts in a random order. */
+static bool add_candidate(Search *search, Candidate candidate) {
+  if (!RESERVE(search->allocator, search->candidates, 1) || !RESERVE(search->allocator, search->ranking, 1)) {
+    return false;
   }
+  Pair *ranking = search->ranking.items;
+  uint32_t number = search->ranking.count++;
+  uint64_t at = ct_random_below(&search->random, number + 1);
+  ranking[number] = (Pair){0, number};
+  ranking[number] = ranking[at];
+  ranking[at] = (Pair){0, number};
+  search->candidates.items[search->candidates.count++] = candidate;
+  return true;
 }
 
-static void add_candidate(Search *search, Candidate candidate, uint64_t *random) {
-  if (!RESERVE(ct_allocator_of(search->sample), search->candidates, 1)) {
-    search->is_out_of_memory = true;
-    return;
-  }
-  Candidate *candidates = search->candidates.items;
-  uint64_t at = ct_random_below(random, search->candidates.count + 1);
-  candidates[search->candidates.count] = candidate;
-  candidates[search->candidates.count++] = candidates[at];
-  candidates[at] = candidate;
-}
-
-static void add_points(Search *search, Match *match, Candidate candidate, uint64_t *random) {
+static bool add_points(Search *search, Match *match, Candidate candidate) {
   const Move *listed = &ct_listed(match).items[candidate.index];
   uint32_t slot = ct_aimed_action(match, listed)->aim;
-  uint32_t wanted = 1 + search->playouts / PLAYOUTS_A_POINT / ct_listed(match).count;
+  uint32_t wanted = 1 + search->budget / PLAYOUTS_A_POINT / ct_listed(match).count;
   Word points[MAX_POINTS];
   uint32_t count = 0;
+  bool has_memory = true;
   wanted = wanted < MAX_POINTS ? wanted : MAX_POINTS;
-  for (uint32_t draws = 0; draws < DRAWS_A_POINT * wanted && count < wanted && !search->is_out_of_memory; draws++) {
+  for (uint32_t draws = 0; draws < DRAWS_A_POINT * wanted && count < wanted && has_memory; draws++) {
     bool is_aimed = false;
     uint32_t at = 0;
     Move move = *listed;
     move.arguments[slot] = NO_POINT;
-    search->is_out_of_memory |= ct_aim_move(match, &move, random, &is_aimed) == CANTRIP_NO_MEMORY;
+    has_memory = ct_aim_move(match, &move, &search->random, &is_aimed) != CANTRIP_NO_MEMORY;
     points[count] = candidate.point = move.arguments[slot];
     while (points[at] != candidate.point) {
       at++;
     }
     if (at == count) {
       count++;
-      add_candidate(search, candidate, random);
+      has_memory = has_memory && add_candidate(search, candidate);
     }
   }
+  return has_memory;
 }
 
 /* The moves are taken in the order of their keys, since that of the list may follow the ages of entities. */
-static void list_candidates(Search *search, Match *match, uint64_t *random) {
-  Pair *order = ct_allocate(ct_allocator_of(match), ct_listed(match).count * sizeof(Pair));
-  if (!order) {
-    search->is_out_of_memory = true;
-    return;
+static bool list_candidates(Search *search, Match *match) {
+  uint32_t count = ct_listed(match).count;
+  Pair *order = ct_allocate(search->allocator, count * sizeof(Pair));
+  bool has_memory = order && RESERVE(search->allocator, search->moves, count);
+  for (uint32_t i = 0; has_memory && i < count; i++) {
+    order[i] = (Pair){(Word)ct_move_key(match, (int)search->seat, &ct_listed(match).items[i]), i};
+    has_memory = !ct_is_out_of_memory(match);
   }
-  for (uint32_t i = 0; i < ct_listed(match).count; i++) {
-    order[i] = (Pair){(Word)key_of(search, match, search->seat, (int)i), i};
-  }
-  ct_sort_pairs(order, ct_listed(match).count);
-  for (uint32_t i = 0; i < ct_listed(match).count && !search->is_out_of_memory; i++) {
+  ct_sort_pairs(order, has_memory ? count : 0);
+  for (uint32_t i = 0; has_memory && i < count; i++) {
     Candidate candidate = {.key = (uint64_t)order[i].key, .index = (uint32_t)order[i].value};
-    if (ct_aimed_action(match, &ct_listed(match).items[candidate.index])) {
-      add_points(search, match, candidate, random);
-    } else {
-      add_candidate(search, candidate, random);
-    }
+    uint32_t first = search->candidates.count;
+    has_memory = ct_aimed_action(match, &ct_listed(match).items[candidate.index]) ? add_points(search, match, candidate)
+                                                                                  : add_candidate(search, candidate);
+    search->moves.items[candidate.index] = (CandidateRange){first, search->candidates.count - first};
   }
-  ct_release(ct_allocator_of(match), order);
+  search->moves.count = count;
+  ct_release(search->allocator, order);
+  return has_memory;
 }
 
-/* Each round has an equal share of the playouts that are left, and the better half of its moves go on. */
-static void halve(Search *search, uint32_t count, uint64_t *random) {
-  for (count = count < search->playouts ? count : search->playouts; count > 1 && search->playouts >= count;
-       count = (count + 1) / 2) {
-    uint32_t passes = search->playouts / (uint32_t)(ct_highest_bit(count - 1) + 1) / count;
-    for (uint32_t pass = 0; pass == 0 || pass < passes; pass++) {
-      uint64_t seed = ct_random(random);
-      for (uint32_t i = 0; i < count && !search->is_out_of_memory; i++) {
-        play_out(search, &search->candidates.items[i], seed);
-      }
+/* The best of those that are still in, and of equals the first. */
+static const Candidate *find_leader(const Search *search) {
+  const Candidate *best = ranked_at(search, 0);
+  for (uint32_t place = 1; place < search->contenders; place++) {
+    best = mean_of(ranked_at(search, place)) > mean_of(best) ? ranked_at(search, place) : best;
+  }
+  return best;
+}
+
+/* ---- Rounds ---- */
+
+/* Each round has an equal share of the playouts that are left. */
+static void begin_round(Search *search) {
+  uint32_t left = search->budget - search->playouts;
+  uint32_t count = search->contenders;
+  bool is_needed = count > 1 && left >= count;
+  uint32_t passes = is_needed ? left / (uint32_t)(ct_highest_bit(count - 1) + 1) / count : 0;
+  search->passes_left = passes ? passes : 1;
+  search->stage = is_needed ? SEARCH_CHOOSING : SEARCH_DONE;
+}
+
+/* The better half go on. Ties keep their order. */
+static void end_round(Search *search) {
+  for (uint32_t place = 0; place < search->contenders; place++) {
+    Pair *entry = &search->ranking.items[place];
+    *entry = (Pair){-(Word)mean_of(ranked_at(search, place)), (Word)place << 32 | (uint32_t)entry->value};
+  }
+  ct_sort_pairs(search->ranking.items, search->contenders);
+  search->contenders = (search->contenders + 1) / 2;
+  for (uint32_t place = 0; place < search->contenders; place++) {
+    ranked_at(search, place)->rounds++;
+  }
+  begin_round(search);
+}
+
+static void end_turn(Search *search) {
+  search->playouts++;
+  search->stage = SEARCH_CHOOSING;
+  search->turn = (search->turn + 1) % search->contenders;
+  if (search->turn == 0 && --search->passes_left == 0) {
+    end_round(search);
+  }
+}
+
+/* ---- Steps ---- */
+
+static void prepare(Search *search) {
+  if (ct_clear_more_edges(&search->trees)) {
+    return;
+  }
+  cantrip_status status = ct_prepare_sampler(search->sampler, &search->trees.work);
+  search->trees.is_out_of_memory = status == CANTRIP_NO_MEMORY;
+  if (status == CANTRIP_END) {
+    search->contenders = ct_can_sample(search->sampler) ? search->contenders : 1;
+    begin_round(search);
+  }
+}
+
+/* A sample in which the move is not legal, say for a hidden card's veto, tells nothing about it. One in which it faults
+ * counts as a loss. */
+static void begin_turn(Search *search) {
+  Trees *trees = &search->trees;
+  Candidate *candidate = ranked_at(search, search->turn);
+  search->pass_seed = search->turn ? search->pass_seed : ct_random(&search->random);
+  uint64_t random = search->pass_seed;
+  if (!ct_sample(search->sampler, trees->sample, &random)) {
+    trees->is_out_of_memory = true;
+    return;
+  }
+  OpeningOutcome outcome = ct_begin_playout(trees, search->seat, candidate->key, candidate->point, random);
+  if (outcome == OPENING_MADE) {
+    search->stage = SEARCH_PLAYING;
+  } else if (!trees->is_out_of_memory) {
+    candidate->visits += outcome == OPENING_FAULTED;
+    end_turn(search);
+  }
+}
+
+static void play_turn(Search *search, uint64_t limit) {
+  if (!ct_go_on_with_playout(&search->trees, limit) && !search->trees.is_out_of_memory) {
+    Candidate *candidate = ranked_at(search, search->turn);
+    candidate->visits++;
+    candidate->reward += ct_end_playout(&search->trees, search->seat);
+    end_turn(search);
+  }
+}
+
+static cantrip_status run_until(Search *search, uint64_t limit) {
+  while (search->stage != SEARCH_DONE && search->trees.work < limit && !search->trees.is_out_of_memory) {
+    if (search->stage == SEARCH_PREPARING) {
+      prepare(search);
+    } else if (search->stage == SEARCH_CHOOSING) {
+      begin_turn(search);
+    } else {
+      play_turn(search, limit);
     }
-    rank_candidates(search->candidates.items, count);
+  }
+  return search->trees.is_out_of_memory ? CANTRIP_NO_MEMORY : search->stage == SEARCH_DONE ? CANTRIP_END : CANTRIP_OK;
+}
+
+/* ---- A search's life ---- */
+
+static bool read_root(Search *search, Match *match) {
+  if (ct_listed(match).count && !list_candidates(search, match)) {
+    return false;
+  }
+  search->contenders = search->candidates.count < search->budget ? search->candidates.count : search->budget;
+  if (search->contenders < 2) {
+    search->stage = SEARCH_DONE;
+    return true;
+  }
+  search->sampler = ct_begin_sampler(match, (int)search->seat, search->budget, &search->random);
+  return search->sampler && ct_make_trees(&search->trees, match, search->budget);
+}
+
+/* The match has just listed the seat's moves. It takes one draw, so that a bot's later moves do not depend on how many
+ * this search needs. NULL when out of memory. */
+static Search *make_search(Match *match, int seat, uint32_t playouts, uint64_t *random) {
+  Search *search = ct_allocate(ct_allocator_of(match), sizeof *search);
+  if (!search) {
+    return NULL;
+  }
+  search->allocator = ct_allocator_of(match);
+  search->seat = (uint32_t)seat;
+  search->random = ct_random(random);
+  search->budget = playouts;
+  ct_buffer_init(&search->texts, search->allocator);
+  if (!read_root(search, match)) {
+    cantrip_search_free(search);
+    return NULL;
+  }
+  return search;
+}
+
+void cantrip_search_free(cantrip_search *search) {
+  if (search) {
+    ct_free_sampler(search->sampler);
+    ct_free_trees(&search->trees, search->allocator);
+    ct_buffer_free(&search->texts);
+    ct_release(search->allocator, search->moves.items);
+    ct_release(search->allocator, search->candidates.items);
+    ct_release(search->allocator, search->ranking.items);
+    ct_release(search->allocator, search);
   }
 }
 
@@ -316,27 +271,113 @@ int ct_search_tree(Match *match, int seat, uint32_t playouts, uint64_t *random) 
   if (ct_listed(match).count == 1 && !ct_aimed_action(match, ct_listed(match).items)) {
     return 0;
   }
-  /* One draw, so that the bot's later moves do not depend on how many this search needs. */
-  uint64_t own = ct_random(random);
-  Search search = {
-      .seat = (uint32_t)seat, .playouts = playouts, .edges_left = playouts * (uint32_t)cantrip_match_players(match)};
-  search.edges_left = search.edges_left < MAX_EDGES ? search.edges_left : MAX_EDGES;
-  search.edge_mask = (4U << ct_highest_bit(search.edges_left)) - 1;
-  search.edges = ct_allocate(ct_allocator_of(match), ((size_t)search.edge_mask + 1) * sizeof(Edge));
-  search.sample = cantrip_match_new(ct_pack_of(match));
+  Search *search = make_search(match, seat, playouts, random);
   int index = -1;
-  search.sampler = search.edges && search.sample ? ct_new_sampler(match, seat, playouts, &own) : NULL;
-  if (search.sampler) {
-    list_candidates(&search, match, &own);
-    halve(&search, ct_can_sample(search.sampler) ? search.candidates.count : 0, &own);
-    if (search.candidates.count && !search.is_out_of_memory) {
-      index = (int)search.candidates.items[0].index;
-      ct_set_listed_point(match, index, search.candidates.items->point);
-    }
+  if (search && run_until(search, UINT64_MAX) == CANTRIP_END) {
+    index = cantrip_search_best(search);
+    ct_set_listed_point(match, index, find_leader(search)->point);
   }
-  ct_free_sampler(search.sampler);
-  cantrip_match_free(search.sample);
-  ct_release(ct_allocator_of(match), search.candidates.items);
-  ct_release(ct_allocator_of(match), search.edges);
+  cantrip_search_free(search);
   return index;
+}
+
+static bool write_texts(Search *search, Match *match) {
+  for (uint32_t i = 0; i < search->candidates.count; i++) {
+    Candidate *candidate = &search->candidates.items[i];
+    ct_set_listed_point(match, (int)candidate->index, candidate->point);
+    const char *text = cantrip_match_move_text(match, (int)candidate->index);
+    ct_set_listed_point(match, (int)candidate->index, NO_POINT);
+    if (!text) {
+      return false;
+    }
+    candidate->text = search->texts.count;
+    ct_write_bytes(&search->texts, text, strlen(text) + 1);
+  }
+  return !search->texts.failed;
+}
+
+static cantrip_status admit_search(Match *match, int seat, int playouts) {
+  cantrip_status status = ct_admit(match, seat, false);
+  if (status != CANTRIP_OK || seat < 1) {
+    return status ? status : ct_fail(match, CANTRIP_MISUSE, "a search is for one seat");
+  }
+  if (playouts < 1 || playouts > MAX_PLAYOUTS) {
+    return ct_fail(match, CANTRIP_MISUSE, "a search has from 1 to %d playouts, not %d", MAX_PLAYOUTS, playouts);
+  }
+  if (ct_pack_of(match)->tick_rate) {
+    ct_explain_refused_bot(ct_message_of(match), ct_pack_of(match), ct_span("mcts"));
+    return CANTRIP_INVALID;
+  }
+  int count = 0;
+  return cantrip_match_list_moves(match, seat, &count);
+}
+
+cantrip_status cantrip_search_new(cantrip_match *match, int seat, int playouts, uint64_t seed,
+                                  cantrip_search **search) {
+  if (!search) {
+    return CANTRIP_MISUSE;
+  }
+  *search = NULL;
+  cantrip_status status = admit_search(match, seat, playouts);
+  if (status != CANTRIP_OK) {
+    return status;
+  }
+  Search *made = make_search(match, seat, (uint32_t)playouts, &seed);
+  if (!made || !write_texts(made, match)) {
+    cantrip_search_free(made);
+    return ct_fail(match, CANTRIP_NO_MEMORY, "out of memory");
+  }
+  *search = made;
+  return CANTRIP_OK;
+}
+
+cantrip_status cantrip_search_run(cantrip_search *search, int work) {
+  return search && work > 0 ? run_until(search, search->trees.work + (uint64_t)work) : CANTRIP_MISUSE;
+}
+
+/* ---- Results ---- */
+
+int cantrip_search_playouts(const cantrip_search *search) {
+  return search ? (int)search->playouts : 0;
+}
+
+int cantrip_search_move_count(const cantrip_search *search) {
+  return search ? (int)search->moves.count : 0;
+}
+
+int cantrip_search_best(const cantrip_search *search) {
+  return cantrip_search_move_count(search) ? (int)find_leader(search)->index : -1;
+}
+
+/* Of a move's points, that which has come furthest, and then has the best mean. NULL if there is no such move. */
+static const Candidate *candidate_for(const Search *search, int index) {
+  if (index < 0 || index >= cantrip_search_move_count(search)) {
+    return NULL;
+  }
+  CandidateRange points = search->moves.items[index];
+  const Candidate *first = search->candidates.items + points.first;
+  if (points.count > 1 && cantrip_search_best(search) == index) {
+    return find_leader(search);
+  }
+  const Candidate *best = first;
+  for (const Candidate *other = first + 1; other < first + points.count; other++) {
+    bool is_better = other->rounds != best->rounds ? other->rounds > best->rounds : mean_of(other) > mean_of(best);
+    best = is_better ? other : best;
+  }
+  return best;
+}
+
+int cantrip_search_visits(const cantrip_search *search, int index) {
+  const Candidate *candidate = candidate_for(search, index);
+  return candidate ? (int)candidate->visits : 0;
+}
+
+double cantrip_search_value(const cantrip_search *search, int index) {
+  const Candidate *candidate = candidate_for(search, index);
+  return candidate && candidate->visits ? (double)candidate->reward / candidate->visits / ONE : -1;
+}
+
+const char *cantrip_search_move_text(const cantrip_search *search, int index) {
+  const Candidate *candidate = candidate_for(search, index);
+  return candidate ? search->texts.items + candidate->text : NULL;
 }

@@ -25,6 +25,8 @@ static const TestTopic TOPICS[] = {
     {"optimiser", add_optimiser_tests},
     {"packs", add_pack_tests},
     {"positions", add_position_tests},
+    {"previews", add_preview_tests},
+    {"slices", add_slice_tests},
     {"probes", add_probe_tests},
     {"random_rules", add_random_rule_tests},
     {"real_time", add_real_time_tests},

@@ -536,18 +536,43 @@ START_TEST(debugging_a_journal_and_replaying_it_under_other_rules) {
 
 /* ---- A search, which makes matches of its own ---- */
 
-static void search_job(void *original) {
-  Heap plan = heap;
-  uint64_t random = 3;
-  int index = 0;
+static cantrip_match *clone_without_failing(const cantrip_match *original) {
+  long first_failure = heap.first_failure;
   recover();
   cantrip_match *match = keep_match(cantrip_match_clone(original));
   heap.calls = 0;
-  heap.first_failure = plan.first_failure;
+  heap.first_failure = first_failure;
+  return match;
+}
+
+static void search_job(void *original) {
+  uint64_t random = 3;
+  int index = 0;
+  cantrip_match *match = clone_without_failing(original);
   if (ran_short(cantrip_match_suggest(match, 2, "mcts:6", &random, &index), CANTRIP_OK)) {
     ASSERT(index == -1 && random == 3);
   }
   ASSERT(cantrip_match_checksum(match) == cantrip_match_checksum(original));
+}
+
+static void slices_job(void *original) {
+  cantrip_match *match = clone_without_failing(original);
+  cantrip_search *search = NULL;
+  cantrip_status status = cantrip_search_new(match, 2, 6, 3, &search);
+  while (status == CANTRIP_OK) {
+    status = cantrip_search_run(search, 20);
+  }
+  if (ran_short(status, CANTRIP_END) && search) {
+    ASSERT(cantrip_search_run(search, 20) == CANTRIP_NO_MEMORY && cantrip_search_best(search) >= 0);
+  }
+  cantrip_search_free(search);
+}
+
+static void preview_job(void *original) {
+  cantrip_match *match = clone_without_failing(original);
+  cantrip_match *copy = NULL;
+  ASSERT(ran_short(cantrip_match_imagine(match, 2, 3, &copy), CANTRIP_OK) == (copy == NULL));
+  cantrip_match_free(copy);
 }
 
 START_TEST(searching_from_a_turn_a_pause_and_the_set_up) {
@@ -560,9 +585,13 @@ START_TEST(searching_from_a_turn_a_pause_and_the_set_up) {
                               start(new_match(pack, 0, NULL))};
   for (int i = 0; i < LENGTH_OF(matches); i++) {
     ASSERT(fail_each(search_job, matches[i], _i) > 10);
+    ASSERT(fail_each(slices_job, matches[i], _i) > 10);
+    ASSERT(fail_each(preview_job, matches[i], _i) > 10);
   }
   cantrip_match *opening = start(new_match(load_on_heap(INNOVATION), 0, NULL));
   ASSERT(fail_each(search_job, opening, _i) > 10);
+  cantrip_match *splayed = start(new_match(opening->pack, 0, "p1 { board[red] [coal, optics, oars]; splay[red] up }"));
+  ASSERT(fail_each(preview_job, splayed, _i) > 10);
 }
 
 /* ---- Warmth ---- */

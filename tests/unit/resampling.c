@@ -130,6 +130,12 @@ static const char *pick_of(cantrip_match *match, int seat, uint64_t seed) {
   return text_of("%s", cantrip_match_move_text(match, index));
 }
 
+static const char *preview_of(cantrip_match *match, int seat, uint64_t seed) {
+  cantrip_match *copy = NULL;
+  ASSERT_STATUS(cantrip_match_imagine(match, seat, seed, &copy), CANTRIP_OK);
+  return state_of(keep_match(copy));
+}
+
 /* The samples must be the same to the last word, so that not even an age or an offset tells the twins apart. */
 static cantrip_match *compare_twins(cantrip_match *match, cantrip_match *twin, int seat, uint64_t seed) {
   cantrip_match *samples[] = {sample_of(match, seat, seed), sample_of(twin, seat, seed)};
@@ -139,6 +145,7 @@ static cantrip_match *compare_twins(cantrip_match *match, cantrip_match *twin, i
   }
   ASSERT(memcmp(ct_heap(samples[0]), ct_heap(samples[1]), samples[0]->areas[AREA_HEAP].count * sizeof(Word)) == 0);
   ASSERT_SAME(pick_of(match, seat, seed), pick_of(twin, seat, seed));
+  ASSERT_SAME(preview_of(match, seat, seed), preview_of(twin, seat, seed));
   return samples[0];
 }
 
@@ -318,7 +325,6 @@ START_TEST(twins_that_a_seat_cannot_tell_apart_get_the_same_sample_and_pick) {
 }
 END_TEST
 
-/* Splayed piles in Innovation make a puzzle that a small search often leaves unsolved. */
 START_TEST(a_sample_is_a_sound_match_with_the_seats_view) {
   uint64_t dice = 3;
   int steps = 0;
@@ -341,7 +347,7 @@ START_TEST(a_sample_is_a_sound_match_with_the_seats_view) {
     PLAY(match, command);
     release_since(mark);
   }
-  ck_assert_int_ge(same, _i == 1 ? steps / 2 : steps);
+  ck_assert_int_ge(same, steps);
 }
 END_TEST
 

@@ -65,6 +65,8 @@ void add_mutation_tests(TCase *tests);
 void add_optimiser_tests(TCase *tests);
 void add_pack_tests(TCase *tests);
 void add_position_tests(TCase *tests);
+void add_preview_tests(TCase *tests);
+void add_slice_tests(TCase *tests);
 void add_probe_tests(TCase *tests);
 void add_random_rule_tests(TCase *tests);
 void add_real_time_tests(TCase *tests);

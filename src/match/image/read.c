@@ -112,7 +112,7 @@ static bool log_differences(Match *match, const Match *earlier) {
 
 static bool read_trail(ByteReader *in, Match *match, Match **earlier) {
   Trail *trail = &match->trail;
-  uint32_t moves = ct_read_length(in, match->core.phase == CANTRIP_ASKING ? MAX_TRAIL_MOVES : 0);
+  uint32_t moves = ct_read_length(in, match->core.phase == CANTRIP_ASKING ? UINT32_MAX : 0);
   if (!moves) {
     return true;
   }

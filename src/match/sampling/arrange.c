@@ -126,7 +126,7 @@ static void add_piece(Builder *builder, uint32_t entity) {
         (Piece){.entity = entity,
                 .zone = ct_entity(world, entity)->zone,
                 .owner = ct_owner(world, entity),
-                .was_seen = ct_sees(world, (int)builder->known->seat, entity)};
+                .was_seen = ct_sees(world, builder->known->viewer, entity)};
   }
 }
 
@@ -224,11 +224,11 @@ static uint32_t likeness(const Builder *builder, const Thing *thing, const Piece
   score += 4 * (ct_seat(builder->world, piece->owner) == owner_of(builder, thing));
   for (uint32_t i = 0; i < thing->fact_count; i++) {
     const Fact *fact = &builder->known->facts.items[thing->first_fact + i];
-    bool is_player = fact->value.sort == KNOWN_THING && fact->value.thing <= builder->known->players;
+    bool is_player = fact->base.sort == KNOWN_THING && fact->base.thing <= builder->known->players;
     bool is_plain =
-        (fact->value.sort == KNOWN_PLAIN || is_player) && !fact->field->is_const && fact->field->id != FIELD_OWNER;
+        (fact->base.sort == KNOWN_PLAIN || is_player) && !fact->field->is_const && fact->field->id != FIELD_OWNER;
     score += 8 * (is_plain &&
-                  ct_base_value(builder->world, piece->entity, fact->field) == ct_value_in_world(builder, fact->value));
+                  ct_base_value(builder->world, piece->entity, fact->field) == ct_value_in_world(builder, fact->base));
   }
   return score;
 }
@@ -342,7 +342,7 @@ static uint32_t strip(Builder *builder, uint32_t index, uint32_t next) {
     bool is_known = is_cast(builder, next, index, at);
     bool is_lent = ct_is_lent(world, at);
     bool is_secret =
-        !is_known && (is_lent ? keeps_lent : !mechanic->becomes && !ct_sees_rule(world, (int)known->seat, at));
+        !is_known && (is_lent ? keeps_lent : !mechanic->becomes && !ct_sees_rule(world, known->viewer, at));
     keeps_lent = is_secret && (is_lent || mechanic->lends);
     after = ct_record(world, at)->chain;
     if (!is_known && !is_secret) {
@@ -373,7 +373,7 @@ static void free_pieces(Builder *builder) {
     Piece *piece = &builder->pieces.items[i];
     uint32_t holder = piece->zone ? ct_zone(world, piece->zone)->holder : 0;
     piece->is_free = holder && (ct_find_pair(builder->index.items, builder->index.count, holder) ||
-                                ct_sees(world, (int)known->seat, holder));
+                                ct_sees(world, known->viewer, holder));
     if (piece->is_free && !piece->is_used && lay_in_the_open(world, piece)) {
       renew_piece(builder, piece);
     }
@@ -455,7 +455,7 @@ static void cast_hidden(Builder *builder) {
 static uint32_t find_hidden(Builder *builder, Type type, uint64_t back, uint32_t target) {
   Match *world = builder->world;
   const Knowledge *known = builder->known;
-  if (target && ct_back_of_kind(ct_kind_of(world, target)) == back && !ct_sees(world, (int)known->seat, target)) {
+  if (target && ct_back_of_kind(ct_kind_of(world, target)) == back && !ct_sees(world, known->viewer, target)) {
     return target;
   }
   const Kind *needs = world->pack->kinds.items[type.id];
@@ -498,11 +498,11 @@ static Word find_hidden_item(Builder *builder, Type type, uint64_t back, Word ta
 static void write_list(Builder *builder, const Fact *fact, uint32_t record, bool of_hidden) {
   Match *world = builder->world;
   Type type = fact->field->type;
-  const KnownValue *items = builder->known->listed.items + ct_list_start(fact->value.word);
+  const KnownValue *items = builder->known->listed.items + ct_list_start(fact->base.word);
   uint32_t top = world->areas[AREA_LISTS].count;
   Word old = ct_load_list(world, type, ct_stored_value(world, record, fact->field));
   Word list = 0;
-  for (uint32_t i = 0; i < ct_list_count(fact->value.word) && is_well(builder); i++) {
+  for (uint32_t i = 0; i < ct_list_count(fact->base.word) && is_well(builder); i++) {
     Word item = i < ct_list_count(old) ? ct_items(world, old)[i] : 0;
     if (items[i].sort != KNOWN_BACK) {
       item = ct_value_in_world(builder, items[i]);
@@ -515,7 +515,6 @@ static void write_list(Builder *builder, const Fact *fact, uint32_t record, bool
   world->areas[AREA_LISTS].count = top;
 }
 
-/* A stored field starts at the value shown, and is corrected for its modifiers later. */
 static void write_facts(Builder *builder, uint32_t index, bool of_hidden) {
   Match *world = builder->world;
   const Thing *thing = &builder->known->things.items[index];
@@ -524,17 +523,17 @@ static void write_facts(Builder *builder, uint32_t index, bool of_hidden) {
     const Fact *fact = &builder->known->facts.items[thing->first_fact + i];
     const Field *field = fact->field;
     bool is_option = field->is_fixed && index == 0;
-    if (fact->value.sort == KNOWN_LIST) {
+    if (fact->base.sort == KNOWN_LIST) {
       write_list(builder, fact, record, of_hidden);
       continue;
     }
-    if (field->is_const || is_option || (fact->value.sort == KNOWN_BACK) != of_hidden) {
+    if (field->is_const || is_option || (fact->base.sort == KNOWN_BACK) != of_hidden) {
       continue;
     }
-    Word value = ct_value_in_world(builder, fact->value);
+    Word value = ct_value_in_world(builder, fact->base);
     if (of_hidden && field->type.base == TYPE_ENTITY) {
       value =
-          find_hidden(builder, field->type, (uint64_t)fact->value.word, (uint32_t)ct_base_value(world, record, field));
+          find_hidden(builder, field->type, (uint64_t)fact->base.word, (uint32_t)ct_base_value(world, record, field));
     }
     ct_heap(world)[record + field->offset] = field->type.base == TYPE_ENTITY ? ct_heap(world)[value] : value;
   }
@@ -554,6 +553,7 @@ static void link_things(Builder *builder) {
   Match *world = builder->world;
   uint32_t owned = find_owned(builder);
   const Knowledge *known = builder->known;
+  uint32_t seat = ct_viewer_index(known->viewer);
   for (const Piece *piece = builder->pieces.items; piece < builder->pieces.items + builder->pieces.count; piece++) {
     if (piece->is_used || piece->is_free) {
       unlink_entity(world, piece->entity);
@@ -572,13 +572,13 @@ static void link_things(Builder *builder) {
     }
     link_entity(world, record, zone_of(builder, thing), false);
     if (thing->zone->is_remembered && (thing->kind || thing->face)) {
-      ct_memory(world, record)->known = 1U << known->seat;
+      ct_memory(world, record)->known = 1U << seat;
     }
-    uint32_t own = ct_seats_with_owner(world, &thing->zone->sight, known->seat);
+    uint32_t own = seat ? ct_seats_with_owner(world, &thing->zone->sight, seat) : 0;
     if (!thing->kind && thing->zone->sight.audience == SEEN_BY_OWNER &&
         own >> ct_seat(world, ct_owner(world, record)) & 1) {
-      uint32_t other = known->seat % known->players + 1;
-      while (other != known->seat && own >> other & 1) {
+      uint32_t other = seat % known->players + 1;
+      while (other != seat && own >> other & 1) {
         other = other % known->players + 1;
       }
       ct_heap(world)[record + world->pack->owner] = ct_heap(world)[ct_player(world, other)];
@@ -619,13 +619,13 @@ static void settle_things(Builder *builder) {
       leave_surplus(builder, piece);
     }
   }
-  uint32_t *counter = &world->core.latest_handles[known->seat];
+  uint32_t *counter = &world->core.latest_handles[ct_viewer_index(known->viewer)];
   for (uint32_t i = 0; i < known->things.count; i++) {
     const Thing *thing = &known->things.items[i];
     if (thing->kind && thing->zone) {
       write_facts(builder, i, false);
       ct_update_sight(world, builder->records.items[i], false);
-      ct_handles(world, builder->records.items[i])[known->seat] = thing->handle;
+      ct_handles(world, builder->records.items[i])[ct_viewer_index(known->viewer)] = thing->handle;
       *counter = thing->handle > *counter ? thing->handle : *counter;
     }
   }
@@ -768,7 +768,7 @@ static void push_hidden(Builder *builder, Word list) {
   Match *world = builder->world;
   for (uint32_t i = 0; i < ct_list_count(list); i++) {
     Word entity = ct_items(world, list)[i];
-    if (entity && !ct_sees(world, (int)builder->known->seat, (uint32_t)entity)) {
+    if (entity && !ct_sees(world, builder->known->viewer, (uint32_t)entity)) {
       ct_push(world, AREA_LISTS, entity);
     }
   }
@@ -813,15 +813,19 @@ static bool make_room(Builder *builder) {
 
 void ct_arrange(Builder *builder) {
   Match *world = builder->world;
+  const Knowledge *known = builder->known;
   world->run.status = CANTRIP_OK;
   world->run.steps_left = MAX_STEPS;
   world->run.signal = 0;
-  world->core.resigned = builder->known->resigned;
-  world->core.clock = builder->known->clock;
+  world->core.resigned = known->resigned;
+  world->core.clock = known->clock;
+  world->core.phase = known->phase;
+  world->core.winners = known->winners;
+  world->core.ending = known->ending ? known->ending : world->core.ending;
   ct_begin_meddling(world);
   list_pieces(builder);
   builder->work += builder->pieces.count;
-  if (ct_give_sets(builder, world, builder->known) && make_room(builder)) {
+  if (ct_give_sets(builder, world, known) && make_room(builder)) {
     cast_things(builder);
   }
   if (is_well(builder)) {
@@ -831,9 +835,11 @@ void ct_arrange(Builder *builder) {
     link_things(builder);
     settle_things(builder);
   }
-  if (is_well(builder) && builder->known->is_asked) {
+  if (is_well(builder) && known->phase == CANTRIP_ASKING) {
     redirect_choices(builder);
-    write_choice(builder, ct_open_choice(world, builder->known->seat));
+  }
+  if (is_well(builder) && (known->is_asked || known->has_answered)) {
+    write_choice(builder, (known->is_asked ? ct_choice_put_to : ct_choice_made_by)(world, known->viewer));
   }
   is_well(builder);
 }

@@ -135,16 +135,15 @@ static bool lay_bare_table(Builder *builder, Match *match) {
          ct_went_well(builder, match->run.status);
 }
 
-/* A set-up may turn down options that were guessed, so the last try has the defaults. */
+/* A set-up may turn down options that were guessed, so the last try has the defaults. Returns false after that. */
 static bool set_up(Builder *builder, Match *match) {
-  for (int tries = 1; tries <= MAX_STARTS && !builder->is_out_of_memory; tries++) {
-    cantrip_status status = renew(builder, match, tries < MAX_STARTS) ? cantrip_match_start(match) : CANTRIP_FAILED;
-    ct_count_work(builder, match, status);
-    if (ct_went_well(builder, status)) {
-      return true;
-    }
-  }
-  return false;
+  Imagining *game = &builder->imagining;
+  bool guesses = ++game->starts < MAX_STARTS;
+  cantrip_status status = renew(builder, match, guesses) ? cantrip_match_start(match) : CANTRIP_FAILED;
+  ct_count_work(builder, match, status);
+  game->has_started = ct_went_well(builder, status);
+  game->end = builder->work + MAX_WORK_A_GAME;
+  return game->has_started || guesses;
 }
 
 /* ---- Likeness ---- */
@@ -177,14 +176,16 @@ static uint32_t distance_of_fields(const Match *match, const Knowledge *known, c
 uint32_t ct_distance(const Match *match, const Knowledge *known) {
   const Thing *next = known->things.items + known->players + 1;
   const Thing *end = known->things.items + known->things.count;
-  const Choice *choice = ct_open_choice(match, known->seat);
+  const Choice *choice = ct_choice_put_to(match, known->viewer);
+  bool is_paused = known->phase == CANTRIP_ASKING;
+  uint32_t wrongly_asked = is_paused ? ct_seats_asked(match) ^ known->prospect.waiting : 0;
   uint32_t distance = choice ? difference(ct_list_count(choice->picks), known->picks) : 0;
-  distance += choice && match->core.resigned != known->resigned;
+  distance += is_paused && match->core.resigned != known->resigned;
   for (uint32_t seat = 0; seat <= known->players; seat++) {
     const Thing *thing = &known->things.items[seat];
     uint32_t record = seat ? ct_player(match, seat) : match->pack->game;
     distance += distance_of_fields(match, known, thing, record);
-    distance += choice && seat && (ct_open_choice(match, seat) != NULL) != (known->prospect.waiting >> seat & 1);
+    distance += wrongly_asked >> seat & 1;
     while (next < end && next->holder == seat && !next->zone) {
       next++;
     }
@@ -201,16 +202,24 @@ uint32_t ct_distance(const Match *match, const Knowledge *known) {
   return distance;
 }
 
+bool ct_is_at_known_pause(const Match *match, const Knowledge *known) {
+  const Choice *choice = ct_choice_put_to(match, known->viewer);
+  if (known->is_asked) {
+    return choice && ct_question_of(match, choice) == known->question;
+  }
+  choice = ct_choice_made_by(match, known->viewer);
+  return match->core.phase == CANTRIP_ASKING && ct_seats_asked(match) == known->prospect.waiting &&
+         (!known->has_answered || (choice && ct_question_of(match, choice) == known->question));
+}
+
 /* The host's moves have just been listed. */
 static uint32_t distance_in_play(const Match *match, const Knowledge *known) {
-  const Choice *choice = ct_open_choice(match, known->seat);
-  if (known->is_asked) {
-    bool is_same = choice && ct_question_of(match, choice) == known->question;
-    return is_same ? ct_distance(match, known) : NO_WORLD;
+  if (known->phase == CANTRIP_ASKING) {
+    return ct_is_at_known_pause(match, known) ? ct_distance(match, known) : NO_WORLD;
   }
   bool can_move = false;
   for (uint32_t i = 0; i < match->listing.legal && !can_move; i++) {
-    can_move = match->listing.moves.items[i].seat == known->seat;
+    can_move = match->listing.moves.items[i].seat == ct_viewer_index(known->viewer);
   }
   return match->core.phase == CANTRIP_PLAYING ? ct_distance(match, known) + (can_move != (known->prospect.moves != 0))
                                               : NO_WORLD;
@@ -224,55 +233,66 @@ static void note_what_is_made(Builder *builder, const Match *match) {
   }
 }
 
-/* Returns false if the move faults. */
+/* In real time, every other command is a tick. Returns false if there is none to make, or it faults. */
 static bool move_at_random(Builder *builder, Match *match) {
-  int index = (int)ct_pick_below(builder, match->listing.legal);
-  bool is_aimed = false;
-  cantrip_status status = ct_aim_listed(match, index, &builder->random, &is_aimed);
-  status = status ? status : cantrip_match_choose(match, index);
+  uint32_t count = match->listing.legal;
+  cantrip_status status = CANTRIP_REFUSED;
+  if (match->pack->tick_rate && match->core.phase == CANTRIP_PLAYING && (!count || ct_pick_below(builder, 2))) {
+    status = cantrip_match_advance(match, 1);
+  } else if (count) {
+    int index = (int)ct_pick_below(builder, count);
+    bool is_aimed = false;
+    status = ct_aim_listed(match, index, &builder->random, &is_aimed);
+    status = status ? status : cantrip_match_choose(match, index);
+  }
   ct_count_work(builder, match, status);
   return ct_went_well(builder, status) || status == CANTRIP_CANCELLED;
 }
 
-/* Of states that are equally near, each is as likely as the next. */
-static uint32_t play(Builder *builder, Match *match) {
-  uint32_t nearest = NO_WORLD;
-  uint32_t ties = 0;
-  uint32_t last = UINT32_MAX;
-  uint64_t end = builder->work + MAX_WORK_A_GAME;
-  bool is_set_up = false;
-  for (uint32_t moves = 0; moves <= last && builder->work < end && !ct_is_at_end(match); moves++) {
-    int count = 0;
-    builder->set_up_ages = is_set_up ? builder->set_up_ages : match->core.ages;
-    if (!is_set_up && match->core.phase == CANTRIP_PLAYING) {
-      is_set_up = true;
-      ct_had_memory(builder, ct_copy_words(&match->allocator, &builder->opening, &match->areas[AREA_HEAP]));
-    }
-    ct_went_well(builder, cantrip_match_list_moves(match, CANTRIP_HOST, &count));
-    uint32_t distance = distance_in_play(match, builder->known);
-    if (distance < nearest) {
-      nearest = distance;
-      ties = 0;
-      last = moves + PATIENCE;
-    }
-    if (distance == nearest && distance != NO_WORLD && ct_pick_below(builder, ++ties) == 0) {
-      ct_had_memory(builder, ct_copy_state(builder->world, match));
-    }
-    if (!count || builder->is_out_of_memory || !move_at_random(builder, match)) {
-      break;
-    }
+/* Of states that are equally near, each is as likely as the next. Returns false once the game is given up. */
+static bool play(Builder *builder, Match *match) {
+  Imagining *game = &builder->imagining;
+  int count = 0;
+  if (game->moves > game->last_move || builder->work >= game->end || ct_is_at_end(match)) {
+    return false;
   }
-  note_what_is_made(builder, match);
-  return nearest;
+  builder->set_up_ages = game->is_set_up ? builder->set_up_ages : match->core.ages;
+  if (!game->is_set_up && match->core.phase == CANTRIP_PLAYING) {
+    game->is_set_up = true;
+    ct_had_memory(builder, ct_copy_words(&match->allocator, &builder->opening, &match->areas[AREA_HEAP]));
+  }
+  ct_went_well(builder, cantrip_match_list_moves(match, CANTRIP_HOST, &count));
+  uint32_t distance = distance_in_play(match, builder->known);
+  if (distance < builder->distance) {
+    builder->distance = distance;
+    game->ties = 0;
+    game->last_move = game->moves + PATIENCE;
+  }
+  if (distance == builder->distance && distance != NO_WORLD && ct_pick_below(builder, ++game->ties) == 0) {
+    ct_had_memory(builder, ct_copy_state(builder->world, match));
+  }
+  game->moves++;
+  return !builder->is_out_of_memory && move_at_random(builder, match);
 }
 
-uint32_t ct_imagine(Builder *builder) {
+void ct_begin_imagining(Builder *builder) {
   builder->opening.count = 0;
-  uint32_t distance = set_up(builder, builder->spare) ? play(builder, builder->spare) : NO_WORLD;
-  if (distance == NO_WORLD && !builder->known->is_asked && lay_bare_table(builder, builder->world)) {
+  builder->distance = NO_WORLD;
+  builder->imagining = (Imagining){.last_move = UINT32_MAX};
+}
+
+bool ct_go_on_imagining(Builder *builder) {
+  if (builder->imagining.has_started ? play(builder, builder->spare) : set_up(builder, builder->spare)) {
+    return true;
+  }
+  if (builder->imagining.has_started) {
+    note_what_is_made(builder, builder->spare);
+  }
+  if (builder->distance == NO_WORLD && builder->known->phase != CANTRIP_ASKING &&
+      lay_bare_table(builder, builder->world)) {
     builder->set_up_ages = builder->world->core.ages;
     builder->opening.count = 0;
-    distance = ct_distance(builder->world, builder->known);
+    builder->distance = ct_distance(builder->world, builder->known);
   }
-  return builder->is_out_of_memory ? NO_WORLD : distance;
+  return false;
 }

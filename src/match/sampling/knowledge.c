@@ -1,10 +1,13 @@
 /* Reads what a seat knows out of a match. This is the only part of the search that reads the real one. */
 #include "match/sampling/knowledge.h"
 
+/* A longer story could hardly be replayed to the same end. Both count only what the seat itself did or heard. */
+enum { MAX_STORY_ANSWERS = 64, MAX_STORY_SIGHTINGS = 4096 };
+
 typedef struct {
   Knowledge *knowledge;
   Match *match;
-  int seat;
+  int viewer;
   VECTOR(Pair) records; /* Each thing's record, or 0, and its number. Sorted once all the things are listed. */
 } Reader;
 
@@ -49,14 +52,14 @@ static void add_thing(Reader *reader, Thing thing, uint32_t record) {
 }
 
 static void add_entity(Reader *reader, uint32_t entity, uint32_t holder, const ZoneDeclaration *zone) {
-  Thing thing = {.kind = ct_kind_seen(reader->match, reader->seat, entity), .zone = zone, .holder = holder};
-  thing.handle = ct_handles(reader->match, entity)[reader->seat];
+  Thing thing = {.kind = ct_kind_seen(reader->match, reader->viewer, entity), .zone = zone, .holder = holder};
+  thing.handle = ct_handles(reader->match, entity)[ct_viewer_index(reader->viewer)];
   add_thing(reader, thing, entity);
 }
 
 static Thing back_of(const Reader *reader, uint32_t entity, uint32_t holder) {
   const Match *match = reader->match;
-  return (Thing){.face = ct_known_face(match, reader->seat, entity),
+  return (Thing){.face = ct_known_face(match, reader->viewer, entity),
                  .zone = ct_declaration_of(match, ct_entity(match, entity)->zone),
                  .holder = holder,
                  .back = ct_back_of_kind(ct_kind_of(match, entity))};
@@ -68,7 +71,7 @@ static void add_sorted_backs(Reader *reader, uint32_t zone, uint32_t holder) {
   Words *lists = &match->areas[AREA_LISTS];
   uint32_t start = lists->count;
   EACH_IN_ZONE(entity, match, zone) {
-    if (!ct_sees(match, reader->seat, entity)) {
+    if (!ct_sees(match, reader->viewer, entity)) {
       Thing back = back_of(reader, entity, holder);
       ct_push(match, AREA_LISTS, back.face ? INT64_MIN + back.face->id : (Word)back.back);
       ct_push(match, AREA_LISTS, entity);
@@ -87,7 +90,7 @@ static void add_zone(Reader *reader, uint32_t zone, uint32_t holder) {
   Match *match = reader->match;
   const ZoneDeclaration *declaration = ct_declaration_of(match, zone);
   EACH_IN_ZONE(entity, match, zone) {
-    if (ct_sees(match, reader->seat, entity)) {
+    if (ct_sees(match, reader->viewer, entity)) {
       add_entity(reader, entity, holder, declaration);
     } else if (!declaration->uncounted && !ct_is_hand(declaration)) {
       add_thing(reader, back_of(reader, entity, holder), 0);
@@ -114,7 +117,7 @@ static const Kind *guess_lender(const Pack *pack, const Kind *bearer, const Kind
  * other than the things so far would make it. */
 static void add_mechanics(Reader *reader, uint32_t entity, uint32_t holder) {
   Match *match = reader->match;
-  const Kind *shape = ct_kind_seen(match, reader->seat, entity);
+  const Kind *shape = ct_kind_seen(match, reader->viewer, entity);
   const Kind *model = NULL; /* Of the latest lender, if it is a shape that is not among the things. */
   bool is_implied = false;
   EACH_MECHANIC(mechanic, match, entity) {
@@ -122,7 +125,7 @@ static void add_mechanics(Reader *reader, uint32_t entity, uint32_t holder) {
     Thing thing = {.kind = ct_kind_of(match, mechanic), .holder = holder, .is_lent = ct_is_lent(match, mechanic)};
     thing.part = record->number ? 0 : mechanic - entity;
     bool is_known =
-        !record->gone && (record->number || ct_has_state(thing.kind)) && ct_sees_rule(match, reader->seat, mechanic);
+        !record->gone && (record->number || ct_has_state(thing.kind)) && ct_sees_rule(match, reader->viewer, mechanic);
     if (!thing.is_lent) {
       model = thing.kind->becomes ? match->pack->kinds.items[ct_base_value(match, mechanic, thing.kind->lends)] : NULL;
       shape = model && is_known ? model : shape;
@@ -207,6 +210,11 @@ static KnownValue know_stored_list(const Reader *reader, Type type, Word list) {
   return (KnownValue){.word = list};
 }
 
+static KnownValue know_field(const Reader *reader, const Field *field, Word value) {
+  return field->type.base == TYPE_STORED_LIST ? know_stored_list(reader, field->type, value)
+                                              : know_value(reader, field->type, value, false);
+}
+
 static Word keep_list(Reader *reader, Word list) {
   Words *items = &reader->knowledge->list_items;
   uint32_t start = items->count;
@@ -225,7 +233,7 @@ static void add_facts(Reader *reader, Thing *thing, uint32_t record) {
     const Field *field = thing->kind->fields.items[i];
     if (field->type.base == TYPE_TEXT || (field->is_const && (!field->is_modified || field->type.list)) ||
         (field->is_lent && ct_definition_of(match, record) != thing->kind) ||
-        !ct_sees_detail(match, reader->seat, ct_record(match, record)->bearer, field->sight)) {
+        !ct_sees_detail(match, reader->viewer, ct_record(match, record)->bearer, field->sight)) {
       continue;
     }
     Word value = field->type.list ? ct_base_value(match, record, field) : ct_shown_value(match, record, field);
@@ -234,8 +242,9 @@ static void add_facts(Reader *reader, Thing *thing, uint32_t record) {
     } else if (field->type.list && value && !((uint32_t)value & LIST_IN_POOL)) {
       continue;
     }
-    Fact fact = {field, field->type.base == TYPE_STORED_LIST ? know_stored_list(reader, field->type, value)
-                                                             : know_value(reader, field->type, value, false)};
+    Fact fact = {.field = field, .value = know_field(reader, field, value)};
+    fact.base = field->is_modified && !field->type.list ? know_field(reader, field, ct_base_value(match, record, field))
+                                                        : fact.value;
     APPEND(match, knowledge->facts, fact);
   }
   thing->fact_count = knowledge->facts.count - thing->first_fact;
@@ -250,8 +259,9 @@ static void add_answer(Reader *reader, const Choice *choice, Word answer) {
 static void add_choice(Reader *reader, const Choice *choice) {
   Match *match = reader->match;
   Knowledge *knowledge = reader->knowledge;
-  uint32_t count = ct_list_count(choice->options);
-  knowledge->is_asked = true;
+  uint32_t count = choice->is_open ? ct_list_count(choice->options) : 0;
+  knowledge->is_asked = choice->is_open;
+  knowledge->has_answered = !choice->is_open;
   knowledge->question = ct_question_of(match, choice);
   knowledge->picks = ct_list_count(choice->picks);
   for (uint32_t i = 0; i < knowledge->picks; i++) {
@@ -279,29 +289,48 @@ static void add_choice(Reader *reader, const Choice *choice) {
   }
 }
 
-Prospect ct_find_prospect(Match *match, uint32_t seat) {
-  Prospect prospect = {0};
-  const Choice *choice = ct_open_choice(match, seat);
+Choice *ct_choice_made_by(const Match *match, int viewer) {
+  Choice *made = NULL;
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < ct_choice_count(match); i++) {
+    if ((int)ct_choice(match, i)->seat == viewer) {
+      made = ct_choice(match, i);
+      count++;
+    }
+  }
+  bool was_asked = count == 1 && !(match->core.forced >> made->seat & 1) && made->most > 0;
+  return was_asked && !made->is_open && (made->picks || made->options) ? made : NULL;
+}
+
+uint32_t ct_seats_asked(const Match *match) {
+  uint32_t seats = 0;
+  for (uint32_t i = 0; i < ct_choice_count(match); i++) {
+    seats |= (uint32_t)ct_choice(match, i)->is_open << ct_choice(match, i)->seat;
+  }
+  return seats;
+}
+
+Prospect ct_find_prospect(Match *match, int viewer) {
+  Prospect prospect = {.waiting = ct_seats_asked(match)};
+  const Choice *choice = ct_choice_put_to(match, viewer);
   if (match->run.status != CANTRIP_OK) {
     return prospect;
   }
   Trial trial = ct_begin_trial(match);
-  ct_list_moves(match, (int)seat, false);
+  ct_list_moves(match, viewer, false);
   for (uint32_t i = 0; i < match->listing.legal && match->run.status == CANTRIP_OK; i++) {
-    prospect.moves += ct_move_key(match, (int)seat, &match->listing.moves.items[i]);
+    uint64_t key = ct_move_key(match, viewer, &match->listing.moves.items[i]);
+    prospect.moves += key;
+    prospect.tallies[key % MOVE_TALLIES]++;
   }
   if (choice && choice->prompt) {
     const NamedValues *arguments = &match->pack->messages.items[ct_items(match, choice->prompt)[0]].arguments;
     for (uint32_t i = 0; i < arguments->count; i++) {
       Word value = ct_items(match, choice->prompt)[i + 1];
       Type type = arguments->items[i].type;
-      bool is_hidden = value && ct_type_is(type, TYPE_ENTITY) && !ct_sees(match, (int)seat, (uint32_t)value);
-      prospect.prompt =
-          ct_hash_next(prospect.prompt, is_hidden ? 0 : ct_value_key(match, (int)seat, type, value, false));
+      bool is_hidden = value && ct_type_is(type, TYPE_ENTITY) && !ct_sees(match, viewer, (uint32_t)value);
+      prospect.prompt = ct_hash_next(prospect.prompt, is_hidden ? 0 : ct_value_key(match, viewer, type, value, false));
     }
-  }
-  for (uint32_t other = 1; other <= match->core.players; other++) {
-    prospect.waiting |= (uint32_t)(ct_open_choice(match, other) != NULL) << other;
   }
   ct_end_trial(match, &trial);
   return prospect;
@@ -311,7 +340,10 @@ static bool read_state(Reader *reader) {
   Bookmark bookmark;
   Match *match = reader->match;
   Knowledge *knowledge = reader->knowledge;
-  knowledge->seat = (uint32_t)reader->seat;
+  knowledge->viewer = reader->viewer;
+  knowledge->phase = match->core.phase;
+  knowledge->winners = ct_is_at_end(match) ? match->core.winners : 0;
+  knowledge->ending = ct_is_at_end(match) ? cantrip_match_ending(match) : CANTRIP_NOT_ENDED;
   knowledge->players = match->core.players;
   knowledge->resigned = match->core.resigned;
   knowledge->clock = match->core.clock;
@@ -330,15 +362,17 @@ static bool read_state(Reader *reader) {
   } else {
     ct_run_out_of_memory(match);
   }
-  if (match->run.status == CANTRIP_OK && ct_open_choice(match, knowledge->seat)) {
-    add_choice(reader, ct_open_choice(match, knowledge->seat));
+  const Choice *choice = ct_choice_put_to(match, reader->viewer);
+  choice = choice ? choice : ct_choice_made_by(match, reader->viewer);
+  if (match->run.status == CANTRIP_OK && choice) {
+    add_choice(reader, choice);
   }
-  knowledge->prospect = ct_find_prospect(match, knowledge->seat);
+  knowledge->prospect = ct_find_prospect(match, reader->viewer);
   return ct_end_reading(match, &bookmark) == CANTRIP_OK;
 }
 
-bool ct_learn(Knowledge *knowledge, Match *match, uint32_t seat) {
-  Reader reader = {.knowledge = knowledge, .match = match, .seat = (int)seat};
+bool ct_learn(Knowledge *knowledge, Match *match, int viewer) {
+  Reader reader = {.knowledge = knowledge, .match = match, .viewer = viewer};
   bool is_read = read_state(&reader);
   ct_release(&match->allocator, reader.records.items);
   return is_read;
@@ -364,11 +398,12 @@ static void add_sighting(Match *match, Hearing *hearing, SeenFace sighting) {
 }
 
 static void overhear(void *hearing, Match *match, const EventType *type, const Word *fields) {
-  uint32_t seat = ((const Hearing *)hearing)->seat;
-  if (type->id == EVENT_MOVED && ct_sees(match, (int)seat, (uint32_t)fields[0])) {
-    add_sighting(match, hearing, (SeenFace){ct_record(match, fields[0])->kind, (uint32_t)fields[0], 0});
+  int viewer = ((const Hearing *)hearing)->viewer;
+  if (type->id == EVENT_MOVED && ct_sees(match, viewer, (uint32_t)fields[0])) {
+    add_sighting(match, hearing,
+                 (SeenFace){ct_kind_seen(match, viewer, (uint32_t)fields[0])->id, (uint32_t)fields[0], 0});
   }
-  if (ct_is_built_in(type) || !ct_hears_event(match, (int)seat, type, fields)) {
+  if (ct_is_built_in(type) || !ct_hears_event(match, viewer, type, fields)) {
     return;
   }
   uint64_t digest = ct_mix(type->id);
@@ -377,8 +412,8 @@ static void overhear(void *hearing, Match *match, const EventType *type, const W
     uint32_t entity = base == TYPE_ENTITY ? (uint32_t)fields[i] : 0;
     if (entity && ct_is_game_or_player(match, entity)) {
       digest = ct_hash_next(digest, entity);
-    } else if (entity && (type->reveals || ct_sees(match, (int)seat, entity))) {
-      add_sighting(match, hearing, (SeenFace){ct_record(match, entity)->kind, entity, 0});
+    } else if (entity && (type->reveals || ct_sees(match, viewer, entity))) {
+      add_sighting(match, hearing, (SeenFace){ct_kind_seen(match, viewer, entity)->id, entity, 0});
     } else if (!ct_base_has(ct_type(base, 0), IS_OF_KIND) || base == TYPE_DEFINITION) {
       digest = ct_hash_next(digest, (uint64_t)fields[i]);
     }
@@ -396,9 +431,9 @@ static void learn_opening(Story *story, const Reader *reader, const Move *move) 
   const EventType *type = move->kind == MOVE_ACTION  ? match->pack->actions.items[move->id]->attempt
                           : move->kind == MOVE_EVENT ? match->pack->events.items[move->id]
                                                      : NULL;
-  bool is_own = move->kind == MOVE_ACTION && move->seat == (uint32_t)reader->seat;
-  story->is_heard =
-      type ? is_own || ct_hears_event(match, reader->seat, type, move->arguments) : move->kind == MOVE_RESIGN;
+  bool is_own = move->kind == MOVE_ACTION && move->seat == (uint32_t)reader->viewer;
+  story->is_heard = type ? is_own || ct_hears_event(match, reader->viewer, type, move->arguments)
+                         : move->kind == MOVE_RESIGN || move->kind == MOVE_TICK;
   if (story->is_heard) {
     story->kind = move->kind;
     story->mover = move->kind == MOVE_EVENT ? 0 : move->seat;
@@ -410,15 +445,19 @@ static void learn_opening(Story *story, const Reader *reader, const Move *move) 
 }
 
 /* Plays the true commands again, and listens as the seat did. */
-static bool retrace(Story *story, const Trail *trail, Match *match, uint32_t seat) {
-  bool has_memory = RESERVE(&match->allocator, story->answers, trail->moves.count);
-  story->hearing.seat = seat;
+static bool retrace(Story *story, const Trail *trail, Match *match, int viewer) {
+  bool has_memory = RESERVE(&match->allocator, story->answers, MAX_STORY_ANSWERS + 1);
+  story->is_whole = true;
+  story->hearing.viewer = viewer;
   ct_overhear(match, &story->hearing);
-  for (const Move *move = trail->moves.items; has_memory && move < trail->moves.items + trail->moves.count; move++) {
-    if ((move->kind == MOVE_ANSWER || move->kind == MOVE_DONE) && move->seat == seat) {
-      story->answers.items[story->answers.count++] = (Word)ct_move_key(match, (int)seat, move);
+  for (uint32_t i = 0; has_memory && story->is_whole && i < trail->moves.count; i++) {
+    const Move *move = &trail->moves.items[i];
+    if ((move->kind == MOVE_ANSWER || move->kind == MOVE_DONE) && (int)move->seat == viewer) {
+      story->answers.items[story->answers.count++] = (Word)ct_move_key(match, viewer, move);
     }
     has_memory = match->run.status != CANTRIP_NO_MEMORY && ct_execute(match, move, false) != CANTRIP_NO_MEMORY;
+    story->is_whole =
+        story->answers.count <= MAX_STORY_ANSWERS && story->hearing.sightings.count <= MAX_STORY_SIGHTINGS;
   }
   ct_remove_tap(match, &story->hearing.tap);
   for (uint32_t i = 0; i < story->hearing.sightings.count; i++) {
@@ -427,15 +466,15 @@ static bool retrace(Story *story, const Trail *trail, Match *match, uint32_t sea
   return has_memory && !story->hearing.is_out_of_memory;
 }
 
-bool ct_learn_story(Story *story, const Match *paused, Match *clone, uint32_t seat) {
-  Reader reader = {.knowledge = &story->before, .match = clone, .seat = (int)seat};
+bool ct_learn_story(Story *story, const Match *paused, Match *clone, int viewer) {
+  Reader reader = {.knowledge = &story->before, .match = clone, .viewer = viewer};
   ct_rewind(clone, paused);
   bool is_read = read_state(&reader);
   if (is_read) {
     learn_opening(story, &reader, paused->trail.moves.items);
   }
   ct_release(&clone->allocator, reader.records.items);
-  return is_read && clone->run.status != CANTRIP_NO_MEMORY && retrace(story, &paused->trail, clone, seat);
+  return is_read && clone->run.status != CANTRIP_NO_MEMORY && retrace(story, &paused->trail, clone, viewer);
 }
 
 void ct_free_story(Story *story, const Allocator *allocator) {

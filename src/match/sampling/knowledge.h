@@ -34,15 +34,19 @@ static inline bool ct_is_in_sight(KnownValue value) {
   return value.sort == KNOWN_PLAIN || value.sort == KNOWN_THING;
 }
 
-/* A field as the view shows it, with its modifiers. A list is an option's, and lies in `list_items`. */
+/* A field as a view shows it, with its modifiers and without. A list is an option's, and lies in `list_items`. */
 typedef struct {
   const Field *field;
   KnownValue value;
+  KnownValue base;
 } Fact;
+
+enum { MOVE_TALLIES = 64 };
 
 /* A digest of the seat's legal moves and of what it is asked, and who is being waited for. */
 typedef struct {
   uint64_t moves;
+  uint8_t tallies[MOVE_TALLIES]; /* The moves, counted by their keys' remainders, to tell how far off a list is. */
   uint64_t prompt;
   uint32_t waiting; /* A bit for each seat. */
 } Prospect;
@@ -50,9 +54,12 @@ typedef struct {
 /* One state, as the seat's view has it. The game comes first among the things, and then the players. What a thing
  * holds and bears comes after it, all together and in order. */
 typedef struct {
-  uint32_t seat;
+  int viewer; /* A seat, or the spectator. */
   uint32_t players;
   uint32_t resigned;
+  cantrip_phase phase;
+  uint32_t winners; /* These two only once the match has ended. */
+  cantrip_ending ending;
   Word clock;
   VECTOR(Thing) things;
   VECTOR(Fact) facts;
@@ -61,6 +68,7 @@ typedef struct {
   SetTable sets; /* The wide ones among its values, and the stored lists that hold no entity. */
   Prospect prospect;
   bool is_asked;
+  bool has_answered; /* The seat has made its picks, and waits for others to make theirs. */
   uint64_t question;
   uint32_t picks;
   VECTOR(KnownValue) answers; /* The picks so far, and then the options. */
@@ -74,7 +82,7 @@ typedef struct {
 } SeenFace;
 
 typedef struct {
-  uint32_t seat;
+  int viewer;
   bool is_out_of_memory;
   VECTOR(SeenFace) sightings;
   Tap tap;
@@ -90,11 +98,12 @@ typedef struct {
   KnownValue arguments[MAX_ARGUMENTS];
   Words answers; /* The keys of the seat's own. */
   Hearing hearing;
+  bool is_whole; /* It is not too long to be replayed. */
 } Story;
 
 /* These two take a zeroed result and a clone, which the second overwrites. They return false when out of memory. */
-bool ct_learn(Knowledge *knowledge, Match *match, uint32_t seat);
-bool ct_learn_story(Story *story, const Match *paused, Match *clone, uint32_t seat);
+bool ct_learn(Knowledge *knowledge, Match *match, int viewer);
+bool ct_learn_story(Story *story, const Match *paused, Match *clone, int viewer);
 void ct_free_knowledge(Knowledge *knowledge, const Allocator *allocator);
 void ct_free_story(Story *story, const Allocator *allocator);
 
@@ -103,7 +112,17 @@ void ct_overhear(Match *match, Hearing *hearing);
 
 /* These two are for use within a reading. A fault gives 0. */
 Word ct_shown_value(Match *match, uint32_t record, const Field *field);
-Prospect ct_find_prospect(Match *match, uint32_t seat);
+Prospect ct_find_prospect(Match *match, int viewer);
+
+static inline Choice *ct_choice_put_to(const Match *match, int viewer) {
+  return viewer > 0 ? ct_open_choice(match, (uint32_t)viewer) : NULL;
+}
+
+/* The one choice that the viewer has been given, if it has finished with it by its own picks. Otherwise NULL. */
+Choice *ct_choice_made_by(const Match *match, int viewer);
+
+/* A bit for each seat that has an open choice. */
+uint32_t ct_seats_asked(const Match *match);
 
 /* An `order` asks for an entity and then for a rule in the same words, so the type counts too. */
 static inline uint64_t ct_question_of(const Match *match, const Choice *choice) {

@@ -6,18 +6,7 @@
 enum { WRONG_VALUE = 8, WRONG_MOVES = 8, WRONG_SIGHT = 1000, BROKEN_INVARIANT = 100 };
 enum { MAX_SURPLUS_TRIES = 1000, MAX_PARTNERS_SEEN = 256, DRAWS_A_TRY = 4, DRAWS_FOR_INVARIANTS = 400 };
 enum { MAX_REORDERINGS = 200 };
-enum { MAX_EXCHANGES = 40, MAX_ZONES_TRIED = 24, MAX_DRAWS = 32, MAX_CORRECTION = 1 << 20, THINGS_A_MOVE = 8 };
-
-typedef struct {
-  Builder *builder;
-  Match *world;
-  uint32_t misfit;
-  uint64_t broken;        /* A bit for each invariant that does not hold, by its number modulo 64. */
-  uint64_t latest_broken; /* The same in the last state measured. */
-  uint32_t tries;         /* Those that are left. */
-  uint32_t zones;         /* `builder->hidden` starts with this many uncounted zones that the seat cannot see all of. */
-  uint32_t uncounted;     /* Then come the hidden entities, of which this many at the end lie in such zones. */
-} Mender;
+enum { MAX_EXCHANGES = 40, MAX_ZONES_TRIED = 24, MAX_DRAWS = 32, THINGS_A_MOVE = 8 };
 
 /* ---- Measuring ---- */
 
@@ -52,10 +41,29 @@ static uint32_t misfit_of_sight(Builder *builder) {
     const Thing *thing = &known->things.items[i];
     uint32_t record = builder->records.items[i];
     if (thing->kind && thing->zone && thing->zone->sight.test) {
-      misfit += !ct_sees(world, (int)known->seat, record);
+      misfit += !ct_sees(world, known->viewer, record);
     }
   }
   return WRONG_SIGHT * misfit;
+}
+
+static uint32_t misfit_of_moves(Builder *builder) {
+  const Prospect *known = &builder->known->prospect;
+  Prospect found = ct_find_prospect(builder->world, builder->known->viewer);
+  uint32_t misfit = WRONG_MOVES * (found.moves != known->moves);
+  for (uint32_t i = 0; misfit && i < MOVE_TALLIES; i++) {
+    int difference = found.tallies[i] - known->tallies[i];
+    misfit += (uint32_t)(difference < 0 ? -difference : difference);
+  }
+  return misfit;
+}
+
+static bool is_invariant_broken(Match *world, uint32_t index) {
+  Word failure = 0;
+  Trial trial = ct_begin_trial(world);
+  bool is_broken = !ct_call(world, world->pack->invariants.items[index]->entry, NULL, 0, &failure) || failure;
+  ct_end_trial(world, &trial);
+  return is_broken;
 }
 
 /* Nothing makes up for breaking one that held. */
@@ -64,10 +72,7 @@ static uint32_t misfit_of_invariants(Mender *mender) {
   uint32_t misfit = 0;
   mender->latest_broken = 0;
   for (uint32_t i = 0; i < world->pack->invariants.count && world->run.status == CANTRIP_OK; i++) {
-    Word failure = 0;
-    Trial trial = ct_begin_trial(world);
-    bool is_broken = !ct_call(world, world->pack->invariants.items[i]->entry, NULL, 0, &failure) || failure;
-    ct_end_trial(world, &trial);
+    bool is_broken = is_invariant_broken(world, i);
     misfit += is_broken * BROKEN_INVARIANT;
     mender->latest_broken |= (uint64_t)is_broken << i % 64;
   }
@@ -91,9 +96,7 @@ static uint32_t measure(Mender *mender, uint32_t bound) {
     misfit += misfit_of_facts(builder, &known->things.items[i], builder->records.items[i]);
   }
   misfit += misfit <= bound ? misfit_of_sight(builder) : 0;
-  if (misfit <= bound) {
-    misfit += WRONG_MOVES * (ct_find_prospect(world, known->seat).moves != known->prospect.moves);
-  }
+  misfit += misfit <= bound ? misfit_of_moves(builder) : 0;
   return ct_went_well(builder, ct_end_reading(world, &bookmark)) ? misfit : UINT32_MAX;
 }
 
@@ -121,32 +124,43 @@ static void ban_if_it_broke(const Mender *mender, uint32_t entity, uint32_t zone
   *ban = mender->latest_broken & ~mender->broken && ct_declaration_of(mender->world, zone)->sight.test ? key : *ban;
 }
 
-static bool is_seen(const Mender *mender, uint32_t entity) {
-  return ct_sees(mender->world, (int)mender->builder->known->seat, entity);
-}
-
-/* ---- Stored fields under their modifiers ---- */
-
-static Word shown_with(Match *world, uint32_t record, const Field *field, Word base) {
-  ct_heap(world)[record + field->offset] = base;
-  return ct_shown_value(world, record, field);
-}
-
-/* Looks for the stored value that is shown as the known one, taking it that more gives more. */
-static void correct(Match *world, uint32_t record, const Field *field, Word wanted) {
-  if (wanted < -INT32_MAX || wanted > INT32_MAX || shown_with(world, record, field, wanted) == wanted) {
-    return;
+void ct_excuse_invariants(Mender *mender) {
+  Bookmark bookmark;
+  if (ct_went_well(mender->builder, mender->world->run.status)) {
+    mender->builder->work += mender->world->pack->invariants.count;
+    ct_begin_reading(mender->world, &bookmark);
+    misfit_of_invariants(mender);
+    mender->broken |= mender->latest_broken;
+    ct_went_well(mender->builder, ct_end_reading(mender->world, &bookmark));
   }
-  for (Word low = wanted - MAX_CORRECTION, high = wanted + MAX_CORRECTION; low <= high;) {
-    Word middle = low + (high - low) / 2;
-    Word shown = shown_with(world, record, field, middle);
-    if (shown == wanted) {
-      return;
+}
+
+bool ct_keeps_invariants(Mender *mender, uint32_t entity, uint32_t zone) {
+  Match *world = mender->world;
+  uint32_t count = world->pack->invariants.count;
+  Bookmark bookmark;
+  if (!ct_went_well(mender->builder, world->run.status)) {
+    return false;
+  }
+  mender->latest_broken = 0;
+  ct_begin_reading(world, &bookmark);
+  for (uint32_t i = 0; i < count && !mender->latest_broken && world->run.status == CANTRIP_OK; i++) {
+    uint32_t index = (mender->suspect + i) % count;
+    mender->builder->work++;
+    if (!(mender->broken >> index % 64 & 1) && is_invariant_broken(world, index)) {
+      mender->latest_broken = (uint64_t)1 << index % 64;
+      mender->suspect = index;
     }
-    *(shown < wanted ? &low : &high) = shown < wanted ? middle + 1 : middle - 1;
   }
-  ct_heap(world)[record + field->offset] = wanted;
+  ban_if_it_broke(mender, entity, zone);
+  return ct_went_well(mender->builder, ct_end_reading(world, &bookmark)) && !mender->latest_broken;
 }
+
+static bool is_seen(const Mender *mender, uint32_t entity) {
+  return ct_sees(mender->world, mender->builder->known->viewer, entity);
+}
+
+/* ---- Built-in mechanics ---- */
 
 /* A view does not say that a built-in mechanic with no state has been detached, but the entity's values may. */
 static void correct_parts(Builder *builder, const Thing *thing, uint32_t entity) {
@@ -163,18 +177,8 @@ static void correct_parts(Builder *builder, const Thing *thing, uint32_t entity)
   }
 }
 
-static void correct_fields(Builder *builder) {
+static void correct_all_parts(Builder *builder) {
   const Knowledge *known = builder->known;
-  for (uint32_t i = 0; i < known->things.count; i++) {
-    for (uint32_t at = 0; at < known->things.items[i].fact_count; at++) {
-      const Fact *fact = &known->facts.items[known->things.items[i].first_fact + at];
-      const Field *field = fact->field;
-      if (field->is_modified && !field->is_const && ct_type_is(field->type, TYPE_INT) &&
-          ct_shown_value(builder->world, builder->records.items[i], field) != fact->value.word) {
-        correct(builder->world, builder->records.items[i], field, fact->value.word);
-      }
-    }
-  }
   for (uint32_t i = 0; i < known->things.count; i++) {
     if (known->things.items[i].kind) {
       correct_parts(builder, &known->things.items[i], builder->records.items[i]);
@@ -217,27 +221,30 @@ static void reorder(Match *world, const Offsets *records, uint32_t from, uint32_
   }
 }
 
-/* A view does not say when a modifier began, but the values that it gives may. */
-static void correct_time_order(Builder *builder) {
+static void list_sources(Mender *mender) {
+  Builder *builder = mender->builder;
   const Knowledge *known = builder->known;
-  Offsets sources = {.items = builder->cursors.items};
-  for (uint32_t i = known->players + 1; i < known->things.count; i++) {
+  for (uint32_t i = known->players + 1; mender->world->pack->since && i < known->things.count; i++) {
     const Thing *thing = &known->things.items[i];
     if (thing->kind && !thing->part && modifies_in_time_order(thing->kind)) {
-      sources.items[sources.count++] = builder->records.items[i];
+      builder->cursors.items[mender->sources++] = builder->records.items[i];
     }
   }
-  uint32_t misfit = sources.count > 1 ? misfit_of_values(builder) : 0;
-  for (int tries = 0; misfit && tries < MAX_REORDERINGS; tries++) {
-    uint32_t from = ct_pick_below(builder, sources.count);
-    uint32_t to = (from + 1 + ct_pick_below(builder, sources.count - 1)) % sources.count;
-    reorder(builder->world, &sources, from, to);
-    uint32_t after = misfit_of_values(builder);
-    if (after > misfit) {
-      reorder(builder->world, &sources, to, from);
-    }
-    misfit = after < misfit ? after : misfit;
+  mender->misfit = mender->sources > 1 ? misfit_of_values(builder) : 0;
+}
+
+/* A view does not say when a modifier began, but the values that it gives may. */
+static void correct_time_order(Mender *mender) {
+  Builder *builder = mender->builder;
+  Offsets sources = {.items = builder->cursors.items, .count = mender->sources};
+  uint32_t from = ct_pick_below(builder, sources.count);
+  uint32_t to = (from + 1 + ct_pick_below(builder, sources.count - 1)) % sources.count;
+  reorder(builder->world, &sources, from, to);
+  uint32_t after = misfit_of_values(builder);
+  if (after > mender->misfit) {
+    reorder(builder->world, &sources, to, from);
   }
+  mender->misfit = after < mender->misfit ? after : mender->misfit;
 }
 
 /* ---- What can be changed ---- */
@@ -264,7 +271,7 @@ static void list_hidden(Mender *mender) {
   for (uint32_t i = 0; i < known->things.count; i++) {
     uint32_t entity = builder->records.items[i];
     if (!known->things.items[i].kind && !known->things.items[i].face && ct_entity(mender->world, entity)->zone &&
-        !(known->is_asked && ct_is_shown_by_choice(mender->world, (int)known->seat, entity))) {
+        !(known->is_asked && ct_is_shown_by_choice(mender->world, known->viewer, entity))) {
       add_hidden(builder, entity);
     }
   }
@@ -297,8 +304,7 @@ static uint32_t draw_partner(const Mender *mender, uint32_t entity) {
   return picked;
 }
 
-/* Puts it at an end of the zone where the seat does not see it, or else nowhere. */
-static bool hide_in(Mender *mender, uint32_t entity, uint32_t zone) {
+bool ct_hide_in(Mender *mender, uint32_t entity, uint32_t zone) {
   for (int is_first = 0; is_first < 2 && can_hold(mender, zone, entity); is_first++) {
     ct_relocate(mender->world, entity, zone, is_first);
     if (!is_seen(mender, entity)) {
@@ -324,7 +330,7 @@ static bool find_room(Mender *mender, uint32_t entity, uint32_t home) {
   uint32_t bound = mender->misfit + BROKEN_INVARIANT / 2;
   for (uint32_t i = 0, tried = 0; i < mender->zones && tried < MAX_ZONES_TRIED && bound >= mender->misfit; i++) {
     uint32_t zone = zones[(start + i) % mender->zones];
-    if (hide_in(mender, entity, zone)) {
+    if (ct_hide_in(mender, entity, zone)) {
       uint32_t misfit = mender->tries ? measure(mender, bound - 1) : 0;
       tried++;
       ban_if_it_broke(mender, entity, zone);
@@ -342,29 +348,28 @@ static bool find_room(Mender *mender, uint32_t entity, uint32_t home) {
   }
   mender->misfit = bound;
   mender->broken = mender->latest_broken = broken;
-  return hide_in(mender, entity, best);
+  return ct_hide_in(mender, entity, best);
 }
 
-/* One that has no room may be the wrong one to be left over, so it changes places with others until one has. */
-static void place_surplus(Mender *mender, uint32_t entity, uint32_t home) {
+/* One that has no room may be the wrong one to be left over, so it changes places with others until one has. Returns
+ * whether it is done with. */
+static bool place_surplus(Mender *mender, uint32_t *entity, uint32_t home) {
   Builder *builder = mender->builder;
-  Match *world = mender->world;
-  for (int exchanges = 0; mender->zones && exchanges < MAX_EXCHANGES && !builder->is_out_of_memory; exchanges++) {
-    if (find_room(mender, entity, home)) {
-      add_hidden(builder, entity);
-      mender->uncounted++;
-      return;
-    }
-    uint32_t at = draw_partner(mender, entity);
-    if (!at) {
-      break;
-    }
-    uint32_t other = builder->hidden.items[at - 1];
-    ct_take_place(world, entity, other);
-    builder->hidden.items[at - 1] = entity;
-    entity = other;
+  if (mender->zones && find_room(mender, *entity, home)) {
+    add_hidden(builder, *entity);
+    mender->uncounted++;
+    return true;
   }
-  ct_erase(world, entity);
+  uint32_t at = mender->zones && mender->steps++ < MAX_EXCHANGES ? draw_partner(mender, *entity) : 0;
+  if (!at) {
+    ct_erase(mender->world, *entity);
+    return true;
+  }
+  uint32_t other = builder->hidden.items[at - 1];
+  ct_take_place(mender->world, *entity, other);
+  builder->hidden.items[at - 1] = *entity;
+  *entity = other;
+  return false;
 }
 
 /* ---- Changes at random ---- */
@@ -376,8 +381,7 @@ static uint32_t draw_hidden(Mender *mender) {
   return among ? hidden->count - ct_pick_below(mender->builder, among) : 0;
 }
 
-/* Keeps the change that has just been made if it does good, and otherwise goes back to the spare copy. */
-static bool try_change(Mender *mender, bool is_changed, bool keeps_equal) {
+bool ct_try_change(Mender *mender, bool is_changed, bool keeps_equal) {
   mender->latest_broken = mender->broken;
   uint32_t misfit = is_changed ? measure(mender, mender->misfit - !keeps_equal) : UINT32_MAX;
   bool is_better = misfit < mender->misfit + keeps_equal;
@@ -399,7 +403,7 @@ static void exchange_two(Mender *mender) {
     uint32_t a = hidden[first - 1];
     uint32_t b = hidden[second - 1];
     ct_swap_places(mender->world, a, b);
-    if (try_change(mender, !is_seen(mender, a) && !is_seen(mender, b), true)) {
+    if (ct_try_change(mender, !is_seen(mender, a) && !is_seen(mender, b), true)) {
       hidden[first - 1] = b;
       hidden[second - 1] = a;
     } else if (!ct_declaration_of(mender->world, ct_entity(mender->world, b)->zone)->sight.test) {
@@ -413,7 +417,7 @@ static bool hide_anywhere(Mender *mender, uint32_t entity) {
   uint32_t start = ct_pick_below(mender->builder, mender->zones);
   for (uint32_t i = 0; i < mender->zones && i < MAX_ZONES_TRIED; i++) {
     uint32_t zone = mender->builder->hidden.items[(start + i) % mender->zones];
-    if (hide_in(mender, entity, zone)) {
+    if (ct_hide_in(mender, entity, zone)) {
       return true;
     }
   }
@@ -435,7 +439,7 @@ static void move_one(Mender *mender) {
   if (second) {
     ct_take_place(mender->world, a, b);
   }
-  if (try_change(mender, hide_anywhere(mender, b) && !is_seen(mender, a), true) && second) {
+  if (ct_try_change(mender, hide_anywhere(mender, b) && !is_seen(mender, a), true) && second) {
     hidden[first - 1] = b;
     hidden[second - 1] = a;
   }
@@ -453,7 +457,7 @@ static void replace_one(Mender *mender) {
   const Kind *holds = ct_declaration_of(world, ct_entity(world, old)->zone)->holds;
   uint32_t made =
       ct_substitute(world, old, ct_guess_definition(builder, holds, ct_back_of_kind(ct_kind_of(world, old))));
-  if (try_change(mender, made && !is_seen(mender, made), false)) {
+  if (ct_try_change(mender, made && !is_seen(mender, made), false)) {
     builder->hidden.items[at - 1] = made;
   }
 }
@@ -475,56 +479,165 @@ static void change_detail(Mender *mender) {
     const Part *part = field->id == FIELD_OWNER && kind->parts.count
                            ? kind->parts.items[ct_pick_below(builder, kind->parts.count)]
                            : NULL;
-    if (mechanic && !ct_kind_of(world, mechanic)->lends && !ct_sees_rule(world, (int)known->seat, mechanic)) {
+    if (mechanic && !ct_kind_of(world, mechanic)->lends && !ct_sees_rule(world, known->viewer, mechanic)) {
       ct_erase(world, mechanic);
     } else if (part && !ct_has_state(part->mechanic)) {
       ct_record(world, record + part->offset)->gone ^= 1;
     } else if (!field->is_const && !field->is_fixed && !ct_is_set_by_engine(world->pack, field) &&
                field->type.base != TYPE_ENTITY &&
-               !ct_sees_detail(world, (int)known->seat, ct_record(world, record)->bearer, field->sight)) {
-      ct_heap(world)[record + field->offset] = ct_guess_value(builder, world, field->type, kind->image[field->offset]);
+               !ct_sees_detail(world, known->viewer, ct_record(world, record)->bearer, field->sight)) {
+      Word guess = ct_guess_value(builder, world, field->type, kind->image[field->offset]);
+      if (guess == ct_heap(world)[record + field->offset]) {
+        continue;
+      }
+      ct_heap(world)[record + field->offset] = guess;
     } else {
       continue;
     }
-    try_change(mender, true, false);
+    ct_try_change(mender, true, false);
     return;
   }
 }
 
-static void search_nearby(Mender *mender) {
-  static void (*const changes[])(Mender *) = {exchange_two, exchange_two, move_one,    move_one,
-                                              move_one,     move_one,     replace_one, change_detail};
+/* Whether it is a mechanic that could change a value unseen, and whose parameters can all be guessed. */
+static bool may_modify_unseen(const Kind *kind, const Kind *bearer) {
+  bool modifies = false;
+  if (kind->sort != SORT_MECHANIC || kind->sight.audience == SEEN_BY_ALL || kind->lends || kind->model ||
+      !ct_kind_is(bearer, kind->bearer)) {
+    return false;
+  }
+  for (uint32_t i = 0; i < kind->parameters.count; i++) {
+    Type type = kind->parameters.items[i]->type;
+    if (type.list || (type.base != TYPE_INT && type.base != TYPE_BOOL && type.base != TYPE_ENUM)) {
+      return false;
+    }
+  }
+  for (uint32_t i = 0; i < kind->hooks.count; i++) {
+    modifies |= !kind->hooks.items[i]->rule->event;
+  }
+  return modifies;
+}
+
+/* Mostly something in sight whose values are wrong, since a mechanic most often modifies its own bearer. */
+static uint32_t draw_bearer(Builder *builder) {
+  const Knowledge *known = builder->known;
+  uint32_t start = ct_pick_below(builder, known->things.count);
+  uint32_t count = ct_pick_below(builder, 4) ? known->things.count : 0;
+  builder->work += count / THINGS_A_MOVE;
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t at = (start + i) % count;
+    if (misfit_of_facts(builder, &known->things.items[at], builder->records.items[at])) {
+      return at;
+    }
+  }
+  return start;
+}
+
+static void add_hidden_mechanic(Mender *mender) {
   Builder *builder = mender->builder;
-  if (!mender->misfit || !ct_had_memory(builder, ct_copy_state(builder->spare, mender->world))) {
+  Match *world = mender->world;
+  uint32_t at = draw_bearer(builder);
+  const Kind *bearer = builder->known->things.items[at].kind;
+  const Kind *kind = NULL;
+  for (uint32_t i = 0, found = 0; bearer && bearer->sort != SORT_MECHANIC && i < world->pack->kinds.count; i++) {
+    const Kind *other = world->pack->kinds.items[i];
+    kind = may_modify_unseen(other, bearer) && ct_pick_below(builder, ++found) == 0 ? other : kind;
+  }
+  uint32_t made = kind ? ct_new_record(world, kind, 0) : 0;
+  if (!made) {
     return;
   }
-  uint32_t most = DRAWS_A_TRY * mender->tries;
-  for (uint32_t draws = 0; mender->misfit && !builder->is_out_of_memory; draws++) {
-    bool is_unsound = mender->broken && !builder->known->is_asked && draws < DRAWS_FOR_INVARIANTS;
-    if (!is_unsound && (draws >= most || !mender->tries)) {
+  uint32_t last = ct_record(world, made)->bearer = builder->records.items[at];
+  while (ct_record(world, last)->chain) {
+    last = ct_record(world, last)->chain;
+  }
+  ct_record(world, last)->chain = made;
+  for (uint32_t i = 0; i < kind->parameters.count; i++) {
+    const Field *parameter = kind->parameters.items[i];
+    ct_heap(world)[made + parameter->offset] = ct_guess_value(builder, world, parameter->type, 1);
+  }
+  if (kind->remaining && ct_heap(world)[made + kind->remaining->offset] < 1) {
+    ct_heap(world)[made + kind->remaining->offset] = 1;
+  }
+  if (world->pack->since) {
+    ct_stamp(world, made);
+  }
+  ct_subscribe(world, made, false);
+  ct_try_change(mender, !ct_sees_rule(world, builder->known->viewer, made), false);
+}
+
+/* Returns false once the world agrees, or the tries are spent. */
+static bool change_at_random(Mender *mender) {
+  enum { CHANGES_IN_SIGHT = 3 }; /* These come first, and need no hidden entity. */
+  static void (*const changes[])(Mender *) = {change_detail, change_detail, add_hidden_mechanic,
+                                              exchange_two,  exchange_two,  move_one,
+                                              move_one,      move_one,      replace_one};
+  Builder *builder = mender->builder;
+  bool is_unsound = mender->broken && builder->known->phase != CANTRIP_ASKING && mender->steps < DRAWS_FOR_INVARIANTS;
+  if (!mender->misfit || (!is_unsound && (mender->steps >= DRAWS_A_TRY * mender->random_tries || !mender->tries))) {
+    return false;
+  }
+  mender->steps++;
+  bool hides_entities = builder->hidden.count > mender->zones;
+  changes[ct_pick_below(builder, hides_entities ? COUNT_OF(changes) : CHANGES_IN_SIGHT)](mender);
+  return true;
+}
+
+/* ---- The stages ---- */
+
+void ct_begin_mending(Builder *builder, uint32_t tries) {
+  builder->mender =
+      (Mender){.builder = builder, .world = builder->world, .tries = MAX_SURPLUS_TRIES, .random_tries = tries};
+}
+
+static void begin_stage(Mender *mender, MendingStage stage) {
+  mender->stage = stage;
+  mender->steps = 0;
+}
+
+/* The stages that are left try changes, and go back to the spare copy after one that fails. */
+static void end_surplus(Mender *mender) {
+  Builder *builder = mender->builder;
+  take_stock(mender);
+  mender->tries = mender->random_tries;
+  bool can_weigh = mender->misfit && ct_had_memory(builder, ct_copy_state(builder->spare, mender->world)) &&
+                   ct_begin_weighing(builder);
+  begin_stage(mender, can_weigh ? MEND_BY_WEIGHT : MEND_AT_RANDOM);
+}
+
+bool ct_go_on_mending(Builder *builder) {
+  Mender *mender = &builder->mender;
+  const Offsets *surplus = &builder->surplus;
+  switch (mender->stage) {
+  case MEND_PARTS:
+    list_hidden(mender);
+    correct_all_parts(builder);
+    list_sources(mender);
+    begin_stage(mender, MEND_TIME_ORDER);
+    break;
+  case MEND_TIME_ORDER:
+    if (mender->misfit && mender->steps++ < MAX_REORDERINGS) {
+      correct_time_order(mender);
       break;
     }
-    changes[ct_pick_below(builder, COUNT_OF(changes))](mender);
+    if (mender->zones && surplus->count) {
+      take_stock(mender);
+    }
+    begin_stage(mender, MEND_SURPLUS);
+    break;
+  case MEND_SURPLUS:
+    if (mender->placed == surplus->count) {
+      end_surplus(mender);
+    } else if (place_surplus(mender, &surplus->items[mender->placed], surplus->items[mender->placed + 1])) {
+      mender->placed += 2;
+      mender->steps = 0;
+    }
+    break;
+  case MEND_BY_WEIGHT:
+    mender->stage = ct_go_on_weighing(builder) ? MEND_BY_WEIGHT : MEND_AT_RANDOM;
+    break;
+  case MEND_AT_RANDOM:
+    return change_at_random(mender);
   }
-}
-
-bool ct_mend(Builder *builder, uint32_t tries) {
-  Mender mender = {.builder = builder, .world = builder->world, .tries = MAX_SURPLUS_TRIES};
-  list_hidden(&mender);
-  correct_fields(builder);
-  if (builder->world->pack->since) {
-    correct_time_order(builder);
-  }
-  if (mender.zones && builder->surplus.count) {
-    take_stock(&mender);
-  }
-  for (uint32_t i = 0; i < builder->surplus.count && !builder->is_out_of_memory; i += 2) {
-    place_surplus(&mender, builder->surplus.items[i], builder->surplus.items[i + 1]);
-  }
-  take_stock(&mender);
-  mender.tries = tries;
-  if (!builder->is_out_of_memory) {
-    search_nearby(&mender);
-  }
-  return ct_went_well(builder, builder->world->run.status) && mender.misfit == 0;
+  return true;
 }

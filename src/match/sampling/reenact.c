@@ -3,7 +3,7 @@
 #include "match/internal.h"
 #include "match/sampling/world.h"
 
-enum { MAX_REPLAYED_ANSWERS = 256, MISSED_ANSWER = 4, REPLAY_WORK = 8, MAX_WORK = 4000 };
+enum { MAX_REPLAYED_ANSWERS = 256, MISSED_ANSWER = 4, STOPS_IN = 4, REPLAY_WORK = 8, MAX_WORK = 4000 };
 
 typedef struct {
   Builder *builder;
@@ -11,7 +11,8 @@ typedef struct {
   const uint32_t *records;
   Match *match;
   uint64_t random;
-  uint32_t misses; /* The known moves that were not on offer. */
+  uint32_t misses;         /* The known moves that were not on offer. */
+  uint32_t lasting_misses; /* Those before the picks of the present choice, which can still be set right. */
 } Replay;
 
 static bool is_as_known(const Replay *replay, KnownValue known, Type type, Word value) {
@@ -28,9 +29,8 @@ static bool is_as_known(const Replay *replay, KnownValue known, Type type, Word 
 /* 0 if the move cannot be the one, 1 if it is of the right action, and 2 if it has the right arguments too. */
 static int fit_of_opening(const Replay *replay, const Move *move) {
   const Story *story = replay->story;
-  int seat = (int)story->before.seat;
   if (!story->is_heard) {
-    return ct_hears_move(replay->match, seat, move) ? 0 : 2;
+    return ct_hears_move(replay->match, story->before.viewer, move) ? 0 : 2;
   }
   bool is_same = move->id == story->id;
   for (uint32_t i = 1; is_same && i < ct_move_size(replay->match, move); i++) {
@@ -114,6 +114,9 @@ static bool open_story(Replay *replay) {
     Move move = {.kind = MOVE_RESIGN, .seat = story->mover, .id = story->id, .blocker = NO_HOOK};
     return ct_went_well(replay->builder, ct_execute(replay->match, &move, false));
   }
+  if (story->is_heard && story->kind == MOVE_TICK) {
+    return ct_went_well(replay->builder, cantrip_match_advance(replay->match, 1));
+  }
   if (story->is_heard) {
     return story->mover ? make_move(replay, story->mover, true, NULL) : send_event(replay);
   }
@@ -121,22 +124,33 @@ static bool open_story(Replay *replay) {
   return is_from_host || make_move(replay, CANTRIP_HOST, true, NULL);
 }
 
-/* The next seat to answer, or 0 once the seat has given all its answers and waits for the known others. */
-static uint32_t next_to_answer(const Replay *replay, bool has_answers) {
-  const Knowledge *known = replay->builder->known;
-  bool is_asked = ct_open_choice(replay->match, known->seat) != NULL;
-  if (is_asked && has_answers) {
-    return known->seat;
-  }
-  for (uint32_t other = 1; other <= known->players; other++) {
-    if (ct_open_choice(replay->match, other) && !(is_asked && known->prospect.waiting >> other & 1)) {
-      return other;
-    }
-  }
-  return 0;
+/* A viewer who only waits cannot tell how many answers the others have given. So once it has heard all that it did, a
+ * replay may stop wherever the same seats are asked. It goes on only if that is not yet the known state, or by chance.
+ */
+static bool stops_waiting(Replay *replay) {
+  const Builder *builder = replay->builder;
+  return ct_is_at_known_pause(replay->match, builder->known) &&
+         builder->hearing.sightings.count >= replay->story->hearing.sightings.count &&
+         (ct_random_below(&replay->random, STOPS_IN) != 0) == (ct_distance(replay->match, builder->known) == 0);
 }
 
-/* Returns whether it came to the known question. */
+/* The next seat to answer, or 0 once the seat has given all its answers and waits for the known others. */
+static uint32_t next_to_answer(Replay *replay, bool has_answers) {
+  const Knowledge *known = replay->builder->known;
+  uint32_t asked = ct_seats_asked(replay->match);
+  uint32_t own = asked & 1U << ct_viewer_index(known->viewer);
+  if (own && has_answers) {
+    return (uint32_t)known->viewer;
+  }
+  if (!known->is_asked && !has_answers && (own || stops_waiting(replay))) {
+    return 0;
+  }
+  uint32_t unexpected = asked & ~known->prospect.waiting;
+  uint32_t next = own || unexpected ? unexpected : asked;
+  return next ? (uint32_t)ct_lowest_bit(next) : 0;
+}
+
+/* Returns whether it came to the known pause. */
 static bool play(Replay *replay) {
   const Knowledge *known = replay->builder->known;
   const Words *keys = &replay->story->answers;
@@ -144,12 +158,12 @@ static bool play(Replay *replay) {
   uint32_t given = 0;
   bool is_going = open_story(replay);
   for (int answers = 0; is_going && match->core.phase == CANTRIP_ASKING && answers < MAX_REPLAYED_ANSWERS; answers++) {
+    replay->lasting_misses = !given || given + known->picks <= keys->count ? replay->misses : replay->lasting_misses;
     uint32_t seat = next_to_answer(replay, given < keys->count);
     if (!seat) {
-      const Choice *choice = ct_open_choice(match, known->seat);
-      return choice && ct_question_of(match, choice) == known->question;
+      return ct_is_at_known_pause(match, known);
     }
-    is_going = make_move(replay, seat, false, seat == known->seat ? &keys->items[given++] : NULL);
+    is_going = make_move(replay, seat, false, (int)seat == known->viewer ? &keys->items[given++] : NULL);
   }
   return false;
 }
@@ -172,10 +186,27 @@ static bool was_sighted(const Hearing *heard, uint32_t count, uint32_t entity) {
   return count > 0;
 }
 
-/* An entity from the set-up may be one of a fixed deck. */
+/* An entity from the set-up may be one of a fixed deck, unless those in sight can be others in disguise. */
 static bool can_become(const Builder *builder, const Match *match, const Unseen *place, const Kind *kind) {
-  return !ct_is_from_set_up(builder, match, place->entity) && ct_kind_is(kind, place->needs) &&
+  return (match->pack->lent || !ct_is_from_set_up(builder, match, place->entity)) && ct_kind_is(kind, place->needs) &&
          ct_back_of_kind(kind) == ct_back_of_kind(ct_kind_of(match, place->entity));
+}
+
+/* A view does not give the order of someone else's hand. So if the wrong entity has the wrong back too, this finds one
+ * there with the right back, or 0. */
+static uint32_t find_in_hand(const Builder *builder, Match *before, uint32_t wrong, const Kind *kind, uint32_t agreed) {
+  uint32_t zone = ct_entity(before, wrong)->zone;
+  uint64_t back = ct_back_of_kind(kind);
+  if (!ct_is_hand(ct_declaration_of(before, zone)) || ct_back_of_kind(ct_kind_of(before, wrong)) == back) {
+    return 0;
+  }
+  EACH_IN_ZONE(other, before, zone) {
+    if (ct_back_of_kind(ct_kind_of(before, other)) == back && !was_sighted(&builder->hearing, agreed, other) &&
+        !ct_sees(before, builder->hearing.viewer, other)) {
+      return other;
+    }
+  }
+  return 0;
 }
 
 /* Where the replay showed the wrong entity, a hidden one of the right kind takes its place at the start. */
@@ -191,7 +222,7 @@ static bool stack_deck(Builder *builder, const Story *story, Match *before, uint
   const Unseen *place = NULL;
   const Unseen *right = NULL;
   if (wrong && kind && !was_sighted(heard, agreed, wrong)) {
-    ct_had_memory(builder, ct_list_unseen(before, (int)story->before.seat, &unseen));
+    ct_had_memory(builder, ct_list_unseen(before, story->before.viewer, &unseen));
   }
   for (uint32_t i = 0; i < unseen.count; i++) {
     place = unseen.items[i].entity == wrong ? &unseen.items[i] : place;
@@ -203,10 +234,13 @@ static bool stack_deck(Builder *builder, const Story *story, Match *before, uint
       right = other;
     }
   }
+  uint32_t neighbour = place ? find_in_hand(builder, before, wrong, before->pack->kinds.items[kind], agreed) : 0;
   bool is_stacked = !builder->is_out_of_memory && place &&
-                    (right || can_become(builder, before, place, before->pack->kinds.items[kind]));
-  if (is_stacked && right) {
-    ct_swap_unseen(before, (int)story->before.seat, wrong, right->entity);
+                    (neighbour || right || can_become(builder, before, place, before->pack->kinds.items[kind]));
+  if (is_stacked && neighbour) {
+    ct_swap_places(before, wrong, neighbour);
+  } else if (is_stacked && right) {
+    ct_swap_unseen(before, story->before.viewer, wrong, right->entity);
   } else if (is_stacked) {
     ct_substitute(before, wrong, before->pack->kinds.items[kind]);
   }
@@ -216,7 +250,7 @@ static bool stack_deck(Builder *builder, const Story *story, Match *before, uint
 
 /* What has been sighted rightly stays where it is. */
 static void deal_again(Builder *builder, Match *before, uint32_t agreed) {
-  int seat = (int)builder->hearing.seat;
+  int viewer = builder->hearing.viewer;
   Pairs *kept = &builder->index;
   kept->count = 0;
   if (!ct_had_memory(builder, RESERVE(&before->allocator, *kept, agreed))) {
@@ -226,8 +260,8 @@ static void deal_again(Builder *builder, Match *before, uint32_t agreed) {
     kept->items[i] = (Pair){builder->hearing.sightings.items[i].entity, 0};
   }
   ct_sort_pairs(kept->items, agreed);
-  ct_had_memory(builder, ct_prepare_dealer(&builder->dealer, before, seat, kept->items, agreed) &&
-                             ct_deal(&builder->dealer, before, seat, &builder->random));
+  ct_had_memory(builder, ct_prepare_dealer(&builder->dealer, before, viewer, kept->items, agreed) &&
+                             ct_deal(&builder->dealer, before, viewer, &builder->random));
 }
 
 static uint32_t distance_of(const Replay *replay, uint32_t agreed) {
@@ -235,38 +269,115 @@ static uint32_t distance_of(const Replay *replay, uint32_t agreed) {
   const Knowledge *known = builder->known;
   Bookmark bookmark;
   ct_begin_reading(replay->match, &bookmark);
-  Prospect prospect = ct_find_prospect(replay->match, known->seat);
+  Prospect prospect = ct_find_prospect(replay->match, known->viewer);
   ct_went_well(builder, ct_end_reading(replay->match, &bookmark));
   uint32_t missed = replay->story->hearing.sightings.count - agreed + (builder->hearing.sightings.count > agreed);
   return ct_distance(replay->match, known) + missed + MISSED_ANSWER * replay->misses +
          (prospect.moves != known->prospect.moves) + (prospect.prompt != known->prospect.prompt);
 }
 
-/* A replay whose deck has just been stacked is run again with the same luck, so that it gets further. */
-uint32_t ct_reenact(Builder *builder, const Story *story, Match *before, const uint32_t *records, uint32_t tries) {
-  uint32_t nearest = NO_WORLD;
-  uint64_t seed = ct_random(&builder->random);
-  builder->hearing.seat = story->before.seat;
-  for (uint64_t end = builder->work + MAX_WORK;
-       tries > 0 && nearest > 0 && builder->work < end && ct_had_memory(builder, ct_copy_state(builder->spare, before));
-       tries--) {
-    Replay replay = {.builder = builder, .story = story, .records = records, .match = builder->spare, .random = seed};
-    ct_seed_generators(replay.match, ct_random(&replay.random));
-    builder->hearing.sightings.count = 0;
-    builder->work += REPLAY_WORK;
-    ct_overhear(replay.match, &builder->hearing);
-    bool is_asked = play(&replay);
-    ct_remove_tap(replay.match, &builder->hearing.tap);
-    uint32_t agreed = count_agreed(&builder->hearing, &story->hearing);
-    is_asked &= ct_had_memory(builder, !builder->hearing.is_out_of_memory);
-    uint32_t distance = is_asked ? distance_of(&replay, agreed) : NO_WORLD;
-    if (distance < nearest && ct_had_memory(builder, ct_copy_state(builder->world, replay.match))) {
-      nearest = distance;
+/* Words have no types, so a stretch of the lists that has nothing but records is taken for a list of them. */
+static bool may_list(const Match *match, Word word, uint32_t entity) {
+  const Words *lists = &match->areas[AREA_LISTS];
+  uint64_t end = (uint64_t)ct_list_start(word) + ct_list_count(word);
+  bool is_listed = false;
+  for (uint32_t at = ct_list_start(word); at < end; at++) {
+    Word item = end <= lists->count ? lists->items[at] : -1;
+    if (item < 0 || item >= match->areas[AREA_HEAP].count || (uint32_t)ct_heap(match)[item] != item) {
+      return false;
     }
-    if (!builder->is_out_of_memory && (nearest == 0 || !stack_deck(builder, story, before, agreed))) {
-      seed = ct_random(&builder->random);
-      deal_again(builder, before, agreed);
+    is_listed |= item == entity;
+  }
+  return is_listed;
+}
+
+/* Whether a register of a paused rule may name the entity. */
+static bool may_be_held(const Match *match, uint32_t entity) {
+  const Word *stack = match->areas[AREA_STACK].items;
+  uint32_t end = match->areas[AREA_STACK].count;
+  uint32_t base = match->core.paused_base;
+  bool is_held = false;
+  for (uint32_t address = match->core.paused_at; address != CODE_DRAIN; base -= (uint32_t)stack[base - 1]) {
+    for (uint32_t i = base; i < end; i++) {
+      is_held |= stack[i] == entity || may_list(match, stack[i], entity);
+    }
+    end = base - ct_header_size(match, address);
+    address = (uint32_t)(stack[base - 1] >> 32);
+  }
+  return is_held;
+}
+
+static bool may_be_queued(const Match *match, uint32_t entity) {
+  const Words *queue = &match->areas[AREA_QUEUE];
+  bool is_queued = false;
+  for (uint32_t i = 0; i < queue->count; i++) {
+    is_queued |= queue->items[i] == entity;
+  }
+  return is_queued;
+}
+
+/* No stacked deck can give the cards that came after a shuffle. But a replay that went as the story did, but for some
+ * faces, is set right by rearranging it, unless a paused rule or a waiting event holds one of the wrong cards. */
+static bool is_faithful(const Replay *replay, uint32_t agreed) {
+  const Hearing *heard = &replay->builder->hearing;
+  const Hearing *told = &replay->story->hearing;
+  bool is_alike = !replay->lasting_misses && heard->sightings.count == told->sightings.count &&
+                  ct_had_memory(replay->builder, ct_clear_dead_registers(replay->match));
+  for (uint32_t i = agreed; is_alike && i < heard->sightings.count; i++) {
+    SeenFace face = heard->sightings.items[i];
+    is_alike = face.detail == told->sightings.items[i].detail &&
+               (face.kind == told->sightings.items[i].kind || was_sighted(heard, agreed, face.entity) ||
+                !(may_be_held(replay->match, face.entity) || may_be_queued(replay->match, face.entity)));
+  }
+  return is_alike;
+}
+
+void ct_begin_reenacting(Builder *builder, Reenactment reenactment) {
+  reenactment.seed = ct_random(&builder->random);
+  reenactment.end = builder->work + MAX_WORK;
+  builder->reenactment = reenactment;
+  builder->distance = NO_WORLD;
+  builder->hearing.viewer = reenactment.story->before.viewer;
+}
+
+/* A replay whose deck has just been stacked is run again with the same luck, so that it gets further. */
+bool ct_go_on_reenacting(Builder *builder) {
+  Reenactment *run = &builder->reenactment;
+  Replay replay = {
+      .builder = builder, .story = run->story, .records = run->records, .match = builder->spare, .random = run->seed};
+  if (!ct_had_memory(builder, ct_copy_state(replay.match, run->before))) {
+    return false;
+  }
+  ct_seed_generators(replay.match, ct_random(&replay.random));
+  builder->hearing.sightings.count = 0;
+  builder->work += REPLAY_WORK;
+  ct_overhear(replay.match, &builder->hearing);
+  bool is_there = play(&replay);
+  ct_remove_tap(replay.match, &builder->hearing.tap);
+  uint32_t agreed = count_agreed(&builder->hearing, &run->story->hearing);
+  is_there &= ct_had_memory(builder, !builder->hearing.is_out_of_memory);
+  uint32_t distance = is_there ? distance_of(&replay, agreed) : NO_WORLD;
+  if (distance < builder->distance && ct_had_memory(builder, ct_copy_state(builder->world, replay.match))) {
+    builder->distance = distance;
+    builder->is_faithful = is_faithful(&replay, agreed);
+  }
+  if (!builder->is_out_of_memory && (!builder->distance || !stack_deck(builder, run->story, run->before, agreed))) {
+    run->seed = ct_random(&builder->random);
+    deal_again(builder, run->before, agreed);
+  }
+  return --run->tries > 0 && builder->distance > 0 && builder->work < run->end;
+}
+
+/* Sightings go by definitions, so one may have been of a card that differs from the true one in its fields. */
+bool ct_holds_displaced_piece(Builder *builder) {
+  Match *world = builder->world;
+  if (world->core.phase != CANTRIP_ASKING || !ct_had_memory(builder, ct_clear_dead_registers(world))) {
+    return false;
+  }
+  for (const Piece *piece = builder->pieces.items; piece < builder->pieces.items + builder->pieces.count; piece++) {
+    if (piece->was_seen && ct_entity(world, piece->entity)->zone != piece->zone && may_be_held(world, piece->entity)) {
+      return true;
     }
   }
-  return builder->is_out_of_memory ? NO_WORLD : nearest;
+  return false;
 }

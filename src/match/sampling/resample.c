@@ -1,4 +1,4 @@
-/* Builds a few worlds that agree with what a seat knows. A sample is one of them, with its hidden entities dealt again.
+/* Keeps a few worlds that agree with what a seat knows. A sample is one of them, with its hidden entities dealt again.
  */
 #include "match/sampling/world.h"
 
@@ -13,57 +13,26 @@ typedef struct {
 struct Sampler {
   const Allocator *allocator;
   int seat;
+  WorldPlan *plan; /* NULL once the worlds are built. */
+  Grade grade;     /* Only the worlds of the best grade that is found are kept. */
   uint32_t count;
+  uint64_t secrets; /* A digest of the first world's. */
+  bool has_variety; /* Some other world's differ, or may. */
   Stock worlds[MAX_WORLDS];
 };
 
 /* The work for each sample that is wanted, in moves: a little, and more for a large table. */
-enum { WORK_A_SAMPLE = 6, THINGS_A_MOVE = 8, MIN_SAMPLES = 16, MAX_SAMPLES = 2000 };
-enum { MIN_REPLAYS = 40, LATER_REPLAYS = 16, REPLAYS_A_START = 16, MAX_FAILURES = 6 };
+enum {
+  WORK_A_SAMPLE = 6,
+  THINGS_A_MOVE = 8,
+  WORDS_A_MOVE = 256,
+  MIN_SAMPLES = 16,
+  MAX_SAMPLES = 2000,
+  MAX_FAILURES = 6
+};
 
-/* Only the worlds of the best grade that is found are kept. */
-typedef enum { GRADE_NONE, GRADE_ROUGH, GRADE_MENDED, GRADE_REACHED } Grade;
-
-typedef struct {
-  Sampler *sampler;
-  Builder builder;
-  Knowledge known;
-  Story story;
-  bool has_story;
-  Match *before; /* A world for the start of the story, and its records. */
-  Offsets before_records;
-  uint32_t samples;
-  Grade grade;
-} Plan;
-
-static Grade fit(Builder *builder, uint32_t distance, uint32_t tries) {
-  if (distance == NO_WORLD) {
-    return GRADE_NONE;
-  }
-  ct_arrange(builder);
-  if (!ct_went_well(builder, builder->world->run.status)) {
-    return GRADE_NONE;
-  }
-  bool agrees = ct_mend(builder, tries);
-  return !ct_went_well(builder, builder->world->run.status) ? GRADE_NONE
-         : !agrees                                          ? GRADE_ROUGH
-         : distance                                         ? GRADE_MENDED
-                                                            : GRADE_REACHED;
-}
-
-static Grade build_before(Plan *plan) {
-  Builder *builder = &plan->builder;
-  uint32_t count = plan->story.before.things.count;
-  builder->known = &plan->story.before;
-  Grade grade = fit(builder, ct_imagine(builder), plan->samples);
-  builder->known = &plan->known;
-  if (!grade || !ct_had_memory(builder, ct_copy_state(plan->before, builder->world) &&
-                                            RESERVE(&plan->before->allocator, plan->before_records, count))) {
-    return GRADE_NONE;
-  }
-  memcpy(plan->before_records.items, builder->records.items, count * sizeof(uint32_t));
-  return grade;
-}
+/* While all the worlds differ only by a deal, a few are enough. */
+enum { MIN_ALIKE = 4, SAMPLES_AN_ALIKE = 100 };
 
 static void drop_worlds(Sampler *sampler) {
   while (sampler->count) {
@@ -73,107 +42,134 @@ static void drop_worlds(Sampler *sampler) {
   }
 }
 
-static void keep_world(Plan *plan, Grade grade) {
-  Sampler *sampler = plan->sampler;
-  Builder *builder = &plan->builder;
-  if (grade > plan->grade) {
-    drop_worlds(sampler);
-    plan->grade = grade;
+static void drop_plan(Sampler *sampler) {
+  if (sampler->plan) {
+    ct_free_plan(sampler->plan, sampler->allocator);
+    ct_release(sampler->allocator, sampler->plan);
+    sampler->plan = NULL;
   }
-  if (!grade || grade < plan->grade || sampler->count == MAX_WORLDS) {
+}
+
+static uint64_t hash_fields(const Match *match, uint32_t record) {
+  const Kind *kind = ct_kind_of(match, record);
+  uint64_t hash = ct_hash_next(kind->id, ct_record(match, record)->gone);
+  for (uint32_t i = 0; i < kind->fields.count; i++) {
+    const Field *field = kind->fields.items[i];
+    if (!field->is_const && !field->is_lent && field->id != FIELD_OWNER && !ct_is_set_by_engine(match->pack, field)) {
+      hash = ct_hash_next(hash, ct_hash_value(match, field->type, ct_stored_value(match, record, field)));
+    }
+  }
+  return hash;
+}
+
+static uint64_t hash_entity(const Match *match, uint32_t entity, uint64_t place) {
+  uint64_t hash = hash_fields(match, entity);
+  EACH_MECHANIC(mechanic, match, entity) {
+    hash = ct_hash_next(hash, hash_fields(match, mechanic));
+  }
+  return ct_hash_next(hash, place);
+}
+
+static uint64_t hash_in_place(const Match *match, uint32_t entity) {
+  uint32_t zone = ct_entity(match, entity)->zone;
+  uint64_t declaration = zone ? 1 + (uint64_t)ct_zone(match, zone)->declaration : 0;
+  return hash_entity(match, entity, ct_hash_next(declaration, ct_owner(match, entity)));
+}
+
+/* Equal for worlds that differ only by a deal. */
+static uint64_t hash_secrets(const Stock *world) {
+  const Match *match = world->match;
+  uint64_t hash = 0;
+  EACH_RECORD(record, match) {
+    hash +=
+        ct_is_present(match, record) && ct_record(match, record)->bearer == record ? hash_in_place(match, record) : 0;
+  }
+  for (uint32_t i = 0; i < world->dealer.places.count; i++) {
+    const Unseen *place = &world->dealer.places.items[i];
+    hash += hash_entity(match, place->entity, place->pool) - hash_in_place(match, place->entity);
+  }
+  return hash;
+}
+
+/* The digest leaves out what a paused rule holds, and the order within an uncounted zone. */
+static void note_variety(Sampler *sampler) {
+  const Stock *world = &sampler->worlds[sampler->count - 1];
+  uint64_t secrets = hash_secrets(world);
+  sampler->secrets = sampler->count == 1 ? secrets : sampler->secrets;
+  sampler->has_variety |= secrets != sampler->secrets || world->match->core.phase == CANTRIP_ASKING ||
+                          sampler->plan->builder.mender.uncounted;
+}
+
+static void keep_world(Sampler *sampler, Grade grade) {
+  Builder *builder = &sampler->plan->builder;
+  if (grade > sampler->grade) {
+    drop_worlds(sampler);
+    sampler->grade = grade;
+  }
+  if (!grade || grade < sampler->grade || sampler->count == MAX_WORLDS) {
     return;
   }
   Match *match = cantrip_match_new(builder->world->pack);
   if (match) {
     sampler->worlds[sampler->count++] = (Stock){.match = match};
   }
-  builder->work += builder->world->areas[AREA_HEAP].count / 256;
-  ct_had_memory(builder,
-                match && ct_copy_state(match, builder->world) &&
-                    ct_prepare_dealer(&sampler->worlds[sampler->count - 1].dealer, match, sampler->seat, NULL, 0));
-}
-
-/* A start that took much work to build is used for several replays. */
-static void build_by_replay(Plan *plan) {
-  Builder *builder = &plan->builder;
-  uint64_t start = builder->work;
-  if (!build_before(plan)) {
-    return;
-  }
-  uint64_t end = builder->work + (builder->work - start) / 2;
-  for (int replays = 0; replays < REPLAYS_A_START && (replays == 0 || builder->work < end); replays++) {
-    uint32_t tries = replays ? LATER_REPLAYS : MIN_REPLAYS;
-    uint32_t distance = ct_reenact(builder, &plan->story, plan->before, plan->before_records.items, tries);
-    Grade grade = fit(builder, distance, distance ? plan->samples / 4 : 0);
-    keep_world(plan, grade && !distance ? GRADE_REACHED : grade);
+  builder->work += ct_work_to_sample(builder->world);
+  if (ct_had_memory(
+          builder, match && ct_copy_state(match, builder->world) &&
+                       ct_prepare_dealer(&sampler->worlds[sampler->count - 1].dealer, match, sampler->seat, NULL, 0)) &&
+      !sampler->has_variety) {
+    note_variety(sampler);
   }
 }
 
-static void build_worlds(Plan *plan) {
-  Builder *builder = &plan->builder;
-  uint64_t budget = (uint64_t)plan->samples * (WORK_A_SAMPLE + plan->known.things.count / THINGS_A_MOVE);
-  for (uint32_t round = 0; round < plan->samples && plan->sampler->count < MAX_WORLDS && !builder->is_out_of_memory &&
-                           (plan->grade ? builder->work < budget : round < MAX_FAILURES || builder->work < budget);
-       round++) {
-    if (plan->has_story) {
-      build_by_replay(plan);
-    }
-    if (!plan->has_story || (!plan->grade && round >= MAX_FAILURES / 2)) {
-      keep_world(plan, fit(builder, ct_imagine(builder), plan->samples));
-    }
-  }
+/* The plan has as many tries at each world as there are samples wanted. */
+static bool wants_another_round(const Sampler *sampler) {
+  const WorldPlan *plan = sampler->plan;
+  uint64_t budget = (uint64_t)plan->tries * (WORK_A_SAMPLE + plan->known.things.count / THINGS_A_MOVE);
+  uint32_t enough = sampler->has_variety ? MAX_WORLDS : MIN_ALIKE + plan->tries / SAMPLES_AN_ALIKE;
+  return plan->rounds < plan->tries && sampler->count < enough && sampler->count < MAX_WORLDS &&
+         (plan->builder.work < budget || (!sampler->grade && plan->rounds < MAX_FAILURES));
 }
 
-/* The clone is gone before any world is built. */
-static bool learn(Plan *plan, const Match *match, uint32_t seat) {
-  Match *clone = cantrip_match_clone(match);
-  bool is_learnt = clone && ct_learn(&plan->known, clone, seat);
-  plan->has_story = plan->known.is_asked && match->trail.moves.count;
-  is_learnt = is_learnt && (!plan->has_story || ct_learn_story(&plan->story, match, clone, seat));
-  cantrip_match_free(clone);
-  return is_learnt;
+Sampler *ct_begin_sampler(const Match *match, int seat, uint32_t samples, uint64_t *random) {
+  Sampler *sampler = ct_allocate(&match->allocator, sizeof *sampler);
+  if (!sampler) {
+    return NULL;
+  }
+  sampler->allocator = ct_allocator_of(match);
+  sampler->seat = seat;
+  sampler->plan = ct_allocate(sampler->allocator, sizeof(WorldPlan));
+  samples = samples < MIN_SAMPLES ? MIN_SAMPLES : samples < MAX_SAMPLES ? samples : MAX_SAMPLES;
+  if (!sampler->plan || !ct_begin_plan(sampler->plan, match, seat, samples, ct_random(random))) {
+    ct_free_sampler(sampler);
+    return NULL;
+  }
+  return sampler;
 }
 
-static void free_plan(Plan *plan, const Allocator *allocator) {
-  Builder *builder = &plan->builder;
-  void *blocks[] = {
-      builder->is_made_in_play,   builder->records.items, builder->surplus.items, builder->hidden.items,
-      builder->pieces.items,      builder->index.items,   builder->cursors.items, builder->hearing.sightings.items,
-      plan->before_records.items, builder->opening.items};
-  for (size_t i = 0; i < COUNT_OF(blocks); i++) {
-    ct_release(allocator, blocks[i]);
+cantrip_status ct_prepare_sampler(Sampler *sampler, uint64_t *work) {
+  WorldPlan *plan = sampler->plan;
+  uint64_t before = plan->builder.work;
+  bool is_in_round = ct_go_on_building(plan);
+  keep_world(sampler, plan->grade);
+  *work += plan->builder.work > before ? plan->builder.work - before : 1;
+  if (plan->builder.is_out_of_memory) {
+    return CANTRIP_NO_MEMORY;
   }
-  ct_free_dealer(&builder->dealer, allocator);
-  cantrip_match_free(builder->world);
-  cantrip_match_free(builder->spare);
-  cantrip_match_free(plan->before);
-  ct_free_knowledge(&plan->known, allocator);
-  ct_free_story(&plan->story, allocator);
-}
-
-static bool fill(Sampler *sampler, const Match *match, int seat, uint32_t samples, uint64_t *random) {
-  const Pack *pack = match->pack;
-  Plan plan = {.sampler = sampler, .before = cantrip_match_new(pack)};
-  Builder *builder = &plan.builder;
-  *sampler = (Sampler){.allocator = ct_allocator_of(match), .seat = seat};
-  *builder = (Builder){.known = &plan.known,
-                       .world = cantrip_match_new(pack),
-                       .spare = cantrip_match_new(pack),
-                       .random = ct_random(random),
-                       .is_made_in_play = ct_allocate(&match->allocator, pack->kinds.count * sizeof(bool))};
-  plan.samples = samples < MIN_SAMPLES ? MIN_SAMPLES : samples < MAX_SAMPLES ? samples : MAX_SAMPLES;
-  if (ct_had_memory(builder, plan.before && builder->world && builder->spare && builder->is_made_in_play &&
-                                 learn(&plan, match, (uint32_t)seat))) {
-    builder->world->cache.uncached = builder->spare->cache.uncached = UNCACHED_ALWAYS;
-    build_worlds(&plan);
+  if (is_in_round || wants_another_round(sampler)) {
+    return CANTRIP_OK;
   }
-  free_plan(&plan, &match->allocator);
-  return !builder->is_out_of_memory;
+  drop_plan(sampler);
+  return CANTRIP_END;
 }
 
 Sampler *ct_new_sampler(const Match *match, int seat, uint32_t samples, uint64_t *random) {
-  Sampler *sampler = ct_allocate(&match->allocator, sizeof *sampler);
-  if (sampler && !fill(sampler, match, seat, samples, random)) {
+  Sampler *sampler = ct_begin_sampler(match, seat, samples, random);
+  cantrip_status status = sampler ? CANTRIP_OK : CANTRIP_NO_MEMORY;
+  for (uint64_t work = 0; status == CANTRIP_OK;) {
+    status = ct_prepare_sampler(sampler, &work);
+  }
+  if (status != CANTRIP_END) {
     ct_free_sampler(sampler);
     return NULL;
   }
@@ -182,6 +178,7 @@ Sampler *ct_new_sampler(const Match *match, int seat, uint32_t samples, uint64_t
 
 void ct_free_sampler(Sampler *sampler) {
   if (sampler) {
+    drop_plan(sampler);
     drop_worlds(sampler);
     ct_release(sampler->allocator, sampler);
   }
@@ -198,4 +195,8 @@ bool ct_sample(Sampler *sampler, Match *sample, uint64_t *random) {
   }
   ct_seed_generators(sample, ct_random(random));
   return true;
+}
+
+uint32_t ct_work_to_sample(const Match *sample) {
+  return 1 + sample->areas[AREA_HEAP].count / WORDS_A_MOVE;
 }

@@ -625,6 +625,10 @@ static bool is_in_rule(const Instruction *at) {
   return at->op == OP_END_RULE;
 }
 
+uint32_t ct_header_size(const Match *match, uint32_t address) {
+  return is_in_rule(match->pack->code.items + address) ? RULE_HEADER : CALL_HEADER;
+}
+
 bool ct_clear_dead_registers(Match *match) {
   Words *stack = &match->areas[AREA_STACK];
   Word *end = stack->items + stack->count;
@@ -633,7 +637,7 @@ bool ct_clear_dead_registers(Match *match) {
     if (!clear_frame(match, address, registers, end)) {
       return false;
     }
-    end = registers - (is_in_rule(match->pack->code.items + address) ? RULE_HEADER : CALL_HEADER);
+    end = registers - ct_header_size(match, address);
     address = (uint32_t)(registers[-1] >> 32);
     registers -= (uint32_t)registers[-1];
   }

@@ -109,6 +109,28 @@ static void follow_a_match(const cantrip_pack *pack) {
   cantrip_match_free(match);
 }
 
+static void preview_and_search(void) {
+  const char *rules = "action pick(agent: player from players[0], n: int from 0..1) { do finish(players[n]) }";
+  cantrip_pack *pack = cantrip_pack_new(NULL, NULL);
+  OK(cantrip_pack_add(pack, "pick.rules", rules, strlen(rules)));
+  OK(cantrip_pack_load(pack));
+  cantrip_match *match = cantrip_match_new(pack);
+  cantrip_match *copy = NULL;
+  cantrip_search *search = NULL;
+  OK(cantrip_match_start(match));
+  OK(cantrip_match_imagine(match, 1, 7, &copy));
+  CHECK(is(cantrip_match_move_text(copy, 1), "pick 1"));
+  OK(cantrip_search_new(match, 1, 20, 7, &search));
+  CHECK(cantrip_search_run(search, 1000000) == CANTRIP_END);
+  CHECK(cantrip_search_move_count(search) == 2 && cantrip_search_playouts(search) == 20);
+  CHECK(cantrip_search_best(search) == 0 && is(cantrip_search_move_text(search, 0), "pick 0"));
+  CHECK(cantrip_search_visits(search, 0) == 10 && cantrip_search_value(search, 0) > 0.9);
+  cantrip_search_free(search);
+  cantrip_match_free(copy);
+  cantrip_match_free(match);
+  cantrip_pack_free(pack);
+}
+
 int main(void) {
   cantrip_pack *pack = load_embers("", NULL, NULL);
   OK(cantrip_pack_use_native(pack, NULL));
@@ -122,6 +144,7 @@ int main(void) {
   CHECK(cantrip_match_ending(match) == CANTRIP_BY_TIME_LIMIT && cantrip_match_won(match, 3));
   cantrip_match_free(match);
   migrate(pack);
+  preview_and_search();
   use_a_hashed_journal(pack);
   restore_a_snapshot(pack, cantrip_match_restore);
   restore_a_snapshot(pack, cantrip_match_restore_trusted);
