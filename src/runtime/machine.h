@@ -680,6 +680,9 @@ typedef struct {
 bool ct_step_through(Stepper *stepper, Match *match, const StepCall *call, Word *result);
 Word ct_look_as_host(Match *match, const StepFrame *frame);
 
+/* The words before the registers in the frame of the routine that has the address. */
+uint32_t ct_header_size(const Match *match, uint32_t address);
+
 /* ---- timers.c, modifiers.c, lists.c, sets.c, primitives.c and choices.c ---- */
 
 bool ct_count_down_fully(Match *match, uint32_t record, const Field *timer, Word period, Word rate);

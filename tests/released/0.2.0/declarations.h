@@ -57,3 +57,13 @@ cantrip_status cantrip_expression_compile(cantrip_expression *expression, const 
 const char *cantrip_expression_message(const cantrip_expression *expression);
 cantrip_status cantrip_view_evaluate(cantrip_view *view, const cantrip_expression *expression, int subject,
                                      const cantrip_value **answer);
+cantrip_status cantrip_match_imagine(cantrip_match *match, int viewer, uint64_t seed, cantrip_match **copy);
+cantrip_status cantrip_search_new(cantrip_match *match, int seat, int playouts, uint64_t seed, cantrip_search **search);
+void cantrip_search_free(cantrip_search *search);
+cantrip_status cantrip_search_run(cantrip_search *search, int work);
+int cantrip_search_playouts(const cantrip_search *search);
+int cantrip_search_move_count(const cantrip_search *search);
+int cantrip_search_best(const cantrip_search *search);
+int cantrip_search_visits(const cantrip_search *search, int index);
+double cantrip_search_value(const cantrip_search *search, int index);
+const char *cantrip_search_move_text(const cantrip_search *search, int index);
