@@ -178,13 +178,16 @@ CANTRIP_API void cantrip_command_free(cantrip_command *command);
 
 /* ---- Undo. doc/undo.md says what a seat may take back. ---- */
 
+/* The type of the event that each observer hears after an undo. No pack can declare one of that name. */
+#define CANTRIP_UNDO_EVENT "taken-back"
+
 /* Has the match keep its latest commands from now on, at most 1,000, so that they can be taken back. Each costs a copy
  * of the state. 0 keeps none, which is how a match or a clone begins. It can be called at any time between commands. */
 CANTRIP_API cantrip_status cantrip_match_keep_history(cantrip_match *match, int commands);
 
 /* Takes back the last command: for a seat its own last move, answer or pick, and for the host anybody's. A seat gets
  * CANTRIP_REFUSED if something hidden or random has come out since, or another has moved, and the message says which.
- * The state and the handles are as they were. The journal gains a line, and each observer hears "taken-back". */
+ * The state and the handles are as they were. The journal gains a line, and the observers are told. */
 CANTRIP_API cantrip_status cantrip_match_undo(cantrip_match *match, int viewer);
 
 /* The same, but for the last move with all its answers. At a choice, this backs out of the move and returns its costs.

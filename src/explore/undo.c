@@ -38,7 +38,7 @@ static cantrip_status check_restoring(Referee *referee, Match *match) {
 
 static bool swap_some_hidden(Match *twin, int seat) {
   UnseenList list = {0};
-  uint64_t random = 0;
+  uint64_t random = cantrip_match_checksum(twin);
   bool has_memory = true;
   for (int i = 0; i < HIDDEN_SWAPS && (has_memory = ct_list_unseen(twin, seat, &list)) && list.count; i++) {
     const Unseen *a = &list.items[ct_random_below(&random, list.count)];

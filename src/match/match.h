@@ -77,9 +77,6 @@ bool ct_is_locked(const Match *match);
 
 enum { MAX_HISTORY = 1000 };
 
-/* What observers hear. No pack can declare an event of this name. */
-#define UNDO_EVENT "taken-back"
-
 /* Has the match keep at least so many commands for a replay, whatever the host asks for. False when out of memory. */
 bool ct_need_history(Match *match, uint32_t commands);
 

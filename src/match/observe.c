@@ -396,11 +396,11 @@ static void write_undo(char *text, size_t size, cantrip_format format, Word numb
   const char *agent = seat ? name : format == CANTRIP_JSON ? "null" : "none";
   if (format == CANTRIP_JSON) {
     snprintf(text, size,
-             "{\"seq\":%lld,\"type\":\"" UNDO_EVENT
+             "{\"seq\":%lld,\"type\":\"" CANTRIP_UNDO_EVENT
              "\",\"cause\":0,\"rule\":null,\"source\":null,\"fields\":{\"agent\":%s}}",
              (long long)number, agent);
   } else {
-    snprintf(text, size, UNDO_EVENT " agent=%s", agent);
+    snprintf(text, size, CANTRIP_UNDO_EVENT " agent=%s", agent);
   }
 }
 
@@ -427,7 +427,7 @@ void ct_show_undo(Match *match) {
     const Observer *observer = &watching->observers.items[i];
     char text[160];
     cantrip_event event = {.number = observer->viewer == CANTRIP_HOST ? match->core.events : observer->heard,
-                           .type = UNDO_EVENT,
+                           .type = CANTRIP_UNDO_EVENT,
                            .text = text,
                            .observer = i};
     if (!observer->only_counts && observer->viewer <= (int)match->core.players) {

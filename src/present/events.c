@@ -12,7 +12,7 @@ static bool is_wanted(Presenter *presenter, const char *type, int64_t number, in
   if (pack_index(presenter, "has news")) {
     const json_t *declaration = declaration_named(presenter, type);
     return hint_of(declaration, "news") || flag_at(declaration, "move") ||
-           ct_is_one_of(ct_span(type), "resigned ended " UNDO_EVENT);
+           ct_is_one_of(ct_span(type), "resigned ended " CANTRIP_UNDO_EVENT);
   }
   presenter->last_tick = ct_same(type, "tick") ? number : presenter->last_tick;
   return !ct_same(type, "tick") && !ct_same(type, "elapsed") &&
@@ -140,7 +140,7 @@ const char *resigner_of(const Presenter *presenter, const json_t *event) {
 }
 
 bool is_other_command(const Presenter *presenter, const json_t *event) {
-  return resigner_of(presenter, event) || is_type(event, UNDO_EVENT);
+  return resigner_of(presenter, event) || is_type(event, CANTRIP_UNDO_EVENT);
 }
 
 bool is_marker(const json_t *event) {

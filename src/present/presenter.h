@@ -4,7 +4,6 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
-#include "match/match.h"
 #include "present/present.h"
 
 struct Presenter {

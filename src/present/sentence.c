@@ -124,7 +124,7 @@ void write_event(Presenter *presenter, const json_t *event) {
     bool is_late = flag_at(fields_of(event), "timed_out") || ct_same(field_text(event, "reason"), "time_limit");
     write_reference(presenter, resigner_of(presenter, event), "");
     write_text(presenter, is_late ? " runs out of time" : " resigns");
-  } else if (is_type(event, UNDO_EVENT)) {
+  } else if (is_type(event, CANTRIP_UNDO_EVENT)) {
     write_reference(presenter, field_text(event, "agent"), "");
     write_text(presenter, *field_text(event, "agent") ? " takes a move back" : "a move is taken back");
   } else if (shape_of(presenter, event)) {

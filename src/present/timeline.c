@@ -23,7 +23,7 @@ static bool is_headline(const Presenter *presenter, const json_t *event) {
   const json_t *attempted = action_of(presenter, event, "_attempt");
   const json_t *done = action_of(presenter, event, "");
   if (ct_is_one_of(ct_span(text_at(event, "type")),
-                   "changed moved destroyed shuffled attached detached ended prepare setup " UNDO_EVENT)) {
+                   "changed moved destroyed shuffled attached detached ended prepare setup " CANTRIP_UNDO_EVENT)) {
     return is_other_command(presenter, event);
   }
   if (is_type(event, "created")) {

@@ -6,7 +6,7 @@
 #include "match/history/history.h"
 #include "match/sampling/world.h"
 
-enum { FEWEST_VARIANTS = 12, MOST_VARIANTS = 64 };
+enum { FEWEST_VARIANTS = 12, MIXED_VARIANTS = 3, MOST_VARIANTS = 64 };
 
 /* What a variant does with things whose very number is hidden. */
 typedef enum { AMOUNT_SAME, AMOUNT_FEWER, AMOUNT_MORE, AMOUNT_COUNT } Amount;
@@ -79,7 +79,7 @@ bool ct_prepare_variants(Variants *variants, const Match *match) {
   }
   ct_sort_pairs(variants->faces.items, variants->faces.count);
   for (uint32_t i = 0; i < variants->places.count; i++) {
-    uint32_t count = faces_for(variants, match, &variants->places.items[i]).count;
+    uint32_t count = faces_for(variants, match, &variants->places.items[i]).count + MIXED_VARIANTS;
     most = count > most ? count : most;
   }
   for (const Instruction *at = pack->code.items; at < pack->code.items + pack->code.count; at++) {
@@ -225,15 +225,16 @@ static bool is_varied(const ZoneDeclaration *zone, unsigned sorts) {
   return sorts & (zone->sight.audience == SEEN_IF ? VARY_GUARDED : VARY_PILES);
 }
 
-/* In every second variant a zone's entities are all alike, for the rules that ask whether it holds none of something.
- * With more faces than variants, each variant has a share of them, and prefers those with rules that work in the zone.
- */
+/* In the first variants a zone's entities are all alike, for the rules that ask whether it holds none of something. In
+ * the rest they are mixed. With more faces than variants, each variant has a share of them, and prefers those with
+ * rules that work in the zone. */
 static const Kind *pick_face(const Variants *variants, const Match *match, const Unseen *place, uint32_t index) {
   Faces faces = faces_for(variants, match, place);
   uint32_t share = (faces.count + variants->count - 1) / variants->count;
   uint64_t first = (uint64_t)variants->number * share;
+  uint64_t mixed = ct_hash_next(ct_hash_next(variants->number, ct_entity(match, place->entity)->place), index);
   if (share <= 1) {
-    return face_at(match, faces, variants->number + variants->number % 2 * index);
+    return face_at(match, faces, variants->number < faces.count ? variants->number : mixed);
   }
   for (uint32_t i = 0; i < share; i++) {
     const Kind *face = face_at(match, faces, first + (index + i) % share);

@@ -242,6 +242,23 @@ START_TEST(real_games_answer_alike_in_like_worlds) {
 }
 END_TEST
 
+/* No variant has the number that this pack's top card is tested for. */
+START_TEST(the_explorer_finds_an_undo_that_tells) {
+  static const char rules[] = "use piles\n pack lock { players 1 }\n card key {}\n extend card { field code: int }\n"
+                              "extend player { field tries: int seen by all; field hits: int seen by all }\n"
+                              "on setup { create(key, players[0].deck); create(key, players[0].deck).code = %d }\n"
+                              "action try(agent: player from players) seen by all {\n"
+                              "  do { agent.tries += 1; if first(agent.deck).code == 37 { agent.hits += 1 } }\n}";
+  cantrip_explorer *explorer = cantrip_explorer_new(new_match(load_pack(NULL, text_of(rules, _i ? 37 : 36)), 1, NULL));
+  ASSERT_STATUS(cantrip_explorer_skip(explorer, "leak"), CANTRIP_OK);
+  cantrip_status status = cantrip_explorer_run(explorer, 3);
+  const char *report = text_of("%s", cantrip_explorer_report(explorer, CANTRIP_TEXT));
+  cantrip_explorer_free(explorer);
+  ASSERT_STATUS(status, _i ? CANTRIP_FAILED : CANTRIP_OK);
+  ASSERT_HAS(report, _i ? "could learn something hidden and still take its move back" : "");
+}
+END_TEST
+
 void add_undo_fairness_tests(TCase *tests) {
   tcase_add_loop_test(tests, the_answer_is_the_same_whatever_is_hidden, 0, LENGTH_OF(CASES));
   tcase_add_test(tests, one_trap_among_a_thousand_cards_counts);
@@ -254,4 +271,5 @@ void add_undo_fairness_tests(TCase *tests) {
   tcase_add_test(tests, a_seats_own_fault_bars_it);
   tcase_add_loop_test(tests, ordinary_moves_can_be_taken_back, 0, LENGTH_OF(ORDINARY));
   tcase_add_loop_test(tests, real_games_answer_alike_in_like_worlds, 0, 6);
+  tcase_add_loop_test(tests, the_explorer_finds_an_undo_that_tells, 0, 2);
 }
