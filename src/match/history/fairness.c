@@ -182,7 +182,7 @@ static bool enter_world(Retrial *retrial, uint32_t number, unsigned sorts) {
   return true;
 }
 
-static void play_command(Retrial *retrial, const PastCommand *command, const char *text) {
+static void play_again(Retrial *retrial, const PastCommand *command, const char *text) {
   Match *world = retrial->world;
   Bookmark bookmark;
   retrial->is_on_last = command == retrial->last;
@@ -205,7 +205,7 @@ static uint64_t play_world(Retrial *retrial) {
   const char *text = retrial->texts.items;
   for (const PastCommand *command = retrial->first; command <= retrial->last && !retrial->has_told; command++) {
     if (command->sort != COMMAND_IDLE_FAULT) {
-      play_command(retrial, command, text);
+      play_again(retrial, command, text);
       text += strlen(text) + 1;
     }
   }

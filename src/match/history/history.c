@@ -13,7 +13,7 @@ static size_t words_in(const Match *state) {
   return words;
 }
 
-static void drop_oldest(History *history) {
+static void forget_oldest(History *history) {
   history->words -= history->commands.items[0].words;
   cantrip_match_free(history->spare);
   history->spare = history->commands.items[0].before;
@@ -24,7 +24,7 @@ static void trim(History *history) {
   uint32_t most = history->wanted > history->needed ? history->wanted : history->needed;
   size_t most_words = (size_t)MAX_HISTORY_WORDS << (history->needed > 0);
   while (history->commands.count > most || (history->commands.count > 1 && history->words > most_words)) {
-    drop_oldest(history);
+    forget_oldest(history);
   }
 }
 
