@@ -67,6 +67,21 @@ START_TEST(a_resumed_game_can_be_undone) {
 }
 END_TEST
 
+START_TEST(a_snapshot_holds_the_undos_but_not_the_history) {
+  cantrip_match *saved = play_with_undos();
+  cantrip_match *match = with_history(new_match(load_pack(TABLE, NULL), 1, NULL), 10);
+  const void *bytes = NULL;
+  size_t size = 0;
+  ASSERT_STATUS(cantrip_match_save(saved, &bytes, &size), CANTRIP_OK);
+  ASSERT_STATUS((_i ? cantrip_match_restore_trusted : cantrip_match_restore)(match, bytes, size), CANTRIP_OK);
+  ASSERT_BARRED(match, CANTRIP_HOST, "nothing to take back");
+  SAY(match, 1, "march");
+  UNDO(match, 1);
+  ASSERT_SAME(state_of(match), state_of(saved));
+  ASSERT_STATUS(finish_replay(open_replay(cantrip_match_journal(match))), CANTRIP_END);
+}
+END_TEST
+
 START_TEST(a_false_undo_is_refused) {
   static const char *const edits[][2] = {{"undo 2 by p1", "checksum"},
                                          {"undo 9 by p1", "further back"},
@@ -155,6 +170,7 @@ void add_undo_journal_tests(TCase *tests) {
   tcase_add_test(tests, an_undo_is_a_line_at_the_end);
   tcase_add_loop_test(tests, a_replay_gives_the_same_journal_and_events, 0, 4);
   tcase_add_loop_test(tests, a_resumed_game_can_be_undone, 0, 2);
+  tcase_add_loop_test(tests, a_snapshot_holds_the_undos_but_not_the_history, 0, 2);
   tcase_add_loop_test(tests, a_false_undo_is_refused, 0, 5);
   tcase_add_test(tests, the_debugger_passes_over_what_was_taken_back);
   tcase_add_test(tests, why_follows_a_cause_across_an_undo);
