@@ -244,6 +244,7 @@ libengine_la_SOURCES = \
   src/match/views/apply.c \
   src/match/views/builder.c \
   src/match/views/capture.c \
+  src/match/views/dump.c \
   src/match/views/explain.c \
   src/match/views/expression.c \
   src/match/views/expression.h \

@@ -90,6 +90,10 @@ void ct_begin_log(Match *match);
 void ct_drop_log(Match *match);
 void ct_deliver_log(Match *match);
 
+/* Whether some view follows the match for the viewer or, with ANY_VIEWER, at all. */
+enum { ANY_VIEWER = -2 };
+bool ct_is_followed(const Match *match, int viewer);
+
 /* The match is being freed. Its views go on showing what they do. */
 void ct_part_from_views(Match *match);
 

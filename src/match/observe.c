@@ -297,7 +297,7 @@ void ct_deliver_log(Match *match) {
 }
 
 void ct_note_watchers(Match *match) {
-  match->watching.is_on = match->watching.observers.count || ct_is_followed(match);
+  match->watching.is_on = match->watching.observers.count || ct_is_followed(match, ANY_VIEWER);
   ct_remove_tap(match, &match->watching.tap);
   if (match->watching.is_on) {
     match->watching.tap = (Tap){.event = show_to_all, .leaving = note_leaving, .after = show_end, .next = match->taps};

@@ -3,7 +3,6 @@
  * Hidden cards may change the game: a trap springs, or a card is turned up. From there the worlds are no longer alike,
  * and nothing more is compared. It is a leak if they differ while the game, as the seat sees it, has gone the same way.
  */
-#include "base/json.h"
 #include "scenario/scenario.h"
 
 static const Type ENTITY = {TYPE_ENTITY, false, KIND_ENTITY};
@@ -68,25 +67,6 @@ static cantrip_status enter(World *world, const Passage *passage, int seat) {
              : CANTRIP_NO_MEMORY;
 }
 
-/* A step that brings a face is followed by that. Returns false when out of memory. */
-static bool write_steps(World *world) {
-  const cantrip_value *step = NULL;
-  cantrip_status status = CANTRIP_OK;
-  ct_write(&world->text, "{\"steps\":[");
-  while (world->view && (status = cantrip_view_next(world->view, &step)) == CANTRIP_OK) {
-    ct_json_next(&world->text);
-    ct_write_typed(&world->text, step, true);
-    cantrip_step sort = (cantrip_step)cantrip_value_integer(step);
-    if (sort == CANTRIP_STEP_ADDED || sort == CANTRIP_STEP_TURNED || sort == CANTRIP_STEP_RESET) {
-      int handle = sort == CANTRIP_STEP_RESET ? CANTRIP_ROOT : (int)cantrip_value_integer(cantrip_value_at(step, 0));
-      ct_json_next(&world->text);
-      ct_write_typed(&world->text, cantrip_view_get(world->view, handle), true);
-    }
-  }
-  ct_write_bytes(&world->text, "]}", sizeof "]}");
-  return status != CANTRIP_NO_MEMORY;
-}
-
 /* Appends what the seat has received since the last call. A view that faults is left empty. */
 static cantrip_status write_down(const Secrecy *secrecy, World *world, cantrip_status outcome) {
   Match *match = world->match;
@@ -106,7 +86,9 @@ static cantrip_status write_down(const Secrecy *secrecy, World *world, cantrip_s
   ct_write(&world->text, view ? view : "");
   ct_write_char(&world->text, '\0');
   ct_buffer_cut(&world->events, 0);
-  return !write_steps(world) || world->text.failed ? CANTRIP_NO_MEMORY : CANTRIP_OK;
+  bool has_steps = ct_write_steps(&world->text, world->view, true);
+  ct_write_char(&world->text, '\0');
+  return has_steps && !world->text.failed ? CANTRIP_OK : CANTRIP_NO_MEMORY;
 }
 
 Unseen *ct_find_hidden(Secrecy *secrecy, Word entity) {

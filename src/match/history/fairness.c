@@ -14,6 +14,8 @@ typedef struct {
   const PastCommand *last;
   Buffer texts; /* Of those that are played. Each ends in a zero. */
   Match *world;
+  cantrip_view *view; /* It follows that, if one followed the command. */
+  Buffer steps_text;
   Tap tap;
   Variants variants;
   VECTOR(Pair) secrets; /* Each entity that the seat did not know in the true state, and the viewers who do, sorted. */
@@ -199,10 +201,17 @@ static void play_again(Retrial *retrial, const PastCommand *command, const char 
   note_memory(retrial, ct_end_reading(world, &bookmark) != CANTRIP_NO_MEMORY && outcome != CANTRIP_NO_MEMORY);
 }
 
-/* Returns a digest of the events. The receipt then covers the last view too. */
+/* Returns a digest of the events. The receipt then covers the last view and the steps too. */
 static uint64_t play_world(Retrial *retrial) {
   uint64_t generators = ct_hash_generators(retrial->world);
   const char *text = retrial->texts.items;
+  if (retrial->last->was_followed) {
+    cantrip_status status =
+        retrial->view ? CANTRIP_OK : cantrip_view_new(retrial->world, retrial->seat, &retrial->view);
+    status = status ? status : cantrip_view_follow(retrial->view, NULL, NULL);
+    note_memory(retrial, status != CANTRIP_NO_MEMORY);
+    retrial->has_told |= status != CANTRIP_OK;
+  }
   for (const PastCommand *command = retrial->first; command <= retrial->last && !retrial->has_told; command++) {
     if (command->sort != COMMAND_IDLE_FAULT) {
       play_again(retrial, command, text);
@@ -213,6 +222,11 @@ static uint64_t play_world(Retrial *retrial) {
   retrial->has_told |= ct_hash_generators(retrial->world) != generators;
   if (!retrial->has_told) {
     receive_view(retrial);
+  }
+  ct_buffer_cut(&retrial->steps_text, 0);
+  if (retrial->view && !retrial->has_told &&
+      note_memory(retrial, ct_write_steps(&retrial->steps_text, retrial->view, false))) {
+    receive_text(retrial, retrial->steps_text.items);
   }
   return events;
 }
@@ -316,6 +330,7 @@ bool ct_try_fairness(History *history, uint32_t index) {
                      .first = first,
                      .last = last,
                      .texts = {.allocator = *allocator},
+                     .steps_text = {.allocator = *allocator},
                      .world = cantrip_match_new(last->before->pack),
                      .variants = {.seat = seat, .move = &last->move, .asked = last->before}};
   if (note_memory(&retrial, retrial.world)) {
@@ -325,6 +340,8 @@ bool ct_try_fairness(History *history, uint32_t index) {
                    : retrial.has_told          ? FAIRNESS_TELLS
                    : retrial.opens_secret_move ? FAIRNESS_OPENS_SECRET_MOVE
                                                : FAIRNESS_FAIR;
+  cantrip_view_free(retrial.view);
+  ct_buffer_free(&retrial.steps_text);
   cantrip_match_free(retrial.world);
   ct_buffer_free(&retrial.texts);
   ct_free_variants(&retrial.variants, allocator);

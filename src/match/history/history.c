@@ -67,6 +67,7 @@ void ct_extend_history(Match *match, const Move *move, cantrip_status outcome) {
   bool is_idle_fault = outcome == CANTRIP_FAULT && match->core.phase != CANTRIP_HALTED;
   CommandSort sort = is_idle_fault ? COMMAND_IDLE_FAULT : sort_of(history->spare, move);
   add_command(history, history->spare, move, sort);
+  history->commands.items[history->commands.count - 1].was_followed = ct_is_followed(match, (int)move->seat);
   history->spare = NULL;
   trim(history);
   if (match->run.caller > 0 && ct_is_listable(move) && sort == COMMAND_RUNS_RULES && !ct_is_at_end(match)) {

@@ -18,6 +18,7 @@ typedef struct {
   uint32_t sealed; /* A bit for each seat that has since seen something which was then taken back. */
   Fairness fairness;
   CommandSort sort;
+  bool was_followed; /* A view gave its seat the steps, which show modified values in mid-command. */
 } PastCommand;
 
 struct History {

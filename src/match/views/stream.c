@@ -15,9 +15,11 @@ enum { MOST_UNTIDY_BYTES = 1 << 16 };
     if (view->stream.is_on && (view->observer.viewer <= (int)(match)->core.players || !(match)->core.players))
 // NOLINTEND(bugprone-macro-parentheses)
 
-bool ct_is_followed(const Match *match) {
+bool ct_is_followed(const Match *match, int viewer) {
   EACH_FOLLOWER(view, match) {
-    return true;
+    if (viewer == ANY_VIEWER || viewer == view->observer.viewer) {
+      return true;
+    }
   }
   return false;
 }

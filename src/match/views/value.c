@@ -1,5 +1,4 @@
-/* Reads, copies, compares and writes typed values. */
-#include "base/json.h"
+/* Reads, copies and compares typed values. */
 #include "match/views/picture.h"
 
 void ct_clear_store(Store *store) {
@@ -68,30 +67,6 @@ bool ct_are_same_values(const Value *a, const Value *b) {
     }
   }
   return true;
-}
-
-void ct_write_typed(Buffer *out, const cantrip_value *value, bool with_own_handles) {
-  bool has_handle = value->type >= CANTRIP_TYPE_ENTITY;
-  ct_write_char(out, '{');
-  ct_json_integer(out, "type", value->type);
-  ct_json_text(out, "text", value->text);
-  ct_json_integer(out, "integer",
-                  has_handle && !with_own_handles && ct_is_own_handle(value->integer) ? 0 : value->integer);
-  if (value->base) {
-    ct_json_key(out, "base");
-    ct_write_typed(out, value->base, with_own_handles);
-  }
-  bool has_keys = value->count && cantrip_value_at(value, 0)->key;
-  ct_json_open(out, has_keys ? "members" : "items", has_keys ? '{' : '[');
-  for (uint32_t i = 0; i < value->count; i++) {
-    if (has_keys) {
-      ct_json_key(out, value->items[i].key);
-    } else {
-      ct_json_next(out);
-    }
-    ct_write_typed(out, cantrip_value_at(value, (int)i), with_own_handles);
-  }
-  ct_write(out, has_keys ? "}}" : "]}");
 }
 
 cantrip_type cantrip_value_type(const cantrip_value *value) {

@@ -70,7 +70,6 @@ static inline const Picture *ct_current_picture(const View *view) {
 
 /* ---- stream.c: each of these is for all the views that follow the match ---- */
 
-bool ct_is_followed(const Match *match);
 void ct_begin_steps(Match *match);
 void ct_note_leaving_for_steps(Match *match, uint32_t entity);
 void ct_add_event_steps(Match *match, const EventType *type, const Word *fields);

@@ -57,6 +57,8 @@ static const char *take_steps(void) {
     cantrip_step sort = (cantrip_step)cantrip_value_integer(step);
     if (sort == CANTRIP_STEP_EVENT) {
       append_line(log, text_of("(%s)", cantrip_value_text(member_called(step, "type"))));
+    } else if (!thing) {
+      append_line(log, cantrip_value_text(step));
     } else if (cantrip_value_integer(thing) != CANTRIP_ROOT) {
       const char *more = sort == CANTRIP_STEP_CHANGED
                              ? text_of(" %s %d to %d", cantrip_value_text(member_called(step, "field")),
@@ -244,7 +246,30 @@ START_TEST(a_secret_shape_does_not_show_in_a_rules_id) {
   PLAY(match, "p1 end_turn");
   const char *steps = dump_steps();
   ASSERT_HAS(steps, "guard.stir");
-  ASSERT_LACKS(steps, "wary.");
+  ASSERT_HAS(steps, "guard.halt");
+  ASSERT_LACKS(steps, "wary.stir");
+}
+
+START_TEST(an_undo_puts_the_table_back) {
+  follow("", "p1 { hand [knight, scroll] }", 1);
+  ASSERT_STATUS(cantrip_match_keep_history(match, 5), CANTRIP_OK);
+  ASSERT_APPLY(match, 1, "play knight", CANTRIP_OK);
+  take_steps();
+  ASSERT_STATUS(cantrip_match_undo(match, 1), CANTRIP_OK);
+  ASSERT_SAME(take_steps(), "undone\nmoved knight@1 from discards[0] to hand[0]\nchanged knight@1 power 5 to 3\n");
+}
+
+/* Only the steps show whether the deck has a spy. */
+START_TEST(what_a_seat_learns_from_steps_bars_its_undo) {
+  follow(
+      "extend game { field glowing: bool seen by all }\n"
+      "action blink(agent: player from game.active) seen by all { do { game.glowing = true; game.glowing = false } }\n"
+      "card spy { modifier glow in deck { for c: card; if game.glowing; c.power += 1 } }\n",
+      _i ? "p1 { hand [knight]; deck [spy] }" : "p1 { hand [knight]; deck [scroll] }", 1);
+  ASSERT_STATUS(cantrip_match_keep_history(match, 5), CANTRIP_OK);
+  ASSERT_APPLY(match, 1, "blink", CANTRIP_OK);
+  ASSERT(count_of(take_steps(), "power") == 2 * _i);
+  ASSERT_STATUS(cantrip_match_undo(match, 1), CANTRIP_REFUSED);
 }
 
 START_TEST(a_shuffle_keeps_each_face) {
@@ -412,6 +437,8 @@ void add_step_tests(TCase *tests) {
   tcase_add_test(tests, a_follower_is_told_of_a_stall_and_can_free_its_view);
   tcase_add_test(tests, a_base_does_not_tell_two_hidden_cards_apart);
   tcase_add_test(tests, a_secret_shape_does_not_show_in_a_rules_id);
+  tcase_add_test(tests, an_undo_puts_the_table_back);
+  tcase_add_loop_test(tests, what_a_seat_learns_from_steps_bars_its_undo, 0, 2);
   tcase_add_test(tests, a_shuffle_keeps_each_face);
   tcase_add_test(tests, a_fault_leaves_no_step);
   tcase_add_test(tests, a_view_that_faults_does_not_stop_the_match);
