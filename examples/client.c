@@ -243,10 +243,14 @@ static int begin(void) {
   cantrip_match_free(match);
   view = NULL;
   match = cantrip_match_new(pack);
-  cantrip_status status = saved ? cantrip_match_restore(match, saved, saved_size) : cantrip_match_set_seed(match, seed);
-  status = status || saved ? status : cantrip_match_record(match);
-  status = status || saved ? status : cantrip_match_start(match);
-  status = status ? status : cantrip_match_keep_history(match, UNDO_DEPTH);
+  cantrip_status status = cantrip_match_keep_history(match, UNDO_DEPTH);
+  if (saved) {
+    status = status ? status : cantrip_match_restore(match, saved, saved_size);
+  } else {
+    status = status ? status : cantrip_match_set_seed(match, seed);
+    status = status ? status : cantrip_match_record(match);
+    status = status ? status : cantrip_match_start(match);
+  }
   return succeeds(status ? status : follow(match, &view));
 }
 

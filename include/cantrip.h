@@ -150,8 +150,8 @@ CANTRIP_API cantrip_status cantrip_match_list_moves(cantrip_match *match, int vi
 CANTRIP_API int cantrip_match_move_seat(const cantrip_match *match, int index);
 CANTRIP_API const char *cantrip_match_move_text(cantrip_match *match, int index);
 
-/* Gives a listed move that takes a point the one on its grid that is nearest to this. CANTRIP_REFUSED means
- * that a rule forbids the move there, so this also finds the ground that is allowed. */
+/* Gives a listed move that takes a point the one on its grid that is nearest to this. After CANTRIP_REFUSED the move is
+ * as it was, and the message says what forbids it there. So this also finds the ground that is allowed. */
 CANTRIP_API cantrip_status cantrip_match_aim(cantrip_match *match, int index, int64_t x, int64_t y);
 
 /* Applies a listed move. This is the fast way to play. */

@@ -232,7 +232,9 @@ static cantrip_status replay_saved_journal(Match *match, const Snapshot *snapsho
   Replay *replay = cantrip_replay_new(ct_allocator_of(match)->function, ct_allocator_of(match)->user);
   cantrip_status status = CANTRIP_NO_MEMORY;
   if (replay && (replay->match = cantrip_match_new(ct_pack_of(match))) != NULL) {
-    status = cantrip_replay_open(replay, "its journal", snapshot->journal.start, snapshot->journal.length);
+    status = cantrip_match_keep_history(replay->match, (int)ct_history_wanted(match));
+    status =
+        status ? status : cantrip_replay_open(replay, "its journal", snapshot->journal.start, snapshot->journal.length);
   }
   while (status == CANTRIP_OK) {
     status = cantrip_replay_step(replay);
@@ -267,7 +269,9 @@ static cantrip_status rebuild_match(Match *match, const Snapshot *snapshot, bool
                    "the snapshot is only an image, which cannot be fully checked; if no stranger could have written "
                    "it, use cantrip_match_restore_trusted");
   }
-  cantrip_status status = is_trusted && fits ? read_saved_image(match, snapshot, restored) : CANTRIP_INVALID;
+  bool wants_past = cantrip_match_phase(match) == CANTRIP_NEW && ct_history_wanted(match) && snapshot->journal.length;
+  cantrip_status status =
+      is_trusted && fits && !wants_past ? read_saved_image(match, snapshot, restored) : CANTRIP_INVALID;
   if (status == CANTRIP_INVALID && snapshot->journal.length) {
     ct_buffer_cut(ct_message_of(match), 0);
     cantrip_match_free(*restored);
@@ -320,6 +324,7 @@ static cantrip_status restore_from(Match *match, Span bytes, bool is_trusted) {
   if (status == CANTRIP_OK && ct_make_room_for_state(match, restored) &&
       (!is_new || !snapshot.journal.length || resume_journal(match, &snapshot))) {
     ct_take_state(match, restored);
+    ct_take_history(match, restored);
   } else if (status != CANTRIP_INVALID) {
     status = ct_fail(match, CANTRIP_NO_MEMORY, "out of memory");
   }

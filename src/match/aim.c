@@ -89,17 +89,26 @@ void ct_set_listed_point(Match *match, int index, Word point) {
 cantrip_status cantrip_match_aim(cantrip_match *match, int index, int64_t x, int64_t y) {
   cantrip_status status = ct_admit(match, match ? match->listing.viewer : CANTRIP_HOST, false);
   if (status != CANTRIP_OK || (uint32_t)index >= match->listing.legal) {
-    return status ? status : ct_fail(match, CANTRIP_MISUSE, "there is no move %d in the current list", index);
+    return status ? status
+                  : ct_fail(match, CANTRIP_MISUSE,
+                            "there is no move %d in the current list, which each command or tick ends", index);
   }
   const Action *action = ct_aimed_action(match, &match->listing.moves.items[index]);
   if (!action || !ct_point_fits((Point){x, y})) {
     return ct_fail(match, CANTRIP_MISUSE, action ? "the point is out of range" : "that move takes no point");
   }
   Bookmark bookmark;
+  Move trial = match->listing.moves.items[index];
   ct_begin_reading(match, &bookmark);
-  bool is_allowed = ct_aim_at(match, &match->listing.moves.items[index], ct_pack_point((Point){x, y}));
+  bool is_allowed = ct_aim_at(match, &trial, ct_pack_point((Point){x, y}));
+  if (is_allowed) {
+    match->listing.moves.items[index] = trial;
+  } else {
+    Namer namer = ct_namer(match, &match->message, match->listing.viewer, CANTRIP_TEXT);
+    ct_write_veto(&namer, ct_find_veto(match, action, trial.arguments));
+  }
   status = ct_end_reading(match, &bookmark);
-  return status || is_allowed ? status : ct_fail(match, CANTRIP_REFUSED, "the move is not allowed at that point");
+  return status || is_allowed ? status : CANTRIP_REFUSED;
 }
 
 void ct_write_area(Match *match, Buffer *out, const Move *move) {

@@ -82,6 +82,10 @@ enum { MAX_HISTORY = 1000 };
 
 /* Has the match keep at least so many commands for a replay, whatever the host asks for. False when out of memory. */
 bool ct_need_history(Match *match, uint32_t commands);
+uint32_t ct_history_wanted(const Match *match);
+
+/* For a match that has taken another's state. It does nothing unless both keep a history. */
+void ct_take_history(Match *match, Match *from);
 
 /* Must follow any change to the state that is no command. */
 void ct_clear_history(Match *match);

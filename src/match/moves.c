@@ -299,7 +299,9 @@ const char *cantrip_match_move_text(cantrip_match *match, int index) {
 cantrip_status cantrip_match_choose(cantrip_match *match, int index) {
   cantrip_status status = ct_admit(match, match ? match->listing.viewer : CANTRIP_HOST, true);
   if (status != CANTRIP_OK || !is_listed(match, index)) {
-    return status ? status : ct_fail(match, CANTRIP_MISUSE, "there is no move %d in the current list", index);
+    return status ? status
+                  : ct_fail(match, CANTRIP_MISUSE,
+                            "there is no move %d in the current list, which each command or tick ends", index);
   }
   bool is_vetted = !match->listing.has_faulty_move;
   if (UNLIKELY(ct_aimed_action(match, &match->listing.moves.items[index]))) {

@@ -151,18 +151,14 @@ PRIMITIVE(cancel, reason, unused_b, unused_c) {
 
 static void explain_cancellation(Match *match) {
   const Context *context = &match->core.context;
-  bool is_seen = ct_sees_rule(match, match->run.caller, context->record);
+  Veto veto = {.hook = context->hook, .record = context->record, .reason = match->run.reason};
   Namer namer = ct_namer(match, &match->message, match->run.caller, CANTRIP_TEXT);
   match->run.was_cancelled = true;
   match->failure.hook = context->hook;
-  ct_write(&match->message, is_seen ? ct_rule_id_for(match, match->run.caller, match->pack->hooks.items[context->hook], context->record) : "a hidden rule");
-  if (is_seen && match->run.reason) {
-    ct_write(&match->message, ": ");
-    ct_write_text(&namer.writer, match->run.reason);
-  }
+  ct_write_veto(&namer, veto);
   if (match->run.blocker) {
     namer = ct_namer(match, match->run.blocker, match->run.caller, CANTRIP_JSON);
-    ct_write_blocker(&namer, (Veto){.hook = context->hook, .record = context->record, .reason = match->run.reason});
+    ct_write_blocker(&namer, veto);
   }
 }
 

@@ -841,8 +841,10 @@ static inline uint64_t ct_hash_name(const Match *match, Word record) {
 /* The id of a rule that the viewer sees. */
 const char *ct_rule_id_for(Match *match, int viewer, const Hook *hook, uint32_t source);
 
-/* For what stops a move: the rule's id, or NULL if it is hidden; and the JSON members `rule`, `source` and `reason`. */
+/* For what stops a move: the rule's id, or NULL if it is hidden; that and its reason, as text; and the JSON members
+ * `rule`, `source` and `reason`. */
 const char *ct_name_blocker(const Namer *namer, Veto veto);
+void ct_write_veto(Namer *namer, Veto veto);
 void ct_write_blocker(Namer *namer, Veto veto);
 
 /* ---- ending.c, and the list that the VM offers moves to ---- */

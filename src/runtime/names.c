@@ -288,7 +288,17 @@ const char *ct_rule_id_for(Match *match, int viewer, const Hook *hook, uint32_t 
 
 const char *ct_name_blocker(const Namer *namer, Veto veto) {
   bool is_seen = veto.hook != NO_HOOK && ct_sees_rule(namer->match, namer->viewer, veto.record);
-  return is_seen ? ct_rule_id_for(namer->match, namer->viewer, namer->match->pack->hooks.items[veto.hook], veto.record) : NULL;
+  return is_seen ? ct_rule_id_for(namer->match, namer->viewer, namer->match->pack->hooks.items[veto.hook], veto.record)
+                 : NULL;
+}
+
+void ct_write_veto(Namer *namer, Veto veto) {
+  const char *rule = ct_name_blocker(namer, veto);
+  ct_write(namer->writer.out, rule ? rule : "a hidden rule");
+  if (rule && veto.reason) {
+    ct_write(namer->writer.out, ": ");
+    ct_write_text(&namer->writer, veto.reason);
+  }
 }
 
 void ct_write_blocker(Namer *namer, Veto veto) {

@@ -321,7 +321,7 @@ bool ct_try_fairness(History *history, uint32_t index) {
     first--;
   }
   if (last->fairness || first->before->core.phase == CANTRIP_ASKING) {
-    last->fairness = last->fairness ? last->fairness : FAIRNESS_TELLS;
+    last->fairness = last->fairness ? last->fairness : FAIRNESS_TOO_OLD;
     return true;
   }
   const Allocator *allocator = &last->before->allocator;

@@ -60,8 +60,8 @@ static bool copy_before_command(void *user, Match *match, const Move *move) {
          (match->core.phase != CANTRIP_ASKING || ct_copy_trail(history->spare, match));
 }
 
-/* A command that a seat gives is tried now, so that to offer or make an undo takes no time. Any other is tried only if
- * the seat asks, and so is this one if memory is short. */
+/* Once a seat has asked about undo, each command that it gives is tried at once, so that to offer or make an undo takes
+ * no time. Any other, such as a bot's, is tried only if its seat asks, and so is this one if memory is short. */
 void ct_extend_history(Match *match, const Move *move, cantrip_status outcome) {
   History *history = match->history;
   bool is_idle_fault = outcome == CANTRIP_FAULT && match->core.phase != CANTRIP_HALTED;
@@ -70,7 +70,8 @@ void ct_extend_history(Match *match, const Move *move, cantrip_status outcome) {
   history->commands.items[history->commands.count - 1].was_followed = ct_is_followed(match, (int)move->seat);
   history->spare = NULL;
   trim(history);
-  if (match->run.caller > 0 && ct_is_listable(move) && sort == COMMAND_RUNS_RULES && !ct_is_at_end(match)) {
+  if (match->run.caller > 0 && history->askers >> match->run.caller & 1 && ct_is_listable(move) &&
+      sort == COMMAND_RUNS_RULES && !ct_is_at_end(match)) {
     ct_try_fairness(history, history->commands.count - 1);
   }
 }
@@ -115,7 +116,25 @@ static bool set_lengths(Match *match, uint32_t wanted, uint32_t needed) {
 }
 
 bool ct_need_history(Match *match, uint32_t commands) {
-  return set_lengths(match, match->history ? match->history->wanted : 0, commands);
+  return set_lengths(match, ct_history_wanted(match), commands);
+}
+
+uint32_t ct_history_wanted(const Match *match) {
+  return match->history ? match->history->wanted : 0;
+}
+
+/* Nothing tells who followed the commands when they were first given. */
+void ct_take_history(Match *match, Match *from) {
+  if (match->history && from->history) {
+    History own = *match->history;
+    match->history->commands = from->history->commands;
+    match->history->words = from->history->words;
+    from->history->commands = own.commands;
+    for (uint32_t i = 0; i < match->history->commands.count; i++) {
+      match->history->commands.items[i].was_followed = true;
+    }
+    trim(match->history);
+  }
 }
 
 cantrip_status cantrip_match_keep_history(cantrip_match *match, int commands) {

@@ -4,8 +4,9 @@
 
 #include "match/internal.h"
 
-/* Whether a seat's command has told it anything, or has let another seat move in secret. */
-typedef enum { FAIRNESS_UNTRIED, FAIRNESS_FAIR, FAIRNESS_TELLS, FAIRNESS_OPENS_SECRET_MOVE } Fairness;
+/* Whether a seat's command has told it anything, or has let another seat move in secret. An answer cannot be
+ * tried if its move is older than the history. */
+typedef enum { FAIRNESS_UNTRIED, FAIRNESS_FAIR, FAIRNESS_TELLS, FAIRNESS_OPENS_SECRET_MOVE, FAIRNESS_TOO_OLD } Fairness;
 
 /* No rule runs at a pick, since the seat has more to pick or, after its last, others have. An idle fault is one that
  * did not halt the match. */
@@ -27,6 +28,7 @@ struct History {
   Match *spare;                 /* Takes the state as a command begins. */
   uint32_t wanted;              /* By the host. */
   uint32_t needed;              /* By a replay. */
+  uint32_t askers;              /* A bit for each seat that has asked to undo, or whether it may. */
   size_t words;
 };
 

@@ -36,6 +36,9 @@ static cantrip_status check_own(Match *match, uint32_t index) {
   if (!ct_try_fairness(match->history, index)) {
     return ct_fail(match, CANTRIP_NO_MEMORY, "out of memory");
   }
+  if (command->fairness == FAIRNESS_TOO_OLD) {
+    return refuse_undo(match, "the move began before the history did");
+  }
   return command->fairness == FAIRNESS_FAIR
              ? CANTRIP_OK
              : refuse_undo(match, command->fairness == FAIRNESS_TELLS ? HAS_TOLD : OTHERS_HAVE_MOVED);
@@ -61,10 +64,29 @@ static cantrip_status check_others(Match *match, int seat, uint32_t first) {
   return CANTRIP_OK;
 }
 
+/* The first of the seat's picks for the pending question, if no move of its own has led to that. */
+static bool find_first_pick(const History *history, int seat, uint32_t *first) {
+  bool is_found = false;
+  for (uint32_t i = history->commands.count; i > 0; i--) {
+    const PastCommand *command = &history->commands.items[i - 1];
+    bool is_own = command->move.seat == (uint32_t)seat;
+    if (command->sort == COMMAND_RUNS_RULES || (is_own && command->sort == COMMAND_IDLE_FAULT)) {
+      return is_found && !is_own;
+    }
+    *first = is_own ? i - 1 : *first;
+    is_found |= is_own;
+  }
+  return is_found;
+}
+
 static cantrip_status find_for_seat(Match *match, int seat, bool is_whole, uint32_t *first) {
   const History *history = match->history;
   if (ct_is_at_end(match) || match->core.resigned >> seat & 1) {
     return refuse_undo(match, ct_is_at_end(match) ? "the match has ended" : "a resignation cannot be taken back");
+  }
+  match->history->askers |= 1U << seat;
+  if (is_whole && find_first_pick(history, seat, first)) {
+    return check_others(match, seat, *first);
   }
   for (*first = history->commands.count; (*first)-- > 0;) {
     const PastCommand *command = &history->commands.items[*first];
@@ -101,7 +123,8 @@ static cantrip_status undo_from(Match *match, int viewer, bool is_whole) {
   bool is_done = true;
   for (uint32_t i = first + 1; is_done && i < history->commands.count; i++) {
     const PastCommand *later = &history->commands.items[i];
-    if (history->commands.items[first].sort != COMMAND_RUNS_RULES && later->sort != COMMAND_IDLE_FAULT) {
+    if (history->commands.items[first].sort != COMMAND_RUNS_RULES && later->sort != COMMAND_IDLE_FAULT &&
+        later->move.seat != (uint32_t)viewer) {
       is_done = RESERVE(&match->allocator, picks, 1);
       if (is_done) {
         picks.items[picks.count++] = later->move;

@@ -67,18 +67,39 @@ START_TEST(a_resumed_game_can_be_undone) {
 }
 END_TEST
 
-START_TEST(a_snapshot_holds_the_undos_but_not_the_history) {
+START_TEST(a_snapshot_holds_the_undos) {
   cantrip_match *saved = play_with_undos();
   cantrip_match *match = with_history(new_match(load_pack(TABLE, NULL), 1, NULL), 10);
   const void *bytes = NULL;
   size_t size = 0;
   ASSERT_STATUS(cantrip_match_save(saved, &bytes, &size), CANTRIP_OK);
   ASSERT_STATUS((_i ? cantrip_match_restore_trusted : cantrip_match_restore)(match, bytes, size), CANTRIP_OK);
-  ASSERT_BARRED(match, CANTRIP_HOST, "nothing to take back");
   SAY(match, 1, "march");
   UNDO(match, 1);
   ASSERT_SAME(state_of(match), state_of(saved));
   ASSERT_STATUS(finish_replay(open_replay(cantrip_match_journal(match))), CANTRIP_END);
+}
+END_TEST
+
+START_TEST(a_move_that_was_saved_at_its_choice_can_be_given_up) {
+  cantrip_match *saved = start_table(NULL, "");
+  cantrip_match *match = new_match(load_pack(TABLE, NULL), 1, NULL);
+  const char *before = state_of(saved);
+  const void *bytes = NULL;
+  size_t size = 0;
+  SAY(saved, 1, "trade");
+  SAY(saved, 1, "answer garnet");
+  ASSERT_STATUS(cantrip_match_save(saved, &bytes, &size), CANTRIP_OK);
+  with_history(match, _i == 2 ? 0 : 10);
+  ASSERT_STATUS((_i ? cantrip_match_restore_trusted : cantrip_match_restore)(match, bytes, size), CANTRIP_OK);
+  if (_i == 2) {
+    SAY(with_history(match, 10), 1, "answer pebble");
+    ASSERT_BARRED(match, 1, "began before the history");
+  } else {
+    ASSERT_STATUS(cantrip_match_back_out(match, 1), CANTRIP_OK);
+    ASSERT_SAME(state_of(match), before);
+    ASSERT_STATUS(finish_replay(open_replay(cantrip_match_journal(match))), CANTRIP_END);
+  }
 }
 END_TEST
 
@@ -170,7 +191,8 @@ void add_undo_journal_tests(TCase *tests) {
   tcase_add_test(tests, an_undo_is_a_line_at_the_end);
   tcase_add_loop_test(tests, a_replay_gives_the_same_journal_and_events, 0, 4);
   tcase_add_loop_test(tests, a_resumed_game_can_be_undone, 0, 2);
-  tcase_add_loop_test(tests, a_snapshot_holds_the_undos_but_not_the_history, 0, 2);
+  tcase_add_loop_test(tests, a_move_that_was_saved_at_its_choice_can_be_given_up, 0, 3);
+  tcase_add_loop_test(tests, a_snapshot_holds_the_undos, 0, 2);
   tcase_add_loop_test(tests, a_false_undo_is_refused, 0, 5);
   tcase_add_test(tests, the_debugger_passes_over_what_was_taken_back);
   tcase_add_test(tests, why_follows_a_cause_across_an_undo);

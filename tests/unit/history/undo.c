@@ -124,6 +124,21 @@ START_TEST(others_keep_their_picks) {
 }
 END_TEST
 
+/* Each seat picks three cards to pass, and nobody's move has led to that. */
+START_TEST(backing_out_of_a_question_clears_the_seats_picks) {
+  cantrip_match *match = start(with_history(new_match(load_pack(HEARTS, NULL), 1, NULL), 5));
+  cantrip_match *straight = keep_match(cantrip_match_clone(match));
+  static const int seats[] = {1, 2, 1, 0};
+  for (int i = 0, count = 0; i < LENGTH_OF(seats); i++) {
+    ASSERT_STATUS(cantrip_match_list_moves(seats[i] ? match : straight, seats[i] ? seats[i] : 2, &count), CANTRIP_OK);
+    make_move(seats[i] ? match : straight, 0);
+  }
+  ASSERT_STATUS(cantrip_match_back_out(match, 1), CANTRIP_OK);
+  ASSERT_SAME(state_of(match), state_of(straight));
+  ASSERT_BARRED(match, 1, "nothing to take back");
+}
+END_TEST
+
 /* The search replays the way to a choice, which an undo must therefore restore. */
 START_TEST(a_bot_thinks_alike_after_an_undo) {
   cantrip_match *match = start_table(NULL, "");
@@ -305,6 +320,7 @@ void add_undo_tests(TCase *tests) {
   tcase_add_test(tests, backing_out_returns_the_costs);
   tcase_add_test(tests, picks_go_back_one_at_a_time);
   tcase_add_test(tests, others_keep_their_picks);
+  tcase_add_test(tests, backing_out_of_a_question_clears_the_seats_picks);
   tcase_add_test(tests, a_bot_thinks_alike_after_an_undo);
   tcase_add_loop_test(tests, only_the_host_takes_back_an_end, 0, 2);
   tcase_add_test(tests, a_seat_that_has_left_stays_out);

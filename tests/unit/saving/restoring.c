@@ -316,7 +316,6 @@ START_TEST(the_settings_are_those_that_were_saved) {
   ASSERT_SAME(state_of(restore_by(cantrip_match_restore_trusted, new_match(pack, 77, NULL), saved)), state_of(match));
 }
 
-/* The history is not saved, so a restored match can take back only what comes after. */
 START_TEST(a_journal_with_an_undo_goes_on) {
   cantrip_pack *pack = load_pack(BAZAAR, NULL);
   cantrip_match *match = new_match(pack, 3, "p1 { hand [encore, haggle, penny]; deck [dice] }");
@@ -330,7 +329,7 @@ START_TEST(a_journal_with_an_undo_goes_on) {
   Saved saved = save_by(cantrip_match_save, match);
   restore_by(_i ? cantrip_match_restore_trusted : cantrip_match_restore, restored, saved);
   ASSERT(are_same_bytes(save_by(cantrip_match_save, restored), saved));
-  ASSERT(!cantrip_match_can_undo(restored, CANTRIP_HOST));
+  ASSERT(cantrip_match_can_undo(restored, CANTRIP_HOST));
   cantrip_match *matches[] = {match, restored};
   for (int i = 0; i < LENGTH_OF(matches); i++) {
     PLAY(matches[i], "p1 answer no");

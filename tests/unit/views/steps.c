@@ -342,8 +342,9 @@ START_TEST(a_listed_move_is_aimed_at_the_nearest_point) {
   match = start(new_match(load_pack(ARENA, NULL), 1, NULL));
   ASSERT_STATUS(cantrip_match_advance(match, 200), CANTRIP_OK);
   ASSERT_STATUS(cantrip_match_list_moves(match, 1, &count), CANTRIP_OK);
-  ASSERT_STATUS(cantrip_match_aim(match, 0, 3400, 16000), CANTRIP_REFUSED); /* The river. */
   ASSERT_STATUS(cantrip_match_aim(match, 0, 3400, 9700), CANTRIP_OK);
+  ASSERT_STATUS(cantrip_match_aim(match, 0, 3400, 25000), CANTRIP_REFUSED);
+  ASSERT_HAS(cantrip_match_message(match), ": An enemy tower guards that ground.");
   ASSERT_HAS(cantrip_match_move_text(match, 0), "(3500,9500)");
   ASSERT_STATUS(cantrip_match_aim(match, 0, INT64_MAX, 0), CANTRIP_MISUSE);
   ASSERT_STATUS(cantrip_match_aim(match, count, 0, 0), CANTRIP_MISUSE);
