@@ -395,5 +395,6 @@ include tests/limits/limits.am
 include tests/server/server.am
 include tests/released/released.am
 include tests/web/web.am
+include bindings/library/library.am
 include bench/bench.am
 include tests/fuzz/fuzz.am

@@ -4,6 +4,7 @@
 #include <uv.h>
 
 #include "cli/cli.h"
+#include "native/shipped.h"
 
 static int compare_names(const void *a, const void *b) {
   return strcmp(*(char *const *)a, *(char *const *)b);
@@ -14,8 +15,7 @@ bool cli_starts_with(const char *text, const char *start) {
 }
 
 const char *cli_path_within(const char *path, const char *folder) {
-  size_t length = strlen(folder);
-  return cli_starts_with(path, folder) && path[length] == '/' ? path + length + 1 : NULL;
+  return ct_path_within(path, folder);
 }
 
 size_t cli_length_of_folder(const char *folder) {

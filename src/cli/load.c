@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "native/shipped.h"
 #include "pack/pack.h"
 
 /* ---- Built-in files ---- */
@@ -19,24 +20,8 @@ Names cli_list_shipped(const char *folder) {
   return names;
 }
 
-/* Adds the built-in file, or the folder's files in the order that they would have on disk. Returns whether any was. */
 static bool add_shipped(cantrip_pack *pack, const char *path) {
-  const EmbeddedFile *last = NULL;
-  for (;;) {
-    const EmbeddedFile *next = NULL;
-    for (const EmbeddedFile *file = cli_shipped_files; file->name; file++) {
-      const char *rest = cli_path_within(file->name, path);
-      bool belongs = rest ? !cli_path_within(rest, "mods") : ct_same(file->name, path);
-      if (belongs && (!last || strcmp(file->name, last->name) > 0) && (!next || strcmp(file->name, next->name) < 0)) {
-        next = file;
-      }
-    }
-    if (!next) {
-      return last != NULL;
-    }
-    cantrip_pack_add(pack, next->name, (const char *)next->text, next->length);
-    last = next;
-  }
+  return ct_add_embedded(pack, cli_shipped_files, path) != CANTRIP_END;
 }
 
 /* ---- Files on disk ---- */
@@ -57,31 +42,6 @@ typedef struct {
   const char *stem;
 } Addition;
 
-static bool is_taken(const Addition *addition, const char *name) {
-  for (uint32_t i = 0; i < addition->earlier; i++) {
-    if (ct_same(addition->pack->sources.items[i]->stored_name, name)) {
-      return true;
-    }
-  }
-  return false;
-}
-
-/* A mod from elsewhere can have a file that is named like an earlier one, and then gets a number. */
-static const char *make_stored_name(const Addition *addition, const char *path) {
-  Buffer name = cli_buffer();
-  const char *rest = path + addition->path_length;
-  ct_write_printable(&name, addition->stem, strlen(addition->stem));
-  ct_write_printable(&name, rest, strlen(rest));
-  uint32_t length = name.count;
-  for (int number = 2; is_taken(addition, ct_buffer_text(&name)); number++) {
-    ct_buffer_cut(&name, length);
-    ct_write_format(&name, " (%d)", number);
-  }
-  const char *kept = ct_arena_text(&addition->pack->arena, name.items, name.count);
-  ct_buffer_free(&name);
-  return kept;
-}
-
 /* A file that the pack will not take is reported with the load's other errors. */
 static ExitStatus add_file(void *user, const char *path) {
   const Addition *addition = user;
@@ -89,7 +49,7 @@ static ExitStatus add_file(void *user, const char *path) {
   Buffer text = cli_buffer();
   ExitStatus status = cli_read_file(path, &text);
   if (status == EXIT_OK && cantrip_pack_add(pack, short_name(path), text.items, text.count) == CANTRIP_OK) {
-    pack->sources.items[pack->sources.count - 1]->stored_name = make_stored_name(addition, path);
+    ct_store_as(pack, addition->earlier, cli_text("%s%s", addition->stem, path + addition->path_length));
   }
   ct_buffer_free(&text);
   return status;
