@@ -396,5 +396,6 @@ include tests/server/server.am
 include tests/released/released.am
 include tests/web/web.am
 include bindings/library/library.am
+include bindings/python/python.am
 include bench/bench.am
 include tests/fuzz/fuzz.am

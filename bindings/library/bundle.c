@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "journal/journal.h"
 #include "native/native.h"
 #include "native/shipped.h"
 #include "pack/pack.h"
@@ -51,4 +52,21 @@ const char *cantrip_bundle_write_native(cantrip_pack *pack, const char *function
   ct_buffer_cut(&pack->output, 0);
   ct_write_native(&pack->output, pack, function);
   return pack->output.failed ? NULL : ct_buffer_text(&pack->output);
+}
+
+const char *cantrip_bundle_file(const cantrip_pack *pack, int index, const char **name) {
+  const Source *source = pack && name && (uint32_t)index < pack->sources.count ? pack->sources.items[index] : NULL;
+  if (!source || source->standard) {
+    return NULL;
+  }
+  *name = source->stored_name;
+  return source->text;
+}
+
+const cantrip_pack *cantrip_bundle_pack_of(const cantrip_match *match) {
+  return match ? ct_pack_of(match) : NULL;
+}
+
+int cantrip_bundle_has_journal(const cantrip_match *match) {
+  return match && ct_recorder_of(match);
 }

@@ -29,4 +29,14 @@ CANTRIP_API cantrip_status cantrip_bundle_use_native(cantrip_pack *pack);
  * with the name, which takes nothing and returns the code for cantrip_pack_use_native. */
 CANTRIP_API const char *cantrip_bundle_write_native(cantrip_pack *pack, const char *function);
 
+/* The text of one of a pack's own files, counted from 0, or NULL past the last. It stores the file's name in journals.
+ * Both last as long as the pack. Adding them all to a new pack gives one that restores this one's snapshots. */
+CANTRIP_API const char *cantrip_bundle_file(const cantrip_pack *pack, int index, const char **name);
+
+/* A match's pack. For the match that a property is given, that is the explorer's own copy. */
+CANTRIP_API const cantrip_pack *cantrip_bundle_pack_of(const cantrip_match *match);
+
+/* Returns 1 if the match keeps a journal. */
+CANTRIP_API int cantrip_bundle_has_journal(const cantrip_match *match);
+
 #endif
