@@ -82,7 +82,7 @@ def test_an_interruption_ends_the_run(take_away):
     assert len(calls) == 1
 
 
-def test_a_signal_is_not_lost_between_two_properties(duel):
+def test_a_signal_is_not_lost_between_two_properties(take_away):
     def ring(number, frame):
         raise TimeoutError
 
@@ -91,7 +91,7 @@ def test_a_signal_is_not_lost_between_two_properties(duel):
         for delay in 0.05, 0.06, 0.07:
             signal.setitimer(signal.ITIMER_REAL, delay)
             with pytest.raises(TimeoutError):
-                cantrip.explore(duel, [bool], games=2000)
+                cantrip.explore(take_away, [bool], games=10**6)
             assert signal.getsignal(signal.SIGALRM) is ring
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)

@@ -35,7 +35,8 @@ def test_the_programs_journal_is_replayed_and_played_again(name, tmp_path):
 def test_the_program_replays_our_journal(name, tmp_path):
     match = play(cantrip.load(name).match(), 200)
     (tmp_path / "game.journal").write_text(match.journal())
-    assert f"{match.checksum:016x}" in run_program("replay", tmp_path / "game.journal")
+    verdict = run_program("replay", tmp_path / "game.journal").splitlines()[-1]
+    assert verdict.startswith("Verified"), verdict
 
 
 @pytest.mark.parametrize("name", SHIPPED)

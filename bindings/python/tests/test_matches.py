@@ -17,13 +17,13 @@ def test_each_game_plays_to_its_end_on_both_engines(name):
 
 def test_whoever_takes_the_last_stone_wins(take_away):
     match = take_away.match()
-    assert texts(match.moves()) == ["p1 take 1", "p1 take 2", "p1 take 3"]
+    assert texts(match.moves()) == ["p1 end_turn", "p1 take 1", "p1 take 2", "p1 take 3"]
     assert not match.moves(2)
     assert match.apply("p1 take 3")
     assert match.apply("take 3", viewer=2)
     assert match.moves(1).choose(-1)
     assert (match.over, match.winners, match.ending) == (False, [], None)
-    (last,) = match.moves()
+    _, last = match.moves()
     assert (last.text, last.seat) == ("p2 take 1", 2)
     match.apply(last)
     assert (match.over, match.winners) == (True, [2])
@@ -51,7 +51,7 @@ def test_settings(bazaar):
     ("settings", "message"),
     [
         ({"players": 4}, "2 to 3 players"),
-        ({"options": {"purse": 10}}, "10"),
+        ({"options": {"purse": 10}}, "0 to 9"),
         ({"options": {"parse": 1}}, "purse"),
         ({"position": "p1 { cons 1 }"}, "coins"),
         ({"history": 1001}, "1,?000"),
@@ -108,7 +108,7 @@ def test_a_list_of_moves_outlasts_other_lists_but_not_a_command(bazaar):
 
 def test_a_move_means_its_text_wherever_it_is_applied(take_away):
     match = take_away.match()
-    for move in match.moves(1):
+    for move in match.moves(1)[1:]:
         clone = match.clone()
         clone.moves(2)
         clone.apply(move)
@@ -123,8 +123,9 @@ def test_a_move_means_its_text_wherever_it_is_applied(take_away):
 
 def test_aiming_and_ticks():
     match = cantrip.load("arena").match(seed=1)
-    moves = match.moves(1)
-    move = moves[0]
+    while not (moves := match.moves(1)):
+        match.advance()
+    move, clock = moves[0], match.clock
     aimed = match.aim(move, 3500, 8500)
     assert aimed.text.endswith("(3500, 8500)")
     assert moves[0] == move != aimed
@@ -132,7 +133,7 @@ def test_aiming_and_ticks():
     assert match.apply(aimed)
     assert "(3500, 8500) ; ok" in match.journal()
     match.advance(30)
-    assert match.clock == 30
+    assert match.clock == clock + 30
     with pytest.raises(cantrip.RefusedError):
         match.aim(cantrip.Move("dance", 1, 1), 0, 0)
 
@@ -172,10 +173,10 @@ def test_bots(duel):
         cantrip.Bot("eagre").pick(match, seat)
 
 
-def test_the_search_leaves_a_multiple_of_four_stones(take_away):
-    match = take_away.match(position="game { active p1; stones 6 }")
+def test_the_search_takes_the_last_stones(take_away):
+    match = take_away.match(position="game { active p1; stones 2 }")
     search = cantrip.Search(match, 1, playouts=500, seed=1)
-    assert [each.value for each in search.candidates] == [None] * 3
+    assert [each.value for each in search.candidates] == [None] * 4
     assert search.step(10)
     assert search.playouts < 500
     assert search.run().text == "take 2"

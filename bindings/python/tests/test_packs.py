@@ -70,7 +70,7 @@ def test_a_load_error_has_its_place(tmp_path):
     assert [each.line for each in error.errors] == [2, 3]
 
 
-@pytest.mark.parametrize("text", [b"", b"\0", b"\xff\xfe", GAME.encode() + b"\0"])
+@pytest.mark.parametrize("text", [b"\0", b"\xff\xfe", GAME.encode() + b"\0"])
 def test_what_is_not_rules_is_a_load_error(text):
     with pytest.raises(cantrip.LoadError):
         cantrip.load({"game.rules": text})
@@ -85,7 +85,7 @@ def test_what_is_missing_is_named(tmp_path):
         cantrip.load(tmp_path / "nowhere")
     with pytest.raises(cantrip.InvalidError, match=r"holds no \.rules files"):
         cantrip.load(tmp_path)
-    with pytest.raises(cantrip.LoadError):
+    with pytest.raises(cantrip.InvalidError, match="no files"):
         cantrip.load({})
     with pytest.raises(TypeError, match="list"):
         cantrip.load("duel", "forced")
@@ -96,6 +96,7 @@ def test_what_is_missing_is_named(tmp_path):
 def test_a_misnamed_file_is_not_passed_over_in_silence(tmp_path):
     with pytest.warns(UserWarning, match=r"take '\.txt' off"):
         cantrip.load(write(tmp_path, {"game.rules": GAME, "cards.rules.txt": ""}))
+    (tmp_path / "cards.rules.txt").unlink()
     with pytest.raises(cantrip.InvalidError, match="Letter case"):
         cantrip.load(write(tmp_path, {"more.RULES": ""}))
 

@@ -77,9 +77,11 @@ def _add_file(pack: Memory, path: str, name: str, is_mod: bool) -> None:
 
 def _add(pack: Memory, source: Source, is_mod: bool, prefix: str = "") -> None:
     if isinstance(source, Mapping):
+        if not source:
+            raise InvalidError("no files of rules were given")
         for name, text in source.items():
             _add_text(pack, name, name, library.to_bytes(text), is_mod)
-    elif os.path.isdir(source):
+    elif os.path.isdir(os.fspath(source)):
         folder = os.path.join(source, "")
         stem = prefix + _name_of_folder(folder)
         paths = sorted(_find_rules(folder), key=os.fsencode)

@@ -398,7 +398,10 @@ class Match(Resource):
     def clone(self) -> Match:
         """A quick copy, for looking ahead. Unlike that from `copy.copy`, it keeps no journal."""
         with self._lock:
-            return self._own(self._rules, library.match_clone(self._open().pointer))
+            clone = library.match_clone(self._open().pointer)
+            if not clone and self.phase == Phase.NEW:
+                raise MisuseError("the match has not started")
+            return self._own(self._rules, clone)
 
     def imagine(self, viewer: int, seed: int | None = None) -> Match:
         """A clone in which all that the viewer cannot know is dealt afresh."""
