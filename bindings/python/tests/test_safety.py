@@ -210,6 +210,6 @@ def test_the_declarations_agree_with_the_headers():
         assert all(itertools.starmap(fits, zip(function.argtypes, parameters, strict=True))), name
 
     numbers = {name: int(value) for name, value in re.findall(r"CANTRIP_(\w+)(?: =|,) (-?\d+)", text)}
-    for enum in cantrip.Status, cantrip.Phase, cantrip.Type, cantrip.StepSort:
-        assert all(numbers[member.name] == member for member in enum)
-    assert all(numbers[f"BY_{member.name}"] == member for member in cantrip.Ending)
+    prefixes = {"": [*cantrip.Status, *cantrip.Phase], "BY_": cantrip.Ending, "TYPE_": cantrip.Type}
+    for prefix, members in (prefixes | {"STEP_": cantrip.StepSort}).items():
+        assert all(numbers[prefix + member.name] == member for member in members)
