@@ -14,7 +14,7 @@ if [ $# -lt 1 ] || [ $# -gt 2 ]; then
 fi
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/../.." && pwd -P)
 jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 1)}
-make=${MAKE:-$(command -v gmake || echo make)}
+make=${MAKE:-make}
 
 # A process that has the old file loaded keeps it.
 deliver() {
@@ -33,9 +33,6 @@ work=${TMPDIR:-/tmp}/cantrip-library-$$
 mkdir -m 700 "$work"
 trap 'rm -rf "$work"' EXIT
 trap 'exit 1' HUP INT TERM
-
-# Through a link, the path can have spaces.
-ln -s "$root" "$work/source"
 
 # Less its conditional parts, a file for Automake is one for make.
 write_rules() {
@@ -56,13 +53,17 @@ write_rules() {
     BEGIN { copy("Makefile.am") }'
 }
 
+# In a copy of the sources, no path has a space and make needs no search path.
 (
   cd "$root"
-  printf '%s\n' 'srcdir = source' 'AWK = awk'
-  printf 'vpath %%.%s source\n' c h rules sh awk
-  sed -n 's/^AC_INIT(\[cantrip\], \[\(.*\)\])$/VERSION = \1/p' configure.ac
-  write_rules
-  cat bindings/library/scratch.mk
-) >"$work/Makefile"
-"$make" -s -j "$jobs" -C "$work" bundle.shared
+  mkdir "$work/bindings"
+  cp -R LICENSE include m4 rules src "$work"
+  cp -R bindings/library "$work/bindings"
+  {
+    sed -n 's/^AC_INIT(\[cantrip\], \[\(.*\)\])$/VERSION = \1/p' configure.ac
+    write_rules
+    cat bindings/library/scratch.mk
+  } >"$work/Makefile"
+)
+(cd "$work" && "$make" -s -j "$jobs" CC="${CC:-cc}" CFLAGS="${CFLAGS--O2}" NATIVE="${NATIVE:-yes}" bundle.shared)
 deliver "$work/bundle.shared" "$1"

@@ -57,7 +57,7 @@ def test_a_property_can_keep_and_play_a_clone_but_not_its_match(take_away):
     kept = []
 
     def meddles(match):
-        kept.append((match, match.view(1, follow=True), match.clone()))
+        kept.append((match, match.view(1), match.clone()))
         with pytest.raises(cantrip.MisuseError):
             match.apply("p1 take 1")
         match.close()
@@ -68,6 +68,12 @@ def test_a_property_can_keep_and_play_a_clone_but_not_its_match(take_away):
         with pytest.raises(cantrip.ClosedError):
             use()
     assert clone.apply("p1 take 1")
+
+
+def test_the_cause_is_what_was_raised_in_the_explorer(take_away):
+    with pytest.raises(cantrip.PropertyError) as caught:
+        cantrip.explore(take_away, [lambda match: match.apply("p1 take 1")], games=10**9)
+    assert isinstance(caught.value.__cause__, cantrip.MisuseError)
 
 
 def test_an_interruption_ends_the_run(take_away):

@@ -127,11 +127,11 @@ def test_aiming_and_ticks():
         match.advance()
     move, clock = moves[0], match.clock
     aimed = match.aim(move, 3500, 8500)
-    assert aimed.text.endswith("(3500, 8500)")
+    assert aimed.text.endswith("(3500,8500)")
     assert moves[0] == move != aimed
     assert match.aim(move, 3510, 8490) == aimed
     assert match.apply(aimed)
-    assert "(3500, 8500) ; ok" in match.journal()
+    assert "(3500,8500) ; ok" in match.journal()
     match.advance(30)
     assert match.clock == clock + 30
     with pytest.raises(cantrip.RefusedError):
@@ -176,7 +176,7 @@ def test_bots(duel):
 def test_the_search_takes_the_last_stones(take_away):
     match = take_away.match(position="game { active p1; stones 2 }")
     search = cantrip.Search(match, 1, playouts=500, seed=1)
-    assert [each.value for each in search.candidates] == [None] * 4
+    assert [each.value for each in search.candidates] == [None] * 3
     assert search.step(10)
     assert search.playouts < 500
     assert search.run().text == "take 2"

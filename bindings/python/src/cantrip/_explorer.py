@@ -23,7 +23,7 @@ from ._view import View
 
 Property = Callable[[Match], object]
 
-# Signals are heard between two calls of so many games, which is the size of the explorer's own rounds.
+# A signal or a failure ends the run between two calls of so many games, the size of the explorer's own rounds.
 GAMES_A_CALL = 64
 
 
@@ -97,22 +97,24 @@ class _Judge:
         self.rules: Rules | None = None
         self.interruption: BaseException | None = None
         self.is_in_property = False
+        self.raised: dict[tuple[int, int], BaseException] = {}  # By the property's index and the state's checksum.
 
     def judge(self, index: int | None, pointer: int) -> bool:
         if self.interruption:
             return True
         self.rules = self.rules or Rules(Memory(library.bundle_pack_of(pointer), None, self.explorer))
+        index = index or 0
         with _LentMatch(self.rules, pointer) as match:
             try:
                 try:
                     self.is_in_property = True
-                    return _holds(self.properties[index or 0], match)
+                    return _holds(self.properties[index], match)
                 finally:
                     self.is_in_property = False
             except (KeyboardInterrupt, SystemExit) as interruption:
                 self.interruption = interruption
-            except BaseException:  # That takes in pytest's own failures.
-                pass
+            except BaseException as error:  # That takes in pytest's own failures.
+                self.raised[index, library.match_checksum(pointer)] = error
         return self.interruption is not None
 
     @contextlib.contextmanager
@@ -138,7 +140,8 @@ class _Judge:
                 signal.signal(number, handler)
 
 
-def _run(explorer: Memory, properties: dict[str, Property], games: int) -> None:
+def _run(explorer: Memory, properties: dict[str, Property], games: int) -> dict[tuple[int, int], BaseException]:
+    """Returns what the properties have raised."""
     judge = _Judge(explorer, list(properties.values()))
     callback = library.Property(judge.judge)
     for index, name in enumerate(properties):
@@ -149,8 +152,11 @@ def _run(explorer: Memory, properties: dict[str, Property], games: int) -> None:
             status = library.explorer_run(explorer.pointer, min(left, GAMES_A_CALL))
         if judge.interruption:
             raise judge.interruption
-        if status not in (Status.OK, Status.FAILED):
+        if status == Status.FAILED:
+            break
+        if status:
             raise error_for(status, library.explorer_report(explorer.pointer, library.TEXT))
+    return judge.raised
 
 
 def _read_report(explorer: Memory) -> Report:
@@ -164,18 +170,6 @@ def _read_report(explorer: Memory) -> Report:
     ]
     text = library.from_text(library.explorer_report(explorer.pointer, library.TEXT))
     return Report(data["seed"], data["games"], failures, text, data)
-
-
-def _raised_by(test: Property, failure: Failure) -> BaseException | None:
-    """What the property raises at the end of the smallest game."""
-    match = Replay(failure.journal).run()
-    try:
-        test(match)
-    except (KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:
-        return error
-    return None
 
 
 def _name_properties(properties: Iterable[Property] | Mapping[str, Property]) -> dict[str, Property]:
@@ -219,14 +213,16 @@ def explore(
     for name in [skip] if isinstance(skip, str) else skip:
         if named.pop(name, None) is None and library.explorer_skip(explorer.pointer, library.to_text(name)):
             raise InvalidError(f"there is no property, invariant or event '{name}' to skip")
-    _run(explorer, named, games)
+    raised = _run(explorer, named, games)
     report = _read_report(explorer)
     if not check or not report.failures:
         return report
     lines = [report.text.rstrip("\n"), ""]
     causes = []
     for failure in report.failures:
-        if failure.property in named and (cause := _raised_by(named[failure.property], failure)):
+        if failure.property not in named:
+            continue
+        if cause := raised.get((list(named).index(failure.property), Replay(failure.journal).run().checksum)):
             causes.append(cause)
             lines.append(f"{failure.property} raised {''.join(traceback.format_exception_only(cause)).rstrip()}")
     lines.append(f"To see this again, pass seed={report.seed}.")

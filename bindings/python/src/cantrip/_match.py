@@ -383,11 +383,14 @@ class Match(Resource):
     def _has_journal(self) -> bool:
         return bool(self._read(library.bundle_has_journal))
 
+    def _need_journal(self) -> None:
+        if not self._has_journal:
+            raise MisuseError("the match keeps no journal: it is a clone, or was made with journal=False")
+
     def journal(self) -> str:
         """The rules and every command so far, which `Replay` and the cantrip program read."""
         with self._lock:
-            if not self._has_journal:
-                raise MisuseError("the match keeps no journal")
+            self._need_journal()
             return library.from_text(self._read(library.match_journal))
 
     def __repr__(self) -> str:
@@ -418,6 +421,7 @@ class Match(Resource):
 
     def save(self) -> bytes:
         """A snapshot with the journal, which `Pack.restore` reads in any later release. It holds every secret."""
+        self._need_journal()
         return self._save(library.match_save)
 
     @classmethod

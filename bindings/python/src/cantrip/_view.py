@@ -95,8 +95,9 @@ class View(Resource):
             self.viewer = viewer
             self._numbers = match._rules.numbers
             self._moment = 0  # Values are good only at the moment at which they were read.
-            if follow:
-                self._call(library.view_follow, None, None)
+            if follow and (status := library.view_follow(made, None, None)):
+                self.close()
+                raise match._error(status)
 
     def close(self) -> None:
         with self._lock:
