@@ -181,9 +181,10 @@ def test_the_search_takes_the_last_stones(take_away):
     assert search.playouts < 500
     assert search.run().text == "take 2"
     assert not search.step()
-    best = max(search.candidates, key=lambda each: each.visits)
+    best = max(search.candidates, key=lambda each: each.value)
     assert best.move == search.best
     assert best.value > 0.5
+    assert sum(each.visits for each in search.candidates) == search.playouts
     assert match.apply(search.best)
     with pytest.raises(cantrip.MisuseError):
         cantrip.Search(match, 2, playouts=0)

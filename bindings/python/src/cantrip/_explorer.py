@@ -161,13 +161,10 @@ def _run(explorer: Memory, properties: dict[str, Property], games: int) -> dict[
 
 def _read_report(explorer: Memory) -> Report:
     data = json.loads(library.from_text(library.explorer_report(explorer.pointer, library.JSON)))
-    failures = [
-        Failure(
-            *(found[key] for key in ("property", "message", "position", "commands", "test")),
-            library.from_text(library.explorer_journal(explorer.pointer, index) or b""),
-        )
-        for index, found in enumerate(data["failures"])
-    ]
+    failures = []
+    for index, found in enumerate(data["failures"]):
+        parts = found | {"journal": library.from_text(library.explorer_journal(explorer.pointer, index) or b"")}
+        failures.append(Failure(**{field.name: parts[field.name] for field in dataclasses.fields(Failure)}))
     text = library.from_text(library.explorer_report(explorer.pointer, library.TEXT))
     return Report(data["seed"], data["games"], failures, text, data)
 
