@@ -20,8 +20,6 @@ _RELEASING_THE_GIL = ctypes.CDLL(_PATH)
 
 def declare(name: str, result: Any, *parameters: Any, releases_gil: bool = False) -> Any:
     """The function cantrip_NAME. The caller of one that releases the GIL must keep other threads off its arguments."""
-    if not hasattr(_HOLDING_THE_GIL, "cantrip_" + name):  # Not in this build of the library.
-        return None
     function = (_RELEASING_THE_GIL if releases_gil else _HOLDING_THE_GIL)["cantrip_" + name]
     function.restype, function.argtypes = result, parameters
     return function
