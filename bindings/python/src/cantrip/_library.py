@@ -26,6 +26,8 @@ def declare(name: str, result: Any, *parameters: Any, releases_gil: bool = False
 
 
 def to_int(value: int, bits: int = 32) -> int:
+    if type(value) is int and -0x10000 < value < 0x10000:
+        return value
     number = operator.index(value)
     if not -1 << bits - 1 <= number < 1 << bits - 1:
         raise OverflowError(f"{number} does not fit in {bits} bits")

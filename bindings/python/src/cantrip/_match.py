@@ -136,8 +136,10 @@ class Moves(Sequence[Move]):
 
     def choose(self, index: int) -> Result:
         """Applies a move without spelling it out. This is the fast way to play."""
-        with self._match._lock:
-            return self._match._command(library.match_choose, self._find(index))
+        match = self._match
+        with match._lock:
+            is_ready = match._listing is self._listing and type(index) is int and 0 <= index < self._count
+            return match._choose(index if is_ready else self._find(index))
 
     def __repr__(self) -> str:
         is_current = self._match._commands == self._commands and not self._match.closed
@@ -152,7 +154,9 @@ class Match(Resource):
         self._kept: Rules | None = rules
         self._commands = 0
         self._listing: object = None  # Stands for the list of moves that the library holds.
+        self._pointer: int | None = memory.pointer  # Once closed it is NULL, which the library refuses.
         self._count = c_int()
+        self._count_pointer = ctypes.byref(self._count)
         self._history = 0
 
     @property
@@ -161,7 +165,7 @@ class Match(Resource):
 
     def close(self) -> None:
         with self._lock:
-            self._kept = self._listing = None
+            self._kept = self._listing = self._pointer = None
             super().close()
 
     def _error(self, status: int) -> Error:
@@ -191,13 +195,20 @@ class Match(Resource):
 
     def _command(self, function: Callable[..., int], *arguments: object) -> Result:
         """The caller holds the lock."""
-        pointer = self._open().pointer
         self._move_on()
-        status = function(pointer, *arguments)
-        if not status:
-            return _APPLIED
+        status = function(self._pointer, *arguments)
+        return self._result(status) if status else _APPLIED
+
+    def _choose(self, index: int) -> Result:
+        """As `_command`, with as few calls as can be."""
+        self._commands += 1
+        self._listing = None
+        status = library.match_choose(self._pointer, index)
+        return self._result(status) if status else _APPLIED
+
+    def _result(self, status: int) -> Result:
         if status == Status.CANCELLED:
-            return Result(False, library.from_text(library.match_message(pointer)))
+            return Result(False, library.from_text(library.match_message(self._pointer)))
         if status in (Status.REFUSED, Status.MISUSE):
             self._commands -= 1
         raise self._error(status)
@@ -236,12 +247,12 @@ class Match(Resource):
         viewer = library.to_int(viewer)
         with self._lock:
             self._listing = None
-            if status := library.match_list_moves(self._open().pointer, viewer, self._count):
+            if status := library.match_list_moves(self._pointer, viewer, self._count_pointer):
                 raise self._error(status)
             return Moves(self, viewer, self._count.value)
 
     def _listed_move(self, index: int, viewer: int) -> Move:
-        pointer = self._open().pointer
+        pointer = self._pointer
         text = library.match_move_text(pointer, index)
         if text is None:
             raise self._error(Status.FAULT)
@@ -260,7 +271,7 @@ class Match(Resource):
                 if viewer is not None and viewer != move.viewer:
                     raise MisuseError(f"the move was listed for viewer {move.viewer}, not for viewer {viewer}")
                 if move._listing is self._listing:
-                    return self._command(library.match_choose, move._index)
+                    return self._choose(move._index)
                 viewer, move = move.viewer, move.text
             return self._command(library.match_apply, library.to_int(viewer or HOST), library.to_text(move))
 

@@ -144,7 +144,7 @@ class _Part:
         return bool(self.copy() == (other.copy() if isinstance(other, _Part) else other))
 
     def __repr__(self) -> str:
-        return repr(self.copy()) if self._moment == self._view._moment else f"<stale {type(self).__name__}>"
+        return repr(self.copy()) if self._moment == self._view._moment else "<stale value>"
 
     def __reduce__(self) -> tuple[object, ...]:
         raise TypeError("a value of a view cannot be copied or pickled; call its copy()")
@@ -170,6 +170,17 @@ class Items(_Part, Sequence[Any]):
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self[:])
+
+
+class _Zone(Items):
+    """It holds nothing but entities, so their types need not be asked."""
+
+    __slots__ = ()
+
+    def __iter__(self) -> Iterator[Entity]:
+        view = self._view
+        with view._lock:
+            return iter([Entity(view, item) for item in _children(self._current())])
 
 
 class Record(_Part, Mapping[str, Any]):
@@ -226,7 +237,8 @@ class Entity(Record):
     def definition(self) -> str | None:
         """None for a back, unless the viewer knows the card."""
         with self._view._lock:
-            return _text(self._current()) or None
+            text: bytes = value_text(self._current())
+        return text.decode() or None
 
     def __bool__(self) -> bool:
         return True
@@ -243,5 +255,5 @@ _READERS: dict[int, type[_Part]] = {
     Type.ENTITY: Entity,
     Type.BACK: Entity,
     Type.MECHANIC: Entity,
-    Type.ZONE: Items,
+    Type.ZONE: _Zone,
 }
