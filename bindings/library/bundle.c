@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "compile/compile.h"
 #include "journal/journal.h"
 #include "native/native.h"
 #include "native/shipped.h"
@@ -54,13 +55,19 @@ const char *cantrip_bundle_write_native(cantrip_pack *pack, const char *function
   return pack->output.failed ? NULL : ct_buffer_text(&pack->output);
 }
 
-const char *cantrip_bundle_file(const cantrip_pack *pack, int index, const char **name) {
-  const Source *source = pack && name && (uint32_t)index < pack->sources.count ? pack->sources.items[index] : NULL;
-  if (!source || source->standard) {
+const char *cantrip_bundle_file(const cantrip_pack *pack, int index, const char **name, int *is_standard) {
+  if (!pack || !name || !is_standard || (uint32_t)index >= pack->sources.count) {
     return NULL;
   }
+  const Source *source = pack->sources.items[index];
   *name = source->stored_name;
+  *is_standard = source->standard;
   return source->text;
+}
+
+cantrip_status cantrip_bundle_add_copy(cantrip_pack *pack, const char *name, const char *text, int is_standard) {
+  return pack && pack->state == PACK_OPEN && name && text ? ct_add_source(pack, name, ct_span(text), is_standard != 0)
+                                                          : CANTRIP_MISUSE;
 }
 
 const cantrip_pack *cantrip_bundle_pack_of(const cantrip_match *match) {

@@ -29,9 +29,13 @@ CANTRIP_API cantrip_status cantrip_bundle_use_native(cantrip_pack *pack);
  * with the name, which takes nothing and returns the code for cantrip_pack_use_native. */
 CANTRIP_API const char *cantrip_bundle_write_native(cantrip_pack *pack, const char *function);
 
-/* The text of one of a pack's own files, counted from 0, or NULL past the last. It stores the file's name in journals.
- * Both last as long as the pack. Adding them all to a new pack gives one that restores this one's snapshots. */
-CANTRIP_API const char *cantrip_bundle_file(const cantrip_pack *pack, int index, const char **name);
+/* The text of one of a loaded pack's files, counted from 0, or NULL past the last. It stores the file's name in
+ * journals, and whether it is a standard module. The strings last as long as the pack. */
+CANTRIP_API const char *cantrip_bundle_file(const cantrip_pack *pack, int index, const char **name, int *is_standard);
+
+/* Adds such a file to another pack. Given them all in order, that is the same pack, as it is in a journal. */
+CANTRIP_API cantrip_status cantrip_bundle_add_copy(cantrip_pack *pack, const char *name, const char *text,
+                                                   int is_standard);
 
 /* A match's pack. For the match that a property is given, that is the explorer's own copy. */
 CANTRIP_API const cantrip_pack *cantrip_bundle_pack_of(const cantrip_match *match);

@@ -7,7 +7,7 @@ import pickle
 import shutil
 
 import pytest
-from support import BAZAAR, SHIPPED, play, texts
+from support import BAZAAR, ROOT, SHIPPED, play, texts
 
 import cantrip
 
@@ -77,6 +77,13 @@ def test_matches_go_to_another_process_and_back(tmp_path):
         with pytest.raises(cantrip.LoadError) as caught:
             pool.submit(cantrip.load, {"bad.rules": "\n?"}).result()
         assert (caught.value.file, caught.value.line) == ("bad.rules", 2)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("tests/released/0.1.0/journals/*")), ids=lambda path: path.stem)
+def test_a_pickle_keeps_the_standard_modules_of_an_old_journal(path):
+    with cantrip.Replay(path).run() as match:
+        pickles, checksum = [pickle.dumps(match), pickle.dumps(match.clone())], match.checksum
+    assert [pickle.loads(data).checksum for data in pickles] == [checksum] * 2
 
 
 def test_a_pickle_names_only_the_package(duel):

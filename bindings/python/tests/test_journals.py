@@ -70,6 +70,8 @@ def test_a_journal_that_is_wrong(take_away):
         assert cantrip.Replay(match.journal()[:-5]).run().evaluate("game.stones") == 10
     with pytest.raises(cantrip.InvalidError):
         cantrip.Replay(b"\0")
+    with pytest.raises(cantrip.InvalidError, match="Path"):
+        cantrip.Replay("game.journal")
 
 
 def test_a_journal_that_names_its_rules_by_hash(duel, tmp_path):

@@ -73,7 +73,9 @@ def test_a_view_stays_as_it_is_until_it_is_updated(bazaar):
     for use in lambda: me["coins"], lambda: me.handle, lambda: len(hand), lambda: hand[0], hand.copy, lambda: list(me):
         with pytest.raises(cantrip.StaleError):
             use()
-    assert "stale" in repr(me) + repr(hand)
+    assert all("stale" in repr(value) for value in (me, hand))
+    with pytest.raises(cantrip.MisuseError, match="follow=True"):
+        view.steps()
 
 
 def test_steps_take_the_view_along(bazaar):

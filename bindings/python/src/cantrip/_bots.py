@@ -58,7 +58,7 @@ class Search(Resource):
             memory = self._open()
             status: int = library.search_run(memory.pointer, library.to_int(work))
         if status not in (Status.OK, Status.END):
-            raise error_for(status)
+            raise error_for(status, b"the least work is 1" if work < 1 else None)
         return status == Status.OK
 
     def run(self) -> Move | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import _library as library
-from ._errors import Status, error_for
+from ._errors import InvalidError, Status, error_for
 from ._match import Match
 from ._memory import Memory, Resource
 from ._pack import Pack
@@ -31,6 +31,8 @@ class Replay(Resource):
     def __init__(self, journal: str | bytes | os.PathLike[str], rules: Pack | None = None, *, history: int = 0) -> None:
         name = os.fspath(journal) if isinstance(journal, os.PathLike) else "journal"
         text = Path(journal).read_bytes() if isinstance(journal, os.PathLike) else library.to_bytes(journal)
+        if isinstance(journal, str) and "\n" not in journal:
+            raise InvalidError("this is not a journal's text; give a file as a pathlib.Path")
         files = rules._open() if rules else None
         memory = Memory(library.replay_new(None, None), library.replay_free)
         library.replay_set_rules(memory.pointer, files and files.pointer)

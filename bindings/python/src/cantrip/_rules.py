@@ -7,7 +7,7 @@ import functools
 import json
 import weakref
 import zlib
-from ctypes import c_char_p
+from ctypes import c_char_p, c_int
 from typing import Literal
 
 from . import _library as library
@@ -66,11 +66,11 @@ class Rules:
 
     @functools.cached_property
     def packed(self) -> tuple[bytes, Engine]:
-        """What a pickle holds: each file's name and text, with NULs between them, and the engine."""
+        """What a pickle holds: each file's name, text and sort, with NULs between them, and the engine."""
         parts: list[bytes] = []
-        name = c_char_p()
-        while (text := library.bundle_file(self.memory.pointer, len(parts) // 2, name)) is not None:
-            parts += name.value or b"", text
+        name, is_standard = c_char_p(), c_int()
+        while (text := library.bundle_file(self.memory.pointer, len(parts) // 3, name, is_standard)) is not None:
+            parts += name.value or b"", text, b"standard" if is_standard else b"file"
         packed = zlib.compress(b"\0".join(parts)), self.engine
         _known.setdefault(packed, self)
         return packed
@@ -87,8 +87,8 @@ def unpack(packed: tuple[bytes, Engine]) -> Rules:
     if rules is None:
         pack = Memory(library.pack_new(None, None), library.pack_free)
         parts = zlib.decompress(packed[0]).split(b"\0")
-        for name, text in zip(parts[::2], parts[1::2], strict=True):
-            if status := library.bundle_add_file(pack.pointer, name, name, text, len(text), False):
+        for name, text, sort in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+            if status := library.bundle_add_copy(pack.pointer, name, text, sort == b"standard"):
                 raise error_for(status)
         compile_pack(pack)
         rules = _known[packed] = Rules(pack, packed[1], diagnostics_of(pack, "warnings"))

@@ -182,6 +182,9 @@ class _Zone(Items):
         with view._lock:
             return iter([Entity(view, item) for item in _children(self._current())])
 
+    def __repr__(self) -> str:
+        return repr(list(self)) if self._moment == self._view._moment else "<stale zone>"
+
 
 class Record(_Part, Mapping[str, Any]):
     """Members by their names. One that the viewer cannot see is absent."""

@@ -9,7 +9,7 @@ from ctypes import c_void_p
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _library as library
-from ._errors import Status
+from ._errors import MisuseError, Status
 from ._memory import Memory, Resource
 from ._rules import Rules
 from ._values import Entity, Face, Record, copy_members, copy_value, read_value
@@ -94,6 +94,7 @@ class View(Resource):
             self.match = match
             self.viewer = viewer
             self._numbers = match._rules.numbers
+            self._follows = follow
             self._moment = 0  # Values are good only at the moment at which they were read.
             if follow and (status := library.view_follow(made, None, None)):
                 self.close()
@@ -154,8 +155,9 @@ class View(Resource):
 
     def steps(self) -> Iterator[Step]:
         """Takes the steps of a view that follows its match, one by one. The view shows each as it is given."""
-        while step := self._next_step():
-            yield step
+        if not self._follows:
+            raise MisuseError("the view has no steps; make it with follow=True")
+        return iter(self._next_step, None)
 
     def _next_step(self) -> Step | None:
         step = c_void_p()
