@@ -75,7 +75,7 @@ def test_a_pack_is_freed_last_even_from_a_cycle(monkeypatch):
 
 def test_each_method_of_a_closed_match_or_its_view_refuses(bazaar):
     match = bazaar.match()
-    moves, view = match.moves(), match.view(1)
+    moves, view = match.moves(), match.view(1, follow=True)
     move = moves[0]
     match.close()
     uses = [match.moves, match.clone, match.save, match.journal, match.undo, match.can_undo, match.advance, match.check]
