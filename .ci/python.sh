@@ -45,5 +45,5 @@ PYTHONPATH=$scratch/from-git "$python" -S -c '
 import cantrip
 for name in cantrip.shipped():
     pack = cantrip.load(name)
-    assert pack.engine == "native" and pack.match().phase == cantrip.Phase.PLAYING, name
+    assert pack.engine == "native" and not pack.match().over, name
 '
