@@ -33,8 +33,9 @@ export class Engine {
   readonly out: number;
 
   /** Set once a call has been cut short, after which the library's state cannot be trusted. */
-  broken?: CantripError;
+  isBroken = false;
 
+  #cause: unknown;
   #bytes = new Uint8Array();
   #recent = new Array<string>(RECENT_TEXTS).fill("");
 
@@ -50,15 +51,17 @@ export class Engine {
 
   #guard(call: (...values: unknown[]) => unknown) {
     return (...values: unknown[]) => {
-      if (this.broken) {
-        throw this.broken;
+      if (!this.isBroken) {
+        try {
+          return call(...values);
+        } catch (cause) {
+          // The stack may be full, so this comes before any call.
+          this.isBroken = true;
+          this.#cause = cause;
+        }
       }
-      try {
-        return call(...values);
-      } catch (cause) {
-        this.broken = new CantripError("misuse", `the engine has stopped (${cause}); load the pack again`, { cause });
-        throw this.broken;
-      }
+      const cause = this.#cause;
+      throw new CantripError("misuse", `the engine has stopped (${cause}); load the pack again`, { cause });
     };
   }
 
@@ -174,10 +177,10 @@ async function instantiate(): Promise<Engine> {
 export async function getEngine(): Promise<Engine> {
   const awaited = (running ??= Promise.resolve().then(instantiate));
   const engine = await awaited;
-  if (engine.broken && running === awaited) {
+  if (engine.isBroken && running === awaited) {
     running = undefined;
   }
-  return engine.broken ? getEngine() : engine;
+  return engine.isBroken ? getEngine() : engine;
 }
 
 /** The bytes of WebAssembly memory. It is used again once freed, but never shrinks. */

@@ -25,7 +25,7 @@ class Allocation {
     if (this.owner) {
       this.owner.#dependents?.delete(this);
     }
-    if (pointer && !this.engine.broken) {
+    if (pointer && !this.engine.isBroken) {
       this.release?.(pointer);
     }
   }

@@ -97,7 +97,7 @@ export class Value {
   }
 
   get #pointer(): number {
-    if (this.#revision !== this.#view.revision || this.#view.isFreed || this.#view.engine.broken) {
+    if (this.#revision !== this.#view.revision || this.#view.isFreed || this.#view.engine.isBroken) {
       throw new CantripError("misuse", "this value's view has moved on or been freed; keep a handle, or use copy()");
     }
     return this.#address;

@@ -1,6 +1,5 @@
 // What one viewer sees of a match, and the steps that take it from one moment to the next.
 import * as check from "./arguments.js";
-import type { Integer } from "./arguments.js";
 import { END } from "./engine.js";
 import { STEPS } from "./generated/library.js";
 import type { Match } from "./match.js";
@@ -32,27 +31,28 @@ interface StepMembers {
   reset: unknown;
 }
 
-type Sort = (typeof STEPS)[keyof typeof STEPS];
+/** Only a callback is told of a stall. Here `step` throws instead. */
+type Sort = Exclude<(typeof STEPS)[keyof typeof STEPS], "stalled">;
 
 /** Plain data, which can be kept. doc/views.md says what each sort means. */
 export type Step = { [S in Sort]: { sort: S } & StepMembers[S] }[Sort];
 
-export interface Modifier<T = Integer> {
+export interface Modifier {
   rule: string;
   source: Thing;
   mechanic: string | null;
   operation: "=" | "+=" | "-=" | "*=" | "%" | "at least" | "at most";
   /** False if the viewer cannot tell whether it applies, or by how much. */
   known: boolean;
-  amount: T | null;
+  amount: Data;
   /** What the field would be if no modifier followed. */
-  value: T | null;
+  value: Data;
 }
 
-export interface Tooltip<T = Data> {
-  base: T;
-  modifiers: Modifier<T>[];
-  value: T;
+export interface Tooltip {
+  base: Data;
+  modifiers: Modifier[];
+  value: Data;
   /** Whether the modifiers that the viewer sees account for the value. */
   complete: boolean;
 }
@@ -117,7 +117,12 @@ export class View extends Resource {
     this.match.require(status);
     const step = engine.word();
     const sort = STEPS[Number(engine.c.cantrip_value_integer(step)) as keyof typeof STEPS];
-    return Object.assign(copyMembers(engine, step), { sort }) as Step;
+    const members = copyMembers(engine, step);
+    for (const key of sort === "renamed" ? ["handle", "old"] : members.handle ? ["handle"] : []) {
+      members[key] = (members[key] as Thing).handle;
+    }
+    members.sort = sort;
+    return members as Step;
   }
 
   /** Takes each step as it is asked for, so a loop over them can wait for an animation, or leave the rest for later. */

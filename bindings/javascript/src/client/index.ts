@@ -105,12 +105,12 @@ export class Client {
     if (typeof params.seed === "bigint") {
       params.seed = String(params.seed);
     }
-    // A bot's seat has the token null, which must not turn a relayed request into the host's.
+    if (RETRIES[method] === "key" && !params.token) {
+      params.key ??= randomKey();
+    }
+    // A player's request that is relayed with no token must not get the host's key.
     if ("token" in params) {
       return params;
-    }
-    if (RETRIES[method] === "key") {
-      params.key ??= randomKey();
     }
     const subject = method === "pack.load" ? `pack ${params.pack}` : `match ${params.match}`;
     const key = params.host_key ?? this.#hostKey ?? this.#ownKeys.get(subject) ?? (method === "pack.load" && randomKey());
@@ -153,7 +153,9 @@ export class Client {
     }
     const match = params.match as string | undefined;
     const turn = this.#turns.get(match ?? "");
-    const accept = (result: JsonObject) => result;
+    // The server gives a pack's key only with the first answer, which may have been lost.
+    const accept = (result: JsonObject, _: unknown, isRetry: boolean) =>
+      isRetry && method === "pack.load" && !this.#hostKey ? { host_key: params.host_key, ...result } : result;
     const recover = (error: ServerError) => this.#recover(method, params, error, signal);
     const sent = this.#channel.send<unknown>({ method, params: stringify(params), match, signal, accept, recover }, turn);
     if (match) {

@@ -5,7 +5,7 @@ import { ConnectionError, ServerError } from "./errors.js";
 /** What is needed of a WebSocket class, which a browser's and that of the package ws both have. */
 export type WebSocketClass = new (url: string) => {
   readonly readyState: number;
-  addEventListener(type: "open" | "close" | "error" | "message", listener: (event: never) => void): void;
+  addEventListener(type: "open" | "close" | "error" | "message", listener: (event: object) => void): void;
   send(text: string): void;
   close(): void;
   terminate?(): void;
@@ -58,7 +58,7 @@ export class Link {
   ) {
     const socket = (this.#socket = new Socket(address));
     socket.addEventListener("open", () => this.#open());
-    socket.addEventListener("message", ({ data }: { data: unknown }) => this.#receive(data));
+    socket.addEventListener("message", ({ data }: { data?: unknown }) => this.#receive(data));
     socket.addEventListener("error", ({ message }: { message?: string }) => this.end(message || "the connection failed"));
     socket.addEventListener("close", () => this.end("the connection was closed"));
     this.#watchdog = setInterval(() => this.#watch(), timeout / 3);

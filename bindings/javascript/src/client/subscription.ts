@@ -35,6 +35,7 @@ export class Subscription extends Feed<Update> {
   #events: Event[] = [];
   #view: View | null = null;
   #isNew = false;
+  #hasBegun = false;
 
   /** The seat's next command number: by the last view that the reader has had, and by its own commands. */
   #shownCommand?: number;
@@ -53,7 +54,8 @@ export class Subscription extends Feed<Update> {
   /** @internal */
   protected resume() {
     const { match, token, events } = this.#settings;
-    const after = events === false ? undefined : this.#seq;
+    // If its only views have faulted, it cannot tell where it began, and takes the whole history.
+    const after = events === false ? undefined : (this.#seq ?? (this.#hasBegun ? 0 : undefined));
     return { method: "match.subscribe", params: { match, token, events, after }, match };
   }
 
@@ -76,7 +78,7 @@ export class Subscription extends Feed<Update> {
       }
     }
     this.#receiveView(message);
-    this.#isNew = true;
+    this.#isNew = this.#hasBegun = true;
     return undefined;
   }
 
