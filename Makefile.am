@@ -397,3 +397,4 @@ include tests/released/released.am
 include tests/web/web.am
 include bench/bench.am
 include tests/fuzz/fuzz.am
+include bindings/javascript/javascript.am

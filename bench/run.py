@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import client
+import javascript_binding
 import loading
 import peers
 import play
@@ -32,6 +33,7 @@ def main() -> None:
     os.environ["XDG_CACHE_HOME"] = str(ours.made)
     tables = [*play.tables(ours, baseline, pace), *peers.tables(ours, pace), *loading.tables(ours, pace),
               *client.tables(ours, pace)]
+    tables += javascript_binding.tables(ours, pace)
     names = [name for table in tables for name in table.rows]
     wanted = arguments.only.split(",") if arguments.only else names
     if not set(wanted) <= set(names):

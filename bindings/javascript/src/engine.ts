@@ -2,8 +2,10 @@
 import { CantripError, type Status } from "./errors.js";
 import { type Functions, STATUSES } from "./generated/library.js";
 
-export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
+/** A URL, a response, bytes, or a compiled WebAssembly.Module. */
+export type WasmSource = string | URL | Response | ArrayBuffer | Uint8Array | object;
 
+/** @internal */
 interface Exports extends Functions {
   memory: WebAssembly.Memory;
   malloc(size: number): number;
@@ -26,6 +28,7 @@ const OUT_OF_MEMORY =
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
+/** @internal */
 export class Engine {
   readonly c: Exports;
 
@@ -101,7 +104,7 @@ export class Engine {
 
   /** Lends the library a copy, with a NUL after it. */
   lend<T>(data: string | Uint8Array, use: (pointer: number, length: number) => T): T {
-    if (typeof data !== "string" && !(data instanceof Uint8Array)) {
+    if (typeof data !== "string" && !(ArrayBuffer.isView(data) && data.BYTES_PER_ELEMENT === 1)) {
       throw new TypeError(`expected a string or a Uint8Array, not ${typeof data}`);
     }
     const bytes = typeof data === "string" ? encoder.encode(data) : data;
@@ -173,7 +176,7 @@ async function instantiate(): Promise<Engine> {
   }
 }
 
-/** All packs share one instance. A load that failed is tried again, and an instance that has stopped is replaced. */
+/** @internal All packs share one instance. A load that failed is tried again, and an instance that has stopped is replaced. */
 export async function getEngine(): Promise<Engine> {
   const awaited = (running ??= Promise.resolve().then(instantiate));
   const engine = await awaited;

@@ -26,14 +26,20 @@ export async function shippedFiles(pack: ShippedPack, tests: boolean, mod?: stri
   const mods = `${pack}/mods/`;
   const belongs = (name: string) =>
     mod === undefined ? !name.startsWith(mods) : name.startsWith(`${mods}${mod}/`) || name === `${mods}${mod}.rules`;
-  return Object.keys(files).filter(belongs).sort().map((name) => ({ name, text: files[name] }));
+  return Object.keys(files)
+    .filter(belongs)
+    .sort()
+    .map((name) => ({ name, text: files[name] }));
 }
 
 /** Reads what is neither shipped nor given as files: a pack, or else a mod of that pack. */
 export type Reader = (pack: Source, mod?: string) => Promise<RulesFile[]>;
 
 export const readNothing: Reader = async (pack, mod) => {
-  const problem = mod === undefined ? `there is no pack '${pack}'; there are ${SHIPPED_PACKS.join(", ")}` : `the pack has no mod '${mod}'`;
+  const problem =
+    mod === undefined
+      ? `there is no pack '${pack}'; there are ${SHIPPED_PACKS.join(", ")}`
+      : `the pack has no mod '${mod}'`;
   throw new CantripError("invalid", `${problem}. Give your own as an array of {name, text}`);
 };
 
@@ -45,7 +51,9 @@ function given(files: readonly RulesFile[]): readonly RulesFile[] {
 }
 
 export async function gather(pack: Source, mods: readonly Source[], tests: boolean, read: Reader) {
-  const files = [...(isShipped(pack) ? await shippedFiles(pack, tests) : typeof pack === "string" ? await read(pack) : given(pack))];
+  const files = [
+    ...(isShipped(pack) ? await shippedFiles(pack, tests) : typeof pack === "string" ? await read(pack) : given(pack)),
+  ];
   for (const mod of mods) {
     const shipped = isShipped(pack) && typeof mod === "string" ? await shippedFiles(pack, tests, mod) : [];
     const taken = new Set(files.map(({ name }) => name));

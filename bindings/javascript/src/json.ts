@@ -20,7 +20,9 @@ export function parse<T>(text: string): T {
     return JSON.parse(text);
   }
   const mark = (token: string) => (/^-?\d{16,}$/.test(token) ? JSON.stringify({ [MARK]: token }) : token);
-  return JSON.parse(text.replace(STRING_OR_NUMBER, mark), (_, value) => (value?.[MARK] ? exact(BigInt(value[MARK])) : value));
+  return JSON.parse(text.replace(STRING_OR_NUMBER, mark), (_, value) =>
+    value?.[MARK] ? exact(BigInt(value[MARK])) : value,
+  );
 }
 
 export function stringify(root: unknown): string {

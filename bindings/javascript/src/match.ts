@@ -96,14 +96,22 @@ export class Match extends Resource {
   configure(settings: MatchSettings): void {
     const { engine } = this;
     const { c } = engine;
-    const { players, seed, options = {}, position, journal = true } = check.settings(settings, ["players", "seed", "options", "position", "journal"]);
+    const {
+      players,
+      seed,
+      options = {},
+      position,
+      journal = true,
+    } = check.settings(settings, ["players", "seed", "options", "position", "journal"]);
     this.require(c.cantrip_match_set_seed(this.pointer, check.seedOrRandom(seed)));
     if (players !== undefined) {
       this.require(c.cantrip_match_set_players(this.pointer, check.int32("players", players)));
     }
     for (const [name, value] of Object.entries(options)) {
       engine.lend(check.string("an option's name", name), (option) =>
-        engine.lend(optionText(`the option '${name}'`, value), (text) => this.require(c.cantrip_match_set_option(this.pointer, option, text))),
+        engine.lend(optionText(`the option '${name}'`, value), (text) =>
+          this.require(c.cantrip_match_set_option(this.pointer, option, text)),
+        ),
       );
     }
     if (position !== undefined) {
@@ -145,7 +153,14 @@ export class Match extends Resource {
 
   /** Gives a listed move that takes a point the nearest one on its grid, and returns the move as it then is. */
   aim(index: number, x: Integer, y: Integer): Move {
-    this.require(this.engine.c.cantrip_match_aim(this.pointer, check.int32("the index", index), check.int64("x", x), check.int64("y", y)));
+    this.require(
+      this.engine.c.cantrip_match_aim(
+        this.pointer,
+        check.int32("the index", index),
+        check.int64("x", x),
+        check.int64("y", y),
+      ),
+    );
     return this.#move(index);
   }
 
@@ -189,7 +204,15 @@ export class Match extends Resource {
     const { engine } = this;
     const { playouts = 1000, seed } = check.settings(settings, ["playouts", "seed"]);
     check.int32("the seat", seat);
-    this.require(engine.c.cantrip_search_new(this.pointer, seat, check.int32("playouts", playouts), check.seedOrRandom(seed), engine.out));
+    this.require(
+      engine.c.cantrip_search_new(
+        this.pointer,
+        seat,
+        check.int32("playouts", playouts),
+        check.seedOrRandom(seed),
+        engine.out,
+      ),
+    );
     return new Search(this.pack, engine.word(), seat);
   }
 
@@ -228,7 +251,14 @@ export class Match extends Resource {
   /** A copy in which all that the viewer cannot know is dealt afresh. */
   imagine(viewer: number, seed?: Integer): Match {
     const { engine } = this;
-    this.require(engine.c.cantrip_match_imagine(this.pointer, check.int32("the viewer", viewer), check.seedOrRandom(seed), engine.out));
+    this.require(
+      engine.c.cantrip_match_imagine(
+        this.pointer,
+        check.int32("the viewer", viewer),
+        check.seedOrRandom(seed),
+        engine.out,
+      ),
+    );
     return new Match(this.pack, engine.word());
   }
 
@@ -317,7 +347,11 @@ export class Match extends Resource {
   /** Works out an expression such as "count(p1.hand)", as the host. `View.evaluate` is quicker, and can be a seat's. */
   evaluate(expression: string): Json {
     const { engine } = this;
-    this.require(engine.lend(check.string("an expression", expression), (text) => engine.c.cantrip_match_evaluate(this.pointer, text, engine.out)));
+    this.require(
+      engine.lend(check.string("an expression", expression), (text) =>
+        engine.c.cantrip_match_evaluate(this.pointer, text, engine.out),
+      ),
+    );
     return parse(engine.text(engine.word()));
   }
 

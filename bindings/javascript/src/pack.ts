@@ -42,7 +42,7 @@ export class Pack extends Resource {
 
   /** @internal A file that the pack will not take is reported with the load's other errors. */
   compile(files: readonly RulesFile[]): void {
-    const engine: Engine = this.engine;
+    const { engine } = this;
     for (const { name, text } of files) {
       const status = engine.lend(check.string("a file's name", name), (path) =>
         engine.lend(text, (rules, length) => engine.c.cantrip_pack_add(this.pointer, path, rules, length)),
@@ -69,7 +69,9 @@ export class Pack extends Resource {
   number(name: string): bigint {
     let number = this.#names.get(name);
     if (number === undefined) {
-      number = this.engine.lend(check.string("a name", name), (text) => this.engine.c.cantrip_pack_name(this.pointer, text));
+      number = this.engine.lend(check.string("a name", name), (text) =>
+        this.engine.c.cantrip_pack_name(this.pointer, text),
+      );
       if (number) {
         this.#names.set(name, number);
       }
@@ -115,10 +117,17 @@ export class Pack extends Resource {
   /** Compiles a pure expression for `View.evaluate`. `subject` names the kind or mechanic of its subject. */
   expression(text: string, subject = ""): Expression {
     const { engine } = this;
-    const made = new Expression(engine, engine.c.cantrip_expression_new(this.pointer), engine.c.cantrip_expression_free, this);
+    const made = new Expression(
+      engine,
+      engine.c.cantrip_expression_new(this.pointer),
+      engine.c.cantrip_expression_free,
+      this,
+    );
     return made.prepare(({ pointer }) => {
       const status = engine.lend(check.string("an expression", text), (source) =>
-        engine.lend(check.string("a subject", subject), (kind) => engine.c.cantrip_expression_compile(pointer, source, kind)),
+        engine.lend(check.string("a subject", subject), (kind) =>
+          engine.c.cantrip_expression_compile(pointer, source, kind),
+        ),
       );
       if (status !== OK) {
         throw engine.failure(status, engine.c.cantrip_expression_message(pointer));

@@ -1,6 +1,6 @@
 // Reads a journal back into a match.
 import * as check from "./arguments.js";
-import { END, type Engine, getEngine, OK } from "./engine.js";
+import { END, getEngine, OK } from "./engine.js";
 import { STATUSES } from "./generated/library.js";
 import { Match } from "./match.js";
 import { Pack } from "./pack.js";
@@ -19,12 +19,15 @@ export class Replay extends Resource {
    * Compiles the rules that a journal holds. One that names its rules by hash needs a pack that has them, as `rules`.
    * `name` appears in messages. The match keeps a journal of its own, unless `journal` is false.
    */
-  static async open(text: string | Uint8Array, settings: { name?: string; rules?: Pack; journal?: boolean } = {}): Promise<Replay> {
+  static async open(
+    text: string | Uint8Array,
+    settings: { name?: string; rules?: Pack; journal?: boolean } = {},
+  ): Promise<Replay> {
     const { name = "journal", rules, journal = true } = check.settings(settings, ["name", "rules", "journal"]);
     if (rules !== undefined && !(rules instanceof Pack)) {
       throw new TypeError("rules must be a Pack");
     }
-    const engine: Engine = rules?.engine ?? (await getEngine());
+    const engine = rules?.engine ?? (await getEngine());
     const { c } = engine;
     return new Replay(engine, c.cantrip_replay_new(0, 0), c.cantrip_replay_free).prepare((replay) => {
       const { pointer } = replay;
@@ -73,7 +76,7 @@ export class Replay extends Resource {
   }
 
   *[Symbol.iterator](): Generator<ReplayStep, void> {
-    for (let step; (step = this.step()); ) {
+    for (let step; (step = this.step());) {
       yield step;
     }
   }

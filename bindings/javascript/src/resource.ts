@@ -3,7 +3,15 @@
 import type { Engine } from "./engine.js";
 import { CantripError } from "./errors.js";
 
-/** The part of a resource that outlives its collection. */
+/**
+ * The collector cannot see what a resource weighs, and would run too seldom. So for each so many that are made and not
+ * freed, one carries a buffer of about their size. That is never written to, and so takes no real memory.
+ */
+const BALLAST_EVERY = 64;
+const BALLAST_BYTES = BALLAST_EVERY * 64 * 1024;
+let unweighed = 0;
+
+/** @internal The part of a resource that outlives its collection. */
 class Allocation {
   #dependents?: Set<Allocation>;
 
@@ -26,6 +34,7 @@ class Allocation {
       this.owner.#dependents?.delete(this);
     }
     if (pointer && !this.engine.isBroken) {
+      unweighed = Math.max(0, unweighed - 1);
       this.release?.(pointer);
     }
   }
@@ -41,6 +50,9 @@ export abstract class Resource {
   /** @internal Keeps the owner from being collected first. */
   readonly owner?: Resource;
 
+  /** @internal */
+  ballast?: ArrayBuffer;
+
   #allocation: Allocation;
 
   /** @internal A null `release` means that the owner frees it. */
@@ -49,6 +61,10 @@ export abstract class Resource {
     this.engine = engine;
     this.owner = owner;
     collected.register(this, this.#allocation, this);
+    if (++unweighed === BALLAST_EVERY) {
+      unweighed = 0;
+      this.ballast = new ArrayBuffer(BALLAST_BYTES);
+    }
   }
 
   /** @internal */
@@ -78,6 +94,7 @@ export abstract class Resource {
   /** Frees it now, with all that came from it: a pack's matches, or a match's views. A second call does nothing. */
   free(): void {
     collected.unregister(this);
+    this.ballast = undefined;
     this.#allocation.free();
   }
 

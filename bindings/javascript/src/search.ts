@@ -55,11 +55,19 @@ export class Search extends Resource {
     const { engine, pointer, seat } = this;
     const text = engine.text(engine.c.cantrip_search_move_text(pointer, index));
     const value = engine.c.cantrip_search_value(pointer, index);
-    return { index, seat, text, visits: engine.c.cantrip_search_visits(pointer, index), value: value < 0 ? null : value };
+    return {
+      index,
+      seat,
+      text,
+      visits: engine.c.cantrip_search_visits(pointer, index),
+      value: value < 0 ? null : value,
+    };
   }
 
   get moves(): SearchedMove[] {
-    return Array.from({ length: this.engine.c.cantrip_search_move_count(this.pointer) }, (_, index) => this.#move(index));
+    return Array.from({ length: this.engine.c.cantrip_search_move_count(this.pointer) }, (_, index) =>
+      this.#move(index),
+    );
   }
 
   /** The best so far, or null if the seat has no move. */

@@ -9,7 +9,8 @@ import type { View } from "./view.js";
 export type ValueType = (typeof TYPES)[keyof typeof TYPES];
 
 /** A copy of a value. An integer that a number cannot hold exactly is a bigint. */
-export type Data = null | boolean | number | bigint | string | Message | Thing | Place | Data[] | { [key: string]: Data };
+export type Data =
+  null | boolean | number | bigint | string | Message | Thing | Place | Data[] | { [key: string]: Data };
 
 export type Message = { type: "message"; text: string; members: { [key: string]: Data } };
 
@@ -75,7 +76,9 @@ export function copy(engine: Engine, value: number): Data {
     default: {
       const handle = Number(c.cantrip_value_integer(value));
       const text = engine.text(c.cantrip_value_text(value));
-      return type === "place" ? { type, handle, zone: text } : { type, handle, definition: text || null, members: copyMembers(engine, value) };
+      return type === "place"
+        ? { type, handle, zone: text }
+        : { type, handle, definition: text || null, members: copyMembers(engine, value) };
     }
   }
 }

@@ -127,7 +127,7 @@ export class View extends Resource {
 
   /** Takes each step as it is asked for, so a loop over them can wait for an animation, or leave the rest for later. */
   *steps(): Generator<Step, void> {
-    for (let step; (step = this.step()); ) {
+    for (let step; (step = this.step());) {
       yield step;
     }
   }
@@ -135,7 +135,14 @@ export class View extends Resource {
   /** A field's base and modifiers in the match as it is now, as far as the viewer may see them. */
   explain(handle: number, field: string): Tooltip {
     const { engine, match } = this;
-    match.require(engine.c.cantrip_view_explain(this.pointer, check.int32("a handle", handle), match.pack.number(field), engine.out));
+    match.require(
+      engine.c.cantrip_view_explain(
+        this.pointer,
+        check.int32("a handle", handle),
+        match.pack.number(field),
+        engine.out,
+      ),
+    );
     return copy(engine, engine.word()) as unknown as Tooltip;
   }
 
@@ -143,7 +150,9 @@ export class View extends Resource {
   evaluate(expression: Expression, subject = 0): Data {
     const { engine } = this;
     const compiled = Expression.pointerOf(expression, engine);
-    this.match.require(engine.c.cantrip_view_evaluate(this.pointer, compiled, check.int32("the subject", subject), engine.out));
+    this.match.require(
+      engine.c.cantrip_view_evaluate(this.pointer, compiled, check.int32("the subject", subject), engine.out),
+    );
     return copy(engine, engine.word());
   }
 }

@@ -111,8 +111,13 @@ test("calls on a match keep their order when one must be sent again", async (t) 
   });
   const client = connect(t, between.url);
   const [seat] = await create(client);
-  const moves = Array.from({ length: 10 }, (_, index) => client.call("match.act", { ...seat, command: index + 1, move: "earn" }));
-  assert.deepEqual((await Promise.all(moves)).map(({ view }) => goldOf(view)), [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
+  const moves = Array.from({ length: 10 }, (_, index) =>
+    client.call("match.act", { ...seat, command: index + 1, move: "earn" }),
+  );
+  assert.deepEqual(
+    (await Promise.all(moves)).map(({ view }) => goldOf(view)),
+    [1, 2, 3, 4, 5, 6, 7, 8, 9, 10],
+  );
 });
 
 test("through kills and restarts, no move or event is lost or doubled", async (t) => {
@@ -167,7 +172,7 @@ test("a subscription mends a drop, a gap, a repeat and a silence", async (t) => 
   assert.deepEqual(heard, []);
   for (let command = 1; command <= 5; command++) {
     await direct.call("match.act", { ...seat, command, move: "earn" });
-    for (let gold; gold !== command; ) {
+    for (let gold; gold !== command;) {
       const { value } = await subscription.next();
       heard.push(...value.events);
       gold = goldOf(value.view);
@@ -218,7 +223,10 @@ test("a redirect is followed for that match alone, and left when its server goes
   await client.call("match.describe", seat);
   await client.call("match.describe", { match: seat.match, token: undefined });
   await create(client);
-  assert.deepEqual(home.requests.map(({ method }) => method), ["match.create", "match.subscribe", "match.act", "match.create"]);
+  assert.deepEqual(
+    home.requests.map(({ method }) => method),
+    ["match.create", "match.subscribe", "match.act", "match.create"],
+  );
   assert.deepEqual(owner.requests[1].params, home.requests[2].params);
   assert.ok(!JSON.stringify(owner.requests).includes(HOST_KEY));
 
@@ -234,11 +242,22 @@ test("a redirect is followed for that match alone, and left when its server goes
 test("no secret goes to a place that is not trusted", async (t) => {
   const other = await mock(t, null);
   const seat = { match: "m", token: "secret" };
-  const redirecting = (address, code = ErrorCode.ELSEWHERE) => mock(t, null, { onRequest: (_, { refuse }) => refuse(code, { address }) });
+  const redirecting = (address, code = ErrorCode.ELSEWHERE) =>
+    mock(t, null, { onRequest: (_, { refuse }) => refuse(code, { address }) });
   const assertRefused = (client, method = "match.view", params = seat) =>
-    assert.rejects(client.call(method, params), { name: "ConnectionError", message: /not trusted/, mayHaveApplied: false });
+    assert.rejects(client.call(method, params), {
+      name: "ConnectionError",
+      message: /not trusted/,
+      mayHaveApplied: false,
+    });
 
-  for (const address of [other.url.replace("ws:", "http:"), other.url.replace("//", "//user:word@"), `${other.url}#`, "/rpc", undefined]) {
+  for (const address of [
+    other.url.replace("ws:", "http:"),
+    other.url.replace("//", "//user:word@"),
+    `${other.url}#`,
+    "/rpc",
+    undefined,
+  ]) {
     await assertRefused(connect(t, (await redirecting(address)).url));
   }
   const home = await redirecting(other.url);
@@ -253,10 +272,16 @@ test("no secret goes to a place that is not trusted", async (t) => {
   }
   await assertRefused(connect(t, home.url.replace("ws:", "wss:"), { WebSocket: Secure }));
 
-  const web = createServer((_, response) => response.writeHead(307, { location: other.url }).end()).listen(0, "127.0.0.1");
+  const web = createServer((_, response) => response.writeHead(307, { location: other.url }).end()).listen(
+    0,
+    "127.0.0.1",
+  );
   t.after(() => web.close());
   await once(web, "listening");
-  for (const url of [`http://127.0.0.1:${web.address().port}`, (await redirecting(other.url, ErrorCode.UNAVAILABLE)).url]) {
+  for (const url of [
+    `http://127.0.0.1:${web.address().port}`,
+    (await redirecting(other.url, ErrorCode.UNAVAILABLE)).url,
+  ]) {
     await assert.rejects(connect(t, url).call("match.view", seat, { signal: AbortSignal.timeout(200) }), /aborted/);
   }
   assert.equal(other.connections, 0);
@@ -264,10 +289,19 @@ test("no secret goes to a place that is not trusted", async (t) => {
 
 test("pauses double up to the longest, also in a loop of redirects", async (t) => {
   for (const mishap of ["cut", "refuse"]) {
-    const home = await mock(t, null, { onRequest: (_, ends) => ends[mishap](ErrorCode.ELSEWHERE, { address: home.url }) });
+    const home = await mock(t, null, {
+      onRequest: (_, ends) => ends[mishap](ErrorCode.ELSEWHERE, { address: home.url }),
+    });
     const pauses = [];
-    const client = connect(t, home.url, { firstPause: 8, longestPause: 64, onRetry: (_, pause) => pauses.push(pause) === 6 && client.close() });
-    await assert.rejects(client.call("match.view", { match: "m" }), { message: /closed/, mayHaveApplied: mishap === "cut" });
+    const client = connect(t, home.url, {
+      firstPause: 8,
+      longestPause: 64,
+      onRetry: (_, pause) => pauses.push(pause) === 6 && client.close(),
+    });
+    await assert.rejects(client.call("match.view", { match: "m" }), {
+      message: /closed/,
+      mayHaveApplied: mishap === "cut",
+    });
     [8, 16, 32, 64, 64, 64].forEach((most, index) => assert.ok(pauses[index] >= most / 2 && pauses[index] <= most));
     assert.equal(home.requests.length, mishap === "cut" ? 6 : 7);
   }
@@ -279,7 +313,10 @@ test("another server is tried, and a wrong address fails", async (t) => {
   await gone.stop();
   const { packs } = await connect(t, [gone.url, mute.url, server.url], { timeout: 500 }).call("pack.list");
   assert.ok(packs.some(({ pack }) => pack === "duel"));
-  await assert.rejects(connect(t, gone.url, { timeout: 100 }).call("pack.list"), { message: /cannot reach/, mayHaveApplied: false });
+  await assert.rejects(connect(t, gone.url, { timeout: 100 }).call("pack.list"), {
+    message: /cannot reach/,
+    mayHaveApplied: false,
+  });
   assert.throws(() => new Client("ftp://127.0.0.1"), TypeError);
 });
 
@@ -287,7 +324,10 @@ test("the server's limits: a rate is waited out, and a message that is too long 
   const client = connect(t, (await serve(t, [...TOY, "--limit", "rate=50", "--limit", "message=4096"])).url);
   const calls = [client.call("pack.list"), create(client, { position: " ".repeat(5000) }), client.call("pack.list")];
   const outcomes = await Promise.allSettled(calls);
-  assert.deepEqual(outcomes.map(({ reason }) => reason?.data.limit), [undefined, "message", undefined]);
+  assert.deepEqual(
+    outcomes.map(({ reason }) => reason?.data.limit),
+    [undefined, "message", undefined],
+  );
   assert.equal((await Promise.all(Array.from({ length: 60 }, () => client.call("pack.list")))).length, 60);
 });
 

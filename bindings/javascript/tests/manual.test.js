@@ -31,8 +31,10 @@ test("the types are what the running server describes, and serve a strict projec
   writeFileSync("typed_online.ts", `declare const process: { argv: string[] };\n${example("js online")}`);
   const typescript = tools("typescript");
   const files = ["typed.ts", "typed_play.ts", "typed_online.ts"];
-  for (const resolution of [{ module: "nodenext" }, { module: "esnext", moduleResolution: "bundler" }]) {
-    const settings = { ...resolution, strict: true, target: "es2022", types: [], skipDefaultLibCheck: true };
+  const typeRoots = [top("bindings/javascript/node_modules/@types")];
+  const forNode = { module: "nodenext", lib: ["es2022"], types: ["node"], typeRoots };
+  for (const resolution of [forNode, { module: "esnext", moduleResolution: "bundler" }]) {
+    const settings = { strict: true, target: "es2022", types: [], skipDefaultLibCheck: true, ...resolution };
     const { options } = typescript.convertCompilerOptionsFromJson(settings, ".");
     const problems = typescript.getPreEmitDiagnostics(typescript.createProgram(files, options));
     assert.equal(typescript.formatDiagnostics(problems, typescript.createCompilerHost(options)), "");

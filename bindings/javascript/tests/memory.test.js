@@ -100,7 +100,13 @@ test("what has been freed, or read before a step, throws", async () => {
   expression[Symbol.dispose]();
   assert.throws(() => other.evaluate(expression), FREED);
   pack.free();
-  for (const use of [() => match.moves(1), () => root.type, () => other.step(), () => search.best, () => pack.start()]) {
+  for (const use of [
+    () => match.moves(1),
+    () => root.type,
+    () => other.step(),
+    () => search.best,
+    () => pack.start(),
+  ]) {
     assert.throws(use, FREED);
   }
   [match, view, search, pack].forEach((each) => each.free());
@@ -120,11 +126,13 @@ test("values and snapshots outlast the memory's growth", async () => {
 
 test("a call that runs out of JavaScript's stack leaves nothing damaged in use", async () => {
   const match = (await load("./toy.rules")).start();
+  const nest = () => match.evaluate(`${"(".repeat(60)}1${")".repeat(60)}`);
+  assert.equal(nest(), 1);
   const dive = () => {
     try {
       dive();
     } catch {
-      match.evaluate(`${"(".repeat(40)}1${")".repeat(40)}`);
+      nest();
     }
   };
   assert.throws(dive, /the engine has stopped/);

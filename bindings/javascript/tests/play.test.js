@@ -12,7 +12,10 @@ const rules = (text) => load([{ name: "mine.rules", text }]);
 test("a load error has its file, line and column", async () => {
   const error = await rules("use piles\ncard bad { nonsense 3 }\n").catch((thrown) => thrown);
   assert.ok(error instanceof LoadError && error instanceof CantripError);
-  assert.deepEqual([error.status, error.errors[0].file, error.errors[0].line, error.errors[0].column], ["invalid", "mine.rules", 2, 12]);
+  assert.deepEqual(
+    [error.status, error.errors[0].file, error.errors[0].line, error.errors[0].column],
+    ["invalid", "mine.rules", 2, 12],
+  );
   assert.match(error.message, /mine.rules:2:12.*nonsense/);
   await assert.rejects(rules("card a {}\0"), LoadError);
   await assert.rejects(load("dual"), /no pack.*'dual'.*duel/);
@@ -93,8 +96,8 @@ test("moves and their outcomes", () => {
 
 test("ticks, and a move that takes a point", async () => {
   const match = (await load("arena")).start({ seed: 1 });
-  assert.deepEqual([match.advance(30), match.clock], [30, 30]);
-  const { index } = match.moves(1).find(({ text }) => text.endsWith(")"));
+  assert.deepEqual([match.advance(120), match.clock], [120, 120]);
+  const { index } = match.moves(1).find(({ text }) => text.startsWith("deploy"));
   assert.match(match.aim(index, 3400, 5600n).text, /\(3500,5500\)$/);
   match.choose(index);
   assert.match(match.journal(), /^p1 .*\(3500,5500\) ; ok/m);
@@ -171,7 +174,10 @@ test("a view has what its viewer sees", () => {
   const match = toy.start();
   const view = match.view(1);
   const [pup] = view.player(1).get("table");
-  assert.deepEqual([pup.type, pup.text, pup.get("name").text, pup.get("power").key], ["entity", "pup", "Café 🐕", "power"]);
+  assert.deepEqual(
+    [pup.type, pup.text, pup.get("name").text, pup.get("power").key],
+    ["entity", "pup", "Café 🐕", "power"],
+  );
   assert.equal(view.get(pup.integer).text, "pup");
   assert.equal(view.player(2).get("hand").at(-1).type, "back");
   assert.equal(view.player(2).get("secret").get("nothing").at(3).type, "none");
@@ -231,7 +237,11 @@ test("a replay resumes a game, and finds a wrong checksum", async () => {
   const match = toy.start();
   ["earn", "steal"].forEach((move) => match.apply(1, move));
   const replay = await Replay.open(match.journal());
-  assert.deepEqual([...replay].map(Object.values), [["start", "ok"], ["p1 earn", "ok"], ["p1 steal", "cancelled"]]);
+  assert.deepEqual([...replay].map(Object.values), [
+    ["start", "ok"],
+    ["p1 earn", "ok"],
+    ["p1 steal", "cancelled"],
+  ]);
   [match, replay.match].forEach((each) => each.apply(2, "win"));
   assert.equal(replay.match.journal(), match.journal());
   const wrong = await Replay.open(match.journal().replace("\np1 earn ;", "\np2 earn ;"), { name: "wrong.journal" });
@@ -241,7 +251,11 @@ test("a replay resumes a game, and finds a wrong checksum", async () => {
 });
 
 test("a save is carried to new rules", async () => {
-  const old = await rules("pack p { version 1; players 1 }\nextend player { field hp: int }\non setup { players[0].hp = 4 }");
-  const next = await rules("pack p { version 2; players 1 }\nextend player { field life: int }\nmigration to 2 { rename field player.hp to life }");
+  const old = await rules(
+    "pack p { version 1; players 1 }\nextend player { field hp: int }\non setup { players[0].hp = 4 }",
+  );
+  const next = await rules(
+    "pack p { version 2; players 1 }\nextend player { field life: int }\nmigration to 2 { rename field player.hp to life }",
+  );
   assert.equal((await Replay.open(old.start().journal())).migrate(next).evaluate("p1.life"), 4);
 });

@@ -20,7 +20,7 @@ export function playToEnd(library, match, bot = "eager") {
   return match;
 }
 
-/** doc/limits.md allows 150 levels, of which a bracket takes two. */
+/** doc/limits.md allows 150 levels, and each sum in brackets takes four. */
 async function nest(library, depth) {
   const text = `extend game { field deep: int = ${"(1 + ".repeat(depth)}0${")".repeat(depth)} }`;
   try {
@@ -43,5 +43,5 @@ export async function tour(library, names) {
   match.start();
   const events = [...view.steps()].filter(({ sort }) => sort === "event").map(({ type }) => type);
   const isRandom = pack.start().checksum !== pack.start().checksum;
-  return { games, events, isRandom, nested: [await nest(library, 40), await nest(library, 100_000)] };
+  return { games, events, isRandom, nested: [await nest(library, 36), await nest(library, 100_000)] };
 }

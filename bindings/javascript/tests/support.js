@@ -18,7 +18,8 @@ export function run(program, ...words) {
 export const cantrip = (...words) => run(process.env.CANTRIP, ...words);
 
 /** A block of the manual's page. */
-export const example = (tag) => run("awk", "-v", `tag=${tag}`, "-f", top("tests/docs/extract.awk"), top("doc/javascript.md"));
+export const example = (tag) =>
+  run("awk", "-v", `tag=${tag}`, "-f", top("tests/docs/extract.awk"), top("doc/javascript.md"));
 
 /** The toy for one player, who can undo since nobody else could have moved. */
 export const SOLO = [{ name: "solo.rules", text: readFileSync("toy.rules", "utf8").replace("2..3", "1") }];

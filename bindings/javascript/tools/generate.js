@@ -27,7 +27,9 @@ function libraryTypes(header) {
     ...functions,
     "}",
     table("STATUSES", [...header.matchAll(/X\(CANTRIP_(\w+), (\d+)/g)]),
-    ...enums.map(([, name, body]) => table(`${name.toUpperCase()}S`, [...body.matchAll(/CANTRIP_(?:BY_|TYPE_|STEP_)?(\w+) = (\d+)/g)])),
+    ...enums.map(([, name, body]) =>
+      table(`${name.toUpperCase()}S`, [...body.matchAll(/CANTRIP_(?:BY_|TYPE_|STEP_)?(\w+) = (\d+)/g)]),
+    ),
   ];
 }
 

@@ -129,8 +129,20 @@ export class Channel {
       address = null;
     }
     const isSafe = address?.protocol === "wss:" || (address?.protocol === "ws:" && from.startsWith("ws:"));
-    if (!address || !isSafe || address.username || address.password || address.href.includes("#") || match === undefined || !this.#network.trust(new URL(address))) {
-      throw new ConnectionError(`the server named '${named}' as the place to go, which is not trusted`, mayHaveApplied, { cause: error });
+    if (
+      !address ||
+      !isSafe ||
+      address.username ||
+      address.password ||
+      address.href.includes("#") ||
+      match === undefined ||
+      !this.#network.trust(new URL(address))
+    ) {
+      throw new ConnectionError(
+        `the server named '${named}' as the place to go, which is not trusted`,
+        mayHaveApplied,
+        { cause: error },
+      );
     }
     if (this.#owners.size >= MOST_ROUTES) {
       this.#owners.clear();
@@ -164,7 +176,7 @@ export class Channel {
     const untried = new Set(network.servers);
     let mayHaveApplied = false;
     let wasRedirected = false;
-    for (let failures = 0; !signal.aborted; ) {
+    for (let failures = 0; !signal.aborted;) {
       const address = this.#addressOf(request.match);
       const rest = (this.#rests.get(address)?.until ?? 0) - performance.now();
       if (rest > 0) {

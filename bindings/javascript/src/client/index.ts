@@ -84,16 +84,34 @@ export class Client {
   /** Give several servers if they share a store. It connects when it first needs to. */
   constructor(servers: string | URL | readonly (string | URL)[], settings: ClientSettings = {}) {
     check.settings(settings, ["hostKey", "timeout", "firstPause", "longestPause", "trust", "onRetry", "WebSocket"]);
-    const { timeout = 15_000, firstPause = 100, longestPause = 5000, trust = () => true, onRetry = () => {} } = settings;
+    const {
+      timeout = 15_000,
+      firstPause = 100,
+      longestPause = 5000,
+      trust = () => true,
+      onRetry = () => {},
+    } = settings;
     const { WebSocket = globalThis.WebSocket } = settings;
     const addresses = [servers].flat().map(addressOf);
     if (addresses.length === 0 || !WebSocket) {
-      throw new TypeError(WebSocket ? "a client needs a server's address" : "there is no WebSocket here; give one in the settings");
+      throw new TypeError(
+        WebSocket ? "a client needs a server's address" : "there is no WebSocket here; give one in the settings",
+      );
     }
     if (![timeout, firstPause, longestPause].every((time) => time >= 1 && time <= 2 ** 27)) {
       throw new RangeError(`timeout, firstPause and longestPause must be from 1 to ${2 ** 27} milliseconds`);
     }
-    const network = { servers: addresses, current: 0, hasAnswered: false, timeout, firstPause, longestPause, trust, onRetry, WebSocket };
+    const network = {
+      servers: addresses,
+      current: 0,
+      hasAnswered: false,
+      timeout,
+      firstPause,
+      longestPause,
+      trust,
+      onRetry,
+      WebSocket,
+    };
     this.#home = { network, feeds: new Set() };
     this.#channel = new Channel(network);
     this.#hostKey = settings.hostKey;
@@ -113,7 +131,8 @@ export class Client {
       return params;
     }
     const subject = method === "pack.load" ? `pack ${params.pack}` : `match ${params.match}`;
-    const key = params.host_key ?? this.#hostKey ?? this.#ownKeys.get(subject) ?? (method === "pack.load" && randomKey());
+    const key =
+      params.host_key ?? this.#hostKey ?? this.#ownKeys.get(subject) ?? (method === "pack.load" && randomKey());
     if (key && TAKE_HOST_KEY.includes(method)) {
       params.host_key = key;
     }
@@ -135,7 +154,13 @@ export class Client {
     }
     if (method === "match.resign" && code === ErrorCode.REFUSED) {
       const accept = (result: Methods["match.view"]["result"]) => result;
-      const view = await this.#channel.send({ method: "match.view", params: stringify(params), match: params.match as string, signal, accept });
+      const view = await this.#channel.send({
+        method: "match.view",
+        params: stringify(params),
+        match: params.match as string,
+        signal,
+        accept,
+      });
       return view.resigned.includes(view.viewer) ? { outcome: "ok", view } : undefined;
     }
     return undefined;
@@ -149,7 +174,9 @@ export class Client {
     const { signal } = check.settings(settings, ["signal"]);
     const params = this.#complete(method, given ?? {});
     if (!RETRIES[method] || params.follow) {
-      throw new TypeError(method in RETRIES ? "use subscribe() or results() to follow" : `there is no method '${method}'`);
+      throw new TypeError(
+        method in RETRIES ? "use subscribe() or results() to follow" : `there is no method '${method}'`,
+      );
     }
     const match = params.match as string | undefined;
     const turn = this.#turns.get(match ?? "");
@@ -157,9 +184,14 @@ export class Client {
     const accept = (result: JsonObject, _: unknown, isRetry: boolean) =>
       isRetry && method === "pack.load" && !this.#hostKey ? { host_key: params.host_key, ...result } : result;
     const recover = (error: ServerError) => this.#recover(method, params, error, signal);
-    const sent = this.#channel.send<unknown>({ method, params: stringify(params), match, signal, accept, recover }, turn);
+    const sent = this.#channel.send<unknown>(
+      { method, params: stringify(params), match, signal, accept, recover },
+      turn,
+    );
     if (match) {
-      const done: Promise<unknown> = Promise.allSettled([turn, sent]).then(() => this.#turns.get(match) === done && this.#turns.delete(match));
+      const done: Promise<unknown> = Promise.allSettled([turn, sent]).then(
+        () => this.#turns.get(match) === done && this.#turns.delete(match),
+      );
       this.#turns.set(match, done);
     }
     const result = await sent;
@@ -177,7 +209,9 @@ export class Client {
   subscribe(settings: SubscriptionSettings): Subscription {
     check.settings(settings, ["match", "token", "after", "events"]);
     this.#requireOpen();
-    return new Subscription(this.#home, settings, (method, params, signal) => this.call(method, params as never, { signal })).start();
+    return new Subscription(this.#home, settings, (method, params, signal) =>
+      this.call(method, params as never, { signal }),
+    ).start();
   }
 
   /** Follows the results after a cursor. It needs the server's host key, or on a server with none, one match's. */

@@ -59,7 +59,9 @@ export class Link {
     const socket = (this.#socket = new Socket(address));
     socket.addEventListener("open", () => this.#open());
     socket.addEventListener("message", ({ data }: { data?: unknown }) => this.#receive(data));
-    socket.addEventListener("error", ({ message }: { message?: string }) => this.end(message || "the connection failed"));
+    socket.addEventListener("error", ({ message }: { message?: string }) =>
+      this.end(message || "the connection failed"),
+    );
     socket.addEventListener("close", () => this.end("the connection was closed"));
     this.#watchdog = setInterval(() => this.#watch(), timeout / 3);
   }
@@ -81,7 +83,7 @@ export class Link {
   /** Returns a function that withdraws the call if it can, and says whether it was too late. */
   send(call: Call): () => boolean {
     const id = ++this.#lastId;
-    if (this.#calls.size === 0) {
+    if (this.#calls.size === 0 && call !== PROBE) {
       this.#quietRounds = 0;
     }
     this.#calls.set(id, call);

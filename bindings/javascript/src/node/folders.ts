@@ -57,7 +57,10 @@ export const readDisk: Reader = async (pack, mod) => {
   const path = mod ?? (pack as string);
   if (!existsSync(path)) {
     const hint = mod === undefined ? `; the shipped packs are ${SHIPPED_PACKS.join(", ")}` : "";
-    throw new CantripError("invalid", `there is no ${mod === undefined ? "pack" : "mod"}, folder or file '${path}'${hint}`);
+    throw new CantripError(
+      "invalid",
+      `there is no ${mod === undefined ? "pack" : "mod"}, folder or file '${path}'${hint}`,
+    );
   }
   return readPath(path, "");
 };
