@@ -7,9 +7,9 @@ import statistics
 import sys
 
 from builds import Build
-from measure import HERE, Pace, Side, Table, alternate, figure, is_present, run
+from measure import Pace, Side, Table, alternate, figure, is_present, run
 
-NEEDS = ["node", "npm", "clang", "/usr/include/wasm32-wasi", str(HERE / "python_views.c")]
+NEEDS = ["node", "npm", "clang", "/usr/include/wasm32-wasi"]
 PACKS = {"duel": "The duel", "innovation": "Innovation"}
 
 # Each has its title, and the C program that plays the same games.

@@ -79,27 +79,24 @@ export class Engine {
     return (bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24)) >>> 0;
   }
 
-  /** The same few names are read again and again, and comparing one is far quicker than decoding it. */
+  /** The same few names and moves are read again and again, and comparing one is far quicker than decoding it. */
   text(pointer: number): string {
     const start = this.made(pointer) >>> 0;
     const bytes = this.bytes;
-    const slot = (start ^ (start >>> 12)) & (RECENT_TEXTS - 1);
-    const recent = this.#recent[slot];
-    let same = 0;
-    while (same < recent.length && bytes[start + same] === recent.charCodeAt(same)) {
-      same++;
-    }
-    if (same === recent.length && bytes[start + same] === 0) {
-      return recent;
-    }
-    const codes = [];
-    for (let at = start; codes.length < SHORT_TEXT && bytes[at] < 0x80; at++) {
-      if (bytes[at] === 0) {
-        return (this.#recent[slot] = String.fromCharCode(...codes));
+    let hash = 0;
+    let length = 0;
+    for (; bytes[start + length]; length++) {
+      if (length === SHORT_TEXT || bytes[start + length] >= 0x80) {
+        return decoder.decode(bytes.subarray(start, bytes.indexOf(0, start)));
       }
-      codes.push(bytes[at]);
+      hash = (Math.imul(hash, 31) + bytes[start + length]) & (RECENT_TEXTS - 1);
     }
-    return decoder.decode(bytes.subarray(start, bytes.indexOf(0, start)));
+    const recent = this.#recent[hash];
+    let isSame = recent.length === length;
+    for (let at = 0; isSame && at < length; at++) {
+      isSame = bytes[start + at] === recent.charCodeAt(at);
+    }
+    return isSame ? recent : (this.#recent[hash] = decoder.decode(bytes.subarray(start, start + length)));
   }
 
   /** Lends the library a copy, with a NUL after it. */

@@ -98,9 +98,9 @@ test("ticks, and a move that takes a point", async () => {
   const match = (await load("arena")).start({ seed: 1 });
   assert.deepEqual([match.advance(120), match.clock], [120, 120]);
   const { index } = match.moves(1).find(({ text }) => text.startsWith("deploy"));
-  assert.match(match.aim(index, 3400, 5600n).text, /\(3500,5500\)$/);
+  assert.match(match.aim(index, 9400, 9600n).text, /\(9500,9500\)$/);
   match.choose(index);
-  assert.match(match.journal(), /^p1 .*\(3500,5500\) ; ok/m);
+  assert.match(match.journal(), /^p1 .*\(9500,9500\) ; ok/m);
 });
 
 test("a bot's picks follow its seed, and its generator moves on", () => {

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { HOST, load } from "../dist/node/index.js";
 
 const MOST_DECISIONS = 5000;
-const WARMING_SECONDS = 1;
+const WARMING_SECONDS = 0.5;
 
 const [job, games, ...paths] = process.argv.slice(2);
 const pack = await load(paths.map((name) => ({ name, text: readFileSync(name) })));
