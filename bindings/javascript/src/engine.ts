@@ -173,7 +173,7 @@ async function instantiate(): Promise<Engine> {
   }
 }
 
-/** @internal All packs share one instance. A load that failed is tried again, and an instance that has stopped is replaced. */
+/** @internal All packs share one instance. A load that failed is tried again, and one that has stopped is replaced. */
 export async function getEngine(): Promise<Engine> {
   const awaited = (running ??= Promise.resolve().then(instantiate));
   const engine = await awaited;

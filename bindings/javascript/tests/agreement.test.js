@@ -15,7 +15,7 @@ function record(pack, ...flags) {
   return readFileSync(join(folder, readdirSync(folder)[0]), "utf8");
 }
 
-/** Makes a journal's commands again under another pack. The journal that comes of that must be the same, byte for byte. */
+/** Makes a journal's commands again under another pack. Its journal must be the same, byte for byte. */
 function assertSameJournal(pack, journal) {
   const match = pack.start({ seed: BigInt(/^seed (\d+)/m.exec(journal)[1]) });
   for (const [, command] of journal.matchAll(/^((?:p\d+|host) .*) ; \w+ \w{16}$/gm)) {

@@ -50,7 +50,8 @@ test("in a Node.js worker", async () => {
   writeFileSync(
     "thread.js",
     `import * as library from "cantrip"; import { tour } from "./portable.js";
-    import { parentPort } from "node:worker_threads"; parentPort.postMessage(await tour(library, library.SHIPPED_PACKS));`,
+    import { parentPort } from "node:worker_threads";
+    parentPort.postMessage(await tour(library, library.SHIPPED_PACKS));`,
   );
   assert.deepEqual(await once(new threads.Worker("./thread.js"), "message"), [expected]);
 });

@@ -120,10 +120,12 @@ test("calls on a match keep their order when one must be sent again", async (t) 
   );
 });
 
-test("through kills and restarts, no move or event is lost or doubled", async (t) => {
+test("through cuts, kills and restarts, no move or event is lost or doubled", async (t) => {
   const MOVES = 60;
   const server = await serve(t, TOY);
-  const client = connect(t, server.url);
+  let messages = 0;
+  const cutSome = (...given) => ++messages % 13 === 0 && given.at(-1).cut();
+  const client = connect(t, (await mock(t, server, { onRequest: cutSome, onReply: cutSome })).url);
   const seats = await create(client, { options: { bonus: 100 } });
   let restarts = Promise.resolve();
   async function play(seat) {
@@ -239,13 +241,29 @@ test("a redirect is followed for that match alone, and left when its server goes
   assert.equal(goldOf((await subscription.next()).value.view), 2);
 });
 
+test("a redirect of a request on no match holds for that request alone", async (t) => {
+  const server = await serve(t, TOY);
+  const owner = await mock(t, server);
+  const home = await mock(t, server, {
+    onRequest: ({ method }, { refuse }) =>
+      method === "match.create" && refuse(ErrorCode.ELSEWHERE, { address: owner.url }),
+  });
+  const client = connect(t, home.url);
+  await create(client);
+  await client.call("pack.list");
+  assert.deepEqual(
+    owner.requests.map(({ params }) => params),
+    [home.requests[0].params],
+  );
+});
+
 test("no secret goes to a place that is not trusted", async (t) => {
   const other = await mock(t, null);
   const seat = { match: "m", token: "secret" };
   const redirecting = (address, code = ErrorCode.ELSEWHERE) =>
     mock(t, null, { onRequest: (_, { refuse }) => refuse(code, { address }) });
-  const assertRefused = (client, method = "match.view", params = seat) =>
-    assert.rejects(client.call(method, params), {
+  const assertRefused = (client) =>
+    assert.rejects(client.call("match.view", seat), {
       name: "ConnectionError",
       message: /not trusted/,
       mayHaveApplied: false,
@@ -262,7 +280,6 @@ test("no secret goes to a place that is not trusted", async (t) => {
   }
   const home = await redirecting(other.url);
   await assertRefused(connect(t, home.url, { trust: ({ port }) => port === new URL(home.url).port }));
-  await assertRefused(connect(t, home.url, { hostKey: HOST_KEY }), "match.create", { pack: "toy" });
 
   // The mock has no TLS, so this class only lets the client think that it has.
   class Secure extends WebSocket {

@@ -140,3 +140,24 @@ test("a call that runs out of JavaScript's stack leaves nothing damaged in use",
   match.free();
   assert.equal((await load("./toy.rules")).start().evaluate("1 + 1"), 2);
 });
+
+test("addresses past 2 GiB work, and running out of memory is an exception", async () => {
+  const pack = await load("./toy.rules");
+  const blocks = [];
+  // These blocks are never written to, so they take no real memory.
+  const fill = (size) => {
+    for (let block; (block = pack.engine.c.malloc(size));) {
+      blocks.push(block);
+    }
+  };
+  [2 ** 28, 2 ** 20, 2 ** 12, 16].forEach(fill);
+  assert.throws(() => pack.start(), { status: "no_memory", message: /free\(\)/ });
+  pack.engine.c.free(blocks.find((block) => block < 0));
+  const match = pack.start();
+  assert.ok(match.pointer >>> 0 > 2 ** 31);
+  const view = match.view(1).follow();
+  match.choose(match.suggest(1, "eager").index);
+  assert.ok(view.step());
+  assert.equal(view.player(1).get("table").at(-1).copy().type, "entity");
+  assert.equal(pack.restore(match.save()).journal(), match.journal());
+});

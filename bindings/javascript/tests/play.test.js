@@ -255,7 +255,8 @@ test("a save is carried to new rules", async () => {
     "pack p { version 1; players 1 }\nextend player { field hp: int }\non setup { players[0].hp = 4 }",
   );
   const next = await rules(
-    "pack p { version 2; players 1 }\nextend player { field life: int }\nmigration to 2 { rename field player.hp to life }",
+    "pack p { version 2; players 1 }\nextend player { field life: int }\n" +
+      "migration to 2 { rename field player.hp to life }",
   );
   assert.equal((await Replay.open(old.start().journal())).migrate(next).evaluate("p1.life"), 4);
 });

@@ -50,7 +50,8 @@ export function protocolTypes({ methods, components, "x-notifications": notifica
     "export interface Methods {",
     ...methods.map((method) => {
       const params = members(parametersOf(method).map(parameter));
-      return `/** ${method.summary} */\n"${method.name}": { params: ${params}; result: ${typeOf(method.result.schema)} };`;
+      const result = typeOf(method.result.schema);
+      return `/** ${method.summary} */\n"${method.name}": { params: ${params}; result: ${result} };`;
     }),
     "}",
     "export interface Notifications {",

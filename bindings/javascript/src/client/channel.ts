@@ -119,35 +119,33 @@ export class Channel {
     }
   }
 
-  /** Only -32008 names a server to trust, and only for that match. Secrets that came over TLS never go on without it. */
-  #follow(error: ServerError, from: string, match: string | undefined, mayHaveApplied: boolean): void {
-    const named = error.data?.address;
-    let address;
+  /** Only -32008 names a server to trust. Secrets that came over TLS never go on without it. */
+  #trusts(address: unknown, from: string): address is string {
+    let url;
     try {
-      address = new URL(named as string);
+      url = new URL(address as string);
     } catch {
-      address = null;
+      return false;
     }
-    const isSafe = address?.protocol === "wss:" || (address?.protocol === "ws:" && from.startsWith("ws:"));
-    if (
-      !address ||
-      !isSafe ||
-      address.username ||
-      address.password ||
-      address.href.includes("#") ||
-      match === undefined ||
-      !this.#network.trust(new URL(address))
-    ) {
-      throw new ConnectionError(
-        `the server named '${named}' as the place to go, which is not trusted`,
-        mayHaveApplied,
-        { cause: error },
-      );
+    const isSafe = url.protocol === "wss:" || (url.protocol === "ws:" && from.startsWith("ws:"));
+    return isSafe && !url.username && !url.password && !url.href.includes("#") && this.#network.trust(url);
+  }
+
+  /** Gives the address that a refusal names, and keeps it for that match alone. */
+  #follow(error: ServerError, from: string, match: string | undefined, mayHaveApplied: boolean): string {
+    const named = error.data?.address;
+    if (!this.#trusts(named, from)) {
+      const message = `the server named '${named}' as the place to go, which is not trusted`;
+      throw new ConnectionError(message, mayHaveApplied, { cause: error });
     }
+    const { href } = new URL(named);
     if (this.#owners.size >= MOST_ROUTES) {
       this.#owners.clear();
     }
-    this.#owners.set(match, address.href);
+    if (match !== undefined) {
+      this.#owners.set(match, href);
+    }
+    return href;
   }
 
   #try<T>(link: Link, request: Request<T>, isRetry: boolean, signal: AbortSignal): Promise<T> {
@@ -175,9 +173,9 @@ export class Channel {
     const began = performance.now();
     const untried = new Set(network.servers);
     let mayHaveApplied = false;
-    let wasRedirected = false;
+    let redirect: string | undefined;
     for (let failures = 0; !signal.aborted;) {
-      const address = this.#addressOf(request.match);
+      const address: string = redirect ?? this.#addressOf(request.match);
       const rest = (this.#rests.get(address)?.until ?? 0) - performance.now();
       if (rest > 0) {
         await sleep(rest, signal);
@@ -201,10 +199,10 @@ export class Channel {
         if (signal.aborted) {
           break;
         }
-        const goesAtOnce: boolean = code === ErrorCode.ELSEWHERE && !wasRedirected;
-        wasRedirected = code === ErrorCode.ELSEWHERE;
-        if (wasRedirected) {
-          this.#follow(error as ServerError, address, request.match, mayHaveApplied);
+        const goesAtOnce: boolean = code === ErrorCode.ELSEWHERE && !redirect;
+        redirect = undefined;
+        if (code === ErrorCode.ELSEWHERE) {
+          redirect = this.#follow(error as ServerError, address, request.match, mayHaveApplied);
         } else if (code !== ErrorCode.LIMIT) {
           this.leave(link, request.match);
         }
