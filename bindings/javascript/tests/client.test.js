@@ -263,7 +263,7 @@ test("no secret goes to a place that is not trusted", async (t) => {
   const redirecting = (address, code = ErrorCode.ELSEWHERE) =>
     mock(t, null, { onRequest: (_, { refuse }) => refuse(code, { address }) });
   const assertRefused = (client) =>
-    assert.rejects(client.call("match.view", seat), {
+    assert.rejects(client.call("match.view", seat, { signal: AbortSignal.timeout(10_000) }), {
       name: "ConnectionError",
       message: /not trusted/,
       mayHaveApplied: false,
