@@ -399,3 +399,4 @@ include bindings/library/library.am
 include bindings/python/python.am
 include bench/bench.am
 include tests/fuzz/fuzz.am
+include bindings/javascript/javascript.am

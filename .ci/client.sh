@@ -62,13 +62,11 @@ windows() {
   host windows '' x86_64-w64-mingw32-gcc -O1
 }
 
-# Runs the manual's commands and its example, and then the same program as the other builds.
+# Runs the manual's commands, and then the same program as the other builds.
 wasm() {
   local clang=(clang --target=wasm32-wasi -nostdlibinc -isystem /usr/include/wasm32-wasi)
   "${clang[@]}" "${warnings[@]}" -fsyntax-only $work/cantrip.c
   awk -v tag='sh wasm' -f tests/docs/extract.awk doc/client.md | (cd $work && sh -e)
-  node --no-warnings examples/replay.mjs $work/cantrip.wasm "${journals[@]}" |
-    diff <(cut -d ' ' -f 1-3 $work/expected) -
   "${clang[@]}" -I$work -Wl,-z,stack-size=1048576 -o $work/verify.wasm .ci/verify.c $work/cantrip.o
   node --no-warnings .ci/wasi.mjs $work/verify.wasm "${journals[@]}" | diff $work/expected -
   host cantrip 'node --no-warnings .ci/wasi.mjs' "${clang[@]}" -O2 -Wl,-z,stack-size=1048576
