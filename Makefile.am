@@ -166,6 +166,7 @@ libengine_la_SOURCES = \
   src/runtime/abilities.c \
   src/runtime/bus.c \
   src/runtime/choices.c \
+  src/runtime/code/back_end.h \
   src/runtime/code/code.h \
   src/runtime/code/fault.c \
   src/runtime/code/instructions.h \

@@ -50,6 +50,7 @@ typedef struct {
 
 static void generate(Generator *g, const Node *node, uint32_t target);
 static void branch(Generator *g, const Node *node, bool when, Jumps *jumps);
+static void generate_instruction(Generator *g, const Selection *selection, uint32_t target);
 
 static Instruction *emit(Generator *g, Opcode op, uint32_t a, uint32_t b, uint32_t c, Word k) {
   Pack *pack = g->pack;
@@ -330,24 +331,49 @@ static void generate_fold(Generator *g, const Node *node, uint32_t target) {
   end_loop(g, &loop);
 }
 
-/* In a veto, one that reads no local from outside may be the same for many moves. */
-static void generate_shared_fold(Generator *g, const Node *node, uint32_t target) {
+/* In a veto, a fold or a modified value that reads no local from outside may be the same for many moves. */
+static void generate_shared(Generator *g, const Node *node, const Selection *reading, uint32_t target) {
   Jumps known = 0;
   uint32_t fields = 0;
-  if (!g->fuses || !g->routine->is_swept || g->kept_values == MAX_KEPT_VALUES || !ct_is_self_contained(node, &fields)) {
-    generate_fold(g, node, target);
-    return;
+  uint32_t number = g->kept_values;
+  bool is_kept = g->fuses && g->routine->is_swept && number < MAX_KEPT_VALUES && ct_is_self_contained(node, &fields);
+  if (is_kept) {
+    g->kept_values++;
+    wait_for_target(g, emit(g, OP_RECALL, target, 0, 0, number), &known);
   }
-  uint32_t number = g->kept_values++;
-  wait_for_target(g, emit(g, OP_RECALL, target, 0, 0, number), &known);
-  generate_fold(g, node, target);
-  emit(g, OP_KEEP, target, 0, 0, number)->jump = (int32_t)fields;
-  land(g, known);
+  if (reading) {
+    generate_instruction(g, reading, target);
+  } else {
+    generate_fold(g, node, target);
+  }
+  if (is_kept) {
+    emit(g, OP_KEEP, target, 0, 0, number)->jump = (int32_t)fields;
+    land(g, known);
+  }
+}
+
+static bool is_steady_in(const Node *loop, const Node *node) {
+  return ct_node_has(node, IS_AT_HAND) && (node->kind != NODE_LOCAL || node->value != loop->value);
+}
+
+/* Whether the loop only moves each item of a list to one place. */
+static bool moves_all(const Node *loop) {
+  const Node *body = loop->b;
+  return loop->a->type.list && loop->a->kind != NODE_WHERE && loop->a->kind != NODE_RANGE &&
+         ct_is_builtin(body, BUILTIN_move) && body->a->kind == NODE_LOCAL && body->a->value == loop->value &&
+         is_steady_in(loop, body->b) && is_steady_in(loop, body->c);
 }
 
 static void generate_loop(Generator *g, const Node *node) {
   Loop loop = {.start = g->pack->code.count, .togethers = g->togethers, .again = OP_JUMP, .outer = g->loop};
-  if (node->kind == NODE_FOR) {
+  if (node->kind == NODE_FOR && g->fuses && moves_all(node)) {
+    Node rest = *node->b;
+    rest.builtin = BUILTIN_move_unheard;
+    rest.type = node->a->type;
+    rest.place = node->a->place;
+    rest.a = node->a;
+    begin_loop(g, &rest, (uint32_t)node->value, false, &loop);
+  } else if (node->kind == NODE_FOR) {
     begin_loop(g, node->a, (uint32_t)node->value, node->flag, &loop);
   } else {
     g->spender = 0;
@@ -461,6 +487,8 @@ static void generate_selected(Generator *g, const Node *node, const Selection *s
     generate_call(g, node, selection, target);
   } else if (selection->allows_none) {
     generate_zone_reading(g, selection, target);
+  } else if (selection->op == OP_GET_MODIFIED) {
+    generate_shared(g, node, selection, target);
   } else {
     generate_instruction(g, selection, target);
   }
@@ -520,7 +548,7 @@ static void generate_structure(Generator *g, const Node *node, uint32_t target) 
     generate_items(g, node, target);
     break;
   case NODE_FOLD:
-    generate_shared_fold(g, node, target);
+    generate_shared(g, node, NULL, target);
     break;
   case NODE_PROBE:
     generate(g, node->a, target);

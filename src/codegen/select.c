@@ -290,9 +290,11 @@ static bool reads_only(const Node *node, Registers *own, uint32_t *fields) {
   return reads_only(node->b, own, fields) && reads_only(node->c, own, fields);
 }
 
-bool ct_is_self_contained(const Node *fold, uint32_t *fields) {
+bool ct_is_self_contained(const Node *node, uint32_t *fields) {
   Registers own = {{1 << REGISTER_SELF | 1 << REGISTER_THIS}};
-  return fold->fold != FOLD_EACH && fold->fold != FOLD_KEYED && !fold->flag && reads_only(fold, &own, fields);
+  bool can_be_kept = node->kind == NODE_FOLD ? node->fold != FOLD_EACH && node->fold != FOLD_KEYED && !node->flag
+                                             : !node->type.list && node->type.base != TYPE_TEXT;
+  return can_be_kept && reads_only(node, &own, fields);
 }
 
 bool ct_select(const Pack *pack, const Node *node, bool fuses, Selection *selection) {

@@ -78,10 +78,6 @@ static void make_bytecode(const Program *program) {
   }
   if (!pack->diagnostics.errors && !ct_has_failed(program)) {
     ct_find_reads(program);
-    for (uint32_t i = 0; i < pack->fixed_hooks.count; i++) {
-      const Hook *hook = pack->fixed_hooks.items[i];
-      pack->topics.items[hook->topic].calls_out |= ct_calls_out(pack->code.items + hook->entry);
-    }
   }
 }
 

@@ -24,7 +24,7 @@ NEVER_INLINE cantrip_status admit_with_care(Match *match, int viewer, bool is_co
   return CANTRIP_OK;
 }
 
-cantrip_status ct_admit(Match *match, int viewer, bool is_command) {
+ALWAYS_INLINE cantrip_status admit(Match *match, int viewer, bool is_command) {
   if (UNLIKELY(!match || match->message.count || match->message.failed || match->core.phase == CANTRIP_NEW ||
                (uint32_t)viewer > match->core.players || match->watching.is_busy)) {
     return admit_with_care(match, viewer, is_command);
@@ -33,7 +33,11 @@ cantrip_status ct_admit(Match *match, int viewer, bool is_command) {
   return CANTRIP_OK;
 }
 
-static void begin_work(Match *match) {
+cantrip_status ct_admit(Match *match, int viewer, bool is_command) {
+  return admit(match, viewer, is_command);
+}
+
+static inline void begin_work(Match *match) {
   match->run.status = CANTRIP_OK;
   match->run.signal = 0;
   match->run.steps_left = MAX_STEPS;
@@ -53,8 +57,9 @@ static cantrip_status report(Match *match, cantrip_status status) {
 /* All that pure code adds to. */
 static const Area SCRATCH_AREAS[] = {AREA_STACK, AREA_QUEUE, AREA_LISTENERS, AREA_LISTS};
 
-void ct_begin_reading(Match *match, Bookmark *bookmark) {
+ALWAYS_INLINE void begin_reading(Match *match, Bookmark *bookmark) {
   begin_work(match);
+  UNROLLED
   for (size_t i = 0; i < COUNT_OF(SCRATCH_AREAS); i++) {
     bookmark->counts[i] = match->areas[SCRATCH_AREAS[i]].count;
   }
@@ -62,12 +67,36 @@ void ct_begin_reading(Match *match, Bookmark *bookmark) {
   match->core.context = NO_CONTEXT;
 }
 
-cantrip_status ct_end_reading(Match *match, const Bookmark *bookmark) {
+ALWAYS_INLINE cantrip_status end_reading(Match *match, const Bookmark *bookmark) {
+  UNROLLED
   for (size_t i = 0; i < COUNT_OF(SCRATCH_AREAS); i++) {
     match->areas[SCRATCH_AREAS[i]].count = bookmark->counts[i];
   }
   match->core.context = bookmark->context;
-  return report(match, match->run.status);
+  return UNLIKELY(match->run.status) ? report(match, match->run.status) : CANTRIP_OK;
+}
+
+void ct_begin_reading(Match *match, Bookmark *bookmark) {
+  begin_reading(match, bookmark);
+}
+
+cantrip_status ct_end_reading(Match *match, const Bookmark *bookmark) {
+  return end_reading(match, bookmark);
+}
+
+cantrip_status cantrip_match_list_moves(cantrip_match *match, int viewer, int *count) {
+  Bookmark bookmark;
+  if (UNLIKELY(!count)) {
+    return CANTRIP_MISUSE;
+  }
+  cantrip_status status = admit(match, viewer, false);
+  if (status == CANTRIP_OK) {
+    begin_reading(match, &bookmark);
+    ct_list_moves(match, viewer, false);
+    status = end_reading(match, &bookmark);
+  }
+  *count = status == CANTRIP_OK ? (int)match->listing.legal : 0;
+  return status;
 }
 
 cantrip_status ct_end_output(Match *match, const Bookmark *bookmark, const char **text) {
@@ -79,7 +108,7 @@ cantrip_status ct_end_output(Match *match, const Bookmark *bookmark, const char 
   return status;
 }
 
-void ct_renew_budgets(Match *match) {
+ALWAYS_INLINE void renew_budgets(Match *match) {
   begin_work(match);
   ct_limit_events(match, match->core.events + MAX_EVENTS);
   match->run.is_in_batch = false;
@@ -88,36 +117,65 @@ void ct_renew_budgets(Match *match) {
   }
 }
 
-bool ct_begin_command(Match *match, const Move *move) {
-  CT_ASSERT(match->run.nesting == 0 && !match->run.working.derivation && !match->is_midway);
-  ct_renew_budgets(match);
-  if (UNLIKELY(match->sets.size) && move && match->core.phase == CANTRIP_PLAYING) {
-    ct_drop_unused_sets(match, move->arguments, ct_move_size(match, move));
-  }
+void ct_renew_budgets(Match *match) {
+  renew_budgets(match);
+}
+
+NEVER_INLINE bool ask_taps(Match *match, const Move *move) {
   EACH_TAP(tap, match) {
     if (tap->before && !tap->before(tap->user, match, move)) {
       return false;
     }
   }
-  /* The heap is logged word by word. A paused rule's frames and queue are small, and change all over. */
-  for (Area area = AREA_STACK; match->core.phase == CANTRIP_ASKING && area < AREA_COUNT; area++) {
-    if (!ct_copy_words(&match->allocator, &match->run.saved[area], &match->areas[area])) {
+  return true;
+}
+
+/* The heap is logged word by word. A paused rule's frames and queue are small, and change all over. */
+NEVER_INLINE bool save_paused_rules(Match *match) {
+  for (Area area = AREA_STACK; area < AREA_COUNT; area++) {
+    match->run.saved[area].count = 0;
+    if (match->areas[area].count && !ct_copy_words(&match->allocator, &match->run.saved[area], &match->areas[area])) {
       return false;
     }
   }
+  return true;
+}
+
+/* These take `is_scratch` as a constant, where it is known. Such a match has no taps or observers, and no epilogue. */
+ALWAYS_INLINE bool begin_command(Match *match, const Move *move, bool is_scratch) {
+  CT_ASSERT(match->run.nesting == 0 && !match->run.working.derivation && !match->is_midway);
+  renew_budgets(match);
+  if (UNLIKELY(match->sets.size) && move && match->core.phase == CANTRIP_PLAYING) {
+    ct_drop_unused_sets(match, move->arguments, ct_move_size(match, move));
+  }
+  if (!is_scratch && UNLIKELY(match->taps) && !ask_taps(match, move)) {
+    return false;
+  }
+  bool is_paused = match->core.phase == CANTRIP_ASKING;
+  if (!is_scratch) {
+    if (is_paused && !save_paused_rules(match)) {
+      return false;
+    }
+    match->run.saved_core = match->core;
+  }
   match->cache.uncached &= ~(uint32_t)UNCACHED_UNTIL_COMMAND;
-  match->run.saved_core = match->core;
   match->run.fresh = match->areas[AREA_HEAP].count;
-  match->run.undo_start = match->core.phase == CANTRIP_ASKING && match->trail.moves.count ? match->run.undo.count : 0;
-  match->run.undo.count = match->run.undo_start;
+  if (is_paused) {
+    match->run.undo_start = match->run.undo.count = match->trail.moves.count ? match->run.undo.count : 0;
+  } else {
+    match->run.undo_start = match->run.undo.count = match->core.forced = 0;
+  }
   match->listing.legal = 0;
   match->run.is_move = move && move->kind == MOVE_ACTION;
-  match->core.forced = match->core.phase == CANTRIP_ASKING ? match->core.forced : 0;
   match->run.was_cancelled = match->failure.was_passed_over = false;
-  if (UNLIKELY(match->watching.is_on)) {
+  if (!is_scratch && UNLIKELY(match->watching.is_on)) {
     ct_begin_log(match);
   }
   return true;
+}
+
+bool ct_begin_command(Match *match, const Move *move) {
+  return begin_command(match, move, match->is_scratch);
 }
 
 static void clear_areas(Match *match) {
@@ -193,8 +251,19 @@ static bool tell_taps(Match *match, const Move *move, cantrip_status outcome) {
   return true;
 }
 
-static cantrip_status end_in_failure(Match *match, const Move *move) {
+/* There is no way back, so a scratch match halts where it is. */
+static cantrip_status abandon(Match *match) {
+  match->core.phase = CANTRIP_HALTED;
+  match->core.winners = match->run.subject = match->run.batch_indexed = 0;
+  clear_areas(match);
+  return report(match, match->run.status);
+}
+
+NEVER_INLINE cantrip_status end_in_failure(Match *match, const Move *move) {
   cantrip_status status = match->run.status;
+  if (match->is_scratch) {
+    return abandon(match);
+  }
   roll_back(match);
   begin_work(match);
   bool is_tick = move && move->kind == MOVE_TICK;
@@ -217,11 +286,11 @@ static cantrip_status end_in_failure(Match *match, const Move *move) {
   return status;
 }
 
-cantrip_status ct_end_command(Match *match, const Move *move) {
+ALWAYS_INLINE cantrip_status end_command(Match *match, const Move *move, bool is_scratch) {
   if (UNLIKELY(match->core.resigned)) {
     ct_play_empty_seats(match);
   }
-  if (UNLIKELY(match->pack->remembers) && match->run.status == CANTRIP_OK) {
+  if (!is_scratch && UNLIKELY(match->pack->remembers) && match->run.status == CANTRIP_OK) {
     Bookmark bookmark;
     ct_begin_reading(match, &bookmark);
     ct_learn_from_sight(match);
@@ -235,31 +304,47 @@ cantrip_status ct_end_command(Match *match, const Move *move) {
   cantrip_status outcome = match->run.was_cancelled ? CANTRIP_CANCELLED : CANTRIP_OK;
   if (match->core.phase != CANTRIP_ASKING && match->run.status == CANTRIP_OK) {
     come_to_rest(match);
-  } else if (match->run.status == CANTRIP_OK && !RESERVE(&match->allocator, match->trail.moves, 1)) {
+  } else if (!is_scratch && match->run.status == CANTRIP_OK && !RESERVE(&match->allocator, match->trail.moves, 1)) {
     ct_run_out_of_memory(match);
   }
-  if (UNLIKELY(match->taps) && match->run.status == CANTRIP_OK && !tell_taps(match, move, outcome)) {
+  if (!is_scratch && UNLIKELY(match->taps) && match->run.status == CANTRIP_OK && !tell_taps(match, move, outcome)) {
     ct_run_out_of_memory(match);
   }
   if (UNLIKELY(match->run.status != CANTRIP_OK)) {
     return end_in_failure(match, move);
   }
-  if (match->core.phase == CANTRIP_ASKING) {
+  if (!is_scratch && match->core.phase == CANTRIP_ASKING) {
     ct_extend_trail(match, move);
   }
-  if (UNLIKELY(match->watching.is_on)) {
+  if (!is_scratch && UNLIKELY(match->watching.is_on)) {
     ct_deliver_log(match);
   }
   return outcome;
 }
 
-ALWAYS_INLINE void perform(Match *match, const Move *move) {
-  switch (move->kind) {
-  case MOVE_ACTION: {
-    const Action *action = match->pack->actions.items[move->id];
+cantrip_status ct_end_command(Match *match, const Move *move) {
+  return end_command(match, move, match->is_scratch);
+}
+
+/* This is ct_run, by the shortest way to native code, which has every action. */
+ALWAYS_INLINE void run_action(Match *match, const Move *move) {
+  const Pack *pack = match->pack;
+  const Action *action = pack->actions.items[move->id];
+  if (!pack->native) {
     ct_run(match, action->body->entry, move->arguments, action->attempt->fields.count);
-    break;
+    return;
   }
+  RunResult result = pack->native->run(match, action->body->entry, move->arguments);
+  if (UNLIKELY(result == RUN_SPILLED || pack->has_epilogue)) {
+    ct_finish_run(match, result);
+  }
+}
+
+void ct_perform(Match *match, const Move *move) {
+  switch (move->kind) {
+  case MOVE_ACTION:
+    run_action(match, move);
+    break;
   case MOVE_ANSWER:
   case MOVE_DONE:
     ct_answer(match, move);
@@ -284,29 +369,56 @@ ALWAYS_INLINE void perform(Match *match, const Move *move) {
   }
 }
 
-void ct_perform(Match *match, const Move *move) {
-  perform(match, move);
-}
-
-static cantrip_status execute(Match *match, const Move *move, bool is_vetted) {
-  if (!ct_begin_command(match, move)) {
+ALWAYS_INLINE cantrip_status execute(Match *match, const Move *move, bool is_vetted, bool is_scratch) {
+  if (!begin_command(match, move, is_scratch)) {
     return report(match, CANTRIP_NO_MEMORY);
   }
   match->run.is_vetted = is_vetted;
-  perform(match, move);
-  return ct_end_command(match, move);
+  if (move->kind == MOVE_ACTION) {
+    run_action(match, move);
+  } else {
+    ct_perform(match, move);
+  }
+  return end_command(match, move, is_scratch);
 }
 
 cantrip_status ct_execute(Match *match, const Move *move, bool is_vetted) {
-  if (move->kind != MOVE_TICK) {
-    return execute(match, move, is_vetted);
-  }
+  Word left = move->kind == MOVE_TICK ? move->arguments[0] : 1;
   cantrip_status status = CANTRIP_OK;
-  for (Word left = move->arguments[0]; left > 0 && status == CANTRIP_OK && match->core.phase == CANTRIP_PLAYING;
+  for (; left > 0 && status == CANTRIP_OK && (move->kind != MOVE_TICK || match->core.phase == CANTRIP_PLAYING);
        left--) {
-    status = execute(match, move, false);
+    status = execute(match, move, is_vetted && move->kind != MOVE_TICK, match->is_scratch);
   }
   return status;
+}
+
+NEVER_INLINE cantrip_status choose_aimed(Match *match, int index) {
+  bool is_aimed = false;
+  cantrip_status status = ct_aim_listed(match, index, NULL, &is_aimed);
+  Move move = match->listing.moves.items[index];
+  return status ? status : ct_execute(match, &move, false);
+}
+
+cantrip_status cantrip_match_choose(cantrip_match *match, int index) {
+  cantrip_status status = admit(match, match ? match->listing.viewer : CANTRIP_HOST, true);
+  if (UNLIKELY(status != CANTRIP_OK || (uint32_t)index >= match->listing.legal)) {
+    return status ? status : ct_fail(match, CANTRIP_MISUSE, "there is no move %d in the current list", index);
+  }
+  const Move *listed = &match->listing.moves.items[index];
+  if (listed->kind == MOVE_ACTION && UNLIKELY(match->pack->actions.items[listed->id]->aim)) {
+    return choose_aimed(match, index);
+  }
+  /* A command may list moves again, but a scratch match has done with this one by then. */
+  if (match->is_scratch) {
+    return execute(match, listed, !match->listing.has_faulty_move, true);
+  }
+  Move move = *listed;
+  return execute(match, &move, !match->listing.has_faulty_move, false);
+}
+
+void ct_set_scratch(Match *match, bool is_scratch) {
+  match->is_scratch = is_scratch && !match->taps && !match->is_watched && !match->pack->has_epilogue;
+  match->trail.moves.count = is_scratch ? 0 : match->trail.moves.count;
 }
 
 cantrip_status cantrip_match_advance(cantrip_match *match, int ticks) {

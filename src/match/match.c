@@ -48,6 +48,7 @@ void cantrip_match_free(cantrip_match *match) {
   ct_release(&allocator, match->run.batch_index.items);
   void *blocks[] = {match->run.undo.items,
                     match->cache.table,
+                    match->cache.tick_listeners.items,
                     match->run.working.memo.items,
                     match->listing.moves.items,
                     match->watching.observers.items,

@@ -37,6 +37,10 @@ bool ct_have_same_checksum(const Match *a, const Match *b);
 /* Makes one match's state that of another under the same pack. Returns false, leaving it unusable, if out of memory. */
 bool ct_copy_state(Match *to, const Match *from);
 
+/* A scratch match plays just as any other does, but faster, for it keeps no way back and gives out no handles. So it
+ * must never be shown to a seat, and a fault halts it in mid-command. Overwrite it once it has stopped being one. */
+void ct_set_scratch(Match *match, bool is_scratch);
+
 /* ---- Commands ---- */
 
 static inline bool ct_was_applied(cantrip_status outcome) {

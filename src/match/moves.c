@@ -1,19 +1,38 @@
-/* The list of moves on offer: making it for a viewer, writing its moves as text, and playing one of them. */
+/* The list of moves on offer: making it for a viewer, and writing its moves as text. */
 #include "match/internal.h"
 
-static void offer_answers(Match *match, uint32_t seat) {
-  const Choice *choice = ct_open_choice(match, seat);
-  uint32_t count = choice ? ct_list_count(choice->options) : 0;
-  const Word *options = count ? ct_items(match, choice->options) : NULL;
-  for (uint32_t i = 0; i < count; i++) {
-    Move *move = ct_add_move(match, MOVE_ANSWER, seat);
-    if (!move) {
-      return;
-    }
-    move->arguments[0] = options[i];
+static void offer_answers(Match *match, const Choice *choice) {
+  uint32_t count = ct_list_count(choice->options);
+  bool may_stop = ct_may_stop(choice);
+  const Word *options = ct_items(match, choice->options);
+  Move *move = ct_add_moves(match, count + may_stop);
+  Move model;
+  if (!move) {
+    return;
   }
-  if (choice && ct_may_stop(choice)) {
-    ct_add_move(match, MOVE_DONE, seat);
+  ct_fill_in_move(&model, MOVE_ANSWER, choice->seat, 0, NO_HOOK);
+  for (const Word *option = options; option < options + count; option++, move++) {
+    memcpy(move, &model, offsetof(Move, arguments));
+    move->arguments[0] = *option;
+  }
+  if (may_stop) {
+    ct_fill_in_move(move, MOVE_DONE, choice->seat, 0, NO_HOOK);
+  }
+}
+
+/* Each seat answers its first open choice. */
+NEVER_INLINE void offer_all_answers(Match *match, uint32_t only_seat) {
+  const Choice *first[MAX_PLAYERS + 1];
+  uint32_t seats = 0;
+  for (uint32_t i = ct_choice_count(match); i-- > 0;) {
+    const Choice *choice = ct_choice(match, i);
+    if (choice->is_open && choice->seat) {
+      first[choice->seat] = choice;
+      seats |= 1U << choice->seat;
+    }
+  }
+  for (seats &= only_seat ? 1U << only_seat : UINT32_MAX; seats; seats &= seats - 1) {
+    offer_answers(match, first[ct_lowest_bit(seats)]);
   }
 }
 
@@ -47,37 +66,49 @@ static Word blind_value_of(Match *match, int viewer, Type type, Word value) {
   return is_placed ? (Word)ct_value_key(match, viewer, type, value, false) : value;
 }
 
+/* A bit for each of the move's arguments that is an entity, the agent apart. */
+static inline uint32_t entity_slots(const Match *match, const Move *move) {
+  return move->kind == MOVE_ACTION
+             ? match->pack->actions.items[move->id]->entities
+             : move->kind == MOVE_ANSWER && ct_option_type(ct_open_choice(match, move->seat)).base == TYPE_ENTITY;
+}
+
 static uint64_t blind_key_of(Match *match, int viewer, const Move *move) {
+  uint32_t hidden = 0;
+  for (uint32_t left = entity_slots(match, move); left; left &= left - 1) {
+    Word entity = move->arguments[ct_lowest_bit(left)];
+    hidden |= (uint32_t)(entity && !ct_sees(match, viewer, (uint32_t)entity)) << ct_lowest_bit(left);
+  }
+  if (!hidden) {
+    return 0;
+  }
   uint64_t hash = move->kind == MOVE_ACTION ? move->id : 0;
-  bool is_blind = false;
-  for (uint32_t i = move->kind == MOVE_ACTION; i < ct_move_size(match, move); i++) {
+  for (uint32_t i = move->kind == MOVE_ACTION, size = ct_move_size(match, move); i < size; i++) {
     Word value = move->arguments[i];
-    Type type = ct_move_field(match, move, i).type;
-    if (type.base == TYPE_ENTITY && value && !ct_sees(match, viewer, (uint32_t)value)) {
+    if (hidden >> i & 1) {
       Word zone = blind_value_of(match, viewer, ct_type(TYPE_ZONE, 0), ct_entity(match, value)->zone);
       value = ct_move_reveals(match, move)
                   ? ct_record(match, value)->kind
                   : (Word)((uint64_t)zone << 32 | (uint32_t)ct_back_of(match, (uint32_t)value));
-      is_blind = true;
     } else {
-      value = blind_value_of(match, viewer, type, value);
+      value = blind_value_of(match, viewer, ct_move_field(match, move, i).type, value);
     }
     hash = hash * 0x100000001B3U + (uint64_t)value;
   }
-  return is_blind ? hash * 2 + 1 : 0;
+  return hash * 2 + 1;
 }
 
 /* A quick test, which is false only if the viewer sees all that the moves name. */
 static bool has_blind_move(const Match *match, int viewer) {
   const Move *end = match->listing.moves.items + match->listing.moves.count;
-  for (const Move *move = match->listing.moves.items; move < end; move++) {
-    uint32_t slots = move->kind == MOVE_ACTION
-                         ? match->pack->actions.items[move->id]->entities
-                         : move->kind == MOVE_ANSWER && ct_move_field(match, move, 0).type.base == TYPE_ENTITY;
-    for (uint32_t left = slots; left; left &= left - 1) {
-      Word entity = move->arguments[ct_lowest_bit(left)];
-      if (entity && !ct_plainly_sees(match, viewer, ct_entity(match, entity))) {
-        return true;
+  for (const Move *run = match->listing.moves.items, *next = NULL; run < end; run = next) {
+    next = ct_end_of_run(run, end);
+    for (uint32_t left = entity_slots(match, run); left; left &= left - 1) {
+      int slot = ct_lowest_bit(left);
+      for (const Move *move = run; move < next; move++) {
+        if (move->arguments[slot] && !ct_plainly_sees(match, viewer, ct_entity(match, move->arguments[slot]))) {
+          return true;
+        }
       }
     }
   }
@@ -133,13 +164,11 @@ static void merge_blind_moves(Match *match, int viewer) {
   }
 }
 
-static void begin_list(Match *match, uint32_t seat) {
+ALWAYS_INLINE void begin_list(Match *match, uint32_t seat) {
   match->listing.moves.count = match->listing.legal = 0;
   match->listing.offered_to = seat;
-  for (uint32_t other = 1; match->core.phase == CANTRIP_ASKING && other <= match->core.players; other++) {
-    if (!seat || other == seat) {
-      offer_answers(match, other);
-    }
+  if (match->core.phase == CANTRIP_ASKING) {
+    offer_all_answers(match, seat);
   }
 }
 
@@ -174,7 +203,7 @@ void ct_list_moves(Match *match, int viewer, bool keep_blocked) {
   if (viewer != CANTRIP_SPECTATOR && !match->is_midway) {
     begin_list(match, (uint32_t)viewer);
     if (match->core.phase == CANTRIP_PLAYING) {
-      ct_list_actions(match, keep_blocked);
+      (match->pack->native ? match->pack->native->offer_moves : ct_offer_moves)(match, keep_blocked);
     }
     end_list(match, viewer);
   }
@@ -225,20 +254,6 @@ void ct_write_move(Namer *namer, const Move *move, bool with_seat) {
       ct_write_value(&namer->writer, ct_move_field(match, move, i).type, move->arguments[i]);
     }
   }
-}
-
-cantrip_status cantrip_match_list_moves(cantrip_match *match, int viewer, int *count) {
-  Bookmark bookmark;
-  cantrip_status status = count ? ct_admit(match, viewer, false) : CANTRIP_MISUSE;
-  if (status == CANTRIP_OK) {
-    ct_begin_reading(match, &bookmark);
-    ct_list_moves(match, viewer, false);
-    status = ct_end_reading(match, &bookmark);
-  }
-  if (count) {
-    *count = status == CANTRIP_OK ? (int)match->listing.legal : 0;
-  }
-  return status;
 }
 
 cantrip_status ct_list_all(Match *match, int viewer, Moves *moves) {
@@ -294,19 +309,4 @@ const char *cantrip_match_move_text(cantrip_match *match, int index) {
   ct_aim(match, &match->listing.moves.items[index], NULL);
   ct_write_move(&namer, &match->listing.moves.items[index], match->listing.viewer == CANTRIP_HOST);
   return ct_end_reading(match, &bookmark) == CANTRIP_OK ? ct_buffer_text(&match->output) : NULL;
-}
-
-cantrip_status cantrip_match_choose(cantrip_match *match, int index) {
-  cantrip_status status = ct_admit(match, match ? match->listing.viewer : CANTRIP_HOST, true);
-  if (status != CANTRIP_OK || !is_listed(match, index)) {
-    return status ? status : ct_fail(match, CANTRIP_MISUSE, "there is no move %d in the current list", index);
-  }
-  bool is_vetted = !match->listing.has_faulty_move;
-  if (UNLIKELY(ct_aimed_action(match, &match->listing.moves.items[index]))) {
-    bool is_aimed = false;
-    status = ct_aim_listed(match, index, NULL, &is_aimed);
-    is_vetted = false;
-  }
-  Move move = match->listing.moves.items[index];
-  return status ? status : ct_execute(match, &move, is_vetted);
 }

@@ -59,7 +59,8 @@ void ct_lend_buffers(Match *match, BufferPool *pool) {
 void ct_return_buffers(Match *match, BufferPool *pool) {
   ct_buffer_free(&match->setup.position);
   ct_release(&match->allocator, match->cache.table);
-  match->cache.table = NULL;
+  ct_release(&match->allocator, match->cache.tick_listeners.items);
+  match->cache = (ValueCache){.uncached = match->cache.uncached};
   take_back(match, &match->watching.log, sizeof(cantrip_event), &pool->blocks[POOL_LOG]);
   take_back(match, &match->watching.text.items, 1, &pool->blocks[POOL_TEXT]);
   if (match->core.phase == CANTRIP_ASKING) {

@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+#include "pack/facts.h"
+
 #define OPCODE_NAME(name, facts, operands) #name,
 static const char *const NAMES[] = {OPCODES(OPCODE_NAME)};
 
@@ -66,7 +68,7 @@ static void write_call(const Translator *t, uint32_t entry, const Instruction *c
       ct_write_format(t->out, ct_has_register(&t->live[entry], i) ? "arguments[%" PRIu32 "]" : "0", i);
     }
   }
-  ct_write(t->out, t->marks[entry] & IS_VETO     ? ", fields, &reads, own)"
+  ct_write(t->out, t->marks[entry] & IS_VETO     ? ", fields, &reads, own, is_sifting)"
                    : t->marks[entry] & MAY_PAUSE ? ", NULL, 0)"
                                                  : ")");
 }
@@ -94,20 +96,38 @@ static void write_instruction(const Translator *t, uint32_t address) {
   Buffer *out = t->out;
   const Instruction *at = ct_code_at(t, address);
   if (t->marks[address] & IS_TARGET) {
-    ct_write_format(out, "at_%" PRIu32 ":\n", address);
+    ct_write_format(out, "%s_%" PRIu32 ":\n", t->peeled_end ? "first" : "at", address);
   }
   ct_write_format(out, "  at = %" PRIu32 "; ", address);
+  if (t->sifted && at->op == OP_RETURN) {
+    ct_write(out, "CLOSE_SIEVE(); ");
+  }
   if (at->op != OP_JUMP) {
-    ct_write_format(out, "%sDO_%s(", ct_is_interrupted(t->pack, at) ? "INTERRUPTED(" : "", NAMES[at->op]);
+    ct_write_format(out, "%sDO_%s(", ct_is_interrupted(t->pack, at) ? "INTERRUPTED(" : "",
+                    t->sifted && at->op == OP_OFFER ? "SIFTED_OFFER" : NAMES[at->op]);
     write_operands(t, at);
     ct_write(out, ct_is_interrupted(t->pack, at) ? ")) " : "); ");
   }
   if (ct_opcode_has(at->op, JUMPS | BRANCHES)) {
     bool when = ct_opcode_has(at->op, TESTS) ? at->d : ct_opcode_has(at->op, BRANCHES);
     ct_write(out, at->op == OP_JUMP ? "" : when ? "if (result) { " : "if (!result) { ");
-    ct_write_format(out, "goto at_%" PRId64 ";%s ", (int64_t)address + 1 + at->jump, at->op == OP_JUMP ? "" : " }");
+    bool is_in_first = at->jump >= 0 && address + 1 + (uint32_t)at->jump < t->peeled_end;
+    ct_write_format(out, "goto %s_%" PRId64 ";%s ", is_in_first ? "first" : "at", (int64_t)address + 1 + at->jump,
+                    at->op == OP_JUMP ? "" : " }");
   }
   ct_write(out, "\n");
+}
+
+/* A jump back leaves this copy for the loop itself. */
+static void write_first_pass(const Translator *t, uint32_t start) {
+  Translator copy = *t;
+  copy.peeled_end = ct_end_of_peeled_loop(t, start);
+  for (uint32_t address = start; address < copy.peeled_end; address++) {
+    write_instruction(&copy, address);
+  }
+  if (copy.peeled_end) {
+    ct_write_format(t->out, "  goto at_%" PRIu32 ";\n", copy.peeled_end);
+  }
 }
 
 /* Moves each register that is live at any place where the routine may go on. The format takes its number twice. */
@@ -139,12 +159,12 @@ static void write_resumptions(const Translator *t, uint32_t entry, uint32_t end)
 
 static void write_heading(const Translator *t, uint32_t entry) {
   uint8_t marks = t->marks[entry];
-  ct_write_format(t->out, "%s Outcome routine_%" PRIu32 "(Match *match", marks & IS_VETO ? "ALWAYS_INLINE" : "static",
-                  entry);
+  ct_write_format(t->out, "%s RunOutcome routine_%" PRIu32 "(Match *match",
+                  marks & IS_VETO ? "ALWAYS_INLINE" : "static", entry);
   for (uint32_t i = 0; i < t->parameters[entry]; i++) {
     ct_write_format(t->out, ", Word r%" PRIu32, i);
   }
-  ct_write(t->out, marks & IS_VETO     ? ", const Word *fields, uint32_t *reads, Sweep *sweep)"
+  ct_write(t->out, marks & IS_VETO     ? ", const Word *fields, uint32_t *reads, Sweep *sweep, bool is_sifting)"
                    : marks & MAY_PAUSE ? ", const Word *frame, uint32_t resume)"
                                        : ")");
 }
@@ -156,10 +176,14 @@ static void write_routine(const Translator *t, uint32_t entry, uint32_t end) {
   for (uint32_t i = t->parameters[entry]; i < ct_code_at(t, entry)->frame; i++) {
     ct_write_format(out, "  Word r%" PRIu32 " = 0;\n", i);
   }
+  if (t->sifted) {
+    ct_write_format(out, "  OPEN_SIEVE(%" PRIu32 ");\n", t->sifted->id);
+  }
   if (t->marks[entry] & MAY_PAUSE) {
     write_resumptions(t, entry, end);
   }
   for (uint32_t address = entry; address < end; address++) {
+    write_first_pass(t, address);
     write_instruction(t, address);
   }
   ct_write(out, "  END_ROUTINE();\n");
@@ -181,7 +205,7 @@ static int fields_read(const Instruction *at) {
 }
 
 static void write_entrance(const Translator *t, uint32_t entry, uint32_t address) {
-  ct_write_format(t->out, "static Outcome enter_%" PRIu32 "(Match *match, const Word *arguments) { ", address);
+  ct_write_format(t->out, "static RunOutcome enter_%" PRIu32 "(Match *match, const Word *arguments) { ", address);
   if (address != entry) {
     ct_write_format(t->out, "return routine_%" PRIu32 "(match", entry);
     for (uint32_t i = 0; i < t->parameters[entry]; i++) {
@@ -193,6 +217,30 @@ static void write_entrance(const Translator *t, uint32_t entry, uint32_t address
   ct_write(t->out, t->marks[entry] & IS_VETO ? "VETO(" : "return ");
   write_call(t, entry, NULL);
   ct_write_format(t->out, t->marks[entry] & IS_VETO ? ", %d); }\n" : "; }\n", fields_read(ct_code_at(t, entry)));
+}
+
+static const Action *sifted_by(const Pack *pack, uint32_t entry) {
+  for (uint32_t i = 0; i < pack->moves.count; i++) {
+    if (pack->moves.items[i]->offer->entry == entry && ct_is_sifted(pack, pack->moves.items[i])) {
+      return pack->moves.items[i];
+    }
+  }
+  return NULL;
+}
+
+static void write_sifter(const Translator *t, const Action *action) {
+  const Topic *vetoes = &t->pack->topics.items[action->veto_topic];
+  ct_write_format(t->out,
+                  "ALWAYS_INLINE uint32_t sift_%" PRIu32
+                  "(Match *match, Sieve *sieve, const Word *fields, uint32_t varying) {\n",
+                  action->id);
+  for (uint32_t i = 0; i < vetoes->fixed_count; i++) {
+    const Hook *hook = t->pack->fixed_hooks.items[vetoes->first_fixed + i];
+    ct_write_format(t->out, "  SIFT(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ", ", i, hook->id, hook->part);
+    write_call(t, hook->entry, NULL);
+    ct_write(t->out, ")\n");
+  }
+  ct_write(t->out, "  return NO_HOOK;\n}\n");
 }
 
 static bool is_swept(const Hook *hook) {
@@ -249,6 +297,10 @@ void ct_write_routines(Buffer *out, const Pack *pack) {
   for (uint32_t entry = CODE_START; entry < size; entry++) {
     if (t.marks[entry] & IS_REACHED) {
       uint32_t end = entry + ct_routine_size(ct_code_at(&t, entry));
+      t.sifted = sifted_by(pack, entry);
+      if (t.sifted) {
+        write_sifter(&t, t.sifted);
+      }
       write_routine(&t, entry, end);
       for (uint32_t address = entry; address < end; address++) {
         if (t.marks[address] & (IS_ENTERED | IS_RESUMED)) {

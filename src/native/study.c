@@ -15,7 +15,7 @@ bool ct_is_interrupted(const Pack *pack, const Instruction *at) {
     return has_immediate(pack, EVENT_MOVED) || has_immediate(pack, pack->fields.items[FIELD_OWNER]->changed_topic);
   }
   if (at->op == OP_PRIMITIVE || at->op == OP_SPATIAL) {
-    return pack->has_immediates && ct_builtins[at->k].effect != PURE;
+    return pack->has_immediates && ct_builtins[at->k].effect != PURE && at->k != BUILTIN_move_unheard;
   }
   return at->op == OP_EMIT        ? has_immediate(pack, pack->events.items[at->k]->topic)
          : at->op == OP_SET_HEARD ? has_immediate(pack, pack->fields.items[at->jump]->changed_topic)
@@ -33,6 +33,45 @@ bool ct_may_spill(const Translator *t, const Instruction *at) {
 uint32_t ct_resumption_of(const Translator *t, uint32_t address) {
   Opcode op = ct_code_at(t, address)->op;
   return address + (op != OP_WAIT && op != OP_SETTLE && op != OP_HEAR_ATTEMPT);
+}
+
+static bool is_pass(const Instruction *at) {
+  return at->op == OP_NEXT_IN_ZONE || at->op == OP_NEXT_IN_LIST || at->op == OP_AGAIN_IN_ZONE ||
+         at->op == OP_AGAIN_IN_LIST;
+}
+
+static bool writes_register(const Instruction *at, uint32_t number) {
+  return (ct_operands_of(at->op)[0] == 'A' && at->a == number) || (is_pass(at) && at->b == number);
+}
+
+/* Whether it reads the heap through a register that the loop leaves alone. */
+static bool is_steady_reading(const Instruction *at, const Instruction *start, const Instruction *end) {
+  if (at->op != OP_GET && at->op != OP_GET_CONST && at->op != OP_GET_ENTITY && at->op != OP_ZONE_COUNT &&
+      at->op != OP_ZONE_FIRST) {
+    return at->op == OP_EVENT_GET || at->op == OP_EVENT_CONST;
+  }
+  while (start < end && !writes_register(start, at->b)) {
+    start++;
+  }
+  return start == end || (at[-1].op == OP_LOAD && at[-1].a == at->b);
+}
+
+uint32_t ct_end_of_peeled_loop(const Translator *t, uint32_t start) {
+  enum { LONGEST = 24 };
+  const Instruction *first = ct_code_at(t, start);
+  if (!is_pass(first) || !ct_opcode_has(first->op, SPENDS) || first->jump < 0 || first->jump > LONGEST) {
+    return 0;
+  }
+  const Instruction *end = first + 1 + first->jump;
+  bool gains = false;
+  for (const Instruction *at = first + 1; at < end; at++) {
+    if (!ct_opcode_only_computes(at->op) || ct_opcode_has(at->op, CALLS_OUT) ||
+        (is_pass(at) && ct_opcode_has(at->op, SPENDS))) {
+      return 0;
+    }
+    gains |= is_steady_reading(at, first, end);
+  }
+  return gains ? start + 1 + (uint32_t)first->jump : 0;
 }
 
 /* The VM finishes a routine that has paused anywhere else, which is rare. */

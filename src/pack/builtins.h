@@ -74,6 +74,7 @@ typedef enum {
   X(over, MEMBER("over", T_BOOL, T_GAME))                                                                              \
   X(holder, MEMBER("holder", T_ENTITY, T_ZONE))                                                                        \
   X(set, IMPLIED(EVENT_CHANGED))                                                                                       \
+  X(move_unheard, IMPLIED(EVENT_MOVED))                                                                                \
   X(random, IMPLIED(EMITS_NOTHING))                                                                                    \
   X(stream_random, IMPLIED(EMITS_NOTHING))                                                                             \
   X(stream_item, IMPLIED(EMITS_NOTHING))                                                                               \

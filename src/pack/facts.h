@@ -9,6 +9,15 @@
 
 #include "pack/pack.h"
 
+enum { MAX_SIFTED_VETOES = 16 };
+
+/* Whether the game's vetoes on the action can run as each of its moves is offered. */
+static inline bool ct_is_sifted(const Pack *pack, const Action *action) {
+  const Topic *vetoes = &pack->topics.items[action->veto_topic];
+  return action->offer && !action->aim && vetoes->is_heard && !vetoes->key_slots && !vetoes->is_guarded &&
+         vetoes->fixed_count <= MAX_SIFTED_VETOES && !pack->is_unoptimised && pack->probing != PROBING_VALUES;
+}
+
 #define FACTS_OF_PACK(X)                                                                                               \
   X(bool, has_guards, 1, pack->has_guards)                                                                             \
   X(bool, has_immediates, 1, pack->has_immediates)                                                                     \
@@ -39,7 +48,6 @@
   TOPIC_FACT(X, bool, is_heard)                                                                                        \
   TOPIC_FACT(X, bool, is_guarded)                                                                                      \
   TOPIC_FACT(X, bool, has_own_order)                                                                                   \
-  TOPIC_FACT(X, bool, calls_out)                                                                                       \
   TOPIC_FACT(X, bool, has_immediate)                                                                                   \
   TOPIC_FACT(X, uint8_t, self_slots)                                                                                   \
   TOPIC_FACT(X, uint8_t, key_slots)                                                                                    \
@@ -59,6 +67,8 @@
   X(uint32_t, action_done_topic, pack->actions.count, pack->actions.items[id]->done->topic)                            \
   X(uint32_t, action_cancelled, pack->actions.count, pack->actions.items[id]->cancelled->id)                           \
   X(uint32_t, action_veto_topic, pack->actions.count, pack->actions.items[id]->veto_topic)                             \
+  X(bool, action_is_move, pack->actions.count, pack->actions.items[id]->offer != NULL)                                 \
+  X(bool, action_is_sifted, pack->actions.count, ct_is_sifted(pack, pack->actions.items[id]))                          \
   X(uint32_t, action_aim, pack->actions.count, pack->actions.items[id]->aim)
 
 #define FIELD_FACT(X, Type, name) X(Type, field_##name, pack->fields.count, pack->fields.items[id]->name)
@@ -92,6 +102,7 @@
   X(uint32_t, zone_holds, pack->zones.count, pack->zones.items[id]->holds->id)                                         \
   X(uint8_t, zone_audience, pack->zones.count, (uint8_t)pack->zones.items[id]->sight.audience)                         \
   X(bool, zone_is_lasting, pack->zones.count, pack->zones.items[id]->is_lasting)                                       \
+  X(bool, zone_is_games, pack->zones.count, pack->zones.items[id]->is_games && pack->zones.items[id]->is_lasting)      \
   X(bool, zone_holds_any, pack->zones.count, pack->zones.items[id]->holds_any)                                         \
   X(bool, zone_takes_plain_moves, pack->zones.count, pack->zones.items[id]->takes_plain_moves)                         \
   X(bool, zone_is_for_team, pack->zones.count, pack->zones.items[id]->sight.is_for_team)

@@ -143,6 +143,7 @@ typedef struct {
   uint32_t place;
   bool uncounted;
   bool is_lasting; /* It is the game's or a player's. */
+  bool is_games;
   bool takes_plain_moves;
   bool holds_any; /* Of the pack's definitions. */
   bool is_remembered;
@@ -421,7 +422,6 @@ struct Kind {
 typedef struct {
   bool is_heard;
   bool has_immediate;
-  bool calls_out;     /* Some fixed hook may run other routines. */
   bool is_guarded;    /* It is an event's, and some hook may be suppressed. */
   bool has_own_order; /* Its listeners do not simply go by age. */
   uint8_t self_slots; /* A bit for each field that some hook compares with self, and below, with a constant. */

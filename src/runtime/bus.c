@@ -33,7 +33,9 @@ ALWAYS_INLINE bool post(Match *match, uint32_t topic, const Word *fields) {
     return false;
   }
   fields = ct_steady(match, topic, fields, copy);
-  uint32_t start = match->core.togethers ? 0 : ct_gather(match, topic, fields, true);
+  uint32_t start = match->core.togethers ? 0
+                   : topic == EVENT_TICK ? ct_gather_for_tick(match, fields)
+                                         : ct_gather(match, topic, fields, true);
   uint32_t offset = match->areas[AREA_QUEUE].count;
   bool is_queued =
       (match->core.togethers || start < match->areas[AREA_LISTENERS].count) && ct_append_event(match, topic, fields);
@@ -103,17 +105,17 @@ ALWAYS_INLINE bool begin_attempt(Match *match, uint32_t action, const Word *argu
   uint32_t topic = FACT_OF(match, action_attempt_topic, action);
   uint32_t veto_topic = FACT_OF(match, action_veto_topic, action);
   uint32_t offset = match->areas[AREA_QUEUE].count;
-  bool is_players = match->run.is_move && offset == 0;
+  bool is_players = ct_is_players_attempt(match, action);
   ct_announce(match, FACT_OF(match, action_attempt, action), arguments);
-  bool opens = ct_may_be_heard(match, topic, arguments) || ct_needs_opening(match, action, arguments);
-  if (opens && !ct_append_event(match, topic, arguments)) {
+  if (!ct_may_be_heard(match, topic, arguments) && !ct_needs_opening(match, action, arguments)) {
+    ct_pass_over_attempt(match, action);
+    return true;
+  }
+  if (!ct_append_event(match, topic, arguments)) {
     return false;
   }
   context->cause = match->core.events;
   context->mark = offset;
-  if (!opens) {
-    return true;
-  }
   context->event = offset;
   if (FACT_OF(match, topic_is_heard, veto_topic) && !(is_players && match->run.is_vetted)) {
     Veto veto = ct_run_vetoes(match, ct_gather(match, veto_topic, arguments, match->core.togethers));

@@ -1,10 +1,6 @@
 /* Choices that a paused rule waits on. Each is answered one pick at a time. */
 #include "runtime/machine.h"
 
-bool ct_may_stop(const Choice *choice) {
-  return ct_list_count(choice->picks) >= choice->least || !choice->options;
-}
-
 /* The options are the choice's own copy. The pick goes to their front, which is where the earlier picks end. */
 static void pick(Match *match, Choice *choice, Word option) {
   uint32_t start = ct_list_start(choice->options);

@@ -5,8 +5,8 @@ typedef struct {
   Match *match;
   const Word *fields;
   bool around_batch;
-  uint32_t start;       /* Of the listeners that it finds. */
-  uint32_t ordered_end; /* They are known to be in order up to here. */
+  uint32_t start;   /* Of the listeners that it finds. */
+  bool is_in_order; /* They are known to be. */
 } Search;
 
 enum { WRITES_TO_JOIN = 4, SHORT_BATCH = 32, FEW_LISTENERS = 12 };
@@ -44,6 +44,9 @@ NEVER_INLINE void toggle(Match *match, uint32_t link, uint32_t channel) {
   UndoWriter writer;
   if (!ct_begin_writes(match, &writer, WRITES_TO_JOIN)) {
     return;
+  }
+  if (channel == FACT_OF(match, topic_channel, EVENT_TICK)) {
+    match->cache.knows_tick_listeners = false;
   }
   if (ct_link(match, link)->previous) {
     leave(match, &writer, ct_link(match, link), channel);
@@ -200,25 +203,26 @@ ALWAYS_INLINE void consider(const Search *search, const Hook *hook, uint32_t hol
   }
 }
 
-/* The same, but while there are few it keeps them in order. Two records that share a hook are left to the sort. */
-ALWAYS_INLINE void insert_listener(Search *search, Pair pair) {
-  Words *listeners = &search->match->areas[AREA_LISTENERS];
-  uint32_t end = listeners->count;
-  if (!ct_reserve_area(search->match, AREA_LISTENERS, WORDS_OF(Pair))) {
-    return;
-  }
-  const Word *first = listeners->items + search->start;
-  Word *at = listeners->items + end;
-  listeners->count += WORDS_OF(Pair);
-  if (search->ordered_end == end && end - search->start <= FEW_LISTENERS * WORDS_OF(Pair)) {
+/* Whether a listener surely runs after the one whose two words these are. Two that share a hook are left to the sort.
+ */
+ALWAYS_INLINE bool follows(Pair pair, const Word *earlier) {
+  return earlier[0] < pair.key || (earlier[0] == pair.key && (earlier[1] | UINT32_MAX) < pair.value);
+}
+
+/* Adds a listener at `end`, or in its place while there are few. Returns false if they may now be out of order. */
+ALWAYS_INLINE bool insert_listener(const Word *first, Word *end, Pair pair) {
+  Word *at = end;
+  bool is_in_order = at == first || follows(pair, at - WORDS_OF(Pair));
+  if (!is_in_order && end - first <= FEW_LISTENERS * WORDS_OF(Pair)) {
     for (; at > first && at[-2] > pair.key; at -= WORDS_OF(Pair)) {
       at[0] = at[-2];
       at[1] = at[-1];
     }
-    search->ordered_end += at == first || at[-2] < pair.key || at[-1] >> 32 < pair.value >> 32 ? WORDS_OF(Pair) : 0;
+    is_in_order = at == first || follows(pair, at - WORDS_OF(Pair));
   }
   at[0] = pair.key;
   at[1] = pair.value;
+  return is_in_order;
 }
 
 /* The game is the oldest entity, so all of this is known beforehand, but for which of its mechanics are detached. */
@@ -247,27 +251,39 @@ ALWAYS_INLINE void add_fixed(const Search *search, uint32_t topic) {
 /* The hooks of an entity, and of what is attached to it, that compare the event's field in this slot with self. */
 ALWAYS_INLINE void search_entity(Search *search, uint32_t topic, int slot) {
   Match *match = search->match;
+  Words *listeners = &match->areas[AREA_LISTENERS];
   const Word *heap = ct_heap(match);
   uint32_t bit = FACT_OF(match, topic_self_bit, topic);
+  bool is_only_slot = FACT_OF(match, topic_self_slots, topic) == 1U << slot;
   uint32_t entity = (uint32_t)search->fields[slot];
   const Entity *bearer = (const Entity *)(heap + entity);
-  uint64_t here = bearer->record.gone ? 0 : (uint64_t)1 << bearer->place;
   for (uint32_t at = bearer->record.bearer == entity ? entity : 0; at; at = ((const Record *)(heap + at))->chain) {
-    const Kind *kind = ct_kind_of(match, at);
-    if (!(kind->self_topics >> bit & 1)) {
+    uint32_t id = ((const Record *)(heap + at))->kind;
+    if (!(FACT_OF(match, kind_self_topics, id) >> bit & 1)) {
       continue;
     }
-    const Hook **end = kind->self_hooks + kind->self_starts[bit + 1];
-    for (const Hook **next = kind->self_hooks + kind->self_starts[bit]; next < end; next++) {
+    const Kind *kind = match->pack->kinds.items[id];
+    const Hook **next = kind->self_hooks + kind->self_starts[bit];
+    const Hook **last = kind->self_hooks + kind->self_starts[bit + 1];
+    if (!ct_reserve_area(match, AREA_LISTENERS, (size_t)(last - next) * WORDS_OF(Pair))) {
+      return;
+    }
+    Word *end = listeners->items + listeners->count;
+    do {
       const Hook *hook = *next;
       uint32_t offset = at + hook->part;
-      if (hook->topic == topic && hook->keys.self_slot == slot &&
+      if (hook->topic == topic && (is_only_slot || hook->keys.self_slot == slot) &&
           (!FACT_OF(match, topic_tested_slots, topic) || has_key(search, hook, offset)) &&
-          ((hook->zones & here && !((const Record *)(heap + offset))->gone) ||
-           (search->around_batch && listened_before_batch(match, hook, offset, entity)))) {
-        insert_listener(search, listener(hook, offset, bearer->record.id));
+          ((hook->zones >> bearer->place & 1 && !(bearer->record.gone | ((const Record *)(heap + offset))->gone)) ||
+           (UNLIKELY(search->around_batch) && listened_before_batch(match, hook, offset, entity)))) {
+        if (UNLIKELY(
+                !insert_listener(listeners->items + search->start, end, listener(hook, offset, bearer->record.id)))) {
+          search->is_in_order = false;
+        }
+        end += WORDS_OF(Pair);
       }
-    }
+    } while (++next < last);
+    listeners->count = (uint32_t)(end - listeners->items);
   }
 }
 
@@ -403,19 +419,17 @@ ALWAYS_INLINE uint32_t gather(Match *match, uint32_t topic, const Word *fields, 
   const Words *listeners = &match->areas[AREA_LISTENERS];
   uint32_t channel = FACT_OF(match, topic_channel, topic);
   uint32_t start = listeners->count;
-  Search search = {match, fields, around_batch && match->areas[AREA_BATCH].count, start, start};
+  Search search = {match, fields, around_batch && match->areas[AREA_BATCH].count, start, true};
   if (UNLIKELY(search.around_batch && match->areas[AREA_BATCH].count > SHORT_BATCH)) {
     index_batch(match);
   }
   add_fixed(&search, topic);
   uint32_t fixed_end = listeners->count;
-  search.ordered_end = fixed_end;
-  if (channel && ct_link(match, channel)->next &&
-      search_own_channel(match, fields, ct_link(match, channel)->next, search.around_batch)) {
-    if (fixed_end > start) {
+  if (channel && ct_link(match, channel)->next) {
+    search.is_in_order = search_own_channel(match, fields, ct_link(match, channel)->next, search.around_batch);
+    if (search.is_in_order && fixed_end > start) {
       merge_listeners(match, start, fixed_end);
     }
-    search.ordered_end = listeners->count;
   }
   UNROLLED_IF_COMPILED
   for (uint32_t slots = FACT_OF(match, topic_self_slots, topic); slots; slots &= slots - 1) {
@@ -424,13 +438,15 @@ ALWAYS_INLINE uint32_t gather(Match *match, uint32_t topic, const Word *fields, 
     }
   }
   for (uint32_t slots = FACT_OF(match, topic_key_slots, topic); slots; slots &= slots - 1) {
+    uint32_t before = listeners->count;
     search_key(search, topic, (uint32_t)ct_lowest_bit(slots));
+    search.is_in_order &= listeners->count == before;
   }
   uint32_t count = (listeners->count - start) / WORDS_OF(Pair);
   if (count > 1 &&
       (UNLIKELY(match->is_reordered) || (FACT_OF(match, topic_has_own_order, topic) && listeners->count > fixed_end))) {
     put_in_order(match, match->pack->topics.items[topic].event, fields, (Pair *)(listeners->items + start), count);
-  } else if (count > 1 && listeners->count > search.ordered_end) {
+  } else if (count > 1 && !search.is_in_order) {
     sort_listeners(match, (Pair *)(listeners->items + start), count);
   }
   if (UNLIKELY(FACT_OF(match, topic_is_guarded, topic))) {
@@ -441,6 +457,41 @@ ALWAYS_INLINE uint32_t gather(Match *match, uint32_t topic, const Word *fields, 
 
 SPECIALISE(EACH_HEARD_TOPIC, uint32_t, ct_gather, gather, (const Word *fields, bool around_batch),
            (fields, around_batch))
+
+/* For an assert. It drops what it gathers. */
+static inline bool are_same_afresh(Match *match, const Word *fields, const Words *kept) {
+  Words *listeners = &match->areas[AREA_LISTENERS];
+  uint32_t start = ct_gather(match, EVENT_TICK, fields, true);
+  bool is_same = listeners->count - start == kept->count &&
+                 memcmp(listeners->items + start, kept->items, kept->count * sizeof(Word)) == 0;
+  listeners->count = start;
+  return is_same || match->run.status != CANTRIP_OK;
+}
+
+/* Most ticks have the same listeners as the one before. If there is no memory to keep them in, that is no error. */
+uint32_t ct_gather_for_tick(Match *match, const Word *fields) {
+  Words *listeners = &match->areas[AREA_LISTENERS];
+  Words *kept = &match->cache.tick_listeners;
+  uint32_t start = listeners->count;
+  if (FACT_OF(match, topic_has_own_order, EVENT_TICK) || FACT_OF(match, topic_is_guarded, EVENT_TICK) ||
+      match->cache.uncached || match->areas[AREA_BATCH].count || !FACT(match, takes_short_cuts)) {
+    return ct_gather(match, EVENT_TICK, fields, true);
+  }
+  if (!match->cache.knows_tick_listeners) {
+    ct_gather(match, EVENT_TICK, fields, true);
+    match->cache.knows_tick_listeners =
+        match->run.status == CANTRIP_OK && listeners->count > start &&
+        ct_copy_words(&match->allocator, kept,
+                      &(Words){.items = listeners->items + start, .count = listeners->count - start});
+    return start;
+  }
+  CT_ASSERT(are_same_afresh(match, fields, kept));
+  if (ct_reserve_area(match, AREA_LISTENERS, kept->count)) {
+    memcpy(listeners->items + start, kept->items, kept->count * sizeof(Word));
+    listeners->count += kept->count;
+  }
+  return start;
+}
 
 const Hook *ct_hook_of(const Match *match, const Rule *rule, uint32_t record) {
   uint32_t bearer = ct_record(match, record)->bearer;

@@ -46,10 +46,16 @@ void ct_restore(Match *match, const Undo *undo) {
     memcpy((char *)ct_heap(match) + undo->offset, &undo->old, sizeof undo->old);
     return;
   }
-  uint32_t entity = undo->offset - UNDO_MOVE;
+  uint32_t offset = undo->offset - UNDO_MOVE;
   uint32_t next = undo->old & UNDO_MOVE ? 0 : undo->old;
-  ct_take_out(ct_heap(match), NULL, ct_entity(match, entity));
-  ct_put_before(ct_heap(match), NULL, entity, next ? ct_entity(match, next)->zone : undo->old - UNDO_MOVE, next);
+  uint32_t zone = next ? ct_entity(match, next)->zone : undo->old - UNDO_MOVE;
+  Entity *entity = ct_entity(match, offset);
+  ct_take_out(ct_heap(match), NULL, entity);
+  if (zone) {
+    ct_put_before(ct_heap(match), NULL, offset, zone, next);
+  } else {
+    entity->zone = entity->place = entity->previous = entity->next = 0;
+  }
 }
 
 void ct_undo(Match *match) {
@@ -72,54 +78,56 @@ bool ct_copy_words(const Allocator *allocator, Words *to, const Words *from) {
 }
 
 /* A record is only ever reused for its own kind, so an old id always points at the start of a record. */
-static uint32_t take_space(Match *match, const Kind *kind) {
-  uint32_t offset = ct_kind_counters(match, kind->id)->free;
-  if (offset) {
-    Record *record = ct_record(match, offset);
-    ct_put(match, &ct_kind_counters(match, kind->id)->free, record->chain);
-    /* A command that plays for empty seats may have freed this record itself, and undoing it needs all that was here.
-     */
-    for (uint32_t i = 1; UNLIKELY(match->core.resigned) && i < kind->size; i++) {
-      ct_put_word(match, ct_heap(match) + offset + i, ct_heap(match)[offset + i]);
-    }
-    /* Otherwise these two are all that a free record holds. */
-    ct_put_word(match, &record->id, 0);
-    ct_put(match, &record->chain, 0);
-    return match->run.status == CANTRIP_OK ? offset : 0;
+NEVER_INLINE uint32_t reuse_record(Match *match, const Kind *kind, uint32_t offset) {
+  Record *record = ct_record(match, offset);
+  ct_put(match, &ct_kind_counters(match, kind->id)->free, record->chain);
+  /* A command that plays for empty seats may have freed this record itself, and undoing it needs all that was here. */
+  for (uint32_t i = 1; UNLIKELY(match->core.resigned) && i < kind->size; i++) {
+    ct_put_word(match, ct_heap(match) + offset + i, ct_heap(match)[offset + i]);
   }
-  if (!ct_reserve_area(match, AREA_HEAP, kind->size)) {
-    return 0;
-  }
-  match->areas[AREA_HEAP].count += kind->size;
-  return match->areas[AREA_HEAP].count - kind->size;
+  /* Otherwise these two are all that a free record holds. */
+  ct_put_word(match, &record->id, 0);
+  ct_put(match, &record->chain, 0);
+  return match->run.status == CANTRIP_OK ? offset : 0;
 }
 
-uint32_t ct_new_record(Match *match, const Kind *kind, uint32_t number) {
-  uint32_t made = ct_kind_counters(match, kind->id)->made;
-  if (match->core.ages == INT32_MAX) {
-    ct_fault(match, "the match has made more than %d entities and mechanics", INT32_MAX);
-  } else if (!number && made == UINT32_MAX) {
-    ct_fault(match, "the numbers for %s have run out, at %u", kind->name, (unsigned)made);
-  }
-  uint32_t offset = match->run.status == CANTRIP_OK ? take_space(match, kind) : 0;
-  if (!offset) {
-    return 0;
-  }
-  Word age = (Word)++match->core.ages << 32;
-  number = number ? number : made + 1;
-  ct_put(match, &ct_kind_counters(match, kind->id)->made, number > made ? number : made);
-  Record *record = memcpy(ct_heap(match) + offset, kind->image, kind->size * sizeof(Word));
-  record->id = age | offset;
-  record->number = number;
-  record->bearer = offset;
-  ct_invalidate_all(match);
+NEVER_INLINE void claim_contents(const Match *match, const Kind *kind, uint32_t offset) {
   for (uint32_t i = 0; i < kind->zones.count; i++) {
     ct_zone(match, offset + kind->zones.items[i]->offset)->holder = offset;
   }
   for (uint32_t i = 0; i < kind->parts.count; i++) {
     uint32_t part = offset + kind->parts.items[i]->offset;
-    ct_record(match, part)->id = age | part;
+    ct_record(match, part)->id = (Word)match->core.ages << 32 | part;
     ct_record(match, part)->bearer = offset;
+  }
+}
+
+uint32_t ct_new_record(Match *match, const Kind *kind, uint32_t number) {
+  KindCounters counters = *ct_kind_counters(match, kind->id);
+  uint32_t offset = match->areas[AREA_HEAP].count;
+  if (UNLIKELY(match->core.ages == INT32_MAX)) {
+    ct_fault(match, "the match has made more than %d entities and mechanics", INT32_MAX);
+  } else if (UNLIKELY(counters.made == UINT32_MAX) && !number) {
+    ct_fault(match, "the numbers for %s have run out, at %u", kind->name, (unsigned)counters.made);
+  }
+  if (UNLIKELY(match->run.status != CANTRIP_OK) ||
+      !(counters.free ? reuse_record(match, kind, counters.free) : ct_reserve_area(match, AREA_HEAP, kind->size))) {
+    return 0;
+  }
+  if (counters.free) {
+    offset = counters.free;
+  } else {
+    match->areas[AREA_HEAP].count += kind->size;
+  }
+  number = number ? number : counters.made + 1;
+  ct_put(match, &ct_kind_counters(match, kind->id)->made, number > counters.made ? number : counters.made);
+  Record *record = memcpy(ct_heap(match) + offset, kind->image, kind->size * sizeof(Word));
+  record->id = (Word)++match->core.ages << 32 | offset;
+  record->number = number;
+  record->bearer = offset;
+  ct_invalidate_all(match);
+  if (kind->zones.count | kind->parts.count) {
+    claim_contents(match, kind, offset);
   }
   return offset;
 }
@@ -148,10 +156,10 @@ void ct_free_doomed(Match *match) {
   }
 }
 
-bool ct_grow_moves(Match *match) {
-  if (match->listing.moves.count == MAX_MOVES) {
+bool ct_grow_moves(Match *match, uint32_t offered, uint32_t more) {
+  if (offered + more > MAX_MOVES) {
     ct_fault(match, "more than %d moves are on offer", MAX_MOVES);
-  } else if (!RESERVE(&match->allocator, match->listing.moves, 1)) {
+  } else if (!RESERVE(&match->allocator, match->listing.moves, more)) {
     ct_run_out_of_memory(match);
   } else {
     return true;

@@ -12,6 +12,15 @@ static Word since(const Match *match, uint32_t start) {
   return ct_list(start, top(match) - start);
 }
 
+/* Many lists have one item, which is not worth a call. */
+static inline void copy_items(Word *to, const Word *from, uint32_t count) {
+  if (count == 1) {
+    *to = *from;
+  } else {
+    memcpy(to, from, count * sizeof(Word));
+  }
+}
+
 /* A list that had to be copied to grow is likely to grow again, so a long one gets room to spare. */
 static Word copy_to_top(Match *match, Word list, uint32_t size) {
   uint32_t count = ct_list_count(list);
@@ -24,7 +33,7 @@ static Word copy_to_top(Match *match, Word list, uint32_t size) {
   Word *items = match->areas[AREA_LISTS].items + start;
   match->areas[AREA_LISTS].count = start + room;
   if (count) {
-    memcpy(items, ct_items(match, list), count * sizeof(Word));
+    copy_items(items, ct_first_item(match, list), count);
   }
   if (has_room) {
     items[-1] = ct_list(room, size);
@@ -66,8 +75,8 @@ PRIMITIVE(list_join, list, more, unused_c) {
   }
   Word longer = lengthen(match, list, ct_list_count(more));
   if (longer) {
-    memcpy(match->areas[AREA_LISTS].items + ct_list_start(longer) + ct_list_count(list), ct_items(match, more),
-           ct_list_count(more) * sizeof(Word));
+    copy_items(match->areas[AREA_LISTS].items + ct_list_start(longer) + ct_list_count(list), ct_first_item(match, more),
+               ct_list_count(more));
   }
   return longer;
 }
@@ -330,21 +339,33 @@ PRIMITIVE(set_of_list, list, unused_b, unused_c) {
 /* The oldest first, which is the order of the heap until a record is used again. */
 PRIMITIVE(every, kind, unused_b, unused_c) {
   uint32_t start = top(match);
-  uint64_t present = 0;
+  const Word *heap = ct_heap(match);
+  const Word *end = heap + match->areas[AREA_HEAP].count;
+  uint32_t present = 0;
   Word latest = 0;
   bool is_in_order = true;
-  EACH_RECORD(offset, match) {
-    const Record *record = ct_record(match, offset);
-    if (!ct_is_present(match, offset)) {
-      continue;
-    }
-    present++;
-    if (ct_id_is(match, FACT(match, lends) ? ct_definition_of(match, offset)->id : record->kind, (uint32_t)kind)) {
-      is_in_order &= record->id > latest;
-      latest = record->id;
-      ct_push(match, AREA_LISTS, offset);
+  Words found = match->areas[AREA_LISTS];
+  for (const Word *at = heap + FACT(match, game); at < end;
+       at += FACT_OF(match, kind_size, ((const Record *)at)->kind)) {
+    const Record *record = (const Record *)at;
+    uint32_t offset = (uint32_t)record->id;
+    if (offset && !(record->gone | ((const Record *)(heap + record->bearer))->gone)) {
+      present++;
+      if (ct_id_is(match, FACT(match, lends) ? ct_definition_of(match, offset)->id : record->kind, (uint32_t)kind)) {
+        is_in_order = UNLIKELY(record->id < latest) ? false : is_in_order;
+        latest = record->id;
+        if (UNLIKELY(found.count == found.capacity)) {
+          match->areas[AREA_LISTS].count = found.count;
+          if (!ct_grow_area(match, AREA_LISTS, 1)) {
+            return 0;
+          }
+          found = match->areas[AREA_LISTS];
+        }
+        found.items[found.count++] = offset;
+      }
     }
   }
+  match->areas[AREA_LISTS].count = found.count;
   Word list = since(match, start);
   if (match->run.status != CANTRIP_OK || !ct_spend(match, ct_cost_to_scan(present) + ct_list_count(list))) {
     return 0;

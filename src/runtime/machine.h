@@ -4,6 +4,7 @@
 
 #include "pack/bytecode.h"
 #include "pack/facts.h"
+#include "runtime/code/back_end.h"
 #include "runtime/members.h"
 
 /* ---- The heap ---- */
@@ -196,30 +197,35 @@ static inline void ct_push(Match *match, Area area, Word word) {
  */
 typedef struct {
   const char *heap;
-  Undo *next;
+  Undo *log;
+  size_t count;
 } UndoWriter;
 
+/* For when the log is known to have room. */
+ALWAYS_INLINE UndoWriter ct_writer_of(const Match *match, const Word *heap) {
+  return (UndoWriter){(const char *)heap, match->run.undo.items, match->run.undo.count};
+}
+
 /* If this returns false, nothing may be written. */
-static inline bool ct_begin_writes(Match *match, UndoWriter *writer, uint32_t half_words) {
+ALWAYS_INLINE bool ct_begin_writes(Match *match, UndoWriter *writer, uint32_t half_words) {
   if (UNLIKELY(match->run.undo.capacity - match->run.undo.count < half_words) && !ct_grow_undo(match, half_words)) {
     return false;
   }
-  *writer = (UndoWriter){(const char *)ct_heap(match), match->run.undo.items + match->run.undo.count};
+  *writer = ct_writer_of(match, ct_heap(match));
   return true;
 }
 
-static inline void ct_end_writes(Match *match, const UndoWriter *writer) {
+ALWAYS_INLINE void ct_end_writes(Match *match, const UndoWriter *writer) {
   CT_ASSERT(writer->heap == (const char *)ct_heap(match));
-  CT_ASSERT(writer->next <= match->run.undo.items + match->run.undo.capacity);
-  CT_ASSERT(match->run.nesting == 0 || writer->next == match->run.undo.items + match->run.undo.count);
-  match->run.undo.count = (uint32_t)(writer->next - match->run.undo.items);
+  CT_ASSERT(writer->count <= match->run.undo.capacity);
+  CT_ASSERT(match->run.nesting == 0 || writer->count == match->run.undo.count);
+  match->run.undo.count = (uint32_t)writer->count;
 }
 
-static inline void ct_log_write(UndoWriter *writer, const void *address) {
+ALWAYS_INLINE void ct_log_write(UndoWriter *writer, const void *address) {
   uint32_t old = 0;
   memcpy(&old, address, sizeof old);
-  writer->next->offset = (uint32_t)((const char *)address - writer->heap);
-  writer->next++->old = old;
+  writer->log[writer->count++] = (Undo){(uint32_t)((uintptr_t)address - (uintptr_t)writer->heap), old};
 }
 
 static inline void ct_put_by(UndoWriter *writer, uint32_t *address, uint32_t value) {
@@ -227,9 +233,13 @@ static inline void ct_put_by(UndoWriter *writer, uint32_t *address, uint32_t val
   *address = value;
 }
 
-static inline void ct_put_word_by(UndoWriter *writer, Word *address, Word value) {
+static inline void ct_log_word(UndoWriter *writer, const Word *address) {
   ct_log_write(writer, address);
   ct_log_write(writer, (const char *)address + sizeof(uint32_t));
+}
+
+static inline void ct_put_word_by(UndoWriter *writer, Word *address, Word value) {
+  ct_log_word(writer, address);
   *address = value;
 }
 
@@ -258,6 +268,7 @@ static inline void ct_invalidate(Match *match, Reads changed) {
 
 static inline void ct_invalidate_all(Match *match) {
   ct_invalidate(match, READS_RECORDS);
+  match->cache.knows_tick_listeners = false;
 }
 
 static inline void ct_put_field(Match *match, Word record, uint32_t offset, Word value) {
@@ -376,6 +387,8 @@ void ct_move(Match *match, uint32_t entity, uint32_t zone, Word place);
 
 /* The same, given the zone's declaration, by a short path where it can. */
 void ct_move_to(Match *match, uint32_t declaration, uint32_t entity, uint32_t zone, Word place);
+void ct_move_in_scratch(Match *match, uint32_t declaration, uint32_t entity, uint32_t zone, Word place);
+Word ct_move_unheard(Match *match, uint32_t declaration, Word list, uint32_t zone, Word place);
 bool ct_stacks_with(const Match *match, uint32_t other, const Kind *mechanic, const Word *arguments);
 
 /* With NO_BEARER for the entity, it makes a mechanic that is only a value. */
@@ -434,6 +447,7 @@ void ct_end_batch(Match *match);
 /* Appends the topic's listeners, in order, and returns where they start. With `around_batch`, those who listened
  * just before the current batch count too. On a guarded topic it runs rules, which can move the stack and the queue. */
 uint32_t ct_gather(Match *match, uint32_t topic, const Word *fields, bool around_batch);
+uint32_t ct_gather_for_tick(Match *match, const Word *fields);
 
 static inline uint32_t ct_listener_hook_id(const Match *match, uint32_t at) {
   CT_ASSERT(at + WORDS_OF(Pair) <= match->areas[AREA_LISTENERS].count);
@@ -580,13 +594,30 @@ void ct_end_together(Match *match);
 
 void ct_cancel_attempt(Match *match, uint32_t action, const Word *arguments);
 
-/* Whether the attempt has to be an event in the queue, even if no rule but a veto listens. A player's always
- * does, and so does each in a pack whose loops, `was` or suppression go by the current event. */
+ALWAYS_INLINE bool ct_is_players_attempt(const Match *match, uint32_t action) {
+  return FACT_OF(match, action_is_move, action) && !match->areas[AREA_QUEUE].count && match->run.is_move;
+}
+
+/* Whether the attempt has to be an event in the queue, even if no rule but a veto listens. Each does in a pack whose
+ * loops, `was` or suppression go by the current event. So does a player's, but for a listed one in a scratch match. */
 ALWAYS_INLINE bool ct_needs_opening(const Match *match, uint32_t action, const Word *arguments) {
   uint32_t vetoes = FACT_OF(match, action_veto_topic, action);
-  return (!match->areas[AREA_QUEUE].count && match->run.is_move) || !FACT(match, takes_short_cuts) ||
-         FACT(match, finds_loops) || FACT(match, looks_back) || FACT(match, has_guards) ||
-         (FACT_OF(match, topic_is_heard, vetoes) && ct_may_be_heard(match, vetoes, arguments));
+  if (!FACT(match, takes_short_cuts) || FACT(match, finds_loops) || FACT(match, looks_back) ||
+      FACT(match, has_guards)) {
+    return true;
+  }
+  return ct_is_players_attempt(match, action)
+             ? !(match->is_scratch && match->run.is_vetted)
+             : FACT_OF(match, topic_is_heard, vetoes) && ct_may_be_heard(match, vetoes, arguments);
+}
+
+/* For an attempt that is not opened. If it is the player's, the first event in the queue will be some other. */
+ALWAYS_INLINE void ct_pass_over_attempt(Match *match, uint32_t action) {
+  match->core.context.cause = match->core.events;
+  match->core.context.mark = match->areas[AREA_QUEUE].count;
+  if (ct_is_players_attempt(match, action)) {
+    match->run.is_move = false;
+  }
 }
 
 /* Returns false if the attempt is vetoed. It reads the arguments before any veto runs. */
@@ -633,8 +664,8 @@ void ct_judge_offers(Match *match, uint32_t action, uint32_t first, bool keep_bl
 void ct_run(Match *match, uint32_t entry, const Word *arguments, uint32_t count);
 void ct_resume(Match *match);
 
-/* ct_offer_moves, under whichever back end the pack has. */
-void ct_list_actions(Match *match, bool keep_blocked);
+/* The rest of ct_run, once native code has stopped. */
+void ct_finish_run(Match *match, RunResult result);
 
 /* Clears all in a paused match's stack that its rules will not read, which is where the back ends differ. Returns false
  * when out of memory. */
@@ -764,8 +795,11 @@ static inline bool ct_require(Match *match, Word value, const char *what) {
 void ct_ask(Match *match, const Word *arguments, int flags);
 bool ct_is_waiting(const Match *match);
 Word ct_collect_picks(Match *match);
-bool ct_may_stop(const Choice *choice);
 void ct_answer(Match *match, const Move *move);
+
+static inline bool ct_may_stop(const Choice *choice) {
+  return ct_list_count(choice->picks) >= choice->least || !choice->options;
+}
 
 static inline uint32_t ct_choice_count(const Match *match) {
   return match->areas[AREA_CHOICES].count / WORDS_OF(Choice);
@@ -815,7 +849,7 @@ static inline const Kind *ct_known_face(const Match *match, int viewer, uint32_t
 }
 
 static inline uint32_t ct_all_viewers(const Match *match) {
-  return (2U << match->core.players) - 1;
+  return (2U << ct_player_count(match)) - 1;
 }
 
 uint32_t ct_viewers_seeing(Match *match, uint32_t entity);
@@ -864,31 +898,42 @@ static inline uint32_t ct_seats_with_owner(const Match *match, const Sight *sigh
 /* Ends the match in favour of the seats that have not resigned. */
 void ct_finish_by_default(Match *match, uint32_t losers);
 
-bool ct_grow_moves(Match *match);
+/* Makes room for more moves, after those that have been offered so far. It fails with a fault, or for want of memory.
+ */
+bool ct_grow_moves(Match *match, uint32_t offered, uint32_t more);
 
-/* These two give NULL or false if the list cannot grow, which is a fault or a want of memory. */
-static inline Move *ct_add_move(Match *match, MoveKind kind, uint32_t seat) {
-  if (UNLIKELY(match->listing.moves.count == match->listing.moves.capacity ||
-               match->listing.moves.count == MAX_MOVES) &&
-      !ct_grow_moves(match)) {
+/* Lengthens the list, and gives the first of the moves that have to be filled in, or NULL. */
+static inline Move *ct_add_moves(Match *match, uint32_t more) {
+  uint32_t count = match->listing.moves.count;
+  if (UNLIKELY(count + more > match->listing.moves.capacity || count + more > MAX_MOVES) &&
+      !ct_grow_moves(match, count, more)) {
     return NULL;
   }
-  Move *move = &match->listing.moves.items[match->listing.moves.count++];
+  match->listing.moves.count += more;
+  return match->listing.moves.items + count;
+}
+
+ALWAYS_INLINE void ct_fill_in_move(Move *move, MoveKind kind, uint32_t seat, uint32_t id, uint32_t blocker) {
   move->kind = kind;
   move->seat = seat;
-  move->id = 0;
-  move->blocker = NO_HOOK;
+  move->id = id;
+  move->blocker = blocker;
   move->blind_key = 0;
-  return move;
+}
+
+ALWAYS_INLINE void ct_fill_in_offer(const Match *match, Move *move, uint32_t action, const Word *arguments,
+                                    uint32_t count, uint32_t blocker) {
+  ct_fill_in_move(move, MOVE_ACTION, ct_seat(match, arguments[0]), action, blocker);
+  UNROLLED_IF_COMPILED
+  for (uint32_t i = 0; i < count; i++) {
+    move->arguments[i] = arguments[i];
+  }
 }
 
 ALWAYS_INLINE bool ct_offer(Match *match, uint32_t action, const Word *arguments, uint32_t count) {
-  Move *move = ct_add_move(match, MOVE_ACTION, ct_seat(match, arguments[0]));
+  Move *move = ct_add_moves(match, 1);
   if (move) {
-    move->id = action;
-    for (uint32_t i = 0; i < count; i++) {
-      move->arguments[i] = arguments[i];
-    }
+    ct_fill_in_offer(match, move, action, arguments, count, NO_HOOK);
   }
   return move != NULL;
 }

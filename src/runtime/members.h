@@ -99,13 +99,16 @@ typedef struct {
 /* Why a match keeps no modified values: a tap would notice, or the heap is being written directly. */
 enum { UNCACHED_FOR_TAP = 1, UNCACHED_UNTIL_COMMAND = 2, UNCACHED_ALWAYS = 4 };
 
-/* The modified values that have been read, which are no part of the state. See modifiers/cache.h. */
+/* The modified values that have been read, and the last tick's listeners. They are no part of the state. See
+ * modifiers/cache.h. */
 typedef struct ValueTable ValueTable;
 typedef struct {
   ValueTable *table;
   Reads changed; /* Since the table was last used. */
   uint32_t uncached;
   int deepest; /* The greatest nesting from which the current reading has run a line or a guard. */
+  Words tick_listeners;
+  bool knows_tick_listeners;
 } ValueCache;
 
 /* A modified value, or the vetoes on an attempt, being worked out. Each lives on the C stack and links to the one that
@@ -216,12 +219,19 @@ typedef struct {
   Loops loops;
 } Execution;
 
+/* How far native code has judged an action's moves as they were offered. See code/sieve.h. */
+typedef enum { JUDGED_NONE, JUDGED_MOST, JUDGED_ALL } Judged;
+
 /* The last list of moves. */
 typedef struct {
   VECTOR(Move) moves;
   uint32_t legal; /* How many of them the caller may choose from: all, or none once they are out of date. */
   uint32_t offered_to;
   int viewer;
+  Judged judged;
+  uint32_t allowed; /* How many a sieve has made room for, with those that it has dropped. */
+  bool sifts;
+  bool keeps_blocked;
   bool has_faulty_move;
 } MoveList;
 
@@ -261,6 +271,7 @@ struct cantrip_match {
   bool is_watched;   /* Some tap takes events, or the pack remembers what they show. */
   bool is_reordered; /* Some tap orders listeners. */
   bool is_midway;    /* A copy made in the middle of a command, which is only for reading. */
+  bool is_scratch;   /* It keeps neither its handles nor a way back. See ct_set_scratch. */
   bool is_rehearsal; /* A copy on which empty seats have their moves, and are not played for. */
 };
 

@@ -63,6 +63,15 @@ static inline bool ct_is_listable(const Move *move) {
   return move->kind == MOVE_ACTION || move->kind == MOVE_ANSWER || move->kind == MOVE_DONE;
 }
 
+/* The end of the moves, from the first on, that differ from it only in their arguments. */
+static inline const Move *ct_end_of_run(const Move *first, const Move *end) {
+  const Move *move = first + 1;
+  while (move < end && memcmp(move, first, offsetof(Move, blocker)) == 0) {
+    move++;
+  }
+  return move;
+}
+
 /* An error in the rules, a spent budget, or a call of `fail`. */
 typedef enum { FAULT_ERROR, FAULT_OVERRUN, FAULT_DECLARED } FaultSort;
 

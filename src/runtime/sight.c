@@ -32,7 +32,10 @@ static inline void give_handles(Match *match, uint32_t entity, uint32_t viewers,
     secret |= (uint32_t)(viewers >> index & 1 && arrives_unseen(match, entity, index)) << index;
   }
   if (ct_begin_writes(match, &writer, WRITES_FOR_HANDLES)) {
-    ct_give_handles(match, &writer, entity, viewers, secret);
+    ct_give_handles(match, &writer, ct_handles(match, entity), viewers & ~secret);
+    for (; secret; secret &= secret - 1) {
+      ct_put_by(&writer, ct_handles(match, entity) + ct_lowest_bit(secret), 0);
+    }
     ct_end_writes(match, &writer);
   }
 }

@@ -102,17 +102,17 @@ PRIMITIVE(set, record, id, value) {
 }
 
 /* Takes the entity out of any zone that it is in. Returns its new place, which is the nearest to that asked for. */
-ALWAYS_INLINE Word relink(Match *match, UndoWriter *writer, uint32_t offset, uint32_t zone_offset, Word place) {
-  Word *heap = ct_heap(match);
-  const Zone *zone = ct_zone(match, zone_offset);
+ALWAYS_INLINE Word relink(Match *match, Word *heap, UndoWriter *writer, uint32_t offset, uint32_t zone_offset,
+                          Word place) {
+  const Zone *zone = (const Zone *)(heap + zone_offset);
   ct_invalidate(match, READS_ZONES);
-  ct_take_out(heap, writer, ct_entity(match, offset));
+  ct_take_out(heap, writer, (const Entity *)(heap + offset));
   if (place >= zone->count) {
     ct_put_before(heap, writer, offset, zone_offset, 0);
     return zone->count - 1;
   }
   uint32_t next = zone->first;
-  for (Word i = 0; i < place; i++) {
+  for (Word left = place; left > 0; left--) {
     next = ((const Entity *)(heap + next))->next;
   }
   ct_put_before(heap, writer, offset, zone_offset, next);
@@ -126,10 +126,14 @@ static inline void pay_for_place(Match *match, uint32_t zone, Word place) {
   }
 }
 
+/* A pack that looks back plays the log both ways, and so needs an entry for each write. */
 ALWAYS_INLINE Word put_in(Match *match, uint32_t offset, uint32_t zone, Word place) {
   UndoWriter writer;
   if (ct_begin_writes(match, &writer, WRITES_TO_TAKE_OUT + WRITES_TO_PUT_IN)) {
-    place = relink(match, &writer, offset, zone, place);
+    if (!FACT(match, looks_back)) {
+      ct_log_move(&writer, offset, ct_entity(match, offset));
+    }
+    place = relink(match, ct_heap(match), FACT(match, looks_back) ? &writer : NULL, offset, zone, place);
     ct_end_writes(match, &writer);
     pay_for_place(match, zone, place);
   }
@@ -218,17 +222,41 @@ void ct_move(Match *match, uint32_t offset, uint32_t zone, Word place) {
 
 enum { WRITES_TO_MOVE_PLAINLY = WRITES_FOR_HANDLES + 4 };
 
-/* Whether it is the usual move: one that is allowed, between zones, and that changes only them, the entity's handles
- * and its channels, and its owner if nothing hears that. */
-ALWAYS_INLINE bool is_plain_move(const Match *match, uint32_t declaration, const Entity *entity, const Zone *zone) {
+/* The usual move is one that is allowed, between zones, and that changes only them, the entity's handles and its
+ * channels, and its owner if nothing hears that. These three test for it. */
+ALWAYS_INLINE bool takes_plain_moves(const Match *match, uint32_t declaration, const Zone *zone) {
+  return FACT_OF(match, zone_takes_plain_moves, declaration) && !match->core.togethers && ct_may_only_count(match) &&
+         (FACT_OF(match, zone_is_lasting, declaration) || !ct_record(match, zone->holder)->gone);
+}
+
+ALWAYS_INLINE bool moves_plainly(const Match *match, uint32_t declaration, const Entity *entity) {
   uint32_t kind = entity->record.kind;
-  return FACT_OF(match, zone_takes_plain_moves, declaration) && FACT_OF(match, kind_moves_plainly, kind) &&
-         entity->zone && !match->core.togethers && ct_may_only_count(match) &&
-         match->run.undo.count + WRITES_TO_MOVE_PLAINLY <= match->run.undo.capacity &&
+  return FACT_OF(match, kind_moves_plainly, kind) && entity->zone &&
          !(entity->record.chain && FACT_OF(match, topic_is_heard, EVENT_MOVED)) &&
-         (FACT_OF(match, zone_is_lasting, declaration) || !ct_record(match, zone->holder)->gone) &&
          (FACT_OF(match, zone_holds_any, declaration) ||
           ct_id_is(match, kind, FACT_OF(match, zone_holds, declaration)));
+}
+
+ALWAYS_INLINE bool hands_over_plainly(const Match *match) {
+  return !FACT_OF(match, topic_is_guarded, EVENT_MOVED) &&
+         !FACT_OF(match, topic_is_heard, FACT_OF(match, field_changed_topic, FIELD_OWNER));
+}
+
+/* The id of the owner that the zone gives to what comes into it, or 0. */
+ALWAYS_INLINE Word owner_in(const Match *match, uint32_t declaration, const Word *heap, uint32_t zone) {
+  return FACT_OF(match, zone_is_games, declaration) ? 0
+                                                    : heap[((const Zone *)(heap + zone))->holder + FACT(match, owner)];
+}
+
+ALWAYS_INLINE bool changes_owner(const Match *match, const Word *heap, uint32_t offset, Word owner) {
+  return UNLIKELY((uint32_t)owner != (uint32_t)heap[offset + FACT(match, owner)]) && (uint32_t)owner;
+}
+
+ALWAYS_INLINE void write_owner(const Match *match, Word *heap, UndoWriter *writer, uint32_t offset, Word owner) {
+  if (writer) {
+    ct_log_word(writer, heap + offset + FACT(match, owner));
+  }
+  heap[offset + FACT(match, owner)] = owner;
 }
 
 /* The entity's own rules hear it if they listen where it was, or where it is. */
@@ -236,6 +264,12 @@ NEVER_INLINE void post_move(Match *match, uint32_t offset, uint32_t from, Word p
   ct_note_change(match, offset, ct_zone(match, from)->place);
   ct_post(match, EVENT_MOVED, (Word[]){offset, from, ct_entity(match, offset)->zone, place});
   match->areas[AREA_BATCH].count = 0;
+}
+
+ALWAYS_INLINE bool needs_following(const Match *match, const Word *heap, uint32_t offset) {
+  const Record *record = (const Record *)(heap + offset);
+  return FACT_OF(match, kind_listening_zones, record->kind) || record->chain ||
+         (FACT(match, hears_moves) && ct_may_concern(match, EVENT_MOVED, offset));
 }
 
 NEVER_INLINE void follow_plain_move(Match *match, uint32_t offset, uint32_t from, Word place) {
@@ -250,59 +284,149 @@ NEVER_INLINE void follow_plain_move(Match *match, uint32_t offset, uint32_t from
   }
 }
 
-ALWAYS_INLINE void move_plainly(Match *match, uint32_t declaration, uint32_t offset, uint32_t zone, Word place) {
-  Entity *entity = ct_entity(match, offset);
-  UndoWriter writer = {(const char *)ct_heap(match), match->run.undo.items + match->run.undo.count};
-  uint32_t from = entity->zone;
-  uint32_t seen = ct_viewers_of(match, ct_zone(match, zone), declaration, ct_owner(match, offset));
-  match->core.events++;
-  ct_log_move(&writer, offset, entity);
-  bool anew = FACT(match, has_zone_seen_if) && (depends_on_predicate(match, zone) || depends_on_predicate(match, from));
+/* No rule runs between the move and the change of owner, so that can be written first, and counted after. */
+NEVER_INLINE void hand_over(Match *match, uint32_t offset, uint32_t zone, Word place) {
+  Word *owners = ct_heap(match) + FACT(match, owner);
+  ct_put_word(match, owners + offset, owners[ct_zone(match, zone)->holder]);
+  if (match->run.status == CANTRIP_OK) {
+    ct_move_to(match, ct_zone(match, zone)->declaration, offset, zone, place);
+    match->core.events++;
+  }
+}
+
+/* Comes just before the entity is relinked. Without a writer, it logs nothing and gives out no handles. */
+ALWAYS_INLINE void begin_plain_move(Match *match, Word *heap, UndoWriter *writer, uint32_t declaration, uint32_t offset,
+                                    uint32_t zone) {
+  Entity *entity = (Entity *)(heap + offset);
+  uint32_t *handles = (uint32_t *)(entity + 1);
+  uint32_t seen =
+      ct_viewers_of(match, (const Zone *)(heap + zone), declaration, (uint32_t)heap[offset + FACT(match, owner)]);
+  bool anew =
+      FACT(match, has_zone_seen_if) && (depends_on_predicate(match, zone) || depends_on_predicate(match, entity->zone));
+  if (!writer) {
+    entity->seen = seen;
+    return;
+  }
+  ct_log_move(writer, offset, entity);
   if (seen != entity->seen || anew) {
     uint32_t gained = anew ? seen : seen & ~entity->seen;
-    ct_put_by(&writer, &entity->seen, seen);
-    ct_give_handles(match, &writer, offset, gained, 0);
+    ct_put_by(writer, &entity->seen, seen);
+    if (FACT_OF(match, zone_audience, declaration) != SEEN_BY_OWNER || FACT_OF(match, zone_is_for_team, declaration)) {
+      ct_give_handles(match, writer, handles, gained);
+    } else if (gained) {
+      ct_give_handle(match, writer, handles, (uint32_t)ct_lowest_bit(gained));
+    }
   }
-  ct_end_writes(match, &writer);
-  place = relink(match, NULL, offset, zone, place);
-  if (FACT_OF(match, kind_listening_zones, entity->record.kind) || entity->record.chain ||
-      (FACT(match, hears_moves) && ct_may_concern(match, EVENT_MOVED, offset)) ||
-      (place >= ITEMS_SCANNED_A_STEP && entity->next)) {
+}
+
+ALWAYS_INLINE void move_plainly(Match *match, uint32_t declaration, uint32_t offset, uint32_t zone, Word place,
+                                bool is_logged) {
+  Word *heap = ct_heap(match);
+  Entity *entity = (Entity *)(heap + offset);
+  if (UNLIKELY(!moves_plainly(match, declaration, entity) ||
+               !takes_plain_moves(match, declaration, (const Zone *)(heap + zone)) ||
+               (is_logged && match->run.undo.count + WRITES_TO_MOVE_PLAINLY > match->run.undo.capacity))) {
+    ct_move(match, offset, zone, place);
+    return;
+  }
+  UndoWriter writer = ct_writer_of(match, heap);
+  Word owner = owner_in(match, declaration, heap, zone);
+  if (changes_owner(match, heap, offset, owner)) {
+    if (!hands_over_plainly(match) || UNLIKELY(match->core.events + 1 >= match->run.last_event)) {
+      ct_move(match, offset, zone, place);
+      return;
+    }
+    if (FACT(match, hears_moves) && ct_may_concern(match, EVENT_MOVED, offset)) {
+      hand_over(match, offset, zone, place);
+      return;
+    }
+    write_owner(match, heap, is_logged ? &writer : NULL, offset, owner);
+    match->core.events++;
+  }
+  match->core.events++;
+  begin_plain_move(match, heap, is_logged ? &writer : NULL, declaration, offset, zone);
+  if (is_logged) {
+    ct_end_writes(match, &writer);
+  }
+  uint32_t from = entity->zone;
+  place = relink(match, heap, NULL, offset, zone, place);
+  if (UNLIKELY(needs_following(match, heap, offset) || (entity->next && place >= ITEMS_SCANNED_A_STEP))) {
     follow_plain_move(match, offset, from, place);
   }
 }
 
-/* No rule runs between the move and the change of owner, so that can be written first, and counted after. */
-NEVER_INLINE void hand_over(Match *match, uint32_t declaration, uint32_t offset, uint32_t zone, Word place) {
-  if (FACT_OF(match, topic_is_guarded, EVENT_MOVED) || match->core.events + 1 >= match->run.last_event ||
-      FACT_OF(match, topic_is_heard, FACT_OF(match, field_changed_topic, FIELD_OWNER))) {
-    ct_move(match, offset, zone, place);
-    return;
-  }
-  Word *owners = ct_heap(match) + FACT(match, owner);
-  ct_put_word(match, owners + offset, owners[ct_zone(match, zone)->holder]);
-  move_plainly(match, declaration, offset, zone, place);
-  match->core.events++;
+ALWAYS_INLINE void move_to(Match *match, uint32_t declaration, uint32_t offset, uint32_t zone, Word place) {
+  move_plainly(match, declaration, offset, zone, place, true);
 }
 
-ALWAYS_INLINE void move_to(Match *match, uint32_t declaration, uint32_t offset, uint32_t zone, Word place) {
-  uint32_t new_owner = ct_owner(match, ct_zone(match, zone)->holder);
-  if (UNLIKELY(!is_plain_move(match, declaration, ct_entity(match, offset), ct_zone(match, zone)))) {
-    ct_move(match, offset, zone, place);
-  } else if (new_owner != ct_owner(match, offset) && new_owner) {
-    hand_over(match, declaration, offset, zone, place);
-  } else {
-    move_plainly(match, declaration, offset, zone, place);
-  }
+ALWAYS_INLINE void move_in_scratch(Match *match, uint32_t declaration, uint32_t offset, uint32_t zone, Word place) {
+  move_plainly(match, declaration, offset, zone, place, false);
 }
 
 SPECIALISE(EACH_ZONE, void, ct_move_to, move_to, (uint32_t entity, uint32_t zone, Word place), (entity, zone, place))
+SPECIALISE(EACH_ZONE, void, ct_move_in_scratch, move_in_scratch, (uint32_t entity, uint32_t zone, Word place),
+           (entity, zone, place))
 
 PRIMITIVE(move, entity, zone, place) {
   if (ct_require(match, entity, "the entity to move") && ct_require(match, zone, "the zone to move to")) {
     ct_move_to(match, ct_zone(match, zone)->declaration, (uint32_t)entity, (uint32_t)zone, place);
   }
   return 0;
+}
+
+/* Moves the first of the items to one end of the zone, for as long as no rule hears that, and returns how many. */
+ALWAYS_INLINE uint32_t move_run(Match *match, uint32_t declaration, UndoWriter *writer, const Word *items,
+                                uint32_t count, uint32_t zone, Word place) {
+  Word *heap = ct_heap(match);
+  Word owner = owner_in(match, declaration, heap, zone);
+  const Word *item = items;
+  for (; item < items + count; item++) {
+    uint32_t offset = (uint32_t)*item;
+    if (UNLIKELY(!offset || !moves_plainly(match, declaration, (const Entity *)(heap + offset)) ||
+                 needs_following(match, heap, offset) ||
+                 (writer && writer->count + WRITES_TO_MOVE_PLAINLY > match->run.undo.capacity))) {
+      break;
+    }
+    if (changes_owner(match, heap, offset, owner)) {
+      if (!hands_over_plainly(match)) {
+        break;
+      }
+      write_owner(match, heap, writer, offset, owner);
+      match->core.events++;
+    }
+    begin_plain_move(match, heap, writer, declaration, offset, zone);
+    ct_take_out(heap, NULL, (const Entity *)(heap + offset));
+    ct_put_before(heap, NULL, offset, zone, place ? 0 : ((const Zone *)(heap + zone))->first);
+  }
+  return (uint32_t)(item - items);
+}
+
+/* Each item spends a step, as its pass of the loop would have, and emits at most two events. */
+ALWAYS_INLINE Word move_unheard(Match *match, uint32_t declaration, Word list, uint32_t zone, Word place) {
+  uint32_t count = ct_list_count(list);
+  if (!takes_plain_moves(match, declaration, ct_zone(match, zone)) || (Word)count > match->run.steps_left ||
+      match->core.events + 2 * (Word)count > match->run.last_event) {
+    return list;
+  }
+  UndoWriter writer = ct_writer_of(match, ct_heap(match));
+  const Word *items = ct_first_item(match, list);
+  count = match->is_scratch ? move_run(match, declaration, NULL, items, count, zone, place)
+                            : move_run(match, declaration, &writer, items, count, zone, place);
+  ct_end_writes(match, &writer);
+  ct_invalidate(match, READS_ZONES);
+  match->core.events += count;
+  match->run.steps_left -= (int32_t)count;
+  return ct_primitive_list_drop(match, list, count, 0);
+}
+
+SPECIALISE(EACH_ZONE, Word, ct_move_unheard, move_unheard, (Word list, uint32_t zone, Word place), (list, zone, place))
+
+/* Comes before a loop that moves each item of the list, and returns those that are left for it. */
+PRIMITIVE(move_unheard, list, zone, place) {
+  bool is_at_an_end = place == 0 || place >= INT32_MAX;
+  return list && zone && is_at_an_end
+             ? ct_move_unheard(match, ct_zone(match, zone)->declaration, list, (uint32_t)zone, place)
+             : list;
 }
 
 uint32_t ct_create(Match *match, const Kind *kind, uint32_t number, uint32_t zone, Word place) {
@@ -433,36 +557,50 @@ PRIMITIVE(destroy, entity, unused_b, unused_c) {
   return 0;
 }
 
+/* Returns whether anybody sees any of the entities. */
+static inline bool link_in_order(Match *match, Zone *zone, const Word *items, uint32_t count) {
+  UndoWriter writer;
+  Word *heap = ct_heap(match);
+  uint32_t *link = &zone->first;
+  uint32_t previous = 0;
+  uint32_t seen = 0;
+  if (!ct_begin_writes(match, &writer, 2 * count + 2)) {
+    return false;
+  }
+  for (const Word *item = items; item < items + count; item++) {
+    Entity *entity = (Entity *)(heap + *item);
+    ct_put_by(&writer, link, (uint32_t)*item);
+    ct_put_by(&writer, &entity->previous, previous);
+    previous = (uint32_t)*item;
+    link = &entity->next;
+    seen |= entity->seen;
+  }
+  ct_put_by(&writer, link, 0);
+  ct_put_by(&writer, &zone->last, previous);
+  ct_invalidate(match, READS_ZONES);
+  ct_end_writes(match, &writer);
+  return seen != 0;
+}
+
 /* Fisher and Yates's shuffle, from the last place down. Everyone gets new handles, so that no card can be followed. */
 PRIMITIVE(stream_shuffle, zone, stream, unused_c) {
   uint32_t mark = match->areas[AREA_LISTS].count;
   Word list = ct_primitive_list_of_zone(match, zone, 0, 0);
   uint32_t count = ct_list_count(list);
-  Word *items = match->areas[AREA_LISTS].items;
+  Word *items = count ? match->areas[AREA_LISTS].items + mark : NULL;
   for (uint32_t i = count; i > 1; i--) {
-    Word *other = items + mark + ct_draw_below(match, stream, i);
-    Word item = items[mark + i - 1];
-    items[mark + i - 1] = *other;
+    Word *other = items + ct_draw_below(match, stream, i);
+    Word item = items[i - 1];
+    items[i - 1] = *other;
     *other = item;
   }
-  UndoWriter writer;
-  if (count && ct_begin_writes(match, &writer, 2 * count + 2)) {
-    for (uint32_t i = 0; i < count; i++) {
-      Entity *entity = ct_entity(match, items[mark + i]);
-      ct_put_by(&writer, &entity->previous, i > 0 ? (uint32_t)items[mark + i - 1] : 0);
-      ct_put_by(&writer, &entity->next, i + 1 < count ? (uint32_t)items[mark + i + 1] : 0);
-    }
-    ct_put_by(&writer, &ct_zone(match, zone)->first, (uint32_t)items[mark]);
-    ct_put_by(&writer, &ct_zone(match, zone)->last, (uint32_t)items[mark + count - 1]);
-    ct_invalidate(match, READS_ZONES);
-    ct_end_writes(match, &writer);
-  }
+  bool is_seen = count && link_in_order(match, ct_zone(match, zone), items, count);
   match->areas[AREA_LISTS].count = mark;
   if (match->run.status != CANTRIP_OK) {
     return 0;
   }
   /* Sight can run rules, so it waits until the zone is whole again. */
-  EACH_IN_ZONE(entity, match, zone) {
+  for (uint32_t entity = is_seen ? ct_zone(match, zone)->first : 0; entity; entity = ct_entity(match, entity)->next) {
     if (ct_entity(match, entity)->seen) {
       ct_update_sight(match, entity, true);
     }

@@ -1,9 +1,6 @@
 /* Asks the vetoes about an attempt, or about all the moves on offer. */
 #include "runtime/code/code.h"
 
-/* Marks a move that has vetoes of its own, and so is judged apart from the others. */
-#define JUDGED_APART (NO_HOOK - 1)
-
 Veto ct_run_vetoes(Match *match, uint32_t start) {
   uint32_t end = match->areas[AREA_LISTENERS].count;
   uint32_t lists = match->areas[AREA_LISTS].count;
@@ -97,31 +94,8 @@ ALWAYS_INLINE void sweep_with(Match *match, Sweep *sweep, uint32_t hook, uint32_
   }
 }
 
-/* Whether the only vetoes on these arguments are the game's own, and run nothing else. Native code can call those
- * directly, with no event in the queue. */
-ALWAYS_INLINE bool has_plain_vetoes(const Match *match, uint32_t action, const Word *arguments) {
-  uint32_t topic = FACT_OF(match, action_veto_topic, action);
-  uint32_t channel = FACT_OF(match, topic_channel, topic);
-  return !FACT_OF(match, topic_calls_out, topic) && !FACT_OF(match, topic_key_slots, topic) &&
-         !FACT_OF(match, topic_is_guarded, topic) && !FACT_OF(match, action_aim, action) && !match->is_reordered &&
-         !match->core.togethers && !(channel && ct_link(match, channel)->next) &&
-         !ct_has_own_listeners(match, topic, UINT32_MAX, arguments);
-}
-
-/* These two return the number of vetoes. */
-ALWAYS_INLINE uint32_t sweep_fixed(Match *match, uint32_t topic, Sweep *sweep) {
-  UNROLLED_IF_COMPILED
-  for (uint32_t i = 0; i < FACT_OF(match, topic_fixed_count, topic); i++) {
-    uint32_t at = FACT_OF(match, topic_first_fixed, topic) + i;
-    uint32_t record = FACT(match, game) + FACT_OF(match, fixed_part, at);
-    if (record == FACT(match, game) || !ct_record(match, record)->gone) {
-      sweep_with(match, sweep, FACT_OF(match, fixed_hook, at), record, FACT(match, game));
-    }
-  }
-  return FACT_OF(match, topic_fixed_count, topic);
-}
-
-NEVER_INLINE uint32_t sweep_gathered(Match *match, uint32_t action, const Word *shared, Sweep *sweep) {
+/* Returns the number of vetoes. */
+ALWAYS_INLINE uint32_t sweep_all(Match *match, uint32_t action, const Word *shared, Sweep *sweep) {
   Context *context = &match->core.context;
   uint32_t start = gather_vetoes(match, action, shared);
   uint32_t end = match->areas[AREA_LISTENERS].count;
@@ -147,9 +121,9 @@ NEVER_INLINE uint32_t sweep_gathered(Match *match, uint32_t action, const Word *
   return (end - start) / WORDS_OF(Pair);
 }
 
-/* Judges at once those moves that have the same vetoes, and returns false if any is left. They share one budget, so if
- * that lasts, each one's own would have. After any fault, each is judged again by itself. */
-ALWAYS_INLINE bool judge_together(Match *match, uint32_t action, Move *moves, const Move *end) {
+/* Judges at once those moves that have the same vetoes. They share one budget, so if that lasts, each one's own would
+ * have. After any fault, each is judged again by itself. */
+ALWAYS_INLINE void judge_together(Match *match, uint32_t action, Move *moves, const Move *end) {
   uint32_t topic = FACT_OF(match, action_veto_topic, action);
   uint32_t size = FACT_OF(match, event_size, FACT_OF(match, action_attempt, action));
   uint32_t aim = FACT_OF(match, action_aim, action);
@@ -165,11 +139,9 @@ ALWAYS_INLINE bool judge_together(Match *match, uint32_t action, Move *moves, co
   }
   uint32_t keys = FACT_OF(match, topic_has_own_order, topic) ? UINT32_MAX : FACT_OF(match, topic_tested_slots, topic);
   bool is_sound = !(varying & (keys | (aim ? 1U << aim : 0))) && FACT(match, takes_short_cuts);
-  bool is_whole = true;
   for (Move *move = moves; varying & FACT_OF(match, topic_self_slots, topic) && move < end; move++) {
     if (ct_has_own_listeners(match, topic, varying, move->arguments)) {
       move->blocker = JUDGED_APART;
-      is_whole = false;
     }
   }
   if (is_sound) {
@@ -179,16 +151,13 @@ ALWAYS_INLINE bool judge_together(Match *match, uint32_t action, Move *moves, co
     sweep.end = end;
     sweep.varying = varying;
     sweep.lists = match->areas[AREA_LISTS].count;
-    uint32_t count = IS_COMPILED && has_plain_vetoes(match, action, shared)
-                         ? sweep_fixed(match, topic, &sweep)
-                         : sweep_gathered(match, action, shared, &sweep);
+    uint32_t count = sweep_all(match, action, shared, &sweep);
     is_sound = match->run.status == CANTRIP_OK && ct_spend(match, count); /* For calling each veto. */
     ct_end_trial(match, &trial);
   }
   for (Move *move = moves; !is_sound && move < end; move++) {
     move->blocker = JUDGED_APART;
   }
-  return is_sound && is_whole;
 }
 
 /* Judges the action's moves, which are those in the list from `first` on. */
@@ -196,18 +165,19 @@ ALWAYS_INLINE void judge_offers(Match *match, uint32_t action, uint32_t first, b
   Move *kept = match->listing.moves.items + first;
   const Move *end = match->listing.moves.items + match->listing.moves.count;
   uint32_t size = IS_COMPILED ? FACT_OF(match, event_size, FACT_OF(match, action_attempt, action)) : MAX_ARGUMENTS;
-  for (Move *move = judge_together(match, action, kept, end) ? NULL : kept; move && move < end; move++) {
-    if (move->blocker == JUDGED_APART) {
+  if (match->listing.judged == JUDGED_NONE) {
+    judge_together(match, action, kept, end);
+  }
+  for (Move *move = kept; move < end; move++) {
+    if (UNLIKELY(move->blocker == JUDGED_APART)) {
       move->blocker = NO_HOOK;
       ct_find_blocker(match, move);
     }
-  }
-  while (kept < end && (keep_blocked || kept->blocker == NO_HOOK)) {
-    kept++;
-  }
-  for (const Move *move = kept; move < end; move++) {
-    if (move->blocker == NO_HOOK) {
-      memcpy(kept++, move, offsetof(Move, arguments) + size * sizeof(Word));
+    if (move->blocker == NO_HOOK || keep_blocked) {
+      if (kept != move) {
+        memcpy(kept, move, offsetof(Move, arguments) + size * sizeof(Word));
+      }
+      kept++;
     }
   }
   match->listing.moves.count = (uint32_t)(kept - match->listing.moves.items);
@@ -216,16 +186,26 @@ ALWAYS_INLINE void judge_offers(Match *match, uint32_t action, uint32_t first, b
 SPECIALISE(EACH_VETOED_MOVE, void, ct_judge_offers, judge_offers, (uint32_t first, bool keep_blocked),
            (first, keep_blocked))
 
+NEVER_INLINE void judge_the_rest(Match *match, uint32_t action, uint32_t first) {
+  if (match->listing.moves.count > first && match->run.status == CANTRIP_OK) {
+    ct_judge_offers(match, action, first, match->listing.keeps_blocked);
+  }
+}
+
 void ct_offer_moves(Match *match, bool keep_blocked) {
   Word ignored = 0;
+  match->listing.keeps_blocked = keep_blocked;
+  match->listing.sifts = !(match->is_reordered | match->core.togethers);
   UNROLLED_IF_COMPILED
   for (uint32_t i = 0; i < FACT(match, move_count); i++) {
     uint32_t action = FACT_OF(match, move_action, i);
     uint32_t first = match->listing.moves.count;
+    match->listing.judged = JUDGED_NONE;
     ct_call(match, FACT_OF(match, move_offer, i), &ignored, 0, &ignored);
     if (FACT_OF(match, topic_is_heard, FACT_OF(match, action_veto_topic, action)) &&
-        match->listing.moves.count > first && match->run.status == CANTRIP_OK) {
-      ct_judge_offers(match, action, first, keep_blocked);
+        match->listing.judged != JUDGED_ALL) {
+      judge_the_rest(match, action, first);
     }
   }
+  match->listing.sifts = false;
 }

@@ -31,21 +31,22 @@ ALWAYS_INLINE void ct_put_before(Word *heap, UndoWriter *writer, uint32_t offset
   Zone *zone = (Zone *)(heap + zone_offset);
   uint32_t *before_next = next ? &((Entity *)(heap + next))->previous : &zone->last;
   uint32_t previous = *before_next;
+  ct_put_link(writer, &zone->count, zone->count + 1);
   ct_put_link(writer, &entity->zone, zone_offset);
+  ct_put_link(writer, before_next, offset);
   ct_put_link(writer, &entity->place, zone->place);
-  ct_put_link(writer, &entity->previous, previous);
   ct_put_link(writer, &entity->next, next);
   ct_put_link(writer, previous ? &((Entity *)(heap + previous))->next : &zone->first, offset);
-  ct_put_link(writer, before_next, offset);
-  ct_put_link(writer, &zone->count, zone->count + 1);
+  ct_put_link(writer, &entity->previous, previous);
 }
 
 /* One entry of the log can stand for all the writes of a move between zones. Its offset is the entity's, with this
- * flag. Its old value is the entity that came next or, with the flag, the zone in which it was last. */
+ * flag. Its old value is the entity that came next or, with the flag, the zone in which it was last, which is 0 for a
+ * new entity. */
 #define UNDO_MOVE 0x80000000U
 
 ALWAYS_INLINE void ct_log_move(UndoWriter *writer, uint32_t offset, const Entity *entity) {
-  *writer->next++ = (Undo){offset | UNDO_MOVE, entity->next ? entity->next : entity->zone | UNDO_MOVE};
+  writer->log[writer->count++] = (Undo){offset | UNDO_MOVE, entity->next ? entity->next : entity->zone | UNDO_MOVE};
 }
 
 /* A bit for each viewer who has a handle for what lies in the zone, given its owner. */
@@ -55,20 +56,22 @@ ALWAYS_INLINE uint32_t ct_viewers_of(const Match *match, const Zone *zone, uint3
   uint32_t viewers = audience == SEEN_BY_OWNER ? (owner ? ct_seats_with_owner(match, &sight, ct_seat(match, owner)) : 0)
                      : audience == SEEN_BY_NOBODY ? 0
                                                   : UINT32_MAX;
-  return viewers & ct_entity(match, zone->holder)->seen;
+  return viewers &
+         (FACT_OF(match, zone_is_lasting, declaration) ? ct_all_viewers(match) : ct_entity(match, zone->holder)->seen);
 }
 
-/* Those of the viewers who are in `secret` get the handle 0. */
-ALWAYS_INLINE void ct_give_handles(Match *match, UndoWriter *writer, uint32_t entity, uint32_t viewers,
-                                   uint32_t secret) {
-  uint32_t *handles = ct_handles(match, entity);
+ALWAYS_INLINE void ct_give_handle(Match *match, UndoWriter *writer, uint32_t *handles, uint32_t viewer) {
+  uint32_t handle = match->core.latest_handles[viewer] + 1;
+  handle = UNLIKELY(handle > INT32_MAX) ? 1 : handle;
+  match->core.latest_handles[viewer] = handle;
+  ct_put_by(writer, &handles[viewer], handle);
+}
+
+ALWAYS_INLINE void ct_give_handles(Match *match, UndoWriter *writer, uint32_t *handles, uint32_t viewers) {
   UNROLLED_IF_COMPILED
   for (uint32_t i = 0; IS_COMPILED ? i <= FACT(match, most_players) : viewers >> i != 0; i++) {
     if (viewers >> i & 1) {
-      uint32_t handle = match->core.latest_handles[i] + 1;
-      handle = UNLIKELY(handle > INT32_MAX) ? 1 : handle;
-      match->core.latest_handles[i] = secret >> i & 1 ? match->core.latest_handles[i] : handle;
-      ct_put_by(writer, &handles[i], secret >> i & 1 ? 0 : handle);
+      ct_give_handle(match, writer, handles, i);
     }
   }
 }

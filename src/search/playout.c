@@ -33,23 +33,27 @@ static CardSlots card_slots_of(const Game *game, const Move *move) {
   return (CardSlots){ct_type_is(type, TYPE_ENTITY), ct_type_is(type, TYPE_DEFINITION)};
 }
 
+static inline CardUse *use_of(const Game *game, const Word *heap, Word value, bool is_entity) {
+  return &game->playout->cards[value && is_entity ? ((const Record *)(heap + value))->kind : value];
+}
+
 /* The moves are one seat's, and either all legal or all blocked. */
 static void note_moves(Game *game, Moves moves, const Move *chosen) {
   const Word *heap = (const Word *)ct_record_at(game->match, 0);
-  CardUse *cards = game->playout->cards;
-  CardSlots slots = {0, 0};
-  for (const Move *move = moves.items; move < moves.items + moves.count; move++) {
-    if (move == moves.items || move->kind != move[-1].kind || (move->kind == MOVE_ACTION && move->id != move[-1].id)) {
-      slots = card_slots_of(game, move);
-    }
+  const Move *end = moves.items + moves.count;
+  for (const Move *run = moves.items, *next = NULL; run < end; run = next) {
+    CardSlots slots = card_slots_of(game, run);
+    next = ct_end_of_run(run, end);
     for (uint32_t rest = slots.entities | slots.definitions; rest; rest &= rest - 1) {
       int slot = ct_lowest_bit(rest);
-      Word value = move->arguments[slot];
-      CardUse *use = &cards[value && slots.entities >> slot & 1 ? ((const Record *)(heap + value))->kind : value];
-      use->was_offered = true;
-      if (move == chosen) {
+      bool is_entity = slots.entities >> slot & 1;
+      for (const Move *move = run; move < next; move++) {
+        use_of(game, heap, move->arguments[slot], is_entity)->was_offered = true;
+      }
+      if (chosen >= run && chosen < next) {
+        CardUse *use = use_of(game, heap, chosen->arguments[slot], is_entity);
         use->chosen++;
-        use->choosers |= 1U << move->seat;
+        use->choosers |= 1U << chosen->seat;
       }
     }
   }

@@ -12,6 +12,15 @@
 
 Tally tally;
 
+Pack *load_rules(const char *rules, bool is_unoptimised, Probing probing) {
+  Pack *pack = keep_pack(cantrip_pack_new(NULL, NULL));
+  pack->is_unoptimised = is_unoptimised;
+  pack->probing = probing;
+  ASSERT_STATUS(cantrip_pack_add(pack, "random.rules", rules, strlen(rules)), CANTRIP_OK);
+  REQUIRE(cantrip_pack_load(pack) == CANTRIP_OK, "%s", cantrip_pack_report(pack, CANTRIP_TEXT));
+  return pack;
+}
+
 const char *c_of(const Pack *pack, const char *function) {
   Allocator allocator = ct_allocator(NULL, NULL);
   Buffer out;
@@ -279,12 +288,42 @@ static void assert_same_account(const Run *run, const Run *reference) {
   }
 }
 
+static cantrip_status make_random_move(Match *match, uint64_t dice) {
+  int count = 0;
+  cantrip_status status = cantrip_match_list_moves(match, CANTRIP_HOST, &count);
+  if (match->pack->tick_rate && cantrip_match_phase(match) == CANTRIP_PLAYING && (!count || roll(&dice, 2))) {
+    return cantrip_match_advance(match, 5);
+  }
+  return count ? cantrip_match_choose(match, (int)roll(&dice, (uint32_t)count)) : status;
+}
+
+/* A scratch match can have no tap, so it plays beside an ordinary one, up to the first fault. */
+static void compare_scratch(Pack *pack, Game game) {
+  const cantrip_native *code = pack->native;
+  Match *match = new_match(pack, game.seed, game.position);
+  Match *scratch = new_match(pack, game.seed, game.position);
+  uint64_t dice = game.seed;
+  ct_set_scratch(scratch, true);
+  cantrip_status status = cantrip_match_start(match);
+  ASSERT_STATUS(cantrip_match_start(scratch), status);
+  for (int i = 0; i < game.commands && ct_was_applied(status) && !ct_has_ended(match); i++) {
+    REQUIRE(cantrip_match_checksum(scratch) == cantrip_match_checksum(match) &&
+                scratch->core.events == match->core.events && scratch->run.steps_left == match->run.steps_left,
+            "%s, with seed %d, differs in a scratch match after %d commands", game.name, (int)game.seed, i);
+    pack->native = roll(&dice, 4) ? code : NULL;
+    status = make_random_move(match, dice);
+    ASSERT_STATUS(make_random_move(scratch, dice), status);
+  }
+  pack->native = code;
+}
+
 void compare_game(Pack *pack, Game game) {
   int mark = mark_kept();
   ASSERT(pack->native != NULL);
   Run *reference = run_match(pack, IN_VM, game, NO_TEST);
   assert_same_account(run_match(pack, IN_NATIVE_CODE, game, NO_TEST), reference);
   assert_same_account(run_match(pack, IN_EITHER, game, NO_TEST), reference);
+  compare_scratch(pack, game);
   if (!game.cuts_budgets && !game.is_copied && !pack->probing && cantrip_match_phase(reference->match) != CANTRIP_NEW) {
     const char *journal = cantrip_match_journal(reference->match);
     cantrip_replay *replay = keep_replay(cantrip_replay_new(NULL, NULL));

@@ -11,10 +11,12 @@ void add_corner_tests(TCase *tests);
 void add_file_tests(TCase *tests);
 void add_game_tests(TCase *tests);
 void add_language_tests(TCase *tests);
+void add_random_short_cut_tests(TCase *tests);
 void add_random_tests(TCase *tests);
 void add_shipped_tests(TCase *tests);
 void add_short_cut_tests(TCase *tests);
 
+Pack *load_rules(const char *rules, bool is_unoptimised, Probing probing);
 const char *c_of(const Pack *pack, const char *function);
 
 /* These give the pack its native code, and return it. A warning fails the test. The first uses the build's compiler. */
@@ -51,7 +53,8 @@ typedef struct {
 
 extern Tally tally;
 
-/* Plays in the VM, in native code, and changing between them at random. A game that a journal can hold is replayed. */
+/* Plays in the VM, in native code, and changing between them at random. It also tries a scratch match. A game that a
+ * journal can hold is replayed. */
 void compare_game(Pack *pack, Game game);
 void compare_games(Pack *pack, const char *name, int games, int commands);
 

@@ -38,18 +38,9 @@ static int setting(const char *name, int usual) {
   return value ? (int)strtol(value, NULL, 10) : usual;
 }
 
-static Pack *load(const char *rules, bool is_unoptimised, Probing probing) {
-  Pack *pack = keep_pack(cantrip_pack_new(NULL, NULL));
-  pack->is_unoptimised = is_unoptimised;
-  pack->probing = probing;
-  ASSERT_STATUS(cantrip_pack_add(pack, "random.rules", rules, strlen(rules)), CANTRIP_OK);
-  REQUIRE(cantrip_pack_load(pack) == CANTRIP_OK, "%s", cantrip_pack_report(pack, CANTRIP_TEXT));
-  return pack;
-}
-
 static Pack *load_random(int seed, bool is_unoptimised, Probing probing) {
   const char *more = text_of("%s%s", MORE, seed % 40 == 39 ? COSTLY : "");
-  return load(write_random_pack((uint64_t)seed, more), is_unoptimised, probing);
+  return load_rules(write_random_pack((uint64_t)seed, more), is_unoptimised, probing);
 }
 
 static Game game_of(int pack, int seed) {
@@ -106,7 +97,7 @@ START_TEST(a_spent_budget_is_still_one_after_another_moves_veto_has_faulted) {
   const char *rules = "action spin(agent: player from [players[0]]) { do { while true {} } }\n"
                       "action go(agent: player from [players[0]], n: int from 0..1) { do {} }\n"
                       "rule frail { trigger on_go_attempt; if 1 / event.n == 2; veto \"Frail.\" }\n";
-  Match *match = start(new_match(load(rules, false, PROBING_NONE), 0, NULL));
+  Match *match = start(new_match(load_rules(rules, false, PROBING_NONE), 0, NULL));
   ASSERT_STATUS(cantrip_match_apply(match, 1, "spin"), CANTRIP_FAULT);
   ASSERT(match->failure.fault_sort == FAULT_OVERRUN);
 }
@@ -118,9 +109,9 @@ START_TEST(each_move_has_a_whole_budget_for_its_vetoes) {
                       "rule a { trigger on_go_attempt; if not toil(shared); veto \"A.\" }\n"
                       "rule free { trigger on_go_attempt; if shared < 0; veto \"Free.\" }\n"
                       "rule b { trigger on_go_attempt; if toil(apiece * event.n) and event.n == 2; veto \"B.\" }\n";
-  const Pack *plain = load(rules, true, PROBING_NONE);
-  const Pack *fast = load(rules, false, PROBING_NONE);
-  const Pack *native = compile(load(rules, false, PROBING_NONE));
+  const Pack *plain = load_rules(rules, true, PROBING_NONE);
+  const Pack *fast = load_rules(rules, false, PROBING_NONE);
+  const Pack *native = compile(load_rules(rules, false, PROBING_NONE));
   enum { NEAR = 8 };
   for (int i = 0; i < NEAR + 2; i++) {
     int shared = i < NEAR ? MAX_STEPS - i : 0;
@@ -132,7 +123,7 @@ START_TEST(each_move_has_a_whole_budget_for_its_vetoes) {
   ASSERT(tally.faulty_lists > 3 && tally.faulty_lists < 3 * NEAR);
 }
 
-void add_short_cut_tests(TCase *tests) {
+void add_random_short_cut_tests(TCase *tests) {
   tcase_add_test(tests, a_cycle_of_modifiers_costs_the_same_without_short_cuts);
   tcase_add_test(tests, a_spent_budget_is_still_one_after_another_moves_veto_has_faulted);
   tcase_add_test(tests, each_move_has_a_whole_budget_for_its_vetoes);

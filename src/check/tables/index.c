@@ -176,6 +176,12 @@ static void study_zones(Checker *checker) {
       (*kind)->zones.items[i]->is_lasting = false;
     }
   }
+  EACH_OF(ZoneDeclaration *, zone, pack->kinds.items[KIND_GAME]->zones, checker) {
+    (*zone)->is_games = true;
+  }
+  EACH_OF(ZoneDeclaration *, zone, pack->kinds.items[KIND_PLAYER]->zones, checker) {
+    (*zone)->is_games = false;
+  }
 }
 
 void ct_build_index(Checker *checker) {

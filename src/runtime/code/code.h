@@ -12,14 +12,6 @@
 /* Room for any frame above the current one. */
 enum { HEADROOM = 2 * UINT8_MAX + 2 * RULE_HEADER };
 
-/* RUN_SPILLED means that native code has put its frames on the VM's stack, to pause or to spare the C stack. */
-typedef enum { RUN_RETURNED, RUN_PASSED, RUN_STOPPED, RUN_SPILLED } RunResult;
-
-typedef struct {
-  Word value;
-  Word result; /* A RunResult, in a word so that both travel in registers. */
-} Outcome;
-
 /* Why an instruction stops. With the first, the runtime has already given the reason. */
 typedef enum {
   STOP_SIGNALLED,
@@ -34,20 +26,6 @@ typedef enum {
 void ct_stop_at(Match *match, uint32_t address, Stop cause);
 void ct_locate_fault(Match *match, const CodePlaces *places, uint32_t address);
 Word ct_fault_in_index(Match *match, Word index, int32_t low, int32_t count);
-
-typedef Outcome Entrance(Match *match, const Word *arguments);
-
-/* A pack as native code. The first two members are the same in every release. */
-struct cantrip_native {
-  const char *release;
-  const char *fingerprint;
-  size_t match_size;
-  uint32_t code_size;
-  Entrance *const *entrances; /* By the address at which a routine starts or goes on. The VM does the rest. */
-  RunResult (*run)(Match *match, uint32_t entry, const Word *arguments);
-  bool (*call)(Match *match, uint32_t entry, const Word *arguments, uint32_t count, Word *result);
-  void (*offer_moves)(Match *match, bool keep_blocked);
-};
 
 static inline Word ct_frame_link(uint32_t return_address, uint32_t distance) {
   return (Word)return_address << 32 | distance;
@@ -123,6 +101,9 @@ static inline void ct_end_call(Match *match, uint32_t signal) {
   match->run.nesting--;
   match->run.signal |= signal;
 }
+
+/* Marks a move that has vetoes of its own, and so is judged apart from the others. */
+#define JUDGED_APART (NO_HOOK - 1)
 
 /* One veto, as it goes over the moves of one action. */
 typedef struct {

@@ -7,12 +7,13 @@
 #define CANTRIP_RUNTIME_CODE_COMPILED_H
 
 #include "runtime/code/instructions.h"
+#include "runtime/code/sieve.h"
 
 /* How many rules may run inside one another on the C stack. */
 enum { MOST_NESTED_RULES = 16 };
 
 /* The generated code defines these. */
-static Outcome ct_enter_hook(Match *match, uint32_t hook, const Word *registers);
+static RunOutcome ct_enter_hook(Match *match, uint32_t hook, const Word *registers);
 static Entrance *ct_entrance(uint32_t entry);
 
 /* Makes room for some words before the frames that have been spilled. Returns NULL if there is none. */
@@ -114,6 +115,13 @@ NEVER_INLINE RunResult ct_run_immediates(Match *match) {
   return result == RUN_SPILLED ? ct_spill_frame(match, CODE_IMMEDIATE, (Word[]){at, end}, 2) : result;
 }
 
+NEVER_INLINE RunResult ct_drain(Match *match, RunResult result) {
+  while (result == RUN_RETURNED && ct_find_waiting(match)) {
+    result = ct_hear(match, match->core.context.mark, false);
+  }
+  return result == RUN_SPILLED ? ct_spill_frame(match, CODE_DRAIN, (Word[]){0}, 1) : result;
+}
+
 static RunResult ct_run_compiled(Match *match, uint32_t entry, const Word *arguments) {
   RunResult result = RUN_RETURNED;
   if (entry != CODE_DRAIN) {
@@ -121,10 +129,7 @@ static RunResult ct_run_compiled(Match *match, uint32_t entry, const Word *argum
   } else if (UNLIKELY(match->run.signal)) {
     result = match->run.signal & SIGNAL_STOP ? RUN_STOPPED : ct_run_immediates(match);
   }
-  while (result == RUN_RETURNED && ct_find_waiting(match)) {
-    result = ct_hear(match, match->core.context.mark, false);
-  }
-  return result == RUN_SPILLED ? ct_spill_frame(match, CODE_DRAIN, (Word[]){0}, 1) : result;
+  return result == RUN_RETURNED && !match->areas[AREA_QUEUE].count ? result : ct_drain(match, result);
 }
 
 inline bool ct_call(Match *match, uint32_t entry, const Word *arguments, uint32_t count, Word *result) {
@@ -135,35 +140,37 @@ inline bool ct_call(Match *match, uint32_t entry, const Word *arguments, uint32_
   if (!ct_begin_call(match, &signal)) {
     return false;
   }
-  Outcome outcome = ct_entrance(entry)(match, arguments);
+  RunOutcome outcome = ct_entrance(entry)(match, arguments);
   ct_end_call(match, signal);
   *result = outcome.value;
   return outcome.result == RUN_RETURNED;
 }
 
 /* The address and the cause share one word, to keep each of the many ways here short. */
-NEVER_INLINE Outcome ct_stop(Match *match, uint32_t stop, int32_t steps) {
+NEVER_INLINE RunOutcome ct_stop(Match *match, uint32_t stop, int32_t steps) {
   match->run.steps_left = steps;
   ct_stop_at(match, stop / STOP_COUNT, (Stop)(stop % STOP_COUNT));
-  return (Outcome){0, RUN_STOPPED};
+  return (RunOutcome){0, RUN_STOPPED};
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these are statements.
-/* A veto has the event's fields, a place to note those that it reads, and its sweep if any, as parameters. */
+/* A veto has the event's fields, a place to note those that it reads, and its sweep if any, as parameters. In a sieve
+ * it has steps of its own, and gives up where it would fault or call the runtime. */
 #define BEGIN_ROUTINE()                                                                                                \
   const Word *const fields = NULL;                                                                                     \
   uint32_t *const reads = NULL;                                                                                        \
   Sweep *const sweep = NULL;                                                                                           \
+  const bool is_sifting = false;                                                                                       \
   BEGIN_BODY(false)
 #define BEGIN_VETO() BEGIN_BODY(true)
 #define BEGIN_BODY(is_veto)                                                                                            \
   enum { IS_VETO = is_veto };                                                                                          \
   Word *heap = ct_heap(match);                                                                                         \
-  int32_t steps = match->run.steps_left;                                                                               \
+  int32_t steps = IS_SIFTING ? STEPS_TO_SIFT : match->run.steps_left;                                                  \
   uint32_t kept = 0;                                                                                                   \
   uint32_t at = 0;                                                                                                     \
   Word result = 0;                                                                                                     \
-  Outcome outcome = {0, RUN_RETURNED};                                                                                 \
+  RunOutcome outcome = {0, RUN_RETURNED};                                                                              \
   bool is_interrupted = false
 
 /* For an instruction after which immediate rules may have to run. */
@@ -173,7 +180,7 @@ NEVER_INLINE Outcome ct_stop(Match *match, uint32_t stop, int32_t steps) {
   is_interrupted = false;
 #define END_ROUTINE()                                                                                                  \
   failed:                                                                                                              \
-  return ct_stop(match, at, steps)
+  return IS_SIFTING ? (RunOutcome){0, RUN_STOPPED} : ct_stop(match, at, steps)
 
 /* In a routine that runs others, `at` is then where to go on. The registers are filled in after this. As in the VM, a
  * callee's frame starts within its caller's. */
@@ -185,16 +192,17 @@ NEVER_INLINE Outcome ct_stop(Match *match, uint32_t stop, int32_t steps) {
   Word spilled[size + 1] = {0};                                                                                        \
   kept = kept ? kept - CALL_HEADER : size
 #define END_SPILL()                                                                                                    \
-  return (Outcome) {                                                                                                   \
+  return (RunOutcome) {                                                                                                \
     0, ct_spill_frame(match, at, spilled, kept)                                                                        \
   }
 
 #define NEVER_SPILLED()                                                                                                \
   unwound:                                                                                                             \
-  return (Outcome) {                                                                                                   \
+  return (RunOutcome) {                                                                                                \
     0, RUN_STOPPED                                                                                                     \
   }
 
+#define IS_SIFTING (IS_VETO && is_sifting)
 #define STEPS steps
 #define FAIL_UNLESS(condition, cause)                                                                                  \
   if (UNLIKELY(!(condition))) {                                                                                        \
@@ -202,6 +210,9 @@ NEVER_INLINE Outcome ct_stop(Match *match, uint32_t stop, int32_t steps) {
     goto failed;                                                                                                       \
   }
 #define OUTSIDE(statement)                                                                                             \
+  if (IS_SIFTING) {                                                                                                    \
+    goto failed;                                                                                                       \
+  }                                                                                                                    \
   match->run.steps_left = steps;                                                                                       \
   statement;                                                                                                           \
   steps = match->run.steps_left;                                                                                       \
@@ -225,8 +236,10 @@ NEVER_INLINE Outcome ct_stop(Match *match, uint32_t stop, int32_t steps) {
     goto unwound;                                                                                                      \
   }
 #define LEAVE_WITH(value, how)                                                                                         \
-  match->run.steps_left = steps;                                                                                       \
-  return (Outcome) {                                                                                                   \
+  if (!IS_SIFTING) {                                                                                                   \
+    match->run.steps_left = steps;                                                                                     \
+  }                                                                                                                    \
+  return (RunOutcome) {                                                                                                \
     value, how                                                                                                         \
   }
 
@@ -264,6 +277,7 @@ NEVER_INLINE Outcome ct_stop(Match *match, uint32_t stop, int32_t steps) {
   Word fields[MAX_ARGUMENTS];                                                                                          \
   uint32_t reads = 0;                                                                                                  \
   Sweep *const own = NULL;                                                                                             \
+  const bool is_sifting = false;                                                                                       \
   memcpy(fields, &EVENT_FIELD(0), size * sizeof(Word));                                                                \
   return call
 
@@ -271,6 +285,7 @@ NEVER_INLINE Outcome ct_stop(Match *match, uint32_t stop, int32_t steps) {
 #define SWEEP(call, may_run_rules)                                                                                     \
   Sweep copy = {sweep->move, sweep->end, {0}, sweep->hook, sweep->varying, sweep->lists, 0, {0}};                      \
   Sweep *const own = &copy;                                                                                            \
+  const bool is_sifting = false;                                                                                       \
   const Word arguments[] = {sweep->registers[REGISTER_SELF], sweep->registers[REGISTER_THIS], 0};                      \
   uint32_t reads = match->run.event_reads = 0;                                                                         \
   for (RunResult result = RUN_PASSED;;) {                                                                              \
@@ -286,7 +301,7 @@ NEVER_INLINE Outcome ct_stop(Match *match, uint32_t stop, int32_t steps) {
   }
 
 #define DEFINE_LOOKUPS()                                                                                               \
-  static inline Outcome ct_enter_hook(Match *match, uint32_t hook, const Word *registers) {                            \
+  static inline RunOutcome ct_enter_hook(Match *match, uint32_t hook, const Word *registers) {                         \
     return hook_entrances[hook](match, registers);                                                                     \
   }                                                                                                                    \
   static inline Entrance *ct_entrance(uint32_t entry) {                                                                \

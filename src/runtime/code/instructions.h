@@ -4,6 +4,7 @@
  * A back end has the variables `match`, `heap`, `sweep` and `result`, in which a test leaves its answer. It defines:
  *
  *   FAIL_UNLESS(condition, cause)   Stop at this instruction.
+ *   IS_SIFTING                      Whether it is a veto that runs in a sieve, and so uses READ_IN_SIEVE.
  *   STEPS                           The steps that are left.
  *   ENGINE(call)                    Call the runtime, which may run pure rules, and may move the stack and the heap.
  *   ENGINE_GIVES(a, call)           The same, for a result.
@@ -23,10 +24,10 @@ static Word (*const PRIMITIVE_TABLE[])(Match *, Word, Word, Word) = {
 };
 
 /* Assigns a field whose change no rule hears. Returns false if that takes more than logging and counting it. */
-ALWAYS_INLINE bool ct_set_unheard(Match *match, const Word *heap, Word record, int32_t offset, uint32_t field,
-                                  Word value, bool is_entity) {
+ALWAYS_INLINE bool ct_set_unheard(Match *match, Word *heap, Word record, int32_t offset, uint32_t field, Word value,
+                                  bool is_entity) {
   const Record *header = (const Record *)(heap + record);
-  const Word *word = heap + record + offset;
+  Word *word = heap + record + offset;
   if (UNLIKELY(!record)) {
     return false;
   }
@@ -38,9 +39,21 @@ ALWAYS_INLINE bool ct_set_unheard(Match *match, const Word *heap, Word record, i
                 (header->gone || ((const Record *)(heap + header->bearer))->gone)))) {
     return false;
   }
+  UndoWriter writer = ct_writer_of(match, heap);
   match->core.events++;
-  ct_put_field(match, record, (uint32_t)offset, is_entity ? heap[value] : value);
+  ct_put_word_by(&writer, word, is_entity ? heap[value] : value);
+  ct_end_writes(match, &writer);
+  ct_invalidate(match, ct_reads_word((uint32_t)offset));
   return true;
+}
+
+ALWAYS_INLINE Word ct_move_by_rule(Match *match, uint32_t declaration, uint32_t entity, uint32_t zone, Word place) {
+  if (match->is_scratch) {
+    ct_move_in_scratch(match, declaration, entity, zone, place);
+  } else {
+    ct_move_to(match, declaration, entity, zone, place);
+  }
+  return 0;
 }
 
 /* Whether all that an event on the topic needs is a number. */
@@ -155,8 +168,14 @@ ALWAYS_INLINE bool ct_needs_reading(const Match *match, uint32_t record, uint32_
 #define DO_GET_CONST(a, b, k) THROUGH(b, a = (POOL(match) + k)[RECORD(b)->row])
 #define DO_GET_ELEMENT(a, b, c, k) THROUGH(b, a = heap[b + k + c])
 #define DO_GET_MODIFIED(a, b, k)                                                                                       \
-  THROUGH(b, UNLESS(!ct_needs_reading(match, (uint32_t)b, (uint32_t)k), a, ct_own_value(match, b, (uint32_t)k),        \
-                    ct_read_modified(match, (uint32_t)k, (uint32_t)b)))
+  FAIL_UNLESS(b, STOP_THROUGH_NONE);                                                                                   \
+  if (!UNLIKELY(ct_needs_reading(match, (uint32_t)b, (uint32_t)k))) {                                                  \
+    a = ct_own_value(match, b, (uint32_t)k);                                                                           \
+  } else if (IS_SIFTING) {                                                                                             \
+    READ_IN_SIEVE(a, b, k)                                                                                             \
+  } else {                                                                                                             \
+    ENGINE_GIVES(a, ct_read_modified(match, (uint32_t)k, (uint32_t)b));                                                \
+  }
 #define DO_GET_ANY(a, b, c, d)                                                                                         \
   THROUGH(b, UNLESS(!FACT_OF(match, field_is_lent, c) && (d || !FACT_OF(match, field_is_modified, c)), a,              \
                     ct_own_value(match, b, (uint32_t)c),                                                               \
@@ -189,7 +208,7 @@ ALWAYS_INLINE bool ct_needs_reading(const Match *match, uint32_t record, uint32_
   if (result)                                                                                                          \
   a = sweep->kept[k]
 #define DO_KEEP(a, k, j)                                                                                               \
-  if (sweep && !(sweep->varying & j) && match->run.event_reads != UINT32_MAX) {                                        \
+  if (sweep && !(sweep->varying & j) && (IS_SIFTING || match->run.event_reads != UINT32_MAX)) {                        \
     sweep->kept[k] = a;                                                                                                \
     sweep->has_kept |= 1U << k;                                                                                        \
   }
@@ -197,7 +216,7 @@ ALWAYS_INLINE bool ct_needs_reading(const Match *match, uint32_t record, uint32_
 
 #define DO_PRIMITIVE(a, b, c, d, k)                                                                                    \
   ENGINE_GIVES(a, k == BUILTIN_move && b && c                                                                          \
-                      ? (ct_move_to(match, ZONE(c, 0, 0)->declaration, (uint32_t)b, (uint32_t)c, d), 0)                \
+                      ? ct_move_by_rule(match, ZONE(c, 0, 0)->declaration, (uint32_t)b, (uint32_t)c, d)                \
                       : PRIMITIVE_TABLE[k](match, b, c, d))
 #define DO_PUSH(a, b) UNLESS(ct_push_in_place(match, a, b, &result), a, result, ct_primitive_list_push(match, a, b, 0))
 #define DO_SET(b, c, k, j, d)                                                                                          \
@@ -241,8 +260,8 @@ ALWAYS_INLINE bool ct_needs_reading(const Match *match, uint32_t record, uint32_
   result = false;                                                                                                      \
   if (ct_is_only_counted(match, FACT_OF(match, action_attempt_topic, k), row) &&                                       \
       !ct_needs_opening(match, (uint32_t)k, row)) {                                                                    \
-    match->core.context.cause = ++match->core.events;                                                                  \
-    match->core.context.mark = match->areas[AREA_QUEUE].count;                                                         \
+    match->core.events++;                                                                                              \
+    ct_pass_over_attempt(match, (uint32_t)k);                                                                          \
   } else {                                                                                                             \
     ENGINE_GIVES(result, !ct_begin_attempt(match, (uint32_t)k, STEADY(row)));                                          \
   }

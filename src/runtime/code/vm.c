@@ -18,6 +18,8 @@ static inline Word *open_frame(Match *match, uint32_t base, uint32_t address, ui
 #define A registers[at->a]
 #define B registers[at->b]
 #define C registers[at->c]
+#define IS_SIFTING false
+#define READ_IN_SIEVE(a, b, k)
 #define STEPS match->run.steps_left
 #define READ_EVENT(index) (match->run.event_reads |= 1U << (index), EVENT_FIELD(index))
 #define FAIL_UNLESS(condition, cause)                                                                                  \
@@ -125,7 +127,7 @@ KEEP_JUMPS_APART static RunResult run(Match *match, uint32_t address, uint32_t b
   uint32_t event = 0;
   uint32_t resume = address;
   Word result = 0;
-  Outcome outcome;
+  RunOutcome outcome;
   Word copy[MAX_ARGUMENTS];
   if (UNLIKELY(match->run.signal && address == CODE_DRAIN)) {
     goto interrupted;
@@ -524,15 +526,19 @@ static inline uint32_t push_call(Match *match, uint32_t return_address, const Wo
   return registers ? caller + 1 + CALL_HEADER : 0;
 }
 
+static inline void take_over(Match *match, RunResult result) {
+  if (result == RUN_SPILLED && match->core.phase != CANTRIP_ASKING) {
+    run(match, match->core.paused_at, match->core.paused_base, NULL);
+  }
+}
+
 ALWAYS_INLINE void run_and_drain(Match *match, uint32_t entry, const Word *arguments, uint32_t count) {
   const cantrip_native *native = match->pack->native;
-  uint32_t base = 0;
-  if (!native || (entry != CODE_DRAIN && !native->entrances[entry])) {
-    base = push_call(match, CODE_DRAIN, arguments, count);
-  } else if (native->run(match, entry, arguments) == RUN_SPILLED && match->core.phase != CANTRIP_ASKING) {
-    entry = match->core.paused_at;
-    base = match->core.paused_base;
+  if (native && (entry == CODE_DRAIN || native->entrances[entry])) {
+    take_over(match, native->run(match, entry, arguments));
+    return;
   }
+  uint32_t base = push_call(match, CODE_DRAIN, arguments, count);
   if (base) {
     run(match, entry, base, NULL);
   }
@@ -544,12 +550,21 @@ NEVER_INLINE void drain_refills(Match *match) {
   }
 }
 
-void ct_run(Match *match, uint32_t entry, const Word *arguments, uint32_t count) {
-  run_and_drain(match, entry, arguments, count);
+static inline void run_epilogue(Match *match) {
   if (UNLIKELY(FACT(match, has_epilogue))) {
     match->core.has_changed = true;
     drain_refills(match);
   }
+}
+
+void ct_run(Match *match, uint32_t entry, const Word *arguments, uint32_t count) {
+  run_and_drain(match, entry, arguments, count);
+  run_epilogue(match);
+}
+
+void ct_finish_run(Match *match, RunResult result) {
+  take_over(match, result);
+  run_epilogue(match);
 }
 
 void ct_resume(Match *match) {
@@ -580,10 +595,6 @@ bool ct_interpret(Match *match, uint32_t entry, const Word *arguments, uint32_t 
 
 bool ct_call(Match *match, uint32_t entry, const Word *arguments, uint32_t count, Word *result) {
   return (match->pack->native ? match->pack->native->call : ct_interpret)(match, entry, arguments, count, result);
-}
-
-void ct_list_actions(Match *match, bool keep_blocked) {
-  (match->pack->native ? match->pack->native->offer_moves : ct_offer_moves)(match, keep_blocked);
 }
 
 void ct_sweep(Match *match, const Sweep *sweep) {
