@@ -19,8 +19,8 @@ typedef struct {
 /* False if the node takes more than one instruction. With `fuses`, one may do the work of the nodes below it too. */
 bool ct_select(const Pack *pack, const Node *node, bool fuses, Selection *selection);
 
-/* Whether a fold gives a number or a truth, and reads no local but its own, self and this. It also gives a bit for each
- * of the event's fields that it reads. */
-bool ct_is_self_contained(const Node *fold, uint32_t *fields);
+/* Whether a fold or a field gives one word that stands by itself, and reads no local but its own, self and this. It
+ * also gives a bit for each of the event's fields that it reads. */
+bool ct_is_self_contained(const Node *node, uint32_t *fields);
 
 #endif

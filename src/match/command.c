@@ -417,7 +417,8 @@ cantrip_status cantrip_match_choose(cantrip_match *match, int index) {
 }
 
 void ct_set_scratch(Match *match, bool is_scratch) {
-  match->is_scratch = is_scratch && !match->taps && !match->is_watched && !match->pack->has_epilogue;
+  match->is_scratch = is_scratch && !match->taps && !match->watching.is_on && !match->history && !match->is_watched &&
+                      !match->pack->has_epilogue;
   match->trail.moves.count = is_scratch ? 0 : match->trail.moves.count;
 }
 

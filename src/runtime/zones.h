@@ -41,12 +41,13 @@ ALWAYS_INLINE void ct_put_before(Word *heap, UndoWriter *writer, uint32_t offset
 }
 
 /* One entry of the log can stand for all the writes of a move between zones. Its offset is the entity's, with this
- * flag. Its old value is the entity that came next or, with the flag, the zone in which it was last, which is 0 for a
- * new entity. */
+ * flag. Its old value is the entity that came next or, with the flag, the zone in which it was last, which is 0 if it
+ * was in none. */
 #define UNDO_MOVE 0x80000000U
 
 ALWAYS_INLINE void ct_log_move(UndoWriter *writer, uint32_t offset, const Entity *entity) {
-  writer->log[writer->count++] = (Undo){offset | UNDO_MOVE, entity->next ? entity->next : entity->zone | UNDO_MOVE};
+  writer->log[writer->count++] =
+      (Undo){offset | UNDO_MOVE, entity->zone && entity->next ? entity->next : entity->zone | UNDO_MOVE};
 }
 
 /* A bit for each viewer who has a handle for what lies in the zone, given its owner. */
