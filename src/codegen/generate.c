@@ -318,7 +318,9 @@ static void generate_fold(Generator *g, const Node *node, uint32_t target) {
     land(g, loop.exits);
     return;
   }
-  if (fold == FOLD_SUM) {
+  if (fold == FOLD_SUM && g->fuses && node->b->kind == NODE_CONSTANT && node->b->value == 1) {
+    emit(g, OP_COUNT, target, target, 0, 0);
+  } else if (fold == FOLD_SUM) {
     emit(g, OP_ADD, target, target, operand(g, node->b), 0);
   } else if (fold == FOLD_MAX || fold == FOLD_MIN) {
     fold_extreme(g, node, target, started, &loop);

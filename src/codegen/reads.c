@@ -38,6 +38,7 @@ static Reads reads_of_builtin(const Scan *scan, Builtin builtin) {
   case BUILTIN_zone_last:
   case BUILTIN_zone_at:
   case BUILTIN_list_of_zone:
+  case BUILTIN_take_from_zone:
     return READS_ZONES;
   case BUILTIN_clock:
     return READS_CLOCK;

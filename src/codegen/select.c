@@ -130,6 +130,11 @@ static void select_assignment(const Pack *pack, const Node *node, Selection *sel
   }
 }
 
+/* A zone that is named, such as p1.hand, is always there. One that is worked out may be none, which holds nothing. */
+static bool may_be_none(const Node *zone) {
+  return zone->kind != NODE_ZONE;
+}
+
 static void fuse_builtin(const Pack *pack, const Node *node, Selection *selection) {
   static const uint8_t twins[BUILTIN_COUNT] = {[BUILTIN_clock] = OP_CLOCK,
                                                [BUILTIN_players] = OP_PLAYERS,
@@ -139,6 +144,10 @@ static void fuse_builtin(const Pack *pack, const Node *node, Selection *selectio
   Builtin builtin = node->builtin;
   if (builtin == BUILTIN_list_at && ct_is_builtin(node->a, BUILTIN_players)) {
     choose(selection, OP_PLAYER, node->b, NULL, 0);
+  } else if (builtin == BUILTIN_list_take && ct_is_builtin(node->a, BUILTIN_list_of_zone) && !may_be_none(node->a->a) &&
+             ct_node_has(node->b, IS_AT_HAND)) {
+    choose(selection, OP_PRIMITIVE, node->a->a, node->b, BUILTIN_take_from_zone);
+    selection->blamed = node->a;
   } else if (twins[builtin]) {
     choose(selection, twins[builtin], node->a, node->b, 0);
   } else if (builtin == BUILTIN_set && node->b->kind == NODE_CONSTANT) {
@@ -189,11 +198,6 @@ static bool fuse_count(const Node *node, Selection *selection) {
   *selection = (Selection){.op = OP_COUNT_EQUAL, .operands = {where->a, test->b}, .blamed = node};
   return is_plain_list && test->kind == NODE_EQUAL && test->a->kind == NODE_LOCAL && test->a->value == where->value &&
          (test->b->kind == NODE_CONSTANT || (test->b->kind == NODE_LOCAL && test->b->value != where->value));
-}
-
-/* A zone that is named, such as p1.hand, is always there. One that is worked out may be none, which holds nothing. */
-static bool may_be_none(const Node *zone) {
-  return zone->kind != NODE_ZONE;
 }
 
 /* Improves on the plain instruction, where the node has another. */

@@ -2,8 +2,6 @@
 #include "match/internal.h"
 #include "pack/bytecode.h"
 
-static const Context NO_CONTEXT = {.event = NO_EVENT, .hook = NO_HOOK};
-
 NEVER_INLINE cantrip_status admit_with_care(Match *match, int viewer, bool is_command) {
   if (!match) {
     return CANTRIP_MISUSE;
@@ -64,7 +62,7 @@ ALWAYS_INLINE void begin_reading(Match *match, Bookmark *bookmark) {
     bookmark->counts[i] = match->areas[SCRATCH_AREAS[i]].count;
   }
   bookmark->context = match->core.context;
-  match->core.context = NO_CONTEXT;
+  match->core.context = ct_no_context;
 }
 
 ALWAYS_INLINE cantrip_status end_reading(Match *match, const Bookmark *bookmark) {
@@ -184,7 +182,7 @@ static void clear_areas(Match *match) {
     match->areas[area].count = 0;
   }
   match->areas[AREA_LISTS].count = match->core.kept_lists;
-  match->core.context = NO_CONTEXT;
+  match->core.context = ct_no_context;
   match->core.next_later = 0;
 }
 
@@ -297,7 +295,7 @@ ALWAYS_INLINE cantrip_status end_command(Match *match, const Move *move, bool is
     ct_end_reading(match, &bookmark);
   }
   if (UNLIKELY(match->run.required) && match->run.status == CANTRIP_OK) {
-    match->core.context = NO_CONTEXT;
+    match->core.context = ct_no_context;
     match->failure.was_passed_over = true;
     ct_fault(match, "this was recorded as a fault. It no longer faults, and is passed over as recorded");
   }

@@ -61,6 +61,8 @@ cantrip_status ct_is_on_offer(Match *match, const Move *move);
 
 /* ---- match.c and options.c ---- */
 
+extern const Context ct_no_context;
+
 bool ct_allows_players(const Pack *pack, Word players, Buffer *problem);
 
 /* Adds an item to the list that an option is being given. */

@@ -2,6 +2,8 @@
 #include "match/internal.h"
 #include "pack/bytecode.h"
 
+const Context ct_no_context = {.event = NO_EVENT, .hook = NO_HOOK};
+
 static Match *allocate_match(const Pack *pack) {
   Match *match = ct_allocate(&pack->arena.allocator, sizeof *match);
   if (match) {
@@ -18,7 +20,7 @@ cantrip_match *cantrip_match_new(const cantrip_pack *pack) {
   Match *match = pack && pack->state == PACK_LOADED ? allocate_match(pack) : NULL;
   if (match) {
     match->setup.players = pack->fewest_players;
-    match->core.context = (Context){.event = NO_EVENT, .hook = NO_HOOK};
+    match->core.context = ct_no_context;
   }
   return match;
 }

@@ -92,11 +92,23 @@ static void write_operands(const Translator *t, const Instruction *at) {
   }
 }
 
+/* A pass that has counted its item goes back to the loop's first instruction, as one that has not does. The C compiler
+ * can then count without a branch. */
+static bool ends_count(const Translator *t, uint32_t address) {
+  const Instruction *at = ct_code_at(t, address);
+  return (at->op == OP_AGAIN_IN_ZONE || at->op == OP_AGAIN_IN_LIST) && at[-1].op == OP_COUNT &&
+         t->marks[(int64_t)address + at->jump] & IS_TARGET;
+}
+
 static void write_instruction(const Translator *t, uint32_t address) {
   Buffer *out = t->out;
   const Instruction *at = ct_code_at(t, address);
   if (t->marks[address] & IS_TARGET) {
     ct_write_format(out, "%s_%" PRIu32 ":\n", t->peeled_end ? "first" : "at", address);
+  }
+  if (ends_count(t, address)) {
+    ct_write_format(out, "  goto at_%" PRId64 ";\n", (int64_t)address + at->jump);
+    return;
   }
   ct_write_format(out, "  at = %" PRIu32 "; ", address);
   if (t->sifted && at->op == OP_RETURN) {

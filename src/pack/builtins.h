@@ -112,6 +112,7 @@ typedef enum {
   X(list_best, IMPLIED(PURE))                                                                                          \
   X(list_definitions, IMPLIED(PURE))                                                                                   \
   X(list_of_zone, IMPLIED(PURE))                                                                                       \
+  X(take_from_zone, IMPLIED(PURE))                                                                                     \
   X(list_of_set, IMPLIED(PURE))                                                                                        \
   X(set_of_list, IMPLIED(PURE))                                                                                        \
   X(list_of_wide, IMPLIED(PURE))                                                                                       \

@@ -63,6 +63,7 @@ enum {
   X(HUNDREDTHS, 0, "Ab") /* k is 100. */                                                                               \
   X(MIN_K, 0, "Abk")                                                                                                   \
   X(MAX_K, 0, "Abk")                                                                                                   \
+  X(COUNT, 0, "Ab")    /* a = b + 1, for a count, which the budget of steps keeps from overflowing */                  \
   X(BIT, 0, "Ab")      /* a = the set that holds just b */                                                             \
   X(UNION, 0, "Abc")   /* a = b | c */                                                                                 \
   X(WITHOUT, 0, "Abc") /* a = b & ~c */                                                                                \

@@ -1,4 +1,5 @@
 /* The primitives for lists. A list never changes, so one that ends where the area does can be extended in place. */
+#include "base/integer.h"
 #include "runtime/machine.h"
 
 /* Up to this length, copying a list each time that it grows costs less than keeping room for it. */
@@ -304,18 +305,27 @@ PRIMITIVE(list_definitions, list, unused_b, unused_c) {
   return since(match, start);
 }
 
-PRIMITIVE(list_of_zone, zone, unused_b, unused_c) {
+/* It costs as much as listing the whole zone. */
+PRIMITIVE(take_from_zone, zone, wanted, unused_c) {
+  if (!ct_require(match, zone, "the zone") || !ct_spend(match, ct_zone(match, zone)->count)) {
+    return 0;
+  }
   Words *lists = &match->areas[AREA_LISTS];
   uint32_t start = top(match);
-  if (ct_require(match, zone, "the zone") && ct_spend(match, ct_zone(match, zone)->count) &&
-      ct_zone(match, zone)->count && ct_reserve_area(match, AREA_LISTS, ct_zone(match, zone)->count)) {
-    Word *next = lists->items + start;
-    lists->count += ct_zone(match, zone)->count;
-    EACH_IN_ZONE(entity, match, zone) {
-      *next++ = entity;
-    }
+  uint32_t count = (uint32_t)ct_clamp(wanted, 0, ct_zone(match, zone)->count);
+  if (!count || !ct_reserve_area(match, AREA_LISTS, count)) {
+    return 0;
   }
-  return since(match, start);
+  uint32_t entity = ct_zone(match, zone)->first;
+  lists->count += count;
+  for (Word *next = lists->items + start, *end = next + count; next < end; entity = ct_entity(match, entity)->next) {
+    *next++ = entity;
+  }
+  return ct_list(start, count);
+}
+
+PRIMITIVE(list_of_zone, zone, unused_b, unused_c) {
+  return ct_primitive_take_from_zone(match, zone, INT64_MAX, 0);
 }
 
 PRIMITIVE(list_of_set, set, unused_b, unused_c) {

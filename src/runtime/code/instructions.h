@@ -132,6 +132,7 @@ ALWAYS_INLINE bool ct_needs_reading(const Match *match, uint32_t record, uint32_
 #define DO_HUNDREDTHS(a, b) DO_DIVIDE_K(a, b, 100)
 #define DO_MIN_K DO_MIN
 #define DO_MAX_K DO_MAX
+#define DO_COUNT(a, b) a = b + 1
 #define DO_BIT(a, b) a = (Word)((uint64_t)1 << (b & 63))
 #define DO_UNION(a, b, c) a = b | c
 #define DO_WITHOUT(a, b, c) a = b & ~c

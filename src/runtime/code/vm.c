@@ -185,6 +185,9 @@ MIN_K:
 MAX_K:
   DO_MAX_K(A, B, at->k);
   GO(0);
+COUNT:
+  DO_COUNT(A, B);
+  GO_OFTEN_TO(AGAIN_IN_ZONE, AGAIN_IN_LIST);
 BIT:
   DO_BIT(A, B);
   GO(0);
