@@ -10,7 +10,7 @@
 #include "native/native.h"
 #include "pack/bytecode.h"
 
-Tally tally;
+Reached tally;
 
 Pack *load_rules(const char *rules, bool is_unoptimised, Probing probing) {
   Pack *pack = keep_pack(cantrip_pack_new(NULL, NULL));

@@ -49,9 +49,9 @@ typedef struct {
   int blocked_moves;
   int faulty_lists;
   int probes;
-} Tally;
+} Reached;
 
-extern Tally tally;
+extern Reached tally;
 
 /* Plays in the VM, in native code, and changing between them at random. It also tries a scratch match. A game that a
  * journal can hold is replayed. */

@@ -325,6 +325,8 @@ static Word call_builtin(SeatReader *reader, const StepFrame *frame, Word a, Wor
   switch (builtin) {
   case BUILTIN_list_of_zone:
     return list_zone(reader, a);
+  case BUILTIN_take_from_zone:
+    return ct_primitive_list_take(match, list_zone(reader, a), b, 0);
   case BUILTIN_zone_last:
     return ct_primitive_list_last(match, list_zone(reader, a), false, 0);
   case BUILTIN_zone_at:

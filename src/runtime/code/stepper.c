@@ -129,6 +129,7 @@ static bool compute(Stepper *stepper, Match *match, StepFrame *frame, Word *valu
       DOES(HUNDREDTHS, A, B);
       DOES(MIN_K, A, B, at->k);
       DOES(MAX_K, A, B, at->k);
+      DOES(COUNT, A, B);
       DOES(BIT, A, B);
       DOES(UNION, A, B, C);
       DOES(WITHOUT, A, B, C);
