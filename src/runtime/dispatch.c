@@ -468,7 +468,7 @@ static inline bool are_same_afresh(Match *match, const Word *fields, const Words
   return is_same || match->run.status != CANTRIP_OK;
 }
 
-/* Most ticks have the same listeners as the one before. If there is no memory to keep them in, that is no error. */
+/* Most ticks have the same listeners as the one before. */
 uint32_t ct_gather_for_tick(Match *match, const Word *fields) {
   Words *listeners = &match->areas[AREA_LISTENERS];
   Words *kept = &match->cache.tick_listeners;
@@ -479,10 +479,13 @@ uint32_t ct_gather_for_tick(Match *match, const Word *fields) {
   }
   if (!match->cache.knows_tick_listeners) {
     ct_gather(match, EVENT_TICK, fields, true);
-    match->cache.knows_tick_listeners =
-        match->run.status == CANTRIP_OK && listeners->count > start &&
-        ct_copy_words(&match->allocator, kept,
-                      &(Words){.items = listeners->items + start, .count = listeners->count - start});
+    if (match->run.status == CANTRIP_OK && listeners->count > start) {
+      Words found = {.items = listeners->items + start, .count = listeners->count - start};
+      match->cache.knows_tick_listeners = ct_copy_words(&match->allocator, kept, &found);
+      if (!match->cache.knows_tick_listeners) {
+        ct_run_out_of_memory(match);
+      }
+    }
     return start;
   }
   CT_ASSERT(are_same_afresh(match, fields, kept));
