@@ -414,10 +414,11 @@ cantrip_status cantrip_match_choose(cantrip_match *match, int index) {
   return execute(match, &move, !match->listing.has_faulty_move, false);
 }
 
-void ct_set_scratch(Match *match, bool is_scratch) {
-  match->is_scratch = is_scratch && !match->taps && !match->watching.is_on && !match->history && !match->is_watched &&
-                      !match->pack->has_epilogue;
-  match->trail.moves.count = is_scratch ? 0 : match->trail.moves.count;
+void ct_make_scratch(Match *match) {
+  if (!match->taps && !match->watching.is_on && !match->history && !match->is_watched && !match->pack->has_epilogue) {
+    match->is_scratch = true;
+    match->trail.moves.count = 0;
+  }
 }
 
 cantrip_status cantrip_match_advance(cantrip_match *match, int ticks) {

@@ -78,6 +78,7 @@ static bool copy_sets(const Allocator *allocator, SetTable *to, const SetTable *
 
 bool ct_copy_state(Match *to, const Match *from) {
   to->core = from->core;
+  to->is_scratch = from->is_scratch;
   to->listing.legal = to->trail.moves.count = to->run.batch_indexed = 0;
   ct_invalidate_all(to);
   for (Area area = 0; area < AREA_COUNT; area++) {

@@ -37,9 +37,10 @@ bool ct_have_same_checksum(const Match *a, const Match *b);
 /* Makes one match's state that of another under the same pack. Returns false, leaving it unusable, if out of memory. */
 bool ct_copy_state(Match *to, const Match *from);
 
-/* A scratch match plays just as any other does, but faster, for it keeps no way back and gives out no handles. So it
- * must never be shown to a seat, and a fault halts it in mid-command. Overwrite it once it has stopped being one. */
-void ct_set_scratch(Match *match, bool is_scratch);
+/* Until ct_copy_state overwrites it, the match plays the same but faster, for it keeps no way back and gives out no
+ * handles. So it must not be shown to a seat or given a tap, and a fault halts it in mid-command. This does nothing to
+ * a match that is watched, or whose rules need the undo log. */
+void ct_make_scratch(Match *match);
 
 /* ---- Commands ---- */
 

@@ -271,7 +271,7 @@ struct cantrip_match {
   bool is_watched;   /* Some tap takes events, or the pack remembers what they show. */
   bool is_reordered; /* Some tap orders listeners. */
   bool is_midway;    /* A copy made in the middle of a command, which is only for reading. */
-  bool is_scratch;   /* It keeps neither its handles nor a way back. See ct_set_scratch. */
+  bool is_scratch;   /* It keeps neither its handles nor a way back. See ct_make_scratch. */
   bool is_rehearsal; /* A copy on which empty seats have their moves, and are not played for. */
 };
 

@@ -303,7 +303,7 @@ static void compare_scratch(Pack *pack, Game game) {
   Match *match = new_match(pack, game.seed, game.position);
   Match *scratch = new_match(pack, game.seed, game.position);
   uint64_t dice = game.seed;
-  ct_set_scratch(scratch, true);
+  ct_make_scratch(scratch);
   cantrip_status status = cantrip_match_start(match);
   ASSERT_STATUS(cantrip_match_start(scratch), status);
   for (int i = 0; i < game.commands && ct_was_applied(status) && !ct_has_ended(match); i++) {

@@ -47,10 +47,9 @@ START_TEST(a_list_that_is_moved_at_once_spends_the_same_steps) {
 START_TEST(a_fault_halts_a_scratch_match_until_it_is_overwritten) {
   Match *original = start(new_match(load_pack(FAULTS, NULL), 0, "game { score 5 }\np1 { hand [divide] }"));
   Match *match = keep_match(cantrip_match_clone(original));
-  ct_set_scratch(match, true);
+  ct_make_scratch(match);
   ASSERT_APPLY(match, CANTRIP_HOST, "p1 play divide", CANTRIP_FAULT);
   ASSERT(cantrip_match_phase(match) == CANTRIP_HALTED && ct_winners(match) == 0);
-  ct_set_scratch(match, false);
   ASSERT(ct_copy_state(match, original));
   ASSERT_APPLY(match, CANTRIP_HOST, "p1 play divide", CANTRIP_FAULT);
   ASSERT_APPLY(original, CANTRIP_HOST, "p1 play divide", CANTRIP_FAULT);
