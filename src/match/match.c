@@ -2,6 +2,8 @@
 #include "match/internal.h"
 #include "pack/bytecode.h"
 
+const Context ct_no_context = {.event = NO_EVENT, .hook = NO_HOOK};
+
 static Match *allocate_match(const Pack *pack) {
   Match *match = ct_allocate(&pack->arena.allocator, sizeof *match);
   if (match) {
@@ -18,7 +20,7 @@ cantrip_match *cantrip_match_new(const cantrip_pack *pack) {
   Match *match = pack && pack->state == PACK_LOADED ? allocate_match(pack) : NULL;
   if (match) {
     match->setup.players = pack->fewest_players;
-    match->core.context = (Context){.event = NO_EVENT, .hook = NO_HOOK};
+    match->core.context = ct_no_context;
   }
   return match;
 }
@@ -48,6 +50,7 @@ void cantrip_match_free(cantrip_match *match) {
   ct_release(&allocator, match->run.batch_index.items);
   void *blocks[] = {match->run.undo.items,
                     match->cache.table,
+                    match->cache.tick_listeners.items,
                     match->run.working.memo.items,
                     match->listing.moves.items,
                     match->watching.observers.items,
@@ -75,6 +78,7 @@ static bool copy_sets(const Allocator *allocator, SetTable *to, const SetTable *
 
 bool ct_copy_state(Match *to, const Match *from) {
   to->core = from->core;
+  to->is_scratch = from->is_scratch;
   to->listing.legal = to->trail.moves.count = to->run.batch_indexed = 0;
   ct_invalidate_all(to);
   for (Area area = 0; area < AREA_COUNT; area++) {

@@ -74,6 +74,7 @@ typedef enum {
   X(over, MEMBER("over", T_BOOL, T_GAME))                                                                              \
   X(holder, MEMBER("holder", T_ENTITY, T_ZONE))                                                                        \
   X(set, IMPLIED(EVENT_CHANGED))                                                                                       \
+  X(move_unheard, IMPLIED(EVENT_MOVED))                                                                                \
   X(random, IMPLIED(EMITS_NOTHING))                                                                                    \
   X(stream_random, IMPLIED(EMITS_NOTHING))                                                                             \
   X(stream_item, IMPLIED(EMITS_NOTHING))                                                                               \
@@ -111,6 +112,7 @@ typedef enum {
   X(list_best, IMPLIED(PURE))                                                                                          \
   X(list_definitions, IMPLIED(PURE))                                                                                   \
   X(list_of_zone, IMPLIED(PURE))                                                                                       \
+  X(take_from_zone, IMPLIED(PURE))                                                                                     \
   X(list_of_set, IMPLIED(PURE))                                                                                        \
   X(set_of_list, IMPLIED(PURE))                                                                                        \
   X(list_of_wide, IMPLIED(PURE))                                                                                       \

@@ -1,4 +1,5 @@
 /* The primitives for lists. A list never changes, so one that ends where the area does can be extended in place. */
+#include "base/integer.h"
 #include "runtime/machine.h"
 
 /* Up to this length, copying a list each time that it grows costs less than keeping room for it. */
@@ -10,6 +11,15 @@ static uint32_t top(const Match *match) {
 
 static Word since(const Match *match, uint32_t start) {
   return ct_list(start, top(match) - start);
+}
+
+/* Many lists have one item, which is not worth a call. */
+static inline void copy_items(Word *to, const Word *from, uint32_t count) {
+  if (count == 1) {
+    *to = *from;
+  } else {
+    memcpy(to, from, count * sizeof(Word));
+  }
 }
 
 /* A list that had to be copied to grow is likely to grow again, so a long one gets room to spare. */
@@ -24,7 +34,7 @@ static Word copy_to_top(Match *match, Word list, uint32_t size) {
   Word *items = match->areas[AREA_LISTS].items + start;
   match->areas[AREA_LISTS].count = start + room;
   if (count) {
-    memcpy(items, ct_items(match, list), count * sizeof(Word));
+    copy_items(items, ct_first_item(match, list), count);
   }
   if (has_room) {
     items[-1] = ct_list(room, size);
@@ -66,8 +76,8 @@ PRIMITIVE(list_join, list, more, unused_c) {
   }
   Word longer = lengthen(match, list, ct_list_count(more));
   if (longer) {
-    memcpy(match->areas[AREA_LISTS].items + ct_list_start(longer) + ct_list_count(list), ct_items(match, more),
-           ct_list_count(more) * sizeof(Word));
+    copy_items(match->areas[AREA_LISTS].items + ct_list_start(longer) + ct_list_count(list), ct_first_item(match, more),
+               ct_list_count(more));
   }
   return longer;
 }
@@ -295,18 +305,27 @@ PRIMITIVE(list_definitions, list, unused_b, unused_c) {
   return since(match, start);
 }
 
-PRIMITIVE(list_of_zone, zone, unused_b, unused_c) {
+/* It costs as much as listing the whole zone. */
+PRIMITIVE(take_from_zone, zone, wanted, unused_c) {
+  if (!ct_require(match, zone, "the zone") || !ct_spend(match, ct_zone(match, zone)->count)) {
+    return 0;
+  }
   Words *lists = &match->areas[AREA_LISTS];
   uint32_t start = top(match);
-  if (ct_require(match, zone, "the zone") && ct_spend(match, ct_zone(match, zone)->count) &&
-      ct_zone(match, zone)->count && ct_reserve_area(match, AREA_LISTS, ct_zone(match, zone)->count)) {
-    Word *next = lists->items + start;
-    lists->count += ct_zone(match, zone)->count;
-    EACH_IN_ZONE(entity, match, zone) {
-      *next++ = entity;
-    }
+  uint32_t count = (uint32_t)ct_clamp(wanted, 0, ct_zone(match, zone)->count);
+  if (!count || !ct_reserve_area(match, AREA_LISTS, count)) {
+    return 0;
   }
-  return since(match, start);
+  uint32_t entity = ct_zone(match, zone)->first;
+  lists->count += count;
+  for (Word *next = lists->items + start, *end = next + count; next < end; entity = ct_entity(match, entity)->next) {
+    *next++ = entity;
+  }
+  return ct_list(start, count);
+}
+
+PRIMITIVE(list_of_zone, zone, unused_b, unused_c) {
+  return ct_primitive_take_from_zone(match, zone, INT64_MAX, 0);
 }
 
 PRIMITIVE(list_of_set, set, unused_b, unused_c) {
@@ -330,21 +349,33 @@ PRIMITIVE(set_of_list, list, unused_b, unused_c) {
 /* The oldest first, which is the order of the heap until a record is used again. */
 PRIMITIVE(every, kind, unused_b, unused_c) {
   uint32_t start = top(match);
-  uint64_t present = 0;
+  const Word *heap = ct_heap(match);
+  const Word *end = heap + match->areas[AREA_HEAP].count;
+  uint32_t present = 0;
   Word latest = 0;
   bool is_in_order = true;
-  EACH_RECORD(offset, match) {
-    const Record *record = ct_record(match, offset);
-    if (!ct_is_present(match, offset)) {
-      continue;
-    }
-    present++;
-    if (ct_id_is(match, FACT(match, lends) ? ct_definition_of(match, offset)->id : record->kind, (uint32_t)kind)) {
-      is_in_order &= record->id > latest;
-      latest = record->id;
-      ct_push(match, AREA_LISTS, offset);
+  Words found = match->areas[AREA_LISTS];
+  for (const Word *at = heap + FACT(match, game); at < end;
+       at += FACT_OF(match, kind_size, ((const Record *)at)->kind)) {
+    const Record *record = (const Record *)at;
+    uint32_t offset = (uint32_t)record->id;
+    if (offset && !(record->gone | ((const Record *)(heap + record->bearer))->gone)) {
+      present++;
+      if (ct_id_is(match, FACT(match, lends) ? ct_definition_of(match, offset)->id : record->kind, (uint32_t)kind)) {
+        is_in_order = UNLIKELY(record->id < latest) ? false : is_in_order;
+        latest = record->id;
+        if (UNLIKELY(found.count == found.capacity)) {
+          match->areas[AREA_LISTS].count = found.count;
+          if (!ct_grow_area(match, AREA_LISTS, 1)) {
+            return 0;
+          }
+          found = match->areas[AREA_LISTS];
+        }
+        found.items[found.count++] = offset;
+      }
     }
   }
+  match->areas[AREA_LISTS].count = found.count;
   Word list = since(match, start);
   if (match->run.status != CANTRIP_OK || !ct_spend(match, ct_cost_to_scan(present) + ct_list_count(list))) {
     return 0;
