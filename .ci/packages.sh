@@ -13,6 +13,7 @@ packages=(
   gcc-mingw-w64-x86-64-win32 libclang-rt-dev-wasm32 lld wasi-libc
   chromium fonts-dejavu-core
   clips lua5.4 luajit
+  libmono-system-core4.0-cil mono-runtime
 )
 if [[ $(uname -m) == x86_64 ]]; then
   packages+=(gcc-multilib)
