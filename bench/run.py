@@ -7,6 +7,7 @@ from pathlib import Path
 
 import client
 import javascript_binding
+import csharp_binding
 import loading
 import peers
 import play
@@ -36,6 +37,7 @@ def main() -> None:
               *client.tables(ours, pace)]
     tables += python_binding.tables(ours, pace)
     tables += javascript_binding.tables(ours, pace)
+    tables += csharp_binding.tables(ours, pace)
     names = [name for table in tables for name in table.rows]
     wanted = arguments.only.split(",") if arguments.only else names
     if not set(wanted) <= set(names):
