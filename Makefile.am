@@ -250,6 +250,7 @@ libengine_la_SOURCES = \
   src/match/views/expression.h \
   src/match/views/expression_looks.c \
   src/match/views/expression_sight.c \
+  src/match/views/glimpse.c \
   src/match/views/json.c \
   src/match/views/names.c \
   src/match/views/pairing.c \
@@ -378,6 +379,7 @@ amalgamation/cantrip.h: include/cantrip.h
 
 include rules/packs.am
 include src/native/native.am
+include src/learn/learn.am
 include src/explore/explore.am
 include src/present/present.am
 include src/tools.am

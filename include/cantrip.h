@@ -517,6 +517,81 @@ CANTRIP_API const char *cantrip_explorer_report(cantrip_explorer *explorer, cant
 /* The journal of a failure's smallest game, counted from 0 as in the report. NULL past the last. */
 CANTRIP_API const char *cantrip_explorer_journal(const cantrip_explorer *explorer, int failure);
 
+/* ---- Learning. doc/learning.md describes the actions, the observations and the settings. ---- */
+
+/* Many games under one pack, played by numbered actions. Calls that take a game, or a range of games, may run at once
+ * on different threads if they share no game and the pack's allocator allows it. */
+typedef struct cantrip_environment cantrip_environment;
+
+/* How a game came out of a step. The first ending is a termination, and the others are truncations. */
+typedef enum cantrip_outcome {
+  CANTRIP_GOES_ON = 0,
+  CANTRIP_FINISHED = 1,  /* The rules ended it. */
+  CANTRIP_CUT_SHORT = 2, /* It reached the limit of steps. */
+  CANTRIP_STUCK = 3,     /* No seat has a move. */
+  CANTRIP_BROKEN = 4     /* The rules faulted or halted, or memory ran out. */
+} cantrip_outcome;
+
+/* Every game gets the players, options and position of the match, which must not have started and can be freed at once.
+ * Returns NULL if it has started, or memory is short. The environment is freed before the pack. */
+CANTRIP_API cantrip_environment *cantrip_environment_new(const cantrip_match *settings);
+CANTRIP_API void cantrip_environment_free(cantrip_environment *environment);
+
+/* Before it is opened, these give a setting, and give a seat to a bot as cantrip_match_suggest names it. */
+CANTRIP_API cantrip_status cantrip_environment_set(cantrip_environment *environment, const char *name, int64_t value);
+CANTRIP_API cantrip_status cantrip_environment_set_bot(cantrip_environment *environment, int seat, const char *bot);
+
+/* Fixes the shapes, and makes room for so many games. None is being played until it is reset. */
+CANTRIP_API cantrip_status cantrip_environment_open(cantrip_environment *environment, int games);
+
+/* Why the last call that began at this game did not return CANTRIP_OK. With -1, that of a call that takes no game. A
+ * game or a range that does not exist gets CANTRIP_MISUSE and no message. */
+CANTRIP_API const char *cantrip_environment_message(const cantrip_environment *environment, int game);
+
+/* The shapes of an open environment. A name lasts as long as that does, and is NULL past the last. */
+CANTRIP_API int cantrip_environment_players(const cantrip_environment *environment);
+CANTRIP_API int cantrip_environment_action_count(const cantrip_environment *environment);
+CANTRIP_API int cantrip_environment_feature_count(const cantrip_environment *environment);
+CANTRIP_API const char *cantrip_environment_action_name(const cantrip_environment *environment, int action);
+CANTRIP_API const char *cantrip_environment_feature_name(const cantrip_environment *environment, int feature);
+
+/* The next three work on `count` games from `first`. Each array has a row for every game of the environment, and only
+ * the range's rows are touched. A row has a float for each feature, a byte for each action, a reward for each player,
+ * one action, one seat, or one cantrip_outcome. Any array but the actions may be NULL.
+ *
+ * This starts the games afresh. Their seeds, and those of the games that follow them, come from this one. */
+CANTRIP_API cantrip_status cantrip_environment_reset(cantrip_environment *environment, int first, int count,
+                                                     uint64_t seed, float *observations, uint8_t *masks,
+                                                     int32_t *seats);
+
+/* CANTRIP_REFUSED if the mask rules out some game's action. A game with no seat to act takes any number. */
+CANTRIP_API cantrip_status cantrip_environment_check(cantrip_environment *environment, int first, int count,
+                                                     const int32_t *actions);
+
+/* Checks the actions, and if it refuses one changes nothing. Otherwise it takes each, and plays on to the next decision
+ * of a seat that has no bot. A game that ends gives its rewards and outcome, with the observation, mask and seat of the
+ * game that follows it. CANTRIP_FAULT and CANTRIP_NO_MEMORY mean that some game broke; all the rest were stepped. */
+CANTRIP_API cantrip_status cantrip_environment_step(cantrip_environment *environment, int first, int count,
+                                                    const int32_t *actions, float *observations, uint8_t *masks,
+                                                    float *rewards, int32_t *seats, uint8_t *outcomes);
+
+/* Writes one observation and one mask, for any seat. The mask is empty unless that seat is to act. Either may be NULL.
+ */
+CANTRIP_API cantrip_status cantrip_environment_observe(cantrip_environment *environment, int game, int seat,
+                                                       float *observation, uint8_t *mask);
+
+/* The seed of a game's match; and a copy of that match for the caller to free, or NULL. */
+CANTRIP_API uint64_t cantrip_environment_seed(const cantrip_environment *environment, int game);
+CANTRIP_API cantrip_match *cantrip_environment_clone_match(const cantrip_environment *environment, int game);
+
+/* These let what has been learnt play in any match of the pack. The first puts a copy of the match in a game's place,
+ * with the seat to act, or gives CANTRIP_END if that has no move. The second takes an action there, and plays nothing.
+ * It gives the move as text for cantrip_match_apply, or "" to wait, or NULL if the move needs another action. */
+CANTRIP_API cantrip_status cantrip_environment_pose(cantrip_environment *environment, int game,
+                                                    const cantrip_match *match, int seat);
+CANTRIP_API cantrip_status cantrip_environment_translate(cantrip_environment *environment, int game, int action,
+                                                         const char **move);
+
 #ifdef __cplusplus
 }
 #endif

@@ -10,7 +10,7 @@ const Action *ct_aimed_action(const Match *match, const Move *move) {
   return action && action->aim ? action : NULL;
 }
 
-static Word grid_point(const Grid *grid, uint32_t index) {
+Word ct_grid_point(const Grid *grid, uint32_t index) {
   Point offset = {index % grid->columns * grid->spacing, index / grid->columns * grid->spacing};
   return ct_pack_point(ct_plus(grid->first, offset));
 }
@@ -19,7 +19,7 @@ static Word nearest_on_grid(const Grid *grid, Word point) {
   Point offset = ct_minus(ct_point(point), grid->first);
   Word column = ct_clamp((offset.x + grid->spacing / 2) / grid->spacing, 0, grid->columns - 1);
   Word row = ct_clamp((offset.y + grid->spacing / 2) / grid->spacing, 0, grid->rows - 1);
-  return grid_point(grid, (uint32_t)(row * grid->columns + column));
+  return ct_grid_point(grid, (uint32_t)(row * grid->columns + column));
 }
 
 bool ct_aim_at(Match *match, Move *move, Word point) {
@@ -40,12 +40,12 @@ bool ct_aim(Match *match, Move *move, uint64_t *random) {
   uint32_t start = 0;
   for (int i = 0; random && i < RANDOM_TRIES; i++) {
     start = (uint32_t)ct_random_below(random, count);
-    if (ct_aim_at(match, move, grid_point(&action->grid, start))) {
+    if (ct_aim_at(match, move, ct_grid_point(&action->grid, start))) {
       return true;
     }
   }
   for (uint32_t i = 0; i < count; i++) {
-    if (ct_aim_at(match, move, grid_point(&action->grid, (start + i) % count))) {
+    if (ct_aim_at(match, move, ct_grid_point(&action->grid, (start + i) % count))) {
       return true;
     }
   }
@@ -114,7 +114,7 @@ void ct_write_area(Match *match, Buffer *out, const Move *move) {
     ct_json_next(out);
     ct_write_char(out, '"');
     for (uint32_t column = 0; column < grid->columns; column++) {
-      ct_write_char(out, ct_aim_at(match, &trial, grid_point(grid, row * grid->columns + column)) ? '1' : '0');
+      ct_write_char(out, ct_aim_at(match, &trial, ct_grid_point(grid, row * grid->columns + column)) ? '1' : '0');
     }
     ct_write_char(out, '"');
   }

@@ -198,6 +198,34 @@ bool ct_find_unexplained(Match *match, const Match *model, Buffer *out);
 /* Whether two ways of playing on from one start differ in more than order and numbering. If so, it writes how. */
 bool ct_results_differ(const Match *start, Match *first, Match *second, Buffer *out);
 
+/* ---- What a view has, a piece at a time and with no view made. These work within a reading. ---- */
+
+typedef enum { SHOWS_BACK, SHOWS_DEFINITION, SHOWS_ALL } Showing;
+
+/* An entity as the viewer has it. Of the kind behind a back, only what is `on back` may be passed on. */
+typedef struct {
+  uint32_t entity;
+  uint32_t kind;
+  Showing showing;
+} Glimpse;
+
+/* An entity that a field, a choice or a move names. */
+Glimpse ct_glimpse(const Namer *namer, uint32_t entity);
+
+/* Gives up to `room` of a zone's items, from the entity `*next` on, which it moves on and leaves as 0 at the end. They
+ * come in the zone's own order, so in a hand the places of backs must not be passed on. */
+uint32_t ct_glimpse_zone(const Namer *namer, uint32_t *next, Glimpse *items, uint32_t room);
+
+/* False if the record, which is in sight, has no such field or does not show it. */
+bool ct_glimpse_field(const Namer *namer, uint32_t record, const Field *field, Word *value);
+
+/* The next mechanic that an entity in sight shows, or 0. The cursor and the previous one start as 0. */
+uint32_t ct_glimpse_mechanic(const Namer *namer, uint32_t entity, uint32_t *cursor, uint32_t previous);
+
+/* The fewest and the most picks of a choice. */
+Pair ct_glimpse_limits(const Choice *choice);
+void ct_glimpse_set(const Match *match, Type type, Word set, Bits *bits);
+
 /* ---- Exchanging hidden entities, in a clone. What stays is the place: the zone, the owner, and what refers to it ----
  */
 

@@ -134,12 +134,7 @@ Syntax *ct_migrate_position(const Pack *pack, const OldPosition *old, Arena *are
 
 /* ---- aim.c ---- */
 
-/* Gives a listed move a point that its vetoes allow, if it takes one and has none: the first or, with a generator, any.
- * Returns false, and gives it a vetoed one, if none is allowed. These three work inside a reading. */
-bool ct_aim(Match *match, Move *move, uint64_t *random);
-
-/* Gives the move the nearest point on its grid, and says whether that is allowed. */
-bool ct_aim_at(Match *match, Move *move, Word point);
+/* This works inside a reading. */
 void ct_write_area(Match *match, Buffer *out, const Move *move);
 
 /* Reads a command's point, which must be on the action's grid. */

@@ -86,6 +86,25 @@ bool ct_copy_state(Match *to, const Match *from) {
   return !(to->sets.size | from->sets.size) || copy_sets(&to->allocator, &to->sets, &from->sets);
 }
 
+bool ct_copy_settings(Match *to, const Match *from) {
+  Setup own = to->setup;
+  to->setup = from->setup;
+  to->setup.options = own.options;
+  to->setup.position = own.position;
+  to->setup.options.count = 0;
+  ct_buffer_cut(&to->setup.position, 0);
+  if (from->setup.position.count) {
+    ct_write_bytes(&to->setup.position, from->setup.position.items, from->setup.position.count);
+  }
+  if (to->setup.position.failed || !RESERVE(&to->allocator, to->setup.options, from->setup.options.count)) {
+    return false;
+  }
+  for (uint32_t i = 0; i < from->setup.options.count; i++) {
+    to->setup.options.items[to->setup.options.count++] = from->setup.options.items[i];
+  }
+  return ct_copy_state(to, from);
+}
+
 cantrip_match *cantrip_match_clone(const cantrip_match *match) {
   Match *clone = match && match->core.phase != CANTRIP_NEW ? allocate_match(match->pack) : NULL;
   if (clone && !(ct_copy_state(clone, match) && (match->core.phase != CANTRIP_ASKING || ct_copy_trail(clone, match)))) {

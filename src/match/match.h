@@ -37,6 +37,10 @@ bool ct_have_same_checksum(const Match *a, const Match *b);
 /* Makes one match's state that of another under the same pack. Returns false, leaving it unusable, if out of memory. */
 bool ct_copy_state(Match *to, const Match *from);
 
+/* Makes a match like another that has not started, with its settings, and keeps its buffers. It fails as the last does.
+ */
+bool ct_copy_settings(Match *to, const Match *from);
+
 /* ---- Commands ---- */
 
 static inline bool ct_was_applied(cantrip_status outcome) {
@@ -122,6 +126,12 @@ const Action *ct_aimed_action(const Match *match, const Move *move);
 cantrip_status ct_aim_move(Match *match, Move *move, uint64_t *random, bool *is_aimed);
 cantrip_status ct_aim_listed(Match *match, int index, uint64_t *random, bool *is_aimed);
 void ct_set_listed_point(Match *match, int index, Word point);
+
+/* These two work within a reading. The first is as ct_aim_move, and returns whether any point is allowed. The second
+ * gives the move the nearest point on its grid, and says whether that is allowed. */
+bool ct_aim(Match *match, Move *move, uint64_t *random);
+bool ct_aim_at(Match *match, Move *move, Word point);
+Word ct_grid_point(const Grid *grid, uint32_t index); /* They are numbered row by row. */
 
 /* A move's arguments. An action's first is its player, which the text of a move leaves out. */
 uint32_t ct_move_size(const Match *match, const Move *move);

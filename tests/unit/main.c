@@ -17,6 +17,7 @@ static const TestTopic TOPICS[] = {
     {"journals", add_journal_tests},
     {"json", add_json_tests},
     {"large_packs", add_large_pack_tests},
+    {"learning", add_learning_tests},
     {"links", add_link_tests},
     {"memory", add_memory_tests},
     {"mirror", add_mirror_tests},

@@ -57,6 +57,7 @@ void add_hiding_tests(TCase *tests);
 void add_journal_tests(TCase *tests);
 void add_json_tests(TCase *tests);
 void add_large_pack_tests(TCase *tests);
+void add_learning_tests(TCase *tests);
 void add_link_tests(TCase *tests);
 void add_memory_tests(TCase *tests);
 void add_mirror_tests(TCase *tests);

@@ -5,9 +5,10 @@ enum { MAX_HINTS = 100 };
 
 /* The hints that the bots, the terminal and the page read. A test compares this list with the manual's tables. */
 static const char *const KNOWN_HINTS[] = {
-    "area",     "badge",  "base",   "beneath", "cards", "carry", "colour", "corners", "cost",  "depth", "glyph",
-    "hand",     "health", "hidden", "icon",    "label", "lane",  "length", "meter",   "news",  "next",  "pass",
-    "position", "quiet",  "radius", "report",  "says",  "scale", "shield", "slot",    "stack", "top",   "turn_based",
+    "area",  "badge", "base",   "beneath", "cards",    "carry", "colour",     "corners", "cost",
+    "depth", "glyph", "hand",   "health",  "hidden",   "icon",  "label",      "lane",    "length",
+    "meter", "news",  "next",   "pass",    "position", "quiet", "radius",     "report",  "says",
+    "scale", "score", "shield", "slot",    "stack",    "top",   "turn_based",
 };
 
 /* A host may read hints of its own, so only a name that is close to a known one is taken for a slip. */

@@ -70,12 +70,11 @@ void ct_visit_zone(const Namer *namer, uint32_t zone, void (*visit)(void *user, 
     return;
   }
   EACH_IN_ZONE(entity, match, zone) {
-    if ((ct_plainly_sees(match, namer->viewer, ct_entity(match, entity)) || ct_sees(match, namer->viewer, entity)) &&
-        ct_may_show(namer, entity, NULL)) {
+    if (ct_shows_face(namer, entity)) {
       visit(user, entity, true);
-    } else if (!declaration->uncounted && !ct_is_hand(declaration)) {
+    } else if (ct_shows_backs(declaration) && !ct_is_hand(declaration)) {
       visit(user, entity, false);
-    } else if (!declaration->uncounted) {
+    } else if (ct_shows_backs(declaration)) {
       match->run.steps_left = MAX_STEPS;
       backs = ct_primitive_list_push(match, ct_primitive_list_push(match, backs, entity, 0),
                                      rank_of_back(namer, entity), 0);

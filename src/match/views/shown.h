@@ -39,6 +39,16 @@ static inline Word ct_read_shown(Match *match, uint32_t record, const Field *fie
 bool ct_shows_mechanic(const Namer *namer, uint32_t mechanic);
 void ct_read_figures(const Namer *namer, uint32_t entity, const Message *message, FigureValue *values);
 
+static inline bool ct_shows_face(const Namer *namer, uint32_t entity) {
+  Match *match = namer->match;
+  return (ct_plainly_sees(match, namer->viewer, ct_entity(match, entity)) || ct_sees(match, namer->viewer, entity)) &&
+         ct_may_show(namer, entity, NULL);
+}
+
+static inline bool ct_shows_backs(const ZoneDeclaration *zone) {
+  return !zone->uncounted;
+}
+
 /* Goes over the entities of a zone that the viewer sees, and those whose backs it does. */
 void ct_visit_zone(const Namer *namer, uint32_t zone, void (*visit)(void *user, uint32_t entity, bool is_seen),
                    void *user);

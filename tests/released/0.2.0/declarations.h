@@ -67,3 +67,32 @@ int cantrip_search_best(const cantrip_search *search);
 int cantrip_search_visits(const cantrip_search *search, int index);
 double cantrip_search_value(const cantrip_search *search, int index);
 const char *cantrip_search_move_text(const cantrip_search *search, int index);
+
+_Static_assert(CANTRIP_GOES_ON == 0 && CANTRIP_FINISHED == 1 && CANTRIP_CUT_SHORT == 2 && CANTRIP_STUCK == 3 &&
+                   CANTRIP_BROKEN == 4,
+               "the values of cantrip_outcome");
+cantrip_environment *cantrip_environment_new(const cantrip_match *settings);
+void cantrip_environment_free(cantrip_environment *environment);
+cantrip_status cantrip_environment_set(cantrip_environment *environment, const char *name, int64_t value);
+cantrip_status cantrip_environment_set_bot(cantrip_environment *environment, int seat, const char *bot);
+cantrip_status cantrip_environment_open(cantrip_environment *environment, int games);
+const char *cantrip_environment_message(const cantrip_environment *environment, int game);
+int cantrip_environment_players(const cantrip_environment *environment);
+int cantrip_environment_action_count(const cantrip_environment *environment);
+int cantrip_environment_feature_count(const cantrip_environment *environment);
+const char *cantrip_environment_action_name(const cantrip_environment *environment, int action);
+const char *cantrip_environment_feature_name(const cantrip_environment *environment, int feature);
+cantrip_status cantrip_environment_reset(cantrip_environment *environment, int first, int count, uint64_t seed,
+                                         float *observations, uint8_t *masks, int32_t *seats);
+cantrip_status cantrip_environment_check(cantrip_environment *environment, int first, int count,
+                                         const int32_t *actions);
+cantrip_status cantrip_environment_step(cantrip_environment *environment, int first, int count, const int32_t *actions,
+                                        float *observations, uint8_t *masks, float *rewards, int32_t *seats,
+                                        uint8_t *outcomes);
+cantrip_status cantrip_environment_observe(cantrip_environment *environment, int game, int seat, float *observation,
+                                           uint8_t *mask);
+uint64_t cantrip_environment_seed(const cantrip_environment *environment, int game);
+cantrip_match *cantrip_environment_clone_match(const cantrip_environment *environment, int game);
+cantrip_status cantrip_environment_pose(cantrip_environment *environment, int game, const cantrip_match *match,
+                                        int seat);
+cantrip_status cantrip_environment_translate(cantrip_environment *environment, int game, int action, const char **move);

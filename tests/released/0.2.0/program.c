@@ -140,6 +140,41 @@ static void preview_and_search(void) {
   cantrip_pack_free(pack);
 }
 
+static void learn(const cantrip_pack *pack) {
+  cantrip_match *settings = cantrip_match_new(pack);
+  cantrip_environment *environment = cantrip_environment_new(settings);
+  OK(cantrip_environment_set(environment, "steps", 1));
+  OK(cantrip_environment_set_bot(environment, 2, "eager"));
+  OK(cantrip_environment_open(environment, 1));
+  int features = cantrip_environment_feature_count(environment);
+  float *observation = calloc((size_t)features, sizeof *observation);
+  uint8_t *mask = calloc((size_t)cantrip_environment_action_count(environment), 1);
+  int32_t seat = 0;
+  int32_t action = 0;
+  uint8_t outcome = 0;
+  const char *move = NULL;
+  OK(cantrip_environment_reset(environment, 0, 1, 7, observation, mask, &seat));
+  CHECK(seat == 1 && cantrip_environment_players(environment) == 2 && cantrip_environment_seed(environment, 0) == 7);
+  CHECK(strcmp(cantrip_environment_feature_name(environment, 0), "seat:p1") == 0 && observation[0] == 1);
+  while (!mask[action]) {
+    action++;
+  }
+  cantrip_match *match = cantrip_environment_clone_match(environment, 0);
+  OK(cantrip_environment_check(environment, 0, 1, &action));
+  OK(cantrip_environment_step(environment, 0, 1, &action, NULL, NULL, NULL, NULL, &outcome));
+  CHECK(outcome == CANTRIP_CUT_SHORT && !*cantrip_environment_message(environment, 0));
+  OK(cantrip_environment_pose(environment, 0, match, 1));
+  OK(cantrip_environment_observe(environment, 0, 1, observation, mask));
+  OK(cantrip_environment_translate(environment, 0, action, &move));
+  CHECK(cantrip_environment_action_name(environment, action) && move);
+  OK(cantrip_match_apply(match, 1, move));
+  free(mask);
+  free(observation);
+  cantrip_match_free(match);
+  cantrip_environment_free(environment);
+  cantrip_match_free(settings);
+}
+
 int main(void) {
   cantrip_pack *pack = load_embers("", NULL, NULL);
   OK(cantrip_pack_use_native(pack, NULL));
@@ -159,6 +194,7 @@ int main(void) {
   restore_a_snapshot(pack, cantrip_match_restore_trusted);
   take_back(pack);
   follow_a_match(pack);
+  learn(pack);
   cantrip_pack_free(pack);
   return 0;
 }
