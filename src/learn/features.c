@@ -136,13 +136,11 @@ static void add_mechanics(Encoding *encoding, StateFeatures *state, const char *
   }
 }
 
-/* Whether entities of the kind that have one face can differ in more than their owners and mechanics, or hold others.
- */
+/* Whether an entity of the kind can show a field that rules assign, besides its owner and its badges. */
 static bool has_fields_in_play(const Encoding *encoding, const Kind *kind) {
   for (uint32_t i = 0; i < encoding->pack->fields.count; i++) {
     const Field *field = encoding->pack->fields.items[i];
-    if (i != FIELD_OWNER && field->type.base != TYPE_TEXT && may_be_on(field->kind, kind) &&
-        varies_in_view(encoding, field)) {
+    if (i != FIELD_OWNER && !field->is_const && may_be_on(field->kind, kind) && varies_in_view(encoding, field)) {
       return true;
     }
   }
