@@ -537,7 +537,8 @@ typedef enum cantrip_outcome {
 CANTRIP_API cantrip_environment *cantrip_environment_new(const cantrip_match *settings);
 CANTRIP_API void cantrip_environment_free(cantrip_environment *environment);
 
-/* Before it is opened, these give a setting, and give a seat to a bot as cantrip_match_suggest names it. */
+/* Before it is opened, these give a setting, and give a seat to a bot as cantrip_match_suggest names it. For NULL
+ * the bot is "eager", or the first policy of a real-time pack. */
 CANTRIP_API cantrip_status cantrip_environment_set(cantrip_environment *environment, const char *name, int64_t value);
 CANTRIP_API cantrip_status cantrip_environment_set_bot(cantrip_environment *environment, int seat, const char *bot);
 

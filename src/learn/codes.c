@@ -43,30 +43,42 @@ Word ct_number_of_hint(const NamedValues *hints, const char *name) {
 
 /* ---- Faces, backs and zones ---- */
 
-bool ct_is_badge(const Field *field) {
+static bool is_badge(const Field *field) {
   return ct_type_is(field->type, TYPE_ENUM) && !field->is_const && !field->is_modified && !field->is_lent &&
          field->sight.audience == SEEN_BY_ALL &&
          (ct_has_hint(&field->hints, "badge") || ct_has_hint(&field->hints, "colour"));
 }
 
-static void name_faces(Encoding *encoding, const Kind *kind, Faces *faces) {
-  const Enum *badges[MAX_BADGES];
-  uint32_t count = 1;
-  for (uint32_t i = 0; i < kind->fields.count && faces->badge_count < MAX_BADGES; i++) {
+uint32_t ct_find_badges(const Pack *pack, const Kind *kind, const Field **badges) {
+  uint32_t count = 0;
+  uint64_t faces = 1;
+  bool has_faces = kind->sort != SORT_MECHANIC && !ct_is_lasting(kind);
+  for (uint32_t i = 0; has_faces && i < kind->fields.count && count < MAX_BADGES; i++) {
     const Field *field = kind->fields.items[i];
-    const Enum *badge = ct_is_badge(field) ? encoding->pack->enums.items[field->type.id] : NULL;
-    if (badge && badge->members.count && (uint64_t)count * badge->members.count <= MAX_FACES) {
-      count *= badge->members.count;
-      badges[faces->badge_count] = badge;
-      faces->offsets[faces->badge_count] = field->offset;
-      faces->sizes[faces->badge_count++] = badge->members.count;
+    uint32_t size = is_badge(field) ? pack->enums.items[field->type.id]->members.count : 0;
+    if (size && faces * size <= MAX_FACES) {
+      faces *= size;
+      badges[count++] = field;
     }
   }
-  for (uint32_t face = 0; faces->badge_count && face < count; face++) {
+  return count;
+}
+
+static void name_faces(Encoding *encoding, const Kind *kind, Faces *faces) {
+  const Field *badges[MAX_BADGES];
+  uint32_t badge_count = ct_find_badges(encoding->pack, kind, badges);
+  uint32_t count = 1;
+  for (uint32_t i = badge_count; i > 0; i--) {
+    faces->offsets[i - 1] = badges[i - 1]->offset;
+    faces->strides[i - 1] = count;
+    count *= encoding->pack->enums.items[badges[i - 1]->type.id]->members.count;
+  }
+  for (uint32_t face = 0; badge_count && face < count; face++) {
     const char *name = kind->name;
-    for (uint32_t i = 0, stride = count; i < faces->badge_count; i++) {
-      stride /= faces->sizes[i];
-      name = ct_keep_name(encoding, "%s/%s", name, badges[i]->members.items[face / stride % faces->sizes[i]]);
+    for (uint32_t i = 0; i < badge_count; i++) {
+      const Enum *badge = encoding->pack->enums.items[badges[i]->type.id];
+      name =
+          ct_keep_name(encoding, "%s/%s", name, badge->members.items[face / faces->strides[i] % badge->members.count]);
     }
     ct_add_name(encoding, &encoding->face_names, name);
   }

@@ -14,9 +14,10 @@ typedef struct {
 } Picker;
 
 static Picker new_picker(const Encoding *encoding, Picking *picking, Match *match, int seat) {
-  Picker picker = {encoding, picking, ct_namer(match, NULL, seat, CANTRIP_TEXT), ct_listed(match).items, false};
-  picker.namer.reveals = picking->reveals;
-  return picker;
+  return (Picker){.encoding = encoding,
+                  .picking = picking,
+                  .namer = {.match = match, .viewer = seat, .reveals = picking->reveals},
+                  .moves = ct_listed(match).items};
 }
 
 static const MoveForm *form_of_move(const Picker *picker, const Move *move) {

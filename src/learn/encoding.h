@@ -7,7 +7,7 @@
 
 #include "match/inspect.h"
 
-enum { MAX_SHAPE = 1 << 22, MAX_BADGES = 3, MAX_FACES = 256, GLIMPSE_BATCH = 64 };
+enum { MAX_SHAPE = 1 << 22, MAX_BADGES = 2, MAX_FACES = 256, GLIMPSE_BATCH = 64 };
 
 #define NO_NUMBER UINT32_MAX
 
@@ -26,9 +26,8 @@ typedef struct {
   uint32_t first;
   uint32_t count;
   uint32_t back;
-  uint32_t badge_count;
   uint32_t offsets[MAX_BADGES];
-  uint32_t sizes[MAX_BADGES];
+  uint32_t strides[MAX_BADGES]; /* 0 where it has no badge. */
 } Faces;
 
 /* The codes of a type's values. For entities and definitions they are some faces, the backs, none and the rest. Any
@@ -170,7 +169,8 @@ uint32_t ct_add_name(Encoding *encoding, Names *names, const char *name);
 /* The number that a hint has, 1 if it has none, or 0 if there is no such hint. */
 Word ct_number_of_hint(const NamedValues *hints, const char *name);
 
-bool ct_is_badge(const Field *field);
+/* Finds the fields that are part of the faces of a kind's definitions, and returns how many there are. */
+uint32_t ct_find_badges(const Pack *pack, const Kind *kind, const Field **badges);
 Domain ct_domain_of(const Encoding *encoding, Type type);
 const char *ct_name_of_code(Encoding *encoding, const Domain *domain, uint32_t code);
 const char *ct_name_of_seat(Encoding *encoding, uint32_t relative);
@@ -198,11 +198,12 @@ static inline uint32_t ct_code_of_glimpse(const Encoding *encoding, const Domain
     return glimpse.showing == SHOWS_BACK ? domain->faces + faces->back
                                          : ct_code_of_face(domain, faces->first + faces->count - 1);
   }
-  uint32_t face = 0;
-  for (uint32_t i = 0; i < faces->badge_count; i++) {
-    face = face * faces->sizes[i] + (uint32_t)heap[glimpse.entity + faces->offsets[i]];
+  uint32_t face = faces->first;
+  UNROLLED
+  for (uint32_t i = 0; i < MAX_BADGES; i++) {
+    face += faces->strides[i] * (uint32_t)heap[glimpse.entity + faces->offsets[i]];
   }
-  return ct_code_of_face(domain, faces->first + face);
+  return ct_code_of_face(domain, face);
 }
 
 /* ---- actions.c and features.c ---- */

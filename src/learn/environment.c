@@ -118,14 +118,14 @@ cantrip_status cantrip_environment_set(cantrip_environment *environment, const c
 }
 
 cantrip_status cantrip_environment_set_bot(cantrip_environment *environment, int seat, const char *bot) {
-  cantrip_status status = admit_before_opening(environment, bot != NULL);
+  cantrip_status status = admit_before_opening(environment, true);
   if (status != CANTRIP_OK) {
     return status;
   }
   if (seat < 1 || seat > (int)environment->pack->most_players) {
     return give_reason(&environment->message, CANTRIP_INVALID, "there is no seat %d", seat);
   }
-  Suggestion suggestion = {.wanted = ct_span(bot)};
+  Suggestion suggestion = {.wanted = ct_span(bot ? bot : ct_default_bot(environment->pack, "eager"))};
   BotKind kind = ct_find_bot(environment->pack, &suggestion);
   if (!kind.name) {
     if (!ct_explain_refused_bot(&environment->message, environment->pack, suggestion.wanted)) {
@@ -400,6 +400,11 @@ cantrip_status cantrip_environment_step(cantrip_environment *environment, int fi
   GameRange range = {environment, &environment->games[first].message, CANTRIP_OK, observations, masks, seats};
   size_t players = environment->encoding.players;
   for (int i = first; i < first + count; i++) {
+    /* Many games do not fit in the processor's cache, and a zone's list is slow to follow from outside it. */
+    if (i + 2 < first + count) {
+      ct_prefetch_match(environment->games[i + 2].match);
+      ct_prefetch_areas(environment->games[i + 1].match);
+    }
     float unwanted[MAX_PLAYERS];
     float *paid = rewards ? rewards + (size_t)i * players : unwanted;
     memset(paid, 0, players * sizeof *paid);

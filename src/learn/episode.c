@@ -9,7 +9,7 @@ static cantrip_status pay_scores(const Environment *environment, Episode *game, 
   Word *paid = game->scores;
   ct_begin_reading(game->match, &bookmark);
   for (uint32_t seat = 1; seat <= environment->encoding.players; seat++) {
-    Namer namer = ct_namer(game->match, NULL, shows_all ? CANTRIP_HOST : (int)seat, CANTRIP_TEXT);
+    Namer namer = {.match = game->match, .viewer = shows_all ? CANTRIP_HOST : (int)seat};
     for (uint32_t i = 0; i < environment->scores.count; i++, paid++) {
       const ScoreField *score = &environment->scores.items[i];
       uint32_t holder = score->field->kind->id == KIND_GAME ? environment->pack->game : ct_player_at(game->match, seat);

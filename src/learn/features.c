@@ -35,17 +35,12 @@ static uint32_t add_actions(Encoding *encoding, const char *part, uint32_t first
 /* ---- Fields and mechanics ---- */
 
 static bool is_part_of_face(const Encoding *encoding, const Field *field) {
-  const Pack *pack = encoding->pack;
-  bool is_part = ct_is_badge(field) && !ct_is_lasting(field->kind) && field->kind->sort != SORT_MECHANIC;
-  uint32_t faces = 1;
-  uint32_t badges = 0;
-  for (uint32_t i = 0; is_part && i <= field->index; i++) {
-    const Field *badge = field->kind->fields.items[i];
-    faces *= ct_is_badge(badge) ? pack->enums.items[badge->type.id]->members.count : 1;
-    badges += ct_is_badge(badge);
-    is_part = faces <= MAX_FACES && badges <= MAX_BADGES;
+  const Field *badges[MAX_BADGES];
+  uint32_t count = ct_type_is(field->type, TYPE_ENUM) ? ct_find_badges(encoding->pack, field->kind, badges) : 0;
+  while (count && badges[count - 1] != field) {
+    count--;
   }
-  return is_part;
+  return count > 0;
 }
 
 /* Whether a view can have it, and it can differ between two entities with one face. An option is the same in all games.

@@ -144,6 +144,23 @@ static uint32_t observe_rows(const Observing *observing, const ZoneFeatures *zon
   return taken;
 }
 
+/* Like backs often come in a run, and adding to one float again and again is slow. */
+static void count_codes(const Encoding *encoding, Domain domain, const Word *heap, const Glimpse *items, uint32_t count,
+                        float *counts) {
+  uint32_t last = 0;
+  int run = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t code = ct_code_of_glimpse(encoding, &domain, heap, items[i]);
+    if (code != last) {
+      counts[last] += (float)run;
+      last = code;
+      run = 0;
+    }
+    run++;
+  }
+  counts[last] += (float)run;
+}
+
 /* Faces are counted plainly, since a zone has few of each. It may have many backs of one sort. */
 static void observe_zone(const Observing *observing, const ZoneFeatures *zone, uint32_t first) {
   const Encoding *encoding = observing->encoding;
@@ -155,9 +172,7 @@ static void observe_zone(const Observing *observing, const ZoneFeatures *zone, u
   for (uint32_t next = first; next;) {
     uint32_t count = ct_glimpse_zone(&observing->namer, &next, items, GLIMPSE_BATCH);
     const Word *heap = ct_heap_of(observing->namer.match);
-    for (uint32_t i = 0; i < count; i++) {
-      counts[ct_code_of_glimpse(encoding, &domain, heap, items[i])]++;
-    }
+    count_codes(encoding, domain, heap, items, count, counts);
     if (zone->top != NO_NUMBER && count && !total) {
       observing->features[zone->top + ct_code_of_glimpse(encoding, &domain, heap, items[0])] = 1;
     }
@@ -273,7 +288,7 @@ static void observe_picking(const Observing *observing, const Picking *picking) 
 cantrip_status ct_write_observation(const Encoding *encoding, const Picking *picking, Match *match, int seat,
                                     float *features) {
   Bookmark bookmark;
-  Observing observing = {encoding, ct_namer(match, NULL, seat, CANTRIP_TEXT), features};
+  Observing observing = {encoding, {.match = match, .viewer = seat}, features};
   bool is_asking = cantrip_match_phase(match) == CANTRIP_ASKING;
   uint32_t winners = ct_winners(match);
   memset(features, 0, encoding->features.count * sizeof *features);

@@ -205,8 +205,8 @@ typedef enum { SHOWS_BACK, SHOWS_DEFINITION, SHOWS_ALL } Showing;
 /* An entity as the viewer has it. Of the kind behind a back, only what is `on back` may be passed on. */
 typedef struct {
   uint32_t entity;
-  uint32_t kind;
-  Showing showing;
+  unsigned kind : 30;
+  unsigned showing : 2; /* So it all fits in a register. */
 } Glimpse;
 
 /* An entity that a field, a choice or a move names. */

@@ -177,6 +177,10 @@ typedef struct {
   Spare blocks[MAX_PLAYERS + 18];
 } BufferPool;
 
+/* Hints that the match will soon be played. The second reads what the first fetches, so it comes a little later. */
+void ct_prefetch_match(const Match *match);
+void ct_prefetch_areas(const Match *match);
+
 void ct_lend_buffers(Match *match, BufferPool *pool);
 void ct_return_buffers(Match *match, BufferPool *pool);
 void ct_free_pool(BufferPool *pool, const Allocator *allocator);

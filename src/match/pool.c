@@ -85,3 +85,20 @@ void ct_free_pool(BufferPool *pool, const Allocator *allocator) {
     ct_release(allocator, pool->blocks[i].items);
   }
 }
+
+static void prefetch_block(const void *block, size_t size) {
+  enum { CACHE_LINE = 64, MOST_FETCHED = 16384 };
+  for (size_t at = 0; at < size && at < MOST_FETCHED; at += CACHE_LINE) {
+    PREFETCH((const char *)block + at);
+  }
+}
+
+void ct_prefetch_match(const Match *match) {
+  prefetch_block(match, sizeof *match);
+}
+
+void ct_prefetch_areas(const Match *match) {
+  prefetch_block(match->listing.moves.items, match->listing.moves.count * sizeof(Move));
+  prefetch_block(match->run.undo.items, match->run.undo.count * sizeof(Undo));
+  prefetch_block(ct_heap(match), match->areas[AREA_HEAP].count * sizeof(Word));
+}
