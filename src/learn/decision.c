@@ -134,22 +134,23 @@ static uint64_t key_of_seen(const Picker *picker, Glimpse glimpse) {
   return key;
 }
 
-/* The codes are the same already. Where a view may not say whether two values are one, each move is offered alone. */
+/* The codes are the same already, so backs go by their zones. Where a view may not say whether two values are one, each
+ * move is offered alone. */
 static uint64_t key_of_twin(const Picker *picker, Type type, Word value, uint32_t move) {
   const Match *match = picker->namer.match;
   if (!value || !ct_base_has(type, IS_LIVE)) {
     return (uint64_t)value;
   }
+  Word zone = ct_type_is(type, TYPE_ZONE) ? value : 0;
   if (ct_type_is(type, TYPE_ENTITY)) {
     Glimpse glimpse = ct_glimpse(&picker->namer, (uint32_t)value);
-    if (glimpse.showing == SHOWS_ALL) {
-      return key_of_seen(picker, glimpse);
+    if (glimpse.showing != SHOWS_BACK) {
+      return glimpse.showing == SHOWS_ALL ? key_of_seen(picker, glimpse) : ct_mix(glimpse.kind);
     }
-  } else if (ct_type_is(type, TYPE_ZONE) &&
-             ct_glimpse(&picker->namer, ct_zone_at(match, value)->holder).showing == SHOWS_ALL) {
-    return (uint64_t)value;
+    zone = ct_entity_at(match, value)->zone;
   }
-  return ~(uint64_t)move;
+  bool is_named = zone && ct_glimpse(&picker->namer, ct_zone_at(match, zone)->holder).showing == SHOWS_ALL;
+  return is_named ? (uint64_t)zone : ~(uint64_t)move;
 }
 
 static void offer_twins(Picker *picker, const MoveArgument *argument) {

@@ -120,7 +120,8 @@ typedef struct {
   uint32_t players;
   int turned_seat; /* The one that sees the map half way round, or 0. */
   bool is_too_large;
-  Buffer name; /* The one that is being written, while the encoding is made. */
+  Buffer name;       /* These two are used only while it is made. This is the name that is being written. */
+  Table field_names; /* In the space of the feature that their list of fields starts at. */
 
   Faces *faces;          /* By the id of a kind. */
   uint32_t *first_faces; /* By its order, and then the end. */

@@ -83,10 +83,9 @@ static void add_field(Encoding *encoding, FieldsFeatures *fields, const char *st
     return;
   }
   /* In a row, kinds that have nothing to do with each other may each have a field with this name. */
-  bool is_shared = false;
-  for (uint32_t i = 0; is_in_row && i < fields->count && !is_shared; i++) {
-    is_shared = ct_same(fields->items[i].field->name, field->name);
-  }
+  uint32_t space = fields->count ? fields->items->start : features.start;
+  bool is_shared = ct_table_get(&encoding->field_names, space, ct_span(field->name)) != NULL;
+  ct_table_set(&encoding->field_names, &encoding->arena, space, field->name, encoding);
   const char *part = is_shared ? ct_keep_name(encoding, "%s.%s(%s)", stem, field->name, field->kind->name)
                                : ct_keep_name(encoding, "%s.%s", stem, field->name);
   if (features.form == AS_POINT) {

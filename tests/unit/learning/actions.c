@@ -177,6 +177,34 @@ START_TEST(names_are_all_different) {
   free_rig(&rig);
 }
 
+/* The language's own test packs have every sort of question, field and mechanic. A game may break, but not the library.
+ */
+START_TEST(the_test_packs_can_be_played) {
+  Files files = read_files("tests/packs/*/*.rules");
+  const char *last = "";
+  int played = 0;
+  for (int i = 0; i < files.count; i++) {
+    const char *name = files.items[i].name;
+    const char *pattern = text_of("%.*s/*.rules", (int)(strrchr(name, '/') - name), name);
+    int mark = mark_kept();
+    cantrip_pack *pack = keep_pack(cantrip_pack_new(NULL, NULL));
+    if (strcmp(pattern, last) != 0 && !add_files(pack, read_files(pattern)) && !cantrip_pack_load(pack)) {
+      Rig rig = open_rig(new_match(pack, 0, NULL), "", 1);
+      uint64_t dice = 1;
+      played += !cantrip_environment_reset(rig.environment, 0, 1, 1, rig.observations, rig.masks, rig.seats);
+      for (int step = 0; step < 30 && rig.seats[0]; step++) {
+        choose_at_random(&rig, &dice);
+        cantrip_status status = step_range(&rig, 0, 1);
+        ASSERT(status == CANTRIP_OK || status == CANTRIP_FAULT);
+      }
+      free_rig(&rig);
+    }
+    release_since(mark);
+    last = pattern;
+  }
+  REQUIRE(played >= 10, "only %d packs have a move", played);
+}
+
 /* ---- Cases ---- */
 
 static Rig rig_at(const char *files, const char *position, const char *words) {
@@ -281,6 +309,7 @@ START_TEST(the_seat_at_the_top_sees_the_map_turned) {
 void add_learning_action_tests(TCase *tests) {
   tcase_add_loop_test(tests, actions_reach_the_legal_moves_and_keep_secrets, 0, LENGTH_OF(SUBJECTS));
   tcase_add_loop_test(tests, names_are_all_different, 0, LENGTH_OF(SUBJECTS));
+  tcase_add_test(tests, the_test_packs_can_be_played);
   tcase_add_test(tests, cards_go_by_their_faces_and_seats_from_the_observer);
   tcase_add_test(tests, twins_are_told_apart_unless_they_are_alike_in_a_hand);
   tcase_add_test(tests, a_large_product_is_picked_an_argument_at_a_time);
