@@ -81,9 +81,13 @@ __all__ = [
 
 # The names whose modules need other packages, and so are imported on first use. Each has its module, as in
 # "Name": ".module", and for type checkers a line `from .module import Name as Name` under TYPE_CHECKING.
-_LAZY: dict[str, str] = {}
+_LAZY: dict[str, str] = {"GymEnv": "._gymnasium", "PettingZooEnv": "._pettingzoo", "VectorEnv": "._vector"}
 
-if not TYPE_CHECKING:
+if TYPE_CHECKING:
+    from ._gymnasium import GymEnv as GymEnv
+    from ._pettingzoo import PettingZooEnv as PettingZooEnv
+    from ._vector import VectorEnv as VectorEnv
+else:
 
     def __getattr__(name: str) -> object:
         if name not in _LAZY:
