@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import client
+import learning
 import loading
 import peers
 import play
@@ -34,6 +35,7 @@ def main() -> None:
     tables = [*play.tables(ours, baseline, pace), *peers.tables(ours, pace), *loading.tables(ours, pace),
               *client.tables(ours, pace)]
     tables += python_binding.tables(ours, pace)
+    tables += learning.tables(ours, pace)
     names = [name for table in tables for name in table.rows]
     wanted = arguments.only.split(",") if arguments.only else names
     if not set(wanted) <= set(names):

@@ -525,11 +525,11 @@ typedef struct cantrip_environment cantrip_environment;
 
 /* How a game came out of a step. The first ending is a termination, and the others are truncations. */
 typedef enum cantrip_outcome {
-  CANTRIP_GOES_ON = 0,
-  CANTRIP_FINISHED = 1,  /* The rules ended it. */
-  CANTRIP_CUT_SHORT = 2, /* It reached the limit of steps. */
-  CANTRIP_STUCK = 3,     /* No seat has a move. */
-  CANTRIP_BROKEN = 4     /* The rules faulted or halted, or memory ran out. */
+  CANTRIP_OUTCOME_GOES_ON = 0,
+  CANTRIP_OUTCOME_FINISHED = 1,  /* The rules ended it. */
+  CANTRIP_OUTCOME_CUT_SHORT = 2, /* It reached the limit of steps. */
+  CANTRIP_OUTCOME_STUCK = 3,     /* No seat has a move. */
+  CANTRIP_OUTCOME_BROKEN = 4     /* The rules faulted or halted, or memory ran out. */
 } cantrip_outcome;
 
 /* Every game gets the players, options and position of the match, which must not have started and can be freed at once.

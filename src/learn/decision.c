@@ -149,7 +149,7 @@ static uint64_t key_of_twin(const Picker *picker, Type type, Word value, uint32_
     }
     zone = ct_entity_at(match, value)->zone;
   }
-  bool is_named = zone && ct_glimpse(&picker->namer, ct_zone_at(match, zone)->holder).showing == SHOWS_ALL;
+  bool is_named = zone && ct_sees(picker->namer.match, picker->namer.viewer, ct_zone_at(match, zone)->holder);
   return is_named ? (uint64_t)zone : ~(uint64_t)move;
 }
 

@@ -83,22 +83,19 @@ void cantrip_environment_free(cantrip_environment *environment) {
   }
 }
 
-static cantrip_status admit_before_opening(Environment *environment, bool has_arguments) {
+static cantrip_status admit_before_opening(Environment *environment) {
   if (!environment) {
     return CANTRIP_MISUSE;
   }
   ct_buffer_cut(&environment->message, 0);
-  if (environment->games || !has_arguments) {
-    return give_reason(&environment->message, CANTRIP_MISUSE,
-                       environment->games ? "the environment is open already" : "the name is NULL");
-  }
-  return CANTRIP_OK;
+  return environment->games ? give_reason(&environment->message, CANTRIP_MISUSE, "the environment is open already")
+                            : CANTRIP_OK;
 }
 
 cantrip_status cantrip_environment_set(cantrip_environment *environment, const char *name, int64_t value) {
-  cantrip_status status = admit_before_opening(environment, name != NULL);
-  if (status != CANTRIP_OK) {
-    return status;
+  cantrip_status status = admit_before_opening(environment);
+  if (status != CANTRIP_OK || !name) {
+    return status ? status : give_reason(&environment->message, CANTRIP_MISUSE, "the name is NULL");
   }
   Suggestion suggestion = {.wanted = ct_span(name)};
   for (size_t i = 0; i < COUNT_OF(LEARNING_SETTINGS); i++) {
@@ -118,7 +115,7 @@ cantrip_status cantrip_environment_set(cantrip_environment *environment, const c
 }
 
 cantrip_status cantrip_environment_set_bot(cantrip_environment *environment, int seat, const char *bot) {
-  cantrip_status status = admit_before_opening(environment, true);
+  cantrip_status status = admit_before_opening(environment);
   if (status != CANTRIP_OK) {
     return status;
   }
@@ -200,7 +197,7 @@ static cantrip_status make_games(Environment *environment, int count) {
 
 cantrip_status cantrip_environment_open(cantrip_environment *environment, int games) {
   uint32_t players = 0;
-  cantrip_status status = admit_before_opening(environment, true);
+  cantrip_status status = admit_before_opening(environment);
   if (status != CANTRIP_OK) {
     return status;
   }
@@ -363,7 +360,11 @@ cantrip_status cantrip_environment_check(cantrip_environment *environment, int f
   }
   Buffer *message = &environment->games[first].message;
   ct_buffer_cut(message, 0);
-  cantrip_status status = actions ? CANTRIP_OK : give_reason(message, CANTRIP_MISUSE, "the actions are NULL");
+  if (!actions) {
+    give_reason(message, CANTRIP_MISUSE, "the actions are NULL");
+    return CANTRIP_MISUSE;
+  }
+  cantrip_status status = CANTRIP_OK;
   for (int i = first; i < first + count && status == CANTRIP_OK; i++) {
     status = environment->games[i].is_reset ? check_action(environment, message, i, actions[i])
                                             : give_reason(message, CANTRIP_MISUSE, "game %d must be reset first", i);
@@ -373,7 +374,7 @@ cantrip_status cantrip_environment_check(cantrip_environment *environment, int f
 
 static cantrip_outcome step_game(GameRange *range, Episode *game, int32_t action, float *rewards) {
   const Environment *environment = range->environment;
-  cantrip_outcome outcome = CANTRIP_GOES_ON;
+  cantrip_outcome outcome = CANTRIP_OUTCOME_GOES_ON;
   if (game->picking.seat) {
     note_failure(range, game, ct_step_episode(environment, game, (uint32_t)action, rewards, &outcome));
   }
@@ -381,7 +382,7 @@ static cantrip_outcome step_game(GameRange *range, Episode *game, int32_t action
     if (write_rows(range, game)) {
       return outcome;
     }
-    outcome = CANTRIP_BROKEN;
+    outcome = CANTRIP_OUTCOME_BROKEN;
   }
   if (environment->settings.restart) {
     note_failure(range, game, ct_start_episode(environment, game));

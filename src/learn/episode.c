@@ -83,17 +83,17 @@ static cantrip_status pass_time(const Environment *environment, Episode *game, b
 
 static cantrip_status play_to_decision(const Environment *environment, Episode *game, cantrip_outcome *outcome) {
   cantrip_status status = CANTRIP_OK;
-  for (int moves = 0; status == CANTRIP_OK && !game->picking.seat && *outcome == CANTRIP_GOES_ON;) {
+  for (int moves = 0; status == CANTRIP_OK && !game->picking.seat && *outcome == CANTRIP_OUTCOME_GOES_ON;) {
     cantrip_phase phase = cantrip_match_phase(game->match);
     bool has_moved = false;
     if (phase == CANTRIP_OVER || moves == MAX_BOT_MOVES) {
-      *outcome = phase == CANTRIP_OVER ? CANTRIP_FINISHED : CANTRIP_CUT_SHORT;
+      *outcome = phase == CANTRIP_OVER ? CANTRIP_OUTCOME_FINISHED : CANTRIP_OUTCOME_CUT_SHORT;
     } else if (environment->pack->tick_rate && phase == CANTRIP_PLAYING) {
       status = pass_time(environment, game, &has_moved);
     } else {
       status = go_round(environment, game, &has_moved);
       moves += has_moved;
-      *outcome = has_moved || game->picking.seat ? CANTRIP_GOES_ON : CANTRIP_STUCK;
+      *outcome = has_moved || game->picking.seat ? CANTRIP_OUTCOME_GOES_ON : CANTRIP_OUTCOME_STUCK;
     }
   }
   return status;
@@ -102,7 +102,7 @@ static cantrip_status play_to_decision(const Environment *environment, Episode *
 cantrip_status ct_step_episode(const Environment *environment, Episode *game, uint32_t action, float *rewards,
                                cantrip_outcome *outcome) {
   cantrip_status status = CANTRIP_OK;
-  *outcome = CANTRIP_GOES_ON;
+  *outcome = CANTRIP_OUTCOME_GOES_ON;
   if (action == environment->encoding.wait) {
     game->picking.seat = 0;
   } else {
@@ -110,16 +110,16 @@ cantrip_status ct_step_episode(const Environment *environment, Episode *game, ui
     status = status || game->picking.seat ? status : make_picked_move(game);
   }
   status = status ? status : play_to_decision(environment, game, outcome);
-  if (++game->steps == environment->settings.steps && *outcome == CANTRIP_GOES_ON) {
-    *outcome = CANTRIP_CUT_SHORT;
+  if (++game->steps == environment->settings.steps && *outcome == CANTRIP_OUTCOME_GOES_ON) {
+    *outcome = CANTRIP_OUTCOME_CUT_SHORT;
   }
   if (status == CANTRIP_OK && environment->settings.score) {
-    status = pay_scores(environment, game, *outcome == CANTRIP_FINISHED, rewards);
-  } else if (status == CANTRIP_OK && *outcome == CANTRIP_FINISHED) {
+    status = pay_scores(environment, game, *outcome == CANTRIP_OUTCOME_FINISHED, rewards);
+  } else if (status == CANTRIP_OK && *outcome == CANTRIP_OUTCOME_FINISHED) {
     pay_result(environment, game->match, rewards);
   }
-  *outcome = status == CANTRIP_OK ? *outcome : CANTRIP_BROKEN;
-  game->picking.seat = *outcome == CANTRIP_GOES_ON ? game->picking.seat : 0;
+  *outcome = status == CANTRIP_OK ? *outcome : CANTRIP_OUTCOME_BROKEN;
+  game->picking.seat = *outcome == CANTRIP_OUTCOME_GOES_ON ? game->picking.seat : 0;
   return status;
 }
 
@@ -146,13 +146,13 @@ static cantrip_status start_next_match(const Environment *environment, Episode *
 cantrip_status ct_start_episode(const Environment *environment, Episode *game) {
   game->picking.seat = 0;
   for (int i = 0; i < MAX_EMPTY_GAMES; i++) {
-    cantrip_outcome outcome = CANTRIP_GOES_ON;
+    cantrip_outcome outcome = CANTRIP_OUTCOME_GOES_ON;
     cantrip_status status = start_next_match(environment, game);
     status = status ? status : play_to_decision(environment, game, &outcome);
-    if (status != CANTRIP_OK || outcome == CANTRIP_GOES_ON) {
+    if (status != CANTRIP_OK || outcome == CANTRIP_OUTCOME_GOES_ON) {
       return status;
     }
-    if (outcome == CANTRIP_CUT_SHORT) {
+    if (outcome == CANTRIP_OUTCOME_CUT_SHORT) {
       return ct_fail(game->match, CANTRIP_FAULT, "the bots made %d moves, and no other seat had one", MAX_BOT_MOVES);
     }
   }

@@ -222,7 +222,10 @@ static bool add_prompts(Encoding *encoding) {
   Table ids = {0};
   bool has_subjects = false;
   encoding->prompts = ct_arena_allocate(&encoding->arena, ((size_t)pack->messages.count + 1) * sizeof(uint32_t));
-  for (uint32_t id = 0; encoding->prompts && id < pack->kinds.count; id++) {
+  if (!encoding->prompts) {
+    return false;
+  }
+  for (uint32_t id = 0; id < pack->kinds.count; id++) {
     if (pack->kinds.items[id]->sort == SORT_DEFINITION) {
       rule_out_prompt(encoding, pack->kinds.items[id]->values[FIELD_NAME]);
       rule_out_prompt(encoding, pack->kinds.items[id]->values[FIELD_TEXT]);

@@ -261,7 +261,7 @@ static void observe_twin(const Observing *observing, const TwinFeatures *feature
   } else if (ct_type_is(twin.type, TYPE_ENTITY) && twin.value) {
     uint32_t entity = (uint32_t)twin.value;
     uint32_t zone = ct_entity_at(observing->namer.match, entity)->zone;
-    bool is_seen = ct_glimpse(&observing->namer, entity).showing == SHOWS_ALL;
+    bool is_seen = ct_sees(observing->namer.match, observing->namer.viewer, entity);
     if (is_seen || !reveals) {
       out[TWIN_ZONE + observed_code(observing, &observing->encoding->any_zone, zone)] = 1;
     }

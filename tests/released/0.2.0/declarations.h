@@ -68,8 +68,8 @@ int cantrip_search_visits(const cantrip_search *search, int index);
 double cantrip_search_value(const cantrip_search *search, int index);
 const char *cantrip_search_move_text(const cantrip_search *search, int index);
 
-_Static_assert(CANTRIP_GOES_ON == 0 && CANTRIP_FINISHED == 1 && CANTRIP_CUT_SHORT == 2 && CANTRIP_STUCK == 3 &&
-                   CANTRIP_BROKEN == 4,
+_Static_assert(CANTRIP_OUTCOME_GOES_ON == 0 && CANTRIP_OUTCOME_FINISHED == 1 && CANTRIP_OUTCOME_CUT_SHORT == 2 &&
+                   CANTRIP_OUTCOME_STUCK == 3 && CANTRIP_OUTCOME_BROKEN == 4,
                "the values of cantrip_outcome");
 cantrip_environment *cantrip_environment_new(const cantrip_match *settings);
 void cantrip_environment_free(cantrip_environment *environment);

@@ -162,7 +162,7 @@ static void learn(const cantrip_pack *pack) {
   cantrip_match *match = cantrip_environment_clone_match(environment, 0);
   OK(cantrip_environment_check(environment, 0, 1, &action));
   OK(cantrip_environment_step(environment, 0, 1, &action, NULL, NULL, NULL, NULL, &outcome));
-  CHECK(outcome == CANTRIP_CUT_SHORT && !*cantrip_environment_message(environment, 0));
+  CHECK(outcome == CANTRIP_OUTCOME_CUT_SHORT && !*cantrip_environment_message(environment, 0));
   OK(cantrip_environment_pose(environment, 0, match, 1));
   OK(cantrip_environment_observe(environment, 0, 1, observation, mask));
   OK(cantrip_environment_translate(environment, 0, action, &move));

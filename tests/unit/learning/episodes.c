@@ -30,23 +30,23 @@ START_TEST(each_ending_has_its_outcome_and_rewards) {
     cantrip_outcome outcome;
     float rewards[3];
   } cases[] = {
-      {"win", 3, CANTRIP_FINISHED, {1, -1, -1}}, {"share", 2, CANTRIP_FINISHED, {0}},
-      {"quit", 2, CANTRIP_FINISHED, {0}},        {"win", 1, CANTRIP_FINISHED, {1}},
-      {"quit", 1, CANTRIP_FINISHED, {-1}},       {"freeze", 2, CANTRIP_STUCK, {0}},
-      {"falter", 2, CANTRIP_GOES_ON, {0}},       {"err", 2, CANTRIP_BROKEN, {0}},
+      {"win", 3, CANTRIP_OUTCOME_FINISHED, {1, -1, -1}}, {"share", 2, CANTRIP_OUTCOME_FINISHED, {0}},
+      {"quit", 2, CANTRIP_OUTCOME_FINISHED, {0}},        {"win", 1, CANTRIP_OUTCOME_FINISHED, {1}},
+      {"quit", 1, CANTRIP_OUTCOME_FINISHED, {-1}},       {"freeze", 2, CANTRIP_OUTCOME_STUCK, {0}},
+      {"falter", 2, CANTRIP_OUTCOME_GOES_ON, {0}},       {"err", 2, CANTRIP_OUTCOME_BROKEN, {0}},
   };
   for (int i = 0; i < LENGTH_OF(cases); i++) {
     Rig rig = contest_of(CONTEST, cases[i].players, "");
-    ASSERT_STATUS(take(&rig, cases[i].action), cases[i].outcome == CANTRIP_BROKEN ? CANTRIP_FAULT : CANTRIP_OK);
+    ASSERT_STATUS(take(&rig, cases[i].action), cases[i].outcome == CANTRIP_OUTCOME_BROKEN ? CANTRIP_FAULT : CANTRIP_OK);
     ASSERT(rig.outcomes[0] == cases[i].outcome);
     for (int seat = 0; seat < rig.players; seat++) {
       ASSERT(rig.rewards[seat] == cases[i].rewards[seat]);
     }
-    if (cases[i].outcome == CANTRIP_BROKEN) {
+    if (cases[i].outcome == CANTRIP_OUTCOME_BROKEN) {
       ASSERT_HAS(cantrip_environment_message(rig.environment, 0), "game 0, with the seed 1: ");
       ASSERT_HAS(cantrip_environment_message(rig.environment, 0), "Oh dear.");
     }
-    ASSERT((cantrip_environment_seed(rig.environment, 0) == 1) == (cases[i].outcome == CANTRIP_GOES_ON));
+    ASSERT((cantrip_environment_seed(rig.environment, 0) == 1) == (cases[i].outcome == CANTRIP_OUTCOME_GOES_ON));
     ASSERT(rig.seats[0] == 1 && feature_named(&rig, "game.active:me") == 1);
     free_rig(&rig);
   }
@@ -54,14 +54,15 @@ START_TEST(each_ending_has_its_outcome_and_rewards) {
 
 START_TEST(the_limit_of_steps_is_not_an_end_by_the_rules) {
   Rig rig = contest_of(CONTEST, 2, "steps=2 restart=0");
-  ASSERT(take(&rig, "borrow") == CANTRIP_OK && rig.outcomes[0] == CANTRIP_GOES_ON);
-  ASSERT(take(&rig, "borrow") == CANTRIP_OK && rig.outcomes[0] == CANTRIP_CUT_SHORT && rig.seats[0] == 0);
+  ASSERT(take(&rig, "borrow") == CANTRIP_OK && rig.outcomes[0] == CANTRIP_OUTCOME_GOES_ON);
+  ASSERT(take(&rig, "borrow") == CANTRIP_OK && rig.outcomes[0] == CANTRIP_OUTCOME_CUT_SHORT && rig.seats[0] == 0);
   ASSERT_SAME(offered(&rig), "");
-  ASSERT(take(&rig, "win") == CANTRIP_OK && rig.outcomes[0] == CANTRIP_GOES_ON && rig.rewards[0] == 0);
+  ASSERT(take(&rig, "win") == CANTRIP_OK && rig.outcomes[0] == CANTRIP_OUTCOME_GOES_ON && rig.rewards[0] == 0);
   ASSERT_STATUS(cantrip_environment_observe(rig.environment, 0, 2, rig.observations, rig.masks), CANTRIP_OK);
   ASSERT(feature_named(&rig, "me+1.gold") == 0.875F);
   reset_rig(&rig, 1);
-  ASSERT(take(&rig, "borrow") == CANTRIP_OK && take(&rig, "win") == CANTRIP_OK && rig.outcomes[0] == CANTRIP_FINISHED);
+  ASSERT(take(&rig, "borrow") == CANTRIP_OK && take(&rig, "win") == CANTRIP_OK &&
+         rig.outcomes[0] == CANTRIP_OUTCOME_FINISHED);
   free_rig(&rig);
 }
 
@@ -112,7 +113,7 @@ START_TEST(results_do_not_depend_on_the_ranges) {
       ASSERT(whole.seats[game] == 2 && whole.outcomes[game] == parts.outcomes[game]);
       ASSERT(cantrip_environment_seed(whole.environment, game) !=
              cantrip_environment_seed(whole.environment, (game + 1) % 5));
-      endings += whole.outcomes[game] == CANTRIP_FINISHED;
+      endings += whole.outcomes[game] == CANTRIP_OUTCOME_FINISHED;
     }
   }
   ASSERT(endings >= 10);
@@ -151,7 +152,7 @@ START_TEST(a_step_in_real_time_takes_its_ticks) {
   ASSERT_STATUS(take(&rig, "(wait)"), CANTRIP_OK);
   ASSERT(cantrip_match_clock(keep_match(cantrip_environment_clone_match(rig.environment, 0))) == 14);
   ASSERT(feature_named(&rig, "me.strides") == 0.25F && feature_named(&rig, "clock") == 0.25F);
-  ASSERT(take(&rig, "(wait)") == CANTRIP_FAULT && rig.outcomes[0] == CANTRIP_BROKEN);
+  ASSERT(take(&rig, "(wait)") == CANTRIP_FAULT && rig.outcomes[0] == CANTRIP_OUTCOME_BROKEN);
   ASSERT_HAS(cantrip_environment_message(rig.environment, 0), "halted");
   free_rig(&rig);
 }

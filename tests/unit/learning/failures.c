@@ -115,9 +115,9 @@ static void play_on_budget(const Budget *budget, const cantrip_match *settings, 
   for (int step = 0; step < 20; step++) {
     choose_at_random(&rig, &dice);
     if (went_well(budget, step_range(&rig, 0, 1))) {
-      ASSERT(rig.seats[0] && rig.outcomes[0] != CANTRIP_BROKEN);
+      ASSERT(rig.seats[0] && rig.outcomes[0] != CANTRIP_OUTCOME_BROKEN);
     } else {
-      ASSERT(!rig.seats[0] || rig.outcomes[0] == CANTRIP_BROKEN);
+      ASSERT(!rig.seats[0] || rig.outcomes[0] == CANTRIP_OUTCOME_BROKEN);
       ASSERT_HAS(cantrip_environment_message(it, 0), "out of memory");
     }
   }
