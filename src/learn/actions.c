@@ -147,11 +147,11 @@ static void number_points(Encoding *encoding, MoveForm *form) {
   }
 }
 
-static void number_grids(Encoding *encoding, void (*number)(Encoding *encoding, MoveForm *form)) {
+static void number_grids(Encoding *encoding, void (*number_grid)(Encoding *encoding, MoveForm *form)) {
   for (uint32_t i = 0; i < encoding->pack->moves.count && !ct_encoding_failed(encoding); i++) {
     MoveForm *form = encoding->forms[encoding->pack->moves.items[i]->id];
     if (form->aimed) {
-      number(encoding, form);
+      number_grid(encoding, form);
     }
   }
 }

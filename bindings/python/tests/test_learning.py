@@ -60,6 +60,14 @@ def test_threads_and_back_ends_change_nothing(duel):
     assert endings > 7
 
 
+def test_a_pack_is_compiled_if_it_can_be(monkeypatch):
+    monkeypatch.setenv("CC", "false")
+    assert cantrip.VectorEnv("duel", 1).pack.engine == "native"
+    assert cantrip.VectorEnv(RISKY, 1).pack.engine == "vm"
+    monkeypatch.delenv("CC")
+    assert cantrip.VectorEnv(RISKY, 1).pack.engine == "native"
+
+
 def test_seeds(duel):
     assert cantrip.VectorEnv(duel, 1).seed != cantrip.VectorEnv(duel, 1).seed
     env = cantrip.VectorEnv(duel, 3, seed=5)
@@ -72,14 +80,14 @@ def test_seeds(duel):
 
 
 def test_outcomes_and_rewards():
-    env = cantrip.VectorEnv(RISKY, 3, steps=1)
+    env = cantrip.VectorEnv(cantrip.load(RISKY), 3, steps=1)
     with pytest.warns(RuntimeWarning, match=rf"(?s)game 2, with the seed {env.seed_of(2)}: .*Oh dear"):
         env.step([env.action_names.index(name) for name in ("win", "dig", "err")])
     assert env.terminated.tolist() == [True, False, False]
     assert env.truncated.tolist() == [False, True, True]
     assert env.rewards.tolist() == [[1, -1], [0, 0], [0, 0]]
     assert env.seats.tolist() == [1, 1, 1]
-    env = cantrip.VectorEnv(RISKY, 1, reward="score")
+    env = cantrip.VectorEnv(env.pack, 1, reward="score")
     env.step([env.action_names.index("dig")])
     assert env.rewards.tolist() == [[2, 0]]
 
@@ -198,7 +206,7 @@ def test_the_example_learns(monkeypatch):
     """`eager` wins half of its games against itself."""
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     output = run_python(ROOT / "examples/learn.py", "--updates", 40, "--games", 500)
-    assert float(re.search(r": ([\d.]+)%", output)[1]) > 55
+    assert float(re.search(r": ([\d.]+)%", output)[1]) > 65
 
 
 @pytest.mark.parametrize(

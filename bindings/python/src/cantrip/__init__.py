@@ -79,14 +79,15 @@ __all__ = [
     "shipped",
 ]
 
-# The names whose modules need other packages, and so are imported on first use. Each has its module, as in
-# "Name": ".module", and for type checkers a line `from .module import Name as Name` under TYPE_CHECKING.
+# The names whose modules need other packages, and so are imported on first use.
 _LAZY: dict[str, str] = {"GymEnv": "._gymnasium", "PettingZooEnv": "._pettingzoo", "VectorEnv": "._vector"}
 
 if TYPE_CHECKING:
-    from ._gymnasium import GymEnv as GymEnv
-    from ._pettingzoo import PettingZooEnv as PettingZooEnv
-    from ._vector import VectorEnv as VectorEnv
+    from ._gymnasium import GymEnv
+    from ._pettingzoo import PettingZooEnv
+    from ._vector import VectorEnv
+
+    __all__ += ["GymEnv", "PettingZooEnv", "VectorEnv"]
 else:
 
     def __getattr__(name: str) -> object:

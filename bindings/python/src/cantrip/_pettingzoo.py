@@ -14,7 +14,7 @@ from pettingzoo import AECEnv  # type: ignore[import-not-found, import-untyped, 
 from ._files import Source
 from ._gymnasium import observation_space_of
 from ._match import Match
-from ._pack import Pack
+from ._pack import Pack, load
 from ._vector import Settings, VectorEnv
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc, type-arg, unused-ignore]
         self, pack: Pack | Source, *, bots: Mapping[int, str | None] | None = None, **settings: Unpack[Settings]
     ) -> None:
         super().__init__()
+        pack = pack if isinstance(pack, Pack) else load(pack)
         self.games = VectorEnv(pack, 1, bots=bots, restart=False, **settings)
         self.metadata = {"name": "cantrip_v0", "render_modes": [], "is_parallelizable": False}
         self.render_mode = None

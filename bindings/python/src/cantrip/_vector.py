@@ -14,7 +14,7 @@ import numpy
 from numpy.typing import ArrayLike, NDArray
 
 from . import _library as library
-from ._errors import Error, InvalidError, RefusedError, Status, error_for
+from ._errors import Error, InvalidError, MisuseError, RefusedError, Status, error_for
 from ._files import Source
 from ._match import Match, Option
 from ._memory import Memory, Resource
@@ -70,6 +70,13 @@ class Settings(TypedDict, total=False):
     merge: bool
 
 
+def _load_fastest(source: Source) -> Pack:
+    try:
+        return load(source, engine="native")
+    except MisuseError:  # There is no C compiler.
+        return load(source)
+
+
 class VectorEnv(Resource):
     """So many games of a pack, which start again as they end. `bots` gives some seats to bots, as in {2: "eager"}.
 
@@ -88,7 +95,7 @@ class VectorEnv(Resource):
         restart: bool = True,
         **settings: Unpack[Settings],
     ) -> None:
-        self.pack = pack if isinstance(pack, Pack) else load(pack)
+        self.pack = pack if isinstance(pack, Pack) else _load_fastest(pack)
         self.games = library.to_int(games)
         if library.to_int(threads) < 1:
             raise InvalidError(f"there must be at least one thread, not {threads}")
