@@ -38,6 +38,9 @@ CANTRIP_BUILD=$root/build "$python" -m build --no-isolation --outdir dist "$pack
 install from-wheel dist/*.whl
 CANTRIP=$root/build/cantrip PYTHONPATH=$scratch/from-wheel "$python" -m pytest -q -rs -p no:cacheprovider "$package/tests"
 
+# The other benchmarks run under a Python that has no numpy.
+"$python" "$root/bench/run.py" "$root/build" --only learn-hearts --rounds 1 --seconds 0.05
+
 # This is of the last commit. It is built from scratch, and without optimisation to save time.
 echo "-- from a git URL"
 CFLAGS=-O0 install from-git "git+file://$root@$(git -C "$root" rev-parse HEAD)#subdirectory=bindings/python"
