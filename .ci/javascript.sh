@@ -16,3 +16,4 @@ bindings/javascript/lint.sh &
 linting=$!
 bindings/javascript/tests/run.sh build/cantrip-*.tgz build/cantrip
 wait $linting
+python3 -B bench/run.py --rounds 1 --seconds 0.05 --only javascript-duel build

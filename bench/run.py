@@ -6,8 +6,9 @@ import sys
 from pathlib import Path
 
 import client
-import javascript_binding
 import csharp_binding
+import javascript_binding
+import learning
 import loading
 import peers
 import play
@@ -33,11 +34,9 @@ def main() -> None:
     ours = Build(arguments.build, arguments.build / "bench/made")
     baseline = Build(arguments.baseline, ours.made / "baseline") if arguments.baseline else None
     os.environ["XDG_CACHE_HOME"] = str(ours.made)
-    tables = [*play.tables(ours, baseline, pace), *peers.tables(ours, pace), *loading.tables(ours, pace),
-              *client.tables(ours, pace)]
-    tables += python_binding.tables(ours, pace)
-    tables += javascript_binding.tables(ours, pace)
-    tables += csharp_binding.tables(ours, pace)
+    tables = play.tables(ours, baseline, pace)
+    for part in peers, loading, client, python_binding, javascript_binding, csharp_binding, learning:
+        tables += part.tables(ours, pace)
     names = [name for table in tables for name in table.rows]
     wanted = arguments.only.split(",") if arguments.only else names
     if not set(wanted) <= set(names):

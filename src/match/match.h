@@ -42,6 +42,10 @@ bool ct_copy_state(Match *to, const Match *from);
  * a match that is watched, or whose rules need the undo log. */
 void ct_make_scratch(Match *match);
 
+/* Makes a match like another that has not started, with its settings, and keeps its buffers. It fails as the last does.
+ */
+bool ct_copy_settings(Match *to, const Match *from);
+
 /* ---- Commands ---- */
 
 static inline bool ct_was_applied(cantrip_status outcome) {
@@ -132,6 +136,12 @@ cantrip_status ct_aim_move(Match *match, Move *move, uint64_t *random, bool *is_
 cantrip_status ct_aim_listed(Match *match, int index, uint64_t *random, bool *is_aimed);
 void ct_set_listed_point(Match *match, int index, Word point);
 
+/* These two work within a reading. The first is as ct_aim_move, and returns whether any point is allowed. The second
+ * gives the move the nearest point on its grid, and says whether that is allowed. */
+bool ct_aim(Match *match, Move *move, uint64_t *random);
+bool ct_aim_at(Match *match, Move *move, Word point);
+Word ct_grid_point(const Grid *grid, uint32_t index); /* They are numbered row by row. */
+
 /* A move's arguments. An action's first is its player, which the text of a move leaves out. */
 uint32_t ct_move_size(const Match *match, const Move *move);
 NamedValue ct_move_field(const Match *match, const Move *move, uint32_t index);
@@ -175,6 +185,10 @@ typedef VECTOR(void) Spare;
 typedef struct {
   Spare blocks[MAX_PLAYERS + 18];
 } BufferPool;
+
+/* Hints that the match will soon be played. The second reads what the first fetches, so it comes a little later. */
+void ct_prefetch_match(const Match *match);
+void ct_prefetch_areas(const Match *match);
 
 void ct_lend_buffers(Match *match, BufferPool *pool);
 void ct_return_buffers(Match *match, BufferPool *pool);
