@@ -453,10 +453,15 @@ cantrip_status cantrip_environment_pose(cantrip_environment *environment, int ga
     return status;
   }
   Episode *episode = &environment->games[game];
-  if (cantrip_match_phase(match) == CANTRIP_NEW || ct_pack_of(match) != environment->pack ||
-      cantrip_match_players(match) != (int)environment->encoding.players) {
-    return give_reason(&episode->message, CANTRIP_MISUSE,
-                       "the match must have started, with the environment's own pack and as many players");
+  const char *misfit =
+      cantrip_match_phase(match) == CANTRIP_NEW ? "the match must have started"
+      : ct_pack_of(match) != environment->pack
+          ? "the match must be made from the environment's own pack, and not from another load of its rules"
+      : cantrip_match_players(match) != (int)environment->encoding.players
+          ? "the match must have as many players as the environment's games"
+          : NULL;
+  if (misfit) {
+    return give_reason(&episode->message, CANTRIP_MISUSE, "%s", misfit);
   }
   Match *copy = cantrip_match_clone(match);
   if (!copy) {

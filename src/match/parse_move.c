@@ -68,6 +68,9 @@ static cantrip_status refuse_verb(Match *match, const Reading *reading) {
   }
   suggestion.best = suggestion.best && *suggestion.best ? suggestion.best : NULL;
   ct_write_unknown(&match->message, reading->is_event ? "event open to the host called" : "move called", &suggestion);
+  if (!reading->is_from_host && !suggestion.best && ct_parse_seat(reading->verb, &(uint64_t){0})) {
+    ct_write(&match->message, "; a seat leaves out its own name");
+  }
   return CANTRIP_REFUSED;
 }
 

@@ -235,5 +235,6 @@ DEEP = {
                                  f'game {{ pile [{nest("box { inside [", "", "] }")(n)}] }}'),
 }
 
-# Passing this would take hours.
-UNREACHED = {'Entities and mechanics ever made'}
+# Passing the first would take hours. The others are one call's argument, which tests/unit tries.
+UNREACHED = {'Entities and mechanics ever made', 'Commands in a [history](undo.md#what-it-costs)',
+             'Games in a [learning environment](learning.md)'}

@@ -108,3 +108,12 @@ def test_an_imagined_match_differs_only_in_secrets(bazaar):
     assert all(world.view(1).root == match.view(1).root for world in worlds)
     assert len({str(world.evaluate("p1.deck")) for world in worlds}) > 1
     assert match.imagine(1, 0).checksum == worlds[0].checksum
+
+
+def test_a_move_can_be_given_up_after_a_save_or_a_pickle(bazaar):
+    match = bazaar.match(history=5)
+    before = match.checksum
+    match.apply("display", 1)
+    for restored in bazaar.restore(match.save(), history=5), pickle.loads(pickle.dumps(match)):
+        restored.back_out(1)
+        assert restored.checksum == before

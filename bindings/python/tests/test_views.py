@@ -134,3 +134,13 @@ def test_expressions(bazaar):
     assert view.evaluate(double, view.player(1)["stall"][0]) == 10
     replayed = cantrip.Replay(match.journal()).run().view(1)
     assert replayed.evaluate(double, replayed.player(1)["stall"][0].handle) == 10
+
+
+def test_references_and_words_compare_as_they_read(bazaar):
+    match = bazaar.match()
+    view = match.view(1, follow=True)
+    owner = view.player(1)["hand"][0]["owner"]
+    assert owner == view.player(1) and view.player(1) == owner and owner != view.player(2)
+    match.apply("spend 1", 1)
+    assert any(step.sort == "changed" for step in view.steps())
+    assert match.phase == "playing" and match.phase != "over" and f"{match.phase}" == "playing"

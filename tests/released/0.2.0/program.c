@@ -66,6 +66,9 @@ static void restore_a_snapshot(const cantrip_pack *pack,
   const void *saved = NULL;
   cantrip_match *copy = cantrip_match_new(pack);
   OK(cantrip_match_save(match, &saved, &size));
+  cantrip_match *second = cantrip_match_new(pack);
+  OK(cantrip_match_restore(second, saved, size));
+  cantrip_match_free(second);
   OK(cantrip_match_save_image(match, &saved, &size));
   OK(cantrip_match_restore_trusted(copy, saved, size));
   CHECK(cantrip_match_won(copy, 1));

@@ -37,6 +37,7 @@ START_TEST(bad_settings_are_explained) {
   assert_refused(it, cantrip_environment_set_bot(it, 3, "eager"), CANTRIP_INVALID, -1, "no seat 3");
   assert_refused(it, cantrip_environment_set_bot(it, 1, "eagre"), CANTRIP_INVALID, -1, "did you mean 'eager'");
   assert_refused(it, cantrip_environment_open(it, 0), CANTRIP_INVALID, -1, "from 1 to 1000000 games");
+  assert_refused(it, cantrip_environment_open(it, 1000001), CANTRIP_INVALID, -1, "from 1 to 1000000 games");
   ASSERT_STATUS(cantrip_environment_reset(it, 0, 1, 0, NULL, NULL, NULL), CANTRIP_MISUSE);
   ASSERT_STATUS(cantrip_environment_set(it, "score", 1), CANTRIP_OK);
   assert_refused(it, cantrip_environment_open(it, 1), CANTRIP_INVALID, -1, "'duel' names no score");

@@ -14,9 +14,10 @@ from typing import Any, NoReturn
 
 from . import _library as library
 from ._errors import ClosedError, FailedError, InvalidError, Status, error_for
+from ._files import Source
 from ._match import Match, Option
 from ._memory import Memory
-from ._pack import Pack
+from ._pack import Pack, load
 from ._replay import Replay
 from ._rules import Rules
 from ._view import View
@@ -183,7 +184,7 @@ def _name_properties(properties: Iterable[Property] | Mapping[str, Property]) ->
 
 
 def explore(
-    pack: Pack,
+    pack: Pack | Source,
     properties: Iterable[Property] | Mapping[str, Property] = (),
     *,
     games: int = 200,
@@ -201,6 +202,7 @@ def explore(
     """
     __tracebackhide__ = True
     named = _name_properties(properties)
+    pack = pack if isinstance(pack, Pack) else load(pack)
     if library.to_int(games) < 1:
         raise ValueError(f"the explorer must play at least one game, not {games}")
     with pack.match(
@@ -219,6 +221,7 @@ def explore(
     for failure in report.failures:
         if failure.property not in named:
             continue
+        lines.append(f"The test above only plays that game. It cannot call {failure.property}, so keep this one.")
         if cause := raised.get((list(named).index(failure.property), Replay(failure.journal).run().checksum)):
             causes.append(cause)
             lines.append(f"{failure.property} raised {''.join(traceback.format_exception_only(cause)).rstrip()}")

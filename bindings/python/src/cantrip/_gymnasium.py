@@ -41,8 +41,11 @@ class GymEnv(gymnasium.Env[Observation, int]):
         opponent: str | None = None,
         *,
         strict: bool = False,
+        render_mode: None = None,
         **settings: Unpack[Settings],
     ) -> None:
+        if "bots" in settings or render_mode is not None:
+            raise TypeError("a GymEnv draws nothing, and takes its bot as `opponent`")
         pack = pack if isinstance(pack, Pack) else load(pack)
         with pack.match(
             players=settings.get("players"), options=settings.get("options"), position=settings.get("position")

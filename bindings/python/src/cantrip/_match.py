@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import enum
 import json
 import operator
 from collections.abc import Callable, Mapping, Sequence
@@ -14,6 +13,7 @@ from . import _library as library
 from ._errors import Error, MisuseError, RefusedError, StaleError, Status, error_for
 from ._memory import Memory, Resource
 from ._rules import Engine, Rules, unpack
+from ._values import Word
 from ._view import View
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ SPECTATOR = -1
 Option = str | int | bool | Sequence["Option"]
 
 
-class Phase(enum.IntEnum):
+class Phase(Word):
     NEW = 0
     PLAYING = 1
     ASKING = 2
@@ -33,7 +33,7 @@ class Phase(enum.IntEnum):
     HALTED = 4
 
 
-class Ending(enum.IntEnum):
+class Ending(Word):
     RULES = 1
     RESIGNATION = 2
     TIME_LIMIT = 3
@@ -266,6 +266,8 @@ class Match(Resource):
 
         Text is the host's unless a viewer is given.
         """
+        if isinstance(viewer, (str, Move)):
+            raise TypeError('the move comes first, as in apply("end_turn", 1)')
         with self._lock:
             if isinstance(move, Move):
                 if viewer is not None and viewer != move.viewer:
@@ -436,8 +438,8 @@ class Match(Resource):
         return self._save(library.match_save)
 
     @classmethod
-    def _restore(cls, rules: Rules, snapshot: bytes, trusted: bool) -> Match:
-        match = cls._new(rules)
+    def _restore(cls, rules: Rules, snapshot: bytes, trusted: bool, history: int) -> Match:
+        match = cls._new(rules)._with_history(history)
         match._call(library.match_restore_trusted if trusted else library.match_restore, snapshot, len(snapshot))
         return match
 
@@ -447,8 +449,9 @@ class Match(Resource):
         return self
 
     def __copy__(self) -> Match:
-        copy = self._restore(self._rules, self.save(), True) if self._has_journal else self.clone()
-        return copy._with_history(self._history)
+        if self._has_journal:
+            return self._restore(self._rules, self.save(), True, self._history)
+        return self.clone()._with_history(self._history)
 
     def __deepcopy__(self, memo: object) -> Match:
         return self.__copy__()
@@ -460,4 +463,4 @@ class Match(Resource):
     @classmethod
     def _unpickle(cls, packed: tuple[bytes, Engine], snapshot: bytes, history: int) -> Match:
         """A pickle can run any code, so its snapshot may as well be trusted."""
-        return cls._restore(unpack(packed), snapshot, True)._with_history(history)
+        return cls._restore(unpack(packed), snapshot, True, history)

@@ -69,9 +69,9 @@ class Pack(Resource):
             match.start()
         return match
 
-    def restore(self, snapshot: bytes, *, trusted: bool = False) -> Match:
+    def restore(self, snapshot: bytes, *, trusted: bool = False, history: int = 0) -> Match:
         """The match that `Match.save` saved. `trusted` is quicker, but forged bytes can then crash the process."""
-        return Match._restore(self._rules, library.to_bytes(snapshot), trusted)
+        return Match._restore(self._rules, library.to_bytes(snapshot), trusted, history)
 
     def expression(self, text: str, subject: str | None = None) -> Expression:
         """Compiles a pure expression for `View.evaluate`. `subject` names the kind of its subject, if it has one."""

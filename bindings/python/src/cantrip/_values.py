@@ -14,7 +14,26 @@ if TYPE_CHECKING:
     from ._view import View
 
 
-class Type(enum.IntEnum):
+class Word(enum.IntEnum):
+    """An enum of the library's. A member prints as its name in lower case, and equals that word too."""
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    def __format__(self, specification: str) -> str:
+        return format(str(self), specification)
+
+    def __eq__(self, other: object) -> bool:
+        return str(self) == other if isinstance(other, str) else int(self) == other
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return int(self)
+
+
+class Type(Word):
     NONE = 0
     INTEGER = 1
     BOOLEAN = 2
@@ -242,6 +261,12 @@ class Entity(Record):
         with self._view._lock:
             text: bytes = value_text(self._current())
         return text.decode() or None
+
+    def __eq__(self, other: object) -> bool:
+        """It also equals a reference to it."""
+        if isinstance(other, Face) and other.type == Type.HANDLE:
+            return other.handle == self.handle
+        return super().__eq__(other)
 
     def __bool__(self) -> bool:
         return True

@@ -99,6 +99,8 @@ class VectorEnv(Resource):
         self.games = library.to_int(games)
         if library.to_int(threads) < 1:
             raise InvalidError(f"there must be at least one thread, not {threads}")
+        if bots is not None and not isinstance(bots, Mapping):
+            raise TypeError('bots maps seats to their bots, as in {2: "eager"}')
         self._settings = settings
         self._rules = self.pack._rules
         super().__init__(self._make(self.games, bots or {}, restart))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import enum
 from collections.abc import Callable, Iterator
 from ctypes import c_void_p
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,7 +11,7 @@ from . import _library as library
 from ._errors import MisuseError, Status
 from ._memory import Memory, Resource
 from ._rules import Rules
-from ._values import Entity, Face, Record, copy_members, copy_value, read_value
+from ._values import Entity, Face, Record, Word, copy_members, copy_value, read_value
 
 if TYPE_CHECKING:
     from ._match import Match
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 ROOT, GAME = -1, -2
 
 
-class StepSort(enum.IntEnum):
+class StepSort(Word):
     EVENT = 1
     ADDED = 2
     REMOVED = 3
