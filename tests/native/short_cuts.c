@@ -7,6 +7,7 @@ START_TEST(a_pack_that_takes_every_short_cut_is_the_same_without_them) {
   const char *rules = read_files(SHORT_CUTS).items[0].text;
   Pack *pack = compile(load_rules(rules, false, PROBING_NONE));
   Pack *plain = load_rules(rules, true, PROBING_NONE);
+  ASSERT(ct_is_sifted(pack, pack->moves.items[0]));
   compare_games(pack, SHORT_CUTS, 5, 60);
   for (int seed = 0; seed < 16; seed += 2) {
     compare_packs(pack, plain, (Game){SHORT_CUTS, (uint64_t)seed, 120, .is_copied = seed % 4});
