@@ -8,8 +8,12 @@ enum { DECISIONS_A_HAND = 12 + 52 };
 
 /* Declared here because this program is also linked with other releases, whose private headers differ. */
 bool ct_copy_state(cantrip_match *to, const cantrip_match *from);
+void ct_make_scratch(cantrip_match *match) __attribute__((weak)); /* 0.1.0 has none. */
 
 static void play_hand(cantrip_match *match, uint64_t seed, uint64_t *random) {
+  if (ct_make_scratch) {
+    ct_make_scratch(match);
+  }
   require_sound(match, cantrip_match_set_seed(match, seed));
   require_sound(match, cantrip_match_start(match));
   for (int i = 0; i < DECISIONS_A_HAND; i++) {

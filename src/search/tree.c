@@ -167,6 +167,9 @@ static bool play_on(Trees *trees, Path *path) {
     path->seat = next_seat(trees->sample, path->seat);
     count = list_moves(trees, path->seat);
   }
+  if (!path->in_tree) {
+    ct_make_scratch(trees->sample);
+  }
   bool is_in_tree = count > 1 && path->in_tree >> path->seat & 1;
   return count > 0 &&
          make_move(trees, path, is_in_tree ? pick_in_tree(trees, path, count) : pick_at_random(trees, path, count));
