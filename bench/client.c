@@ -41,7 +41,8 @@ static void read_typed(Client *client) {
 
 static void explain(Client *client) {
   const cantrip_value *answer = NULL;
-  require_sound(client->match, cantrip_view_explain(client->view, CANTRIP_GAME - client->seat, client->figure, &answer));
+  require_sound(client->match,
+                cantrip_view_explain(client->view, CANTRIP_GAME - client->seat, client->figure, &answer));
   client->sum += read_all(answer);
 }
 
@@ -111,7 +112,8 @@ int main(int count, char **arguments) {
   static const struct {
     const char *name;
     void (*run)(Client *);
-  } jobs[] = {{"json", read_json}, {"typed", read_typed}, {"tooltip", explain}, {"expression", evaluate}, {"preview", preview}, {"restore", restore}, {"trusted", restore_trusted}, {"steps", NULL}};
+  } jobs[] = {{"json", read_json},  {"typed", read_typed}, {"tooltip", explain},         {"expression", evaluate},
+              {"preview", preview}, {"restore", restore},  {"trusted", restore_trusted}, {"steps", NULL}};
   require(count >= 6, "usage: client JOB TIMES PLAYERS_FIELD EXPRESSION FILE...");
   size_t job = 0;
   while (strcmp(jobs[job].name, arguments[1]) != 0) {
@@ -122,7 +124,8 @@ int main(int count, char **arguments) {
   int moves = 0;
   client.figure = cantrip_pack_name(client.pack, arguments[3]);
   client.expression = cantrip_expression_new(client.pack);
-  require(cantrip_expression_compile(client.expression, arguments[4], NULL) == CANTRIP_OK, "the expression has an error");
+  require(cantrip_expression_compile(client.expression, arguments[4], NULL) == CANTRIP_OK,
+          "the expression has an error");
   client.match = start_half_way(client.pack, true);
   require_sound(client.match, cantrip_match_list_moves(client.match, CANTRIP_HOST, &moves));
   client.seat = cantrip_match_move_seat(client.match, 0);

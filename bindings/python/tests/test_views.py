@@ -140,7 +140,7 @@ def test_references_and_words_compare_as_they_read(bazaar):
     match = bazaar.match()
     view = match.view(1, follow=True)
     owner = view.player(1)["hand"][0]["owner"]
-    assert owner == view.player(1) and view.player(1) == owner and owner != view.player(2)
+    assert (owner == view.player(1), view.player(1) == owner, owner != view.player(2)) == (True, True, True)
     match.apply("spend 1", 1)
     assert any(step.sort == "changed" for step in view.steps())
-    assert match.phase == "playing" and match.phase != "over" and f"{match.phase}" == "playing"
+    assert (match.phase == "playing", match.phase != "over", f"{match.phase}") == (True, True, "playing")
