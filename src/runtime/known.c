@@ -19,7 +19,14 @@ static void set_bits(Match *match, uint32_t *bits, uint32_t value) {
   }
 }
 
+/* A viewer to whom the entity seems to be something else does not learn what it is. */
 static void set_known(Match *match, uint32_t entity, uint32_t viewers) {
+  uint32_t learners = FACT(match, lends) ? viewers & ~ct_memory(match, entity)->known : 0;
+  for (; learners; learners &= learners - 1) {
+    int index = ct_lowest_bit(learners);
+    bool is_misled = ct_kind_seen(match, index ? index : CANTRIP_SPECTATOR, entity) != ct_kind_of(match, entity);
+    viewers &= ~((uint32_t)is_misled << index);
+  }
   set_bits(match, &ct_memory(match, entity)->known, viewers);
 }
 

@@ -272,6 +272,18 @@ START_TEST(what_a_seat_learns_from_steps_bars_its_undo) {
   ASSERT_STATUS(cantrip_match_undo(match, 1), CANTRIP_REFUSED);
 }
 
+START_TEST(a_secret_shape_is_not_remembered_as_what_it_is) {
+  follow("mechanic masked(model: definition of card) on card seen by owner { becomes model }\n"
+         "extend player { hand remembered }\n"
+         "event recall() from host\n"
+         "on recall { move(players[1].discards, players[1].hand) }\n",
+         "p2 { discards [banner { with masked(knight) }, scroll] }", 1);
+  PLAY(match, "host recall");
+  ASSERT_LACKS(dump_steps(), "banner");
+  ASSERT_LACKS(view_of(match, 1), "banner");
+  ASSERT_HAS(view_of(match, 1), "\"known\":\"scroll\"");
+}
+
 START_TEST(a_shuffle_keeps_each_face) {
   follow("", "p1 { discards [knight, squire, scroll, banner] }", 2);
   PLAY(match, "host mix");
@@ -440,6 +452,7 @@ void add_step_tests(TCase *tests) {
   tcase_add_test(tests, a_secret_shape_does_not_show_in_a_rules_id);
   tcase_add_test(tests, an_undo_puts_the_table_back);
   tcase_add_loop_test(tests, what_a_seat_learns_from_steps_bars_its_undo, 0, 2);
+  tcase_add_test(tests, a_secret_shape_is_not_remembered_as_what_it_is);
   tcase_add_test(tests, a_shuffle_keeps_each_face);
   tcase_add_test(tests, a_fault_leaves_no_step);
   tcase_add_test(tests, a_view_that_faults_does_not_stop_the_match);
