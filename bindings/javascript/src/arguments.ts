@@ -14,6 +14,12 @@ export function int32(name: string, value: number): number {
   return typeof value === "number" && (value | 0) === value ? value : refuse(name, value, "an integer of 32 bits");
 }
 
+export function viewer(value: number): number {
+  return typeof value === "number" && (value | 0) === value
+    ? value
+    : refuse("the first argument", value, "a viewer (a seat from 1, HOST or SPECTATOR)");
+}
+
 function widen(name: string, value: Integer, wrap: (bits: number, value: bigint) => bigint, wanted: string): bigint {
   const wide = Number.isSafeInteger(value) ? BigInt(value) : value;
   return typeof wide === "bigint" && wrap(64, wide) === wide ? wide : refuse(name, value, wanted);

@@ -25,6 +25,15 @@ const RECENT_TEXTS = 4096;
 const OUT_OF_MEMORY =
   "out of memory. What is no longer used is freed only between tasks, so in a long loop call free() on each match";
 
+/** The library's messages name its C functions. */
+const OWN_WORDS: Record<string, string> = {
+  "call cantrip_view_follow": "call view.follow()",
+  "call cantrip_match_record before the start": "start it with {journal: true}",
+  "use cantrip_match_save_image": "use match.saveImage()",
+  "use cantrip_match_restore_trusted": "use pack.restore(bytes, {trusted: true})",
+};
+const C_WORDS = new RegExp(Object.keys(OWN_WORDS).join("|"), "g");
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -125,7 +134,11 @@ export class Engine {
 
   failure(status: number, message = 0): CantripError {
     const name = STATUSES[status as keyof typeof STATUSES] as Status;
-    return new CantripError(name, status === NO_MEMORY ? OUT_OF_MEMORY : (message && this.text(message)) || name);
+    const text = status === NO_MEMORY ? OUT_OF_MEMORY : (message && this.text(message)) || name;
+    return new CantripError(
+      name,
+      text.replace(C_WORDS, (words) => OWN_WORDS[words]),
+    );
   }
 }
 

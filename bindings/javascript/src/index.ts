@@ -8,8 +8,9 @@ export { CantripError, type Diagnostic, LoadError, type Status } from "./errors.
 export { type RulesFile, SHIPPED_PACKS, type ShippedPack, type Source } from "./files.js";
 export type { Json, JsonObject } from "./json.js";
 export { Bot, HOST, Match, SPECTATOR } from "./match.js";
-export type { Ending, MatchSettings, Move, OptionValue, Outcome, Phase } from "./match.js";
-export { type Description, Expression, type LoadSettings, Pack } from "./pack.js";
+export type { Ending, MatchSettings, OptionValue, Outcome, Phase } from "./match.js";
+export type { Move } from "./move.js";
+export { type Description, Expression, type LoadSettings, Pack, type RestoreSettings } from "./pack.js";
 export { Replay, type ReplayStep } from "./replay.js";
 export { Search, type SearchedMove } from "./search.js";
 export { type Data, type Message, type Place, type Thing, Value, type ValueType } from "./value.js";

@@ -5,6 +5,7 @@ import { CANCELLED, OK } from "./engine.js";
 import { CantripError } from "./errors.js";
 import { ENDINGS, PHASES } from "./generated/library.js";
 import { type Json, parse } from "./json.js";
+import { Move, newListing } from "./move.js";
 import type { Pack } from "./pack.js";
 import { Resource } from "./resource.js";
 import { Search } from "./search.js";
@@ -28,14 +29,6 @@ export interface MatchSettings {
   position?: string;
   /** Whether to keep a journal, which `save` needs. The default is true. "hashed" names the rules by their hashes. */
   journal?: boolean | "hashed";
-}
-
-export interface Move {
-  /** Its place in the list, for `choose`. */
-  readonly index: number;
-  readonly seat: number;
-  /** As the viewer who listed it gives it to `apply`. */
-  readonly text: string;
 }
 
 /** A move that a rule cancelled still counts, and is recorded. */
@@ -71,6 +64,8 @@ function optionText(name: string, value: OptionValue): string {
 export class Match extends Resource {
   readonly pack: Pack;
 
+  #listing = newListing();
+
   /** @internal */
   constructor(pack: Pack, pointer: number, isBorrowed = false) {
     super(pack.engine, pointer, isBorrowed ? null : pack.engine.c.cantrip_match_free, pack);
@@ -84,9 +79,24 @@ export class Match extends Resource {
     }
   }
 
+  /** @internal */
+  override summary(): object {
+    return { phase: this.phase, players: this.players };
+  }
+
+  /** @internal The pointer, for a call that may change the list. So a kept move cannot come to mean another. */
+  change(): number {
+    this.#listing = newListing();
+    return this.pointer;
+  }
+
+  get #message(): string {
+    return this.engine.text(this.engine.c.cantrip_match_message(this.pointer));
+  }
+
   #outcome(status: number): Outcome {
     if (status === CANCELLED) {
-      return { cancelled: true, reason: this.engine.text(this.engine.c.cantrip_match_message(this.pointer)) };
+      return { cancelled: true, reason: this.#message };
     }
     this.require(status);
     return APPLIED;
@@ -132,14 +142,14 @@ export class Match extends Resource {
   /** Lists the viewer's legal moves for `choose`, and gives just their number. This is the fast way to play. */
   countMoves(viewer: number): number {
     const { engine } = this;
-    this.require(engine.c.cantrip_match_list_moves(this.pointer, check.int32("the viewer", viewer), engine.out));
+    this.require(engine.c.cantrip_match_list_moves(this.change(), check.viewer(viewer), engine.out));
     return engine.word();
   }
 
   #move(index: number): Move {
     const { engine, pointer } = this;
     const seat = engine.c.cantrip_match_move_seat(pointer, index);
-    return { index, seat, text: engine.text(engine.c.cantrip_match_move_text(pointer, index)) };
+    return new Move(this.#listing, index, seat, engine.text(engine.c.cantrip_match_move_text(pointer, index)));
   }
 
   /** A seat's legal moves, or for the host those of all seats. */
@@ -152,35 +162,30 @@ export class Match extends Resource {
   }
 
   /** Gives a listed move that takes a point the nearest one on its grid, and returns the move as it then is. */
-  aim(index: number, x: Integer, y: Integer): Move {
-    this.require(
-      this.engine.c.cantrip_match_aim(
-        this.pointer,
-        check.int32("the index", index),
-        check.int64("x", x),
-        check.int64("y", y),
-      ),
-    );
+  aim(move: Move | number, x: Integer, y: Integer): Move {
+    const index = Move.indexIn(this.#listing, move);
+    this.require(this.engine.c.cantrip_match_aim(this.pointer, index, check.int64("x", x), check.int64("y", y)));
     return this.#move(index);
   }
 
-  /** Applies a move of the last list, which lasts until the next command or listing. */
-  choose(index: number): Outcome {
-    return this.#outcome(this.engine.c.cantrip_match_choose(this.pointer, check.int32("the index", index)));
+  /** Applies a listed move, and throws if it is out of date. An index is a place in the latest list. */
+  choose(move: Move | number): Outcome {
+    const index = Move.indexIn(this.#listing, move);
+    return this.#outcome(this.engine.c.cantrip_match_choose(this.change(), index));
   }
 
   /** Applies a command, whole or not at all: "play thrust@4" from a seat, or "p1 play thrust#2" from the host. */
   apply(viewer: number, command: string | { readonly text: string }): Outcome {
     const { engine } = this;
+    check.viewer(viewer);
     const text = check.string("a command", typeof command === "object" ? command?.text : command);
-    check.int32("the viewer", viewer);
-    return this.#outcome(engine.lend(text, (pointer) => engine.c.cantrip_match_apply(this.pointer, viewer, pointer)));
+    return this.#outcome(engine.lend(text, (pointer) => engine.c.cantrip_match_apply(this.change(), viewer, pointer)));
   }
 
   /** Applies ticks, and returns how many. It stops early at a choice or at the end. */
   advance(ticks = 1): number {
     const before = this.clock;
-    this.#outcome(this.engine.c.cantrip_match_advance(this.pointer, check.int32("ticks", ticks)));
+    this.#outcome(this.engine.c.cantrip_match_advance(this.change(), check.int32("ticks", ticks)));
     return this.clock - before;
   }
 
@@ -191,7 +196,7 @@ export class Match extends Resource {
     check.int32("the seat", seat);
     engine.lend(name, (text) =>
       engine.lend(random, (state) => {
-        this.require(engine.c.cantrip_match_suggest(this.pointer, seat, text, state, engine.out));
+        this.require(engine.c.cantrip_match_suggest(this.change(), seat, text, state, engine.out));
         random.set(engine.bytes.subarray(state, state + random.length));
       }),
     );
@@ -206,14 +211,14 @@ export class Match extends Resource {
     check.int32("the seat", seat);
     this.require(
       engine.c.cantrip_search_new(
-        this.pointer,
+        this.change(),
         seat,
         check.int32("playouts", playouts),
         check.seedOrRandom(seed),
         engine.out,
       ),
     );
-    return new Search(this.pack, engine.word(), seat);
+    return new Search(this.pack, engine.word(), seat, this.#listing);
   }
 
   // Undo
@@ -225,20 +230,30 @@ export class Match extends Resource {
 
   /** Takes back the seat's last command, or for the host anybody's. */
   undo(viewer: number): void {
-    this.require(this.engine.c.cantrip_match_undo(this.pointer, check.int32("the viewer", viewer)));
+    this.require(this.engine.c.cantrip_match_undo(this.change(), check.viewer(viewer)));
   }
 
   /** Takes back the last move with all its answers. */
   backOut(viewer: number): void {
-    this.require(this.engine.c.cantrip_match_back_out(this.pointer, check.int32("the viewer", viewer)));
+    this.require(this.engine.c.cantrip_match_back_out(this.change(), check.viewer(viewer)));
   }
 
   canUndo(viewer: number): boolean {
-    return this.engine.c.cantrip_match_can_undo(this.pointer, check.int32("the viewer", viewer)) !== 0;
+    return this.engine.c.cantrip_match_can_undo(this.pointer, check.viewer(viewer)) !== 0;
   }
 
   canBackOut(viewer: number): boolean {
-    return this.engine.c.cantrip_match_can_back_out(this.pointer, check.int32("the viewer", viewer)) !== 0;
+    return this.engine.c.cantrip_match_can_back_out(this.pointer, check.viewer(viewer)) !== 0;
+  }
+
+  /** Why `canUndo` is false, or null if it is true. */
+  whyNotUndo(viewer: number): string | null {
+    return this.canUndo(viewer) ? null : this.#message;
+  }
+
+  /** Why `canBackOut` is false, or null if it is true. */
+  whyNotBackOut(viewer: number): string | null {
+    return this.canBackOut(viewer) ? null : this.#message;
   }
 
   // Copies
@@ -252,12 +267,7 @@ export class Match extends Resource {
   imagine(viewer: number, seed?: Integer): Match {
     const { engine } = this;
     this.require(
-      engine.c.cantrip_match_imagine(
-        this.pointer,
-        check.int32("the viewer", viewer),
-        check.seedOrRandom(seed),
-        engine.out,
-      ),
+      engine.c.cantrip_match_imagine(this.pointer, check.viewer(viewer), check.seedOrRandom(seed), engine.out),
     );
     return new Match(this.pack, engine.word());
   }
@@ -283,7 +293,7 @@ export class Match extends Resource {
   /** What the viewer sees now. It changes only when it is updated, or takes a step. */
   view(viewer: number): View {
     const { engine } = this;
-    this.require(engine.c.cantrip_view_new(this.pointer, check.int32("the viewer", viewer), engine.out));
+    this.require(engine.c.cantrip_view_new(this.pointer, check.viewer(viewer), engine.out));
     return new View(this, engine.word(), viewer);
   }
 

@@ -14,6 +14,13 @@ export interface LoadSettings {
   tests?: boolean;
 }
 
+export interface RestoreSettings {
+  /** It is far quicker, and an image needs it, but it is only for bytes that no stranger could have written. */
+  trusted?: boolean;
+  /** Keeps so many commands to be taken back, as `Match.keepHistory` does, but those before the save count too. */
+  history?: number;
+}
+
 /** doc/api.md gives all its keys. */
 export type Description = JsonObject & {
   id: string;
@@ -72,9 +79,10 @@ export class Pack extends Resource {
       number = this.engine.lend(check.string("a name", name), (text) =>
         this.engine.c.cantrip_pack_name(this.pointer, text),
       );
-      if (number) {
-        this.#names.set(name, number);
+      if (!number) {
+        throw new RangeError(`nothing in the pack has the name '${name}'`);
       }
+      this.#names.set(name, number);
     }
     return number;
   }
@@ -101,16 +109,15 @@ export class Pack extends Resource {
     return this.create(settings).prepare((match) => match.start());
   }
 
-  /**
-   * The match that `save` or `saveImage` saved. By default its commands are played again, which is safe on bytes from
-   * anyone. `trusted` is far quicker, and an image needs it, but is only for bytes that no stranger could have written.
-   */
-  restore(snapshot: Uint8Array, settings: { trusted?: boolean } = {}): Match {
+  /** The match that `save` or `saveImage` saved. Unless it is `trusted`, this is safe on bytes from anyone. */
+  restore(snapshot: Uint8Array | ArrayBuffer, settings: RestoreSettings = {}): Match {
     const { c } = this.engine;
-    const isTrusted = check.settings(settings, ["trusted"]).trusted === true;
-    const restore = isTrusted ? c.cantrip_match_restore_trusted : c.cantrip_match_restore;
+    const { trusted, history = 0 } = check.settings(settings, ["trusted", "history"]);
+    const saved = snapshot instanceof ArrayBuffer ? new Uint8Array(snapshot) : snapshot;
+    const restore = trusted === true ? c.cantrip_match_restore_trusted : c.cantrip_match_restore;
     return this.#blank().prepare((match) => {
-      match.require(this.engine.lend(snapshot, (bytes, size) => restore(match.pointer, bytes, size)));
+      match.keepHistory(check.int32("history", history));
+      match.require(this.engine.lend(saved, (bytes, size) => restore(match.pointer, bytes, size)));
     });
   }
 

@@ -66,6 +66,7 @@ export class Replay extends Resource {
   /** Applies the next command, or gives null if none is left. Throws if it does not come out as recorded. */
   step(): ReplayStep | null {
     const { engine, pointer } = this;
+    this.#match.change();
     const status = engine.c.cantrip_replay_step(pointer);
     if (status === END) {
       return null;

@@ -11,6 +11,12 @@ const BALLAST_EVERY = 64;
 const BALLAST_BYTES = BALLAST_EVERY * 64 * 1024;
 let unweighed = 0;
 
+/** @internal Node.js calls the method with this key to print an object. */
+export const INSPECT: unique symbol = Symbol.for("nodejs.util.inspect.custom");
+
+/** @internal */
+export type Inspect = (value: unknown, options: object) => string;
+
 /** @internal The part of a resource that outlives its collection. */
 class Allocation {
   #dependents?: Set<Allocation>;
@@ -96,6 +102,17 @@ export abstract class Resource {
     collected.unregister(this);
     this.ballast = undefined;
     this.#allocation.free();
+  }
+
+  /** @internal What is printed for it. */
+  summary(): object {
+    return {};
+  }
+
+  /** @internal */
+  [INSPECT](_depth: number, options: object, inspect: Inspect): string {
+    const isGone = this.isFreed || this.engine.isBroken;
+    return `${this.constructor.name} ${isGone ? "(freed)" : inspect(this.summary(), options)}`;
   }
 
   /** Where the runtime lacks this symbol, the method is harmless. */

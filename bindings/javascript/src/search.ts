@@ -1,7 +1,7 @@
 // A bot's search, which runs in slices so that it fits in a frame.
 import * as check from "./arguments.js";
 import { END, OK } from "./engine.js";
-import type { Move } from "./match.js";
+import { Move } from "./move.js";
 import type { Pack } from "./pack.js";
 import { Resource } from "./resource.js";
 
@@ -17,10 +17,18 @@ const SLICE = 32;
 export class Search extends Resource {
   readonly seat: number;
 
+  #listing: number;
+
   /** @internal */
-  constructor(pack: Pack, pointer: number, seat: number) {
+  constructor(pack: Pack, pointer: number, seat: number, listing: number) {
     super(pack.engine, pointer, pack.engine.c.cantrip_search_free, pack);
     this.seat = seat;
+    this.#listing = listing;
+  }
+
+  /** @internal */
+  override summary(): object {
+    return { seat: this.seat, playouts: this.playouts };
   }
 
   /** Does so much work, in units of about one simple move, or else all of it. Returns whether there is more to do. */
@@ -55,13 +63,10 @@ export class Search extends Resource {
     const { engine, pointer, seat } = this;
     const text = engine.text(engine.c.cantrip_search_move_text(pointer, index));
     const value = engine.c.cantrip_search_value(pointer, index);
-    return {
-      index,
-      seat,
-      text,
+    return Object.assign(new Move(this.#listing, index, seat, text), {
       visits: engine.c.cantrip_search_visits(pointer, index),
       value: value < 0 ? null : value,
-    };
+    });
   }
 
   get moves(): SearchedMove[] {

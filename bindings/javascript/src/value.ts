@@ -4,6 +4,7 @@ import type { Engine } from "./engine.js";
 import { CantripError } from "./errors.js";
 import { TYPES } from "./generated/library.js";
 import { exact } from "./json.js";
+import { INSPECT, type Inspect } from "./resource.js";
 import type { View } from "./view.js";
 
 export type ValueType = (typeof TYPES)[keyof typeof TYPES];
@@ -26,6 +27,8 @@ export type Thing = {
 
 /** A zone, by the handle of its holder. */
 export type Place = { type: "place"; handle: number; zone: string };
+
+const WITH_HANDLE: readonly ValueType[] = ["entity", "back", "mechanic", "handle", "place", "none"];
 
 function typeOf(engine: Engine, value: number): ValueType {
   return TYPES[engine.c.cantrip_value_type(value) as keyof typeof TYPES];
@@ -99,8 +102,12 @@ export class Value {
     this.#address = address;
   }
 
+  get #isOutOfDate(): boolean {
+    return this.#revision !== this.#view.revision || this.#view.isFreed || this.#view.engine.isBroken;
+  }
+
   get #pointer(): number {
-    if (this.#revision !== this.#view.revision || this.#view.isFreed || this.#view.engine.isBroken) {
+    if (this.#isOutOfDate) {
       throw new CantripError("misuse", "this value's view has moved on or been freed; keep a handle, or use copy()");
     }
     return this.#address;
@@ -117,6 +124,14 @@ export class Value {
       throw new RangeError(`a number cannot hold ${integer} exactly; read it as bigint`);
     }
     return integer;
+  }
+
+  /** That of an entity, a back or a mechanic, or of what a handle or a place refers to. It is 0 for none. */
+  get handle(): number {
+    if (!WITH_HANDLE.includes(this.type)) {
+      throw new TypeError(`a value of type '${this.type}' has no handle`);
+    }
+    return this.integer;
   }
 
   get bigint(): bigint {
@@ -155,7 +170,7 @@ export class Value {
     return new Value(this.#view, this.#view.engine.c.cantrip_value_at(this.#pointer, place));
   }
 
-  /** The field, zone or other member with that name. */
+  /** The field, zone or other member with that name. Throws if nothing in the pack has the name. */
   get(name: string): Value {
     const view = this.#view;
     return new Value(view, view.engine.c.cantrip_value_member(this.#pointer, view.match.pack.number(name)));
@@ -170,5 +185,51 @@ export class Value {
   /** Plain data, with all that it holds. That can be kept, or posted to a worker. */
   copy(): Data {
     return copy(this.#view.engine, this.#pointer);
+  }
+
+  /** Lets operators such as > and + work on an integer, a boolean or a text. For any other type it throws. */
+  valueOf(): number | bigint | boolean | string {
+    const { type } = this;
+    switch (type) {
+      case "integer":
+        return exact(this.bigint);
+      case "boolean":
+        return this.boolean;
+      case "name":
+      case "string":
+        return this.text;
+      case "none":
+        throw new TypeError("this value is absent or hidden; check its type, or read its integer, which is then 0");
+      default:
+        throw new TypeError(
+          `a value of type '${type}' is not a number or a text; use its handle, length or toString()`,
+        );
+    }
+  }
+
+  /** A short form for logs, such as "120" or "[pommel@12, feint@15]". */
+  toString(): string {
+    switch (this.type) {
+      case "none":
+        return "none";
+      case "list":
+      case "zone":
+        return `[${[...this].join(", ")}]`;
+      case "record":
+        return `{${[...this].map((member) => `${member.key}: ${member}`).join(", ")}}`;
+      case "place":
+        return `@${this.handle}.${this.text}`;
+      default:
+        return WITH_HANDLE.includes(this.type) ? `${this.text}@${this.handle}` : String(this.valueOf());
+    }
+  }
+
+  toJSON(): Data {
+    return this.copy();
+  }
+
+  /** @internal */
+  [INSPECT](depth: number | null, options: object, inspect: Inspect): string {
+    return `Value ${this.#isOutOfDate ? "(out of date)" : inspect(this.copy(), { ...options, depth })}`;
   }
 }

@@ -71,6 +71,11 @@ export class View extends Resource {
     this.viewer = viewer;
   }
 
+  /** @internal */
+  override summary(): object {
+    return { viewer: this.viewer };
+  }
+
   /** The entity, back or mechanic with the handle. */
   get(handle: number): Value {
     return new Value(this, this.engine.c.cantrip_view_get(this.pointer, check.int32("a handle", handle)));

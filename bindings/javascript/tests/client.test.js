@@ -334,7 +334,21 @@ test("another server is tried, and a wrong address fails", async (t) => {
     message: /cannot reach/,
     mayHaveApplied: false,
   });
-  assert.throws(() => new Client("ftp://127.0.0.1"), TypeError);
+});
+
+test("an address needs its scheme", () => {
+  for (const address of ["ftp://127.0.0.1", "127.0.0.1:41501", "localhost:41501", "127.0.0.1"]) {
+    assert.throws(() => new Client(address), { name: "TypeError", message: /starts with ws:/ });
+  }
+});
+
+test("only a subscription with no token key is a spectator's", async (t) => {
+  const client = connect(t, (await serve(t)).url);
+  const { match } = await client.call("match.create", { pack: "duel" });
+  for (const token of [undefined, null, ""]) {
+    assert.throws(() => client.subscribe({ match, token }), { name: "TypeError", message: /token has no value/ });
+  }
+  assert.deepEqual((await client.subscribe({ match }).next()).value.view.legal, []);
 });
 
 test("the server's limits: a rate is waited out, and a message that is too long fails alone", async (t) => {

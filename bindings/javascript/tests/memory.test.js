@@ -156,7 +156,8 @@ test("addresses past 2 GiB work, and running out of memory is an exception", asy
   const match = pack.start();
   assert.ok(match.pointer >>> 0 > 2 ** 31);
   const view = match.view(1).follow();
-  match.choose(match.suggest(1, "eager").index);
+  assert.ok(match.suggest(1, "eager"));
+  match.choose(match.moves(1).find(({ text }) => text === "earn"));
   assert.ok(view.step());
   assert.equal(view.player(1).get("table").at(-1).copy().type, "entity");
   assert.equal(pack.restore(match.save()).journal(), match.journal());

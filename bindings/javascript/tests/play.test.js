@@ -1,6 +1,7 @@
 // Each feature of a pack, a match and a view, and their errors.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { inspect } from "node:util";
 import { Bot, CantripError, GAME, HOST, load, LoadError, Replay, SPECTATOR } from "cantrip";
 import { folderWith, SOLO } from "./support.js";
 
@@ -94,12 +95,56 @@ test("moves and their outcomes", () => {
   assert.deepEqual([match.phase, match.ending, match.winners, match.resigned], ["over", "resignation", [1], [2]]);
 });
 
+test("a move that is out of date is never played", () => {
+  const match = toy.start();
+  match.keepHistory(8);
+  const earning = () => match.moves(1).find(({ text }) => text === "earn");
+  const changes = [
+    () => match.suggest(2, "random"),
+    () => match.moves(2),
+    () => match.countMoves(HOST),
+    () => match.search(2),
+    () => match.apply(2, "earn"),
+    () => match.undo(HOST),
+  ];
+  for (const change of changes) {
+    const earn = earning();
+    change();
+    assert.throws(() => match.choose(earn), { status: "misuse", message: /'earn' is out of date/ });
+    assert.throws(() => match.aim(earn, 0, 0), /out of date/);
+  }
+  const earn = earning();
+  assert.throws(() => match.clone().choose(earn), /another match/);
+  assert.throws(() => match.choose("earn"), TypeError);
+  match.view(2).update();
+  match.canUndo(2);
+  match.choose(earn);
+  assert.throws(() => match.choose(earn), /out of date/);
+  assert.deepEqual(match.evaluate("[p1.gold, p2.gold]"), [1, 0]);
+
+  const search = match.search(2, { playouts: 200, seed: 1 });
+  search.run();
+  match.choose(search.best);
+  assert.deepEqual(match.winners, [2]);
+});
+
+test("a message says what to do in JavaScript", () => {
+  const match = toy.start({ journal: false });
+  assert.throws(() => match.view(1).step(), /call view\.follow\(\) first/);
+  assert.throws(() => match.save(), /\{journal: true\}, or use match\.saveImage\(\)/);
+  assert.throws(() => toy.restore(match.saveImage()), /\{trusted: true\}/);
+  for (const call of [() => match.apply(match.moves(1)[0]), () => match.moves(), () => match.undo()]) {
+    assert.throws(call, { name: "TypeError", message: /first argument must be a viewer/ });
+  }
+});
+
 test("ticks, and a move that takes a point", async () => {
   const match = (await load("arena")).start({ seed: 1 });
   assert.deepEqual([match.advance(120), match.clock], [120, 120]);
-  const { index } = match.moves(1).find(({ text }) => text.startsWith("deploy"));
-  assert.match(match.aim(index, 9400, 9600n).text, /\(9500,9500\)$/);
-  match.choose(index);
+  const deploy = match.moves(1).find(({ text }) => text.startsWith("deploy"));
+  const aimed = match.aim(deploy, 9400, 9600n);
+  assert.match(aimed.text, /\(9500,9500\)$/);
+  match.choose(aimed);
   assert.match(match.journal(), /^p1 .*\(9500,9500\) ; ok/m);
 });
 
@@ -146,10 +191,14 @@ test("undo, and backing out of a choice", async () => {
   match.keepHistory(8);
   assert.equal(match.canUndo(1), false);
   assert.throws(() => match.undo(1), { status: "refused" });
+  assert.match(match.whyNotUndo(1), /nothing to take back/);
+  assert.match(match.whyNotBackOut(1), /nothing to take back/);
   match.apply(1, "earn");
   match.apply(1, "gamble");
   assert.deepEqual([match.phase, gold(match), match.canBackOut(1)], ["asking", 0, true]);
+  assert.equal(match.whyNotBackOut(1), null);
   match.backOut(1);
+  assert.equal(match.whyNotUndo(1), null);
   assert.deepEqual([gold(match), match.canUndo(1)], [1, true]);
   match.undo(1);
   assert.equal(gold(match), 0);
@@ -170,6 +219,45 @@ test("a save in mid-choice is restored, and an image only if it is trusted", () 
   assert.throws(() => duel.restore(saved), { status: "invalid" });
 });
 
+test("a restored match can take back what came before the save", () => {
+  const match = toy.start();
+  ["earn", "earn"].forEach((move) => match.apply(1, move));
+  assert.equal(toy.restore(match.save().buffer).canUndo(HOST), false);
+  for (const trusted of [false, true]) {
+    const restored = toy.restore(match.save(), { history: 5, trusted });
+    restored.undo(HOST);
+    assert.equal(gold(restored), 1);
+  }
+  assert.throws(() => toy.restore(match.save(), { history: 1001 }), /1000/);
+});
+
+test("a value works with operators, or throws", () => {
+  const view = toy.start({ options: { bonus: 5 } }).view(1);
+  const [purse, table] = ["gold", "table"].map((name) => view.player(1).get(name));
+  const pup = table.at(0);
+  assert.deepEqual([purse > 0, purse + 1, "a " + pup.get("name")], [true, 6, "a Café 🐕"]);
+  for (const value of [table, pup, view.player(2).get("secret")]) {
+    assert.throws(() => value > 0, TypeError);
+  }
+  assert.deepEqual([view.get(pup.handle).text, view.player(2).handle, table.at(9).handle], ["pup", GAME - 2, 0]);
+  assert.throws(() => purse.handle, TypeError);
+  assert.throws(() => view.player(1).get("glod"), { name: "RangeError", message: /'glod'/ });
+  assert.throws(() => view.explain(pup.handle, "powre"), /'powre'/);
+});
+
+test("values and matches print briefly", () => {
+  const match = toy.start({ options: { bonus: 5 } });
+  const view = match.view(1);
+  const [purse, table] = ["gold", "table"].map((name) => view.player(1).get(name));
+  assert.equal(`${purse} ${table} ${table.at(9)}`, `5 [pup@${table.at(0).handle}] none`);
+  assert.match(String(view.root), /phase: playing/);
+  assert.equal(JSON.parse(JSON.stringify({ table })).table[0].members.power, 2);
+  const printed = () => [purse, view, match].map((each) => inspect(each));
+  assert.deepEqual(printed(), ["Value 5", "View { viewer: 1 }", "Match { phase: 'playing', players: 2 }"]);
+  match.free();
+  assert.deepEqual(printed(), ["Value (out of date)", "View (freed)", "Match (freed)"]);
+});
+
 test("a view has what its viewer sees", () => {
   const match = toy.start();
   const view = match.view(1);
@@ -180,7 +268,7 @@ test("a view has what its viewer sees", () => {
   );
   assert.equal(view.get(pup.integer).text, "pup");
   assert.equal(view.player(2).get("hand").at(-1).type, "back");
-  assert.equal(view.player(2).get("secret").get("nothing").at(3).type, "none");
+  assert.equal(view.player(2).get("secret").get("gold").at(3).type, "none");
   assert.equal(match.view(HOST).player(2).get("secret").integer, 7);
   assert.equal(match.view(SPECTATOR).root.get("legal").length, 0);
   assert.deepEqual([view.game.integer, view.root.get("phase").text], [GAME, "playing"]);

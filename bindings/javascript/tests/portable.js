@@ -10,7 +10,7 @@ export function playToEnd(library, match, bot = "eager") {
     bots.forEach((each, index) => {
       const move = match.over ? null : match.suggest(index + 1, each);
       if (move) {
-        match.choose(move.index);
+        match.choose(move);
       }
     });
     if (ticks && match.phase === "playing") {

@@ -59,9 +59,18 @@ function randomKey(): string {
   return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+/** In a page, an address can be relative. A bare host and port must not pass for one. */
+function parseAddress(server: string | URL): URL | null {
+  try {
+    return /^[^/]*:\d/.test(String(server)) ? null : new URL(server, globalThis.location?.href);
+  } catch {
+    return null;
+  }
+}
+
 function addressOf(server: string | URL): string {
-  const url = new URL(server, globalThis.location?.href);
-  if (!/^(ws|http)s?:$/.test(url.protocol)) {
+  const url = parseAddress(server);
+  if (!url || !/^(ws|http)s?:$/.test(url.protocol)) {
     throw new TypeError(`a server's address starts with ws://, wss://, http:// or https://, and '${server}' does not`);
   }
   url.pathname = url.pathname === "/" ? "/rpc" : url.pathname;
@@ -208,6 +217,9 @@ export class Client {
   /** Follows a match as a seat or a spectator, with no event missed or repeated. */
   subscribe(settings: SubscriptionSettings): Subscription {
     check.settings(settings, ["match", "token", "after", "events"]);
+    if ("token" in settings && !settings.token) {
+      throw new TypeError("the token has no value; give a seat's token, or leave the key out to be a spectator");
+    }
     this.#requireOpen();
     return new Subscription(this.#home, settings, (method, params, signal) =>
       this.call(method, params as never, { signal }),

@@ -5,7 +5,7 @@ import { Feed, type Home } from "./feed.js";
 
 export interface SubscriptionSettings {
   match: string;
-  /** Without one, the viewer is a spectator. */
+  /** Leave it out to be a spectator. Null, which is what a bot's seat has, and undefined are refused. */
   token?: string | null;
   /** The `seq` of the last event that you have. With 0 the whole history comes first. By default none of it does. */
   after?: number;
