@@ -56,7 +56,7 @@ internal sealed class Decisions(Pack pack, string job)
             }
             MoveList moves = match.ListMoves(Viewer.Host);
             random = (random * 6364136223846793005) + 1442695040888963407;
-            match.Choose(moves[(int)((random >> 32) * (ulong)moves.Count >> 32)]);
+            match.Choose((int)((random >> 32) * (ulong)moves.Count >> 32));
         }
         sum += match.HasWon(1) ? 1 : 0;
     }

@@ -37,7 +37,14 @@ public class CantripException : Exception
     public Status Status { get; }
 
     internal static CantripException From(Status status, string message = "") =>
-        new(status, message.Length > 0 ? message : Utf8.Read(Native.cantrip_status_name(status)));
+        new(status, message.Length > 0 ? Translate(message) : Utf8.Read(Native.cantrip_status_name(status)));
+
+    /// <summary>The library's messages name its C functions.</summary>
+    internal static string Translate(string message) => message
+        .Replace("call cantrip_view_follow", "call View.Follow")
+        .Replace("call cantrip_match_record before the start", "start it with Recording.Full")
+        .Replace("use cantrip_match_save_image", "use Match.SaveImage")
+        .Replace("use cantrip_match_restore_trusted", "use Pack.RestoreTrusted");
 }
 
 /// <summary>A pack's rules have errors. The message is the whole report, with the lines that it quotes.</summary>

@@ -33,7 +33,7 @@ public sealed partial class Match
         return new MoveList(this, listing, count);
     }
 
-    /// <summary>Applies a listed move. This is the fast way to play.</summary>
+    /// <summary>Applies a listed move, and throws if it is out of date.</summary>
     public Outcome Choose(Move move)
     {
         using Lease match = Hold(move);
@@ -42,7 +42,8 @@ public sealed partial class Match
     }
 
     /// <summary>
-    /// Applies the move with this index in the latest list, such as the one that an imagined copy has.
+    /// Applies the move with this index in the latest list, such as the one that an imagined copy has. This is the
+    /// fast way to play.
     /// </summary>
     public Outcome Choose(int index)
     {
@@ -51,13 +52,18 @@ public sealed partial class Match
     }
 
     /// <summary>
-    /// Gives a listed move that takes a point the one on its grid that is nearest to this. Returns false if a rule
-    /// forbids the move there.
+    /// Gives a listed move that takes a point the one on its grid that is nearest to this, and updates its text.
+    /// Returns false if a rule forbids the move there.
     /// </summary>
-    public bool Aim(Move move, long x, long y)
+    public bool Aim(ref Move move, long x, long y)
     {
         using Lease match = Hold(move);
-        return CheckOr(Status.Refused, cantrip_match_aim(match.Pointer, move.Index, x, y));
+        if (!CheckOr(Status.Refused, cantrip_match_aim(match.Pointer, move.Index, x, y)))
+        {
+            return false;
+        }
+        move = new Move(this, listing, move.Index);
+        return true;
     }
 
     /// <summary>
@@ -149,14 +155,20 @@ public sealed partial class Match
     /// <summary>The caller holds the match's gate.</summary>
     internal void ForgetMoves() => listing++;
 
-    internal Lease Hold(Move move)
+    internal Move GetMove(long wanted, int index)
     {
-        if (move.Match != this)
-        {
-            throw new ArgumentException("The move is of another match. For a copy, give its Index.", nameof(move));
-        }
+        using Lease match = HoldListing(wanted);
+        return new Move(this, wanted, index);
+    }
+
+    private Lease Hold(Move move) => move.Match == this
+        ? HoldListing(move.Listing)
+        : throw new ArgumentException("The move is of another match. For a copy, give its Index.", nameof(move));
+
+    private Lease HoldListing(long wanted)
+    {
         Lease match = Resource.Hold();
-        if (move.Listing != listing)
+        if (wanted != listing)
         {
             match.Dispose();
             throw new InvalidOperationException("The move is out of date: a command or a listing came after it.");

@@ -122,7 +122,7 @@ public sealed partial class Match : IDisposable
         get
         {
             using Lease match = Resource.Hold();
-            return Texts.Read(cantrip_match_message(match.Pointer));
+            return CantripException.Translate(Texts.Read(cantrip_match_message(match.Pointer)));
         }
     }
 
@@ -295,10 +295,11 @@ public sealed partial class Match : IDisposable
         });
     }
 
-    internal void Restore(byte[] snapshot, bool isTrusted)
+    internal void Restore(byte[] snapshot, int history, bool isTrusted)
     {
         nuint size = (nuint)(snapshot ?? throw new ArgumentNullException(nameof(snapshot))).Length;
         using Lease match = Resource.Hold();
+        Check(cantrip_match_keep_history(match.Pointer, history));
         Check(isTrusted
             ? cantrip_match_restore_trusted(match.Pointer, snapshot, size)
             : cantrip_match_restore(match.Pointer, snapshot, size));

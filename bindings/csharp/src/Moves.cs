@@ -6,38 +6,29 @@ using Cantrip.Interop;
 
 namespace Cantrip;
 
-/// <summary>A legal move. It lasts until its match's next command or listing, and after that it throws.</summary>
+/// <summary>A legal move. It can be chosen until its match's next command or listing, and read for ever.</summary>
 public readonly struct Move
 {
+    private readonly string? text;
+
+    /// <summary>The caller holds the match's gate, and the listing is the current one.</summary>
     internal Move(Match match, long listing, int index)
     {
         Match = match;
         Listing = listing;
         Index = index;
+        Seat = Native.cantrip_match_move_seat(match.Resource.Pointer, index);
+        text = match.Texts.Read(Native.cantrip_match_move_text(match.Resource.Pointer, index));
     }
 
     /// <summary>Its place in the list. That is also its place among the `legal` of an up-to-date view.</summary>
     public int Index { get; }
 
     /// <summary>The seat that it belongs to.</summary>
-    public int Seat
-    {
-        get
-        {
-            using Lease match = Hold();
-            return Native.cantrip_match_move_seat(match.Pointer, Index);
-        }
-    }
+    public int Seat { get; }
 
     /// <summary>The move as a command for <see cref="Match.Apply"/>, from the viewer who listed it.</summary>
-    public string Text
-    {
-        get
-        {
-            using Lease match = Hold();
-            return Match!.Texts.Read(Native.cantrip_match_move_text(match.Pointer, Index));
-        }
-    }
+    public string Text => text ?? throw new InvalidOperationException("The move was never listed.");
 
     internal Match? Match { get; }
 
@@ -45,11 +36,9 @@ public readonly struct Move
 
     /// <summary>Its <see cref="Text"/>.</summary>
     public override string ToString() => Text;
-
-    private Lease Hold() => (Match ?? throw new InvalidOperationException("The move was never listed.")).Hold(this);
 }
 
-/// <summary>The legal moves of one listing. Neither the list nor a foreach over it makes garbage.</summary>
+/// <summary>The legal moves of one listing. It lasts until its match's next command or listing.</summary>
 public readonly struct MoveList : IReadOnlyList<Move>
 {
     private readonly Match match;
@@ -67,7 +56,7 @@ public readonly struct MoveList : IReadOnlyList<Move>
 
     /// <inheritdoc/>
     public Move this[int index] => index >= 0 && index < Count
-        ? new Move(match, listing, index)
+        ? match.GetMove(listing, index)
         : throw new ArgumentOutOfRangeException(nameof(index));
 
     /// <summary>Goes through the moves in order.</summary>

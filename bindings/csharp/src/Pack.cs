@@ -74,14 +74,17 @@ public sealed class Pack : IDisposable
         NewBareMatch(Resource).Complete(match => match.Configure(settings ?? new MatchSettings()));
 
     /// <summary>Resumes what <see cref="Match.Save"/> gave. It is safe on bytes from anyone.</summary>
-    public Match Restore(byte[] snapshot) => NewBareMatch(Resource).Complete(match => match.Restore(snapshot, false));
+    /// <param name="snapshot">The saved bytes.</param>
+    /// <param name="history">How many commands can be taken back, counting those from before the save.</param>
+    public Match Restore(byte[] snapshot, int history = 0) =>
+        NewBareMatch(Resource).Complete(match => match.Restore(snapshot, history, false));
 
     /// <summary>
     /// The same but quicker, and also for <see cref="Match.SaveImage"/>. It refuses accidental damage, but forged bytes
     /// can crash the process. Use it on bytes that no stranger could have written.
     /// </summary>
-    public Match RestoreTrusted(byte[] snapshot) =>
-        NewBareMatch(Resource).Complete(match => match.Restore(snapshot, true));
+    public Match RestoreTrusted(byte[] snapshot, int history = 0) =>
+        NewBareMatch(Resource).Complete(match => match.Restore(snapshot, history, true));
 
     /// <summary>
     /// Compiles a pure expression, such as "count(viewer.hand)", for the views of this pack's matches.

@@ -69,10 +69,11 @@ internal static class PlayTests
             string.Join(" ", match.ListMoves(Viewer.Host).Select(move => move.Seat).Distinct().OrderBy(seat => seat)));
         Equal(2, match.ListMoves(1).Count(move => move.Text.StartsWith("summon", StringComparison.Ordinal)));
         Move dig = match.Find(1, "dig");
-        True(!match.Aim(dig, 1, 19));
-        True(match.Aim(dig, 12, 19));
+        True(!match.Aim(ref dig, 1, 19));
+        True(match.Aim(ref dig, 12, 19));
         match.Choose(dig);
         Equal(10 + 20, match.Gold(1));
+        Has("(10,20)", dig.Text);
     }
 
     public static void ReadingKeepsTheListOfMoves()
@@ -120,6 +121,31 @@ internal static class PlayTests
         match.KeepHistory(0);
         match.Apply(1, "earn");
         True(!match.CanUndo(Viewer.Host));
+    }
+
+    public static void RestoredMatchesUndoWhatCameBeforeTheSave()
+    {
+        using Pack pack = Games.Yard();
+        using Match match = pack.Start();
+        match.Apply(1, "earn");
+        byte[] saved = match.Save();
+        True(!pack.Restore(saved).CanUndo(Viewer.Host));
+        Match[] copies = [pack.Restore(saved, history: 5), pack.RestoreTrusted(saved, history: 5)];
+        foreach (Match copy in copies)
+        {
+            copy.Undo(Viewer.Host);
+            Equal(5, copy.Gold(1));
+        }
+    }
+
+    public static void MessagesSayWhatToDoInCSharp()
+    {
+        using Pack pack = Games.Yard();
+        using Match match = pack.Start(new() { Recording = Recording.None });
+        Has("call View.Follow", Throws<CantripException>(() => match.NewView(1).TryStep(out _)).Message);
+        Has("Recording.Full, or use Match.SaveImage", Throws<CantripException>(() => match.Save()).Message);
+        Has("Match.SaveImage", match.Message);
+        Has("Pack.RestoreTrusted", Fails(Status.Invalid, () => pack.Restore(match.SaveImage())));
     }
 
     public static void ClonesAreExactAndPreviewsAreNot()

@@ -35,8 +35,11 @@ internal static class SafetyTests
             Move move = match.Find(1, "earn");
             change();
             Throws<InvalidOperationException>(() => match.Choose(move));
-            Throws<InvalidOperationException>(() => _ = move.Text);
+            Equal((1, "earn"), (move.Seat, move.Text));
         }
+        MoveList moves = match.ListMoves(1);
+        match.ListMoves(2);
+        Throws<InvalidOperationException>(() => _ = moves[0]);
         Equal(5, match.Gold(1));
     }
 
