@@ -270,6 +270,7 @@ libengine_la_SOURCES = \
   src/match/migration/settings.c \
   src/match/migration/values.c \
   src/match/migration/version.c \
+  src/match/history/digest.c \
   src/match/history/fairness.c \
   src/match/history/history.c \
   src/match/history/history.h \

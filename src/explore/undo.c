@@ -53,6 +53,28 @@ static bool swap_some_hidden(Match *twin, int seat) {
   return has_memory;
 }
 
+/* A preview's handles are its own, so the number after each `@` is left out. */
+static void hash_without_handles(uint64_t *digest, const char *text) {
+  for (size_t size = 0; text && *text; text += size + strspn(text + size, "@0123456789")) {
+    size = strcspn(text, "@");
+    *digest = ct_hash_next(*digest, ct_hash_text(text, size));
+  }
+}
+
+static void hash_event(void *digest, const cantrip_event *event) {
+  hash_without_handles(digest, cantrip_event_text(event));
+}
+
+/* A swap keeps the hidden cards' own values, and a preview can differ in how many there are. So each has its turn. */
+static cantrip_status make_twin(Match **worlds, int seat) {
+  uint64_t seed = cantrip_match_checksum(worlds[0]) / ODDS_OF_AN_UNDO;
+  Match *preview = NULL;
+  cantrip_status status = seed % 2 ? cantrip_match_imagine(worlds[0], seat, seed, &preview) : CANTRIP_OK;
+  bool is_made = preview ? ct_copy_state(worlds[1], preview) : swap_some_hidden(worlds[1], seat);
+  cantrip_match_free(preview);
+  return is_made && status != CANTRIP_NO_MEMORY ? CANTRIP_OK : CANTRIP_NO_MEMORY;
+}
+
 /* Makes the passage's first move in two worlds that look the same to its seat. */
 static cantrip_status check_fairness(Referee *referee, Match **worlds) {
   Move move;
@@ -66,21 +88,24 @@ static cantrip_status check_fairness(Referee *referee, Match **worlds) {
   ct_buffer_cut(&referee->text, 0);
   ct_begin_reading(worlds[0], &bookmark);
   ct_write_move(&namer, &move, false);
-  bool is_ready = !ct_end_reading(worlds[0], &bookmark) && !referee->text.failed && swap_some_hidden(worlds[1], seat);
-  status = is_ready ? CANTRIP_OK : CANTRIP_NO_MEMORY;
+  status = ct_end_reading(worlds[0], &bookmark) || referee->text.failed ? CANTRIP_NO_MEMORY : make_twin(worlds, seat);
   if (status || digest_view(worlds[0], seat, &status) != digest_view(worlds[1], seat, &status)) {
     return status;
   }
-  uint64_t views[2];
+  uint64_t receipts[2] = {0};
   int may_undo[2];
   for (int i = 0; i < 2; i++) {
-    status =
-        cantrip_match_apply(worlds[i], seat, referee->text.items) == CANTRIP_NO_MEMORY ? CANTRIP_NO_MEMORY : status;
-    may_undo[i] = cantrip_match_can_undo(worlds[i], seat);
-    views[i] = digest_view(worlds[i], seat, &status);
-    status = cantrip_match_undo(worlds[i], seat) == CANTRIP_NO_MEMORY ? CANTRIP_NO_MEMORY : status;
+    const char *view = NULL;
+    bool is_short = cantrip_match_observe(worlds[i], seat, CANTRIP_JSON, hash_event, &receipts[i]) != CANTRIP_OK ||
+                    cantrip_match_apply(worlds[i], seat, referee->text.items) == CANTRIP_NO_MEMORY ||
+                    cantrip_match_view(worlds[i], seat, &view) == CANTRIP_NO_MEMORY;
+    hash_without_handles(&receipts[i], view);
+    is_short |= cantrip_match_observe(worlds[i], seat, CANTRIP_JSON, NULL, NULL) != CANTRIP_OK;
+    cantrip_status undone = cantrip_match_undo(worlds[i], seat);
+    may_undo[i] = undone == CANTRIP_OK;
+    status = is_short || undone == CANTRIP_NO_MEMORY ? CANTRIP_NO_MEMORY : status;
   }
-  return status || (may_undo[0] == may_undo[1] && (!may_undo[0] || views[0] == views[1]))
+  return status || (may_undo[0] == may_undo[1] && (!may_undo[0] || receipts[0] == receipts[1]))
              ? status
              : fail_undo(referee, "the seat could learn something hidden and still take its move back");
 }

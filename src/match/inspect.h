@@ -135,9 +135,8 @@ bool ct_try_suppression(Match *match, const Hook *hook, uint32_t record, Tap *ta
 void ct_write_typed(Buffer *out, const cantrip_value *value, bool with_own_handles);
 
 /* Takes a view's waiting steps, and writes them likewise, each with any face that it brings. The view may be NULL.
- * Without its numbers, an event is only a mark, and the text does not depend on earlier commands. Returns false when
- * out of memory. */
-bool ct_write_steps(Buffer *out, cantrip_view *view, bool with_numbers);
+ * Returns false when out of memory. */
+bool ct_write_steps(Buffer *out, cantrip_view *view);
 
 cantrip_status ct_check_invariant(Match *match, const Routine *invariant);
 

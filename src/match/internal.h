@@ -92,9 +92,14 @@ void ct_begin_log(Match *match);
 void ct_drop_log(Match *match);
 void ct_deliver_log(Match *match);
 
-/* Whether some view follows the match for the viewer or, with ANY_VIEWER, at all. */
-enum { ANY_VIEWER = -2 };
-bool ct_is_followed(const Match *match, int viewer);
+/* The viewer's observer, or NULL. */
+Observer *ct_observer_of(const Match *match, int viewer);
+
+/* Whether some view follows the match. */
+bool ct_is_followed(const Match *match);
+
+/* The match gets the other's state by an exchange of memory, so nothing can fail. This one is in image/handover.c. */
+void ct_take_memory(Match *match, Match *from);
 
 /* The match is being freed. Its views go on showing what they do. */
 void ct_part_from_views(Match *match);

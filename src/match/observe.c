@@ -297,7 +297,7 @@ void ct_deliver_log(Match *match) {
 }
 
 void ct_note_watchers(Match *match) {
-  match->watching.is_on = match->watching.observers.count || ct_is_followed(match, ANY_VIEWER);
+  match->watching.is_on = match->watching.observers.count || ct_is_followed(match);
   ct_remove_tap(match, &match->watching.tap);
   if (match->watching.is_on) {
     match->watching.tap = (Tap){.event = show_to_all, .leaving = note_leaving, .after = show_end, .next = match->taps};
@@ -306,20 +306,21 @@ void ct_note_watchers(Match *match) {
   }
 }
 
-static uint32_t find_observer(const Match *match, int viewer) {
-  uint32_t at = 0;
-  while (at < match->watching.observers.count && match->watching.observers.items[at].viewer != viewer) {
-    at++;
+Observer *ct_observer_of(const Match *match, int viewer) {
+  for (uint32_t i = 0; i < match->watching.observers.count; i++) {
+    if (match->watching.observers.items[i].viewer == viewer) {
+      return &match->watching.observers.items[i];
+    }
   }
-  return at;
+  return NULL;
 }
 
 void ct_mute_observer(Match *match, int viewer, bool is_muted) {
-  match->watching.observers.items[find_observer(match, viewer)].only_counts = is_muted;
+  ct_observer_of(match, viewer)->only_counts = is_muted;
 }
 
 Word ct_events_heard_by(const Match *match, int viewer) {
-  return match->watching.observers.items[find_observer(match, viewer)].heard;
+  return ct_observer_of(match, viewer)->heard;
 }
 
 uint32_t ct_read_last_logged(Match *match, Namer *namer, const char **rule) {
@@ -350,14 +351,14 @@ cantrip_status cantrip_match_observe(cantrip_match *match, int viewer, cantrip_f
     return ct_fail(match, CANTRIP_MISUSE,
                    match->watching.is_busy ? "an observer cannot change the observers" : "there is no such seat");
   }
-  uint32_t at = find_observer(match, viewer);
-  if (at == match->watching.observers.count) {
+  Observer *observer = ct_observer_of(match, viewer);
+  if (!observer) {
     if (!RESERVE(&match->allocator, match->watching.observers, 1)) {
       return ct_fail(match, CANTRIP_NO_MEMORY, "out of memory");
     }
-    match->watching.observers.items[match->watching.observers.count++] = (Observer){.viewer = viewer};
+    observer = &match->watching.observers.items[match->watching.observers.count++];
+    *observer = (Observer){.viewer = viewer};
   }
-  Observer *observer = &match->watching.observers.items[at];
   observer->format = format;
   observer->function = function;
   observer->user = user;
@@ -405,6 +406,7 @@ static void write_undo(char *text, size_t size, cantrip_format format, Word numb
 }
 
 void ct_observe_undo(Match *match, Observer *observer) {
+  observer->heard++;
   bool is_kept = observer->known.count && RESERVE(&match->allocator, observer->known, 1);
   if (is_kept) {
     observer->known.items[observer->known.count] = 0;
@@ -418,7 +420,6 @@ void ct_show_undo(Match *match) {
   ct_begin_log(match);
   ct_add_undo_steps(match);
   for (uint32_t i = 0; i < watching->observers.count; i++) {
-    watching->observers.items[i].heard++;
     ct_observe_undo(match, &watching->observers.items[i]);
   }
   ct_deliver_log(match);

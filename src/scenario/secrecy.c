@@ -86,7 +86,7 @@ static cantrip_status write_down(const Secrecy *secrecy, World *world, cantrip_s
   ct_write(&world->text, view ? view : "");
   ct_write_char(&world->text, '\0');
   ct_buffer_cut(&world->events, 0);
-  bool has_steps = ct_write_steps(&world->text, world->view, true);
+  bool has_steps = ct_write_steps(&world->text, world->view);
   ct_write_char(&world->text, '\0');
   return has_steps && !world->text.failed ? CANTRIP_OK : CANTRIP_NO_MEMORY;
 }

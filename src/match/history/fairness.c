@@ -1,8 +1,11 @@
 /* Finds whether a seat's command has told it anything, by playing it again: as it was, and in variants of the state.
  *
  * It has if anything random or hidden comes out in one of them, or if the seat receives something else in one. So a
- * trap that did not spring counts like one that did, and the answer does not depend on which is true. A paused rule may
- * hold secrets in its locals, so an answer is played from the move that led to it. */
+ * trap that did not spring counts like one that did, and the answer does not depend on which is true. A pack may show
+ * something that follows from a secret, and then a variant looks different from the start. It counts all the same, so
+ * what is compared is how the view changes.
+ *
+ * A paused rule may hold secrets in its locals, so an answer is played from the move that led to it. */
 #include "match/history/history.h"
 
 /* All the plays of one command share this many steps. A command that needs more is taken to have told something. */
@@ -14,14 +17,16 @@ typedef struct {
   const PastCommand *last;
   Buffer texts; /* Of those that are played. Each ends in a zero. */
   Match *world;
-  cantrip_view *view; /* It follows that, if one followed the command. */
-  Buffer steps_text;
+  cantrip_view *view; /* Of that. */
+  Buffer scratch;
   Tap tap;
   Variants variants;
-  VECTOR(Pair) secrets; /* Each entity that the seat did not know in the true state, and the viewers who do, sorted. */
-  VECTOR(Pair) watched; /* The same in the world that is being played. */
-  uint64_t receipt;     /* A digest of all that the seat has received there. */
+  VECTOR(Pair) watched;   /* Each entity there that the seat does not know, and the viewers who see it, sorted. */
+  uint64_t receipt;       /* A digest of all that the seat has received there. */
+  uint64_t first_unheard; /* What ct_sum_unheard gave at the start, if that is needed. */
+  Word heard;             /* The seat's number for its latest event. */
   uint64_t steps;
+  bool can_change_unheard;
   bool is_on_last;
   bool has_told;
   bool opens_secret_move;
@@ -66,14 +71,17 @@ static bool write_commands(Retrial *retrial) {
 
 /* ---- What comes out ---- */
 
-static uint32_t viewers_knowing(Match *match, uint32_t entity) {
-  return ct_viewers_seeing(match, entity) | (match->pack->remembers ? ct_memory(match, entity)->known : 0);
+/* What others remember is left out, since the seat may not know of it. */
+static uint32_t viewers_knowing(const Retrial *retrial, uint32_t entity) {
+  Match *world = retrial->world;
+  return ct_viewers_seeing(world, entity) |
+         (world->pack->remembers ? ct_memory(world, entity)->known & 1U << retrial->seat : 0);
 }
 
 static void note_viewers(Retrial *retrial, Word entity, uint32_t shown_to) {
   Pair *secret = (Pair *)ct_find_pair(retrial->watched.items, retrial->watched.count, entity);
   if (secret && !(secret->value >> retrial->seat & 1)) {
-    Word viewers = secret->value | shown_to | viewers_knowing(retrial->world, (uint32_t)entity);
+    Word viewers = secret->value | shown_to | viewers_knowing(retrial, (uint32_t)entity);
     retrial->has_told |= retrial->is_on_last && viewers != secret->value;
     secret->value = viewers;
   }
@@ -93,8 +101,7 @@ static bool is_for_another(const Retrial *retrial, uint32_t entity, Sight sight)
   return false;
 }
 
-static void watch_for_secrets(void *user, Match *world, const EventType *type, const Word *fields) {
-  Retrial *retrial = user;
+static void watch_for_secrets(Retrial *retrial, Match *world, const EventType *type, const Word *fields) {
   uint32_t hearer = type->sight.audience == SEEN_BY_FIELD ? ct_seat(world, fields[type->sight.slot]) : 0;
   uint32_t hearers = type->sight.audience == SEEN_BY_ALL ? ct_all_viewers(world) : 1U << hearer & ~1U;
   for (uint32_t i = 0; i < type->fields.count; i++) {
@@ -149,39 +156,60 @@ static void look_for_secret_moves(Retrial *retrial) {
 
 /* ---- Playing a world ---- */
 
-static void receive_text(Retrial *retrial, const char *text) {
-  retrial->receipt = ct_hash_next(retrial->receipt, ct_hash_text(text, strlen(text)));
+static void receive(Retrial *retrial, uint64_t digest) {
+  retrial->receipt = ct_hash_next(retrial->receipt, digest);
 }
 
 static void receive_event(void *retrial, const cantrip_event *event) {
-  receive_text(retrial, event->text);
+  receive(retrial, ct_hash_text(event->text, strlen(event->text)));
 }
 
-static uint64_t receive_view(Retrial *retrial) {
-  const char *view = NULL;
-  note_memory(retrial, cantrip_match_view(retrial->world, retrial->seat, &view) != CANTRIP_NO_MEMORY);
-  receive_text(retrial, view ? view : "");
-  return retrial->receipt;
+static uint64_t sum_unheard(Retrial *retrial) {
+  uint64_t sum = ct_sum_unheard(retrial->world, retrial->seat, &retrial->scratch, &retrial->steps);
+  note_memory(retrial, !retrial->scratch.failed && retrial->world->run.status != CANTRIP_NO_MEMORY);
+  return sum;
 }
 
-/* With no sorts, it is the true state. */
-static bool enter_world(Retrial *retrial, uint32_t number, unsigned sorts) {
+/* A view that follows the seat shows the table at each event that it hears. The observer has just had this one. */
+static void watch_event(void *user, Match *world, const EventType *type, const Word *fields) {
+  Retrial *retrial = user;
+  Word heard = ct_events_heard_by(world, retrial->seat);
+  watch_for_secrets(retrial, world, type, fields);
+  retrial->has_told |= retrial->steps > MAX_RETRIAL_STEPS;
+  if (heard != retrial->heard && retrial->is_on_last && retrial->can_change_unheard && !retrial->has_told &&
+      world->run.status == CANTRIP_OK) {
+    receive(retrial, sum_unheard(retrial) - retrial->first_unheard);
+  }
+  retrial->heard = heard;
+}
+
+static uint64_t sum_view(Retrial *retrial) {
+  uint64_t sum = 0;
+  note_memory(retrial, ct_sum_view(retrial->view, &sum) != CANTRIP_NO_MEMORY);
+  return sum;
+}
+
+enum { TRUE_WORLD = -1 };
+
+static bool enter_world(Retrial *retrial, int number) {
   Match *world = retrial->world;
-  const Variants *variants = &retrial->variants;
-  uint32_t count = retrial->secrets.count;
-  retrial->receipt = retrial->watched.count = 0;
+  Variants *variants = &retrial->variants;
+  Bookmark bookmark;
+  retrial->receipt = retrial->watched.count = variants->swaps.count = 0;
+  retrial->heard = ct_observer_of(world, retrial->seat)->heard = 0;
   if (!note_memory(retrial, ct_copy_state(world, retrial->first->before) &&
-                                RESERVE(&world->allocator, retrial->watched, count + 1) &&
-                                (!sorts || ct_vary(&retrial->variants, world, number, sorts)))) {
+                                RESERVE(&world->allocator, retrial->watched, variants->places.count + 1) &&
+                                (number == TRUE_WORLD || ct_vary(variants, world, (uint32_t)number)))) {
     return false;
   }
-  for (uint32_t i = 0; i < count; i++) {
-    Pair secret = retrial->secrets.items[i];
-    const Pair *swap = sorts ? ct_find_pair(variants->swaps.items, variants->swaps.count, secret.key) : NULL;
-    retrial->watched.items[retrial->watched.count++] = (Pair){swap ? swap->value : secret.key, secret.value};
+  ct_begin_reading(world, &bookmark);
+  for (uint32_t i = 0; i < variants->places.count; i++) {
+    const Pair *swap = ct_find_pair(variants->swaps.items, variants->swaps.count, variants->places.items[i].entity);
+    uint32_t entity = swap ? (uint32_t)swap->value : variants->places.items[i].entity;
+    retrial->watched.items[retrial->watched.count++] = (Pair){entity, viewers_knowing(retrial, entity)};
   }
-  ct_sort_pairs(retrial->watched.items, count);
-  return true;
+  ct_sort_pairs(retrial->watched.items, retrial->watched.count);
+  return note_memory(retrial, ct_end_reading(world, &bookmark) != CANTRIP_NO_MEMORY);
 }
 
 static void play_again(Retrial *retrial, const PastCommand *command, const char *text) {
@@ -192,7 +220,7 @@ static void play_again(Retrial *retrial, const PastCommand *command, const char 
   bool is_overrun = outcome == CANTRIP_FAULT && world->failure.fault_sort == FAULT_OVERRUN;
   retrial->steps += (uint64_t)(MAX_STEPS - (is_overrun ? 0 : world->run.steps_left));
   retrial->has_told |= !ct_was_applied(outcome) || retrial->steps > MAX_RETRIAL_STEPS;
-  retrial->receipt = ct_hash_next(retrial->receipt, outcome);
+  receive(retrial, outcome);
   ct_begin_reading(world, &bookmark);
   look_for_secrets(retrial);
   if (retrial->is_on_last) {
@@ -201,84 +229,26 @@ static void play_again(Retrial *retrial, const PastCommand *command, const char 
   note_memory(retrial, ct_end_reading(world, &bookmark) != CANTRIP_NO_MEMORY && outcome != CANTRIP_NO_MEMORY);
 }
 
-/* Returns a digest of the events. The receipt then covers the last view and the steps too. */
-static uint64_t play_world(Retrial *retrial) {
-  uint64_t generators = ct_hash_generators(retrial->world);
-  const char *text = retrial->texts.items;
-  if (retrial->last->was_followed) {
-    cantrip_status status =
-        retrial->view ? CANTRIP_OK : cantrip_view_new(retrial->world, retrial->seat, &retrial->view);
-    status = status ? status : cantrip_view_follow(retrial->view, NULL, NULL);
-    note_memory(retrial, status != CANTRIP_NO_MEMORY);
-    retrial->has_told |= status != CANTRIP_OK;
+/* Returns the receipt, which means nothing once something has been told. */
+static uint64_t play_world(Retrial *retrial, int number) {
+  if (!enter_world(retrial, number)) {
+    return 0;
   }
+  uint64_t generators = ct_hash_generators(retrial->world);
+  uint64_t first_view = sum_view(retrial);
+  const char *text = retrial->texts.items;
+  retrial->first_unheard = retrial->can_change_unheard ? sum_unheard(retrial) : 0;
   for (const PastCommand *command = retrial->first; command <= retrial->last && !retrial->has_told; command++) {
     if (command->sort != COMMAND_IDLE_FAULT) {
       play_again(retrial, command, text);
       text += strlen(text) + 1;
     }
   }
-  uint64_t events = retrial->receipt;
   retrial->has_told |= ct_hash_generators(retrial->world) != generators;
-  if (!retrial->has_told) {
-    receive_view(retrial);
-  }
-  ct_buffer_cut(&retrial->steps_text, 0);
-  if (retrial->view && !retrial->has_told &&
-      note_memory(retrial, ct_write_steps(&retrial->steps_text, retrial->view, false))) {
-    receive_text(retrial, retrial->steps_text.items);
-  }
-  return events;
+  return retrial->has_told ? 0 : ct_hash_next(retrial->receipt, sum_view(retrial) - first_view);
 }
 
 /* ---- Comparing worlds ---- */
-
-typedef struct {
-  uint64_t events;
-  uint64_t all;
-  uint64_t first_view; /* 0 until it is needed. */
-} TrueReceipt;
-
-static bool looks_the_same(Retrial *retrial, TrueReceipt *truth, uint32_t number, unsigned sorts) {
-  if (!truth->first_view && enter_world(retrial, 0, 0)) {
-    truth->first_view = receive_view(retrial);
-  }
-  return enter_world(retrial, number, sorts) && receive_view(retrial) == truth->first_view;
-}
-
-/* A pack may show something that follows from what it hides, and then the seat can tell the variant from the start. If
- * so, each sort of change is tried alone. What lies in a `seen if` zone is often shown in part, so such a variant
- * proves nothing. Of the others, the events still count. */
-static void try_variant(Retrial *retrial, TrueReceipt *truth, uint32_t number, unsigned sorts) {
-  if (retrial->has_told || !enter_world(retrial, number, sorts)) {
-    return;
-  }
-  bool are_events_the_same = play_world(retrial) == truth->events && !retrial->has_told;
-  if (are_events_the_same && retrial->receipt == truth->all) {
-    return;
-  }
-  retrial->has_told = retrial->steps > MAX_RETRIAL_STEPS || looks_the_same(retrial, truth, number, sorts) ||
-                      (!are_events_the_same && (sorts == VARY_PILES || sorts == VARY_DETAILS));
-  for (unsigned sort = 1; sorts == VARY_ALL && sort < VARY_ALL; sort *= 2) {
-    try_variant(retrial, truth, number, sort);
-  }
-}
-
-static bool list_secrets(Retrial *retrial) {
-  Match *match = retrial->first->before;
-  UnseenList *places = &retrial->variants.places;
-  Bookmark bookmark;
-  if (!ct_list_unseen(match, retrial->seat, places) || !RESERVE(&match->allocator, retrial->secrets, places->count)) {
-    return false;
-  }
-  ct_begin_reading(match, &bookmark);
-  for (uint32_t i = 0; i < places->count; i++) {
-    uint32_t entity = places->items[i].entity;
-    retrial->secrets.items[retrial->secrets.count++] = (Pair){entity, viewers_knowing(match, entity)};
-  }
-  ct_sort_pairs(retrial->secrets.items, retrial->secrets.count);
-  return ct_end_reading(match, &bookmark) != CANTRIP_NO_MEMORY;
-}
 
 /* What the seat was shown on the way to its answer is the same in every variant. */
 static void keep_what_was_shown(Retrial *retrial) {
@@ -293,35 +263,51 @@ static void keep_what_was_shown(Retrial *retrial) {
   places->count = count;
 }
 
-static void hold_retrial(Retrial *retrial) {
+static bool prepare_world(Retrial *retrial) {
   Match *world = retrial->world;
-  retrial->tap = (Tap){.event = watch_for_secrets, .user = retrial};
+  Match *before = retrial->first->before;
+  retrial->tap = (Tap){.event = watch_event, .user = retrial};
+  retrial->can_change_unheard = ct_can_change_unheard(world->pack);
+  ct_add_tap(world, &retrial->tap);
+  if (!note_memory(retrial, ct_list_unseen(before, retrial->seat, &retrial->variants.places) &&
+                                ct_copy_state(world, before) &&
+                                !cantrip_match_observe(world, retrial->seat, CANTRIP_JSON, receive_event, retrial))) {
+    return false;
+  }
+  cantrip_status status = cantrip_view_new(world, retrial->seat, &retrial->view);
+  retrial->has_told |= status != CANTRIP_OK;
+  return note_memory(retrial, status != CANTRIP_NO_MEMORY) && !retrial->has_told;
+}
+
+static void hold_retrial(Retrial *retrial) {
   retrial->has_told = !write_commands(retrial);
-  if (retrial->has_told || !note_memory(retrial, list_secrets(retrial)) || !enter_world(retrial, 0, 0) ||
-      !note_memory(retrial, !cantrip_match_observe(world, retrial->seat, CANTRIP_TEXT, receive_event, retrial))) {
+  if (retrial->has_told || !prepare_world(retrial)) {
     return;
   }
-  ct_add_tap(world, &retrial->tap);
-  TrueReceipt truth = {.events = play_world(retrial)};
-  truth.all = retrial->receipt;
+  uint64_t truth = play_world(retrial, TRUE_WORLD);
   if (retrial->has_told || retrial->is_out_of_memory) {
     return;
   }
   keep_what_was_shown(retrial);
   note_memory(retrial, ct_prepare_variants(&retrial->variants, retrial->first->before));
-  for (uint32_t number = 0; number < retrial->variants.count; number++) {
-    try_variant(retrial, &truth, number, VARY_ALL);
+  for (uint32_t i = 0; i < retrial->variants.count && !retrial->has_told && !retrial->is_out_of_memory; i++) {
+    bool is_the_same = play_world(retrial, (int)i) == truth;
+    retrial->has_told |= !is_the_same;
   }
 }
 
 bool ct_try_fairness(History *history, uint32_t index) {
   PastCommand *last = &history->commands.items[index];
   const PastCommand *first = last;
-  while (first > history->commands.items && first->before->core.phase == CANTRIP_ASKING) {
-    first--;
+  uint32_t answers = 0;
+  if (last->fairness) {
+    return true;
   }
-  if (last->fairness || first->before->core.phase == CANTRIP_ASKING) {
-    last->fairness = last->fairness ? last->fairness : FAIRNESS_TOO_OLD;
+  for (; first > history->commands.items && first->before->core.phase == CANTRIP_ASKING; first--) {
+    answers += first->sort == COMMAND_RUNS_RULES && first->move.seat == last->move.seat;
+  }
+  if (answers > MAX_RETRIED_ANSWERS || first->before->core.phase == CANTRIP_ASKING) {
+    last->fairness = answers > MAX_RETRIED_ANSWERS ? FAIRNESS_TOO_LONG : FAIRNESS_TOO_OLD;
     return true;
   }
   const Allocator *allocator = &last->before->allocator;
@@ -330,7 +316,7 @@ bool ct_try_fairness(History *history, uint32_t index) {
                      .first = first,
                      .last = last,
                      .texts = {.allocator = *allocator},
-                     .steps_text = {.allocator = *allocator},
+                     .scratch = {.allocator = *allocator},
                      .world = cantrip_match_new(last->before->pack),
                      .variants = {.seat = seat, .move = &last->move, .asked = last->before}};
   if (note_memory(&retrial, retrial.world)) {
@@ -341,11 +327,10 @@ bool ct_try_fairness(History *history, uint32_t index) {
                    : retrial.opens_secret_move ? FAIRNESS_OPENS_SECRET_MOVE
                                                : FAIRNESS_FAIR;
   cantrip_view_free(retrial.view);
-  ct_buffer_free(&retrial.steps_text);
+  ct_buffer_free(&retrial.scratch);
   cantrip_match_free(retrial.world);
   ct_buffer_free(&retrial.texts);
   ct_free_variants(&retrial.variants, allocator);
-  ct_release(allocator, retrial.secrets.items);
   ct_release(allocator, retrial.watched.items);
   return !retrial.is_out_of_memory;
 }

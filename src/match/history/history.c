@@ -17,7 +17,28 @@ static void forget_oldest(History *history) {
   history->words -= history->commands.items[0].words;
   cantrip_match_free(history->spare);
   history->spare = history->commands.items[0].before;
-  memmove(history->commands.items, history->commands.items + 1, --history->commands.count * sizeof(PastCommand));
+  history->commands.items++;
+  history->commands.count--;
+  history->commands.capacity--;
+  history->forgotten++;
+}
+
+static void close_gap(History *history) {
+  if (history->forgotten) {
+    history->commands.items = memmove(history->commands.items - history->forgotten, history->commands.items,
+                                      history->commands.count * sizeof(PastCommand));
+    history->commands.capacity += history->forgotten;
+    history->forgotten = 0;
+  }
+}
+
+/* It leaves room for as many again, so the commands are seldom moved. */
+static bool make_room_for_command(History *history, const Allocator *allocator) {
+  if (history->commands.count < history->commands.capacity) {
+    return true;
+  }
+  close_gap(history);
+  return RESERVE(allocator, history->commands, history->commands.count + 1);
 }
 
 static void trim(History *history) {
@@ -56,7 +77,7 @@ static void add_command(History *history, Match *before, const Move *move, Comma
 static bool copy_before_command(void *user, Match *match, const Move *move) {
   History *history = user;
   history->spare = history->spare ? history->spare : cantrip_match_new(match->pack);
-  return history->spare && RESERVE(&match->allocator, history->commands, 1) && ct_copy_state(history->spare, match) &&
+  return history->spare && make_room_for_command(history, &match->allocator) && ct_copy_state(history->spare, match) &&
          (match->core.phase != CANTRIP_ASKING || ct_copy_trail(history->spare, match));
 }
 
@@ -67,7 +88,6 @@ void ct_extend_history(Match *match, const Move *move, cantrip_status outcome) {
   bool is_idle_fault = outcome == CANTRIP_FAULT && match->core.phase != CANTRIP_HALTED;
   CommandSort sort = is_idle_fault ? COMMAND_IDLE_FAULT : sort_of(history->spare, move);
   add_command(history, history->spare, move, sort);
-  history->commands.items[history->commands.count - 1].was_followed = ct_is_followed(match, (int)move->seat);
   history->spare = NULL;
   trim(history);
   if (match->run.caller > 0 && history->askers >> match->run.caller & 1 && ct_is_listable(move) &&
@@ -89,6 +109,7 @@ void ct_clear_history(Match *match) {
 
 void ct_free_history(Match *match) {
   ct_clear_history(match);
+  close_gap(match->history);
   cantrip_match_free(match->history->spare);
   ct_release(&match->allocator, match->history->commands.items);
   ct_release(&match->allocator, match->history);
@@ -123,16 +144,14 @@ uint32_t ct_history_wanted(const Match *match) {
   return match->history ? match->history->wanted : 0;
 }
 
-/* Nothing tells who followed the commands when they were first given. */
 void ct_take_history(Match *match, Match *from) {
   if (match->history && from->history) {
+    close_gap(match->history);
+    close_gap(from->history);
     History own = *match->history;
     match->history->commands = from->history->commands;
     match->history->words = from->history->words;
     from->history->commands = own.commands;
-    for (uint32_t i = 0; i < match->history->commands.count; i++) {
-      match->history->commands.items[i].was_followed = true;
-    }
     trim(match->history);
   }
 }
@@ -154,24 +173,6 @@ cantrip_status cantrip_match_keep_history(cantrip_match *match, int commands) {
 }
 
 /* ---- Going back ---- */
-
-/* The two exchange their memory, so nothing can fail. Event numbers go on, and the undo takes one. */
-static void take_state(Match *match, Match *state) {
-  Word events = match->core.events;
-  Spare undo_log;
-  for (Area area = 0; area < AREA_COUNT; area++) {
-    SWAP(Words, match->areas[area], state->areas[area]);
-  }
-  SWAP(SetTable, match->sets, state->sets);
-  SWAP(Trail, match->trail, state->trail);
-  memcpy(&undo_log, &match->run.undo, sizeof undo_log);
-  match->run.undo = state->run.undo;
-  memcpy(&state->run.undo, &undo_log, sizeof undo_log);
-  match->core = state->core;
-  match->core.events = events + 1;
-  match->listing.legal = match->run.batch_indexed = 0;
-  ct_invalidate_all(match);
-}
 
 /* Each state after the first follows from a pick. */
 static bool make_picks(Match **states, const Move *picks, uint32_t count) {
@@ -229,7 +230,9 @@ bool ct_return_to(Match *match, uint32_t count, const Move *picks, uint32_t pick
     for (uint32_t i = 0; i < pick_count; i++) {
       add_command(history, states[i], &picks[i], sort_of(states[i], &picks[i]));
     }
-    take_state(match, states[pick_count]);
+    Word events = match->core.events;
+    ct_take_memory(match, states[pick_count]);
+    match->core.events = events + 1; /* Event numbers go on, and the undo takes one. */
     cantrip_match_free(states[pick_count]);
     ct_show_undo(match);
   }

@@ -5,8 +5,17 @@
 #include "match/internal.h"
 
 /* Whether a seat's command has told it anything, or has let another seat move in secret. An answer cannot be
- * tried if its move is older than the history. */
-typedef enum { FAIRNESS_UNTRIED, FAIRNESS_FAIR, FAIRNESS_TELLS, FAIRNESS_OPENS_SECRET_MOVE, FAIRNESS_TOO_OLD } Fairness;
+ * tried if its move is older than the history, or has had too many answers. */
+typedef enum {
+  FAIRNESS_UNTRIED,
+  FAIRNESS_FAIR,
+  FAIRNESS_TELLS,
+  FAIRNESS_OPENS_SECRET_MOVE,
+  FAIRNESS_TOO_OLD,
+  FAIRNESS_TOO_LONG
+} Fairness;
+
+enum { MAX_RETRIED_ANSWERS = 50 };
 
 /* No rule runs at a pick, since the seat has more to pick or, after its last, others have. An idle fault is one that
  * did not halt the match. */
@@ -19,12 +28,12 @@ typedef struct {
   uint32_t sealed; /* A bit for each seat that has since seen something which was then taken back. */
   Fairness fairness;
   CommandSort sort;
-  bool was_followed; /* A view gave its seat the steps, which show modified values in mid-command. */
 } PastCommand;
 
 struct History {
   Tap tap;
   VECTOR(PastCommand) commands; /* The oldest first. */
+  uint32_t forgotten;           /* Their block begins so many places before the first. */
   Match *spare;                 /* Takes the state as a command begins. */
   uint32_t wanted;              /* By the host. */
   uint32_t needed;              /* By a replay. */
@@ -43,9 +52,17 @@ bool ct_return_to(Match *match, uint32_t count, const Move *picks, uint32_t pick
 /* Finds the fairness of a seat's move or answer, unless that is known. Returns false when out of memory. */
 bool ct_try_fairness(History *history, uint32_t index);
 
-/* ---- variants.c: states that a seat could not tell from the true one ---- */
+/* ---- digest.c ---- */
 
-enum { VARY_PILES = 1, VARY_GUARDED = 2, VARY_DETAILS = 4, VARY_ALL = 7 };
+/* Of the view's match as it is now, between commands. */
+cantrip_status ct_sum_view(cantrip_view *view, uint64_t *sum);
+
+/* Steps show some changes that no event tells of: in modified values, and in what a `seen if` or a lender lets the seat
+ * see. The sum of those can be taken in mid-command. It is 0 after a fault, and adds its cost in steps to `work`. */
+bool ct_can_change_unheard(const Pack *pack);
+uint64_t ct_sum_unheard(Match *match, int seat, Buffer *scratch, uint64_t *work);
+
+/* ---- variants.c: states that differ from the true one in all that is hidden from a seat ---- */
 
 typedef struct {
   int seat;
@@ -63,7 +80,7 @@ typedef struct {
 /* These two return false when out of memory. The first takes the true state, once the first four members are set. The
  * second changes a copy of that state, in which no rule is paused. */
 bool ct_prepare_variants(Variants *variants, const Match *match);
-bool ct_vary(Variants *variants, Match *copy, uint32_t number, unsigned sorts);
+bool ct_vary(Variants *variants, Match *copy, uint32_t number);
 void ct_free_variants(Variants *variants, const Allocator *allocator);
 
 #endif

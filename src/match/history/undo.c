@@ -39,6 +39,9 @@ static cantrip_status check_own(Match *match, uint32_t index) {
   if (command->fairness == FAIRNESS_TOO_OLD) {
     return refuse_undo(match, "the move began before the history did");
   }
+  if (command->fairness == FAIRNESS_TOO_LONG) {
+    return ct_fail(match, CANTRIP_REFUSED, "the move has had more than %d answers", MAX_RETRIED_ANSWERS);
+  }
   return command->fairness == FAIRNESS_FAIR
              ? CANTRIP_OK
              : refuse_undo(match, command->fairness == FAIRNESS_TELLS ? HAS_TOLD : OTHERS_HAVE_MOVED);

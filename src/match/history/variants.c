@@ -221,10 +221,6 @@ static void vary_details(Variants *variants, Match *match, uint32_t entity) {
 
 /* ---- Entities ---- */
 
-static bool is_varied(const ZoneDeclaration *zone, unsigned sorts) {
-  return sorts & (zone->sight.audience == SEEN_IF ? VARY_GUARDED : VARY_PILES);
-}
-
 /* In the first variants a zone's entities are all alike, for the rules that ask whether it holds none of something. In
  * the rest they are mixed. With more faces than variants, each variant has a share of them, and prefers those with
  * rules that work in the zone. */
@@ -257,15 +253,12 @@ static void replace_hidden(Variants *variants, Match *match, const Unseen *place
   }
 }
 
-static void vary_places(Variants *variants, Match *match, unsigned sorts) {
+static void vary_places(Variants *variants, Match *match) {
   for (uint32_t i = 0, index = 0, last_zone = 0; i < variants->places.count && match->run.status == CANTRIP_OK; i++) {
     const Unseen *place = &variants->places.items[i];
     uint32_t zone = ct_entity(match, place->entity)->zone;
     index = zone == last_zone ? index + 1 : 0;
     last_zone = zone;
-    if (!is_varied(ct_declaration_of(match, zone), sorts)) {
-      continue;
-    }
     if (ct_declaration_of(match, zone)->uncounted && amount_in(variants) == AMOUNT_FEWER) {
       ct_erase(match, place->entity);
     } else {
@@ -279,14 +272,13 @@ static void vary_places(Variants *variants, Match *match, unsigned sorts) {
   ct_sort_pairs(variants->swaps.items, variants->swaps.count);
 }
 
-static void add_uncounted(Variants *variants, Match *match, uint32_t holder, unsigned sorts) {
+static void add_uncounted(Variants *variants, Match *match, uint32_t holder) {
   const Kind *kind = ct_kind_of(match, holder);
   for (uint32_t i = 0; i < kind->zones.count; i++) {
     const ZoneDeclaration *zone = kind->zones.items[i];
     const Kind *face =
-        zone->uncounted && is_varied(zone, sorts)
-            ? face_at(match, find_faces(variants, ANY_BACK, zone->holds), variants->number / AMOUNT_COUNT)
-            : NULL;
+        zone->uncounted ? face_at(match, find_faces(variants, ANY_BACK, zone->holds), variants->number / AMOUNT_COUNT)
+                        : NULL;
     uint32_t made = face ? ct_new_record(match, face, 0) : 0;
     if (made) {
       ct_relocate(match, made, holder + zone->offset, false);
@@ -297,7 +289,7 @@ static void add_uncounted(Variants *variants, Match *match, uint32_t holder, uns
   }
 }
 
-bool ct_vary(Variants *variants, Match *copy, uint32_t number, unsigned sorts) {
+bool ct_vary(Variants *variants, Match *copy, uint32_t number) {
   Bookmark bookmark;
   Core core = copy->core;
   uint32_t end = copy->areas[AREA_HEAP].count;
@@ -313,17 +305,19 @@ bool ct_vary(Variants *variants, Match *copy, uint32_t number, unsigned sorts) {
     }
     bool is_in_sight = ct_sees(copy, variants->seat, record);
     if (is_in_sight && amount_in(variants) == AMOUNT_MORE) {
-      add_uncounted(variants, copy, record, sorts);
+      add_uncounted(variants, copy, record);
     }
-    if (is_in_sight && sorts & VARY_DETAILS) {
+    if (is_in_sight) {
       vary_details(variants, copy, record);
-    } else if (!ct_entity(copy, record)->zone && sorts & VARY_DETAILS && amount_in(variants) == AMOUNT_FEWER) {
+    } else if (!ct_entity(copy, record)->zone && amount_in(variants) == AMOUNT_FEWER) {
       ct_erase(copy, record);
     }
   }
   variants->random = number;
-  vary_places(variants, copy, sorts);
+  vary_places(variants, copy);
   copy->run.is_loading = false;
+  copy->cache.uncached &= ~(uint32_t)UNCACHED_UNTIL_COMMAND;
+  ct_invalidate_all(copy);
   memcpy(copy->core.latest_handles, core.latest_handles, sizeof core.latest_handles);
   return ct_end_reading(copy, &bookmark) != CANTRIP_NO_MEMORY;
 }

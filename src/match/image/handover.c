@@ -2,23 +2,13 @@
 #include "match/image/image.h"
 #include "match/views/views.h"
 
-/* The viewer's observer, or NULL. */
-static Observer *observer_of(const Match *match, int viewer) {
-  for (uint32_t i = 0; i < match->watching.observers.count; i++) {
-    if (match->watching.observers.items[i].viewer == viewer) {
-      return &match->watching.observers.items[i];
-    }
-  }
-  return NULL;
-}
-
 /* What numbers the viewer's events: its observer, or else the oldest of its views that follow the match, or NULL. */
 static const Observer *counter_of(const Match *match, int viewer) {
   const Observer *oldest = NULL;
   for (const View *view = match->watching.views; view; view = view->next) {
     oldest = view->stream.is_on && view->observer.viewer == viewer ? &view->observer : oldest;
   }
-  return observer_of(match, viewer) ? observer_of(match, viewer) : oldest;
+  return ct_observer_of(match, viewer) ? ct_observer_of(match, viewer) : oldest;
 }
 
 static int viewer_at(uint32_t index) {
@@ -78,7 +68,7 @@ bool ct_read_numbering(Match *match, ByteReader *in) {
 }
 
 static bool make_room_to_count(Match *match, Observer *observer, const Match *from) {
-  const Observer *saved = observer_of(from, observer->viewer);
+  const Observer *saved = ct_observer_of(from, observer->viewer);
   return !saved || RESERVE(&match->allocator, observer->known, saved->known.count);
 }
 
@@ -94,7 +84,7 @@ bool ct_make_room_for_state(Match *match, const Match *from) {
 }
 
 bool ct_count_as_observer(const Match *match, Observer *counter) {
-  const Observer *observer = observer_of(match, counter->viewer);
+  const Observer *observer = ct_observer_of(match, counter->viewer);
   if (observer) {
     counter->heard = observer->heard;
     counter->first = observer->first;
@@ -112,7 +102,7 @@ static void take_numbering(Match *match, Match *from) {
   }
   for (uint32_t i = 0; i < from->watching.observers.count; i++) {
     Observer *saved = &from->watching.observers.items[i];
-    Observer *muted = observer_of(match, saved->viewer) ? NULL : add_muted_observer(match, saved->viewer);
+    Observer *muted = ct_observer_of(match, saved->viewer) ? NULL : add_muted_observer(match, saved->viewer);
     if (muted) {
       *muted = *saved;
       saved->known = (Words){0};
@@ -128,13 +118,18 @@ static void swap_memory(void *first, void *second, size_t size) {
   }
 }
 
-void ct_take_state(Match *match, Match *from) {
+void ct_take_memory(Match *match, Match *from) {
   match->core = from->core;
   swap_memory(match->areas, from->areas, sizeof match->areas);
   swap_memory(&match->sets, &from->sets, sizeof match->sets);
   swap_memory(&match->trail, &from->trail, sizeof match->trail);
   swap_memory(&match->run.undo, &from->run.undo, sizeof match->run.undo);
-  match->listing.legal = match->run.batch_indexed = match->setup.options.count = 0;
+  match->listing.legal = match->run.batch_indexed = 0;
   ct_invalidate_all(match);
+}
+
+void ct_take_state(Match *match, Match *from) {
+  ct_take_memory(match, from);
+  match->setup.options.count = 0;
   take_numbering(match, from);
 }

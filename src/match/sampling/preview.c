@@ -112,15 +112,6 @@ static cantrip_status deal_afresh(Match *copy, Match *match, int viewer, uint64_
   return status;
 }
 
-/* Only the luck is hidden from the host. */
-static cantrip_status reseed(Match *copy, const Match *match, uint64_t seed) {
-  if (!ct_copy_state(copy, match)) {
-    return CANTRIP_NO_MEMORY;
-  }
-  ct_seed_generators(copy, ct_random(&seed));
-  return CANTRIP_OK;
-}
-
 cantrip_status cantrip_match_imagine(cantrip_match *match, int viewer, uint64_t seed, cantrip_match **copy) {
   if (!copy) {
     return CANTRIP_MISUSE;
@@ -130,10 +121,13 @@ cantrip_status cantrip_match_imagine(cantrip_match *match, int viewer, uint64_t 
   if (status != CANTRIP_OK) {
     return status;
   }
-  Match *made = cantrip_match_new(match->pack);
-  status = !made                    ? CANTRIP_NO_MEMORY
-           : viewer == CANTRIP_HOST ? reseed(made, match, seed)
-                                    : deal_afresh(made, match, viewer, seed);
+  /* Only the luck is hidden from the host. */
+  Match *made = viewer == CANTRIP_HOST ? cantrip_match_clone(match) : cantrip_match_new(match->pack);
+  if (made && viewer == CANTRIP_HOST) {
+    ct_seed_generators(made, ct_random(&seed));
+  } else {
+    status = made ? deal_afresh(made, match, viewer, seed) : CANTRIP_NO_MEMORY;
+  }
   int count = 0;
   if (status == CANTRIP_OK && cantrip_match_list_moves(made, viewer, &count) != CANTRIP_NO_MEMORY) {
     *copy = made;

@@ -26,18 +26,17 @@ void ct_write_typed(Buffer *out, const cantrip_value *value, bool with_own_handl
   ct_write(out, has_keys ? "}}" : "]}");
 }
 
-bool ct_write_steps(Buffer *out, cantrip_view *view, bool with_numbers) {
+bool ct_write_steps(Buffer *out, cantrip_view *view) {
   const cantrip_value *step = NULL;
   cantrip_status status = CANTRIP_OK;
   ct_write(out, "{\"steps\":[");
   while (view && (status = cantrip_view_next(view, &step)) == CANTRIP_OK) {
     ct_json_next(out);
-    ct_write_typed(out, with_numbers || step->integer != CANTRIP_STEP_EVENT ? step : &(Value){0}, with_numbers);
+    ct_write_typed(out, step, true);
     if (step->integer == CANTRIP_STEP_ADDED || step->integer == CANTRIP_STEP_TURNED ||
         step->integer == CANTRIP_STEP_RESET) {
       ct_json_next(out);
-      ct_write_typed(out, cantrip_view_get(view, step->count ? (int)step->items[0].integer : CANTRIP_ROOT),
-                     with_numbers);
+      ct_write_typed(out, cantrip_view_get(view, step->count ? (int)step->items[0].integer : CANTRIP_ROOT), true);
     }
   }
   ct_write(out, "]}");

@@ -15,11 +15,9 @@ enum { MOST_UNTIDY_BYTES = 1 << 16 };
     if (view->stream.is_on && (view->observer.viewer <= (int)(match)->core.players || !(match)->core.players))
 // NOLINTEND(bugprone-macro-parentheses)
 
-bool ct_is_followed(const Match *match, int viewer) {
+bool ct_is_followed(const Match *match) {
   EACH_FOLLOWER(view, match) {
-    if (viewer == ANY_VIEWER || viewer == view->observer.viewer) {
-      return true;
-    }
+    return true;
   }
   return false;
 }
@@ -57,20 +55,26 @@ static Picture *latest_picture(View *view) {
   return view->stream.is_ahead ? &view->stream.ahead : &view->stream.settled;
 }
 
-/* A reading inside a command, which that does not notice. Returns false after a fault or when out of memory. */
+void ct_begin_inner_reading(Match *match, InnerReading *reading) {
+  reading->failure = match->failure;
+  reading->trial = ct_begin_trial(match);
+  ct_begin_reading(match, &reading->bookmark);
+  match->run.signal = reading->trial.signal;
+}
+
+bool ct_end_inner_reading(Match *match, const InnerReading *reading) {
+  bool is_done = match->run.status == CANTRIP_OK;
+  ct_end_trial(match, &reading->trial);
+  ct_end_reading(match, &reading->bookmark);
+  match->failure = reading->failure;
+  return is_done;
+}
+
 static bool capture_aside(View *view, const Emission *emission) {
-  Match *match = view->match;
-  Bookmark bookmark;
-  Failure failure = match->failure;
-  Trial trial = ct_begin_trial(match);
-  ct_begin_reading(match, &bookmark);
-  match->run.signal = trial.signal;
+  InnerReading reading;
+  ct_begin_inner_reading(view->match, &reading);
   ct_capture_spare(view, emission);
-  bool is_captured = match->run.status == CANTRIP_OK;
-  ct_end_trial(match, &trial);
-  ct_end_reading(match, &bookmark);
-  match->failure = failure;
-  return is_captured;
+  return ct_end_inner_reading(view->match, &reading);
 }
 
 /* Adds the steps to the spare picture, which then becomes the latest. */

@@ -81,6 +81,16 @@ void ct_drop_steps(Match *match);
 void ct_keep_steps(Match *match);
 void ct_call_followers(Match *match);
 
+/* A reading inside a command, which that does not notice. The second returns false after a fault or when out of
+ * memory. */
+typedef struct {
+  Bookmark bookmark;
+  Failure failure;
+  Trial trial;
+} InnerReading;
+void ct_begin_inner_reading(Match *match, InnerReading *reading);
+bool ct_end_inner_reading(Match *match, const InnerReading *reading);
+
 /* These two are for one view. The first makes the spare picture the settled one, and shows it. */
 bool ct_skip_steps(View *view);
 void ct_free_stream(View *view);

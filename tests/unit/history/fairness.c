@@ -47,6 +47,100 @@ START_TEST(the_answer_is_the_same_whatever_is_hidden) {
 }
 END_TEST
 
+#define LENS                                                                                                           \
+  "extend game { field code: int; field mood: int; field open: bool seen by all\n"                                     \
+  "  field display: int seen by all; field weather: int seen by all }\n"                                               \
+  "modifier sky { game.weather += game.mood }\n on setup { game.code = 41 + secret; game.mood = 7 }\n"
+#define VAULT                                                                                                          \
+  "extend card { const worth: int }\n card low { worth 1 }\n card high { worth 9 }\n"                                  \
+  "extend player { zone vault: card seen if viewer == self; field total: int seen by all\n"                            \
+  "  modifier tally { self.total += sum c in self.vault: c.worth } }\n"                                                \
+  "on setup { for i in 0..13 { create(if i == secret then high else low, players[1].vault) } }\n"
+
+/* The constant `secret` is 0 in one world and 1 in the other. */
+static const struct {
+  const char *rules;
+  const char *move;
+  bool is_fair;
+} SECRET_MOVES[] = {
+    /* The view already shows something that follows from a secret. */
+    {LENS "modifier lens { if game.open; game.display += game.code }", "game.open = true", false},
+    {LENS "modifier lens { if game.open; game.weather += game.code }", "game.open = true", false},
+    {LENS "modifier lens { if game.open; game.weather += 2 }", "game.open = true", true},
+    {VAULT, "emit told(first(players[1].vault).worth)", false},
+    {VAULT, "emit told(3)", true},
+    /* Only steps would show it. */
+    {LENS "modifier lens { if game.open; game.display += game.code }", "game.open = true; game.open = false", false},
+    {LENS "extend game { field lamp: int seen if not game.open or game.code == 41 or game.code == 1 }",
+     "game.open = true; game.open = false", false},
+    {LENS "modifier lens { if game.open; game.display += 2 }", "game.open = true; game.open = false", true},
+    /* Only the event's source shows it. */
+    {"extend game { field guilty: bool; zone room: card seen by all }\n extend card { field left: bool seen by all }\n"
+     "event flinched() seen by all\n"
+     "card suspect { rule flinch { trigger told; if self.left == game.guilty; do emit flinched() } }\n"
+     "on setup { game.guilty = secret == 1; create(suspect, game.room).left = true; create(suspect, game.room) }",
+     "emit told(0)", false},
+    /* Whether p2 knows its own deck is a secret too. */
+    {"card a {}\n card b {}\n extend player { deck remembered }\n"
+     "on setup { create([a, b], players[1].deck); if secret == 1 { reveal_to(players[1], players[1].deck) } }",
+     "draw(players[1], 1)", false},
+    {"card a {}\n extend game { field sly: bool }\n"
+     "extend player { zone vault: card seen if viewer == self and game.sly }\n"
+     "on setup { create(a, players[1].vault); game.sly = secret == 1 }",
+     "emit told(0)", true},
+};
+
+START_TEST(no_secret_gets_out_by_a_side_door) {
+  const char *first_view = NULL;
+  for (int secret = 0; secret < 2; secret++) {
+    const char *rules = text_of("use cards, piles, showing\n pack doors { players 2 }\n const secret = %d\n"
+                                "event told(number: int) seen by all\n %s\n"
+                                "action act(agent: player from players) seen by all { do { %s } }",
+                                secret, SECRET_MOVES[_i].rules, SECRET_MOVES[_i].move);
+    cantrip_match *match = start(with_history(new_match(load_pack(NULL, rules), 1, NULL), 5));
+    first_view = first_view ? first_view : view_of(match, 1);
+    ASSERT_SAME(view_of(match, 1), first_view);
+    SAY(match, 1, "act");
+    if (SECRET_MOVES[_i].is_fair) {
+      UNDO(match, 1);
+    } else {
+      ASSERT_BARRED(match, 1, HIDDEN);
+    }
+  }
+}
+END_TEST
+
+/* Only a pile of two or more can be splayed, and others do not see the size of one that is not. */
+START_TEST(a_question_that_tells_the_size_of_a_pile_counts) {
+  const char *position =
+      text_of("game { active p2; turn 9; actions_left 2; supply[1] [pottery, tools] }\n"
+              "p1 { board[red] [road_building%s]; board[blue] [writing, mathematics]; splay[blue] right\n"
+              "  board[green] [metric_system]; board[yellow] [canning] }\n"
+              "p2 { board[purple] [emancipation] }",
+              _i ? ", oars" : "");
+  cantrip_match *match = start(with_history(new_match(load_pack(INNOVATION, NULL), 1, position), 5));
+  SAY(match, 2, "dogma emancipation");
+  ASSERT(cantrip_match_phase(match) == (_i ? CANTRIP_ASKING : CANTRIP_PLAYING));
+  ASSERT_BARRED(match, 2, HIDDEN);
+}
+END_TEST
+
+START_TEST(a_move_of_very_many_answers_stands) {
+  static const char rules[] = "pack quiz { players 1 }\n extend player { field score: int seen by all }\n"
+                              "action go(agent: player from players) seen by all {\n"
+                              "  do for i in 1..99 { if ask agent \"More?\" { agent.score += 1 } }\n}";
+  cantrip_match *match = start(with_history(new_match(load_pack(NULL, rules), 1, NULL), 100));
+  SAY(match, 1, "go");
+  for (int i = 0; i < 50; i++) {
+    SAY(match, 1, "answer yes");
+  }
+  ASSERT(cantrip_match_can_undo(match, 1));
+  SAY(match, 1, "answer yes");
+  ASSERT_BARRED(match, 1, "more than 50 answers");
+  UNDO(match, CANTRIP_HOST);
+}
+END_TEST
+
 START_TEST(one_trap_among_a_thousand_cards_counts) {
   Log *cards = new_log();
   for (int i = 0; i < 1000; i++) {
@@ -192,7 +286,7 @@ START_TEST(ordinary_moves_can_be_taken_back) {
 END_TEST
 
 static const char *receive_move(cantrip_match *match, int seat, const char *text) {
-  Log *log = listen_to(match, seat, CANTRIP_TEXT);
+  Log *log = listen_to(match, seat, CANTRIP_JSON);
   cantrip_status status = cantrip_match_apply(match, seat, text);
   return text_of("%d %s %s", status, log->text, view_of(match, seat));
 }
@@ -261,6 +355,9 @@ END_TEST
 
 void add_undo_fairness_tests(TCase *tests) {
   tcase_add_loop_test(tests, the_answer_is_the_same_whatever_is_hidden, 0, LENGTH_OF(CASES));
+  tcase_add_loop_test(tests, no_secret_gets_out_by_a_side_door, 0, LENGTH_OF(SECRET_MOVES));
+  tcase_add_loop_test(tests, a_question_that_tells_the_size_of_a_pile_counts, 0, 2);
+  tcase_add_test(tests, a_move_of_very_many_answers_stands);
   tcase_add_test(tests, one_trap_among_a_thousand_cards_counts);
   tcase_add_loop_test(tests, a_secret_in_a_paused_rule_bars_the_answer, 0, 2);
   tcase_add_test(tests, an_answer_after_a_draw_goes_back_as_far_as_the_draw);

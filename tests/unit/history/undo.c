@@ -315,7 +315,34 @@ START_TEST(want_of_memory_changes_nothing) {
 }
 END_TEST
 
+static void keep_number(void *number, const cantrip_event *event) {
+  *(int64_t *)number = cantrip_event_number(event);
+}
+
+START_TEST(a_view_numbers_events_as_an_observer_does_after_an_undo) {
+  cantrip_match *match = start_table(NULL, "");
+  cantrip_view *view = NULL;
+  const cantrip_value *step = NULL;
+  int64_t observed = 0;
+  int64_t followed = 0;
+  ASSERT_STATUS(cantrip_match_observe(match, 1, CANTRIP_JSON, keep_number, &observed), CANTRIP_OK);
+  ASSERT_STATUS(cantrip_view_new(match, 1, &view), CANTRIP_OK);
+  ASSERT_STATUS(cantrip_view_follow(view, NULL, NULL), CANTRIP_OK);
+  SAY(match, 1, "rest");
+  UNDO(match, 1);
+  SAY(match, 1, "rest");
+  while (cantrip_view_next(view, &step) == CANTRIP_OK) {
+    if (cantrip_value_integer(step) == CANTRIP_STEP_EVENT) {
+      followed = cantrip_value_integer(cantrip_value_at(step, 0));
+    }
+  }
+  cantrip_view_free(view);
+  ASSERT(observed > 0 && followed == observed);
+}
+END_TEST
+
 void add_undo_tests(TCase *tests) {
+  tcase_add_test(tests, a_view_numbers_events_as_an_observer_does_after_an_undo);
   tcase_add_loop_test(tests, the_host_goes_back_exactly, 0, LENGTH_OF(PACKS));
   tcase_add_test(tests, backing_out_returns_the_costs);
   tcase_add_test(tests, picks_go_back_one_at_a_time);

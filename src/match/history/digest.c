@@ -1,0 +1,125 @@
+/* Sums up what a seat sees, so that the difference of two sums says what has changed.
+ *
+ * Each value adds a term of its own, and a number's term is in proportion to it. So whatever stays as it is drops out
+ * of the difference, even if it follows from a secret. */
+#include "match/history/history.h"
+#include "match/views/shown.h"
+#include "match/views/views.h"
+
+static uint64_t term(uint64_t path, uint64_t label, Word number) {
+  uint64_t weight = ct_mix(ct_hash_next(path, label));
+  return ct_mix(weight) + (weight | 1) * (uint64_t)number;
+}
+
+/* ---- The whole view ---- */
+
+/* A thing takes its terms with it when it moves. */
+static uint64_t sum_value(const Value *value, uint64_t path) {
+  uint64_t label = ct_hash_next(value->type, value->text ? ct_hash_text(value->text, strlen(value->text)) : 0);
+  uint64_t sum = value->type == CANTRIP_TYPE_INTEGER ? term(path, label, value->integer)
+                                                     : term(path, ct_hash_next(label, (uint64_t)value->integer), 0);
+  for (uint32_t i = 0; i < value->count; i++) {
+    const Value *item = cantrip_value_at(value, (int)i);
+    uint64_t place = ct_hash_next(path, item->key ? (uint64_t)item->key_number : i);
+    if (value->type == CANTRIP_TYPE_ZONE && item->integer) {
+      sum += term(place, (uint64_t)item->integer, 0);
+      place = ct_mix((uint64_t)item->integer);
+    }
+    sum += sum_value(item, place);
+    if (item->base || item->type == CANTRIP_TYPE_INTEGER) {
+      sum += sum_value(item->base ? item->base : item, ~place);
+    }
+  }
+  return sum;
+}
+
+cantrip_status ct_sum_view(cantrip_view *view, uint64_t *sum) {
+  Bookmark bookmark;
+  ct_begin_reading(view->match, &bookmark);
+  ct_capture_spare(view, NULL);
+  cantrip_status status = ct_end_reading(view->match, &bookmark);
+  *sum = status == CANTRIP_OK ? sum_value(&view->spare.root->value, 0) : 0;
+  return status;
+}
+
+/* ---- What can change with no event ---- */
+
+bool ct_can_change_unheard(const Pack *pack) {
+  bool can = false;
+  for (uint32_t i = 0; i < pack->fields.count; i++) {
+    can |= pack->fields.items[i]->is_modified || pack->fields.items[i]->sight.test;
+  }
+  for (uint32_t i = 0; i < pack->kinds.count; i++) {
+    const Kind *kind = pack->kinds.items[i];
+    can |= kind->sight.test || kind->lends;
+    for (uint32_t at = 0; at < kind->zones.count; at++) {
+      can |= kind->zones.items[at]->sight.test != NULL;
+    }
+  }
+  return can;
+}
+
+typedef struct {
+  Namer namer;
+  uint64_t sum;
+  uint64_t work;
+} Survey;
+
+static void add_derived_fields(Survey *survey, uint32_t record, const Kind *kind, uint64_t path) {
+  Match *match = survey->namer.match;
+  SightMemo memo = {0};
+  survey->sum += term(path, kind->id, 0);
+  survey->work += 1 + kind->fields.count;
+  for (uint32_t i = 0; i < kind->fields.count; i++) {
+    const Field *field = kind->fields.items[i];
+    if (!(field->is_modified || field->sight.test) || !ct_shows_field(&survey->namer, record, kind, field, &memo)) {
+      continue;
+    }
+    match->run.steps_left = MAX_STEPS;
+    Word value = ct_read_shown(match, record, field);
+    survey->work += (uint64_t)(MAX_STEPS - match->run.steps_left);
+    if (ct_type_is(field->type, TYPE_INT)) {
+      survey->sum += term(~path, field->id, value);
+    } else if (match->run.status == CANTRIP_OK) {
+      Buffer *text = survey->namer.writer.out;
+      ct_buffer_cut(text, 0);
+      ct_write_value(&survey->namer.writer, field->type, value);
+      survey->sum += term(ct_hash_next(~path, field->id), ct_hash_text(text->items, text->count), 0);
+    }
+  }
+}
+
+static void add_derived(Survey *survey, uint32_t entity, uint64_t place) {
+  Match *match = survey->namer.match;
+  int seat = survey->namer.viewer;
+  int handle = ct_handle_of(match, seat, entity);
+  uint64_t path = handle ? ct_mix((uint64_t)handle) : place;
+  const Kind *kind = ct_kind_of(match, entity);
+  uint32_t shown = 0;
+  add_derived_fields(survey, entity, ct_definition_of(match, entity), path);
+  EACH_MECHANIC(mechanic, match, entity) {
+    if (ct_shows_mechanic(&survey->namer, mechanic)) {
+      add_derived_fields(survey, mechanic, ct_kind_of(match, mechanic), ct_hash_next(path, shown++));
+    }
+  }
+  for (uint32_t i = 0; i < kind->zones.count; i++) {
+    const ZoneDeclaration *zone = kind->zones.items[i];
+    EACH_IN_ZONE(inner, match, entity + zone->offset) {
+      survey->work++;
+      if (ct_plainly_sees(match, seat, ct_entity(match, inner)) || ct_sees(match, seat, inner)) {
+        add_derived(survey, inner, ct_hash_next(path, shown++));
+      }
+    }
+  }
+}
+
+uint64_t ct_sum_unheard(Match *match, int seat, Buffer *scratch, uint64_t *work) {
+  Survey survey = {.namer = ct_namer(match, scratch, seat, CANTRIP_JSON)};
+  InnerReading reading;
+  ct_begin_inner_reading(match, &reading);
+  for (uint32_t holder = 0; holder <= match->core.players; holder++) {
+    add_derived(&survey, holder ? ct_player(match, holder) : match->pack->game, holder);
+  }
+  *work += survey.work;
+  return ct_end_inner_reading(match, &reading) ? survey.sum : 0;
+}
