@@ -3,7 +3,8 @@
  * It has if anything random or hidden comes out in one of them, or if the seat receives something else in one. So a
  * trap that did not spring counts like one that did, and the answer does not depend on which is true. A pack may show
  * something that follows from a secret, and then a variant looks different from the start. It counts all the same, so
- * what is compared is how the view changes.
+ * what is compared is how the view changes. Such a variant may also reach the true result by another road, so it is
+ * played a second time with only those of its changes that do not show.
  *
  * A paused rule may hold secrets in its locals, so an answer is played from the move that led to it. */
 #include "match/history/history.h"
@@ -24,6 +25,7 @@ typedef struct {
   VECTOR(Pair) watched;   /* Each entity there that the seat does not know, and the viewers who see it, sorted. */
   uint64_t receipt;       /* A digest of all that the seat has received there. */
   uint64_t first_unheard; /* What ct_sum_unheard gave at the start, if that is needed. */
+  uint64_t first_view;    /* And ct_sum_view. */
   Word heard;             /* The seat's number for its latest event. */
   uint64_t steps;
   bool can_change_unheard;
@@ -189,17 +191,24 @@ static uint64_t sum_view(Retrial *retrial) {
   return sum;
 }
 
-enum { TRUE_WORLD = -1 };
+/* With all parts kept, it is the true state. */
+static bool enter_world(Retrial *retrial, uint32_t number, uint64_t kept_parts) {
+  retrial->variants.swaps.count = 0;
+  if (note_memory(retrial,
+                  ct_copy_state(retrial->world, retrial->first->before) &&
+                      (kept_parts == UINT64_MAX || ct_vary(&retrial->variants, retrial->world, number, kept_parts)))) {
+    retrial->first_view = sum_view(retrial);
+  }
+  return !retrial->is_out_of_memory;
+}
 
-static bool enter_world(Retrial *retrial, int number) {
+static bool begin_watching(Retrial *retrial) {
   Match *world = retrial->world;
-  Variants *variants = &retrial->variants;
+  const Variants *variants = &retrial->variants;
   Bookmark bookmark;
-  retrial->receipt = retrial->watched.count = variants->swaps.count = 0;
+  retrial->receipt = retrial->watched.count = 0;
   retrial->heard = ct_observer_of(world, retrial->seat)->heard = 0;
-  if (!note_memory(retrial, ct_copy_state(world, retrial->first->before) &&
-                                RESERVE(&world->allocator, retrial->watched, variants->places.count + 1) &&
-                                (number == TRUE_WORLD || ct_vary(variants, world, (uint32_t)number)))) {
+  if (!note_memory(retrial, RESERVE(&world->allocator, retrial->watched, variants->places.count + 1))) {
     return false;
   }
   ct_begin_reading(world, &bookmark);
@@ -230,12 +239,11 @@ static void play_again(Retrial *retrial, const PastCommand *command, const char 
 }
 
 /* Returns the receipt, which means nothing once something has been told. */
-static uint64_t play_world(Retrial *retrial, int number) {
-  if (!enter_world(retrial, number)) {
+static uint64_t play_world(Retrial *retrial) {
+  if (!begin_watching(retrial)) {
     return 0;
   }
   uint64_t generators = ct_hash_generators(retrial->world);
-  uint64_t first_view = sum_view(retrial);
   const char *text = retrial->texts.items;
   retrial->first_unheard = retrial->can_change_unheard ? sum_unheard(retrial) : 0;
   for (const PastCommand *command = retrial->first; command <= retrial->last && !retrial->has_told; command++) {
@@ -245,7 +253,7 @@ static uint64_t play_world(Retrial *retrial, int number) {
     }
   }
   retrial->has_told |= ct_hash_generators(retrial->world) != generators;
-  return retrial->has_told ? 0 : ct_hash_next(retrial->receipt, sum_view(retrial) - first_view);
+  return retrial->has_told ? 0 : ct_hash_next(retrial->receipt, sum_view(retrial) - retrial->first_view);
 }
 
 /* ---- Comparing worlds ---- */
@@ -279,20 +287,49 @@ static bool prepare_world(Retrial *retrial) {
   return note_memory(retrial, status != CANTRIP_NO_MEMORY) && !retrial->has_told;
 }
 
+/* Enters the variant with as many more parts kept as it takes to give the true view. Each is found by halving. */
+static bool enter_look_alike(Retrial *retrial, uint32_t number, uint64_t true_view, uint64_t *kept_parts) {
+  while (enter_world(retrial, number, *kept_parts) && retrial->first_view != true_view && *kept_parts != UINT64_MAX) {
+    uint32_t alike = 0; /* How many of the first parts can vary without showing, and how many cannot. */
+    for (uint32_t unlike = retrial->variants.part_count; alike + 1 < unlike;) {
+      uint32_t middle = (alike + unlike) / 2;
+      bool is_alike =
+          enter_world(retrial, number, *kept_parts | UINT64_MAX << middle) && retrial->first_view == true_view;
+      *(is_alike ? &alike : &unlike) = middle;
+    }
+    uint64_t rest = ~*kept_parts & UINT64_MAX << alike;
+    *kept_parts = rest ? *kept_parts | 1ULL << ct_lowest_bit(rest) : UINT64_MAX;
+  }
+  return !retrial->is_out_of_memory;
+}
+
+static void compare_world(Retrial *retrial, uint64_t truth) {
+  bool is_the_same = play_world(retrial) == truth;
+  retrial->has_told |= !is_the_same;
+}
+
 static void hold_retrial(Retrial *retrial) {
   retrial->has_told = !write_commands(retrial);
-  if (retrial->has_told || !prepare_world(retrial)) {
+  if (retrial->has_told || !prepare_world(retrial) || !enter_world(retrial, 0, UINT64_MAX)) {
     return;
   }
-  uint64_t truth = play_world(retrial, TRUE_WORLD);
+  uint64_t true_view = retrial->first_view;
+  uint64_t truth = play_world(retrial);
+  uint64_t unlike = 0;
+  uint64_t kept_parts = 0;
   if (retrial->has_told || retrial->is_out_of_memory) {
     return;
   }
   keep_what_was_shown(retrial);
   note_memory(retrial, ct_prepare_variants(&retrial->variants, retrial->first->before));
-  for (uint32_t i = 0; i < retrial->variants.count && !retrial->has_told && !retrial->is_out_of_memory; i++) {
-    bool is_the_same = play_world(retrial, (int)i) == truth;
-    retrial->has_told |= !is_the_same;
+  for (uint32_t i = 0; i < retrial->variants.count && !retrial->has_told && enter_world(retrial, i, 0); i++) {
+    unlike |= (uint64_t)(retrial->first_view != true_view) << i;
+    compare_world(retrial, truth);
+  }
+  for (; unlike && !retrial->has_told; unlike &= unlike - 1) {
+    if (enter_look_alike(retrial, (uint32_t)ct_lowest_bit(unlike), true_view, &kept_parts)) {
+      compare_world(retrial, truth);
+    }
   }
 }
 

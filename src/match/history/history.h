@@ -64,6 +64,10 @@ uint64_t ct_sum_unheard(Match *match, int seat, Buffer *scratch, uint64_t *work)
 
 /* ---- variants.c: states that differ from the true one in all that is hidden from a seat ---- */
 
+/* A part of what is hidden is one zone, one field on all that have it, or all mechanics and cards in no zone. Each has
+ * a bit, and past the last bit they share. */
+enum { MOST_VARIANTS = 64, MOST_PARTS = 64 };
+
 typedef struct {
   int seat;
   const Move *move;   /* A secret is often compared with what the seat has named. */
@@ -74,13 +78,16 @@ typedef struct {
   Words veiled;       /* The mechanics that a rule can attach, and that not everyone sees. */
   uint32_t count;     /* How many variants it takes to try each definition in each place, within limits. */
   uint32_t number;
+  Word parts[MOST_PARTS];
+  uint32_t part_count;
+  uint64_t kept_parts; /* The variant leaves these as they truly are. */
   uint64_t random;
 } Variants;
 
 /* These two return false when out of memory. The first takes the true state, once the first four members are set. The
  * second changes a copy of that state, in which no rule is paused. */
 bool ct_prepare_variants(Variants *variants, const Match *match);
-bool ct_vary(Variants *variants, Match *copy, uint32_t number);
+bool ct_vary(Variants *variants, Match *copy, uint32_t number, uint64_t kept_parts);
 void ct_free_variants(Variants *variants, const Allocator *allocator);
 
 #endif

@@ -6,7 +6,7 @@
 #include "match/history/history.h"
 #include "match/sampling/world.h"
 
-enum { FEWEST_VARIANTS = 12, MIXED_VARIANTS = 3, MOST_VARIANTS = 64 };
+enum { FEWEST_VARIANTS = 12, MIXED_VARIANTS = 3 };
 
 /* What a variant does with things whose very number is hidden. */
 typedef enum { AMOUNT_SAME, AMOUNT_FEWER, AMOUNT_MORE, AMOUNT_COUNT } Amount;
@@ -100,6 +100,22 @@ void ct_free_variants(Variants *variants, const Allocator *allocator) {
   ct_release(allocator, variants->veiled.items);
 }
 
+/* A zone goes by its place in the heap, and a field by the complement of its id. */
+enum { OTHER_PARTS = 0 };
+
+static bool may_vary(Variants *variants, Word part) {
+  uint32_t bit = 0;
+  while (bit < variants->part_count && variants->parts[bit] != part) {
+    bit++;
+  }
+  if (bit == MOST_PARTS) {
+    bit = (uint32_t)(ct_mix((uint64_t)part) % MOST_PARTS);
+  } else if (bit == variants->part_count) {
+    variants->parts[variants->part_count++] = part;
+  }
+  return !(variants->kept_parts >> bit & 1);
+}
+
 /* ---- Values ---- */
 
 static uint32_t draw_below(Variants *variants, uint32_t bound) {
@@ -180,7 +196,8 @@ static void vary_fields(Variants *variants, Match *match, uint32_t record, bool 
         field->id == FIELD_OWNER || ct_is_set_by_engine(match->pack, field)) {
       continue;
     }
-    if (is_in_sight ? !ct_sees_detail(match, variants->seat, ct_record(match, record)->bearer, field->sight)
+    if (is_in_sight ? !ct_sees_detail(match, variants->seat, ct_record(match, record)->bearer, field->sight) &&
+                          may_vary(variants, ~(Word)field->id)
                     : field->type.base != TYPE_ENTITY) {
       vary_field(variants, match, record, field);
     }
@@ -211,6 +228,9 @@ static void vary_details(Variants *variants, Match *match, uint32_t entity) {
     bool is_seen = ct_sees_rule(match, variants->seat, mechanic);
     vary_fields(variants, match, mechanic, is_seen);
     unseen = is_seen || !ct_is_attached(match, mechanic) || ct_is_lent(match, mechanic) ? unseen : mechanic;
+  }
+  if (!may_vary(variants, OTHER_PARTS)) {
+    return;
   }
   if (unseen && amount_in(variants) == AMOUNT_FEWER && !ct_kind_of(match, unseen)->lends) {
     ct_erase(match, unseen);
@@ -259,6 +279,9 @@ static void vary_places(Variants *variants, Match *match) {
     uint32_t zone = ct_entity(match, place->entity)->zone;
     index = zone == last_zone ? index + 1 : 0;
     last_zone = zone;
+    if (!may_vary(variants, zone)) {
+      continue;
+    }
     if (ct_declaration_of(match, zone)->uncounted && amount_in(variants) == AMOUNT_FEWER) {
       ct_erase(match, place->entity);
     } else {
@@ -277,8 +300,9 @@ static void add_uncounted(Variants *variants, Match *match, uint32_t holder) {
   for (uint32_t i = 0; i < kind->zones.count; i++) {
     const ZoneDeclaration *zone = kind->zones.items[i];
     const Kind *face =
-        zone->uncounted ? face_at(match, find_faces(variants, ANY_BACK, zone->holds), variants->number / AMOUNT_COUNT)
-                        : NULL;
+        zone->uncounted && may_vary(variants, holder + zone->offset)
+            ? face_at(match, find_faces(variants, ANY_BACK, zone->holds), variants->number / AMOUNT_COUNT)
+            : NULL;
     uint32_t made = face ? ct_new_record(match, face, 0) : 0;
     if (made) {
       ct_relocate(match, made, holder + zone->offset, false);
@@ -289,11 +313,12 @@ static void add_uncounted(Variants *variants, Match *match, uint32_t holder) {
   }
 }
 
-bool ct_vary(Variants *variants, Match *copy, uint32_t number) {
+bool ct_vary(Variants *variants, Match *copy, uint32_t number, uint64_t kept_parts) {
   Bookmark bookmark;
   Core core = copy->core;
   uint32_t end = copy->areas[AREA_HEAP].count;
   variants->random = variants->number = number;
+  variants->kept_parts = kept_parts;
   variants->swaps.count = copy->run.undo.count = 0;
   ct_begin_reading(copy, &bookmark);
   ct_begin_meddling(copy);
@@ -309,7 +334,8 @@ bool ct_vary(Variants *variants, Match *copy, uint32_t number) {
     }
     if (is_in_sight) {
       vary_details(variants, copy, record);
-    } else if (!ct_entity(copy, record)->zone && amount_in(variants) == AMOUNT_FEWER) {
+    } else if (!ct_entity(copy, record)->zone && amount_in(variants) == AMOUNT_FEWER &&
+               may_vary(variants, OTHER_PARTS)) {
       ct_erase(copy, record);
     }
   }

@@ -69,6 +69,9 @@ static const struct {
     {LENS "modifier lens { if game.open; game.weather += 2 }", "game.open = true", true},
     {VAULT, "emit told(first(players[1].vault).worth)", false},
     {VAULT, "emit told(3)", true},
+    /* With the shown secret changed as well, every variant gives 1. */
+    {LENS "extend game { field flag: bool }\n on setup { game.flag = secret == 0 }",
+     "emit told(if game.weather != 7 or game.flag then 1 else 0)", false},
     /* Only steps would show it. */
     {LENS "modifier lens { if game.open; game.display += game.code }", "game.open = true; game.open = false", false},
     {LENS "extend game { field lamp: int seen if not game.open or game.code == 41 or game.code == 1 }",
