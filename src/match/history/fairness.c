@@ -22,7 +22,7 @@ typedef struct {
   Buffer scratch;
   Tap tap;
   Variants variants;
-  VECTOR(Pair) watched;   /* Each entity there that the seat does not know, and the viewers who see it, sorted. */
+  VECTOR(Pair) watched;   /* Each entity there that the seat does not see, and the viewers who see it, sorted. */
   uint64_t receipt;       /* A digest of all that the seat has received there. */
   uint64_t first_unheard; /* What ct_sum_unheard gave at the start, if that is needed. */
   uint64_t first_view;    /* And ct_sum_view. */
@@ -193,7 +193,6 @@ static uint64_t sum_view(Retrial *retrial) {
 
 /* With all parts kept, it is the true state. */
 static bool enter_world(Retrial *retrial, uint32_t number, uint64_t kept_parts) {
-  retrial->variants.swaps.count = 0;
   if (note_memory(retrial,
                   ct_copy_state(retrial->world, retrial->first->before) &&
                       (kept_parts == UINT64_MAX || ct_vary(&retrial->variants, retrial->world, number, kept_parts)))) {
@@ -204,20 +203,17 @@ static bool enter_world(Retrial *retrial, uint32_t number, uint64_t kept_parts) 
 
 static bool begin_watching(Retrial *retrial) {
   Match *world = retrial->world;
-  const Variants *variants = &retrial->variants;
   Bookmark bookmark;
   retrial->receipt = retrial->watched.count = 0;
   retrial->heard = ct_observer_of(world, retrial->seat)->heard = 0;
-  if (!note_memory(retrial, RESERVE(&world->allocator, retrial->watched, variants->places.count + 1))) {
-    return false;
-  }
   ct_begin_reading(world, &bookmark);
-  for (uint32_t i = 0; i < variants->places.count; i++) {
-    const Pair *swap = ct_find_pair(variants->swaps.items, variants->swaps.count, variants->places.items[i].entity);
-    uint32_t entity = swap ? (uint32_t)swap->value : variants->places.items[i].entity;
-    retrial->watched.items[retrial->watched.count++] = (Pair){entity, viewers_knowing(retrial, entity)};
+  EACH_RECORD(record, world) {
+    if (ct_is_present(world, record) && ct_record(world, record)->bearer == record && ct_entity(world, record)->zone &&
+        !ct_sees(world, retrial->seat, record) &&
+        note_memory(retrial, RESERVE(&world->allocator, retrial->watched, 1))) {
+      retrial->watched.items[retrial->watched.count++] = (Pair){record, viewers_knowing(retrial, record)};
+    }
   }
-  ct_sort_pairs(retrial->watched.items, retrial->watched.count);
   return note_memory(retrial, ct_end_reading(world, &bookmark) != CANTRIP_NO_MEMORY);
 }
 
@@ -264,7 +260,7 @@ static void keep_what_was_shown(Retrial *retrial) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < places->count; i++) {
     const Pair *secret = ct_find_pair(retrial->watched.items, retrial->watched.count, places->items[i].entity);
-    if (!(secret->value >> retrial->seat & 1)) {
+    if (!secret || !(secret->value >> retrial->seat & 1)) {
       places->items[count++] = places->items[i];
     }
   }

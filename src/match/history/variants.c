@@ -6,7 +6,7 @@
 #include "match/history/history.h"
 #include "match/sampling/world.h"
 
-enum { FEWEST_VARIANTS = 12, MIXED_VARIANTS = 3 };
+enum { FEWEST_VARIANTS = 12, MIXED_VARIANTS = 3, MOST_UNCOUNTED = 9 };
 
 /* What a variant does with things whose very number is hidden. */
 typedef enum { AMOUNT_SAME, AMOUNT_FEWER, AMOUNT_MORE, AMOUNT_COUNT } Amount;
@@ -79,8 +79,9 @@ bool ct_prepare_variants(Variants *variants, const Match *match) {
   }
   ct_sort_pairs(variants->faces.items, variants->faces.count);
   for (uint32_t i = 0; i < variants->places.count; i++) {
-    uint32_t count = faces_for(variants, match, &variants->places.items[i]).count + MIXED_VARIANTS;
-    most = count > most ? count : most;
+    const Unseen *place = &variants->places.items[i];
+    uint32_t count = faces_for(variants, match, place).count + MIXED_VARIANTS;
+    most = count > most && !ct_declaration_of(match, ct_entity(match, place->entity)->zone)->uncounted ? count : most;
   }
   for (const Instruction *at = pack->code.items; at < pack->code.items + pack->code.count; at++) {
     const Kind *mechanic = at->op == OP_ATTACH ? pack->kinds.items[at->k] : NULL;
@@ -241,33 +242,45 @@ static void vary_details(Variants *variants, Match *match, uint32_t entity) {
 
 /* ---- Entities ---- */
 
+/* Which it is of the variants that put faces in a zone. */
+typedef struct {
+  uint32_t number;
+  uint32_t count;
+} Turn;
+
 /* In the first variants a zone's entities are all alike, for the rules that ask whether it holds none of something. In
  * the rest they are mixed. With more faces than variants, each variant has a share of them, and prefers those with
  * rules that work in the zone. */
-static const Kind *pick_face(const Variants *variants, const Match *match, const Unseen *place, uint32_t index) {
-  Faces faces = faces_for(variants, match, place);
-  uint32_t share = (faces.count + variants->count - 1) / variants->count;
-  uint64_t first = (uint64_t)variants->number * share;
-  uint64_t mixed = ct_hash_next(ct_hash_next(variants->number, ct_entity(match, place->entity)->place), index);
+static const Kind *pick_face(const Match *match, Faces faces, Turn turn, uint32_t place, uint32_t index) {
+  uint32_t share = (faces.count + turn.count - 1) / turn.count;
+  uint64_t first = (uint64_t)turn.number * share;
+  uint64_t mixed = ct_hash_next(ct_hash_next(turn.number, place), index);
   if (share <= 1) {
-    return face_at(match, faces, variants->number < faces.count ? variants->number : mixed);
+    return face_at(match, faces, turn.number < faces.count ? turn.number : mixed);
   }
   for (uint32_t i = 0; i < share; i++) {
     const Kind *face = face_at(match, faces, first + (index + i) % share);
-    if (face->listening_zones >> ct_entity(match, place->entity)->place & 1) {
+    if (face->listening_zones >> place & 1) {
       return face;
     }
   }
   return face_at(match, faces, first + index % share);
 }
 
-static void replace_hidden(Variants *variants, Match *match, const Unseen *place, uint32_t index) {
-  const Kind *face = pick_face(variants, match, place, index);
+static uint32_t make_hidden(Variants *variants, Match *match, const Kind *face) {
   uint32_t made = face ? ct_new_record(match, face, 0) : 0;
+  if (made && variants->number / 2 % 2) {
+    vary_fields(variants, match, made, false);
+  }
+  return made;
+}
+
+static void replace_hidden(Variants *variants, Match *match, const Unseen *place, uint32_t index) {
+  Turn turn = {variants->number, variants->count};
+  uint32_t made = make_hidden(
+      variants, match,
+      pick_face(match, faces_for(variants, match, place), turn, ct_entity(match, place->entity)->place, index));
   if (made) {
-    if (variants->number / 2 % 2) {
-      vary_fields(variants, match, made, false);
-    }
     ct_take_place(match, made, place->entity);
     variants->swaps.items[variants->swaps.count++] = (Pair){place->entity, made};
   }
@@ -282,7 +295,7 @@ static void vary_places(Variants *variants, Match *match) {
     if (!may_vary(variants, zone)) {
       continue;
     }
-    if (ct_declaration_of(match, zone)->uncounted && amount_in(variants) == AMOUNT_FEWER) {
+    if (ct_declaration_of(match, zone)->uncounted) {
       ct_erase(match, place->entity);
     } else {
       replace_hidden(variants, match, place, index);
@@ -292,23 +305,35 @@ static void vary_places(Variants *variants, Match *match) {
   for (uint32_t i = 0; i < variants->swaps.count; i++) {
     ct_erase(match, (uint32_t)variants->swaps.items[i].key);
   }
-  ct_sort_pairs(variants->swaps.items, variants->swaps.count);
+}
+
+/* The number and the backs of what is truly there are secrets too, so these are made without regard to it. */
+static void fill_uncounted(Variants *variants, Match *match, uint32_t holder, const ZoneDeclaration *zone) {
+  bool is_more = amount_in(variants) == AMOUNT_MORE;
+  uint32_t round = variants->number / AMOUNT_COUNT;
+  Turn turn = {2 * round + is_more, variants->count / AMOUNT_COUNT * 2};
+  Faces faces = find_faces(variants, ANY_BACK, zone->holds);
+  for (uint32_t i = 0; i < (is_more ? 2 + round % (MOST_UNCOUNTED - 1) : 1); i++) {
+    uint32_t made = make_hidden(variants, match, pick_face(match, faces, turn, zone->place, i));
+    if (!made) {
+      return;
+    }
+    if (ct_owner(match, holder)) {
+      ct_heap(match)[made + match->pack->owner] = ct_heap(match)[holder + match->pack->owner];
+    }
+    ct_relocate(match, made, holder + zone->offset, false);
+    if (ct_sees(match, variants->seat, made)) {
+      ct_erase(match, made);
+      return;
+    }
+  }
 }
 
 static void add_uncounted(Variants *variants, Match *match, uint32_t holder) {
   const Kind *kind = ct_kind_of(match, holder);
   for (uint32_t i = 0; i < kind->zones.count; i++) {
-    const ZoneDeclaration *zone = kind->zones.items[i];
-    const Kind *face =
-        zone->uncounted && may_vary(variants, holder + zone->offset)
-            ? face_at(match, find_faces(variants, ANY_BACK, zone->holds), variants->number / AMOUNT_COUNT)
-            : NULL;
-    uint32_t made = face ? ct_new_record(match, face, 0) : 0;
-    if (made) {
-      ct_relocate(match, made, holder + zone->offset, false);
-    }
-    if (made && ct_sees(match, variants->seat, made)) {
-      ct_erase(match, made);
+    if (kind->zones.items[i]->uncounted && may_vary(variants, holder + kind->zones.items[i]->offset)) {
+      fill_uncounted(variants, match, holder, kind->zones.items[i]);
     }
   }
 }
@@ -329,7 +354,7 @@ bool ct_vary(Variants *variants, Match *copy, uint32_t number, uint64_t kept_par
       continue;
     }
     bool is_in_sight = ct_sees(copy, variants->seat, record);
-    if (is_in_sight && amount_in(variants) == AMOUNT_MORE) {
+    if (is_in_sight && amount_in(variants) != AMOUNT_FEWER) {
       add_uncounted(variants, copy, record);
     }
     if (is_in_sight) {

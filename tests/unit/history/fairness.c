@@ -83,6 +83,10 @@ static const struct {
      "card suspect { rule flinch { trigger told; if self.left == game.guilty; do emit flinched() } }\n"
      "on setup { game.guilty = secret == 1; create(suspect, game.room).left = true; create(suspect, game.room) }",
      "emit told(0)", false},
+    /* A size that an uncounted zone does not have in either world. */
+    {"card a {}\n extend player { zone sleeve: card seen by owner uncounted }\n"
+     "on setup { for i in 0..secret + 1 { create(a, players[1].sleeve) } }",
+     "emit told(if count(players[1].sleeve) == 4 then 1 else 0)", false},
     /* Whether p2 knows its own deck is a secret too. */
     {"card a {}\n card b {}\n extend player { deck remembered }\n"
      "on setup { create([a, b], players[1].deck); if secret == 1 { reveal_to(players[1], players[1].deck) } }",
