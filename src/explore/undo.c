@@ -1,8 +1,8 @@
 /* Checks that an undo puts everything back, and that a seat learns nothing by it. */
 #include "explore/referee.h"
 
-/* Deciding whether a seat may undo costs as much as dozens of moves. */
-enum { ODDS_OF_AN_UNDO = 16, HIDDEN_SWAPS = 16 };
+/* A preview costs as much as dozens of moves, and so does deciding whether a seat may undo. */
+enum { ODDS_OF_AN_UNDO = 64, ODDS_OF_A_PREVIEW = 4, ODDS_OF_ASKING = 32, HIDDEN_SWAPS = 16 };
 
 /* A digest of what a viewer has now, handles included. A view that faults gives that of no text. */
 static uint64_t digest_view(Match *match, int viewer, cantrip_status *status) {
@@ -66,10 +66,10 @@ static void hash_event(void *digest, const cantrip_event *event) {
 }
 
 /* A swap keeps the hidden cards' own values, and a preview can differ in how many there are. So each has its turn. */
-static cantrip_status make_twin(Match **worlds, int seat) {
-  uint64_t seed = cantrip_match_checksum(worlds[0]) / ODDS_OF_AN_UNDO;
+static cantrip_status make_twin(Match **worlds, int seat, uint64_t seed) {
   Match *preview = NULL;
-  cantrip_status status = seed % 2 ? cantrip_match_imagine(worlds[0], seat, seed, &preview) : CANTRIP_OK;
+  cantrip_status status =
+      seed % ODDS_OF_A_PREVIEW == 0 ? cantrip_match_imagine(worlds[0], seat, seed, &preview) : CANTRIP_OK;
   bool is_made = preview ? ct_copy_state(worlds[1], preview) : swap_some_hidden(worlds[1], seat);
   cantrip_match_free(preview);
   return is_made && status != CANTRIP_NO_MEMORY ? CANTRIP_OK : CANTRIP_NO_MEMORY;
@@ -83,12 +83,14 @@ static cantrip_status check_fairness(Referee *referee, Match **worlds) {
     return status == CANTRIP_NO_MEMORY ? status : CANTRIP_OK;
   }
   int seat = (int)move.seat;
+  uint64_t seed = cantrip_match_checksum(worlds[0]) / ODDS_OF_AN_UNDO;
   Bookmark bookmark;
   Namer namer = ct_namer(worlds[0], &referee->text, seat, CANTRIP_TEXT);
   ct_buffer_cut(&referee->text, 0);
   ct_begin_reading(worlds[0], &bookmark);
   ct_write_move(&namer, &move, false);
-  status = ct_end_reading(worlds[0], &bookmark) || referee->text.failed ? CANTRIP_NO_MEMORY : make_twin(worlds, seat);
+  status =
+      ct_end_reading(worlds[0], &bookmark) || referee->text.failed ? CANTRIP_NO_MEMORY : make_twin(worlds, seat, seed);
   if (status || digest_view(worlds[0], seat, &status) != digest_view(worlds[1], seat, &status)) {
     return status;
   }
@@ -101,9 +103,15 @@ static cantrip_status check_fairness(Referee *referee, Match **worlds) {
                     cantrip_match_view(worlds[i], seat, &view) == CANTRIP_NO_MEMORY;
     hash_without_handles(&receipts[i], view);
     is_short |= cantrip_match_observe(worlds[i], seat, CANTRIP_JSON, NULL, NULL) != CANTRIP_OK;
+    status = is_short ? CANTRIP_NO_MEMORY : status;
+  }
+  if (receipts[0] == receipts[1] && !referee->focus && seed / ODDS_OF_A_PREVIEW % ODDS_OF_ASKING != 0) {
+    return status;
+  }
+  for (int i = 0; i < 2; i++) {
     cantrip_status undone = cantrip_match_undo(worlds[i], seat);
     may_undo[i] = undone == CANTRIP_OK;
-    status = is_short || undone == CANTRIP_NO_MEMORY ? CANTRIP_NO_MEMORY : status;
+    status = undone == CANTRIP_NO_MEMORY ? undone : status;
   }
   return status || (may_undo[0] == may_undo[1] && (!may_undo[0] || receipts[0] == receipts[1]))
              ? status

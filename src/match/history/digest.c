@@ -6,16 +6,16 @@
 #include "match/views/shown.h"
 #include "match/views/views.h"
 
-static uint64_t term(uint64_t path, uint64_t label, Word number) {
-  uint64_t weight = ct_mix(ct_hash_next(path, label));
-  return ct_mix(weight) + (weight | 1) * (uint64_t)number;
+/* The constant keeps a zero from adding nothing. */
+static inline uint64_t term(uint64_t path, uint64_t label, Word number) {
+  return (ct_hash_next(path, label) | 1) * ((uint64_t)number + 0x9E3779B97F4A7C15U);
 }
 
 /* ---- The whole view ---- */
 
 /* A thing takes its terms with it when it moves. */
 static uint64_t sum_value(const Value *value, uint64_t path) {
-  uint64_t label = ct_hash_next(value->type, value->text ? ct_hash_text(value->text, strlen(value->text)) : 0);
+  uint64_t label = value->type + (value->text ? ct_hash_text(value->text, strlen(value->text)) : 0);
   uint64_t sum = value->type == CANTRIP_TYPE_INTEGER ? term(path, label, value->integer)
                                                      : term(path, ct_hash_next(label, (uint64_t)value->integer), 0);
   for (uint32_t i = 0; i < value->count; i++) {
@@ -26,9 +26,7 @@ static uint64_t sum_value(const Value *value, uint64_t path) {
       place = ct_mix((uint64_t)item->integer);
     }
     sum += sum_value(item, place);
-    if (item->base || item->type == CANTRIP_TYPE_INTEGER) {
-      sum += sum_value(item->base ? item->base : item, ~place);
-    }
+    sum += item->base ? sum_value(item->base, ~place) - sum_value(item, ~place) : 0;
   }
   return sum;
 }
