@@ -61,7 +61,7 @@ static void hash_without_handles(uint64_t *digest, const char *text) {
   }
 }
 
-static void hash_event(void *digest, const cantrip_event *event) {
+static void hash_heard_event(void *digest, const cantrip_event *event) {
   hash_without_handles(digest, cantrip_event_text(event));
 }
 
@@ -98,9 +98,10 @@ static cantrip_status check_fairness(Referee *referee, Match **worlds) {
   int may_undo[2];
   for (int i = 0; i < 2; i++) {
     const char *view = NULL;
-    bool is_short = cantrip_match_observe(worlds[i], seat, CANTRIP_JSON, hash_event, &receipts[i]) != CANTRIP_OK ||
-                    cantrip_match_apply(worlds[i], seat, referee->text.items) == CANTRIP_NO_MEMORY ||
-                    cantrip_match_view(worlds[i], seat, &view) == CANTRIP_NO_MEMORY;
+    bool is_short =
+        cantrip_match_observe(worlds[i], seat, CANTRIP_JSON, hash_heard_event, &receipts[i]) != CANTRIP_OK ||
+        cantrip_match_apply(worlds[i], seat, referee->text.items) == CANTRIP_NO_MEMORY ||
+        cantrip_match_view(worlds[i], seat, &view) == CANTRIP_NO_MEMORY;
     hash_without_handles(&receipts[i], view);
     is_short |= cantrip_match_observe(worlds[i], seat, CANTRIP_JSON, NULL, NULL) != CANTRIP_OK;
     status = is_short ? CANTRIP_NO_MEMORY : status;

@@ -61,63 +61,63 @@ typedef struct {
   Namer namer;
   uint64_t sum;
   uint64_t work;
-} Survey;
+} UnheardSum;
 
-static void add_derived_fields(Survey *survey, uint32_t record, const Kind *kind, uint64_t path) {
-  Match *match = survey->namer.match;
+static void add_derived_fields(UnheardSum *total, uint32_t record, const Kind *kind, uint64_t path) {
+  Match *match = total->namer.match;
   SightMemo memo = {0};
-  survey->sum += term(path, kind->id, 0);
-  survey->work += 1 + kind->fields.count;
+  total->sum += term(path, kind->id, 0);
+  total->work += 1 + kind->fields.count;
   for (uint32_t i = 0; i < kind->fields.count; i++) {
     const Field *field = kind->fields.items[i];
-    if (!(field->is_modified || field->sight.test) || !ct_shows_field(&survey->namer, record, kind, field, &memo)) {
+    if (!(field->is_modified || field->sight.test) || !ct_shows_field(&total->namer, record, kind, field, &memo)) {
       continue;
     }
     match->run.steps_left = MAX_STEPS;
     Word value = ct_read_shown(match, record, field);
-    survey->work += (uint64_t)(MAX_STEPS - match->run.steps_left);
+    total->work += (uint64_t)(MAX_STEPS - match->run.steps_left);
     if (ct_type_is(field->type, TYPE_INT)) {
-      survey->sum += term(~path, field->id, value);
+      total->sum += term(~path, field->id, value);
     } else if (match->run.status == CANTRIP_OK) {
-      Buffer *text = survey->namer.writer.out;
+      Buffer *text = total->namer.writer.out;
       ct_buffer_cut(text, 0);
-      ct_write_value(&survey->namer.writer, field->type, value);
-      survey->sum += term(ct_hash_next(~path, field->id), ct_hash_text(text->items, text->count), 0);
+      ct_write_value(&total->namer.writer, field->type, value);
+      total->sum += term(ct_hash_next(~path, field->id), ct_hash_text(text->items, text->count), 0);
     }
   }
 }
 
-static void add_derived(Survey *survey, uint32_t entity, uint64_t place) {
-  Match *match = survey->namer.match;
-  int seat = survey->namer.viewer;
+static void add_derived(UnheardSum *total, uint32_t entity, uint64_t place) {
+  Match *match = total->namer.match;
+  int seat = total->namer.viewer;
   int handle = ct_handle_of(match, seat, entity);
   uint64_t path = handle ? ct_mix((uint64_t)handle) : place;
   const Kind *kind = ct_kind_of(match, entity);
   uint32_t shown = 0;
-  add_derived_fields(survey, entity, ct_definition_of(match, entity), path);
+  add_derived_fields(total, entity, ct_definition_of(match, entity), path);
   EACH_MECHANIC(mechanic, match, entity) {
-    if (ct_shows_mechanic(&survey->namer, mechanic)) {
-      add_derived_fields(survey, mechanic, ct_kind_of(match, mechanic), ct_hash_next(path, shown++));
+    if (ct_shows_mechanic(&total->namer, mechanic)) {
+      add_derived_fields(total, mechanic, ct_kind_of(match, mechanic), ct_hash_next(path, shown++));
     }
   }
   for (uint32_t i = 0; i < kind->zones.count; i++) {
     const ZoneDeclaration *zone = kind->zones.items[i];
     EACH_IN_ZONE(inner, match, entity + zone->offset) {
-      survey->work++;
+      total->work++;
       if (ct_plainly_sees(match, seat, ct_entity(match, inner)) || ct_sees(match, seat, inner)) {
-        add_derived(survey, inner, ct_hash_next(path, shown++));
+        add_derived(total, inner, ct_hash_next(path, shown++));
       }
     }
   }
 }
 
 uint64_t ct_sum_unheard(Match *match, int seat, Buffer *scratch, uint64_t *work) {
-  Survey survey = {.namer = ct_namer(match, scratch, seat, CANTRIP_JSON)};
+  UnheardSum total = {.namer = ct_namer(match, scratch, seat, CANTRIP_JSON)};
   InnerReading reading;
   ct_begin_inner_reading(match, &reading);
   for (uint32_t holder = 0; holder <= match->core.players; holder++) {
-    add_derived(&survey, holder ? ct_player(match, holder) : match->pack->game, holder);
+    add_derived(&total, holder ? ct_player(match, holder) : match->pack->game, holder);
   }
-  *work += survey.work;
-  return ct_end_inner_reading(match, &reading) ? survey.sum : 0;
+  *work += total.work;
+  return ct_end_inner_reading(match, &reading) ? total.sum : 0;
 }

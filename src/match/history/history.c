@@ -23,7 +23,7 @@ static void forget_oldest(History *history) {
   history->forgotten++;
 }
 
-static void close_gap(History *history) {
+static void close_front_gap(History *history) {
   if (history->forgotten) {
     history->commands.items = memmove(history->commands.items - history->forgotten, history->commands.items,
                                       history->commands.count * sizeof(PastCommand));
@@ -37,7 +37,7 @@ static bool make_room_for_command(History *history, const Allocator *allocator) 
   if (history->commands.count < history->commands.capacity) {
     return true;
   }
-  close_gap(history);
+  close_front_gap(history);
   return RESERVE(allocator, history->commands, history->commands.count + 1);
 }
 
@@ -109,7 +109,7 @@ void ct_clear_history(Match *match) {
 
 void ct_free_history(Match *match) {
   ct_clear_history(match);
-  close_gap(match->history);
+  close_front_gap(match->history);
   cantrip_match_free(match->history->spare);
   ct_release(&match->allocator, match->history->commands.items);
   ct_release(&match->allocator, match->history);
@@ -146,8 +146,8 @@ uint32_t ct_history_wanted(const Match *match) {
 
 void ct_take_history(Match *match, Match *from) {
   if (match->history && from->history) {
-    close_gap(match->history);
-    close_gap(from->history);
+    close_front_gap(match->history);
+    close_front_gap(from->history);
     History own = *match->history;
     match->history->commands = from->history->commands;
     match->history->words = from->history->words;

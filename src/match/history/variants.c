@@ -246,12 +246,12 @@ static void vary_details(Variants *variants, Match *match, uint32_t entity) {
 typedef struct {
   uint32_t number;
   uint32_t count;
-} Turn;
+} FaceTurn;
 
 /* In the first variants a zone's entities are all alike, for the rules that ask whether it holds none of something. In
  * the rest they are mixed. With more faces than variants, each variant has a share of them, and prefers those with
  * rules that work in the zone. */
-static const Kind *pick_face(const Match *match, Faces faces, Turn turn, uint32_t place, uint32_t index) {
+static const Kind *pick_face(const Match *match, Faces faces, FaceTurn turn, uint32_t place, uint32_t index) {
   uint32_t share = (faces.count + turn.count - 1) / turn.count;
   uint64_t first = (uint64_t)turn.number * share;
   uint64_t mixed = ct_hash_next(ct_hash_next(turn.number, place), index);
@@ -276,7 +276,7 @@ static uint32_t make_hidden(Variants *variants, Match *match, const Kind *face) 
 }
 
 static void replace_hidden(Variants *variants, Match *match, const Unseen *place, uint32_t index) {
-  Turn turn = {variants->number, variants->count};
+  FaceTurn turn = {variants->number, variants->count};
   uint32_t made = make_hidden(
       variants, match,
       pick_face(match, faces_for(variants, match, place), turn, ct_entity(match, place->entity)->place, index));
@@ -311,7 +311,7 @@ static void vary_places(Variants *variants, Match *match) {
 static void fill_uncounted(Variants *variants, Match *match, uint32_t holder, const ZoneDeclaration *zone) {
   bool is_more = amount_in(variants) == AMOUNT_MORE;
   uint32_t round = variants->number / AMOUNT_COUNT;
-  Turn turn = {2 * round + is_more, variants->count / AMOUNT_COUNT * 2};
+  FaceTurn turn = {2 * round + is_more, variants->count / AMOUNT_COUNT * 2};
   Faces faces = find_faces(variants, ANY_BACK, zone->holds);
   for (uint32_t i = 0; i < (is_more ? 2 + round % (MOST_UNCOUNTED - 1) : 1); i++) {
     uint32_t made = make_hidden(variants, match, pick_face(match, faces, turn, zone->place, i));
