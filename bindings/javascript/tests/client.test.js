@@ -190,7 +190,8 @@ test("a subscription ends with the cause when its token is reissued, and twins d
   const [seat] = await create(client, { undo: true });
   const twins = [client.subscribe(seat), client.subscribe({ ...seat, events: false })];
   await Promise.all(twins.map((each) => each.next()));
-  await Promise.all([twins[0].act("earn"), twins[0].act({ text: "earn" }), twins[0].undo()]);
+  await Promise.all([twins[0].act("earn"), twins[0].act("earn")]); // A double click is one move.
+  await Promise.all([twins[0].act({ text: "earn" }, { queue: true }), twins[0].undo({ queue: true })]);
   assert.equal(goldOf((await twins[0].next()).value.view), 1);
   await assert.rejects(twins[1].act("gamble"), { code: ErrorCode.CONFLICT });
   assert.deepEqual((await twins[1].next()).value.events, []);
@@ -223,7 +224,9 @@ test("a redirect is followed for that match alone, and left when its server goes
   await subscription.next();
   await subscription.act("earn");
   await client.call("match.describe", seat);
-  await client.call("match.describe", { match: seat.match, token: undefined });
+  for (const token of [undefined, null, ""]) {
+    await assert.rejects(client.call("match.journal", { match: seat.match, token }), /the token has no value/);
+  }
   await create(client);
   assert.deepEqual(
     home.requests.map(({ method }) => method),
@@ -234,7 +237,7 @@ test("a redirect is followed for that match alone, and left when its server goes
 
   // Until the lease ends, clients are still sent to the server that has died.
   owner.close();
-  const moved = subscription.act("earn");
+  const moved = subscription.act("earn", { queue: true });
   await setTimeout(200);
   home.onRequest = null;
   await moved;

@@ -78,6 +78,12 @@ function addressOf(server: string | URL): string {
   return url.href.replace(/^http/, "ws");
 }
 
+function requireToken(params: object): void {
+  if ("token" in params && !params.token) {
+    throw new TypeError("the token has no value; give a seat's token, or leave the key out if this is for no seat");
+  }
+}
+
 export class Client {
   #home: Home;
   #channel: Channel;
@@ -135,8 +141,9 @@ export class Client {
     if (RETRIES[method] === "key" && !params.token) {
       params.key ??= randomKey();
     }
-    // A player's request that is relayed with no token must not get the host's key.
+    // A player's request that is relayed with no token must not run as the host, by its key or by its socket.
     if ("token" in params) {
+      requireToken(params);
       return params;
     }
     const subject = method === "pack.load" ? `pack ${params.pack}` : `match ${params.match}`;
@@ -217,9 +224,7 @@ export class Client {
   /** Follows a match as a seat or a spectator, with no event missed or repeated. */
   subscribe(settings: SubscriptionSettings): Subscription {
     check.settings(settings, ["match", "token", "after", "events"]);
-    if ("token" in settings && !settings.token) {
-      throw new TypeError("the token has no value; give a seat's token, or leave the key out to be a spectator");
-    }
+    requireToken(settings);
     this.#requireOpen();
     return new Subscription(this.#home, settings, (method, params, signal) =>
       this.call(method, params as never, { signal }),

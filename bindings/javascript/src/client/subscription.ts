@@ -25,6 +25,12 @@ export type MoveToMake = Methods["match.act"]["params"]["move"];
 /** @internal */
 export type Commander = (method: "match.act" | "match.undo", params: object, signal?: AbortSignal) => Promise<unknown>;
 
+export interface CommandSettings {
+  signal?: AbortSignal;
+  /** It follows the seat's earlier commands, without waiting for a view that shows them. */
+  queue?: boolean;
+}
+
 /** Gives an update at once, and then whenever the viewer's match changes, until it is over. */
 export class Subscription extends Feed<Update> {
   #settings: SubscriptionSettings;
@@ -103,7 +109,7 @@ export class Subscription extends Feed<Update> {
     return { events: this.#events.splice(0), view };
   }
 
-  #command(method: "match.act" | "match.undo", params: object, signal?: AbortSignal): Promise<Outcome> {
+  #command(method: "match.act" | "match.undo", params: object, { signal, queue }: CommandSettings): Promise<Outcome> {
     const { match, token } = this.#settings;
     const shown = this.#shownCommand;
     if (shown === undefined) {
@@ -111,9 +117,9 @@ export class Subscription extends Feed<Update> {
     }
     const run = async () => {
       try {
-        const command = Math.max(shown, this.#ownCommand);
+        const command = queue ? Math.max(shown, this.#ownCommand) : shown;
         const outcome = await this.#commander(method, { ...params, match, token, command }, signal);
-        this.#ownCommand = command + 1;
+        this.#ownCommand = Math.max(this.#ownCommand, command + 1);
         return outcome as Outcome;
       } finally {
         this.#underWay--;
@@ -126,14 +132,15 @@ export class Subscription extends Feed<Update> {
 
   /**
    * Makes a move, exactly once. It answers the last view that this gave, so if a time limit has moved for the seat
-   * since then, it is refused as a conflict. The move "resign" resigns.
+   * since then, it is refused as a conflict. So is a second move, unless it is the same one again, which does nothing.
+   * The move "resign" resigns.
    */
-  act(move: MoveToMake, { signal }: { signal?: AbortSignal } = {}): Promise<Outcome> {
-    return this.#command("match.act", { move: typeof move === "object" ? move?.text : move }, signal);
+  act(move: MoveToMake, settings: CommandSettings = {}): Promise<Outcome> {
+    return this.#command("match.act", { move: typeof move === "object" ? move?.text : move }, settings);
   }
 
   /** Takes back the seat's last command, or with `backOut` its last move, in a match that was created with `undo`. */
-  undo({ backOut, signal }: { backOut?: boolean; signal?: AbortSignal } = {}): Promise<Outcome> {
-    return this.#command("match.undo", { back_out: backOut }, signal);
+  undo({ backOut, ...settings }: CommandSettings & { backOut?: boolean } = {}): Promise<Outcome> {
+    return this.#command("match.undo", { back_out: backOut }, settings);
   }
 }
