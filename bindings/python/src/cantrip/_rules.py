@@ -12,7 +12,7 @@ from typing import Literal
 
 from . import _library as library
 from . import _native
-from ._errors import Diagnostic, LoadError, Status, error_for
+from ._errors import Diagnostic, LoadError, MisuseError, Status, error_for
 from ._memory import Memory
 
 Engine = Literal["auto", "vm", "native"]
@@ -91,7 +91,12 @@ def unpack(packed: tuple[bytes, Engine]) -> Rules:
             if status := library.bundle_add_copy(pack.pointer, name, text, sort == b"standard"):
                 raise error_for(status)
         compile_pack(pack)
-        rules = _known[packed] = Rules(pack, packed[1], diagnostics_of(pack, "warnings"))
+        warnings = diagnostics_of(pack, "warnings")
+        try:
+            rules = Rules(pack, packed[1], warnings)
+        except MisuseError:  # There is no C compiler, and the VM plays the same.
+            rules = Rules(pack, "vm", warnings)
+        _known[packed] = rules
         rules.packed = packed
         _recent.append(rules)
     return rules
