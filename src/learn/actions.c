@@ -156,6 +156,17 @@ static void number_grids(Encoding *encoding, void (*number_grid)(Encoding *encod
   }
 }
 
+static void number_waiting(Encoding *encoding) {
+  const Pack *pack = encoding->pack;
+  const Kind *game = pack->kinds.items[KIND_GAME];
+  encoding->wait = pack->tick_rate || encoding->players > 1 ? add_action(encoding, "(wait)") : NO_NUMBER;
+  for (uint32_t i = 0; i < game->fields.count && !pack->tick_rate; i++) {
+    const Field *field = game->fields.items[i];
+    encoding->active =
+        ct_type_is(field->type, TYPE_ENTITY) && ct_same(field->name, "active") ? field : encoding->active;
+  }
+}
+
 void ct_number_actions(Encoding *encoding) {
   const Pack *pack = encoding->pack;
   MoveForm *forms = ct_arena_allocate(&encoding->arena, ((size_t)pack->moves.count + 1) * sizeof *forms);
@@ -172,5 +183,6 @@ void ct_number_actions(Encoding *encoding) {
   }
   add_action(encoding, "(more twins)");
   number_grids(encoding, number_points);
-  encoding->wait = pack->tick_rate ? add_action(encoding, "(wait)") : NO_NUMBER;
+  number_waiting(encoding);
+  ct_find_reference_fields(encoding);
 }

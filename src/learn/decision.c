@@ -55,6 +55,14 @@ static void offer_first_actions(Picker *picker, uint32_t count) {
   }
 }
 
+static bool is_on_turn(const Picker *picker) {
+  const Encoding *encoding = picker->encoding;
+  Word active = 0;
+  return encoding->active && ct_glimpse_field(&picker->namer, encoding->pack->game, encoding->active, &active) &&
+         (uint32_t)active == ct_player_at(picker->namer.match, (uint32_t)picker->namer.viewer);
+}
+
+/* Whether another seat has a move may be a secret, so the offer to wait does not depend on it. */
 cantrip_status ct_begin_picking(const Encoding *encoding, Picking *picking, Match *match, int seat) {
   int count = 0;
   cantrip_phase phase = cantrip_match_phase(match);
@@ -73,8 +81,10 @@ cantrip_status ct_begin_picking(const Encoding *encoding, Picking *picking, Matc
     Picker picker = new_picker(encoding, picking, match, seat);
     ct_begin_reading(match, &bookmark);
     offer_first_actions(&picker, (uint32_t)count);
+    picking->may_wait = picking->may_wait && !is_on_turn(&picker);
     status = ct_end_reading(match, &bookmark);
   }
+  picking->may_wait = picking->may_wait && (picking->alternatives.count || encoding->pack->tick_rate);
   picking->seat = status == CANTRIP_OK && (picking->alternatives.count || picking->may_wait) ? seat : 0;
   return status;
 }
@@ -108,7 +118,7 @@ static bool may_hide_difference(const Match *match, Type type, Word value) {
   return ct_type_is(type, TYPE_ENTITY) && value && !ct_is_lasting(ct_kind_at(match, value));
 }
 
-/* Cards in one hand are alike if they show the same fields, and hold, bear and refer to nothing. */
+/* Cards in one hand are alike if they show the same fields, hold, bear and refer to nothing, and are not named. */
 static uint64_t key_of_seen(const Picker *picker, Glimpse glimpse) {
   const Pack *pack = picker->encoding->pack;
   const Match *match = picker->namer.match;
@@ -116,7 +126,8 @@ static uint64_t key_of_seen(const Picker *picker, Glimpse glimpse) {
   uint32_t zone = ct_entity_at(match, glimpse.entity)->zone;
   uint32_t cursor = 0;
   if (!picker->encoding->caps.merge || !zone || !ct_is_hand(pack->zones.items[ct_zone_at(match, zone)->declaration]) ||
-      kind->zones.count || ct_glimpse_mechanic(&picker->namer, glimpse.entity, &cursor, 0)) {
+      kind->zones.count || ct_is_named(&picker->picking->named, glimpse.entity) ||
+      ct_glimpse_mechanic(&picker->namer, glimpse.entity, &cursor, 0)) {
     return glimpse.entity;
   }
   uint64_t key = ct_hash_next(zone, glimpse.kind);
@@ -153,17 +164,41 @@ static uint64_t key_of_twin(const Picker *picker, Type type, Word value, uint32_
   return is_named ? (uint64_t)zone : ~(uint64_t)move;
 }
 
+/* The first slot before this one that has the same entity, or 0. */
+static uint32_t earlier_slot_of(const Picker *picker, const Move *move, uint32_t slot) {
+  for (uint32_t earlier = 1; earlier < slot; earlier++) {
+    if (move->arguments[earlier] == move->arguments[slot] &&
+        ct_type_is(ct_move_field(picker->namer.match, move, earlier).type, TYPE_ENTITY)) {
+      return earlier;
+    }
+  }
+  return 0;
+}
+
+static TwinValue twin_of(const Picker *picker, uint32_t index, uint32_t slot) {
+  const Move *move = &picker->moves[index];
+  TwinValue twin = {.type = ct_move_field(picker->namer.match, move, slot).type, .value = move->arguments[slot]};
+  twin.key = key_of_twin(picker, twin.type, twin.value, index);
+  if (ct_type_is(twin.type, TYPE_ENTITY) && twin.value &&
+      ct_glimpse(&picker->namer, (uint32_t)twin.value).showing == SHOWS_ALL) {
+    uint32_t earlier = earlier_slot_of(picker, move, slot);
+    twin.key = earlier ? ct_hash_next(twin.key, earlier) : twin.key;
+    twin.is_named = earlier || ct_is_named(&picker->picking->named, (uint32_t)twin.value);
+  }
+  return twin;
+}
+
 static void offer_twins(Picker *picker, const MoveArgument *argument) {
   const Encoding *encoding = picker->encoding;
   Picking *picking = picker->picking;
   uint32_t most = (uint32_t)encoding->caps.twins;
-  picker->is_out_of_memory = !RESERVE(&encoding->arena.allocator, picking->twins, most);
+  bool may_differ = picking->alternatives.count > 1 && ct_type_is(argument->domain.type, TYPE_ENTITY);
+  picking->named.count = 0;
+  picker->is_out_of_memory = !RESERVE(&encoding->arena.allocator, picking->twins, most) ||
+                             (may_differ && !ct_find_named(encoding, &picker->namer, &picking->named));
   for (uint32_t i = 0; i < picking->alternatives.count && !picker->is_out_of_memory; i++) {
     Alternative *alternative = &picking->alternatives.items[i];
-    const Move *move = &picker->moves[alternative->item];
-    TwinValue twin = {ct_move_field(picker->namer.match, move, argument->slot).type, move->arguments[argument->slot],
-                      0};
-    twin.key = key_of_twin(picker, twin.type, twin.value, alternative->item);
+    TwinValue twin = twin_of(picker, alternative->item, argument->slot);
     uint32_t at = 0;
     while (at < picking->twins.count && picking->twins.items[at].key != twin.key) {
       at++;
@@ -288,4 +323,5 @@ cantrip_status ct_pick_action(const Encoding *encoding, Picking *picking, Match 
 void ct_free_picking(const Allocator *allocator, Picking *picking) {
   ct_release(allocator, picking->alternatives.items);
   ct_release(allocator, picking->twins.items);
+  ct_release(allocator, picking->named.items);
 }

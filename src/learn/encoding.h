@@ -105,7 +105,7 @@ typedef struct {
 } HolderFeatures;
 
 /* One of several values that have the same code. The codes of its zone follow the features below. */
-enum { TWIN_EXISTS, TWIN_VALUE, TWIN_X, TWIN_Y, TWIN_ROW, TWIN_ZONE };
+enum { TWIN_EXISTS, TWIN_VALUE, TWIN_X, TWIN_Y, TWIN_ROW, TWIN_NAMED, TWIN_ZONE };
 typedef struct {
   uint32_t start;
   StateFeatures state;
@@ -137,6 +137,8 @@ typedef struct {
   uint32_t first_answer;
   uint32_t first_twin; /* The action after the twins shows more of them. Those before them can be an earlier pick. */
   uint32_t wait;       /* Or NO_NUMBER. */
+  const Field *active; /* The game's field that says whose turn it is, or NULL. */
+  VECTOR(const Field *) references; /* The fields that can name an entity other than a player or the game. */
 
   Names features;
   HolderFeatures holders[MAX_PLAYERS + 1]; /* The game, the observer, and the seats after it. */
@@ -213,6 +215,19 @@ void ct_number_actions(Encoding *encoding);
 const MoveForm *ct_form_of_answers(const Encoding *encoding, Type type);
 void ct_lay_out_features(Encoding *encoding);
 
+/* ---- references.c: the entities that a seat's view names, besides listing them in their zones ---- */
+
+typedef VECTOR(uint8_t) NamedEntities; /* A bit for each word of the heap, up to the last entity that is named. */
+
+void ct_find_reference_fields(Encoding *encoding);
+
+/* Works within a reading. Returns false when out of memory. */
+bool ct_find_named(const Encoding *encoding, const Namer *namer, NamedEntities *named);
+
+static inline bool ct_is_named(const NamedEntities *named, uint32_t entity) {
+  return entity / 8 < named->count && named->items[entity / 8] >> entity % 8 & 1;
+}
+
 /* ---- decision.c: one move, picked by one action or by several ---- */
 
 typedef struct {
@@ -223,7 +238,8 @@ typedef struct {
 typedef struct {
   Type type;
   Word value;
-  uint64_t key; /* Equal for values that are offered as one. */
+  uint64_t key;  /* Equal for values that are offered as one. */
+  bool is_named; /* By the view, or by an earlier argument of the move. */
 } TwinValue;
 
 typedef struct {
@@ -237,6 +253,7 @@ typedef struct {
   uint32_t picked_count;
   TwinValue picked_twin; /* Its type is TYPE_ERROR if there is none. */
   VECTOR(TwinValue) twins;
+  NamedEntities named;
   Move move;
 } Picking;
 

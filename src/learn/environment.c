@@ -278,11 +278,17 @@ typedef struct {
   int32_t *seats;
 } GameRange;
 
+/* Each fault starts a line of the message. */
 static void note_failure(GameRange *range, const Episode *game, cantrip_status status) {
-  if (status != CANTRIP_OK && (range->status == CANTRIP_OK || status == CANTRIP_NO_MEMORY)) {
-    range->status =
-        give_reason(range->message, status, "game %d, with the seed %llu: %s", (int)(game - range->environment->games),
-                    (unsigned long long)game->seed, cantrip_match_message(game->match));
+  bool is_another = status == CANTRIP_FAULT && range->status == CANTRIP_FAULT;
+  if (is_another || (status != CANTRIP_OK && (range->status == CANTRIP_OK || status == CANTRIP_NO_MEMORY))) {
+    if (!is_another) {
+      ct_buffer_cut(range->message, 0);
+    }
+    ct_write_format(range->message, "%sgame %d, with the seed %llu: %s", is_another ? "\n" : "",
+                    (int)(game - range->environment->games), (unsigned long long)game->seed,
+                    cantrip_match_message(game->match));
+    range->status = status;
   }
 }
 
@@ -322,6 +328,16 @@ static bool write_rows(GameRange *range, Episode *game) {
   return status == CANTRIP_OK;
 }
 
+/* A match that faults before a learner can act in it is reported, and the next takes its place. */
+static void start_game(GameRange *range, Episode *game) {
+  bool is_hopeless = false;
+  int tries = 0;
+  do {
+    note_failure(range, game, ct_start_episode(range->environment, game, &is_hopeless));
+    write_rows(range, game);
+  } while (!game->picking.seat && range->status == CANTRIP_FAULT && !is_hopeless && ++tries < MAX_BROKEN_STARTS);
+}
+
 cantrip_status cantrip_environment_reset(cantrip_environment *environment, int first, int count, uint64_t seed,
                                          float *observations, uint8_t *masks, int32_t *seats) {
   if (!has_games(environment, first, count)) {
@@ -333,8 +349,7 @@ cantrip_status cantrip_environment_reset(cantrip_environment *environment, int f
     game->run_seed = seed;
     game->started = 0;
     game->is_reset = true;
-    note_failure(&range, game, ct_start_episode(environment, game));
-    write_rows(&range, game);
+    start_game(&range, game);
   }
   return range.status;
 }
@@ -385,9 +400,10 @@ static cantrip_outcome step_game(GameRange *range, Episode *game, int32_t action
     outcome = CANTRIP_OUTCOME_BROKEN;
   }
   if (environment->settings.restart) {
-    note_failure(range, game, ct_start_episode(environment, game));
+    start_game(range, game);
+  } else {
+    write_rows(range, game);
   }
-  write_rows(range, game);
   return outcome;
 }
 
@@ -487,6 +503,22 @@ static cantrip_status write_picked_move(Episode *game, int seat, const char **mo
   return status || *move ? status : CANTRIP_NO_MEMORY;
 }
 
+/* As in a game that is played here, a seat that waits for nobody is asked again, and then has to move. */
+static cantrip_status translate_wait(const Environment *environment, Episode *game, const char **move) {
+  int seat = game->picking.seat;
+  bool can_go_on = environment->pack->tick_rate != 0;
+  cantrip_status status = CANTRIP_OK;
+  for (int other = 1; other <= (int)environment->encoding.players && !can_go_on && status == CANTRIP_OK; other++) {
+    status = ct_begin_picking(&environment->encoding, &game->picking, game->match, other);
+    can_go_on = other != seat && game->picking.seat;
+  }
+  game->picking.seat = 0;
+  *move = can_go_on ? "" : NULL;
+  status = status || can_go_on ? status : ct_begin_picking(&environment->encoding, &game->picking, game->match, seat);
+  game->picking.may_wait = false;
+  return pass_on_failure(game, status);
+}
+
 cantrip_status cantrip_environment_translate(cantrip_environment *environment, int game, int action,
                                              const char **move) {
   cantrip_status status = move ? admit_seat(environment, game, 1) : CANTRIP_MISUSE;
@@ -501,8 +533,7 @@ cantrip_status cantrip_environment_translate(cantrip_environment *environment, i
   }
   status = check_action(environment, &episode->message, game, action);
   if (status == CANTRIP_OK && (uint32_t)action == environment->encoding.wait) {
-    episode->picking.seat = 0;
-    *move = "";
+    status = translate_wait(environment, episode, move);
   } else if (status == CANTRIP_OK) {
     status = ct_pick_action(&environment->encoding, &episode->picking, episode->match, (uint32_t)action);
     return status || episode->picking.seat ? pass_on_failure(episode, status) : write_picked_move(episode, seat, move);

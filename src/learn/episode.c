@@ -38,6 +38,7 @@ static void pay_result(const Environment *environment, const Match *match, float
 /* The host makes each move, since a seat is not told why one faults. A cancelled move has been made. */
 static cantrip_status make_picked_move(Episode *game) {
   Match *match = game->match;
+  game->lull = (Lull){0};
   cantrip_status status = ct_admit(match, CANTRIP_HOST, true);
   status = status ? status : ct_execute(match, &game->picking.move, !ct_listed(match).has_fault);
   return ct_was_applied(status) ? CANTRIP_OK : status;
@@ -52,21 +53,39 @@ static cantrip_status give_chance(const Environment *environment, Episode *game,
   cantrip_status status = ct_bot_pick(&game->bots[seat - 1], game->match, seat, &index);
   if (status == CANTRIP_OK && index >= 0) {
     *has_moved = true;
+    game->lull = (Lull){0};
     ct_take_over_list(game->match);
     status = cantrip_match_choose(game->match, index);
   }
   return ct_was_applied(status) ? CANTRIP_OK : status;
 }
 
-/* Seats that can move at the same time take turns. */
-static cantrip_status go_round(const Environment *environment, Episode *game, bool *has_moved) {
+/* Seats that can move at the same time take turns. Answers go round apart, so that they cost no seat its move. */
+static cantrip_status go_round(const Environment *environment, Episode *game, int *last, bool *has_moved) {
   int players = (int)environment->encoding.players;
   cantrip_status status = CANTRIP_OK;
-  for (int asked = 0; asked < players && status == CANTRIP_OK && !*has_moved && !game->picking.seat; asked++) {
-    game->last_seat = game->last_seat < players ? game->last_seat + 1 : 1;
-    status = give_chance(environment, game, game->last_seat, has_moved);
+  while (game->lull.chances++ < players) {
+    *last = *last < players ? *last + 1 : 1;
+    status = give_chance(environment, game, *last, has_moved);
+    if (status != CANTRIP_OK || *has_moved || game->picking.seat) {
+      return status;
+    }
+  }
+  if (game->lull.waiter) {
+    *last = game->lull.waiter;
+    status = give_chance(environment, game, *last, has_moved);
+    game->picking.may_wait = false;
   }
   return status;
+}
+
+/* If no seat moves, one that waited has to. That should not be one that can only interrupt, or give up. */
+static void take_wait(const Environment *environment, Episode *game) {
+  if (!environment->pack->tick_rate && game->picking.alternatives.count > game->lull.waiter_moves) {
+    game->lull.waiter = game->picking.seat;
+    game->lull.waiter_moves = game->picking.alternatives.count;
+  }
+  game->picking.seat = 0;
 }
 
 /* A bot has a chance before each tick, and a learner once in so many. */
@@ -91,7 +110,7 @@ static cantrip_status play_to_decision(const Environment *environment, Episode *
     } else if (environment->pack->tick_rate && phase == CANTRIP_PLAYING) {
       status = pass_time(environment, game, &has_moved);
     } else {
-      status = go_round(environment, game, &has_moved);
+      status = go_round(environment, game, phase == CANTRIP_ASKING ? &game->last_asked : &game->last_seat, &has_moved);
       moves += has_moved;
       *outcome = has_moved || game->picking.seat ? CANTRIP_OUTCOME_GOES_ON : CANTRIP_OUTCOME_STUCK;
     }
@@ -104,7 +123,7 @@ cantrip_status ct_step_episode(const Environment *environment, Episode *game, ui
   cantrip_status status = CANTRIP_OK;
   *outcome = CANTRIP_OUTCOME_GOES_ON;
   if (action == environment->encoding.wait) {
-    game->picking.seat = 0;
+    take_wait(environment, game);
   } else {
     status = ct_pick_action(&environment->encoding, &game->picking, game->match, action);
     status = status || game->picking.seat ? status : make_picked_move(game);
@@ -126,7 +145,8 @@ cantrip_status ct_step_episode(const Environment *environment, Episode *game, ui
 static cantrip_status start_next_match(const Environment *environment, Episode *game) {
   uint64_t index = (uint64_t)(game - environment->games);
   game->seed = ct_game_seed(game->run_seed, game->started++ * (uint64_t)environment->count + index);
-  game->last_seat = game->offered = 0;
+  game->last_seat = game->last_asked = game->offered = 0;
+  game->lull = (Lull){0};
   game->steps = game->ticks = 0;
   game->has_match = false;
   memset(game->scores, 0, ct_size_of_scores(environment));
@@ -143,12 +163,13 @@ static cantrip_status start_next_match(const Environment *environment, Episode *
   return status || !environment->settings.score ? status : pay_scores(environment, game, false, unpaid);
 }
 
-cantrip_status ct_start_episode(const Environment *environment, Episode *game) {
+cantrip_status ct_start_episode(const Environment *environment, Episode *game, bool *is_hopeless) {
   game->picking.seat = 0;
   for (int i = 0; i < MAX_EMPTY_GAMES; i++) {
     cantrip_outcome outcome = CANTRIP_OUTCOME_GOES_ON;
     cantrip_status status = start_next_match(environment, game);
     status = status ? status : play_to_decision(environment, game, &outcome);
+    *is_hopeless = status == CANTRIP_OK && outcome != CANTRIP_OUTCOME_GOES_ON;
     if (status != CANTRIP_OK || outcome == CANTRIP_OUTCOME_GOES_ON) {
       return status;
     }

@@ -261,7 +261,7 @@ static void add_choice(Encoding *encoding) {
 }
 
 static void add_twins(Encoding *encoding) {
-  static const char *const names[TWIN_ZONE] = {"(exists)", "(value)", "(x)", "(y)", "(row)"};
+  static const char *const names[TWIN_ZONE] = {"(exists)", "(value)", "(x)", "(y)", "(row)", "(named)"};
   encoding->twins = ct_arena_allocate(&encoding->arena, ((size_t)encoding->caps.twins + 1) * sizeof(TwinFeatures));
   for (unsigned i = 0; i <= encoding->caps.twins && !ct_encoding_failed(encoding); i++) {
     const char *part = i ? ct_keep_name(encoding, "twin.%u", i) : "twin.picked";

@@ -254,6 +254,7 @@ static Word row_in_zone(const Observing *observing, uint32_t entity, uint32_t zo
 static void observe_twin(const Observing *observing, const TwinFeatures *features, TwinValue twin, bool reveals) {
   float *out = observing->features + features->start;
   out[TWIN_EXISTS] = 1;
+  out[TWIN_NAMED] = twin.is_named;
   if (ct_type_is(twin.type, TYPE_INT)) {
     out[TWIN_VALUE] = magnitude_of(twin.value);
   } else if (ct_type_is(twin.type, TYPE_POINT)) {

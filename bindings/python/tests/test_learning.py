@@ -1,9 +1,16 @@
-"""The environments: VectorEnv, Gymnasium's and PettingZoo's, the example that learns, and doc/learning.md."""
+"""The environments: VectorEnv, Gymnasium's and PettingZoo's, the example that learns, and doc/learning.md.
+
+Run as a program, this puts each pack through PettingZoo's own tests, which need that package.
+"""
 
 import gc
+import importlib.util
+import os
 import re
+import signal
 import subprocess
 import sys
+import types
 
 import pytest
 from support import ROOT, SHIPPED
@@ -90,6 +97,71 @@ def test_outcomes_and_rewards():
     env = cantrip.VectorEnv(env.pack, 1, reward="score")
     env.step([env.action_names.index("dig")])
     assert env.rewards.tolist() == [[2, 0]]
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_each_fault_has_its_warning(threads):
+    env = cantrip.VectorEnv(cantrip.load(RISKY), 8, threads=threads)
+    starts = [f"game {game}, with the seed {env.seed_of(game)}" for game in range(8)]
+    with pytest.warns(RuntimeWarning, match="Oh dear") as caught:
+        env.step([env.action_names.index("err")] * 8)
+    assert [str(warning.message).partition(":")[0] for warning in caught] == starts
+
+
+def load_shaky(odds):
+    rules = f"""
+        pack shaky {{ players 1 }}
+        on setup {{ if random(1..100) <= {odds} {{ fail("Oh dear.") }} }}
+        action win(agent: player from players) {{ do finish(agent) }}
+    """
+    return cantrip.load({"shaky.rules": rules})
+
+
+def test_a_set_up_that_faults_is_passed_over():
+    with pytest.warns(RuntimeWarning, match="Oh dear"):
+        env = cantrip.VectorEnv(load_shaky(30), 64, seed=1)
+    assert env.seats.all()
+    with pytest.warns(RuntimeWarning, match="Oh dear") as caught:
+        env.step([0] * 64)
+    assert (env.seats.all(), env.masks[:, 0].all(), env.terminated.all()) == (True, True, True)
+    for warning in caught:
+        with pytest.raises(cantrip.FaultError, match="Oh dear"):
+            env.pack.match(seed=int(re.search(r"seed (\d+)", str(warning.message))[1]))
+    with pytest.raises(cantrip.FaultError, match="Oh dear"):
+        cantrip.VectorEnv(load_shaky(100), 2)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_fork_has_threads_of_its_own(duel):
+    env, alone = (cantrip.VectorEnv(duel, 4, seed=1, threads=threads) for threads in (2, 1))
+    if not (child := os.fork()):
+        try:
+            signal.alarm(20)
+            for each in env, alone:
+                each.step(each.masks.argmax(1))
+                each.close()
+            os._exit(state_of(env) != state_of(alone))
+        finally:
+            os._exit(2)
+    assert os.waitpid(child, 0)[1] == 0
+
+
+def test_a_policy_can_wait_only_for_another_seat():
+    rules = """
+        pack relay { players 2 }
+        extend game { field is_open: bool seen by all }
+        action run(agent: player from players[0]) { do game.is_open = true }
+        action cheer(agent: player from players where game.is_open) {}
+    """
+    env = cantrip.VectorEnv(cantrip.load({"relay.rules": rules}), 1)
+    match = env.pack.match()
+    assert env.action_names[-1] == "(wait)"
+
+    def wait_if_allowed(observation, mask):
+        return numpy.flatnonzero(mask)[-1]
+
+    assert match.apply(env.suggest(match, 1, wait_if_allowed), 1)
+    assert env.suggest(match, 1, wait_if_allowed) is None
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -188,12 +260,65 @@ def test_a_gymnasium_game(duel):
         env.step(env.action_masks().argmin())
 
 
+class BareAECEnv:
+    """Stands in for the two helpers that `PettingZooEnv` inherits. It shows nothing about PettingZoo itself."""
+
+    def _accumulate_rewards(self):
+        self._cumulative_rewards = {
+            agent: self._cumulative_rewards[agent] + self.rewards[agent] for agent in self.agents
+        }
+
+    def _was_dead_step(self, action):
+        assert action is None
+        self.agents.remove(self.agent_selection)
+        self.agent_selection = next(iter(self.agents), None)
+
+
+@pytest.fixture
+def zoo_env(monkeypatch):
+    pytest.importorskip("gymnasium")
+    if importlib.util.find_spec("pettingzoo"):
+        yield cantrip.PettingZooEnv
+    else:
+        monkeypatch.setitem(sys.modules, "pettingzoo", types.SimpleNamespace(AECEnv=BareAECEnv))
+        yield cantrip.PettingZooEnv
+        del sys.modules["cantrip._pettingzoo"]
+
+
 @every_pack
-@pytest.mark.filterwarnings("ignore::UserWarning")
-def test_pettingzoo_accepts_it(source):
-    tests = pytest.importorskip("pettingzoo.test")
-    tests.api_test(cantrip.PettingZooEnv(source, steps=500), num_cycles=1000)
-    tests.seed_test(lambda: cantrip.PettingZooEnv(source), num_cycles=50)
+def test_pettingzoo_agents_play_as_the_seats_do(zoo_env, source):
+    pack = cantrip.load(source)
+    env, games = zoo_env(pack, steps=200), cantrip.VectorEnv(pack, 1, seed=4, steps=200, restart=False)
+    env.reset(seed=4)
+    random = numpy.random.default_rng(0)
+    while games.seats[0]:
+        agent = env.agent_selection
+        seen = env.observe(agent)
+        assert agent == f"player_{games.seats[0]}"
+        assert env.observation_space(agent).contains(seen)
+        assert (seen["observation"] == games.observations[0]).all()
+        assert (seen["action_mask"] == games.masks[0]).all()
+        actions = any_actions(games, random)
+        assert env.action_space(agent).contains(actions[0])
+        env.step(actions[0])
+        games.step(actions)
+    assert env.match.checksum == games.match(0).checksum
+    assert env.truncations == dict.fromkeys(env.possible_agents, games.truncated[0])
+
+
+def test_a_pettingzoo_game(zoo_env):
+    env = zoo_env(RISKY)
+    env.reset(seed=1)
+    with pytest.raises(cantrip.RefusedError):
+        env.step(env.games.action_names.index("(wait)"))
+    for name in "end_turn", "win":
+        env.step(env.games.action_names.index(name))
+    assert env.rewards == env._cumulative_rewards == {"player_1": -1, "player_2": 1}
+    assert env.terminations == {"player_1": True, "player_2": True}
+    for agent in env.possible_agents:
+        assert env.agent_selection == agent
+        env.step(None)
+    assert env.agents == []
 
 
 def run_python(*words):
@@ -216,3 +341,11 @@ def test_the_manual(tag, need, start):
     pytest.importorskip(need)
     code = re.search(f"(?s)```python {tag}\n(.*?)```", (ROOT / "doc/learning.md").read_text())[1]
     assert run_python("-c", code).startswith(start)
+
+
+if __name__ == "__main__":
+    from pettingzoo.test import api_test, seed_test
+
+    for source in SHIPPED + EXAMPLES:
+        api_test(cantrip.PettingZooEnv(source, steps=500), num_cycles=1000)
+        seed_test(lambda source=source: cantrip.PettingZooEnv(source), num_cycles=50)

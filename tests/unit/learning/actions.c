@@ -83,7 +83,12 @@ static json_t *legal_moves(cantrip_match *match, int seat) {
       json_object_set_new(moves, json_text_at(move, "text"), json_true());
     }
   }
-  if (ct_pack_of(match)->tick_rate && cantrip_match_phase(match) == CANTRIP_PLAYING) {
+  bool may_wait = ct_pack_of(match)->tick_rate != 0;
+  for (int other = 1, count = 0; other <= cantrip_match_players(match) && ct_active_seat(match) != seat; other++) {
+    ASSERT_STATUS(cantrip_match_list_moves(match, other, &count), CANTRIP_OK);
+    may_wait = may_wait || (other != seat && count > 0);
+  }
+  if (may_wait && cantrip_match_phase(match) == CANTRIP_PLAYING) {
     json_object_set_new(moves, "", json_true());
   }
   return moves;
@@ -258,6 +263,53 @@ START_TEST(twins_are_told_apart_unless_they_are_alike_in_a_hand) {
   free_rig(&rig);
 }
 
+#define PURSE                                                                                                          \
+  "use piles\npack purse { players 1 }\ncard coin {}\ncard idol { field aim: card seen by all }\n"                     \
+  "mechanic hex on player seen by all { field victim: card }\n"                                                        \
+  "extend player {\n  field cursed: card seen by all\n  field blessed: list of card seen by all\n"                     \
+  "  field secret: card\n  field spent: card\n  zone shelf: card seen by all\n  zone vault: card\n}\n"                 \
+  "on setup { let me = players[0]; create([coin, coin, coin], me.hand); let it_ = me.hand[1]; %s }\n"                  \
+  "action spend(agent: player from players, card: card from agent.hand) { do agent.spent = card }\n"                   \
+  "action pair(agent: player from players, a: card from agent.hand, b: card from agent.hand) { do finish(if a == b "   \
+  "then [agent] else []) }\n"
+
+START_TEST(a_card_that_the_view_names_is_not_merged) {
+  static const struct {
+    const char *setup;
+    bool is_named;
+  } cases[] = {
+      {"me.cursed = it_", true},
+      {"me.blessed = [it_]", true},
+      {"create(idol, me.shelf).aim = it_", true},
+      {"attach(me, hex).victim = it_", true},
+      {"me.spent = ask me \"Not {it_}?\" from me.hand", true},
+      {"me.secret = it_", false},
+      {"create(idol, me.vault).aim = it_", false},
+  };
+  for (int i = 0; i < LENGTH_OF(cases); i++) {
+    Rig rig = rig_for(replace_first(PURSE, "%s", cases[i].setup), "", 1);
+    ASSERT_STATUS(take(&rig, strstr(cases[i].setup, "ask") ? "answer card=coin" : "spend card=coin"), CANTRIP_OK);
+    if (cases[i].is_named) {
+      REQUIRE(!strcmp(offered(&rig), "(twin 1), (twin 2)"), "the coins are one choice after %s", cases[i].setup);
+      ASSERT(feature_named(&rig, "twin.1:(named)") == 0 && feature_named(&rig, "twin.2:(named)") == 1);
+      ASSERT_STATUS(take(&rig, "(twin 2)"), CANTRIP_OK);
+    }
+    ASSERT_SAME(rig_value(&rig, text_of("p1.spent == p1.hand[%d]", cases[i].is_named)), "true");
+    free_rig(&rig);
+  }
+}
+
+START_TEST(one_card_twice_is_not_merged_with_two_like_cards) {
+  Rig rig = rig_for(replace_first(PURSE, "%s", "me.secret = it_"), "", 1);
+  for (int twin = 1; twin <= 2; twin++) {
+    ASSERT_STATUS(take(&rig, "pair a=coin b=coin"), CANTRIP_OK);
+    ASSERT_SAME(offered(&rig), "(twin 1), (twin 2)");
+    ASSERT(feature_named(&rig, "twin.1:(named)") == 1 && feature_named(&rig, "twin.2:(named)") == 0);
+    ASSERT(take(&rig, text_of("(twin %d)", twin)) == CANTRIP_OK && rig.rewards[0] == (twin == 1 ? 1 : -1));
+  }
+  free_rig(&rig);
+}
+
 START_TEST(a_large_product_is_picked_an_argument_at_a_time) {
   Rig rig = rig_at(ODDMENTS, "game { active p1 }\np2 { hand [coin, ring, crown]; deck [crown] }", "product=10");
   ASSERT_STATUS(take(&rig, "steal victim=me+1"), CANTRIP_OK);
@@ -312,6 +364,8 @@ void add_learning_action_tests(TCase *tests) {
   tcase_add_test(tests, the_test_packs_can_be_played);
   tcase_add_test(tests, cards_go_by_their_faces_and_seats_from_the_observer);
   tcase_add_test(tests, twins_are_told_apart_unless_they_are_alike_in_a_hand);
+  tcase_add_test(tests, a_card_that_the_view_names_is_not_merged);
+  tcase_add_test(tests, one_card_twice_is_not_merged_with_two_like_cards);
   tcase_add_test(tests, a_large_product_is_picked_an_argument_at_a_time);
   tcase_add_test(tests, a_choice_shows_its_prompt_and_its_picks);
   tcase_add_test(tests, the_seat_at_the_top_sees_the_map_turned);

@@ -170,6 +170,53 @@ START_TEST(bots_cannot_keep_a_call_from_returning) {
   }
 }
 
+#define RACE                                                                                                           \
+  "pack race { players 2 }\nextend game { field active: player seen by all }\non setup { game.active = players[0] }\n" \
+  "action walk(agent: player from game.active) {}\naction leave(agent: player from game.active) { do game.active = "   \
+  "none }\n"                                                                                                           \
+  "action concede(agent: player from players) { do finish(players - agent) }\n"
+
+static void expect_offer(const Rig *rig, int seat, const char *names, const char *action) {
+  ASSERT(rig->seats[0] == seat);
+  ASSERT_SAME(offered(rig), names);
+  ASSERT(take(rig, action) == CANTRIP_OK && rig->outcomes[0] == CANTRIP_OUTCOME_GOES_ON);
+}
+
+START_TEST(a_seat_can_wait_unless_it_is_its_turn) {
+  Rig rig = rig_for(RACE, "", 1);
+  for (int round = 0; round < 2; round++) {
+    expect_offer(&rig, 1, "walk, leave, concede", round ? "leave" : "walk");
+    expect_offer(&rig, 2, "concede, (wait)", "(wait)");
+  }
+  expect_offer(&rig, 1, "concede, (wait)", "(wait)");
+  ASSERT(rig.seats[0] == 2);
+  ASSERT_SAME(offered(&rig), "concede");
+  free_rig(&rig);
+}
+
+START_TEST(if_all_wait_the_seat_with_the_most_moves_has_to_move) {
+  Rig rig = rig_for(replace_first(RACE, " seen by all", ""), "", 1);
+  expect_offer(&rig, 1, "walk, leave, concede, (wait)", "walk");
+  for (int round = 0; round < 2; round++) {
+    expect_offer(&rig, 2, "concede, (wait)", "(wait)");
+    expect_offer(&rig, 1, "walk, leave, concede, (wait)", "(wait)");
+    expect_offer(&rig, 1, "walk, leave, concede", "walk");
+  }
+  free_rig(&rig);
+}
+
+START_TEST(an_answer_costs_no_seat_its_move) {
+  Rig rig = rig_for(
+      "pack p { players 2 }\n"
+      "action poke(agent: player from players) { do { if ask players[2 - agent.seat] \"Ouch?\" { finish(agent) } } }\n",
+      "", 1);
+  for (int move = 0; move < 4; move++) {
+    expect_offer(&rig, 1 + move % 2, "poke, (wait)", "poke");
+    expect_offer(&rig, 2 - move % 2, "answer bool=no, answer bool=yes", "answer bool=no");
+  }
+  free_rig(&rig);
+}
+
 void add_learning_episode_tests(TCase *tests) {
   tcase_add_test(tests, each_ending_has_its_outcome_and_rewards);
   tcase_add_test(tests, the_limit_of_steps_is_not_an_end_by_the_rules);
@@ -179,4 +226,7 @@ void add_learning_episode_tests(TCase *tests) {
   tcase_add_loop_test(tests, each_game_starts_as_a_new_match_with_its_seed_would, 0, 2);
   tcase_add_test(tests, a_step_in_real_time_takes_its_ticks);
   tcase_add_test(tests, bots_cannot_keep_a_call_from_returning);
+  tcase_add_test(tests, a_seat_can_wait_unless_it_is_its_turn);
+  tcase_add_test(tests, if_all_wait_the_seat_with_the_most_moves_has_to_move);
+  tcase_add_test(tests, an_answer_costs_no_seat_its_move);
 }

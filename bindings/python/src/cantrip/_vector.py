@@ -5,6 +5,8 @@ from __future__ import annotations
 import concurrent.futures
 import functools
 import itertools
+import os
+import re
 import warnings
 from collections.abc import Callable, Mapping
 from ctypes import POINTER, c_char_p, c_int, c_int64, c_uint64, c_void_p
@@ -49,6 +51,7 @@ _pose = _declare("pose", c_int, c_int, c_void_p, c_int)
 _translate = _declare("translate", c_int, c_int, c_int, POINTER(c_char_p))
 
 _FINISHED = 1
+_BETWEEN_FAULTS = re.compile(r"\n(?=game \d+, with the seed \d+: )")
 
 Observation = NDArray[numpy.float32]
 Mask = NDArray[numpy.bool_]
@@ -102,6 +105,7 @@ class VectorEnv(Resource):
         if bots is not None and not isinstance(bots, Mapping):
             raise TypeError('bots maps seats to their bots, as in {2: "eager"}')
         self._settings = settings
+        self._restarts = restart
         self._rules = self.pack._rules
         super().__init__(self._make(self.games, bots or {}, restart))
         pointer = self._open().pointer
@@ -117,7 +121,7 @@ class VectorEnv(Resource):
         threads = min(threads, self.games)
         ends = [self.games * thread // threads for thread in range(threads + 1)]
         self._ranges = [(first, end - first) for first, end in itertools.pairwise(ends)]
-        self._pool = concurrent.futures.ThreadPoolExecutor(threads - 1, "cantrip") if threads > 1 else None
+        self._start_pool()
         self._adviser: Memory | None = None
         self.reset(seed)
 
@@ -137,6 +141,11 @@ class VectorEnv(Resource):
             _call(_set_bot, memory, -1, library.to_int(seat), None if bot is None else library.to_text(bot))
         _call(_open, memory, -1, games)
         return memory
+
+    def _start_pool(self) -> None:
+        helpers = len(self._ranges) - 1
+        self._pool = concurrent.futures.ThreadPoolExecutor(helpers, "cantrip") if helpers else None
+        self._process = os.getpid()
 
     def close(self) -> None:
         """Frees the games and ends the threads. The arrays keep their last values."""
@@ -208,6 +217,8 @@ class VectorEnv(Resource):
             status = function(memory.pointer, first, count, *arguments)
             return error_for(status, _message(memory.pointer, first)) if status else None
 
+        if self._pool and self._process != os.getpid():  # A fork has none of its parent's threads.
+            self._start_pool()
         if not self._pool:
             error = run_range(0, self.games)
             return [error] if error else []
@@ -219,6 +230,18 @@ class VectorEnv(Resource):
             raise
         return [error for error in errors if error]
 
+    def _report(self, errors: list[Error], has_started_games: bool) -> None:
+        """Warns of each fault that the games have got past, and raises anything else."""
+        for error in errors:
+            if error.status != Status.FAULT:
+                raise error
+        faults = [fault for error in errors for fault in _BETWEEN_FAULTS.split(error.message)]
+        if faults and has_started_games and not self._seats.all():
+            start = f"game {self._seats.argmin()},"
+            raise error_for(Status.FAULT, [fault for fault in faults if fault.startswith(start)][-1].encode())
+        for fault in faults:
+            warnings.warn(fault, RuntimeWarning, stacklevel=3)
+
     def reset(self, seed: int | None = None) -> None:
         """Starts every game afresh, with a seed from the system unless one is given."""
         _, observations, masks, _, seats, _ = self._addresses
@@ -226,8 +249,7 @@ class VectorEnv(Resource):
             self.seed = library.to_seed(seed)
             self._rewards.fill(0)
             self._outcomes.fill(0)
-            for error in self._run(_reset, self.seed, observations, masks, seats):
-                raise error
+            self._report(self._run(_reset, self.seed, observations, masks, seats), True)
 
     def step(self, actions: ArrayLike) -> None:
         """Takes one action in each game. If a mask rules one out, it raises `RefusedError` and changes nothing.
@@ -243,10 +265,8 @@ class VectorEnv(Resource):
                 raise RefusedError(f"game {wrapped.argmax()}: there is no action {given[wrapped][0]}")
             if self._pool:
                 _call(_check, self._open(), 0, 0, self.games, self._addresses[0])
-            for error in self._run(_step, *self._addresses):
-                if error.status != Status.FAULT:
-                    raise error
-                warnings.warn(error.message, RuntimeWarning, stacklevel=2)
+            if errors := self._run(_step, *self._addresses):
+                self._report(errors, self._restarts)
 
     # One game
 
