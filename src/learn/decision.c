@@ -179,8 +179,7 @@ static TwinValue twin_of(const Picker *picker, uint32_t index, uint32_t slot) {
   const Move *move = &picker->moves[index];
   TwinValue twin = {.type = ct_move_field(picker->namer.match, move, slot).type, .value = move->arguments[slot]};
   twin.key = key_of_twin(picker, twin.type, twin.value, index);
-  if (ct_type_is(twin.type, TYPE_ENTITY) && twin.value &&
-      ct_glimpse(&picker->namer, (uint32_t)twin.value).showing == SHOWS_ALL) {
+  if (ct_type_is(twin.type, TYPE_ENTITY) && twin.value && ct_is_in_full_sight(&picker->namer, (uint32_t)twin.value)) {
     uint32_t earlier = earlier_slot_of(picker, move, slot);
     twin.key = earlier ? ct_hash_next(twin.key, earlier) : twin.key;
     twin.is_named = earlier || ct_is_named(&picker->picking->named, (uint32_t)twin.value);

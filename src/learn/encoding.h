@@ -224,6 +224,11 @@ void ct_find_reference_fields(Encoding *encoding);
 /* Works within a reading. Returns false when out of memory. */
 bool ct_find_named(const Encoding *encoding, const Namer *namer, NamedEntities *named);
 
+static inline bool ct_is_in_full_sight(const Namer *namer, uint32_t entity) {
+  Glimpse glimpse = ct_glimpse(namer, entity);
+  return glimpse.showing == SHOWS_ALL;
+}
+
 static inline bool ct_is_named(const NamedEntities *named, uint32_t entity) {
   return entity / 8 < named->count && named->items[entity / 8] >> entity % 8 & 1;
 }

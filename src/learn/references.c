@@ -74,9 +74,8 @@ static void mark_named_by_fields(NameSearch *search, uint32_t record) {
 
 static bool is_entity_in_view(const Namer *namer, uint32_t record) {
   const Match *match = namer->match;
-  return ct_is_lasting(ct_kind_at(match, record)) ||
-         (ct_record_at(match, record)->bearer == record && ct_exists(match, record) &&
-          ct_glimpse(namer, record).showing == SHOWS_ALL);
+  return ct_is_lasting(ct_kind_at(match, record)) || (ct_record_at(match, record)->bearer == record &&
+                                                      ct_exists(match, record) && ct_is_in_full_sight(namer, record));
 }
 
 bool ct_find_named(const Encoding *encoding, const Namer *namer, NamedEntities *named) {
