@@ -571,7 +571,8 @@ CANTRIP_API cantrip_status cantrip_environment_check(cantrip_environment *enviro
 
 /* Checks the actions, and if it refuses one changes nothing. Otherwise it takes each, and plays on to the next decision
  * of a seat that has no bot. A game that ends gives its rewards and outcome, with the observation, mask and seat of the
- * game that follows it. CANTRIP_FAULT and CANTRIP_NO_MEMORY mean that some game broke; all the rest were stepped. */
+ * game that follows it. CANTRIP_FAULT and CANTRIP_NO_MEMORY mean that some game broke; all the rest were stepped.
+ * The message then has each fault, as after a reset, and play can go on in every game that has a seat. */
 CANTRIP_API cantrip_status cantrip_environment_step(cantrip_environment *environment, int first, int count,
                                                     const int32_t *actions, float *observations, uint8_t *masks,
                                                     float *rewards, int32_t *seats, uint8_t *outcomes);
