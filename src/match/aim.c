@@ -87,7 +87,7 @@ void ct_set_listed_point(Match *match, int index, Word point) {
 }
 
 cantrip_status cantrip_match_aim(cantrip_match *match, int index, int64_t x, int64_t y) {
-  cantrip_status status = ct_admit(match, match ? match->listing.viewer : CANTRIP_HOST, false);
+  cantrip_status status = match ? ct_admit(match, match->listing.viewer, false) : CANTRIP_MISUSE;
   if (status != CANTRIP_OK || (uint32_t)index >= match->listing.legal) {
     return status ? status
                   : ct_fail(match, CANTRIP_MISUSE,

@@ -368,7 +368,9 @@ bool ct_check_command(Match *match, const char *text, Span *word) {
 cantrip_status cantrip_match_apply(cantrip_match *match, int viewer, const char *text) {
   Move move;
   cantrip_status status = ct_admit(match, viewer, true);
-  status = status || text ? status : ct_fail(match, CANTRIP_MISUSE, "the command is NULL");
-  status = status ? status : ct_read_move(match, viewer, text, &move);
+  if (status != CANTRIP_OK || !text) {
+    return status ? status : ct_fail(match, CANTRIP_MISUSE, "the command is NULL");
+  }
+  status = ct_read_move(match, viewer, text, &move);
   return status ? status : ct_execute(match, &move, false);
 }

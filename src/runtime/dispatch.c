@@ -213,7 +213,7 @@ ALWAYS_INLINE bool follows(Pair pair, const Word *earlier) {
 ALWAYS_INLINE bool insert_listener(const Word *first, Word *end, Pair pair) {
   Word *at = end;
   bool is_in_order = at == first || follows(pair, at - WORDS_OF(Pair));
-  if (!is_in_order && end - first <= (ptrdiff_t)FEW_LISTENERS * WORDS_OF(Pair)) {
+  if (!is_in_order && (size_t)(end - first) <= (size_t)FEW_LISTENERS * WORDS_OF(Pair)) {
     for (; at > first && at[-2] > pair.key; at -= WORDS_OF(Pair)) {
       at[0] = at[-2];
       at[1] = at[-1];

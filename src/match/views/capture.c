@@ -206,7 +206,7 @@ static void set_move(ValueBuilder *builder, Value *value, Move *move) {
   Match *match = namer->match;
   const Action *action = move->kind == MOVE_ACTION ? match->pack->actions.items[move->id] : NULL;
   bool is_blocked = move->blocker != NO_HOOK;
-  bool has_grid = !is_blocked && ct_aimed_action(match, move);
+  bool has_grid = !is_blocked && action && action->aim;
   ct_open_value(builder, value, CANTRIP_TYPE_RECORD, is_blocked ? 7 : 4 + has_grid);
   if (has_grid) {
     set_grid(builder, ct_add_value(builder, value, "grid"), &action->grid);
