@@ -27,6 +27,11 @@ int main(int count, char **arguments) {
     require(!cantrip_match_undo(matches[0], CANTRIP_HOST), "the host cannot undo");
   }
 
+  /* A client asks before it offers an undo. From then on, whether it is allowed is worked out with each command. */
+  for (int i = 0; i < MATCHES; i++) {
+    require(!cantrip_match_can_undo(matches[i], seat), "there is something to take back already");
+  }
+
   double seconds[2] = {0, 0};
   for (long done = 0; done < undos; done += MATCHES) {
     double start = cpu_seconds();

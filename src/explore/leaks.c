@@ -3,7 +3,7 @@
 
 /* A draw depends only on its number, so that the shrinker, which tries them all, finds a leak again. */
 enum { DRAWS = 8, FULL_DRAWS = 6, GUARDED_DRAWS = 2, PARTNERS_TRIED = 16 };
-enum { ODDS_OF_A_VIEW = 12, ODDS_OF_A_RARE_VIEW = 2 };
+enum { ODDS_OF_A_VIEW = 12, ODDS_OF_A_RARE_VIEW = 2, ODDS_OF_STEPS = 16 };
 
 /* Takes out of the waiting places one of the last few that can be swapped with this one. Gives the place itself if none
  * can. Those that wait are mostly copies of one card, so there is no use in looking further. */
@@ -182,13 +182,14 @@ static int pick_seat(Referee *referee) {
   return (int)seat;
 }
 
-/* Views cost many times what events do, so they are compared less often. */
+/* Views cost many times what events do, so they are compared less often, and their steps less often still. */
 cantrip_status ct_check_leaks(Referee *referee) {
   int players = cantrip_match_players(referee->match);
   bool is_rare = referee->tracks.is_rare;
   bool has_answers = referee->passage.commands.count > strlen(ct_buffer_text(&referee->passage.commands)) + 1;
   bool takes_views = ct_one_in(&referee->random, is_rare && has_answers ? ODDS_OF_A_RARE_VIEW : ODDS_OF_A_VIEW);
   int picked = pick_seat(referee);
+  referee->secrecy.skips_steps = !referee->focus && ct_hash_next(referee->random, referee->length) % ODDS_OF_STEPS != 0;
   cantrip_status status = CANTRIP_OK;
   for (int seat = 1; seat <= players && status == CANTRIP_OK; seat++) {
     uint64_t draw = ct_random_below(&referee->random, DRAWS);

@@ -67,7 +67,7 @@ static cantrip_status check_viewer(Referee *referee, int viewer) {
 
 /* Pictures cost many times what events do, so only some of the passages that get the costly checks get this one. */
 cantrip_status ct_check_mirror(Referee *referee) {
-  enum { ODDS = 24, ODDS_IF_RARE = 3 };
+  enum { ODDS = 256, ODDS_IF_RARE = 48 };
   int players = cantrip_match_players(referee->match);
   uint64_t draw = ct_hash_next(referee->random, referee->length);
   if (!referee->focus) {

@@ -71,6 +71,7 @@ typedef struct {
   const Passage *passage;
   int seat;
   bool skips_views;        /* That is far quicker, but then a failure is only a suspicion. */
+  bool skips_steps;        /* So is this, which misses what only the steps of a view show. */
   UnseenList hidden;       /* Those that the seat could not see at any time in the passage. */
   VECTOR(uint32_t) places; /* By its offset, each one's place in that list. Other items are left over. */
   bool has_parted;         /* The twin has shown one of those. */

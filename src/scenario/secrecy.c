@@ -127,7 +127,7 @@ static cantrip_status play(Secrecy *secrecy, World *world, const char *command) 
   Match *match = world->match;
   Bookmark bookmark;
   Tap tap = {.event = note_event, .user = secrecy};
-  if (!secrecy->skips_views && !world->view &&
+  if (!secrecy->skips_views && !secrecy->skips_steps && !world->view &&
       (cantrip_view_new(match, secrecy->seat, &world->view) == CANTRIP_NO_MEMORY ||
        cantrip_view_follow(world->view, NULL, NULL) == CANTRIP_NO_MEMORY)) {
     return CANTRIP_NO_MEMORY;
