@@ -1,7 +1,7 @@
 /* Cantrip's rules server, for a host that has its own libuv loop. doc/server.md and doc/protocol.md describe it.
  *
- * Every call is made on the loop's thread, and every callback comes on it. The server starts one thread for its store,
- * and uses libuv's thread pool for bots and for replays. If memory runs out it aborts, which loses nothing that it has
+ * Every call is made on the loop's thread, and every callback comes on it. The server starts threads of its own, for
+ * matches, bots, replays and the store. If memory runs out it aborts, which loses nothing that it has
  * acknowledged. libcantrip-server contains libcantrip. */
 #ifndef CANTRIP_SERVER_H
 #define CANTRIP_SERVER_H
@@ -23,7 +23,7 @@ typedef void (*cantrip_listener)(void *user, const char *text, size_t length);
 CANTRIP_API cantrip_server *cantrip_server_new(struct uv_loop_s *loop);
 
 /* Gives a setting its value, before the start. The names are "listen", "store", "host-key", "host", "origin",
- * "advertise", and those of the limits. "host" and "origin" add to a list. */
+ * "advertise", "threads", and those of the limits. "host" and "origin" add to a list. */
 CANTRIP_API cantrip_status cantrip_server_set(cantrip_server *server, const char *name, const char *value);
 
 /* Sends the log's lines to the function, which must not call the server. Without one there is no log. */

@@ -47,14 +47,6 @@ static void free_server(uv_handle_t *handle) {
   }
   free(server->offers.items);
   ct_forget_unused_rules(server);
-  for (int viewer = 0; viewer < MAX_VIEWERS; viewer++) {
-    ct_buffer_free(&server->capture.lists[viewer]);
-    ct_buffer_free(&server->views[viewer].text);
-  }
-  for (int size = 0; size < SPARE_SIZES; size++) {
-    ct_free_texts(&server->spare_messages[size]);
-  }
-  ct_free_pool(&server->buffers, &ct_sure_allocator);
   ct_buffer_free(&server->message);
   ct_free_settings(server);
   free(server);
@@ -75,7 +67,8 @@ void ct_close_handle(Server *server, void *handle) {
 static void close_parts(Server *server) {
   server->state = SERVER_CLOSING;
   ct_close_network(server);
-  ct_stop_store_thread(server);
+  ct_stop_threads(server);
+  ct_close_handle(server, &server->after_input);
   ct_close_handle(server, &server->upkeep_timer);
   ct_work_soon(server);
 }
@@ -84,7 +77,7 @@ static void drain(Server *server) {
   if (uv_now(server->loop) >= server->drains_until) {
     ct_cancel_histories(server, NULL);
   }
-  if (server->jobs || ct_dlist_first(&server->dirty)) {
+  if (server->jobs || ct_dlist_first(&server->dirty) || ct_dlist_first(&server->ready)) {
     return;
   }
   ct_drop_all_served(server, &ct_stopping);
@@ -104,7 +97,7 @@ static void go_on_closing(Server *server) {
   if (++server->turns > CLOSING_TURNS && server->handles == 0) {
     ct_free_network(server);
     ct_server_log(server, "stopped");
-    uv_close((uv_handle_t *)&server->next_turn, free_server);
+    uv_close((uv_handle_t *)&server->has_work, free_server);
   }
 }
 
@@ -122,20 +115,24 @@ void cantrip_server_close(cantrip_server *server, void (*closed)(void *user), vo
   }
   server->state = SERVER_DRAINING;
   ct_stop_listening(server);
-  ct_cancel_searches(server);
   EACH_IN_DLIST(ServedMatch, served, node, &server->matches) {
-    ct_record_ticks(served);
-    ct_end_throttles(served, UINT64_MAX);
+    if (served->is_lent || served->origin || ct_dlist_first(&served->held)) {
+      ct_wake_served(served);
+    }
   }
   ct_work_soon(server);
 }
 
 /* ---- Running ---- */
 
-static void commit_and_send(Server *server) {
+static void do_work(Server *server) {
   server->messages = 0;
-  ct_commit(server);
-  ct_feed_followers(server);
+  if (server->threads) {
+    ct_commit(server);
+    ct_feed_followers(server);
+    ct_lend_matches(server);
+    ct_hand_over_jobs(server);
+  }
   ct_flush(server);
 }
 
@@ -143,27 +140,33 @@ static void commit_and_send(Server *server) {
  * meanwhile, and the replies would have left the processor's cache by the time that they were sent. */
 void ct_catch_up(Server *server) {
   if (++server->messages >= MESSAGES_A_TURN && server->state == SERVER_RUNNING) {
-    ct_collect_jobs(server->store_thread);
-    commit_and_send(server);
+    ct_collect_jobs(server);
+    do_work(server);
   }
 }
 
-static void take_turn(uv_idle_t *idle) {
+static void work_after_input(uv_check_t *check) {
+  Server *server = check->data;
+  server->heard_until = server->woke_at;
+  if (uv_is_active((uv_handle_t *)&server->has_work)) {
+    uv_idle_stop(&server->has_work);
+    do_work(server);
+    if (server->state == SERVER_DRAINING) {
+      drain(server);
+    }
+  }
+}
+
+static void keep_awake(uv_idle_t *idle) {
   Server *server = idle->data;
   if (server->state == SERVER_CLOSING) {
     go_on_closing(server);
-    return;
-  }
-  uv_idle_stop(idle);
-  commit_and_send(server);
-  if (server->state == SERVER_DRAINING) {
-    drain(server);
   }
 }
 
 void ct_work_soon(Server *server) {
-  if (!uv_is_closing((uv_handle_t *)&server->next_turn)) {
-    uv_idle_start(&server->next_turn, take_turn);
+  if (!uv_is_closing((uv_handle_t *)&server->has_work)) {
+    uv_idle_start(&server->has_work, keep_awake);
   }
 }
 
@@ -181,16 +184,14 @@ cantrip_server *cantrip_server_new(struct uv_loop_s *loop) {
   Server *server = ct_new(sizeof *server);
   server->loop = loop;
   server->message = ct_new_buffer();
-  for (int viewer = 0; viewer < MAX_VIEWERS; viewer++) {
-    server->capture.lists[viewer] = server->views[viewer].text = ct_new_buffer();
-  }
-  server->capture.until = INT64_MAX;
-  server->capture.most_bytes = SIZE_MAX;
   ct_set_defaults(server);
-  uv_idle_init(loop, &server->next_turn);
+  uv_idle_init(loop, &server->has_work);
+  uv_check_init(loop, &server->after_input);
+  uv_check_start(&server->after_input, work_after_input);
+  uv_unref((uv_handle_t *)&server->after_input);
   uv_timer_init(loop, &server->upkeep_timer);
-  server->next_turn.data = server->upkeep_timer.data = server;
-  server->handles = 1;
+  server->has_work.data = server->after_input.data = server->upkeep_timer.data = server;
+  server->handles = 2;
   return server;
 }
 
@@ -218,9 +219,9 @@ static cantrip_status open_store(Server *server) {
   uint64_t asked_at = ct_milliseconds();
   Store *store = ct_open_store(server->store_name, server->advertised ? server->advertised : "",
                                (uint64_t)server->limits[LIMIT_LEASE] * 1000, &server->message);
-  if (store && !ct_start_store_thread(server, store)) {
+  if (store && !ct_start_threads(server, store)) {
     store->close(store);
-    return ct_server_fail(server, CANTRIP_FAILED, "cannot start the store's thread");
+    return ct_server_fail(server, CANTRIP_FAILED, "cannot start the server's threads");
   }
   server->lease_ends = store ? asked_at + store->lease : 0;
   return store ? CANTRIP_OK : CANTRIP_FAILED;

@@ -53,10 +53,11 @@ typedef struct {
 
 enum {
   FOR_HOST = 1,       /* It takes `host_key`, and needs the host's rights unless it is given a `token`. */
-  ON_MATCH = 2,       /* It takes `match`, which is loaded first. A `token` is checked, and gives the request's seat. */
+  ON_MATCH = 2,       /* It takes `match`, and runs and ends in a turn of that. A `token` gives the request's seat. */
   EVEN_ASIDE = 4,     /* It works on a match that has been set aside, which has no game. */
   TO_SUBSCRIBE = 8,   /* The connection must be able to take notifications. */
   MORE_FOR_HOST = 16, /* Anyone may call it. It takes `host_key`, and tells the host more. */
+  MAKES_MOVE = 32,    /* A time limit does not pass over it while it waits. */
   MAX_PARAMETERS = 11
 };
 
@@ -71,7 +72,7 @@ typedef struct {
 void ct_extend_server(Server *server, const Method *methods, const EmbeddedFile *files, void *extension);
 void *ct_server_extension(const Server *server);
 
-/* ---- Answering a request, on the loop's thread ---- */
+/* ---- Answering a request: on the loop's thread, or in its match's turn ---- */
 
 typedef enum {
   ERROR_PARSE = -32700,
@@ -112,14 +113,15 @@ bool ct_refuse(Request *request, ErrorCode code, const char *format, ...) PRINTF
 /* ---- Work on other threads ---- */
 
 typedef struct Job Job;
+typedef struct Desk Desk;
 
 /* The first member of a struct that holds what the work needs. After the work, `finish` runs on the loop. */
 struct Job {
   DList node; /* Its owner may use this while the job is not queued. */
   Server *server;
-  void (*work)(Job *job, Store *store); /* The store is NULL in the thread pool. */
+  void (*work)(Job *job, Store *store); /* The store is NULL on any thread but its own. */
   void (*finish)(Job *job);
-  uv_work_t pooled;
+  Desk *desk;         /* That of the thread which does the work. */
   StoreStatus status; /* Set by `work`. */
   char *message;      /* After STORE_FAILED, the store's reason. It lasts until `finish` returns. */
 };
@@ -129,6 +131,7 @@ void ct_queue_pool_job(Server *server, Job *job, void (*work)(Job *, Store *), v
 
 /* ---- Subscriptions that are sent something else than views and events ---- */
 
+/* Its functions are called on any thread, but on one at a time for each state. */
 typedef struct {
   /* Returns one viewer's state. Packs with the same hash have the same rules. */
   void *(*open)(Server *server, const cantrip_pack *pack, const char *hash);

@@ -1,6 +1,10 @@
 /* Reads the server's settings and limits. */
+#include <unistd.h>
+
 #include "base/diagnostics.h"
 #include "server/rpc/rpc.h"
+
+enum { MOST_THREADS = 1024 };
 
 #define LIMIT_ROW(constant, name, initial, least, most) {name, initial, least, most},
 static const struct {
@@ -36,7 +40,17 @@ void *ct_server_extension(const Server *server) {
   return server->extension;
 }
 
+static long count_cores(void) {
+#if UV_VERSION_HEX >= 0x012C00
+  return uv_available_parallelism();
+#else
+  return sysconf(_SC_NPROCESSORS_ONLN);
+#endif
+}
+
 void ct_set_defaults(Server *server) {
+  long cores = count_cores();
+  server->thread_count = cores < 1 ? 1 : cores < MOST_THREADS ? (uint32_t)cores : MOST_THREADS;
   server->store_name = ct_duplicate("cantrip.db");
   for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
     server->limits[limit] = limits[limit].initial;
@@ -68,6 +82,16 @@ static cantrip_status set_limit(Server *server, const char *name, const char *va
   }
   ct_write_unknown(&server->message, "setting or limit", &suggestion);
   return CANTRIP_INVALID;
+}
+
+static cantrip_status set_threads(Server *server, const char *value) {
+  int64_t number = 0;
+  if (!ct_parse_integer(ct_span(value), &number) || number < 1 || number > MOST_THREADS) {
+    return ct_server_fail(server, CANTRIP_INVALID, "'threads' is a whole number from 1 to %d, not '%s'", MOST_THREADS,
+                          value);
+  }
+  server->thread_count = (uint32_t)number;
+  return CANTRIP_OK;
 }
 
 static cantrip_status set_host_key(Server *server, const char *key) {
@@ -118,10 +142,11 @@ cantrip_status cantrip_server_set(cantrip_server *server, const char *name, cons
     *text = ct_duplicate(value);
     return CANTRIP_OK;
   }
-  return ct_same(name, "host-key") ? set_host_key(server, value)
-         : ct_same(name, "origin") ? add_origin(server, value)
-         : ct_same(name, "host")   ? add_host(server, value)
-                                   : set_limit(server, name, value);
+  return ct_same(name, "host-key")  ? set_host_key(server, value)
+         : ct_same(name, "threads") ? set_threads(server, value)
+         : ct_same(name, "origin")  ? add_origin(server, value)
+         : ct_same(name, "host")    ? add_host(server, value)
+                                    : set_limit(server, name, value);
 }
 
 void cantrip_server_set_log(cantrip_server *server, cantrip_listener log, void *user) {

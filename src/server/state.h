@@ -1,9 +1,10 @@
 /* The server's state, and its jobs for other threads. The state belongs to the loop's thread.
  *
  * net/ hands each message that arrives to a Connection. rpc/ makes a Request of each call in it, and reserves a place
- * for the reply in the connection's outbox. A request on a match runs at once against its ServedMatch, in matches/, and
- * what it changes goes into a Write. Replies and notifications about the match wait in that write, until the store's
- * thread has put it on disk through store/. */
+ * for the reply in the connection's outbox. A request on a match waits at its ServedMatch, in matches/, until the loop
+ * lends that to a worker for a Turn. The worker runs the requests, the clock and the bots, and touches nothing of the
+ * server's but its limits and counters. It leaves what has changed in a Write, and the replies and notifications in the
+ * turn. Back on the loop those wait in the write, until the store's thread has put it on disk through store/. */
 #ifndef CANTRIP_SERVER_STATE_H
 #define CANTRIP_SERVER_STATE_H
 
@@ -51,25 +52,39 @@ typedef struct {
   char owner[NAME_DIGITS + 1]; /* The hash of its host's key. Empty if it is the operator's. */
 } Offer;
 
-typedef struct {
-  Store *store;
-  uv_thread_t id;
-  uv_async_t done;
-  uv_mutex_t mutex; /* Guards the members below. */
-  uv_cond_t has_work;
-  DList waiting;
-  DList finished;
-  bool is_stopping;
-} StoreThread;
+/* The threads come in crews, so that one sort of work never waits behind another. */
+typedef enum {
+  CREW_STORE, /* One thread, which does its jobs in order. */
+  CREW_TURNS,
+  CREW_HEAVY, /* Replays, compiling, and the turns of matches that have been throttled. */
+  CREW_SEARCHES,
+  CREW_COUNT
+} CrewName;
+
+typedef struct Threads Threads;
 
 typedef struct {
   Buffer text;
   uint64_t revision;
 } View;
 
+/* In nanoseconds: the time, and how much of it a thread has had a processor for. */
+typedef struct {
+  uint64_t real;
+  uint64_t used;
+} Stopwatch;
+
+/* A thread's working memory, which it lends to the match that it works on, so that no match needs its own. */
+struct Desk {
+  EventCapture capture;
+  View views[MAX_VIEWERS];
+  BufferPool buffers;
+  Stopwatch clocks; /* As they were last read. */
+};
+
 typedef enum { SERVER_NEW, SERVER_RUNNING, SERVER_DRAINING, SERVER_CLOSING } ServerState;
 
-enum { BUCKET_COUNT = 1 << 14, SPARE_SIZES = 5 };
+enum { BUCKET_COUNT = 1 << 14 };
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, so its members go by topic.
 struct cantrip_server {
@@ -95,10 +110,15 @@ struct cantrip_server {
   const EmbeddedFile *files;
   void *extension;
 
-  StoreThread *store_thread;
+  uint32_t thread_count;
+  Threads *threads;
+  Store *store; /* Only the store's thread calls it. */
   Network *network;
   int port;
-  uv_idle_t next_turn;
+  uv_idle_t has_work; /* While it is active, the loop does not wait for sockets. */
+  uv_check_t after_input;
+  uint64_t woke_at;     /* When the timer of a match last went off. */
+  uint64_t heard_until; /* What had come on any socket by this time has been read. */
   uv_timer_t upkeep_timer;
   uint32_t handles; /* libuv's handles that have yet to close. */
   uint32_t jobs;
@@ -111,13 +131,14 @@ struct cantrip_server {
   DList matches;
   DList buckets[BUCKET_COUNT];
   int64_t match_count; /* Not counting those that are loading. */
-  uint64_t revision;   /* The last that was given to any match. */
   DList connections;
   DList flushing;  /* Connections with something to send. */
   DList followers; /* Connections that follow the results. */
   DList dirty;     /* Matches with changes to commit. */
-  DList searches;  /* The jobs of searching bots that wait for a thread. */
+  DList ready;     /* Matches that wait for a turn. */
   uint32_t searching;
+  uint32_t creating; /* The new matches that have yet to end their first turn. */
+  DList roomless;    /* Creations that are to be refused after that. */
   DList histories; /* Recoveries that wait for their turn. */
   uint32_t histories_running;
   uint32_t messages; /* How many have been read since the last commit and flush. */
@@ -131,21 +152,15 @@ struct cantrip_server {
   uint64_t lease_ends; /* By ct_milliseconds. */
   bool has_new_results;
 
-  /* Working memory that all matches share, so that none needs its own. */
-  EventCapture capture;
-  View views[MAX_VIEWERS];
-  BufferPool buffers;
-  Texts spare_messages[SPARE_SIZES];
-
-  uint64_t counters[COUNTER_COUNT];
+  _Atomic uint64_t counters[COUNTER_COUNT];
 };
 
 /* ---- server.c and settings.c ---- */
 
-/* Asks for a turn of the loop in which to commit, to send, and to go on closing. */
+/* Has the loop lend matches, commit, send and go on closing, once it has read what has come. */
 void ct_work_soon(Server *server);
 
-/* Commits and sends if many messages have come in a row. A transport calls it after each, outside any request. */
+/* Does that work now if many messages have come in a row. A transport calls it after each, outside any request. */
 void ct_catch_up(Server *server);
 
 /* Closes a handle that has been counted in `handles`. Its data must be the server. */
@@ -157,13 +172,16 @@ void ct_free_settings(Server *server);
 
 /* ---- jobs.c ---- */
 
-bool ct_start_store_thread(Server *server, Store *store);
+/* The store is closed with the threads, but not if they fail to start. To stop them, there must be no jobs left. */
+bool ct_start_threads(Server *server, Store *store);
+void ct_stop_threads(Server *server);
 
-/* Joins the thread and closes the store. There must be no jobs left. */
-void ct_stop_store_thread(Server *server);
+/* Jobs are gathered, and handed over together, so that threads are woken less often. */
+void ct_gather_job(Server *server, CrewName crew, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *));
+void ct_hand_over_jobs(Server *server);
 
-/* Finishes the jobs that the store's thread has done, without waiting for the loop to say that there are some. */
-void ct_collect_jobs(StoreThread *store_thread);
+/* Finishes the jobs that have been done, without waiting for the loop to say that there are some. */
+void ct_collect_jobs(Server *server);
 
 /* The store's thread does its jobs one at a time and in order, except that an urgent one goes to the front. */
 void ct_queue_store_job(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *));

@@ -1,8 +1,10 @@
 /* Gives the page its tables and accounts: by a subscription to a live match, and in answer to the debugger's `view`. */
+#include <pthread.h>
+
 #include "pack/pack.h"
 #include "web/web.h"
 
-/* The page shows only the end of a long account, and the loop has time for no more of the events' text than this. */
+/* The page shows only the end of a long account, and a turn has time for no more of the events' text than this. */
 enum { MOST_EVENT_BYTES = 2 << 20 };
 
 static json_t *read_pack(const cantrip_pack *pack, bool is_for_host) {
@@ -13,20 +15,39 @@ static json_t *read_pack(const cantrip_pack *pack, bool is_for_host) {
   return read;
 }
 
-/* Those who play by the same rules share one description, which has none of the host's secrets. Any that only the shelf
- * holds are dropped when another is read. */
+/* Guards the `packs` of every shelf. */
+static pthread_mutex_t packs_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+enum { MOST_READ_PACKS = 8 };
+
+static json_t *find_read_pack(Shelf *shelf, const char *hash) {
+  pthread_mutex_lock(&packs_mutex);
+  json_t *read = json_incref(json_object_get(shelf->packs, hash));
+  pthread_mutex_unlock(&packs_mutex);
+  return read;
+}
+
+static void keep_read_pack(Shelf *shelf, const char *hash, json_t *read) {
+  pthread_mutex_lock(&packs_mutex);
+  shelf->packs = shelf->packs ? shelf->packs : json_object();
+  if (json_object_size(shelf->packs) >= MOST_READ_PACKS) {
+    json_object_del(shelf->packs, json_object_iter_key(json_object_iter(shelf->packs)));
+  }
+  json_object_set(shelf->packs, hash, read);
+  pthread_mutex_unlock(&packs_mutex);
+}
+
+/* Those who play by the same rules share one description, which has none of the host's secrets. */
 static void *open_presenter(Server *server, const cantrip_pack *pack, const char *hash) {
   Shelf *shelf = ct_server_extension(server);
-  if (!json_object_get(shelf->packs, hash)) {
-    json_t *kept = json_object();
-    EACH_MEMBER(key, other, shelf->packs) {
-      json_object_set(kept, key, other->refcount > 1 ? other : NULL);
-    }
-    json_object_set_new(kept, hash, read_pack(pack, false));
-    json_decref(shelf->packs);
-    shelf->packs = kept;
+  json_t *read = find_read_pack(shelf, hash);
+  if (!read) {
+    read = read_pack(pack, false);
+    keep_read_pack(shelf, hash, read);
   }
-  return present_new(json_object_get(shelf->packs, hash), PRESENT_POINTED);
+  Presenter *presenter = present_new(read, PRESENT_POINTED);
+  json_decref(read);
+  return presenter;
 }
 
 /* Takes the value over. */

@@ -274,6 +274,7 @@ static const Flag flags[] = {
     {"host-key-file", "FILE", "read the host key from its first line, in place of $" KEY_VARIABLE},
     {"host", "NAME", "answer to this name as well as to addresses and localhost; may be repeated"},
     {"origin", "URL", "let pages from this origin connect; may be repeated"},
+    {"threads", "N", "how many threads run matches (default: one for each core)"},
     {"limit", "NAME=N", "set a limit; may be repeated"},
     {0},
 };

@@ -18,7 +18,7 @@ static bool has_overspent(const ServedMatch *served, int seat) {
 }
 
 static void halt(ServedMatch *served) {
-  ct_server_log(served->server, "halting match=%s: its journal is full", served->id);
+  ct_log_in_turn(served, "halting match=%s: its journal is full", served->id);
   ct_record_ticks(served);
   ct_capture_for_watchers(served);
   Change *change = ct_change(served);
@@ -37,8 +37,7 @@ void ct_enforce_allowances(ServedMatch *served) {
   const Game *game = served->game;
   for (int seat = 1; seat <= served->players; seat++) {
     if (has_overspent(served, seat) && !ct_has_ended(game->match)) {
-      ct_server_log(served->server, "forfeit match=%s seat=%d: it has used up its share of the journal", served->id,
-                    seat);
+      ct_log_in_turn(served, "forfeit match=%s seat=%d: it has used up its share of the journal", served->id, seat);
       ct_forfeit(served, seat, "resign");
     }
   }

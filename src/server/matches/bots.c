@@ -1,38 +1,24 @@
-/* Runs bots on clones of their matches in the thread pool, and plays the moves that they pick. */
+/* Moves for bots. A quick one picks in its match's turn. A search runs in slices, taking turns with the other searches.
+ */
 #include "base/random.h"
 #include "search/search.h"
 #include "server/matches/matches.h"
 
-/* Searches leave half of libuv's usual four threads to recoveries and to the bots that are quick. */
-enum { MOST_SEARCHES = 2, MOST_FAULTS = 20, MOST_OVERTAKINGS = 3 };
+enum { MOST_FAULTS = 20, MOST_OVERTAKINGS = 3, SLICE_MILLISECONDS = 2, WORK_BETWEEN_LOOKS = 64 };
 
-typedef struct {
+struct BotSearch {
   Job job;
-  DList node; /* Among the searches that wait. */
+  DList node; /* Among a turn's new searches, or the picks that wait for one. */
   ServedMatch *served;
   int seat;
-  Match *clone;
   uint64_t revision;
-  const char *bot;
-  uint64_t random;
-  bool is_search;
-  bool may_wait;
-  char *move;
-} BotJob;
+  cantrip_search *search;
+  cantrip_status status;
+  _Atomic bool is_cancelled;
+};
 
 static bool may_wait(const Match *match) {
   return ct_pack_of(match)->tick_rate && cantrip_match_phase(match) == CANTRIP_PLAYING;
-}
-
-static void pick_move(Job *job, Store *store) {
-  BotJob *bot_job = (BotJob *)job;
-  int index = -1;
-  cantrip_match_suggest(bot_job->clone, bot_job->seat, bot_job->bot, &bot_job->random, &index);
-  if (index < 0 && !bot_job->may_wait) {
-    BotKind kind = ct_bot_kind_at(ct_pack_of(bot_job->clone), ct_pack_of(bot_job->clone)->policies.count);
-    ct_bot_pick(&(Bot){.kind = &kind, .random = bot_job->random}, bot_job->clone, bot_job->seat, &index);
-  }
-  bot_job->move = index >= 0 ? ct_duplicate(cantrip_match_move_text(bot_job->clone, index)) : NULL;
 }
 
 void ct_play_for(ServedMatch *served, int seat, const char *text) {
@@ -46,85 +32,143 @@ void ct_play_for(ServedMatch *served, int seat, const char *text) {
   *faults = is_stuck ? *faults + 1 : 0;
 }
 
-static void free_bot_job(BotJob *bot_job) {
-  bot_job->served->seats[bot_job->seat].is_thinking = false;
-  cantrip_match_free(bot_job->clone);
-  ct_release_served(bot_job->served);
-  free(bot_job->move);
-  free(bot_job);
+/* ---- A search, between the turn that begins it and the one that plays its move ---- */
+
+static void free_search(BotSearch *search) {
+  cantrip_search_free(search->search);
+  free(search);
 }
 
-static void play_picked_move(Job *job);
-
-static void start_searches(Server *server) {
-  while (server->searching < MOST_SEARCHES && ct_dlist_first(&server->searches)) {
-    BotJob *bot_job = CONTAINER_OF(ct_dlist_pop(&server->searches), BotJob, node);
-    if (bot_job->served->state == SERVED_LIVE) {
-      server->searching++;
-      ct_queue_pool_job(server, &bot_job->job, pick_move, play_picked_move);
-    } else {
-      free_bot_job(bot_job);
-    }
+void ct_free_searches(DList *searches) {
+  POP_EACH(BotSearch, search, node, searches) {
+    free_search(search);
   }
 }
 
-void ct_cancel_searches(Server *server) {
-  POP_EACH(BotJob, bot_job, node, &server->searches) {
-    free_bot_job(bot_job);
+void ct_cancel_search(Seat *place) {
+  if (place->search) {
+    place->search->is_cancelled = true;
+    place->search = NULL;
   }
 }
 
-/* Whether to play the move although the match may have changed since the clone. In real time it is played late, as a
- * person's is. Otherwise it is thrown away, but only a few times in a row, or another seat could keep the bot from
- * moving. */
-static bool still_holds(const BotJob *bot_job) {
-  ServedMatch *served = bot_job->served;
-  uint32_t *overtaken = &served->seats[bot_job->seat].overtaken;
-  bool holds = bot_job->revision == served->revision || (bot_job->may_wait && may_wait(served->game->match)) ||
-               *overtaken >= MOST_OVERTAKINGS;
-  *overtaken = holds ? 0 : *overtaken + 1;
-  return holds;
-}
-
-static void play_picked_move(Job *job) {
-  BotJob *bot_job = (BotJob *)job;
-  Server *server = job->server;
-  ServedMatch *served = bot_job->served;
-  server->searching -= bot_job->is_search;
-  served->users++;
-  if (served->state == SERVED_LIVE && server->state == SERVER_RUNNING && bot_job->move && still_holds(bot_job)) {
-    uint64_t started_at = ct_begin_work(served);
-    ct_play_for(served, bot_job->seat, bot_job->move);
-    ct_charge(served, &served->throttle, started_at);
+static void run_slice(Job *job, Store *store) {
+  BotSearch *search = (BotSearch *)job;
+  uint64_t ends_at = uv_hrtime() + (uint64_t)SLICE_MILLISECONDS * 1000000;
+  while (search->status == CANTRIP_OK && !search->is_cancelled && uv_hrtime() < ends_at) {
+    search->status = cantrip_search_run(search->search, WORK_BETWEEN_LOOKS);
   }
-  free_bot_job(bot_job);
-  ct_schedule(served);
-  ct_release_served(served);
-  start_searches(server);
 }
 
-void ct_start_bot(ServedMatch *served, int seat) {
-  Seat *place = &served->seats[seat];
-  const Match *match = served->game->match;
-  uint64_t clock = (uint64_t)cantrip_match_clock(match);
-  uint64_t occasion = may_wait(match) ? ~clock : served->revision;
-  if (place->is_thinking || place->started_for == occasion) {
+/* A search that is given up stays with its match all the same, since its seat may still point to it. */
+static void end_slice(Job *job) {
+  BotSearch *search = (BotSearch *)job;
+  ServedMatch *served = search->served;
+  bool is_wanted = served->state == SERVED_LIVE && job->server->state == SERVER_RUNNING;
+  if (is_wanted && search->status == CANTRIP_OK && !search->is_cancelled) {
+    ct_gather_job(job->server, CREW_SEARCHES, job, run_slice, end_slice);
     return;
   }
-  place->is_thinking = true;
-  place->started_for = occasion;
-  served->users++;
-  BotJob *bot_job = ct_new(sizeof *bot_job);
-  *bot_job = (BotJob){.served = served, .seat = seat, .revision = served->revision, .may_wait = may_wait(match)};
-  bot_job->clone = cantrip_match_clone(match);
-  bot_job->bot = place->faults ? "random" : place->bot;
-  bot_job->random = ct_hash_next(ct_hash_next(ct_new_bot(NULL, ct_setup_of(match)->seed, seat).random, clock),
-                                 (uint64_t)served->game->receipts[seat].count * MOST_FAULTS + place->faults);
-  bot_job->is_search = ct_find_bot(ct_pack_of(match), &(Suggestion){.wanted = ct_span(bot_job->bot)}).playouts != 0;
-  if (bot_job->is_search) {
-    ct_dlist_append(&served->server->searches, &bot_job->node);
-    start_searches(served->server);
-  } else {
-    ct_queue_pool_job(served->server, &bot_job->job, pick_move, play_picked_move);
+  job->server->searching--;
+  ct_dlist_append(&served->picks, &search->node);
+  if (is_wanted) {
+    ct_wake_served(served);
+  }
+  ct_release_served(served);
+}
+
+void ct_start_searches(ServedMatch *served) {
+  ct_dlist_move_all(&served->picks, &served->turn.picks);
+  POP_EACH(BotSearch, search, node, &served->turn.searches) {
+    served->users++;
+    served->server->searching++;
+    ct_gather_job(served->server, CREW_SEARCHES, &search->job, run_slice, end_slice);
+  }
+}
+
+/* ---- In a turn ---- */
+
+/* If the match has changed since the search began, its move is thrown away. That happens only a few times in a row, or
+ * another seat could keep the bot from moving. */
+static void play_pick(ServedMatch *served, const BotSearch *search) {
+  Seat *place = &served->seats[search->seat];
+  const char *text = cantrip_search_move_text(search->search, cantrip_search_best(search->search));
+  bool holds = search->revision == served->revision || place->overtaken >= MOST_OVERTAKINGS;
+  place->search = NULL;
+  place->overtaken = holds ? 0 : place->overtaken + 1;
+  if (holds && text) {
+    ct_play_for(served, search->seat, text);
+  }
+}
+
+static bool begin_search(ServedMatch *served, int seat, uint32_t playouts, uint64_t random) {
+  cantrip_search *made = NULL;
+  if (cantrip_search_new(served->game->match, seat, (int)playouts, random, &made) != CANTRIP_OK) {
+    return false;
+  }
+  BotSearch *search = served->seats[seat].search = ct_new(sizeof *search);
+  *search = (BotSearch){.served = served, .seat = seat, .revision = served->revision, .search = made};
+  ct_dlist_append(&served->turn.searches, &search->node);
+  return true;
+}
+
+/* In real time a bot has one chance at each tick. */
+static uint64_t occasion_of(const ServedMatch *served) {
+  const Match *match = served->game->match;
+  return may_wait(match) ? ~(uint64_t)cantrip_match_clock(match) : served->revision;
+}
+
+bool ct_is_bot_due(const ServedMatch *served, int seat) {
+  const Seat *place = &served->seats[seat];
+  return place->bot && place->may_move && !place->search && place->started_for != occasion_of(served);
+}
+
+static void start_bot(ServedMatch *served, int seat) {
+  Seat *place = &served->seats[seat];
+  Match *match = served->game->match;
+  const Pack *pack = ct_pack_of(match);
+  const char *name = place->faults ? "random" : place->bot;
+  uint64_t random = ct_hash_next(
+      ct_hash_next(ct_new_bot(NULL, ct_setup_of(match)->seed, seat).random, (uint64_t)cantrip_match_clock(match)),
+      (uint64_t)served->game->receipts[seat].count * MOST_FAULTS + place->faults);
+  uint32_t playouts = ct_find_bot(pack, &(Suggestion){.wanted = ct_span(name)}).playouts;
+  int index = -1;
+  place->started_for = occasion_of(served);
+  if (!playouts) {
+    cantrip_match_suggest(match, seat, name, &random, &index);
+  } else if (begin_search(served, seat, playouts, random)) {
+    return;
+  }
+  if (index < 0 && !may_wait(match)) {
+    BotKind kind = ct_bot_kind_at(pack, pack->policies.count);
+    ct_bot_pick(&(Bot){.kind = &kind, .random = random}, match, seat, &index);
+  }
+  char *move = index >= 0 ? ct_duplicate(cantrip_match_move_text(match, index)) : NULL;
+  if (move) {
+    ct_play_for(served, seat, move);
+  }
+  free(move);
+}
+
+/* Each bot moves at most once in a turn, so that none keeps another seat from its chance. */
+void ct_move_bots(ServedMatch *served) {
+  EACH_IN_DLIST(BotSearch, search, node, &served->turn.picks) {
+    if (!search->is_cancelled && !ct_may_act_unasked(served)) {
+      continue;
+    }
+    if (!search->is_cancelled) {
+      Stopwatch started = ct_begin_work(served);
+      play_pick(served, search);
+      ct_charge(served, &served->throttle, started);
+    }
+    ct_dlist_remove(&search->node);
+    free_search(search);
+  }
+  for (int seat = 1; seat <= served->players; seat++) {
+    if (ct_is_bot_due(served, seat) && ct_may_act_unasked(served)) {
+      Stopwatch started = ct_begin_work(served);
+      start_bot(served, seat);
+      ct_charge(served, &served->throttle, started);
+    }
   }
 }

@@ -1,28 +1,15 @@
-/* What a match does by itself as time passes: its ticks, its time limits, and its throttling after heavy work. */
-#include <time.h>
-
+/* What a match does by itself as time passes: its ticks and its time limits. All this is in a turn. */
 #include "search/search.h"
 #include "server/matches/matches.h"
 
 /* A tick that is later than this counts as downtime: the match's clock does not catch up on what it missed. */
 enum { MOST_CATCH_UP_MILLISECONDS = 250 };
 
-/* Each whole millisecond of work adds THROTTLE_FACTOR milliseconds to a debt of waiting. The wait is enforced once
- * HEAVY_MILLISECONDS of work are unpaid. So a match can have only a fifth of the loop's time. The same goes for each of
- * its seats, and for its spectators together. */
-enum { HEAVY_MILLISECONDS = 20, THROTTLE_FACTOR = 4 };
-
 /* A seat that keeps moving while nobody else does gets this many time limits for all those moves together. */
 enum { LIMITS_TO_A_RUN = 50 };
 
-static void wake(uv_timer_t *timer);
-
-/* This is processor time, so that a match is not charged while the system runs something else. */
-static uint64_t work_clock(void) {
-  struct timespec now = {0};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
+/* A match is abandoned only once its time limits have made this many moves for each seat, with nobody asking. */
+enum { TIMEOUTS_TO_SLEEP = 3 };
 
 static uint64_t next_tick_at(const ServedMatch *served) {
   uint64_t ticks = (uint64_t)(cantrip_match_clock(served->game->match) - served->origin_clock) + 1;
@@ -30,27 +17,30 @@ static uint64_t next_tick_at(const ServedMatch *served) {
   return served->origin + (ticks * 1000 + rate - 1) / rate;
 }
 
-static void set_timer(ServedMatch *served) {
-  uint64_t due = served->origin && !served->is_held_back ? next_tick_at(served) : UINT64_MAX;
-  for (int seat = 1; seat <= served->players && !served->is_held_back; seat++) {
-    uint64_t deadline = served->seats[seat].deadline;
-    due = deadline && deadline < due ? deadline : due;
-  }
-  for (int seat = 0; seat <= served->players; seat++) {
-    const Throttle *throttle = &served->seats[seat].throttle;
-    due = throttle->is_enforced && throttle->ends_at < due ? throttle->ends_at : due;
-  }
-  due = served->throttle.is_enforced ? served->throttle.ends_at : due;
-  uint64_t now = uv_now(served->server->loop);
-  /* Setting an overdue timer again would put it off, and a stream of commands could do that for ever. */
-  bool is_imminent = uv_is_active((uv_handle_t *)&served->timer) && served->wakes_at <= now + 1;
-  if (due == UINT64_MAX) {
-    uv_timer_stop(&served->timer);
-  } else if (due > now || !is_imminent) {
-    served->wakes_at = due > now ? due : now + 1;
-    uv_timer_start(&served->timer, wake, served->wakes_at - now, 0);
-  }
+static uint64_t sooner(uint64_t due, uint64_t other) {
+  return other && other < due ? other : due;
 }
+
+uint64_t ct_next_wake(ServedMatch *served) {
+  if (served->turn.is_stopping || !served->seats) {
+    return UINT64_MAX;
+  }
+  if (served->throttle.is_enforced) {
+    return served->throttle.ends_at;
+  }
+  served->turn.is_held_back = ct_is_ahead(served);
+  bool goes_on = served->game && !served->turn.is_held_back;
+  uint64_t due = goes_on && served->origin ? next_tick_at(served) : UINT64_MAX;
+  for (int seat = 0; seat <= served->players; seat++) {
+    const Seat *place = &served->seats[seat];
+    due = sooner(due, goes_on ? place->deadline : 0);
+    due = sooner(due, place->throttle.is_enforced ? place->throttle.ends_at : 0);
+    served->turn.has_more |= goes_on && ct_is_bot_due(served, seat);
+  }
+  return due;
+}
+
+/* ---- Who is waited for ---- */
 
 /* Whether the seat is being waited for. Nobody is while a real-time match runs. */
 static bool must_decide(ServedMatch *served, int seat) {
@@ -61,7 +51,7 @@ static bool must_decide(ServedMatch *served, int seat) {
 }
 
 static uint64_t next_deadline(const ServedMatch *served, int seat) {
-  uint64_t deadline = uv_now(served->server->loop) + served->time_limit;
+  uint64_t deadline = ct_milliseconds() + served->time_limit;
   uint64_t run_began_at = served->seats[seat].run_began_at;
   uint64_t run_ends_at = run_began_at + served->time_limit * LIMITS_TO_A_RUN;
   return run_began_at && served->players > 1 && run_ends_at < deadline ? run_ends_at : deadline;
@@ -73,76 +63,59 @@ static void schedule_seat(ServedMatch *served, int seat, bool goes_on) {
   bool decides = goes_on && (place->bot || served->time_limit) && must_decide(served, seat);
   bool runs = goes_on && ct_pack_of(match)->tick_rate && cantrip_match_phase(match) == CANTRIP_PLAYING;
   served->is_awake |= decides;
+  place->may_move = decides || runs;
   if (!decides || place->bot) {
     place->deadline = 0;
   } else if (!place->deadline) {
     place->deadline = next_deadline(served, seat);
   }
-  if (place->bot && (decides || runs) && !served->is_held_back && !served->throttle.is_enforced) {
-    ct_start_bot(served, seat);
+  if (!place->may_move) {
+    ct_cancel_search(place);
   }
 }
 
 void ct_schedule(ServedMatch *served) {
-  if (served->state != SERVED_LIVE) {
-    return;
-  }
-  cantrip_phase phase = cantrip_match_phase(served->game->match);
-  bool goes_on = !ct_has_ended(served->game->match);
-  served->is_held_back = ct_is_ahead(served) || served->server->state != SERVER_RUNNING;
-  served->is_awake = served->has_clock && phase == CANTRIP_PLAYING;
+  const Match *match = served->game->match;
+  bool goes_on = !ct_has_ended(match) && !served->is_asleep;
+  served->is_scheduled = true;
+  served->is_awake = goes_on && served->has_clock && cantrip_match_phase(match) == CANTRIP_PLAYING;
   if (!served->is_awake) {
     served->origin = 0;
   } else if (!served->origin) {
-    served->origin = uv_now(served->server->loop);
-    served->origin_clock = cantrip_match_clock(served->game->match);
+    served->origin = ct_milliseconds();
+    served->origin_clock = cantrip_match_clock(match);
   }
   for (int seat = 1; seat <= served->players; seat++) {
     schedule_seat(served, seat, goes_on);
   }
-  set_timer(served);
 }
 
-uint64_t ct_begin_work(ServedMatch *served) {
-  if (served->game && !served->origin) {
-    ct_lend_buffers(served->game->match, &served->server->buffers);
-  }
-  return work_clock();
-}
+/* ---- Sleep ---- */
 
-void ct_charge(ServedMatch *served, Throttle *throttle, uint64_t started_at) {
-  if (served->game && !served->origin) {
-    ct_return_buffers(served->game->match, &served->server->buffers);
-  }
-  uint64_t milliseconds = (work_clock() - started_at) / 1000000;
-  if (!milliseconds || !served->game || served->state != SERVED_LIVE || served->server->state != SERVER_RUNNING) {
-    return;
-  }
-  uv_update_time(served->server->loop);
-  uint64_t now = uv_now(served->server->loop);
-  uint64_t earned = (milliseconds < 500 ? milliseconds : 500) * THROTTLE_FACTOR;
-  throttle->ends_at = (throttle->ends_at > now ? throttle->ends_at : now) + earned;
-  if (throttle->ends_at - now >= (uint64_t)HEAVY_MILLISECONDS * THROTTLE_FACTOR) {
-    throttle->is_enforced = true;
-    set_timer(served);
+void ct_note_asked(ServedMatch *served) {
+  served->asked_at = served->turn.began_at;
+  served->timeouts = 0;
+  if (served->is_asleep) {
+    served->is_asleep = false;
+    ct_schedule(served);
   }
 }
 
-static bool end_throttle(Throttle *throttle, uint64_t now) {
-  bool ends = throttle->is_enforced && throttle->ends_at <= now;
-  throttle->is_enforced &= !ends;
-  return ends;
+static bool is_abandoned(const ServedMatch *served) {
+  uint64_t patience = served->turn.is_crowded ? 0 : (uint64_t)served->server->limits[LIMIT_IDLE] * 1000;
+  return served->timeouts >= (uint32_t)(TIMEOUTS_TO_SLEEP * served->players) && !ct_dlist_first(&served->watches) &&
+         served->turn.began_at - served->asked_at >= patience && !served->has_result;
 }
 
-void ct_end_throttles(ServedMatch *served, uint64_t now) {
-  bool has_ended = end_throttle(&served->throttle, now);
-  for (int seat = 0; served->seats && seat <= served->players; seat++) {
-    has_ended |= end_throttle(&served->seats[seat].throttle, now);
-  }
-  if (has_ended) {
-    ct_resume_waiting(served);
-  }
+/* The store is told that it is not awake, so it leaves memory as any idle match does, and no start loads it. */
+static void fall_asleep(ServedMatch *served) {
+  ct_log_in_turn(served, "asleep match=%s: nobody is playing it", served->id);
+  served->is_asleep = true;
+  ct_change(served);
+  ct_schedule(served);
 }
+
+/* ---- Time passing ---- */
 
 static void tick(ServedMatch *served, uint64_t now) {
   int64_t clock = cantrip_match_clock(served->game->match);
@@ -163,6 +136,7 @@ static void play_default_move(ServedMatch *served, int seat) {
   int index = 0;
   served->seats[seat].deadline = 0;
   if (cantrip_match_list_moves(match, seat, &count) != CANTRIP_OK || count == 0) {
+    ct_schedule(served);
     return;
   }
   while (index < count && !ct_is_listed_pass(match, index) && ct_listed(match).items[index].kind != MOVE_DONE) {
@@ -171,30 +145,48 @@ static void play_default_move(ServedMatch *served, int seat) {
   char *text = ct_duplicate(cantrip_match_move_text(match, (index + (int)served->seats[seat].faults) % count));
   ct_play_for(served, seat, text);
   free(text);
+  served->timeouts++;
+  if (is_abandoned(served)) {
+    fall_asleep(served);
+  }
 }
 
-static void keep_time(ServedMatch *served) {
-  uint64_t now = uv_now(served->server->loop);
-  uint64_t started_at = ct_begin_work(served);
-  if (served->origin && now >= next_tick_at(served)) {
+/* It goes by when the loop last read its sockets, so every move that came before the deadline is in this turn. */
+static bool is_out_of_time(const ServedMatch *served, int seat) {
+  return served->seats[seat].deadline && served->turn.heard_until >= served->seats[seat].deadline;
+}
+
+/* The seat's moves that are waiting for a throttle or for the next turn go first, for as long as they are light. */
+static void enforce_time_limit(ServedMatch *served, int seat) {
+  uint64_t deadline = served->seats[seat].deadline;
+  Stopwatch started = ct_begin_work(served);
+  while (served->seats[seat].deadline == deadline && ct_run_waiting_move(served, seat) &&
+         ct_work_since(served, started) < HEAVY_MILLISECONDS) {
+  }
+  if (is_out_of_time(served, seat)) {
+    started = ct_begin_work(served);
+    play_default_move(served, seat);
+    ct_charge(served, &served->throttle, started);
+  }
+}
+
+bool ct_may_act_unasked(const ServedMatch *served) {
+  const Turn *turn = &served->turn;
+  return !turn->is_stopping && !served->throttle.is_enforced && !ct_is_ahead(served) &&
+         !(turn->write && turn->write->change.deletes);
+}
+
+void ct_act_unasked(ServedMatch *served) {
+  uint64_t now = ct_milliseconds();
+  if (ct_may_act_unasked(served) && served->origin && now >= next_tick_at(served)) {
+    Stopwatch started = ct_begin_work(served);
     tick(served, now);
+    ct_charge(served, &served->throttle, started);
   }
   for (int seat = 1; seat <= served->players; seat++) {
-    if (served->seats[seat].deadline && now >= served->seats[seat].deadline) {
-      play_default_move(served, seat);
+    if (is_out_of_time(served, seat) && ct_may_act_unasked(served)) {
+      enforce_time_limit(served, seat);
     }
   }
-  ct_charge(served, &served->throttle, started_at);
-}
-
-static void wake(uv_timer_t *timer) {
-  ServedMatch *served = CONTAINER_OF(timer, ServedMatch, timer);
-  served->users++;
-  ct_end_throttles(served, uv_now(served->server->loop));
-  if (served->state == SERVED_LIVE && served->server->state == SERVER_RUNNING && !served->throttle.is_enforced &&
-      !ct_is_ahead(served)) {
-    keep_time(served);
-  }
-  ct_schedule(served);
-  ct_release_served(served);
+  ct_move_bots(served);
 }

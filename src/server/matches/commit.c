@@ -2,97 +2,116 @@
  * the replies and notifications that must wait until those are on disk. */
 #include "server/matches/matches.h"
 
-/* SNAPSHOT_WORK is the most entries and ticks that a recovery replays, or half of that with undo. MOST_UNSENT_ENTRIES
- * is how far a match may run ahead of the store by itself, and so the most that a failed commit takes back. */
-enum { SNAPSHOT_WORK = 1000, MOST_UNSENT_ENTRIES = 64 };
-
 typedef struct {
   Job job;
   VECTOR(Change *) changes;
   uint64_t nanoseconds;
 } Batch;
 
-Change *ct_change(ServedMatch *served) {
-  if (!served->next) {
-    Write *write = served->next = ct_new(sizeof *write);
-    write->served = served;
+uint32_t ct_count_unsent(const ServedMatch *served) {
+  return served->next ? served->next->change.entries.count - served->next->asked : 0;
+}
+
+static void free_write(Write *write) {
+  ct_free_entries(&write->change.entries);
+  free(write->change.tokens.items);
+  free(write->change.snapshot.items);
+  free(write->change.result);
+  free(write->change.key);
+  free(write->change.settings);
+  free(write);
+}
+
+static void replace_if_given(Buffer *old, Buffer *given) {
+  if (given->count) {
+    Buffer replaced = *old;
+    *old = *given;
+    *given = replaced;
+  }
+}
+
+/* The later one never creates the match. */
+static void join_writes(Write *write, Write *later) {
+  Change *change = &write->change;
+  for (uint32_t i = 0; i < later->change.entries.count; i++) {
+    APPEND(change->entries, later->change.entries.items[i]);
+  }
+  later->change.entries.count = 0;
+  write->asked += later->asked;
+  change->snapshot_length = later->change.snapshot.count ? later->change.snapshot_length : change->snapshot_length;
+  replace_if_given(&change->snapshot, &later->change.snapshot);
+  replace_if_given(&change->tokens, &later->change.tokens);
+  if (later->change.result) {
+    change->result = later->change.result;
+    later->change.result = NULL;
+  }
+  change->deletes = later->change.deletes;
+  free_write(later);
+}
+
+void ct_accept_write(ServedMatch *served) {
+  Write *write = served->turn.write;
+  served->turn.write = NULL;
+  if (!write) {
+    return;
+  }
+  if (served->state == SERVED_GONE) {
+    free_write(write);
+    return;
+  }
+  if (served->next) {
+    join_writes(served->next, write);
+  } else {
+    served->next = write;
     served->users++;
-    write->change = (Change){.epoch = served->epoch, .length = served->length};
-    write->change.tokens = write->change.snapshot = ct_new_buffer();
-    memcpy(write->change.id, served->id, sizeof served->id);
+    write->change.epoch = served->epoch;
+    write->change.length = served->length;
     ct_dlist_append(&served->server->dirty, &served->dirty);
-    ct_work_soon(served->server);
   }
-  return &served->next->change;
-}
-
-/* A snapshot holds no history, so it waits for a moment at which no seat would miss that. */
-static bool can_any_seat_undo(const Game *game) {
-  for (int seat = 1; seat <= game->players; seat++) {
-    if (ct_undos_on_offer(game, seat)) {
-      return true;
-    }
+  Change *change = &served->next->change;
+  change->is_awake = served->is_awake;
+  served->state = change->deletes ? SERVED_DELETING : served->state;
+  if (change->length == 0) {
+    change->rules_hash = served->rules->hash;
+    change->rules_text = served->rules->is_stored ? NULL : served->rules->text;
   }
-  return false;
-}
-
-void ct_record_entry(ServedMatch *served, int seat, const char *said, const char *key, cantrip_status outcome) {
-  Change *change = ct_change(served);
-  Game *game = served->game;
-  if (!change->entries.items) {
-    /* Most changes have one entry, and a vector would start with room for many. */
-    change->entries.items = ct_new(sizeof(Entry));
-    change->entries.capacity = 1;
-  }
-  APPEND(change->entries, ct_take_entry(game, seat, said, key, outcome));
-  if (game->work >= 2 * (int64_t)SNAPSHOT_WORK || (game->work >= SNAPSHOT_WORK && !can_any_seat_undo(game))) {
-    ct_write_game_image(game, &change->snapshot);
-    change->snapshot_length = game->length;
-    game->work = 0;
-  }
-}
-
-void ct_record_ticks(ServedMatch *served) {
-  if (served->state == SERVED_LIVE && ct_has_lines(served->game)) {
-    ct_record_entry(served, 0, NULL, NULL, CANTRIP_OK);
-  }
-}
-
-void ct_record_tokens(ServedMatch *served) {
-  Buffer *tokens = &ct_change(served)->tokens;
-  ct_buffer_cut(tokens, 0);
-  for (int seat = 1; seat <= served->players; seat++) {
-    ct_write_bytes(tokens, (const char *)served->seats[seat].token, DIGEST_SIZE);
-  }
-}
-
-/* What clients send does not count, or one of them could keep the clock, the time limits and the bots held back. */
-bool ct_is_ahead(const ServedMatch *served) {
-  return served->next && served->next->change.entries.count - served->next->asked >= MOST_UNSENT_ENTRIES;
 }
 
 /* The write after which the store has the match as it is now, or NULL if it has already. */
-static Write *last_write(ServedMatch *served) {
-  ct_record_ticks(served);
+static Write *last_write(const ServedMatch *served) {
   return served->next ? served->next : served->in_flight;
 }
 
-void ct_when_stored(Request *request, void (*then)(Request *request, const Change *change)) {
-  Write *write = request->served ? last_write(request->served) : NULL;
-  if (write) {
-    request->then = then;
-    ct_dlist_append(&write->requests, &request->node);
+static void end_request(Request *request, const Change *change, const Problem *problem) {
+  if (problem) {
+    ct_detach_request(request);
+    ct_refuse_for(request, problem);
   } else {
-    then(request, NULL);
+    request->then(request, change);
+  }
+}
+
+static void end_notification(Outgoing *outgoing, const Problem *problem) {
+  if (problem && outgoing->error_at) {
+    ct_buffer_cut(&outgoing->text, outgoing->error_at);
+    ct_write_problem(&outgoing->text, problem);
+  }
+  ct_send_notification(outgoing, problem && !outgoing->error_at);
+}
+
+void ct_answer_when_stored(ServedMatch *served, Request *request) {
+  if (last_write(served) && !served->fate) {
+    ct_dlist_append(&last_write(served)->requests, &request->node);
+  } else {
+    end_request(request, NULL, served->fate);
   }
 }
 
 void ct_notify_when_stored(ServedMatch *served, Outgoing *outgoing) {
-  Write *write = last_write(served);
-  if (write) {
-    ct_dlist_append(&write->notifications, &outgoing->held);
+  if (last_write(served) && !served->fate) {
+    ct_dlist_append(&last_write(served)->notifications, &outgoing->held);
   } else {
-    ct_send_notification(outgoing, false);
+    end_notification(outgoing, served->fate);
   }
 }
 
@@ -100,28 +119,13 @@ void ct_notify_when_stored(ServedMatch *served, Outgoing *outgoing) {
  * and the notifications cancelled. */
 static void end_write(Write *write, const Problem *problem) {
   POP_EACH(Request, request, node, &write->requests) {
-    if (problem) {
-      ct_detach_request(request);
-      ct_refuse_for(request, problem);
-    } else {
-      request->then(request, &write->change);
-    }
+    end_request(request, &write->change, problem);
   }
   POP_EACH(Outgoing, outgoing, held, &write->notifications) {
-    if (problem && outgoing->error_at) {
-      ct_buffer_cut(&outgoing->text, outgoing->error_at);
-      ct_write_problem(&outgoing->text, problem);
-    }
-    ct_send_notification(outgoing, problem && !outgoing->error_at);
+    end_notification(outgoing, problem);
   }
-  ct_free_entries(&write->change.entries);
-  free(write->change.tokens.items);
-  free(write->change.snapshot.items);
-  free(write->change.result);
-  free(write->change.key);
-  free(write->change.settings);
   ct_release_served(write->served);
-  free(write);
+  free_write(write);
 }
 
 void ct_abandon_write(ServedMatch *served, const Problem *problem) {
@@ -151,8 +155,6 @@ static void note_stored(ServedMatch *served, const Change *change) {
   if (change->deletes) {
     ct_server_log(server, "deleted match=%s", served->id);
     ct_drop_served(served, &deleted);
-  } else if (served->is_held_back) {
-    ct_schedule(served);
   }
 }
 
@@ -221,7 +223,10 @@ void ct_commit(Server *server) {
     served->next = NULL;
     served->length += change->entries.count;
     change->was_awake = served->was_awake;
-    change->is_awake = served->was_awake = served->is_awake;
+    served->was_awake = change->is_awake;
+    if (served->is_lent ? served->turn.unsent > 0 : served->turn.is_held_back) {
+      ct_wake_served(served);
+    }
     APPEND(batch->changes, change);
   }
   server->is_committing = true;

@@ -32,9 +32,13 @@ static void write_result(Request *request, const char *id, const json_t *setting
     }
   }
   ct_write_char(out, ']');
+}
+
+static void reply_to_host(Request *request, const char *id, const char *salt) {
   char host_key[NAME_DIGITS + 1];
   make_token(salt, ct_text_parameter(request, "key"), 0, host_key);
   ct_make_host(request, id, host_key);
+  ct_reply(request);
 }
 
 /* A digest of the parameters, which tells a retry from a different request with the same key. */
@@ -56,7 +60,7 @@ static void answer_retry(Request *request, const Change *earlier) {
   digest_request(request, digits);
   if (asked && salt && ct_same(asked, digits)) {
     write_result(request, earlier->id, settings, salt, NULL);
-    ct_reply(request);
+    reply_to_host(request, earlier->id, salt);
   } else {
     ct_refuse(request, ERROR_CONFLICT, "a match has been created with this key and other parameters");
   }
@@ -68,7 +72,7 @@ static void answer(Request *request, const Change *change) {
   if (change->status == STORE_REPEATED) {
     answer_retry(request, change);
   } else {
-    ct_reply(request);
+    reply_to_host(request, change->id, request->salt);
   }
 }
 
@@ -106,12 +110,13 @@ static void conclude_lookup(Job *job) {
   free(lookup);
 }
 
-static void look_for_earlier_match(Request *request) {
+static void look_for_earlier_match(Request *request, const Change *change) {
   const char *key = ct_text_parameter(request, "key");
   Lookup *lookup = ct_new(sizeof *lookup);
   *lookup = (Lookup){.request = request, .change.key = lookup->key};
   ct_digest_text(key, strlen(key), lookup->key);
   request->on_refusal = NULL;
+  ct_detach_request(request);
   ct_queue_store_job(request->server, &lookup->job, find_key, conclude_lookup);
 }
 
@@ -195,29 +200,60 @@ static void record_creation(ServedMatch *served, const Request *request, json_t 
   Buffer text = ct_new_buffer();
   ct_write_json(&text, settings, 0);
   change->settings = text.items;
-  change->rules_hash = served->rules->hash;
-  change->rules_text = served->rules->is_stored ? NULL : served->rules->text;
   ct_record_tokens(served);
   ct_record_entry(served, 0, NULL, NULL, CANTRIP_OK);
 }
 
-static void open_match(Request *request, Rules *rules, json_t *settings, Game *game) {
-  char id[NAME_DIGITS + 1];
-  char salt[NAME_DIGITS + 1];
-  char host_key[NAME_DIGITS + 1];
+static void open_match(Request *request, json_t *settings, Game *game) {
+  ServedMatch *served = request->served;
   request->on_refusal = NULL;
-  ct_draw_name(salt);
-  make_token(salt, ct_text_parameter(request, "key"), 0, host_key);
-  ct_name_for_key(host_key, id);
   json_object_set_new(settings, "seats", json_integer(game->players));
-  ServedMatch *served = request->served = ct_new_served(request->server, id);
-  served->users++;
-  rules->users++;
-  ct_fill_served(served, rules, settings, game, game->players);
-  write_result(request, id, settings, salt, served->seats);
-  record_creation(served, request, settings, salt);
+  ct_fill_served(served, settings, game, game->players);
+  write_result(request, served->id, settings, request->salt, served->seats);
+  record_creation(served, request, settings, request->salt);
   ct_after_command(served);
   ct_when_stored(request, answer);
+}
+
+/* This is the match's first turn. If it leaves no game, the match is dropped. */
+static void begin_game(Request *request) {
+  const Pack *pack = request->served->rules->pack;
+  Buffer problem = ct_new_buffer();
+  json_t *settings = make_settings(request, pack);
+  size_t bots = json_array_size(ct_parameter(request, "bots"));
+  Game *game = ct_begin_game(pack, settings, false, NULL, &problem);
+  if (!game) {
+    ct_refuse(request, ERROR_PARAMETERS, "%s", ct_buffer_text(&problem));
+  } else if (bots > (size_t)game->players) {
+    ct_refuse(request, ERROR_PARAMETERS, "'bots' has %zu seats, and the match has %d", bots, game->players);
+    ct_free_game(game);
+  } else {
+    open_match(request, settings, game);
+  }
+  json_decref(settings);
+  ct_buffer_free(&problem);
+}
+
+/* One with a key may be a retry of a match that is being set up, so it waits for those. */
+static void refuse_for_room(Request *request) {
+  if (request->on_refusal && request->server->creating) {
+    ct_dlist_append(&request->server->roomless, &request->node);
+  } else {
+    ct_refuse_limit(request, LIMIT_MATCHES, "matches in use at once");
+  }
+}
+
+void ct_end_creating(ServedMatch *served) {
+  Server *server = served->server;
+  DList roomless = {0};
+  server->creating -= served->is_new;
+  served->is_new = false;
+  if (!server->creating) {
+    ct_dlist_move_all(&roomless, &server->roomless);
+  }
+  POP_EACH(Request, request, node, &roomless) {
+    ct_refuse_limit(request, LIMIT_MATCHES, "matches in use at once");
+  }
 }
 
 void ct_match_create(Request *request) {
@@ -227,23 +263,21 @@ void ct_match_create(Request *request) {
     return;
   }
   if (!ct_make_room_for_match(request->server)) {
-    ct_refuse_limit(request, LIMIT_MATCHES, "matches in use at once");
+    refuse_for_room(request);
     return;
   }
-  Buffer problem = ct_new_buffer();
-  json_t *settings = make_settings(request, offer->rules->pack);
-  size_t bots = json_array_size(ct_parameter(request, "bots"));
-  Game *game = ct_begin_game(offer->rules->pack, settings, false, NULL, &problem);
-  if (!game) {
-    ct_refuse(request, ERROR_PARAMETERS, "%s", ct_buffer_text(&problem));
-  } else if (bots > (size_t)game->players) {
-    ct_refuse(request, ERROR_PARAMETERS, "'bots' has %zu seats, and the match has %d", bots, game->players);
-    ct_free_game(game);
-  } else {
-    open_match(request, offer->rules, settings, game);
-  }
-  json_decref(settings);
-  ct_buffer_free(&problem);
+  char id[NAME_DIGITS + 1];
+  char host_key[NAME_DIGITS + 1];
+  ct_draw_name(request->salt);
+  make_token(request->salt, ct_text_parameter(request, "key"), 0, host_key);
+  ct_name_for_key(host_key, id);
+  ServedMatch *served = ct_new_served(request->server, id);
+  offer->rules->users++;
+  ct_make_live(served, offer->rules);
+  served->is_new = true;
+  request->server->creating++;
+  request->run = begin_game;
+  ct_wait_for_turn(request, served);
 }
 
 void ct_match_reissue(Request *request) {

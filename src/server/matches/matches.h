@@ -13,76 +13,136 @@ typedef struct {
   uint32_t asked; /* How many of its entries are commands that clients sent. */
 } Write;
 
-/* Makes whoever has kept the loop busy wait in proportion. Times are by the loop's clock. */
+/* Makes whoever has kept a worker busy wait in proportion. All times here are by ct_milliseconds. */
 typedef struct {
   uint64_t ends_at; /* When the waiting that is owed will be over. */
   bool is_enforced;
 } Throttle;
 
+typedef struct BotSearch BotSearch;
+
 typedef struct {
   uint8_t token[DIGEST_SIZE]; /* Its digest. */
   char *bot;                  /* NULL for a client's seat. */
-  uint64_t deadline;          /* By the loop's clock, or 0. */
+  BotSearch *search;          /* Its bot's, while that thinks. */
+  uint64_t deadline;          /* Or 0. */
   uint64_t run_began_at;      /* When it made the first of its moves in a row, or 0. */
   uint64_t started_for;       /* The revision, or in real time the tick, that its bot was last started for. */
   uint32_t faults;            /* The moves made for it that have faulted or been cancelled, in a row. */
   uint32_t overtaken;         /* How often in a row the match has changed while its bot thought. */
   Throttle throttle;          /* For its own requests. The spectators share that of seat 0. */
-  bool is_thinking;
+  bool may_move;              /* Known only for a bot's seat, or under a time limit. */
 } Seat;
 
-typedef enum { SERVED_LOADING, SERVED_LIVE, SERVED_ASIDE, SERVED_DELETING, SERVED_GONE } ServedState;
+/* A notification that has been written in a turn. */
+typedef struct {
+  DList node;
+  Watch *watch;
+  Buffer text;
+  uint32_t error_at; /* As an Outgoing's. */
+  uint32_t after;    /* How many of the turn's requests had begun. */
+} Notice;
+
+/* A spell of work on one match, which the worker has to itself. */
+typedef struct {
+  Job job;
+
+  /* What the loop gives. It takes back the requests and picks that are left. */
+  DList requests;
+  DList picks;
+  uint64_t heard_until; /* Every request that came before this is here. */
+  uint32_t unsent;      /* See ct_count_unsent. */
+  bool is_stopping;
+  bool is_crowded; /* The limit 'matches' is near. */
+
+  /* What the worker leaves. */
+  uint64_t began_at;
+  Write *write;
+  DList answered;
+  uint32_t begun; /* How many those are. */
+  DList notices;
+  DList searches;
+  Texts log;
+  uint64_t wakes_at; /* Or UINT64_MAX. */
+  bool has_more;     /* It wants another turn at once. */
+  bool is_held_back; /* It does nothing by itself until its write is done. */
+} Turn;
+
+typedef enum { SERVED_LOADING, SERVED_LIVE, SERVED_DELETING, SERVED_GONE } ServedState;
 
 /* A match in memory. */
 struct ServedMatch {
-  DList node; /* Among all matches, from the one used longest ago. */
-  DList bucket;
-  DList dirty; /* Among those with a write to send. */
+  /* These do not change once it is live. */
   Server *server;
   char id[NAME_DIGITS + 1];
+  Rules *rules;
+
+  /* These are the loop's. */
+  DList node; /* Among all matches, from the one used longest ago. */
+  DList bucket;
+  DList ready; /* Among those that wait for a turn. */
+  DList dirty; /* Among those with a write to send. */
   ServedState state;
   uint32_t users;
-  Rules *rules;
+  int64_t epoch;
+  int64_t length; /* The entries in the store, once the writes that have been sent are done. */
+  Write *next;    /* Gathers changes while the store's thread is busy. */
+  Write *in_flight;
+  DList waiting; /* Requests that wait for it to load, or for its next turn. */
+  DList picks;   /* Searches that have ended. */
+  uv_timer_t timer;
+  uint64_t used_at;
+  uint64_t wakes_at; /* While the timer is set. */
+  Problem *fate;     /* Why it was dropped, if that was during a turn. */
+  bool is_new; /* It has yet to end its first turn. */
+  bool is_lent;
+  bool has_cut_watches;
+  bool is_wanted; /* It gets another turn after this one. */
+  bool was_awake; /* As the store has it. */
+
+  /* The rest is the worker's while the match is lent, and otherwise the loop's. */
+  Turn turn;
   Game *game;
   char *pack_name;
   Seat *seats; /* From 1. */
   int players;
-  int64_t epoch;
-  int64_t length;    /* The entries in the store, once the writes that have been sent are done. */
-  uint64_t revision; /* Changes with the game. No two matches share one. */
-  Write *next;       /* Gathers changes while the store's thread is busy. */
-  Write *in_flight;
-  DList waiting; /* Requests that wait for it to load, or for a throttle. */
+  uint64_t revision; /* Goes up as the game changes, from 1. */
+  DList held;        /* Requests that wait for a throttle. */
   DList watches;
-  uv_timer_t timer;
-  uint64_t used_at;
-  uint64_t wakes_at;   /* While the timer is set. */
+  DList ended_watches; /* Notices may still point to them. */
   Throttle throttle;   /* For the host's requests, the bots and the clock. It holds up the whole match. */
+  uint64_t heavy_until;
   uint64_t applied_at; /* When the last command was. */
+  uint64_t asked_at;   /* When the last request was. */
+  uint32_t timeouts;   /* The moves that time limits have made since. */
   uint64_t time_limit;
-  uint64_t origin; /* The loop's time when the match's clock read `origin_clock`, or 0 while that is stopped. */
+  uint64_t origin; /* When the match's clock read `origin_clock`, or 0 while that is stopped. */
   int64_t origin_clock;
+  uint64_t subscriptions; /* How many it has ever had. */
   bool has_clock;
   bool shares_journal;
-  bool is_awake;     /* It has a running clock, a bot to move or a time limit. */
-  bool was_awake;    /* As the store has it. */
-  bool is_held_back; /* It does nothing by itself until its write is done. */
+  bool is_aside; /* It has been set aside, and has no game. */
+  bool is_scheduled;
+  bool is_awake;  /* It has a running clock, a bot to move or a time limit. */
+  bool is_asleep; /* It would be awake, but has been abandoned. */
   bool has_result;
 };
 
 /* A subscription to one viewer's side of a match. */
-typedef struct {
+struct Watch {
   DList in_match;
-  DList in_connection;
+  DList in_connection; /* The loop's. While this is in no list, the connection may have been freed. */
   Connection *connection;
-  uint64_t serial; /* Within its connection. */
+  ServedMatch *served;
+  uint64_t serial; /* Within its match. */
   int seat;
   bool wants_events;
   bool wants_view;
+  bool is_cut; /* The loop's. It has ended during a turn. */
   uint64_t view_hash;
   const Renderer *renderer; /* NULL for an ordinary client. */
   void *renderer_state;
-} Watch;
+};
 
 /* ---- rules.c ---- */
 
@@ -94,7 +154,10 @@ void ct_forget_unused_rules(Server *server);
 /* The pack that the request's `pack` names. If there is none, the request has been refused. */
 const Offer *ct_find_offer(Request *request);
 
-/* ---- served.c and upkeep.c ---- */
+/* ---- create.c, served.c and upkeep.c ---- */
+
+/* Call it when a match ends a turn, or is dropped. */
+void ct_end_creating(ServedMatch *served);
 
 ServedMatch *ct_new_served(Server *server, const char *id);
 
@@ -102,15 +165,20 @@ ServedMatch *ct_new_served(Server *server, const char *id);
 ServedMatch *ct_open_served(Server *server, const char *id);
 ServedMatch *ct_find_served(Server *server, const char *id);
 
-/* Takes over the rules and the game, and makes the match live. With no game, the match is set aside. */
-void ct_fill_served(ServedMatch *served, Rules *rules, const json_t *settings, Game *game, int players);
+/* Takes over the rules, and counts the match as one that is in memory. */
+void ct_make_live(ServedMatch *served, Rules *rules);
+
+/* Takes over the game. With none, the match is set aside. */
+void ct_fill_served(ServedMatch *served, const json_t *settings, Game *game, int players);
 void ct_release_served(ServedMatch *served);
 void ct_touch_served(ServedMatch *served);
-void ct_resume_waiting(ServedMatch *served);
 
 /* Takes a match out of memory, and tells its watchers and the requests on its unsent write why. */
 void ct_drop_served(ServedMatch *served, const Problem *problem);
 void ct_drop_all_served(Server *server, const Problem *problem);
+
+/* Does the rest of that, for a match that was dropped during the turn that it is back from. */
+void ct_finish_dropping(ServedMatch *served);
 
 /* Evicts an idle match if that is needed to stay within the limit. Returns whether one more would fit. */
 bool ct_make_room_for_match(Server *server);
@@ -157,9 +225,39 @@ void ct_recover(Server *server, const char *id, const Recovery *plan);
 void ct_cancel_histories(Server *server, const Connection *asker);
 void ct_refuse_recovery(Request *request, const Recovery *recovery);
 
-/* ---- commit.c ---- */
+/* ---- turn.c and commit.c, on the loop ---- */
 
-/* The change that the match's next write will make. */
+/* Asks for a turn, or for another after the present one. */
+void ct_wake_served(ServedMatch *served);
+void ct_wait_for_turn(Request *request, ServedMatch *served);
+void ct_lend_matches(Server *server);
+
+/* How many entries that the match has made by itself wait for a commit. */
+uint32_t ct_count_unsent(const ServedMatch *served);
+
+/* Adds a turn's write to the match's next. */
+void ct_accept_write(ServedMatch *served);
+
+/* These make a request that has had its turn, or a notification, wait until the match is on disk as it is now. */
+void ct_answer_when_stored(ServedMatch *served, Request *request);
+void ct_notify_when_stored(ServedMatch *served, Outgoing *outgoing);
+
+void ct_commit(Server *server);
+void ct_abandon_write(ServedMatch *served, const Problem *problem);
+
+/* ---- work.c, record.c and throttle.c. From here on, all is in a turn unless it says otherwise. ---- */
+
+/* Work that takes this long is heavy. */
+enum { HEAVY_MILLISECONDS = 20 };
+
+void ct_work_turn(Job *job, Store *store);
+bool ct_is_turn_over(const ServedMatch *served);
+void ct_log_in_turn(ServedMatch *served, const char *format, ...) PRINTF_LIKE(2);
+
+/* Runs the seat's first move among the requests that wait, and returns whether there was one. */
+bool ct_run_waiting_move(ServedMatch *served, int seat);
+
+/* The change that the turn will make to the store. */
 Change *ct_change(ServedMatch *served);
 
 /* Adds the commands and ticks since the last entry to that change, with a snapshot if one is due. */
@@ -167,17 +265,22 @@ void ct_record_entry(ServedMatch *served, int seat, const char *said, const char
 void ct_record_ticks(ServedMatch *served);
 void ct_record_tokens(ServedMatch *served);
 
-/* Calls `then` once the present state of the request's match is on disk. It gets the change that stored it, whose
- * status is STORE_OK or STORE_REPEATED, or NULL if none was needed. If the write fails, the request is refused instead.
- */
-void ct_when_stored(Request *request, void (*then)(Request *request, const Change *change));
-void ct_notify_when_stored(ServedMatch *served, Outgoing *outgoing);
+/* Has the loop call `then` once the present state of the request's match is on disk. It gets the change that stored it,
+ * whose status is STORE_OK or STORE_REPEATED, or NULL if none was needed. If the write fails, the request is refused
+ * instead. Outside a turn, `then` is called at once. */
+void ct_when_stored(Request *request, Sequel *then);
 
 /* Whether the match should wait for the store before it does more by itself. */
 bool ct_is_ahead(const ServedMatch *served);
 
-void ct_commit(Server *server);
-void ct_abandon_write(ServedMatch *served, const Problem *problem);
+/* Call the first before work on a match. The second gives the milliseconds of processor time since, and the third
+ * charges those to a throttle. */
+Stopwatch ct_begin_work(ServedMatch *served);
+uint64_t ct_work_since(ServedMatch *served, Stopwatch started);
+void ct_charge(ServedMatch *served, Throttle *throttle, Stopwatch started);
+
+/* Ends the throttles that are over by that time, and returns whether there were any. */
+bool ct_end_throttles(ServedMatch *served, uint64_t now);
 
 /* ---- play.c and watch.c ---- */
 
@@ -206,13 +309,18 @@ bool ct_write_served_view(ServedMatch *served, int seat, Buffer *out);
 void ct_write_view_member(ServedMatch *served, int seat, Buffer *out); /* The member `view`, null on a fault. */
 const Buffer *ct_engine_view(ServedMatch *served, int seat);
 
-/* Makes the server's capture gather the events that the match's watchers want. */
+/* Makes the desk's capture gather the events that the match's watchers want. */
 void ct_capture_for_watchers(ServedMatch *served);
 void ct_tell_watchers(ServedMatch *served);
 
-/* Ends one seat's subscriptions, and tells them once the match is on disk. With -1, ends all and tells them now. */
+/* Ends one seat's subscriptions, and tells them once the match is on disk. */
 void ct_drop_watchers(ServedMatch *served, int seat, const Problem *problem);
-void ct_end_watch(Watch *watch);
+
+/* These are for the loop. The first ends all subscriptions of a match that is not lent, and tells them now. The second
+ * ends one at any time. The third frees those that ended during a turn. */
+void ct_drop_all_watchers(ServedMatch *served, const Problem *problem);
+void ct_cut_watch(Watch *watch);
+void ct_free_ended_watches(ServedMatch *served);
 
 /* ---- allowance.c ---- */
 
@@ -225,22 +333,28 @@ void ct_forfeit(ServedMatch *served, int seat, const char *command);
 
 /* ---- clock.c and bots.c ---- */
 
-/* Starts the bots that must move, and sets the timer for the next tick, time limit or end of a throttle. */
+/* Works out who is waited for, and starts or stops the clock and the time limits. */
 void ct_schedule(ServedMatch *served);
 
-/* Call these before and after work on a match. They lend it the server's working memory, and charge the processor time
- * that it took to the throttle. */
-uint64_t ct_begin_work(ServedMatch *served);
-void ct_charge(ServedMatch *served, Throttle *throttle, uint64_t started_at);
+/* Call it for each request. It wakes a match that sleeps. */
+void ct_note_asked(ServedMatch *served);
 
-/* Ends the throttles that are over by that time, and goes on with the requests that waited for them. */
-void ct_end_throttles(ServedMatch *served, uint64_t now);
+/* Plays the ticks, default moves and bots' moves that are due. */
+void ct_act_unasked(ServedMatch *served);
+bool ct_may_act_unasked(const ServedMatch *served);
 
-/* Starts the seat's bot on a move, unless it has been started for this state already. */
-void ct_start_bot(ServedMatch *served, int seat);
+/* When the next tick, time limit or end of a throttle is due. It also sets the turn's last two members. */
+uint64_t ct_next_wake(ServedMatch *served);
+
+bool ct_is_bot_due(const ServedMatch *served, int seat);
+void ct_move_bots(ServedMatch *served);
+void ct_cancel_search(Seat *place);
 
 /* Plays a bot's move or a default one, or resigns if such moves keep failing. */
 void ct_play_for(ServedMatch *served, int seat, const char *text);
-void ct_cancel_searches(Server *server);
+
+/* These are for the loop. The first starts the searches that a turn has begun. */
+void ct_start_searches(ServedMatch *served);
+void ct_free_searches(DList *searches);
 
 #endif

@@ -3,9 +3,9 @@
 
 /* ---- Views ---- */
 
-/* The text is kept by the server, where it serves a reply and every watcher, and takes no room in the match. */
+/* The text is kept at the desk, where it serves a reply and every watcher, and takes no room in the match. */
 const Buffer *ct_engine_view(ServedMatch *served, int seat) {
-  View *view = &served->server->views[seat];
+  View *view = &served->turn.job.desk->views[seat];
   Match *match = served->game->match;
   if (view->revision != served->revision) {
     cantrip_status status = ct_write_view(match, seat ? seat : CANTRIP_SPECTATOR, &view->text);
@@ -18,12 +18,12 @@ const Buffer *ct_engine_view(ServedMatch *served, int seat) {
 bool ct_write_served_view(ServedMatch *served, int seat, Buffer *out) {
   const Buffer *view = ct_engine_view(served, seat);
   uint64_t deadline = served->seats[seat].deadline;
-  uint64_t now = uv_now(served->server->loop);
+  uint64_t now = deadline ? ct_milliseconds() : 0;
   if (!view) {
     return false;
   }
   /* Without room for what closes the message, the last few bytes would double its buffer. */
-  ct_widen_message(served->server, out, view->count + 128);
+  (void)RESERVE(&ct_sure_allocator, *out, view->count + 128);
   if (seat) {
     ct_json_integer(out, "command", (int64_t)served->game->receipts[seat].count + 1);
   }
@@ -70,7 +70,7 @@ static void record_result(ServedMatch *served) {
 }
 
 void ct_after_command(ServedMatch *served) {
-  served->revision = ++served->server->revision;
+  served->revision++;
   if (ct_has_ended(served->game->match) && !served->has_result) {
     record_result(served);
   }
@@ -87,7 +87,7 @@ static void log_fault(ServedMatch *served, bool was_host) {
     clone = cantrip_match_clone(match);
     cantrip_match_apply(clone, CANTRIP_HOST, ct_buffer_text(&ct_recorder_of(match)->command));
   }
-  ct_server_log(served->server, "fault match=%s: %.1000s", served->id, cantrip_match_message(clone ? clone : match));
+  ct_log_in_turn(served, "fault match=%s: %.1000s", served->id, cantrip_match_message(clone ? clone : match));
   cantrip_match_free(clone);
 }
 
@@ -112,7 +112,7 @@ static cantrip_status apply(Match *match, const Command *command) {
 /* A seat's run of moves has a time limit of its own. Another seat's move ends the run, unless that is made in this
  * seat's turn. Then only the time that this seat waited for it is left out. */
 static void note_applied(ServedMatch *served, int mover, int was_active) {
-  uint64_t now = uv_now(served->server->loop);
+  uint64_t now = ct_milliseconds();
   int active = ct_active_seat(served->game->match);
   for (int seat = 1; seat <= served->players; seat++) {
     Seat *place = &served->seats[seat];
@@ -149,7 +149,7 @@ cantrip_status ct_play(ServedMatch *served, const Command *command) {
   bool counts = ct_was_applied(status);
   ct_record_entry(served, counts && command->is_numbered ? command->seat : 0, command->text,
                   counts ? command->key : NULL, status);
-  served->next->asked += command->is_asked;
+  served->turn.write->asked += command->is_asked;
   served->server->counters[COUNT_COMMANDS] += counts;
   if (cantrip_match_clock(match) < clock) {
     served->origin = 0;

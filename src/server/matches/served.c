@@ -23,7 +23,7 @@ void ct_touch_served(ServedMatch *served) {
 
 ServedMatch *ct_new_served(Server *server, const char *id) {
   ServedMatch *served = ct_new(sizeof *served);
-  *served = (ServedMatch){.server = server, .state = SERVED_LOADING, .users = 1, .epoch = 1};
+  *served = (ServedMatch){.server = server, .state = SERVED_LOADING, .users = 1, .epoch = 1, .revision = 1};
   snprintf(served->id, sizeof served->id, "%s", id);
   uv_timer_init(server->loop, &served->timer);
   server->handles++;
@@ -35,6 +35,7 @@ ServedMatch *ct_new_served(Server *server, const char *id) {
 static void free_served(uv_handle_t *timer) {
   ServedMatch *served = CONTAINER_OF(timer, ServedMatch, timer);
   served->server->handles--;
+  ct_free_searches(&served->picks);
   ct_free_game(served->game);
   if (served->rules) {
     served->rules->users--;
@@ -53,11 +54,16 @@ void ct_release_served(ServedMatch *served) {
   }
 }
 
-void ct_fill_served(ServedMatch *served, Rules *rules, const json_t *settings, Game *game, int players) {
+void ct_make_live(ServedMatch *served, Rules *rules) {
+  served->state = SERVED_LIVE;
+  served->rules = rules;
+  served->server->match_count++;
+}
+
+void ct_fill_served(ServedMatch *served, const json_t *settings, Game *game, int players) {
   const char *clock = json_string_value(json_object_get(settings, "clock"));
   const char *pack_name = json_string_value(json_object_get(settings, "pack"));
-  served->state = game ? SERVED_LIVE : SERVED_ASIDE;
-  served->rules = rules;
+  served->is_aside = !game;
   served->game = game;
   served->pack_name = ct_duplicate(pack_name ? pack_name : "");
   served->players = players;
@@ -68,20 +74,8 @@ void ct_fill_served(ServedMatch *served, Rules *rules, const json_t *settings, G
   }
   served->time_limit = (uint64_t)json_integer_value(json_object_get(settings, "time_limit"));
   served->shares_journal = json_is_true(json_object_get(settings, "share_journal"));
-  served->has_clock = game && rules->pack->tick_rate && !(clock && ct_same(clock, "host"));
-  served->revision = ++served->server->revision;
-  served->server->match_count++;
-  if (game) {
-    ct_return_buffers(game->match, &served->server->buffers);
-  }
-}
-
-void ct_resume_waiting(ServedMatch *served) {
-  DList waiting = {0};
-  ct_dlist_move_all(&waiting, &served->waiting);
-  POP_EACH(Request, request, node, &waiting) {
-    ct_resume_request(request);
-  }
+  served->has_clock = game && served->rules->pack->tick_rate && !(clock && ct_same(clock, "host"));
+  served->asked_at = ct_milliseconds();
 }
 
 /* ---- Dropping ---- */
@@ -100,6 +94,36 @@ static void free_job(Job *job) {
   free(job);
 }
 
+/* The requests that were waiting start again, and load the match afresh. */
+static void send_away(ServedMatch *served, const Problem *problem) {
+  DList waiting = {0};
+  ct_end_creating(served);
+  ct_drop_all_watchers(served, problem);
+  ct_dlist_move_all(&waiting, &served->held);
+  ct_dlist_move_all(&waiting, &served->waiting);
+  POP_EACH(Request, request, node, &waiting) {
+    if (served->fate || request->run) {
+      ct_refuse_for(request, problem);
+    } else {
+      ct_resume_request(request);
+    }
+  }
+}
+
+/* Later requests may have reached a new copy of the match by now, so those that are left here are refused. */
+void ct_finish_dropping(ServedMatch *served) {
+  send_away(served, served->fate);
+  free(served->fate);
+  served->fate = NULL;
+}
+
+static Problem *copy_problem(const Problem *problem) {
+  size_t size = strlen(problem->message) + 1;
+  Problem *copy = ct_new(sizeof *copy + size);
+  *copy = (Problem){.code = problem->code, .message = memcpy(copy + 1, problem->message, size)};
+  return copy;
+}
+
 void ct_drop_served(ServedMatch *served, const Problem *problem) {
   Server *server = served->server;
   if (served->state == SERVED_GONE) {
@@ -109,16 +133,20 @@ void ct_drop_served(ServedMatch *served, const Problem *problem) {
   served->state = SERVED_GONE;
   ct_dlist_remove(&served->node);
   ct_dlist_remove(&served->bucket);
+  ct_dlist_remove(&served->ready);
   uv_timer_stop(&served->timer);
   ct_abandon_write(served, problem);
-  ct_drop_watchers(served, -1, problem);
-  if (server->store_thread->store->release && server->state == SERVER_RUNNING && served->length) {
+  if (server->store->release && server->state == SERVER_RUNNING && served->length) {
     ReleaseJob *release = ct_new(sizeof *release);
     memcpy(release->id, served->id, sizeof release->id);
     release->epoch = served->epoch;
     ct_queue_store_job(server, &release->job, give_up_match, free_job);
   }
-  ct_resume_waiting(served);
+  if (served->is_lent) {
+    served->fate = copy_problem(problem);
+  } else {
+    send_away(served, problem);
+  }
   ct_release_served(served);
 }
 
@@ -147,7 +175,8 @@ static void fail_to_load(ServedMatch *served, const Problem *problem) {
 static void take_over(ServedMatch *served, Recovery *recovery) {
   Server *server = served->server;
   const Buffer *tokens = &recovery->stored.tokens;
-  ct_fill_served(served, recovery->rules, recovery->settings, recovery->game, (int)(tokens->count / DIGEST_SIZE));
+  ct_make_live(served, recovery->rules);
+  ct_fill_served(served, recovery->settings, recovery->game, (int)(tokens->count / DIGEST_SIZE));
   for (int seat = 1; seat <= served->players; seat++) {
     memcpy(served->seats[seat].token, tokens->items + (size_t)(seat - 1) * DIGEST_SIZE, DIGEST_SIZE);
   }
@@ -158,13 +187,11 @@ static void take_over(ServedMatch *served, Recovery *recovery) {
     server->counters[COUNT_LOADED]++;
     server->counters[COUNT_REPLAYED] += recovery->stored.entries.count;
     served->has_result = ct_has_ended(served->game->match);
-    ct_enforce_allowances(served);
-    ct_schedule(served);
   } else {
     server->counters[COUNT_SET_ASIDE]++;
     ct_server_log(server, "set aside match=%s: %s", served->id, recovery->problem.message);
   }
-  ct_resume_waiting(served);
+  ct_wake_served(served);
 }
 
 static void finish_loading(Recovery *recovery) {

@@ -8,7 +8,7 @@ static const Problem EVICTED = {ERROR_UNAVAILABLE, "the match has left memory", 
 
 static bool is_idle(const ServedMatch *served) {
   return served->users == 1 && !served->is_awake && !ct_dlist_first(&served->watches) &&
-         !ct_dlist_first(&served->waiting);
+         !ct_dlist_first(&served->waiting) && !ct_dlist_first(&served->held) && !served->ready.next;
 }
 
 bool ct_make_room_for_match(Server *server) {
@@ -28,7 +28,7 @@ static void evict(Server *server) {
   uint64_t patience = (uint64_t)server->limits[LIMIT_IDLE] * 1000;
   EACH_IN_DLIST(ServedMatch, served, node, &server->matches) {
     uint64_t age = now - served->used_at;
-    if ((age >= patience || (served->has_result && age >= FINISHED_MILLISECONDS)) && is_idle(served)) {
+    if (is_idle(served) && (age >= patience || (served->has_result && age >= FINISHED_MILLISECONDS))) {
       ct_drop_served(served, &EVICTED);
     }
   }
@@ -69,7 +69,7 @@ typedef struct {
 
 /* The loop's own clock would not do: it stands still during a turn, even if the process is frozen for long. */
 bool ct_has_lease(const Server *server) {
-  return !server->store_thread->store->lease || ct_milliseconds() < server->lease_ends;
+  return !server->store->lease || ct_milliseconds() < server->lease_ends;
 }
 
 static void renew(Job *job, Store *store) {
@@ -91,7 +91,7 @@ static void note_renewal(Job *job) {
     ct_drop_all_served(server, &ct_lease_lost);
   }
   if (!has_failed) {
-    server->lease_ends = ((Renewal *)job)->asked_at + server->store_thread->store->lease;
+    server->lease_ends = ((Renewal *)job)->asked_at + server->store->lease;
   }
   server->is_renewing = false;
   free(job);
@@ -101,7 +101,7 @@ void ct_run_upkeep(Server *server) {
   if (server->state != SERVER_RUNNING) {
     return;
   }
-  bool is_shared = server->store_thread->store->renew != NULL;
+  bool is_shared = server->store->renew != NULL;
   if (!ct_has_lease(server)) {
     ct_drop_all_served(server, &ct_lease_lost);
   }

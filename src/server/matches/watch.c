@@ -2,7 +2,9 @@
 #include "base/random.h"
 #include "server/matches/matches.h"
 
-void ct_end_watch(Watch *watch) {
+/* ---- Ending ---- */
+
+static void free_watch(Watch *watch) {
   if (watch->renderer) {
     watch->renderer->close(watch->renderer_state);
   }
@@ -11,31 +13,67 @@ void ct_end_watch(Watch *watch) {
   free(watch);
 }
 
-static Outgoing *begin_notice(const ServedMatch *served, const Watch *watch, const char *method) {
-  Outgoing *outgoing = ct_begin_notification(watch->connection, method);
-  ct_json_text(&outgoing->text, "match", served->id);
-  ct_json_integer(&outgoing->text, "viewer", watch->seat ? watch->seat : CANTRIP_SPECTATOR);
-  return outgoing;
+void ct_cut_watch(Watch *watch) {
+  if (watch->served->is_lent) {
+    ct_dlist_remove(&watch->in_connection);
+    watch->is_cut = watch->served->has_cut_watches = true;
+  } else {
+    free_watch(watch);
+  }
+}
+
+void ct_free_ended_watches(ServedMatch *served) {
+  POP_EACH(Watch, watch, in_match, &served->ended_watches) {
+    free_watch(watch);
+  }
+  if (served->has_cut_watches) {
+    EACH_IN_DLIST(Watch, watch, in_match, &served->watches) {
+      if (watch->is_cut) {
+        free_watch(watch);
+      }
+    }
+  }
+  served->has_cut_watches = false;
+}
+
+static Buffer open_notice(const Watch *watch, const char *method) {
+  Buffer text = ct_open_notification(method);
+  ct_json_text(&text, "match", watch->served->id);
+  ct_json_integer(&text, "viewer", watch->seat ? watch->seat : CANTRIP_SPECTATOR);
+  return text;
+}
+
+static Notice *begin_notice(ServedMatch *served, Watch *watch, const char *method) {
+  Notice *notice = ct_new(sizeof *notice);
+  *notice = (Notice){.watch = watch, .text = open_notice(watch, method), .after = served->turn.begun};
+  ct_dlist_append(&served->turn.notices, &notice->node);
+  return notice;
 }
 
 void ct_drop_watchers(ServedMatch *served, int seat, const Problem *problem) {
   EACH_IN_DLIST(Watch, watch, in_match, &served->watches) {
-    if (seat < 0 || watch->seat == seat) {
-      Outgoing *outgoing = begin_notice(served, watch, "match.dropped");
-      outgoing->error_at = outgoing->text.count;
-      ct_write_problem(&outgoing->text, problem);
-      if (seat < 0) {
-        ct_send_notification(outgoing, false);
-      } else {
-        ct_notify_when_stored(served, outgoing);
-      }
-      ct_end_watch(watch);
+    if (watch->seat == seat) {
+      Notice *notice = begin_notice(served, watch, "match.dropped");
+      notice->error_at = notice->text.count;
+      ct_write_problem(&notice->text, problem);
+      ct_dlist_append(&served->ended_watches, &watch->in_match);
     }
   }
 }
 
+void ct_drop_all_watchers(ServedMatch *served, const Problem *problem) {
+  EACH_IN_DLIST(Watch, watch, in_match, &served->watches) {
+    Buffer text = open_notice(watch, "match.dropped");
+    ct_write_problem(&text, problem);
+    ct_send_notification(ct_reserve_notification(watch->connection, &text, NULL), false);
+    free_watch(watch);
+  }
+}
+
+/* ---- Updates ---- */
+
 void ct_capture_for_watchers(ServedMatch *served) {
-  EventCapture *capture = &served->server->capture;
+  EventCapture *capture = &served->turn.job.desk->capture;
   capture->viewers = 0;
   EACH_IN_DLIST(Watch, watch, in_match, &served->watches) {
     capture->viewers |= (uint32_t)watch->wants_events << watch->seat;
@@ -111,15 +149,13 @@ static void write_update(ServedMatch *served, const Watch *watch, const Buffer *
 void ct_tell_watchers(ServedMatch *served) {
   Buffer rendered[MAX_VIEWERS] = {0};
   EACH_IN_DLIST(Watch, watch, in_match, &served->watches) {
-    const Buffer *events = &served->server->capture.lists[watch->seat];
+    const Buffer *events = &served->turn.job.desk->capture.lists[watch->seat];
     uint64_t hash = watch->wants_view ? hash_view(served, watch->seat) : watch->view_hash;
     if (hash == watch->view_hash && !(watch->wants_events && events->count)) {
       continue;
     }
     watch->view_hash = hash;
-    Outgoing *outgoing = begin_notice(served, watch, "match.update");
-    write_update(served, watch, events, &rendered[watch->seat], &outgoing->text);
-    ct_notify_when_stored(served, outgoing);
+    write_update(served, watch, events, &rendered[watch->seat], &begin_notice(served, watch, "match.update")->text);
   }
   for (int seat = 0; seat <= served->players; seat++) {
     free(rendered[seat].items);
@@ -128,12 +164,10 @@ void ct_tell_watchers(ServedMatch *served) {
 
 /* ---- Methods ---- */
 
-/* A request that has subscribed can end only its own subscription, and not one that has replaced it. */
 static void unsubscribe(const Request *request) {
   EACH_IN_DLIST(Watch, watch, in_match, &request->served->watches) {
-    if (watch->connection == request->outgoing->connection && watch->seat == request->seat &&
-        (!request->watch_serial || request->watch_serial == watch->serial)) {
-      ct_end_watch(watch);
+    if (watch->connection == request->outgoing->connection && watch->seat == request->seat) {
+      ct_dlist_append(&request->served->ended_watches, &watch->in_match);
     }
   }
 }
@@ -144,16 +178,42 @@ void ct_match_unsubscribe(Request *request) {
   ct_reply(request);
 }
 
+/* Ends the subscription that the request made, unless another has replaced it. This is on the loop. */
+static void give_up_subscription(const Request *request) {
+  EACH_IN_DLIST(Watch, watch, in_connection, &request->outgoing->connection->watches) {
+    if (watch->served == request->served && watch->serial == request->watch_serial) {
+      ct_cut_watch(watch);
+    }
+  }
+}
+
+typedef struct {
+  Job job;
+  Request *request;
+  Game *game;
+  Buffer events;
+} Rendering;
+
 /* The subscription may have ended by now, so this has a state of its own. */
-static void render_missed_events(Request *request, const Recovery *recovery, const Buffer *events) {
-  void *state = request->renderer->open(request->server, recovery->rules->pack, recovery->rules->hash);
+static void render_missed_events(Job *job, Store *store) {
+  Rendering *rendering = (Rendering *)job;
+  Request *request = rendering->request;
+  const Rules *rules = request->served->rules;
+  void *state = request->renderer->open(request->server, rules->pack, rules->hash);
   const char *view = NULL;
   cantrip_status status =
-      cantrip_match_view(recovery->game->match, request->seat ? request->seat : CANTRIP_SPECTATOR, &view);
+      cantrip_match_view(rendering->game->match, request->seat ? request->seat : CANTRIP_SPECTATOR, &view);
   ct_json_open(&request->reply, "missed", '{');
-  request->renderer->write(state, status == CANTRIP_OK ? view : NULL, events, &request->reply);
+  request->renderer->write(state, status == CANTRIP_OK ? view : NULL, &rendering->events, &request->reply);
   ct_write_char(&request->reply, '}');
   request->renderer->close(state);
+  ct_free_game(rendering->game);
+  ct_buffer_free(&rendering->events);
+}
+
+static void send_rendering(Job *job) {
+  ct_reply(((Rendering *)job)->request);
+  free(job);
 }
 
 static void send_missed_events(Recovery *recovery) {
@@ -161,16 +221,18 @@ static void send_missed_events(Recovery *recovery) {
   Buffer *events = &recovery->capture->lists[request->seat];
   bool is_too_long = request->outgoing->weight + events->count > recovery->capture->most_bytes;
   if (recovery->problem.code || is_too_long) {
-    unsubscribe(request);
+    give_up_subscription(request);
   }
-  ct_detach_request(request);
   if (recovery->problem.code) {
     ct_refuse_recovery(request, recovery);
   } else if (is_too_long) {
     ct_refuse_limit(request, LIMIT_QUEUE, "bytes of missed events; subscribe without 'after', and go by the view");
   } else if (request->renderer) {
-    render_missed_events(request, recovery, events);
-    ct_reply(request);
+    Rendering *rendering = ct_new(sizeof *rendering);
+    *rendering = (Rendering){.request = request, .game = recovery->game, .events = *events};
+    recovery->game = NULL;
+    *events = ct_new_buffer();
+    ct_queue_pool_job(request->server, &rendering->job, render_missed_events, send_rendering);
   } else {
     write_events(&request->reply, events);
     ct_reply(request);
@@ -197,16 +259,16 @@ static void replay_missed_events(Request *request, const Change *change) {
 
 static Watch *subscribe(Request *request) {
   Connection *connection = request->outgoing->connection;
-  Watch *watch = ct_new(sizeof *watch);
-  request->watch_serial = ++connection->subscriptions;
+  Watch *watch = request->watch = ct_new(sizeof *watch);
+  request->watch_serial = ++request->served->subscriptions;
   *watch = (Watch){.connection = connection,
+                   .served = request->served,
                    .serial = request->watch_serial,
                    .seat = request->seat,
                    .wants_events = !json_is_false(ct_parameter(request, "events")),
                    .wants_view = !json_is_false(ct_parameter(request, "view")),
                    .view_hash = hash_view(request->served, request->seat)};
   ct_dlist_append(&request->served->watches, &watch->in_match);
-  ct_dlist_append(&connection->watches, &watch->in_connection);
   return watch;
 }
 

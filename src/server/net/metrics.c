@@ -14,6 +14,7 @@ static void write_gauge(Buffer *out, const char *name, const char *help, int64_t
 
 void ct_write_metrics(const Server *server, Buffer *out) {
   write_gauge(out, "matches", "Matches in memory.", server->match_count);
+  write_gauge(out, "searches", "Bots that are searching for a move.", server->searching);
   write_gauge(out, "connections", "Open sockets.", ct_count_sockets(server));
   for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
     const char *name = counters[counter].name;

@@ -21,7 +21,7 @@ void ct_disconnect(Connection *connection) {
   connection->is_closed = true;
   ct_dlist_remove(&connection->following);
   EACH_IN_DLIST(Watch, watch, in_connection, &connection->watches) {
-    ct_end_watch(watch);
+    ct_cut_watch(watch);
   }
   if (connection->histories) {
     ct_cancel_histories(connection->server, connection);
@@ -37,42 +37,6 @@ Buffer ct_new_message(void) {
   memset(message.items, ' ', HEADROOM);
   ct_buffer_cut(&message, HEADROOM);
   return message;
-}
-
-/* Blocks of a view's size are slow to get from malloc, so some are kept. Their sizes are powers of two. */
-enum { SMALLEST_SPARE = 1 << 11, MOST_SPARE_BYTES = 1 << 22 };
-
-/* The least size that is enough, counted from the smallest, or SPARE_SIZES. */
-static uint32_t spare_size_for(size_t bytes) {
-  uint32_t size = 0;
-  while (size < SPARE_SIZES && (size_t)SMALLEST_SPARE << size < bytes) {
-    size++;
-  }
-  return size;
-}
-
-void ct_widen_message(Server *server, Buffer *message, size_t more) {
-  uint32_t size = spare_size_for(message->count + more);
-  if (size == SPARE_SIZES || message->count + more <= message->capacity) {
-    (void)RESERVE(&ct_sure_allocator, *message, more);
-    return;
-  }
-  Texts *spares = &server->spare_messages[size];
-  message->capacity = SMALLEST_SPARE << size;
-  char *block = spares->count ? spares->items[--spares->count] : ct_resize(&ct_sure_allocator, NULL, message->capacity);
-  memcpy(block, ct_buffer_text(message), message->count + 1);
-  free(message->items);
-  message->items = block;
-}
-
-static void free_message(Server *server, const Buffer *message) {
-  uint32_t size = spare_size_for(message->capacity);
-  if (size < SPARE_SIZES && message->capacity == (uint32_t)SMALLEST_SPARE << size &&
-      server->spare_messages[size].count < MOST_SPARE_BYTES / message->capacity) {
-    APPEND(server->spare_messages[size], message->items);
-  } else {
-    free(message->items);
-  }
 }
 
 static void weigh(Outgoing *outgoing, size_t more) {
@@ -114,13 +78,27 @@ void ct_fill_outgoing(Outgoing *outgoing, uint32_t index, Buffer *message) {
   ct_flush_soon(outgoing->connection);
 }
 
-Outgoing *ct_begin_notification(Connection *connection, const char *method) {
+Buffer ct_open_notification(const char *method) {
+  Buffer text = ct_new_message();
+  ct_write(&text, "{\"jsonrpc\":\"2.0\",\"method\":\"");
+  ct_write(&text, method);
+  ct_write(&text, "\",\"params\":{");
+  return text;
+}
+
+Outgoing *ct_reserve_notification(Connection *connection, Buffer *text, Outgoing *before) {
   Outgoing *outgoing = ct_reserve_outgoing(connection, 0, 0);
-  outgoing->text = ct_new_message();
-  ct_write(&outgoing->text, "{\"jsonrpc\":\"2.0\",\"method\":\"");
-  ct_write(&outgoing->text, method);
-  ct_write(&outgoing->text, "\",\"params\":{");
+  if (before) {
+    ct_dlist_append(&before->node, &outgoing->node);
+  }
+  outgoing->text = *text;
+  *text = ct_new_buffer();
   return outgoing;
+}
+
+Outgoing *ct_begin_notification(Connection *connection, const char *method) {
+  Buffer text = ct_open_notification(method);
+  return ct_reserve_notification(connection, &text, NULL);
 }
 
 void ct_send_notification(Outgoing *outgoing, bool is_cancelled) {
@@ -151,7 +129,7 @@ static Outgoing *send_outbox(Connection *connection) {
     }
     ct_dlist_remove(&outgoing->node);
     connection->weight -= outgoing->weight;
-    free_message(connection->server, &outgoing->text);
+    free(outgoing->text.items);
     free(outgoing->parts);
     free(outgoing);
   }

@@ -1,7 +1,7 @@
 /* The list of methods, and those that view, play, end and delete a match. doc/openrpc.json describes them all. */
 #include "server/matches/matches.h"
 
-/* One request holds the loop for no longer than this many ticks take. */
+/* One request holds its match for no longer than this many ticks take. */
 enum { MOST_HOST_TICKS = 1000 };
 
 static void discover(Request *request) {
@@ -141,7 +141,6 @@ static void send_event(Request *request) {
 static void delete_match(Request *request) {
   ct_record_ticks(request->served);
   ct_change(request->served)->deletes = true;
-  request->served->state = SERVED_DELETING;
   ct_begin_result(request);
   ct_reply(request);
 }
@@ -173,7 +172,7 @@ static void journal(Request *request) {
     ct_refuse(request, ERROR_FORBIDDEN,
               "a journal holds every secret of its match, so it is for the host, unless the match was created with "
               "'share_journal'");
-  } else if (request->served->has_result || request->served->state == SERVED_ASIDE) {
+  } else if (request->served->has_result || request->served->is_aside) {
     ct_when_stored(request, read_journal);
   } else {
     ct_refuse(request, ERROR_REFUSED, "a journal holds every secret of its match, so it is given once that is over");
@@ -188,7 +187,7 @@ static void journal(Request *request) {
   { "key", IS_SHORT_TEXT, false }
 
 const Method ct_methods[] = {
-    {"match.act", act, ON_MATCH, {TOKEN(true), {"command", IS_COUNT, true}, {"move", IS_MOVE, true}}},
+    {"match.act", act, ON_MATCH | MAKES_MOVE, {TOKEN(true), {"command", IS_COUNT, true}, {"move", IS_MOVE, true}}},
     {"match.view", view, ON_MATCH, {TOKEN(false)}},
     {"match.create",
      ct_match_create,
@@ -212,7 +211,7 @@ const Method ct_methods[] = {
     {"match.resign", resign, ON_MATCH, {TOKEN(true)}},
     {"match.undo",
      undo,
-     ON_MATCH | FOR_HOST,
+     ON_MATCH | FOR_HOST | MAKES_MOVE,
      {TOKEN(false), {"command", IS_COUNT, false}, {"back_out", IS_BOOLEAN, false}, KEY}},
     {"match.send", send_event, ON_MATCH | FOR_HOST, {{"event", IS_SHORT_TEXT, true}, KEY}},
     {"match.reissue", ct_match_reissue, ON_MATCH | FOR_HOST, {{"seat", IS_COUNT, true}}},

@@ -57,14 +57,19 @@ void ct_make_host(Request *request, const char *name, const char *key) {
 }
 
 /* A request with a token speaks for that seat, even on the host's connection, which may be relaying it. */
-bool ct_speaks_as_host(const Request *request) {
+static bool is_hosts(const Request *request) {
   return !(request->method->flags & ON_MATCH)
              ? ct_may_create(request)
              : !ct_parameter(request, "token") && ct_is_host_of(request, ct_text_parameter(request, "match"));
 }
 
+bool ct_speaks_as_host(const Request *request) {
+  return request->is_hosts;
+}
+
 bool ct_check_rights(Request *request) {
   const Method *method = request->method;
+  request->is_hosts = method->flags & (FOR_HOST | MORE_FOR_HOST) && is_hosts(request);
   bool claims = method->flags & FOR_HOST || (method->flags & MORE_FOR_HOST && ct_parameter(request, "host_key"));
   if (!claims || ct_parameter(request, "token") || ct_speaks_as_host(request)) {
     return true;

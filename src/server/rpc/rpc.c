@@ -61,11 +61,6 @@ Buffer *ct_begin_result(Request *request) {
 void ct_reply(Request *request) {
   ct_write(&request->reply, "}}");
   request->outgoing->result_bytes += request->reply.count;
-  if (!request->on_refusal) {
-    /* Its many small blocks are quickest to free, and to use again, while they are in the cache. */
-    json_decref(request->call);
-    request->call = request->parameters = NULL;
-  }
   ct_when_stored(request, ct_deliver);
 }
 
@@ -86,12 +81,8 @@ void ct_refuse_for(Request *request, const Problem *problem) {
   ct_buffer_cut(&request->reply, request->opening);
   ct_write_problem(&request->reply, problem);
   ct_write_char(&request->reply, '}');
-  if (request->on_refusal) {
-    request->on_refusal(request);
-    return;
-  }
-  request->server->counters[COUNT_ERRORS]++;
-  ct_when_stored(request, ct_deliver);
+  request->server->counters[COUNT_ERRORS] += !request->on_refusal;
+  ct_when_stored(request, request->on_refusal ? request->on_refusal : ct_deliver);
 }
 
 static const char *title_of(ErrorCode code) {
@@ -124,84 +115,15 @@ bool ct_refuse_limit(Request *request, Limit limit, const char *what) {
 
 /* ---- Running a request ---- */
 
-/* A batch's replies are sent as one message, so the limit 'queue' is applied to them as they are written. Returns false
- * if it has refused the request. */
-static bool check_batch_size(Request *request) {
+/* A batch's replies are sent as one message, so the limit is applied to them as they are written. */
+bool ct_check_batch_size(Request *request) {
   return request->outgoing->result_bytes <= (size_t)request->server->limits[LIMIT_QUEUE] ||
          ct_refuse_limit(request, LIMIT_QUEUE, "bytes of replies to one batch");
-}
-
-static int find_seat(const ServedMatch *served, const char *token) {
-  uint8_t digest[DIGEST_SIZE];
-  int found = 0;
-  ct_digest(token, strlen(token), digest);
-  for (int seat = 1; seat <= served->players; seat++) {
-    found = ct_same_digest(digest, served->seats[seat].token) ? seat : found;
-  }
-  return found;
-}
-
-/* A seat or a spectator pays for its own requests, so that it can hold up neither the other seats nor the clock. */
-static Throttle *throttle_of(const Request *request, ServedMatch *served) {
-  bool is_hosts = request->method->flags & FOR_HOST && !ct_parameter(request, "token");
-  return is_hosts ? &served->throttle : &served->seats[request->seat].throttle;
-}
-
-/* A connection's requests on a match run in order, even if they are for different seats. */
-static bool is_throttled(const Request *request, ServedMatch *served) {
-  const Connection *connection = request->outgoing->connection;
-  if (served->throttle.is_enforced || throttle_of(request, served)->is_enforced) {
-    return true;
-  }
-  for (DList *at = served->waiting.previous; connection->throttled && at && at != &served->waiting; at = at->previous) {
-    if (CONTAINER_OF(at, Request, node)->outgoing->connection == connection) {
-      return true;
-    }
-  }
-  return false;
-}
-
-static void run_on_match(Request *request, ServedMatch *served) {
-  const char *token = ct_text_parameter(request, "token");
-  request->served = served;
-  served->users++;
-  if (token && !request->seat) {
-    ct_refuse(request, ERROR_FORBIDDEN, "the token is not that of any seat in this match");
-  } else if (served->state == SERVED_ASIDE && !(request->method->flags & EVEN_ASIDE && !token)) {
-    ct_refuse(request, ERROR_SET_ASIDE, "the match cannot be replayed, and has been set aside; the log says why");
-  } else {
-    Throttle *throttle = throttle_of(request, served);
-    uint64_t started_at = ct_begin_work(served);
-    served->users++;
-    ct_touch_served(served);
-    request->method->run(request);
-    ct_charge(served, throttle, started_at);
-    ct_release_served(served);
-  }
-}
-
-static void run_or_wait(Request *request, ServedMatch *served) {
-  Connection *connection = request->outgoing->connection;
-  const char *token = ct_text_parameter(request, "token");
-  request->seat = token ? find_seat(served, token) : 0;
-  if (!is_throttled(request, served)) {
-    if (check_batch_size(request)) {
-      run_on_match(request, served);
-    }
-  } else if (connection->is_closed) {
-    ct_refuse(request, ERROR_UNAVAILABLE, "the connection has closed");
-  } else {
-    request->is_throttled = true;
-    connection->throttled++;
-    ct_dlist_append(&served->waiting, &request->node);
-  }
 }
 
 void ct_resume_request(Request *request) {
   Server *server = request->server;
   const char *id = ct_text_parameter(request, "match");
-  request->outgoing->connection->throttled -= request->is_throttled;
-  request->is_throttled = false;
   if (strlen(id) != NAME_DIGITS || strspn(id, "0123456789abcdef") != NAME_DIGITS) {
     ct_refuse(request, ERROR_NOT_FOUND, "there is no such match");
     return;
@@ -213,10 +135,8 @@ void ct_resume_request(Request *request) {
   ServedMatch *served = server->state == SERVER_RUNNING ? ct_open_served(server, id) : ct_find_served(server, id);
   if (!served) {
     ct_refuse_for(request, &ct_stopping);
-  } else if (served->state == SERVED_LOADING || served->state == SERVED_DELETING) {
-    ct_dlist_append(&served->waiting, &request->node);
   } else {
-    run_or_wait(request, served);
+    ct_wait_for_turn(request, served);
   }
 }
 
@@ -252,7 +172,7 @@ static void run_method(Request *request) {
     ct_refuse(request, ERROR_REFUSED, "%s needs a WebSocket or standard input", request->method->name);
   } else if (flags & ON_MATCH) {
     ct_resume_request(request);
-  } else if (check_batch_size(request)) {
+  } else if (ct_check_batch_size(request)) {
     request->method->run(request);
   }
 }

@@ -19,14 +19,17 @@ typedef struct {
   DList node;
   DList held; /* A notification's node in the list of the write that it waits for. */
   Connection *connection;
-  Buffer text;         /* After HEADROOM bytes. */
-  Buffer *parts;       /* The replies to a batch. */
-  uint32_t size;       /* How many requests the batch has. */
-  uint32_t missing;    /* The parts that are not written yet. It is sent once this is 0. */
-  size_t weight;       /* The bytes that it counts for towards the limit 'queue'. */
-  size_t result_bytes; /* The size of its replies, including those that wait for the disk. */
-  uint32_t error_at;   /* If not 0, a failed write puts its error at this offset, and the notification still goes. */
+  Buffer text;                 /* After HEADROOM bytes. */
+  Buffer *parts;               /* The replies to a batch. */
+  uint32_t size;               /* How many requests the batch has. */
+  uint32_t missing;            /* The parts that are not written yet. It is sent once this is 0. */
+  size_t weight;               /* The bytes that it counts for towards the limit 'queue'. */
+  _Atomic size_t result_bytes; /* The size of its replies, including those that wait for the disk. */
+  uint32_t error_at; /* If not 0, a failed write puts its error at this offset, and the notification still goes. */
+  bool has_begun;    /* One of its requests has been in a turn. */
 } Outgoing;
+
+typedef struct Watch Watch;
 
 /* Room for a transport to put a frame's header before a message. */
 enum { HEADROOM = 32 };
@@ -59,16 +62,17 @@ struct cantrip_client {
   size_t weight;     /* The sum of the weights in its outbox. */
   int64_t allowance; /* What the limit 'rate' still allows, in thousandths of a request. */
   uint64_t allowed_at;
-  int64_t cursor;         /* How far it has read the results. */
-  uint32_t generation;    /* Goes up when the client sets the cursor, which makes a read under way stale. */
-  uint32_t throttled;     /* Its requests that wait for a throttle to end. */
-  uint32_t histories;     /* Its recoveries that wait or run. */
-  uint64_t subscriptions; /* How many it has ever made. */
-  json_t *hosted;         /* Its keys are the names of the matches and packs that it is the host of. May be NULL. */
-  ResultScope scope;      /* Which results it is sent while it follows them. */
+  int64_t cursor;      /* How far it has read the results. */
+  uint32_t generation; /* Goes up when the client sets the cursor, which makes a read under way stale. */
+  uint32_t histories;  /* Its recoveries that wait or run. */
+  json_t *hosted;      /* Its keys are the names of the matches and packs that it is the host of. May be NULL. */
+  ResultScope scope;   /* Which results it is sent while it follows them. */
   bool is_reading_results;
-  bool is_closed;
+  _Atomic bool is_closed;
 };
+
+/* Goes on with a request, on the loop. */
+typedef void Sequel(Request *request, const Change *change);
 
 struct Request {
   DList node; /* Among those that wait for a match, or for a write. */
@@ -78,17 +82,21 @@ struct Request {
   json_t *call;
   json_t *parameters;
   const Method *method;
-  ServedMatch *served;
-  int seat; /* 0 without a token. */
+  void (*run)(Request *request); /* If set, what its turn calls in place of the method. */
+  ServedMatch *served;           /* From its turn on, until it is detached. */
+  int seat;                      /* 0 without a token. */
   Buffer reply;
   uint32_t opening; /* The length of what comes before the result or the error. */
   bool wants_reply;
-  bool is_throttled;
+  bool is_in_turn;
+  bool is_hosts;       /* See ct_speaks_as_host. */
   int64_t last_missed; /* The last event that a subscription is to fetch from the store. */
-  void (*then)(Request *request, const Change *change); /* See ct_when_stored. */
-  void (*on_refusal)(Request *request);                 /* If set, a refusal calls this instead of being sent. */
-  uint64_t watch_serial;                                /* The serial number of the subscription that it made, or 0. */
-  const Renderer *renderer;                             /* Of that subscription, or NULL. */
+  Sequel *then;        /* See ct_when_stored. */
+  Sequel *on_refusal;  /* If set, a refusal calls this instead of being sent. */
+  Watch *watch;        /* The subscription that it made. That may be freed once the turn is over. */
+  uint64_t watch_serial;
+  const Renderer *renderer;   /* Of that subscription, or NULL. */
+  char salt[NAME_DIGITS + 1]; /* For the tokens of a match that it creates. */
 };
 
 /* ---- connection.c ---- */
@@ -101,13 +109,16 @@ void ct_flush_soon(Connection *connection);
 void ct_flush(Server *server);
 
 Buffer ct_new_message(void);
-void ct_widen_message(Server *server, Buffer *message, size_t more);
 Outgoing *ct_reserve_outgoing(Connection *connection, uint32_t parts, size_t weight);
 
 /* Takes over a buffer as one part of the message. An empty part is left out. */
 void ct_fill_outgoing(Outgoing *outgoing, uint32_t index, Buffer *message);
 
-/* Opens a notification, up to the first of its parameters. */
+/* Opens a notification, up to the first of its parameters. Any thread may call it. */
+Buffer ct_open_notification(const char *method);
+
+/* Takes over such a text, and gives it a place in the outbox: before another message, or with NULL at the end. */
+Outgoing *ct_reserve_notification(Connection *connection, Buffer *text, Outgoing *before);
 Outgoing *ct_begin_notification(Connection *connection, const char *method);
 void ct_send_notification(Outgoing *outgoing, bool is_cancelled);
 
@@ -118,6 +129,9 @@ void ct_receive(Connection *connection, const char *text, size_t length);
 
 /* Goes on with a request that has been waiting for its match. */
 void ct_resume_request(Request *request);
+
+/* Applies the limit 'queue' to the replies of a batch so far. Returns false if it has refused the request. */
+bool ct_check_batch_size(Request *request);
 
 /* These end a request, as ct_refuse does. */
 void ct_refuse_for(Request *request, const Problem *problem);
@@ -146,7 +160,7 @@ bool ct_check_rights(Request *request);
 bool ct_is_operator(const Request *request);
 bool ct_may_create(const Request *request);
 
-/* Whether it is the host of its match, or for a method without one, whether it may create. */
+/* Whether it is the host of its match, or for a method without one, whether it may create. Any thread may ask. */
 bool ct_speaks_as_host(const Request *request);
 
 bool ct_is_host_of(const Request *request, const char *name);

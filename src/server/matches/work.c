@@ -1,0 +1,144 @@
+/* A match's turn, on a worker's thread: its requests, then its clock and time limits, and then its bots. */
+#include "server/matches/matches.h"
+
+/* A turn starts nothing more after this long, so that its replies leave and other matches get the thread. */
+enum { TURN_MILLISECONDS = 5 };
+
+void ct_log_in_turn(ServedMatch *served, const char *format, ...) {
+  Buffer line = ct_new_buffer();
+  va_list arguments;
+  va_start(arguments, format);
+  ct_write_arguments(&line, format, arguments);
+  va_end(arguments);
+  APPEND(served->turn.log, line.items);
+}
+
+bool ct_is_turn_over(const ServedMatch *served) {
+  const Turn *turn = &served->turn;
+  return (turn->write && turn->write->change.deletes) || ct_milliseconds() - turn->began_at >= TURN_MILLISECONDS;
+}
+
+static int find_seat(const ServedMatch *served, const Request *request) {
+  const char *token = ct_text_parameter(request, "token");
+  uint8_t digest[DIGEST_SIZE];
+  int found = 0;
+  if (token) {
+    ct_digest(token, strlen(token), digest);
+  }
+  for (int seat = 1; seat <= served->players && token; seat++) {
+    found = ct_same_digest(digest, served->seats[seat].token) ? seat : found;
+  }
+  return found;
+}
+
+/* A seat or a spectator pays for its own requests, so that it can hold up neither the other seats nor the clock. */
+static Throttle *throttle_of(const Request *request, ServedMatch *served) {
+  bool is_hosts = request->method->flags & FOR_HOST && !ct_parameter(request, "token");
+  return is_hosts ? &served->throttle : &served->seats[request->seat].throttle;
+}
+
+/* A connection's requests on a match run in order, even if they are for different seats. */
+static bool is_throttled(const Request *request, ServedMatch *served) {
+  if (served->throttle.is_enforced || throttle_of(request, served)->is_enforced) {
+    return true;
+  }
+  for (DList *at = served->held.previous; at && at != &served->held; at = at->previous) {
+    if (CONTAINER_OF(at, Request, node)->outgoing->connection == request->outgoing->connection) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void begin_request(Request *request, ServedMatch *served) {
+  request->served = served;
+  request->is_in_turn = true;
+  ct_dlist_append(&served->turn.answered, &request->node);
+  served->turn.begun++;
+}
+
+static void run_request(Request *request, ServedMatch *served) {
+  bool has_token = ct_parameter(request, "token") != NULL;
+  Throttle *throttle = throttle_of(request, served);
+  begin_request(request, served);
+  if (has_token && !request->seat) {
+    ct_refuse(request, ERROR_FORBIDDEN, "the token is not that of any seat in this match");
+  } else if (served->is_aside && !(request->method->flags & EVEN_ASIDE && !has_token)) {
+    ct_refuse(request, ERROR_SET_ASIDE, "the match has been set aside; the log says why");
+  } else if (ct_check_batch_size(request)) {
+    Stopwatch started = ct_begin_work(served);
+    ct_note_asked(served);
+    (request->run ? request->run : request->method->run)(request);
+    ct_charge(served, throttle, started);
+  }
+}
+
+static void run_or_hold(Request *request, ServedMatch *served) {
+  request->seat = find_seat(served, request);
+  if (served->turn.is_stopping || !is_throttled(request, served)) {
+    run_request(request, served);
+  } else if (request->outgoing->connection->is_closed) {
+    begin_request(request, served);
+    ct_refuse(request, ERROR_UNAVAILABLE, "the connection has closed");
+  } else {
+    ct_dlist_append(&served->held, &request->node);
+  }
+}
+
+bool ct_run_waiting_move(ServedMatch *served, int seat) {
+  DList *lists[] = {&served->held, &served->turn.requests};
+  for (size_t i = 0; i < COUNT_OF(lists); i++) {
+    EACH_IN_DLIST(Request, request, node, lists[i]) {
+      if (request->method->flags & MAKES_MOVE && (request->seat = find_seat(served, request)) == seat) {
+        run_request(request, served);
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+static void run_requests(ServedMatch *served) {
+  Turn *turn = &served->turn;
+  if (ct_end_throttles(served, turn->is_stopping ? UINT64_MAX : turn->began_at)) {
+    ct_dlist_move_all(&served->held, &turn->requests);
+    ct_dlist_move_all(&turn->requests, &served->held);
+  }
+  POP_EACH(Request, request, node, &turn->requests) {
+    run_or_hold(request, served);
+    if (ct_dlist_first(&turn->requests) && ct_is_turn_over(served)) {
+      break;
+    }
+  }
+}
+
+void ct_work_turn(Job *job, Store *store) {
+  ServedMatch *served = CONTAINER_OF(job, ServedMatch, turn.job);
+  Turn *turn = &served->turn;
+  Desk *desk = job->desk;
+  turn->began_at = ct_milliseconds();
+  for (int viewer = 0; viewer <= served->players; viewer++) {
+    desk->views[viewer].revision = 0;
+  }
+  if (served->game && !served->origin) {
+    ct_lend_buffers(served->game->match, &desk->buffers);
+  }
+  if (served->game && !served->is_scheduled) {
+    Stopwatch started = ct_begin_work(served);
+    ct_enforce_allowances(served);
+    ct_schedule(served);
+    ct_charge(served, &served->throttle, started);
+  }
+  run_requests(served);
+  if (served->game) {
+    ct_act_unasked(served);
+  }
+  bool is_heard = turn->begun || ct_dlist_first(&turn->notices);
+  if (served->game && (is_heard || turn->is_stopping)) {
+    ct_record_ticks(served);
+  }
+  turn->wakes_at = ct_next_wake(served);
+  if (served->game && !served->origin) {
+    ct_return_buffers(served->game->match, &desk->buffers);
+  }
+}
