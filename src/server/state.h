@@ -41,7 +41,6 @@ typedef struct {
   Pack *pack;
   char hash[DIGEST_DIGITS + 1];
   char *text; /* As it is stored. */
-  bool is_stored;
   uint32_t users;
 } Rules;
 

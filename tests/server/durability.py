@@ -175,7 +175,7 @@ class Recovery(Case):
     async def test_a_store_that_is_not_this_versions_is_left_alone(self):
         server = self.serve()
         await server.stop()
-        for statement, message in (("PRAGMA user_version = 2", "version 2"),
+        for statement, message in (("PRAGMA user_version = 3", "version 3"),
                                    ("PRAGMA application_id = 0", "other program")):
             server.sql(statement)
             before = (self.folder / "cantrip.db").read_bytes()

@@ -73,7 +73,9 @@ void ct_accept_write(ServedMatch *served) {
   served->state = change->deletes ? SERVED_DELETING : served->state;
   if (change->length == 0) {
     change->rules_hash = served->rules->hash;
-    change->rules_text = served->rules->is_stored ? NULL : served->rules->text;
+    change->rules_text = served->rules->text;
+    change->pack = served->pack_name;
+    change->players = served->players;
   }
 }
 
@@ -143,7 +145,6 @@ static void note_stored(ServedMatch *served, const Change *change) {
   static const Problem deleted = {ERROR_NOT_FOUND, "the match has been deleted", NULL, NULL};
   Server *server = served->server;
   if (change->length == 0) {
-    served->rules->is_stored = true;
     server->counters[COUNT_CREATED]++;
     ct_server_log(server, "created match=%s pack=%s", served->id, served->pack_name);
   }

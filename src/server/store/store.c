@@ -51,3 +51,20 @@ void ct_free_texts(Texts *texts) {
   free(texts->items);
   *texts = (Texts){0};
 }
+
+void ct_free_summaries(MatchSummaries *matches) {
+  for (uint32_t i = 0; i < matches->count; i++) {
+    free(matches->items[i].pack);
+    free(matches->items[i].result);
+  }
+  free(matches->items);
+  *matches = (MatchSummaries){0};
+}
+
+void ct_free_stored_offers(StoredOffers *offers) {
+  for (uint32_t i = 0; i < offers->count; i++) {
+    free(offers->items[i].name);
+  }
+  free(offers->items);
+  *offers = (StoredOffers){0};
+}

@@ -1,7 +1,9 @@
 /* What the server asks of a database. Every function blocks, and all except opening are called on the store's thread.
  *
  * A stored match is its settings, the hash of its rules, its tokens' digests, and a list of entries that grows at its
- * end. Those are the truth. A snapshot only saves time, and a store may lose it. */
+ * end. Those are the truth. A snapshot only saves time, and a store may lose it.
+ *
+ * Times are milliseconds since 1970, by the store's own clock. */
 #ifndef CANTRIP_SERVER_STORE_H
 #define CANTRIP_SERVER_STORE_H
 
@@ -10,8 +12,8 @@
 typedef enum {
   STORE_FAILED, /* The store's `message` says why. A write may or may not have happened. */
   STORE_OK,
-  STORE_MISSING,   /* There is no such match, or no such rules. */
-  STORE_ELSEWHERE, /* Another server owns the match, or has written to it. */
+  STORE_MISSING,   /* There is no such match, offer or rules. */
+  STORE_ELSEWHERE, /* Another server owns the match, or has written to it. Or the offer is another's. */
   STORE_REPEATED   /* A match has been created with that key already. */
 } StoreStatus;
 
@@ -35,16 +37,18 @@ typedef struct {
   Buffer tokens;           /* Unless it is empty, the digest of each seat's token. */
   Buffer snapshot;         /* Unless it is empty, an image of the match, to take the place of the last. */
   int64_t snapshot_length; /* The entries that the image covers. */
-  char *result;            /* A JSON object to add to the feed of results, or NULL. */
+  char *result;            /* A JSON object to add to the feed of results, or NULL. It marks the match finished. */
   bool is_awake;           /* The match has something to do without being asked. */
   bool was_awake;
-  bool deletes; /* Removes the match after all the rest. Its result and its rules stay. */
+  bool deletes; /* Removes the match after all the rest. Its result stays in the feed. */
 
   /* For a new match. On STORE_REPEATED, the store puts the earlier match's id and settings in place of these. */
   char *key; /* Unique among the matches, or NULL. */
   char *settings;
+  const char *pack; /* The name that it was created under. */
+  int players;
   const char *rules_hash;
-  const char *rules_text; /* NULL if they are known to be stored. */
+  const char *rules_text; /* Never NULL. Rules that no match or offer uses may be dropped, so the store must look. */
 
   StoreStatus status;
 } Change;
@@ -68,11 +72,55 @@ typedef struct {
 typedef VECTOR(Result) Results;
 typedef VECTOR(char *) Texts;
 
+/* A place in a list of matches that is in order of a time, and then of the store's own numbers, which are above 0. */
+typedef struct {
+  int64_t time;
+  int64_t number;
+} ListCursor;
+
+typedef enum { LIST_ALL, LIST_PLAYING, LIST_FINISHED } ListState;
+
+/* Which matches to list, from the newest to the oldest. */
+typedef struct {
+  const char *pack;       /* NULL for any. */
+  const char *rules_hash; /* NULL for any. */
+  ListState state;
+  int64_t created_from; /* Only those created at this time or later. */
+  ListCursor before;    /* Only those whose time of creation and number come before this. */
+  char *const *ids;     /* Unless `id_count` is 0, only these. There are a few hundred at most, all different. */
+  uint32_t id_count;
+  bool is_done; /* Set by the store once there are no more to look at. */
+} ListQuery;
+
+/* A match from a store of version 1, which kept no times, has the time of the migration for each that it lacks. */
+typedef struct {
+  char id[NAME_DIGITS + 1];
+  char rules_hash[DIGEST_DIGITS + 1];
+  char *pack;
+  int players;
+  ListCursor created;
+  int64_t finished; /* 0 while it is being played. */
+  char *result;     /* As the feed has it, or NULL. */
+} MatchSummary;
+
+typedef VECTOR(MatchSummary) MatchSummaries;
+
+/* A pack that a client has loaded. Its rules are in the store for as long as it is on offer. */
+typedef struct {
+  char *name;
+  char rules_hash[DIGEST_DIGITS + 1]; /* Empty once it has been removed. */
+  char owner[NAME_DIGITS + 1];        /* The hash of its host's key. Empty if it is the operator's. */
+  int64_t revision;                   /* Of its last change. Each change to any offer takes a higher one, from 1. */
+} StoredOffer;
+
+typedef VECTOR(StoredOffer) StoredOffers;
+
 typedef struct Store Store;
 
 /* What a function here returns through a pointer is the caller's to free. It starts empty. */
 struct Store {
-  /* Sets the status of each change, and returns once those that are STORE_OK are on disk. No two are of one match. */
+  /* Sets the status of each change, and returns once those that are STORE_OK are on disk. No two are of one match.
+   * A change that cannot be stored fails alone, and a snapshot that cannot be stored is left out. */
   void (*commit)(Store *store, Change **changes, uint32_t count);
 
   /* Looks for a new match's key, and writes nothing. If it is taken, this does as `commit` does for STORE_REPEATED. */
@@ -87,6 +135,30 @@ struct Store {
 
   /* The ids of the matches that are awake, less those that another living server owns. */
   StoreStatus (*list_awake)(Store *store, Texts *ids);
+
+  /* Appends up to `most` matches in order, and moves the query's `before` past all that it has looked at. It looks at a
+   * few thousand at most, so it may find none and yet not be done. With `ids` it gives all that fit, in any order. */
+  StoreStatus (*list_matches)(Store *store, ListQuery *query, uint32_t most, MatchSummaries *matches);
+
+  /* Up to `most` of the matches that finished at least `age` milliseconds ago, in order of that time, from after the
+   * cursor. The cursor moves to the last of them. */
+  StoreStatus (*list_finished)(Store *store, int64_t age, ListCursor *after, uint32_t most, Texts *ids);
+
+  /* Deletes those of the matches that have finished and that no living server owns. `ids` is left with just those. */
+  StoreStatus (*delete_finished)(Store *store, Texts *ids);
+
+  /* Does a little of the work that deletions have left. STORE_MISSING means that there is no more. May be NULL. */
+  StoreStatus (*sweep)(Store *store);
+
+  /* Stores an offer with the text of its rules, or with NULL removes it, and sets its revision. If the name is on offer
+   * and `expected_owner` is neither NULL nor its owner, this writes nothing, sets the offer's hash, owner and revision
+   * to the stored ones, and gives STORE_ELSEWHERE. So to claim a name, expect the new owner. The test and the write are
+   * one step. Removing what is not on offer gives STORE_MISSING. */
+  StoreStatus (*write_offer)(Store *store, StoredOffer *offer, const char *rules_text, const char *expected_owner);
+
+  /* The offers whose revisions are above `after`, in that order, with those that have been removed. None may ever
+   * appear below one that has been read. If `read_rules` then misses an offer's rules, it has changed again. */
+  StoreStatus (*read_offers)(Store *store, int64_t after, StoredOffers *offers);
 
   /* Gives up every match, and frees the store. */
   void (*close)(Store *store);
@@ -115,5 +187,7 @@ bool ct_is_shared_store(const char *name);
 void ct_free_entries(Entries *entries);
 void ct_free_stored(Stored *stored);
 void ct_free_texts(Texts *texts);
+void ct_free_summaries(MatchSummaries *matches);
+void ct_free_stored_offers(StoredOffers *offers);
 
 #endif
