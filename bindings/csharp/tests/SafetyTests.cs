@@ -193,6 +193,11 @@ internal static class SafetyTests
     {
         for (int i = 0; i < matches; i++)
         {
+            if (i % 50 == 0)
+            {
+                // This starts no collection. It only keeps a busy machine from starving the finaliser.
+                GC.WaitForPendingFinalizers();
+            }
             Match match = pack.Start();
             IDisposable[] things = [match, match.NewView(1), match.Clone(), pack.Compile("1")];
             foreach (IDisposable thing in things.Where(_ => disposes))

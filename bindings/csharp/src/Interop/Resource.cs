@@ -12,6 +12,7 @@ namespace Cantrip.Interop;
 internal sealed class Resource : IDisposable
 {
     private readonly Species species;
+    private readonly int born;
     private readonly Resource? owner;
     private int users = 1;
     private bool isClosed;
@@ -32,7 +33,7 @@ internal sealed class Resource : IDisposable
         {
             Interlocked.Increment(ref owner.users);
         }
-        Pressure.Add(species.Weight);
+        born = Pressure.Add(species.Weight);
     }
 
     ~Resource() => Close();
@@ -84,7 +85,7 @@ internal sealed class Resource : IDisposable
             Gate.Enter();
             species.Free?.Invoke(Pointer);
             Gate.Exit();
-            Pressure.Remove(species.Weight);
+            Pressure.Remove(species.Weight, born);
             owner?.Release();
         }
     }
