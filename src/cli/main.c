@@ -1,6 +1,8 @@
 /* The cantrip program: finds the verb, prints the help, and runs the one or the other. */
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
 
@@ -90,7 +92,17 @@ static ExitStatus run(int count, char **words) {
   return EXIT_OK;
 }
 
+/* Otherwise the next file to be opened would become the stream. It is opened the wrong way, so using it still fails. */
+static void fill_closed_streams(void) {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+    if (fcntl(stream, F_GETFD) < 0) {
+      open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    }
+  }
+}
+
 int main(int count, char **words) {
+  fill_closed_streams();
   /* A closed pipe and a limit on the size of files are then errors like a full disk, and leave nothing half written. */
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);

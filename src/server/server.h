@@ -28,6 +28,7 @@ typedef struct Request Request;
   X(LIMIT_MATCHES, "matches", 20000, 1, 100000000)                                                                     \
   X(LIMIT_JOURNAL, "journal", 1000000, 2, 10000000)                                                                    \
   X(LIMIT_QUEUE, "queue", 16 << 20, 1 << 14, 1 << 30)                                                                  \
+  X(LIMIT_SILENCE, "silence", 300, 2, 86400)                                                                           \
   X(LIMIT_PLAYOUTS, "playouts", 2000, 1, 1000000)                                                                      \
   X(LIMIT_LEASE, "lease", 10, 2, 3600)                                                                                 \
   X(LIMIT_IDLE, "idle", 300, 1, 100000000)

@@ -138,7 +138,7 @@ struct cantrip_server {
   uint32_t searching;
   uint32_t creating; /* The new matches that have yet to end their first turn. */
   DList roomless;    /* Creations that are to be refused after that. */
-  DList histories; /* Recoveries that wait for their turn. */
+  DList histories;   /* Recoveries that wait for their turn. */
   uint32_t histories_running;
   uint32_t messages; /* How many have been read since the last commit and flush. */
   bool is_committing;
@@ -195,7 +195,7 @@ void ct_stop_listening(Server *server);
 /* Closes each socket that has nothing more to be sent. Returns whether none is left. */
 bool ct_drain_network(Server *server);
 
-/* Runs each second: accepts connections again after a failure, and has libwebsockets check its time-outs. */
+/* Runs each second: accepts connections again after a failure, pings quiet sockets, and closes silent ones. */
 void ct_tend_network(Server *server);
 
 /* The loop must turn a few times between these two. */
@@ -203,6 +203,9 @@ void ct_close_network(Server *server);
 void ct_free_network(Server *server);
 
 int64_t ct_count_sockets(const Server *server);
+
+/* The most bytes that all sockets hold now, apart from the outboxes. A Transport gives one connection's share. */
+size_t ct_bytes_in_sockets(const Server *server);
 void ct_write_metrics(const Server *server, Buffer *out);
 
 #endif

@@ -1,6 +1,7 @@
 """JSON-RPC itself over each transport, who may connect, and the limits."""
 import asyncio
 import contextlib
+import decimal
 import http.client
 import json
 import os
@@ -106,6 +107,52 @@ class Specification(Case):
                 rest = {key: value for key, value in full.items() if key != name}
                 outcome, = await asyncio.gather(client.call(method["name"], **rest), return_exceptions=True)
                 self.assertEqual("is missing" in getattr(outcome, "message", ""), each.get("required", False), name)
+
+
+class Numbers(Case):
+    """JSON Schema calls any number without a fraction an integer, and Godot writes 1 as 1.0."""
+
+    def ask(self, server, method, params, id="1"):
+        text = f'{{"jsonrpc": "2.0", "method": "{method}", "params": {{{params}}}, "id": {id}}}'
+        return json.loads(server.http("POST", "/rpc", text)[1], parse_float=lambda digits: ["real", digits])
+
+    async def test_a_number_is_whole_only_if_it_is_exactly_so(self):
+        server = self.serve()
+        whole = "1.0 -0.0 0e-999 1e2 1E+2 100e-2 12.50e1 0.001e3 10.00000000000000000000 9007199254740991.0".split()
+        broken = "1.5 1e-1 110e-2 12.55e1 1e-999 1.00000000000000000001 4503599627370497.5 0.99999999999999999".split()
+        large = "9007199254740992.0 9007199254740993.0 1e19 1e300".split()
+        for number in whole + broken + large:
+            reply = self.ask(server, "match.create", f'"key": "\\"2.5{number}", "pack": "duel", "seed": {number}')
+            if number in whole:
+                settings, = server.sql("SELECT settings FROM matches WHERE id = ?", reply["result"]["match"])[0]
+                self.assertEqual(json.loads(settings)["seed"], str(int(decimal.Decimal(number))))
+            else:
+                self.assertRegex(reply["error"]["message"], "'seed' must be a whole number")
+                self.assertEqual("lost digits" in reply["error"]["message"], number in large)
+
+    async def test_a_client_that_has_only_doubles(self):
+        server, client = await self.start()
+        rules = ("pack sums { players 1..2 }\noption start: int = 0\noption steps: list of int = [1]\n"
+                 "action go(agent: player from players) { do finish(agent) }")
+        await client.call("pack.load", pack="sums", files=[{"name": "sums.rules", "text": rules}])
+        asked = {"players": 1, "seed": 7, "time_limit": 600000, "options": {"start": -3, "steps": [2, 4]}}
+        doubles = json.loads(json.dumps(asked), parse_int=float)
+        seat, = await client.create("sums", key="once", **doubles)
+        self.assertEqual(await client.create("sums", key="once", **asked), [seat])
+        stored = json.loads(server.sql("SELECT settings FROM matches")[0][0], parse_float=self.fail)
+        self.assertEqual({name: stored[name] for name in asked}, {**asked, "seed": "7"})
+        await self.refused("params", "'start' must be a whole", client.create("sums", options={"start": 2.0 ** 53}))
+        await client.call("match.subscribe", **seat, after=0.0)
+        first = await client.call("match.act", **seat, command=1.0, move="go")
+        self.assertEqual((await client.call("match.act", **seat, command=1, move="go"))["outcome"], first["outcome"])
+        self.assertEqual(len((await client.call("results.read", after=0.0))["results"]), 1)
+
+    async def test_an_id_comes_back_as_it_was_written(self):
+        server = self.serve()
+        for id in "1.0 0.1 -1E2 9007199254740993.0 1.00000000000000000001".split():
+            self.assertEqual(self.ask(server, "results.read", '"after": 0.0', id)["id"], ["real", id])
+        body = '[0.5, {"id": 2.50, "jsonrpc": "2.0", "method": "results.read", "params": {"after": 0.0}}]'
+        self.assertIn('"id":2.50,"result"', server.http("POST", "/rpc", body)[1])
 
 
 class Http(Case):

@@ -1,54 +1,41 @@
 /* cantrip serve: runs the rules server and its page, on a socket or on standard input. */
-#include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <sys/resource.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "cli/journals/debug.h"
 #include "cli/serve/packs.h"
+#include "cli/serve/streams.h"
 #include "terminal/page.h"
 #include "web/web.h"
 
 #define DEFAULT_ADDRESS "127.0.0.1:8737"
 #define KEY_VARIABLE "CANTRIP_HOST_KEY"
 
-enum { SPARE_DESCRIPTORS = 256, INPUT_WAIT_MILLISECONDS = 50, SIGNAL_COUNT = 3 };
+enum { SPARE_DESCRIPTORS = 256, SIGNAL_COUNT = 3 };
 
 typedef struct {
   const Call *call;
   uv_loop_t loop;
   cantrip_server *server; /* NULL once it is closing. */
   uv_signal_t signals[SIGNAL_COUNT];
-  cantrip_client *client;
-  uv_work_t reading;
-  char input[1 << 16];
-  ssize_t input_size; /* 0 at the end, and -1 if nothing has come. */
-  Buffer line;
+  Streams streams;
   Shelf shelf;
   Compiling compiling;
   const char *journal; /* The id of the one that 'debug --web' is for, or NULL. */
 } Service;
 
-static void print_log(void *user, const char *text, size_t length) {
-  char stamp[32] = "";
-  struct tm parts;
-  time_t now = time(NULL);
-  strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
-  fprintf(stderr, "%s %s\n", stamp, text);
-}
-
-static void close_signals(void *user) {
+static void close_handles(void *user) {
   Service *service = user;
+  cli_close_streams(&service->streams);
   for (size_t i = 0; i < SIGNAL_COUNT; i++) {
     uv_close((uv_handle_t *)&service->signals[i], NULL);
   }
 }
 
-static void stop(Service *service) {
-  cantrip_server_close(service->server, close_signals, service);
-  service->server = NULL;
+static void stop(void *user) {
+  Service *service = user;
+  cantrip_server_close(service->server, close_handles, service);
+  service->server = service->streams.server = NULL;
   service->compiling.is_stopped = true;
 }
 
@@ -58,56 +45,9 @@ static void take_signal(uv_signal_t *handle, int number) {
     cli_offer_packs(service->server, cli_values(service->call, "pack"));
     cli_offer_compiled_soon(&service->compiling);
     ct_arena_free(cli_arena());
-  } else if (service->server) {
+  } else if (number != SIGHUP) {
+    service->streams.is_hurried = true;
     stop(service);
-  }
-}
-
-/* ---- Standard input and output ---- */
-
-static void print_message(void *user, const char *text, size_t length) {
-  if (fwrite(text, 1, length, stdout) != length || putchar('\n') == EOF || fflush(stdout) != 0) {
-    stop(user);
-  }
-}
-
-/* The pool reads, since the input may be a file or a terminal as well as a pipe. It gives up now and then, so that the
- * program can end. */
-static void read_input(uv_work_t *work) {
-  Service *service = work->data;
-  struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-  service->input_size = -1;
-  if (poll(&input, 1, INPUT_WAIT_MILLISECONDS) > 0) {
-    ssize_t size = read(STDIN_FILENO, service->input, sizeof service->input);
-    service->input_size = size >= 0 || errno == EINTR || errno == EAGAIN ? size : 0;
-  }
-}
-
-static void send_line(Service *service) {
-  Span rest = {ct_buffer_text(&service->line), service->line.count};
-  if (ct_next_word(&rest).length || service->line.count > ct_server_limit(service->server, LIMIT_MESSAGE)) {
-    cantrip_client_send(service->client, service->line.items, service->line.count);
-  }
-  ct_buffer_cut(&service->line, 0);
-}
-
-static void take_input(uv_work_t *work, int status) {
-  Service *service = work->data;
-  if (!service->server) {
-    return;
-  }
-  for (ssize_t i = 0; i < service->input_size; i++) {
-    if (service->input[i] == '\n') {
-      send_line(service);
-    } else if (service->line.count <= ct_server_limit(service->server, LIMIT_MESSAGE)) {
-      ct_write_char(&service->line, service->input[i]);
-    }
-  }
-  if (service->input_size == 0) {
-    send_line(service);
-    stop(service);
-  } else {
-    uv_queue_work(&service->loop, work, read_input, take_input);
   }
 }
 
@@ -198,7 +138,7 @@ static ExitStatus start(Service *service) {
   cantrip_server *server = service->server;
   ExitStatus status = (service->journal ? configure_for_journal : configure)(server, service->call);
   status = status ? status : cli_offer_packs(server, cli_list_shipped(NULL));
-  cantrip_server_set_log(server, service->journal ? NULL : print_log, NULL);
+  cantrip_server_set_log(server, service->journal ? NULL : cli_write_log, &service->streams);
   status = status ? status : cli_offer_packs(server, cli_values(service->call, "pack"));
   status = status ? status : cli_offer_compiled(&service->compiling);
   if (status != EXIT_OK) {
@@ -219,8 +159,7 @@ static ExitStatus start(Service *service) {
     announce(service);
   }
   if (cli_has(service->call, "stdio")) {
-    service->client = cantrip_server_connect(server, print_message, service);
-    uv_queue_work(&service->loop, &service->reading, read_input, take_input);
+    cli_serve_streams(&service->streams, server, stop, service);
   }
   return EXIT_OK;
 }
@@ -234,8 +173,7 @@ ExitStatus cli_run_server(const Call *call, cantrip_debugger *debugger) {
     return cli_fail(EXIT_USAGE, "cannot make an event loop");
   }
   service->call = call;
-  service->line = cli_buffer();
-  service->reading.data = service;
+  cli_open_streams(&service->streams, &service->loop);
   service->server = cantrip_server_new(&service->loop);
   service->compiling = (Compiling){.call = call, .loop = &service->loop, .server = service->server};
   for (size_t i = 0; i < SIGNAL_COUNT; i++) {
@@ -252,9 +190,9 @@ ExitStatus cli_run_server(const Call *call, cantrip_debugger *debugger) {
     status = cli_fail(EXIT_FAILED, "the event loop did not close");
   }
   web_free_shelf(&service->shelf);
-  ct_buffer_free(&service->line);
+  ExitStatus written = cli_finish_streams(&service->streams);
   free(service);
-  return status;
+  return status ? status : written;
 }
 
 static ExitStatus serve(Call *call) {
@@ -287,8 +225,8 @@ const Verb cli_serve = {
         "Hosts matches of the shipped packs, and of your own, in JSON-RPC 2.0 at /rpc. Each command is on disk\n"
         "before anyone hears of it. Open its address in a browser to play, and to debug journals. SIGTERM or Ctrl-C\n"
         "answers what has been asked, and stops.\n\n"
-        "The limits are message, nesting, batch, rate, connections, matches, journal, queue, playouts, idle and\n"
-        "lease.\n",
+        "The limits are message, nesting, batch, rate, connections, matches, journal, queue, silence, playouts,\n"
+        "idle and lease.\n",
     .flags = flags,
     .run = serve,
 };

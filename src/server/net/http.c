@@ -6,7 +6,7 @@
 
 /* Closing a socket with bytes unread can lose the response, so a body that will be refused is first read, up to this.
  */
-enum { MOST_DISCARDED = 64 << 20, SENDING_SECONDS = 60, MOST_COMPLETIONS = 8 };
+enum { MOST_DISCARDED = 64 << 20, SENDING_SECONDS = 60, MOST_COMPLETIONS = 64 };
 
 enum { UNHEALTHY_MILLISECONDS = 10000 };
 
@@ -42,19 +42,35 @@ static void say(Socket *socket, const char *status, const char *text) {
   ct_buffer_free(&line);
 }
 
+/* Returns whether all of it has been written. */
 static bool write_response(Socket *socket) {
-  int written = lws_write(socket->lws, (unsigned char *)socket->out.items + HEADROOM, socket->out.count - HEADROOM,
-                          LWS_WRITE_HTTP_FINAL);
-  ct_buffer_free(&socket->out);
-  return written >= 0;
+  bool is_written = ct_write_pieces(socket, socket->out.items + HEADROOM, socket->out.count - HEADROOM);
+  if (is_written) {
+    ct_buffer_free(&socket->out);
+  }
+  return is_written;
 }
 
 static bool send_reply(Connection *connection, char *text, size_t length) {
   Socket *socket = connection->user;
   const char *status = socket->is_discarding ? "413 Content Too Large" : length ? "200 OK" : "204 No Content";
   respond(socket, status, length ? "application/json" : NULL, (Span){text, length});
+  ct_count_bytes(socket);
   lws_callback_on_writable(socket->lws);
   return true;
+}
+
+static void hang_up(Connection *connection) {
+  ct_cut_socket(connection->user);
+}
+
+/* libwebsockets has no time-out for a response, once the request has had a body. */
+void ct_tend_http(Socket *socket) {
+  if (!(socket->is_waiting && socket->out.count) && !lws_partial_buffered(socket->lws)) {
+    socket->quiet_seconds = 0;
+  } else if (socket->quiet_seconds > SENDING_SECONDS) {
+    ct_cut_socket(socket);
+  }
 }
 
 /* ---- GET ---- */
@@ -145,22 +161,18 @@ static void route(Socket *socket, const char *path) {
 }
 
 static void complete_request(Socket *socket) {
-  static const Transport transport = {.send = send_reply};
-  Server *server = socket->network->server;
   socket->is_waiting = true;
   lws_set_timeout(socket->lws, PENDING_TIMEOUT_HTTP_CONTENT, SENDING_SECONDS);
   if (socket->out.count) {
     lws_callback_on_writable(socket->lws);
     return;
   }
-  if (!socket->connection) {
-    socket->connection = ct_connect(server, &transport, socket);
-  }
   ct_receive(socket->connection, ct_buffer_text(&socket->in), socket->is_discarding ? SIZE_MAX : socket->in.count);
   ct_buffer_free(&socket->in);
 }
 
 static int begin_request(Socket *socket, const char *path) {
+  static const Transport transport = {.send = send_reply, .hang_up = hang_up, .count_held = ct_bytes_in_transport};
   char digits[24] = "";
   uint64_t length = 0;
   bool has_length = lws_hdr_copy(socket->lws, digits, sizeof digits, WSI_TOKEN_HTTP_CONTENT_LENGTH) > 0 &&
@@ -182,8 +194,12 @@ static int begin_request(Socket *socket, const char *path) {
     return -1;
   }
   route(socket, path);
+  if (!socket->out.count && !socket->connection) {
+    socket->connection = ct_connect(socket->network->server, &transport, socket);
+  }
   socket->body_left = length;
   socket->completions = 0;
+  socket->has_had_turn = false;
   if (length == 0) {
     complete_request(socket);
   } else if (has_header(socket, WSI_TOKEN_HTTP_EXPECT)) {
@@ -195,7 +211,12 @@ static int begin_request(Socket *socket, const char *path) {
 }
 
 static void take_body(Socket *socket, const char *bytes, size_t length) {
-  if (socket->is_waiting || length == 0 || length > socket->body_left) {
+  /* From 4.3 on, libwebsockets passes on what follows the body too, and then cannot find the next request. */
+  if (length > socket->body_left) {
+    length = (size_t)socket->body_left;
+    socket->is_last = true;
+  }
+  if (length == 0) {
     return;
   }
   ct_write_bytes(&socket->in, bytes, socket->is_discarding || socket->out.count ? 0 : length);
@@ -205,13 +226,36 @@ static void take_body(Socket *socket, const char *bytes, size_t length) {
   }
 }
 
+/* Throws away some of what has come after the request. Returns false if the client has gone. */
+static bool discard_input(Socket *socket) {
+  char bytes[PIECE_SIZE];
+  return recv(lws_get_socket_fd(socket->lws), bytes, sizeof bytes, 0) != 0;
+}
+
+/* If bytes follow the body, libwebsockets 4.1 reads no more, and says again whenever it wakes that the body is
+ * complete. If the request was itself pipelined, it says so for ever, without a turn of the loop. */
+static int complete_body(Socket *socket) {
+  if (!socket->is_waiting || ++socket->completions < 2) {
+    return 0;
+  }
+  if (!socket->has_had_turn) {
+    lws_callback_on_writable(socket->lws);
+  }
+  socket->is_last = true;
+  socket->completions = socket->has_had_turn ? 1 : socket->completions;
+  return socket->completions < MOST_COMPLETIONS && discard_input(socket) ? 0 : -1;
+}
+
 static int end_request(Socket *socket) {
   if (!write_response(socket)) {
-    return -1;
+    return 0;
+  }
+  if (socket->is_last) {
+    discard_input(socket);
   }
   socket->is_waiting = socket->is_discarding = false;
   ct_work_soon(socket->network->server);
-  return socket->is_last || lws_http_transaction_completed(socket->lws) ? -1 : 0;
+  return socket->is_last || socket->is_closed || lws_http_transaction_completed(socket->lws) ? -1 : 0;
 }
 
 static int consider_upgrade(Socket *socket, char *protocol) {
@@ -226,6 +270,10 @@ static int consider_upgrade(Socket *socket, char *protocol) {
   if (!is_turned_away(socket) && !ct_same(path, "/rpc") && !ct_same(path, "/")) {
     say(socket, "404 Not Found", "the WebSocket is at /rpc");
   }
+  const char *objection = socket->out.count ? NULL : ct_choose_subprotocol(socket);
+  if (objection) {
+    say(socket, "400 Bad Request", objection);
+  }
   socket->is_websocket = !socket->out.count;
   return socket->is_websocket ? 0 : (write_response(socket), -1);
 }
@@ -233,6 +281,9 @@ static int consider_upgrade(Socket *socket, char *protocol) {
 int ct_serve_http(Socket *socket, enum lws_callback_reasons reason, void *bytes, size_t length) {
   if (!socket->network->vhost) {
     return 0;
+  }
+  if (socket->is_closed) {
+    return -1;
   }
   switch (reason) {
   case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
@@ -243,9 +294,9 @@ int ct_serve_http(Socket *socket, enum lws_callback_reasons reason, void *bytes,
     take_body(socket, bytes, length);
     return 0;
   case LWS_CALLBACK_HTTP_BODY_COMPLETION:
-    /* Given a POST that was sent before the last response came, libwebsockets 4.1 says this for ever. */
-    return ++socket->completions > MOST_COMPLETIONS ? -1 : 0;
+    return complete_body(socket);
   case LWS_CALLBACK_HTTP_WRITEABLE:
+    socket->has_had_turn = true;
     return socket->is_waiting && socket->out.count ? end_request(socket) : 0;
   default:
     return 0;

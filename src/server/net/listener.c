@@ -3,30 +3,23 @@
 #include <fcntl.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "server/net/network.h"
 
 enum { MOST_EXCESS_SOCKETS = 64, ACCEPTS_AT_ONCE = 128, REQUEST_SECONDS = 20, KEEP_ALIVE_SECONDS = 60 };
 
+/* Past ten million, libwebsockets 4.3 and later make room for only 2,560. */
+enum { HOSTS_DESCRIPTORS = 1 << 16, MOST_DESCRIPTORS = 10000000 };
+
 _Static_assert(HEADROOM >= LWS_PRE, "a message has room for a frame's header");
-
-void ct_detach_socket(Socket *socket) {
-  if (socket->connection) {
-    ct_disconnect(socket->connection);
-    socket->connection = NULL;
-  }
-}
-
-void ct_cut_socket(Socket *socket) {
-  ct_detach_socket(socket);
-  shutdown(lws_get_socket_fd(socket->lws), SHUT_RDWR);
-}
 
 static void free_socket(Socket *socket) {
   ct_detach_socket(socket);
   ct_dlist_remove(&socket->node);
   socket->network->count--;
+  socket->network->bytes -= socket->counted;
   ct_work_soon(socket->network->server);
   free(socket->in.items);
   free(socket->out.items);
@@ -49,7 +42,9 @@ static int serve(struct lws *lws, enum lws_callback_reasons reason, void *user, 
     socket->is_closed = true;
     return 0;
   }
-  return (socket->is_websocket ? ct_serve_websocket : ct_serve_http)(socket, reason, bytes, length);
+  int result = (socket->is_websocket ? ct_serve_websocket : ct_serve_http)(socket, reason, bytes, length);
+  ct_count_bytes(socket);
+  return result;
 }
 
 /* ---- Accepting ---- */
@@ -63,6 +58,11 @@ static void adopt(Network *network, int descriptor) {
     return;
   }
   setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+#ifdef TCP_USER_TIMEOUT
+  /* What is sent counts as life, so it is the system that must notice when none of it arrives. */
+  unsigned milliseconds = (unsigned)server->limits[LIMIT_SILENCE] * 1000;
+  setsockopt(descriptor, IPPROTO_TCP, TCP_USER_TIMEOUT, &milliseconds, sizeof milliseconds);
+#endif
   fcntl(descriptor, F_SETFD, FD_CLOEXEC);
   fcntl(descriptor, F_SETFL, O_NONBLOCK);
   struct lws *lws = lws_adopt_socket_vhost(network->vhost, descriptor);
@@ -72,6 +72,7 @@ static void adopt(Network *network, int descriptor) {
     socket->is_excess = ++network->count > server->limits[LIMIT_CONNECTIONS];
     ct_dlist_append(&network->sockets, &socket->node);
     lws_set_opaque_user_data(lws, socket);
+    ct_count_bytes(socket);
     lws_set_timeout(lws, PENDING_TIMEOUT_HTTP_CONTENT, socket->is_excess ? 2 : REQUEST_SECONDS);
   }
 }
@@ -91,19 +92,29 @@ static void accept_sockets(uv_poll_t *poll, int status, int events) {
   }
 }
 
-/* libwebsockets looks at its timeouts only when something wakes it. */
 void ct_tend_network(Server *server) {
   Network *network = server->network;
   if (network && network->listener >= 0 && !uv_is_active((uv_handle_t *)&network->poll)) {
     uv_poll_start(&network->poll, UV_READABLE, accept_sockets);
   }
   if (network && network->vhost) {
+    EACH_IN_DLIST(Socket, socket, node, &network->sockets) {
+      if (!socket->is_closed) {
+        socket->quiet_seconds++;
+        (socket->is_websocket ? ct_tend_websocket : ct_tend_http)(socket);
+      }
+    }
+    /* libwebsockets looks at its timeouts only when something wakes it. */
     lws_cancel_service(network->context);
   }
 }
 
 int64_t ct_count_sockets(const Server *server) {
   return server->network ? server->network->count : 0;
+}
+
+size_t ct_bytes_in_sockets(const Server *server) {
+  return server->network ? server->network->bytes : 0;
 }
 
 /* ---- Opening ---- */
@@ -157,22 +168,41 @@ static cantrip_status bind_to(Server *server, const struct addrinfo *address, in
   return CANTRIP_OK;
 }
 
-static bool start_library(Network *network) {
-  static const struct lws_protocols protocols[] = {
-      {.name = "cantrip", .callback = serve, .rx_buffer_size = 1024, .tx_packet_size = 1 << 20}, {0}};
+/* libwebsockets fills tables as long as the limit on open files, which may be a billion. Told to use shorter ones, it
+ * searches them for each event. So the limit is lowered while it reads it. */
+static struct lws_context *create_context(const struct lws_context_creation_info *plan, rlim_t descriptors) {
+  struct rlimit limit;
+  descriptors = descriptors < MOST_DESCRIPTORS ? descriptors : MOST_DESCRIPTORS;
+  bool is_lowered = getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur > descriptors &&
+                    setrlimit(RLIMIT_NOFILE, &(struct rlimit){descriptors, limit.rlim_max}) == 0;
+  struct lws_context *context = lws_create_context(plan);
+  if (is_lowered) {
+    setrlimit(RLIMIT_NOFILE, &limit);
+  }
+  return context;
+}
+
+static bool start_library(Network *network, int listener) {
+  /* Its own policy differs by version, and counts only a pong as life. ct_tend_websocket has ours. */
+  static const lws_retry_bo_t no_pings = {0};
   struct lws_context_creation_info plan = {.port = CONTEXT_PORT_NO_LISTEN_SERVER,
-                                           .protocols = protocols,
+                                           .protocols = network->protocols,
+                                           .retry_and_idle_policy = &no_pings,
                                            .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
                                                       LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN,
                                            .foreign_loops = network->loops,
                                            .pcontext = &network->context,
                                            .timeout_secs = REQUEST_SECONDS,
                                            .keepalive_timeout = KEEP_ALIVE_SECONDS,
-                                           .max_http_header_data = 16384};
+                                           .max_http_header_data = HEADERS_SIZE};
+  strcpy(network->subprotocol, OUR_SUBPROTOCOL);
+  network->protocols[0] = (struct lws_protocols){
+      .name = network->subprotocol, .callback = serve, .rx_buffer_size = READ_SIZE, .tx_packet_size = PIECE_SIZE};
   plan.gid = plan.uid = -1;
   network->loops[0] = network->server->loop;
   lws_set_log_level(0, NULL);
-  network->context = lws_create_context(&plan);
+  network->context =
+      create_context(&plan, (rlim_t)(listener + HOSTS_DESCRIPTORS + network->server->limits[LIMIT_CONNECTIONS]));
   network->vhost = network->context ? lws_create_vhost(network->context, &plan) : NULL;
   return network->vhost != NULL;
 }
@@ -188,7 +218,7 @@ cantrip_status ct_open_network(Server *server) {
   if (status == CANTRIP_OK) {
     Network *network = server->network = ct_new(sizeof *network);
     *network = (Network){.server = server, .listener = -1};
-    if (start_library(network) && uv_poll_init_socket(server->loop, &network->poll, listener) == 0) {
+    if (start_library(network, listener) && uv_poll_init_socket(server->loop, &network->poll, listener) == 0) {
       network->listener = listener;
       network->poll.data = server;
       server->handles++;

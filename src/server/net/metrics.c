@@ -16,6 +16,8 @@ void ct_write_metrics(const Server *server, Buffer *out) {
   write_gauge(out, "matches", "Matches in memory.", server->match_count);
   write_gauge(out, "searches", "Bots that are searching for a move.", server->searching);
   write_gauge(out, "connections", "Open sockets.", ct_count_sockets(server));
+  write_gauge(out, "socket_bytes", "Memory for messages that have half arrived or half left.",
+              (int64_t)ct_bytes_in_sockets(server));
   for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
     const char *name = counters[counter].name;
     unsigned long long value = server->counters[counter];

@@ -1,25 +1,18 @@
 /* Carries messages over a WebSocket. */
 #include "server/net/network.h"
 
-enum { CLOSING_SECONDS = 10 };
+enum { CLOSING_SECONDS = 10, PING_SECONDS = 30 };
 
 /* A write need not wait for libwebsockets to call, as long as it holds nothing back from the last. That saves several
  * system calls for each message. */
 static bool send_message(Connection *connection, char *text, size_t length) {
-  Socket *socket = connection->user;
-  if (length && lws_partial_buffered(socket->lws)) {
-    lws_callback_on_writable(socket->lws);
-    return false;
-  }
-  if (length && lws_write(socket->lws, (unsigned char *)text, length, LWS_WRITE_TEXT) < 0) {
-    ct_cut_socket(socket);
-  }
-  return true;
+  return !length || ct_write_pieces(connection->user, text, length);
 }
 
-static void begin_closing(Socket *socket, int code) {
+static void begin_closing(Socket *socket, int code, const char *reason) {
   if (!socket->close_code) {
     socket->close_code = code;
+    socket->close_reason = reason;
     ct_detach_socket(socket);
     lws_callback_on_writable(socket->lws);
     lws_set_timeout(socket->lws, PENDING_TIMEOUT_USER_OK, CLOSING_SECONDS);
@@ -27,19 +20,34 @@ static void begin_closing(Socket *socket, int code) {
 }
 
 void ct_finish_websocket(Socket *socket) {
-  begin_closing(socket, LWS_CLOSE_STATUS_GOINGAWAY);
+  begin_closing(socket, LWS_CLOSE_STATUS_GOINGAWAY, "the server is stopping");
 }
 
 static void hang_up(Connection *connection) {
-  begin_closing(connection->user, LWS_CLOSE_STATUS_POLICY_VIOLATION);
+  begin_closing(connection->user, LWS_CLOSE_STATUS_POLICY_VIOLATION,
+                "the limit 'queue' is reached: this client reads too slowly");
+}
+
+void ct_tend_websocket(Socket *socket) {
+  int64_t most = socket->network->server->limits[LIMIT_SILENCE];
+  int64_t between_pings = most / 2 < PING_SECONDS ? most / 2 : PING_SECONDS;
+  /* libwebsockets 4.1 does not report a pong that is empty, so the ping has a byte. */
+  unsigned char ping[HEADROOM + 1] = {0};
+  if (socket->quiet_seconds > most) {
+    begin_closing(socket, LWS_CLOSE_STATUS_POLICY_VIOLATION,
+                  "the limit 'silence' is reached: this client answers no ping");
+  } else if (socket->connection && socket->quiet_seconds % between_pings == 0 && !lws_partial_buffered(socket->lws) &&
+             lws_write(socket->lws, ping + HEADROOM, 1, LWS_WRITE_PING) < 0) {
+    ct_cut_socket(socket);
+  }
 }
 
 /* On libuv, libwebsockets 4.1 drops a socket without the frame that says why, so that is written here. The client then
  * has time to close first, which makes sure that it has read all that came before. */
 static int write_close(Socket *socket) {
   bool is_stopping = socket->close_code == LWS_CLOSE_STATUS_GOINGAWAY;
-  const char *why =
-      is_stopping ? "the server is stopping" : "the limit 'queue' is reached: this client reads too slowly";
+  const char *why = socket->close_reason;
+  ct_buffer_free(&socket->in);
   if (!socket->has_said_why) {
     Buffer frame = ct_new_message();
     ct_write_format(&frame, "\x88%c%c%c%s", (int)strlen(why) + 2, socket->close_code >> 8, socket->close_code & 255,
@@ -84,7 +92,13 @@ static void take_fragment(Socket *socket, const char *bytes, size_t length) {
 }
 
 int ct_serve_websocket(Socket *socket, enum lws_callback_reasons reason, void *bytes, size_t length) {
-  static const Transport transport = {.send = send_message, .hang_up = hang_up, .can_notify = true};
+  static const Transport transport = {
+      .send = send_message, .hang_up = hang_up, .count_held = ct_bytes_in_transport, .can_notify = true};
+  /* A client's ping shows only as the call that follows libwebsockets' pong. */
+  if (reason == LWS_CALLBACK_RECEIVE || reason == LWS_CALLBACK_RECEIVE_PONG ||
+      reason == LWS_CALLBACK_SERVER_WRITEABLE) {
+    socket->quiet_seconds = 0;
+  }
   if (reason == LWS_CALLBACK_ESTABLISHED && socket->network->vhost) {
     ct_detach_socket(socket);
     socket->connection = ct_connect(socket->network->server, &transport, socket);

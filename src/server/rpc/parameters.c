@@ -3,9 +3,6 @@
 
 enum { LONGEST_SHORT_TEXT = 1000 };
 
-/* Larger whole numbers lose their last digits in JavaScript. */
-#define LARGEST_COUNT ((INT64_C(1) << 53) - 1)
-
 static const char *const TYPE_NAMES[] = {
     [IS_TEXT] = "a string",
     [IS_SHORT_TEXT] = "a string of 1 to 1000 bytes",
@@ -83,8 +80,10 @@ bool ct_check_parameters(Request *request) {
     if (json_is_null(value) && !all[i].is_required) {
       json_object_del(request->parameters, all[i].name);
     } else if (value ? !has_type(value, all[i].type) : all[i].is_required) {
-      return ct_refuse(request, ERROR_PARAMETERS, "'%s' %s %s", all[i].name, value ? "must be" : "is missing; it is",
-                       TYPE_NAMES[all[i].type]);
+      bool is_rounded = ct_may_be_rounded(value) && (all[i].type == IS_COUNT || all[i].type == IS_SEED);
+      return ct_refuse(request, ERROR_PARAMETERS, "'%s' %s %s%s", all[i].name, value ? "must be" : "is missing; it is",
+                       TYPE_NAMES[all[i].type],
+                       is_rounded ? "; from 2^53 on, a number with a point or an exponent may have lost digits" : "");
     }
   }
   return true;

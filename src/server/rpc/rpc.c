@@ -201,11 +201,7 @@ static Request *new_request(Outgoing *outgoing, uint32_t index, const json_t *id
   request->server->counters[COUNT_REQUESTS]++;
   request->reply = ct_new_message();
   ct_write(&request->reply, "{\"jsonrpc\":\"2.0\",\"id\":");
-  if (json_is_integer(id)) {
-    ct_write_integer(&request->reply, json_integer_value(id));
-  } else {
-    ct_write_json(&request->reply, id ? id : json_null(), 0);
-  }
+  ct_write_id(&request->reply, id);
   ct_write_char(&request->reply, ',');
   request->opening = request->reply.count;
   return request;
@@ -291,6 +287,7 @@ void ct_receive(Connection *connection, const char *text, size_t length) {
   size_t mark = length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
   json_t *root = json_loadb(text + mark, length - mark, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &error);
   if (root) {
+    ct_settle_numbers(root, text);
     begin_calls(connection, root, length);
   } else {
     ct_refuse(new_refusal(connection), ERROR_PARSE, "%s, at byte %d", error.text, error.position);

@@ -39,6 +39,8 @@ typedef struct {
    * message that gets no reply. */
   bool (*send)(Connection *connection, char *text, size_t length);
   void (*hang_up)(Connection *connection); /* Drops a client that reads too slowly. May be NULL. */
+  /* The most bytes that it holds now, of a message that has half arrived or half left. May be NULL. */
+  size_t (*count_held)(const Connection *connection);
   bool can_notify;
   bool is_trusted;
 } Transport;
@@ -148,6 +150,18 @@ void ct_write_problem(Buffer *out, const Problem *problem);
 
 /* Returns false if it has refused the request. */
 bool ct_check_parameters(Request *request);
+
+/* ---- numbers.c ---- */
+
+/* Larger whole numbers lose their last digits in a double, and so in JavaScript. */
+#define LARGEST_COUNT ((INT64_C(1) << 53) - 1)
+
+/* Replaces each real number that is exactly whole with an integer. The text is what the root was parsed from. */
+void ct_settle_numbers(json_t *root, const char *text);
+
+/* Whether it is a real number too large to be sure of its last digits. */
+bool ct_may_be_rounded(const json_t *value);
+void ct_write_id(Buffer *out, const json_t *id);
 
 /* ---- rights.c ---- */
 
