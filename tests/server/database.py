@@ -18,7 +18,7 @@ PASSWORD = "sesame0pen"
 # system's cache is as good as the disk.
 SETTINGS = ["synchronous_commit=off", "wal_writer_delay=10s", "default_transaction_isolation=serializable",
             "bytea_output=escape", "standard_conforming_strings=off", "fsync=off", "shared_buffers=16MB",
-            "listen_addresses=127.0.0.1", "unix_socket_directories="]
+            "client_min_messages=error", "listen_addresses=127.0.0.1", "unix_socket_directories="]
 
 
 def find_programs():
@@ -28,7 +28,8 @@ def find_programs():
 
 
 class Database:
-    def __init__(self):
+    def __init__(self, primary=None):
+        """With a primary, this is a standby of it."""
         self.programs = find_programs()
         self.temporary = tempfile.TemporaryDirectory()
         self.folder = pathlib.Path(self.temporary.name)
@@ -39,8 +40,12 @@ class Database:
             self.options.update(user=nobody.pw_uid, group=nobody.pw_gid, extra_groups=[])
             for path in (self.folder, self.folder / "password"):
                 os.chown(path, nobody.pw_uid, nobody.pw_gid)
-        subprocess.run([self.programs / "initdb", "data", "--no-sync", "--username=keeper", "--pwfile=password",
-                        "--auth=scram-sha-256", "--locale=C", "--encoding=LATIN1"],
+        if primary:
+            command = ["pg_basebackup", "--dbname", primary.url, "--write-recovery-conf", "--checkpoint=fast"]
+        else:
+            command = ["initdb", "--username=keeper", "--pwfile=password", "--auth=scram-sha-256", "--locale=C",
+                       "--encoding=LATIN1"]
+        subprocess.run([self.programs / command[0], *command[1:], "--pgdata=data", "--no-sync"],
                        stdout=subprocess.DEVNULL, check=True, **self.options)
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
@@ -54,7 +59,19 @@ class Database:
                                             stdout=log, stderr=log, **self.options)
         deadline = time.monotonic() + PATIENCE
         while subprocess.run([self.programs / "pg_isready", "-q", "-d", self.url]).returncode:
-            assert self.process.poll() is None and time.monotonic() < deadline, (self.folder / "log").read_text()
+            assert self.process.poll() is None and time.monotonic() < deadline, self.log()
+            time.sleep(0.02)
+
+    def log(self):
+        return (self.folder / "log").read_text(encoding="latin-1")
+
+    def promote(self):
+        subprocess.run([self.programs / "pg_ctl", "promote", "--pgdata=data", "--silent"], check=True, **self.options)
+
+    def configure(self, name, value):
+        """Changes a setting, and returns once new sessions have it."""
+        self.run(f"ALTER SYSTEM SET {name} = '{value}'; SELECT pg_reload_conf()")
+        while self.run(f"SHOW {name}") != value + "\n":
             time.sleep(0.02)
 
     def crash(self):

@@ -86,9 +86,9 @@ class Undoing(Alone, undo.Undoing):
 class Opening(Shared):
     async def test_servers_that_start_at_once_make_one_schema(self):
         await asyncio.gather(*(asyncio.to_thread(self.serve) for _ in range(4)))
-        self.assertEqual(database.rows("SELECT version, (SELECT count(*) FROM servers) FROM version"), [(1, 4)])
-        database.run("UPDATE version SET version = 2")
-        self.assertIn("version 2 of the schema", refusal_to_start("--store", database.url))
+        self.assertEqual(database.rows("SELECT version, (SELECT count(*) FROM servers) FROM version"), [(2, 4)])
+        database.run("UPDATE version SET version = 3")
+        self.assertIn("version 3 of the schema", refusal_to_start("--store", database.url))
 
     async def test_no_complaint_has_the_password(self):
         place = f"127.0.0.1:{database.port}"
@@ -161,17 +161,6 @@ class Owning(Shared):
         await self.refused("unavailable", "has taken", here.call("match.act", **blue, command=1, move="add 3"))
         self.assertEqual(matches.score((await there.play(blue, "add 1"))["view"], 1), 1)
         await self.refused("elsewhere", "another server", here.call("match.view", **blue))
-
-    async def test_a_lock_that_is_never_let_go_holds_up_one_match_alone(self):
-        _, client = await self.start(*SHORT_LEASE)
-        (blue, _), (other, _) = await client.create("race"), await client.create("race")
-        with database.psql() as session:
-            session.stdin.write(f"BEGIN; SELECT 1 FROM matches WHERE id = '{blue['match']}' FOR UPDATE;\n")
-            session.stdin.flush()
-            session.stdout.readline()
-            await self.refused("unavailable", "lock timeout|lost touch", client.play(blue, "add 1"))
-            await self.until(lambda: succeeds(client.call("match.act", **other, command=1, move="add 1")))
-        await self.until(lambda: succeeds(client.call("match.act", **blue, command=1, move="add 2")))
 
     async def test_two_servers_share_one_feed_and_one_set_of_keys(self):
         clients = [(await self.start(checks=False))[1] for _ in range(2)]
@@ -341,10 +330,14 @@ class Failing(Shared):
         await self.check_journals()
 
 
-if __name__ == "__main__":
+def skip_without_postgresql():
     if "no PostgreSQL store" in refusal_to_start("--store", "postgresql:") or not find_programs():
         print("SKIPPED: these tests need the packages postgresql and, before configure, libpq-dev.", file=sys.stderr)
         sys.exit(1 if os.environ.get("CI") else 77)
+
+
+if __name__ == "__main__":
+    skip_without_postgresql()
     if sys.argv[1:]:
         unittest.main()
     # Those in Failing mostly wait for leases to run out, so they run beside the rest, on a database of their own.

@@ -1,127 +1,124 @@
--- Makes the PostgreSQL store's tables and functions, unless they are there. Any change here needs a new version.
+-- Makes the PostgreSQL store's tables, or migrates them. A new store is made as version 1 and migrated, so that all
+-- stores end up alike. This and postgres_routines.sql are the body of one PL/pgSQL block, and so one transaction. Any
+-- change to either needs a new version.
 --
--- A server sends one whole statement at a time and never opens a transaction, so one that freezes or dies holds no
--- lock. Texts from outside are kept as bytes, so that the database's encoding can neither change nor refuse them.
+-- Texts from outside are kept as bytes, so that the database's encoding can neither change nor refuse them.
 
 -- Servers that start together take turns. The number is "Cantrip" in ASCII.
-SET LOCAL lock_timeout = 0;
-SELECT pg_advisory_xact_lock(18965950467565936);
+DECLARE
+  patience text := current_setting('lock_timeout');
+BEGIN
+  SET LOCAL lock_timeout = 0;
+  PERFORM pg_advisory_xact_lock(18965950467565936);
+  PERFORM set_config('lock_timeout', patience, true);
+END;
 
-DO $schema$ BEGIN
-
-IF EXISTS (SELECT FROM pg_tables WHERE schemaname = 'cantrip' AND tablename = 'version') THEN
-  RETURN;
-END IF;
 IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'cantrip') THEN
   CREATE SCHEMA cantrip;
 END IF;
 
-CREATE TABLE cantrip.version AS SELECT 1 AS version;
+IF NOT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'cantrip' AND tablename = 'version') THEN
+  CREATE TABLE version AS SELECT 1 AS version;
 
--- A server owns its matches for as long as its row is here. Once that has expired, any other server may delete it.
-CREATE TABLE cantrip.servers (name text PRIMARY KEY, address bytea NOT NULL, expires timestamptz NOT NULL);
+  -- A server owns its matches for as long as its row is here. Once that has expired, any other server may delete it.
+  CREATE TABLE servers (name text PRIMARY KEY, address bytea NOT NULL, expires timestamptz NOT NULL);
 
-CREATE TABLE cantrip.rules (hash text PRIMARY KEY, text bytea NOT NULL);
+  CREATE TABLE rules (hash text PRIMARY KEY, text bytea NOT NULL);
 
-CREATE TABLE cantrip.matches (
-  number bigint GENERATED ALWAYS AS IDENTITY,
-  id text PRIMARY KEY,
-  key text UNIQUE,
+  CREATE TABLE matches (
+    number bigint GENERATED ALWAYS AS IDENTITY,
+    id text PRIMARY KEY,
+    key text UNIQUE,
+    rules text NOT NULL,
+    settings bytea NOT NULL,
+    tokens bytea,
+    owner text,
+    epoch bigint NOT NULL,
+    length bigint NOT NULL,
+    is_awake boolean NOT NULL
+  ) WITH (fillfactor = 70);
+  CREATE INDEX ON matches (id) WHERE is_awake;
+
+  CREATE TABLE entries (
+    match bigint,
+    number bigint,
+    seat integer NOT NULL,
+    said bytea,
+    key bytea,
+    lines bytea NOT NULL,
+    PRIMARY KEY (match, number)
+  );
+
+  CREATE TABLE snapshots (match bigint PRIMARY KEY, length bigint NOT NULL, image bytea NOT NULL);
+
+  -- A sequence would let a later cursor commit first. The row of `feed` stays locked until its cursors can be seen.
+  CREATE TABLE results (cursor bigint PRIMARY KEY, result bytea NOT NULL);
+  CREATE TABLE feed AS SELECT 0::bigint AS cursor;
+END IF;
+
+IF (SELECT max(version) FROM version) IS DISTINCT FROM 1 THEN
+  COMMIT;
+  RETURN;
+END IF;
+
+-- ---- From version 1 to 2 ----
+
+-- A server looks at the version only as it connects. So none may have a lease now, and one that comes back from a
+-- freeze must get none: its row is gone, and it knows nothing of the new column.
+LOCK servers IN EXCLUSIVE MODE;
+IF EXISTS (SELECT FROM servers WHERE expires >= clock_timestamp()) THEN
+  RAISE 'a server of an older version is using it; stop them all, and if one has died, wait for its lease to end';
+END IF;
+DELETE FROM servers;
+ALTER TABLE servers ADD version integer NOT NULL;
+DROP FUNCTION IF EXISTS claim, append;
+
+-- A table with no primary key needs this, or it cannot be updated once it is in a publication.
+ALTER TABLE feed REPLICA IDENTITY FULL;
+ALTER TABLE version REPLICA IDENTITY FULL;
+
+-- What lists show of each match. It is apart from `matches`, so that the row which each commit rewrites stays narrow.
+-- Times are milliseconds since 1970.
+CREATE TABLE summaries (
+  match bigint PRIMARY KEY,
+  id text NOT NULL,
   rules text NOT NULL,
-  settings bytea NOT NULL,
-  tokens bytea,
-  owner text,
-  epoch bigint NOT NULL,
-  length bigint NOT NULL,
-  is_awake boolean NOT NULL
-) WITH (fillfactor = 70);
-CREATE INDEX ON cantrip.matches (id) WHERE is_awake;
-
-CREATE TABLE cantrip.entries (
-  match bigint,
-  number bigint,
-  seat integer NOT NULL,
-  said bytea,
-  key bytea,
-  lines bytea NOT NULL,
-  PRIMARY KEY (match, number)
+  pack bytea NOT NULL,
+  players integer NOT NULL,
+  created bigint NOT NULL,
+  finished bigint,
+  result bytea
 );
 
-CREATE TABLE cantrip.snapshots (match bigint PRIMARY KEY, length bigint NOT NULL, image bytea NOT NULL);
-
--- A sequence would let a later cursor commit first. The one row of `feed` stays locked until its cursors can be seen.
-CREATE TABLE cantrip.results (cursor bigint PRIMARY KEY, result bytea NOT NULL);
-CREATE TABLE cantrip.feed AS SELECT 0::bigint AS cursor;
-
--- Takes a match and gives its new epoch, or gives the address of the living server that owns it. No row: no match.
--- The epoch goes up even for the same owner, which shuts out an append that it has given up waiting for.
-CREATE FUNCTION cantrip.claim(server text, wanted text) RETURNS TABLE (new_epoch bigint, elsewhere bytea)
-LANGUAGE plpgsql AS $$
-DECLARE
-  seen record;
-BEGIN
-  LOOP
-    SELECT owner, epoch INTO seen FROM matches WHERE id = wanted;
-    EXIT WHEN NOT FOUND;
-    -- This and the owner's renewal lock the same row, so the owner always learns that it has lost its matches.
-    DELETE FROM servers WHERE name = seen.owner AND name <> server AND expires < clock_timestamp();
-    RETURN QUERY SELECT NULL::bigint, address FROM servers WHERE name = seen.owner AND name <> server;
-    EXIT WHEN FOUND;
-    RETURN QUERY UPDATE matches SET owner = server, epoch = epoch + 1 WHERE id = wanted AND epoch = seen.epoch
-      RETURNING epoch, NULL::bytea;
-    EXIT WHEN FOUND;
-  END LOOP;
+-- Escapes and bytes beyond ASCII are dropped, since the database's encoding may lack them. No pack's name has any.
+-- A match whose settings are damaged is listed under no pack, and must not keep the others from being migrated.
+CREATE FUNCTION pack_in(settings bytea) RETURNS bytea LANGUAGE plpgsql AS $$ BEGIN
+  RETURN convert_to(regexp_replace(encode(settings, 'escape'), E'\\\\{4}|\\\\{2}.|\\\\', '', 'g')::json ->> 'pack',
+                    'UTF8');
+EXCEPTION WHEN OTHERS THEN
+  RETURN NULL;
 END $$;
 
--- Makes a batch of changes, and gives the places of those that it refuses: a new match whose key is taken, or a match
--- whose epoch or length has moved on. Keys are locked in order, and the feed last, so that batches do not deadlock.
-CREATE FUNCTION cantrip.append(server text, batch jsonb) RETURNS SETOF integer LANGUAGE plpgsql AS $$
-DECLARE
-  change record;
-  written bigint;
-  finished bytea[] := '{}';
-  last_cursor bigint;
-BEGIN
-  FOR change IN
-    SELECT * FROM jsonb_to_recordset(batch) AS (
-      place integer, id text, epoch bigint, length bigint, entries jsonb, tokens bytea, snapshot bytea,
-      snapshot_length bigint, result bytea, is_awake boolean, deletes boolean, key text, settings bytea, rules text)
-    ORDER BY key, place
-  LOOP
-    IF change.length = 0 THEN
-      INSERT INTO matches VALUES (DEFAULT, change.id, change.key, change.rules, change.settings, change.tokens, server,
-                                  change.epoch, jsonb_array_length(change.entries), change.is_awake)
-        ON CONFLICT (key) DO NOTHING RETURNING number INTO written;
-    ELSE
-      UPDATE matches SET length = length + jsonb_array_length(change.entries), is_awake = change.is_awake,
-                         tokens = coalesce(change.tokens, tokens)
-        WHERE id = change.id AND epoch = change.epoch AND length = change.length RETURNING number INTO written;
-    END IF;
-    IF written IS NULL THEN
-      RETURN NEXT change.place;
-      CONTINUE;
-    END IF;
+-- A result starts with {"match":"ID". Version 1 kept no times.
+SET LOCAL enable_seqscan = on;
+INSERT INTO summaries
+  SELECT number, id, rules, coalesce(pack_in(settings), ''), coalesce(length(tokens), 0) / 32, moment,
+         CASE WHEN result IS NOT NULL THEN moment END, result
+  FROM matches CROSS JOIN floor(extract(epoch FROM now()) * 1000) AS moment
+    LEFT JOIN (SELECT DISTINCT ON (1) encode(substring(result FROM 11 FOR 32), 'escape') AS id, result FROM results)
+      AS ended USING (id);
+DROP FUNCTION pack_in;
+CREATE INDEX ON summaries (created, match);
+CREATE INDEX ON summaries (pack, created, match);
+CREATE INDEX ON summaries (created, match) WHERE finished IS NULL;
+CREATE INDEX ON summaries (finished, match) WHERE finished IS NOT NULL;
+CREATE INDEX ON summaries (rules);
 
-    INSERT INTO entries SELECT written, entry.* FROM jsonb_to_recordset(change.entries)
-      AS entry (number bigint, seat integer, said bytea, key bytea, lines bytea);
-    IF change.snapshot IS NOT NULL THEN
-      INSERT INTO snapshots VALUES (written, change.snapshot_length, change.snapshot)
-        ON CONFLICT (match) DO UPDATE SET length = excluded.length, image = excluded.image;
-    END IF;
-    IF change.result IS NOT NULL THEN
-      finished := finished || change.result;
-    END IF;
-    IF change.deletes THEN
-      DELETE FROM entries WHERE match = written;
-      DELETE FROM snapshots WHERE match = written;
-      DELETE FROM matches WHERE id = change.id;
-    END IF;
-  END LOOP;
+-- Long matches that have been deleted, and how many of their entries are still to be swept away.
+CREATE TABLE discarded (match bigint PRIMARY KEY, length bigint NOT NULL);
 
-  IF cardinality(finished) > 0 THEN
-    UPDATE feed SET cursor = cursor + cardinality(finished) RETURNING cursor - cardinality(finished) INTO last_cursor;
-    INSERT INTO results SELECT last_cursor + place, result FROM unnest(finished) WITH ORDINALITY AS new (result, place);
-  END IF;
-END $$;
+-- The packs that clients have loaded. One that is removed keeps its row, with no rules, so that readers learn of that.
+CREATE TABLE offers (name bytea PRIMARY KEY, rules text NOT NULL, owner text NOT NULL, revision bigint NOT NULL UNIQUE);
+CREATE INDEX ON offers (rules);
 
-END $schema$;
+UPDATE version SET version = 2;
