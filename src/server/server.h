@@ -136,16 +136,19 @@ void ct_queue_pool_job(Server *server, Job *job, void (*work)(Job *, Store *), v
 typedef struct {
   /* Returns one viewer's state. Packs with the same hash have the same rules. */
   void *(*open)(Server *server, const cantrip_pack *pack, const char *hash);
-  /* Adds members to a message. The view is NULL if the rules fault in it. The events have commas between them, and are
-   * NULL in the reply to the request. */
-  void (*write)(void *state, const char *view, const Buffer *events, Buffer *out);
+  /* Adds members to `out`, and writes what stands for the view to `shown`, as compact JSON, unless that is NULL. The
+   * view is "null" if the rules fault in it. The events have commas between them, and are NULL in the first call. */
+  void (*write)(void *state, const char *view, const Buffer *events, Buffer *out, Buffer *shown);
   void (*close)(void *state);
+  const char *key; /* For what is shown, when it is sent whole. */
 } Renderer;
 
-/* As match.subscribe, for a method with its flags, `token` and `after`. Each message has `seq`, and the renderer's
- * members. The reply also has `pack`, `share_journal`, and what is rendered of the events since `after` in `missed`. */
+/* As match.subscribe, for a method with its flags, `token`, `after` and `changes`. Each message has `seq`, and the
+ * renderer's members. The reply also has `pack`, `share_journal`, and what is rendered of the events since `after` in
+ * `missed`. */
 void ct_subscribe_through(Request *request, const Renderer *renderer);
 
+/* Writes null if there is no value, or if jansson cannot write all of it. */
 void ct_write_json(Buffer *out, const json_t *value, size_t flags);
 
 #endif

@@ -213,7 +213,7 @@ static const Method PAGE_METHODS[] = {
     {"page.subscribe",
      web_subscribe,
      ON_MATCH | TO_SUBSCRIBE,
-     {{"token", IS_SHORT_TEXT, false}, {"after", IS_COUNT, false}}},
+     {{"token", IS_SHORT_TEXT, false}, {"after", IS_COUNT, false}, {"changes", IS_BOOLEAN, false}}},
     {"page.rules", page_rules, FOR_HOST, {{"pack", IS_SHORT_TEXT, true}}},
     {"page.upload", page_upload, FOR_HOST, {{"upload", IS_SHORT_TEXT, false}, {"text", IS_TEXT, true}}},
     {"page.open", page_open, FOR_HOST, {{"upload", IS_SHORT_TEXT, true}, {"name", IS_SHORT_TEXT, true}}},

@@ -53,7 +53,7 @@ static void *open_presenter(Server *server, const cantrip_pack *pack, const char
 /* Takes the value over. */
 static void write_member(Buffer *out, const char *key, json_t *value) {
   ct_json_key(out, key);
-  ct_write_json(out, value ? value : json_null(), 0);
+  ct_write_json(out, value, 0);
   json_decref(value);
 }
 
@@ -76,10 +76,11 @@ static json_t *tell(Presenter *presenter, const Buffer *events, int64_t clock) {
   return account;
 }
 
-/* The map never changes, so only the first table has it. */
-static void write_table_and_account(void *presenter, const char *text, const Buffer *events, Buffer *out) {
-  json_t *view = presenter && text ? json_loads(text, 0, NULL) : NULL;
-  json_t *table = presenter && present_see(presenter, view) ? present_table(presenter) : NULL;
+/* The map never changes, so only the first table has it. A view of null is no object, so it does not load. */
+static void write_table_and_account(void *presenter, const char *text, const Buffer *events, Buffer *out,
+                                    Buffer *shown) {
+  json_t *view = presenter ? json_loads(text, 0, NULL) : NULL;
+  json_t *table = presenter && present_see(presenter, view) && shown ? present_table(presenter) : NULL;
   static const char *const servers_own[] = {"command", "time_left", "can_undo", "can_back_out"};
   for (size_t i = 0; i < COUNT_OF(servers_own); i++) {
     json_object_set(table, servers_own[i], json_object_get(view, servers_own[i]));
@@ -88,7 +89,10 @@ static void write_table_and_account(void *presenter, const char *text, const Buf
     json_object_del(table, "map");
     write_member(out, "account", tell(presenter, events, integer_at(view, "clock")));
   }
-  write_member(out, "table", table);
+  if (shown) {
+    ct_write_json(shown, table, 0);
+  }
+  json_decref(table);
 }
 
 static void close_presenter(void *presenter) {
@@ -96,7 +100,7 @@ static void close_presenter(void *presenter) {
 }
 
 void web_subscribe(Request *request) {
-  static const Renderer renderer = {open_presenter, write_table_and_account, close_presenter};
+  static const Renderer renderer = {open_presenter, write_table_and_account, close_presenter, "table"};
   ct_subscribe_through(request, &renderer);
 }
 

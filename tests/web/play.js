@@ -168,6 +168,62 @@ test("a lost connection resumes in mid-choice, and a move made meanwhile is made
   complaints.push(...complaints.splice(0).filter((text) => !text.startsWith("WebSocket connection to")));
 });
 
+test("a redirect is followed only to a safe address, and only with what was redirected", async () => {
+  const { match, tokens, links } = await create(server, "duel");
+  const owner = `${server.url.replace("http", "ws")}/rpc?owner`;
+  const sent = [];
+  let error;
+  // The page's own address refuses whatever is about a match, and the owner is the same server under another address.
+  const route = (socket) => {
+    const far = socket.connectToServer();
+    socket.onMessage((text) => {
+      const { id, method, params } = JSON.parse(text);
+      const isOwner = socket.url().includes("owner");
+      sent.push(...(isOwner ? [method] : []));
+      return params.match && !isOwner ? socket.send(JSON.stringify({ id, error })) : far.send(text);
+    });
+  };
+  const page = await open(server.url, {}, (each) => each.routeWebSocket(/rpc/, route));
+  const ask = () =>
+    page.evaluate(async (id) => {
+      const connection = new (await import("/rpc.js")).Connection();
+      const view = await connection.call("match.view", { match: id }).catch(String);
+      await connection.call("pack.list");
+      connection.close();
+      return view;
+    }, match);
+  const redirect = (address) => (error = { code: -32008, message: "elsewhere", data: { address } });
+  for (const address of [owner.replace("ws:", "http:"), owner.replace("//", "//a:b@"), `${owner}#`, "/rpc?owner", 7]) {
+    redirect(address);
+    assert.match(await ask(), /not trusted/);
+  }
+  assert.deepEqual(sent, []);
+  redirect(owner);
+  assert.equal((await ask()).viewer, -1);
+  assert.deepEqual(sent.splice(0), ["match.view"]);
+
+  await page.goto(links[0]);
+  await shows(seat(page, 1), /hand/i);
+  await server.call("match.resign", { match, token: tokens[1] });
+  await shows(page.locator("main"), /you win/i);
+  assert.equal(sent[0], "page.subscribe");
+
+  // No server stands behind this address: the route alone answers.
+  const secure = await open(server.url, {}, (each) =>
+    each.routeWebSocket(/^wss:/, (socket) =>
+      socket.onMessage((text) => socket.send(JSON.stringify({ id: JSON.parse(text).id, error }))),
+    ),
+  );
+  const refusal = await secure.evaluate(
+    async (home) => {
+      const connection = new (await import("/rpc.js")).Connection({ home });
+      return connection.call("pack.list").catch(String);
+    },
+    owner.replace("ws:", "wss:"),
+  );
+  assert.match(refusal, /not trusted/);
+});
+
 test("a seat's link is shared from the match", async () => {
   const page = await open(server.url, { permissions: ["clipboard-read", "clipboard-write"] });
   await page.getByRole("button", { name: /Innovation/ }).click();

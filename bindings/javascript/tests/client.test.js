@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { Client, ErrorCode } from "cantrip/client";
 import WebSocket, { WebSocketServer } from "ws";
 import { serve, SOLO } from "./support.js";
@@ -36,6 +37,7 @@ async function mock(context, target, hooks = {}) {
     const methods = new Map();
     const ends = {
       cut: () => (near.terminate(), true),
+      write: (text) => near.send(text),
       send: (message) => (near.send(JSON.stringify({ jsonrpc: "2.0", ...message })), true),
     };
     near.on("close", () => far?.terminate());
@@ -197,6 +199,47 @@ test("a subscription ends with the cause when its token is reissued, and twins d
   assert.deepEqual((await twins[1].next()).value.events, []);
   await client.call("match.reissue", { match: seat.match, seat: 1 });
   await assert.rejects(twins[0].next(), { code: ErrorCode.FORBIDDEN });
+});
+
+test("views that come as changes are whole, and the reader may alter them", async (t) => {
+  const server = await serve(t);
+  const sent = [];
+  const between = await mock(t, server, { onReply: (_, { params }) => void (params && sent.push(params)) });
+  const [direct, client] = [connect(t, server.url), connect(t, between.url)];
+  const seats = await create(direct, { pack: "innovation", seed: 1 });
+  const subscription = client.subscribe(seats[0]);
+  const kept = [];
+  for (let turn = 0; turn < 40; turn++) {
+    const views = await Promise.all(seats.map((seat) => direct.call("match.view", seat)));
+    if (!isDeepStrictEqual(kept.at(-1)?.[1], views[0])) {
+      const { view } = (await subscription.next()).value;
+      assert.deepEqual(view, views[0]);
+      if (turn % 2) {
+        view.players.reverse().forEach((player) => delete player.zones);
+      }
+      kept.push([view, views[0], structuredClone(view)]);
+    }
+    const mover = views.findIndex((view) => view.legal.length);
+    const { command, legal } = views[mover];
+    await direct.call("match.act", { ...seats[mover], command, move: legal[turn % legal.length] });
+  }
+  kept.forEach(([view, , copy]) => assert.deepEqual(view, copy));
+  assert.ok(sent.length > 20 && sent.every((update) => update.changes && !update.view));
+});
+
+test("a change reaches a field named __proto__, and keeps a large number exact", async (t) => {
+  const answers = [
+    '{"id":1,"result":{"view":{"seq":0},"events":[]}}',
+    '{"method":"match.update","params":{"changes":[{"seq":0,"fields":{"gone":1}}]}}',
+    '{"method":"match.update","params":{"changes":{"seq":1,"fields":{"gone":[],"__proto__":[[9007199254740993]]}}}}',
+  ];
+  const server = await mock(t, null, { onRequest: (_, { write }) => (answers.forEach(write), true) });
+  for await (const { view } of connect(t, server.url).subscribe({ match: "m", events: false })) {
+    if (view.seq) {
+      assert.deepEqual(Object.entries(view.fields), [["__proto__", [9007199254740993n]]]);
+      break;
+    }
+  }
 });
 
 test("results are followed across a kill", async (t) => {

@@ -94,7 +94,7 @@ struct ServedMatch {
   uint64_t used_at;
   uint64_t wakes_at; /* While the timer is set. */
   Problem *fate;     /* Why it was dropped, if that was during a turn. */
-  bool is_new; /* It has yet to end its first turn. */
+  bool is_new;       /* It has yet to end its first turn. */
   bool is_lent;
   bool has_cut_watches;
   bool is_wanted; /* It gets another turn after this one. */
@@ -128,6 +128,8 @@ struct ServedMatch {
   bool has_result;
 };
 
+typedef struct LastSent LastSent;
+
 /* A subscription to one viewer's side of a match. */
 struct Watch {
   DList in_match;
@@ -142,6 +144,8 @@ struct Watch {
   uint64_t view_hash;
   const Renderer *renderer; /* NULL for an ordinary client. */
   void *renderer_state;
+  LastSent *last_sent;  /* NULL unless it wants changes. */
+  uint64_t last_number; /* That of the last update that it had from there, or 0. */
 };
 
 /* ---- rules.c ---- */
@@ -306,7 +310,8 @@ void ct_after_command(ServedMatch *served);
 
 /* Writes the members of the seat's view, or with 0 the spectator's. Returns false if the rules fault. */
 bool ct_write_served_view(ServedMatch *served, int seat, Buffer *out);
-void ct_write_view_member(ServedMatch *served, int seat, Buffer *out); /* The member `view`, null on a fault. */
+void ct_write_view_value(ServedMatch *served, int seat, Buffer *out);  /* The object, or null on a fault. */
+void ct_write_view_member(ServedMatch *served, int seat, Buffer *out); /* That, as the member `view`. */
 const Buffer *ct_engine_view(ServedMatch *served, int seat);
 
 /* Makes the desk's capture gather the events that the match's watchers want. */
@@ -321,6 +326,22 @@ void ct_drop_watchers(ServedMatch *served, int seat, const Problem *problem);
 void ct_drop_all_watchers(ServedMatch *served, const Problem *problem);
 void ct_cut_watch(Watch *watch);
 void ct_free_ended_watches(ServedMatch *served);
+
+/* ---- updates.c ---- */
+
+typedef struct Draft Draft;
+
+/* Writes an update's members. Watches of one seat and one renderer pass the same draft, which starts as NULL. */
+void ct_write_update(Watch *watch, const Buffer *events, Draft **draft, Buffer *out);
+void ct_free_draft(Draft *draft);
+
+/* These write members of the reply to a subscription. */
+void ct_write_events(Buffer *out, const Buffer *events);
+void ct_write_first_rendering(const Watch *watch, Buffer *out);
+
+/* For a subscription that asks for changes. The second is for the loop, and accepts NULL. */
+LastSent *ct_share_last_sent(const Request *request);
+void ct_release_last_sent(LastSent *last);
 
 /* ---- allowance.c ---- */
 

@@ -41,14 +41,19 @@ bool ct_write_served_view(ServedMatch *served, int seat, Buffer *out) {
   return true;
 }
 
-void ct_write_view_member(ServedMatch *served, int seat, Buffer *out) {
+void ct_write_view_value(ServedMatch *served, int seat, Buffer *out) {
   if (ct_engine_view(served, seat)) {
-    ct_json_open(out, "view", '{');
+    ct_write_char(out, '{');
     ct_write_served_view(served, seat, out);
     ct_write_char(out, '}');
   } else {
-    ct_json_text(out, "view", NULL);
+    ct_write(out, "null");
   }
+}
+
+void ct_write_view_member(ServedMatch *served, int seat, Buffer *out) {
+  ct_json_key(out, "view");
+  ct_write_view_value(served, seat, out);
 }
 
 /* ---- Commands ---- */

@@ -8,6 +8,7 @@ static void free_watch(Watch *watch) {
   if (watch->renderer) {
     watch->renderer->close(watch->renderer_state);
   }
+  ct_release_last_sent(watch->last_sent);
   ct_dlist_remove(&watch->in_match);
   ct_dlist_remove(&watch->in_connection);
   free(watch);
@@ -110,44 +111,10 @@ static uint64_t hash_view(ServedMatch *served, int seat) {
   return view ? ct_hash_next(hash, hash_bytes(view->items, view->count)) : hash;
 }
 
-static void write_events(Buffer *out, const Buffer *events) {
-  ct_json_open(out, "events", '[');
-  ct_write_bytes(out, events->items, events->count);
-  ct_write_char(out, ']');
-}
-
-static void render(ServedMatch *served, const Watch *watch, const Buffer *events, Buffer *out) {
-  Buffer view = ct_new_buffer();
-  ct_write_char(&view, '{');
-  bool has_view = ct_write_served_view(served, watch->seat, &view);
-  ct_write_char(&view, '}');
-  ct_json_integer(out, "seq", ct_events_heard(served->game, watch->seat));
-  watch->renderer->write(watch->renderer_state, has_view ? view.items : NULL, events, out);
-  ct_buffer_free(&view);
-}
-
-/* All who watch from one seat get one rendering, so that a crowd of spectators costs little more than one. */
-static void write_update(ServedMatch *served, const Watch *watch, const Buffer *events, Buffer *rendered, Buffer *out) {
-  if (watch->renderer) {
-    if (!rendered->items) {
-      *rendered = ct_new_buffer();
-      render(served, watch, events, rendered);
-    }
-    ct_json_next(out);
-    ct_write_bytes(out, rendered->items, rendered->count);
-    return;
-  }
-  if (watch->wants_events) {
-    write_events(out, events);
-  }
-  if (watch->wants_view) {
-    ct_write_view_member(served, watch->seat, out);
-  }
-}
-
 /* A viewer for whom nothing has changed gets no update. Otherwise it could count another seat's secret answers. */
 void ct_tell_watchers(ServedMatch *served) {
-  Buffer rendered[MAX_VIEWERS] = {0};
+  Draft *plain[MAX_VIEWERS] = {0};
+  Draft *rendered[MAX_VIEWERS] = {0};
   EACH_IN_DLIST(Watch, watch, in_match, &served->watches) {
     const Buffer *events = &served->turn.job.desk->capture.lists[watch->seat];
     uint64_t hash = watch->wants_view ? hash_view(served, watch->seat) : watch->view_hash;
@@ -155,10 +122,12 @@ void ct_tell_watchers(ServedMatch *served) {
       continue;
     }
     watch->view_hash = hash;
-    write_update(served, watch, events, &rendered[watch->seat], &begin_notice(served, watch, "match.update")->text);
+    Draft **draft = watch->renderer ? &rendered[watch->seat] : &plain[watch->seat];
+    ct_write_update(watch, events, draft, &begin_notice(served, watch, "match.update")->text);
   }
   for (int seat = 0; seat <= served->players; seat++) {
-    free(rendered[seat].items);
+    ct_free_draft(plain[seat]);
+    ct_free_draft(rendered[seat]);
   }
 }
 
@@ -204,7 +173,7 @@ static void render_missed_events(Job *job, Store *store) {
   cantrip_status status =
       cantrip_match_view(rendering->game->match, request->seat ? request->seat : CANTRIP_SPECTATOR, &view);
   ct_json_open(&request->reply, "missed", '{');
-  request->renderer->write(state, status == CANTRIP_OK ? view : NULL, &rendering->events, &request->reply);
+  request->renderer->write(state, status == CANTRIP_OK ? view : "null", &rendering->events, &request->reply, NULL);
   ct_write_char(&request->reply, '}');
   request->renderer->close(state);
   ct_free_game(rendering->game);
@@ -234,7 +203,7 @@ static void send_missed_events(Recovery *recovery) {
     *events = ct_new_buffer();
     ct_queue_pool_job(request->server, &rendering->job, render_missed_events, send_rendering);
   } else {
-    write_events(&request->reply, events);
+    ct_write_events(&request->reply, events);
     ct_reply(request);
   }
   ct_buffer_free(events);
@@ -268,6 +237,9 @@ static Watch *subscribe(Request *request) {
                    .wants_events = !json_is_false(ct_parameter(request, "events")),
                    .wants_view = !json_is_false(ct_parameter(request, "view")),
                    .view_hash = hash_view(request->served, request->seat)};
+  if (watch->wants_view && json_is_true(ct_parameter(request, "changes"))) {
+    watch->last_sent = ct_share_last_sent(request);
+  }
   ct_dlist_append(&request->served->watches, &watch->in_match);
   return watch;
 }
@@ -278,7 +250,7 @@ static void start_rendering(const Request *request, Watch *watch, Buffer *out) {
   watch->renderer_state = watch->renderer->open(request->server, served->rules->pack, served->rules->hash);
   ct_json_text(out, "pack", served->pack_name);
   ct_json_bool(out, "share_journal", served->shares_journal);
-  render(served, watch, NULL, out);
+  ct_write_first_rendering(watch, out);
 }
 
 void ct_match_subscribe(Request *request) {
@@ -300,7 +272,7 @@ void ct_match_subscribe(Request *request) {
     request->last_missed = heard;
     ct_when_stored(request, replay_missed_events);
   } else {
-    write_events(out, &(Buffer){.items = ""});
+    ct_write_events(out, &(Buffer){.items = ""});
     ct_reply(request);
   }
 }

@@ -14,7 +14,11 @@ static int write_dump(const char *bytes, size_t size, void *out) {
 }
 
 void ct_write_json(Buffer *out, const json_t *value, size_t flags) {
-  json_dump_callback(value, write_dump, out, flags | JSON_COMPACT | JSON_ENCODE_ANY);
+  uint32_t start = out->count;
+  if (json_dump_callback(value, write_dump, out, flags | JSON_COMPACT | JSON_ENCODE_ANY) != 0) {
+    ct_buffer_cut(out, start);
+    ct_write(out, "null");
+  }
 }
 
 Server *ct_server_of(const Request *request) {

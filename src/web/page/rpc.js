@@ -33,6 +33,24 @@ function parse(text) {
   return /[:,[]-?\d{16}/.test(text) ? JSON.parse(text, keepDigits) : JSON.parse(text);
 }
 
+/**
+ * Checks the address that a server has sent the page to. Secrets that came over TLS never go on without it.
+ * @param {string | undefined} named
+ * @param {string} from
+ */
+function trusted(named, from) {
+  try {
+    const { protocol, username, password, href } = new URL(named ?? "");
+    const isSafe = protocol === "wss:" || (protocol === "ws:" && from.startsWith("ws:"));
+    if (isSafe && !username && !password && !href.includes("#")) {
+      return href;
+    }
+  } catch {
+    // It is no address at all.
+  }
+  throw new Error(`The server named '${named}' as the place to go, which is not trusted.`);
+}
+
 /** The parameter that proves the host, if the user has given one. */
 export function hostKey() {
   return { host_key: recall("key", "", "sessionStorage") || null };
@@ -46,8 +64,11 @@ export class Connection {
   /** @type {(method: string, parameters: any) => void} */
   onNotification = () => {};
 
-  #home = new URL("rpc", location.href).href.replace(/^http/, "ws");
-  #next = this.#home;
+  #isForOneMatch;
+  #home;
+  #next;
+  /** Where the socket leads, or last led. */
+  #address = "";
   #count = 0;
   #failures = 0;
   #isClosed = false;
@@ -56,7 +77,13 @@ export class Connection {
   /** @type {Map<number, {text: string, resolve: (result: any) => void, reject: (error: Refusal) => void}>} */
   #waiting = new Map();
 
-  constructor() {
+  /**
+   * Only a connection that is for one match moves to the server that has it. Any other sends just the request that was
+   * redirected there, so that the host key does not follow with the rest.
+   */
+  constructor({ isForOneMatch = false, home = new URL("rpc", location.href).href.replace(/^http/, "ws") } = {}) {
+    this.#isForOneMatch = isForOneMatch;
+    this.#home = this.#next = home;
     this.#open();
   }
 
@@ -64,8 +91,9 @@ export class Connection {
     if (this.#isClosed) {
       return;
     }
-    const socket = (this.#socket = new WebSocket(this.#next));
+    this.#address = this.#next;
     this.#next = this.#home;
+    const socket = (this.#socket = new WebSocket(this.#address));
     socket.onmessage = ({ data }) => this.#receive(parse(data));
     socket.onclose = () => this.restart();
     socket.onopen = () => {
@@ -150,19 +178,27 @@ export class Connection {
    * @returns {Promise<any>}
    */
   async call(method, params = {}) {
-    for (let tries = 0; ; tries++) {
+    for (let tries = 0, detour = ""; ; tries++) {
+      /** @type {Connection} */
+      const via = detour ? new Connection({ home: detour }) : this;
       try {
-        return await this.callOnce(method, typeof params === "function" ? params() : params);
+        return await via.callOnce(method, typeof params === "function" ? params() : params);
       } catch (error) {
         if (!(error instanceof Refusal) || !PASSING.includes(error.code)) {
           throw error;
         }
-        if (error.address) {
-          this.#next = error.address;
-          this.restart();
+        detour = error.code === ELSEWHERE ? trusted(error.address, via.#address) : "";
+      } finally {
+        if (via !== this) {
+          via.close();
         }
-        await new Promise((resolve) => setTimeout(resolve, Math.min(LONGEST_PAUSE, 100 * 2 ** tries)));
       }
+      if (detour && this.#isForOneMatch) {
+        this.#next = detour;
+        this.restart();
+      }
+      await new Promise((resolve) => setTimeout(resolve, Math.min(LONGEST_PAUSE, 100 * 2 ** tries)));
+      detour = this.#isForOneMatch || this.#isClosed ? "" : detour;
     }
   }
 }

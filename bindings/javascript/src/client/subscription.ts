@@ -1,5 +1,6 @@
 // Follows one viewer's events and view of a served match, and makes that seat's moves.
 import type { Event, Methods, Notifications, Outcome, View } from "../generated/protocol.js";
+import { applyChange } from "./changes.js";
 import { ConnectionError, ServerError } from "./errors.js";
 import { Feed, type Home } from "./feed.js";
 
@@ -11,6 +12,8 @@ export interface SubscriptionSettings {
   after?: number;
   /** False leaves the events out. */
   events?: boolean;
+  /** False has the server send each view whole, and not what has changed in it. Updates are the same either way. */
+  changes?: boolean;
 }
 
 export interface Update {
@@ -59,10 +62,10 @@ export class Subscription extends Feed<Update> {
 
   /** @internal */
   protected resume() {
-    const { match, token, events } = this.#settings;
+    const { match, token, events, changes = true } = this.#settings;
     // If its only views have faulted, it cannot tell where it began, and takes the whole history.
     const after = events === false ? undefined : (this.#seq ?? (this.#hasBegun ? 0 : undefined));
-    return { method: "match.subscribe", params: { match, token, events, after }, match };
+    return { method: "match.subscribe", params: { match, token, events, changes, after }, match };
   }
 
   /** @internal After any drop it subscribes again. If the cause is lasting, the server refuses that and says why. */
@@ -89,9 +92,9 @@ export class Subscription extends Feed<Update> {
   }
 
   /** All views arrive here, whether in the answer to subscribing or in an update. */
-  #receiveView({ view }: Notifications["match.update"]): void {
-    this.#view = view ?? null;
-    this.#seq ??= view?.seq;
+  #receiveView({ view = null, changes }: Notifications["match.update"]): void {
+    this.#view = changes === undefined ? view : (applyChange(this.#view, changes) as View | null);
+    this.#seq ??= this.#view?.seq;
   }
 
   /** @internal A view from before one of the reader's own commands would invite the same move again, so it waits. */
@@ -106,7 +109,8 @@ export class Subscription extends Feed<Update> {
     if (view?.over) {
       this.close();
     }
-    return { events: this.#events.splice(0), view };
+    // The next change applies to this view, so the reader gets a copy, which it is free to alter.
+    return { events: this.#events.splice(0), view: structuredClone(view) };
   }
 
   #command(method: "match.act" | "match.undo", params: object, { signal, queue }: CommandSettings): Promise<Outcome> {

@@ -1,18 +1,22 @@
 /** @file One seat's, or a spectator's, hold on a live match. It resumes after a lost connection, and misses nothing. */
 import { Connection, Refusal, UNAVAILABLE } from "../rpc.js";
+import { applyChange } from "./changes.js";
 
 /** @import { Entry, Table } from "../types.js" */
 
 const HEARTBEAT = 5000;
 
 export class Seat {
-  connection = new Connection();
+  connection = new Connection({ isForOneMatch: true });
   /** The name that the server offers the pack by. */
   pack = "";
   sharesJournal = false;
   /** The number of the last event that has been told of, or null to go without those that were missed.
    * @type {number | null} */
   #heard = 0;
+  /** The last table, which the next update's changes apply to. So nothing may alter it.
+   * @type {Table | null} */
+  #table = null;
   #isSubscribing = false;
   #hasPulse = true;
 
@@ -23,9 +27,9 @@ export class Seat {
   constructor(identity, listener) {
     this.identity = identity;
     this.listener = listener;
-    this.connection.onNotification = (method, { error, ...news }) => {
+    this.connection.onNotification = (method, { error, changes, ...news }) => {
       if (method === "match.update") {
-        this.#update(news);
+        this.#update({ ...news, table: applyChange(this.#table, changes) });
       } else if (error.code === UNAVAILABLE) {
         this.#subscribe();
       } else {
@@ -42,7 +46,8 @@ export class Seat {
       return;
     }
     this.#isSubscribing = true;
-    const subscribe = () => this.connection.call("page.subscribe", () => ({ ...this.identity, after: this.#heard }));
+    const parameters = () => ({ ...this.identity, after: this.#heard, changes: true });
+    const subscribe = () => this.connection.call("page.subscribe", parameters);
     try {
       const { pack, share_journal, missed, ...news } = await subscribe().catch(() => {
         // There may be more events to catch up on than the server will send at once.
@@ -62,6 +67,7 @@ export class Seat {
   #update({ table, account = [], seq }) {
     const untold = account.filter((entry) => entry.seq > (this.#heard ?? 0));
     this.#heard = seq;
+    this.#table = table;
     this.#hasPulse = true;
     this.listener.update(table, untold);
   }
