@@ -23,7 +23,7 @@ typedef void (*cantrip_listener)(void *user, const char *text, size_t length);
 CANTRIP_API cantrip_server *cantrip_server_new(struct uv_loop_s *loop);
 
 /* Gives a setting its value, before the start. The names are "listen", "store", "host-key", "host", "origin",
- * "advertise", "threads", and those of the limits. "host" and "origin" add to a list. */
+ * "advertise", "keep-finished", "threads", and those of the limits. "host" and "origin" add to a list. */
 CANTRIP_API cantrip_status cantrip_server_set(cantrip_server *server, const char *name, const char *value);
 
 /* Sends the log's lines to the function, which must not call the server. Without one there is no log. */

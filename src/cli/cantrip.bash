@@ -53,7 +53,7 @@ _cantrip_offer_value() {
     FORMAT) _cantrip_offer "$(_cantrip_names_after 'formats are' import '?')" ;;
     ENGINE) _cantrip_offer 'auto vm native' ;;
     DIR) _cantrip_offer_paths '' ;;
-    *FILE* | *PATH*) _cantrip_offer_paths '*' ;;
+    *FILE* | *PATH* | STORE | COPY) _cantrip_offer_paths '*' ;;
     [a-z]*) _cantrip_offer "$1" ;;
   esac
 }

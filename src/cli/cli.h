@@ -102,6 +102,7 @@ extern const Verb cli_play;
 extern const Verb cli_simulate;
 extern const Verb cli_replay;
 extern const Verb cli_serve;
+extern const Verb cli_backup;
 extern const Verb cli_why;
 extern const Verb cli_debug;
 extern const Verb cli_impact;

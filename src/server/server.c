@@ -173,6 +173,7 @@ void ct_work_soon(Server *server) {
 static void run_upkeep(uv_timer_t *timer) {
   Server *server = timer->data;
   ct_run_upkeep(server);
+  ct_expire_matches(server);
   ct_tend_network(server);
   ct_work_soon(server);
 }

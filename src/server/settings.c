@@ -94,6 +94,23 @@ static cantrip_status set_threads(Server *server, const char *value) {
   return CANTRIP_OK;
 }
 
+static cantrip_status set_keep_finished(Server *server, const char *value) {
+  static const char UNITS[] = "smhd";
+  static const int64_t SECONDS[] = {1, 60, 3600, 86400};
+  size_t digits = strlen(value) - 1;
+  const char *unit = strchr(UNITS, value[digits]);
+  int64_t number = 0;
+  if (ct_same(value, "forever")) {
+    server->keeps_finished = 0;
+  } else if (unit && ct_parse_integer((Span){value, digits}, &number) && number >= 1 && number <= INT32_MAX) {
+    server->keeps_finished = number * SECONDS[unit - UNITS] * 1000;
+  } else {
+    return ct_server_fail(server, CANTRIP_INVALID,
+                          "'keep-finished' is a time such as 90s, 30m, 12h or 7d, or forever, and not '%s'", value);
+  }
+  return CANTRIP_OK;
+}
+
 static cantrip_status set_host_key(Server *server, const char *key) {
   if (strlen(key) < SHORTEST_HOST_KEY) {
     return ct_server_fail(server, CANTRIP_INVALID, "a host key has at least %d characters", SHORTEST_HOST_KEY);
@@ -141,6 +158,9 @@ cantrip_status cantrip_server_set(cantrip_server *server, const char *name, cons
     free(*text);
     *text = ct_duplicate(value);
     return CANTRIP_OK;
+  }
+  if (ct_same(name, "keep-finished")) {
+    return set_keep_finished(server, value);
   }
   return ct_same(name, "host-key")  ? set_host_key(server, value)
          : ct_same(name, "threads") ? set_threads(server, value)

@@ -103,6 +103,7 @@ struct cantrip_server {
   bool has_host_key;
   uint8_t host_key[DIGEST_SIZE];
   int64_t limits[LIMIT_COUNT];
+  int64_t keeps_finished; /* In milliseconds, or 0 for ever. */
 
   /* What the program's own pages add, before the start: methods, which end with a NULL name, and files to GET. */
   const Method *private_methods;
@@ -150,6 +151,10 @@ struct cantrip_server {
   bool cannot_renew;
   uint64_t lease_ends; /* By ct_milliseconds. */
   bool has_new_results;
+  DList listings; /* The jobs of match.list that wait for their turn. */
+  bool is_listing;
+  bool is_expiring;
+  bool cannot_expire;
 
   _Atomic uint64_t counters[COUNTER_COUNT];
 };
@@ -185,6 +190,11 @@ void ct_collect_jobs(Server *server);
 /* The store's thread does its jobs one at a time and in order, except that an urgent one goes to the front. */
 void ct_queue_store_job(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *));
 void ct_queue_urgent_store_job(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *));
+
+/* ---- retention.c ---- */
+
+/* Runs each second: deletes the finished matches that have been kept long enough. */
+void ct_expire_matches(Server *server);
 
 /* ---- net/listener.c and net/metrics.c ---- */
 

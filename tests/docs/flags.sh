@@ -21,7 +21,7 @@ page_of() {
     explore) echo explore ;;
     import) echo 'import sheets' ;;
     compile) echo native ;;
-    serve) echo server ;;
+    serve | backup) echo server ;;
     *) echo cli ;;
   esac
 }

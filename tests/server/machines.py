@@ -10,6 +10,7 @@ import unittest
 
 import corners
 import fairness
+import listing
 import matches
 import undo
 from database import PASSWORD, Database, find_programs
@@ -76,6 +77,14 @@ class RealTime(Alone, matches.RealTime):
 
 
 class Retrying(Alone, corners.Retrying):
+    pass
+
+
+class Listing(Alone, listing.Listing):
+    pass
+
+
+class Retention(Alone, listing.Retention):
     pass
 
 

@@ -206,6 +206,7 @@ static const Flag flags[] = {
     {"listen", "HOST:PORT", "where to listen; port 0 takes a free one (default: " DEFAULT_ADDRESS ")"},
     {"stdio", NULL, "take requests as lines on standard input, and listen only if --listen is given"},
     {"store", "PATH", "an SQLite file, a postgresql:// URL, or :memory: to keep nothing (default: cantrip.db)"},
+    {"keep-finished", "TIME", "delete matches this long after they end, such as 12h or 30d (default: forever)"},
     {"advertise", "URL", "where servers that share the store send this one's clients (default: where it listens)"},
     {"pack", "PACK", "also serve a pack, as [NAME=]PATH[+MOD...]; SIGHUP reads it again; may be repeated"},
     {"compile", "PACK", "as --pack, but first compile it with the system's C compiler; may be repeated"},

@@ -197,6 +197,7 @@ void ct_match_reissue(Request *request);
 void ct_match_describe(Request *request);
 void ct_match_subscribe(Request *request);
 void ct_match_unsubscribe(Request *request);
+void ct_match_list(Request *request);
 void ct_results_read(Request *request);
 
 /* Sends followers the results that they lack. */

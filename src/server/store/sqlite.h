@@ -41,7 +41,8 @@ bool ct_sqlite_connect(Sqlite *self, const char *path);
 bool ct_sql_check(Sqlite *self, int status);
 
 /* Runs a statement up to its first row, and returns whether it has one. The text must be a constant, since the
- * statement is kept by its address. Each of the types is an i for int64_t, t for text or b for Buffer. */
+ * statement is kept by its address. Each of the types is an i for int64_t, t for text or b for Buffer.
+ * Arguments past the statement's last parameter are ignored. */
 bool ct_sql(Sqlite *self, const char *text, const char *types, ...);
 bool ct_sql_next(Sqlite *self);
 int64_t ct_sql_ask(Sqlite *self, const char *text); /* The number that a statement gives, or 0. */

@@ -12,8 +12,8 @@ static void add_match(Sqlite *self, const Change *change, Head *head) {
   ct_sql(self, "INSERT INTO matches VALUES (NULL, ?, ?, ?, ?, ?)", "ttttb", change->id, change->key, change->rules_hash,
          change->settings, &change->tokens);
   head->match = sqlite3_last_insert_rowid(self->database);
-  ct_sql(self, "INSERT INTO summaries VALUES (?, ?, ?, ?, NULL, NULL)", "itii", head->match, change->pack,
-         (int64_t)change->players, ct_sql_now());
+  ct_sql(self, "INSERT INTO summaries VALUES (?, ?, ?, ?, ?, NULL, NULL)", "ittii", head->match, change->pack,
+         change->rules_hash, (int64_t)change->players, ct_sql_now());
 }
 
 static void add_result(Sqlite *self, const Change *change, const Head *head) {

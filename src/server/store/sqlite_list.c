@@ -5,26 +5,24 @@
 enum { MOST_LOOKS = 2000 };
 
 /* Each row is a match that is looked at, and says whether it is wanted. The parameters are those of `look`. */
-#define LOOK                                                                                                           \
+#define LOOK(source)                                                                                                   \
   "SELECT created, match, (?1 IS NULL OR pack = ?1) AND (?2 IS NULL OR rules = ?2) AND"                                \
-  " (?3 IS NULL OR (finished IS NOT NULL) = (?3 = 'finished')), id, rules, pack, players, finished,"                   \
-  " (SELECT results.result FROM results WHERE cursor = summaries.result) FROM "
+  " (?3 IS NULL OR (finished IS NOT NULL) = (?3 = 'finished')), (SELECT id FROM matches WHERE number = match), rules," \
+  " pack, players, finished, (SELECT result FROM results WHERE cursor = summaries.result) FROM summaries " source      \
+  " AND created >= ?4 AND "
 
 /* SQLite would seek to the cursor's time alone, and then pass over each match that has that time, as all migrated ones
  * do. So the matches at that time are read first, and then the earlier ones. */
-#define LOOK_BY(index, condition)                                                                                      \
-  {                                                                                                                    \
-    LOOK "summaries INDEXED BY " index " CROSS JOIN matches ON number = match WHERE " condition                        \
-         " AND created = ?5 AND match < ?6 AND ?5 >= ?4 AND ?7 IS NULL ORDER BY match DESC",                           \
-        LOOK "summaries INDEXED BY " index " CROSS JOIN matches ON number = match WHERE " condition                    \
-             " AND created < ?5 AND created >= ?4 AND ?7 IS NULL ORDER BY created DESC, match DESC"                    \
-  }
+#define LOOK_BACK(source)                                                                                              \
+  LOOK(source)                                                                                                         \
+  "created = ?5 AND match < ?6 ORDER BY match DESC", LOOK(source) "created < ?5 ORDER BY created DESC, match DESC"
 
-static const char *const BY_AGE[] = LOOK_BY("summaries_by_age", "1");
-static const char *const BY_PACK[] = LOOK_BY("summaries_by_pack", "pack = ?1");
-static const char *const PLAYING[] = LOOK_BY("summaries_playing", "finished IS NULL");
-static const char BY_ID[] = LOOK "matches CROSS JOIN summaries ON match = number"
-                                 " WHERE id = ?7 AND created >= ?4 AND (created, match) < (?5, ?6)";
+static const char *const BY_AGE[] = {LOOK_BACK("INDEXED BY summaries_by_age WHERE 1")};
+static const char *const BY_PACK[] = {LOOK_BACK("INDEXED BY summaries_by_pack WHERE pack = ?1")};
+static const char *const BY_RULES[] = {LOOK_BACK("INDEXED BY summaries_by_rules WHERE rules = ?2")};
+static const char *const PLAYING[] = {LOOK_BACK("INDEXED BY summaries_playing WHERE finished IS NULL")};
+static const char BY_ID[] =
+    LOOK("WHERE match = (SELECT number FROM matches WHERE id = ?7)") "(created, match) < (?5, ?6)";
 
 static bool look(Sqlite *self, const char *text, const ListQuery *query, const char *id) {
   static const char *const STATES[] = {[LIST_ALL] = NULL, [LIST_PLAYING] = "playing", [LIST_FINISHED] = "finished"};
@@ -48,7 +46,10 @@ static ListCursor take_row(Sqlite *self, MatchSummaries *matches) {
 }
 
 static void list_in_order(Sqlite *self, ListQuery *query, uint32_t most, MatchSummaries *matches) {
-  const char *const *texts = query->state == LIST_PLAYING ? PLAYING : query->pack ? BY_PACK : BY_AGE;
+  const char *const *texts = query->state == LIST_PLAYING ? PLAYING
+                             : query->rules_hash          ? BY_RULES
+                             : query->pack                ? BY_PACK
+                                                          : BY_AGE;
   uint32_t end = matches->count + most;
   int looks = 0;
   for (int i = 0; i < 2; i++) {

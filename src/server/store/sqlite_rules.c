@@ -11,7 +11,7 @@ void ct_sqlite_add_rules(Sqlite *self, const char *hash, const char *text) {
 
 void ct_sqlite_drop_unused_rules(Sqlite *self, const char *hash) {
   ct_sql(self,
-         "DELETE FROM rules WHERE hash = ?1 AND NOT EXISTS (SELECT 1 FROM matches WHERE rules = ?1)"
+         "DELETE FROM rules WHERE hash = ?1 AND NOT EXISTS (SELECT 1 FROM summaries WHERE rules = ?1)"
          " AND NOT EXISTS (SELECT 1 FROM offers WHERE rules = ?1)",
          "t", hash);
 }

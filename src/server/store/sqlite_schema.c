@@ -26,26 +26,26 @@ static void make_version_1(Sqlite *self) {
  * A match whose settings are damaged is listed under no pack, and must not keep the others from being migrated. */
 static void make_version_2(Sqlite *self) {
   int64_t now = ct_sql_now();
-  ct_sql_script(self, "CREATE TABLE summaries (match INTEGER PRIMARY KEY, pack TEXT NOT NULL, players INTEGER NOT NULL,"
-                      " created INTEGER NOT NULL, finished INTEGER, result INTEGER);"
+  ct_sql_script(self, "CREATE TABLE summaries (match INTEGER PRIMARY KEY, pack TEXT NOT NULL, rules TEXT NOT NULL,"
+                      " players INTEGER NOT NULL, created INTEGER NOT NULL, finished INTEGER, result INTEGER);"
                       "CREATE TABLE discarded (last INTEGER PRIMARY KEY, length INTEGER NOT NULL);"
                       "CREATE TABLE offers (name TEXT PRIMARY KEY, rules TEXT NOT NULL, owner TEXT NOT NULL,"
                       " revision INTEGER NOT NULL UNIQUE);");
   ct_sql(self,
          "INSERT INTO summaries SELECT number,"
-         " coalesce(CASE WHEN json_valid(settings) THEN json_extract(settings, '$.pack') END, ''),"
+         " coalesce(CASE WHEN json_valid(settings) THEN json_extract(settings, '$.pack') END, ''), rules,"
          " coalesce(length(tokens), 0) / ?, ?, NULL, NULL FROM matches",
          "ii", (int64_t)DIGEST_SIZE, now);
   ct_sql(self,
-         "REPLACE INTO summaries SELECT match, pack, players, created, ?, cursor FROM results"
+         "REPLACE INTO summaries SELECT match, pack, matches.rules, players, created, ?, cursor FROM results"
          " CROSS JOIN matches ON id = CASE WHEN json_valid(results.result)"
          " THEN json_extract(results.result, '$.match') END CROSS JOIN summaries ON match = number",
          "i", now);
   ct_sql_script(self, "CREATE INDEX summaries_by_age ON summaries (created);"
                       "CREATE INDEX summaries_by_pack ON summaries (pack, created);"
+                      "CREATE INDEX summaries_by_rules ON summaries (rules, created);"
                       "CREATE INDEX summaries_playing ON summaries (created) WHERE finished IS NULL;"
                       "CREATE INDEX summaries_finished ON summaries (finished) WHERE finished IS NOT NULL;"
-                      "CREATE INDEX matches_by_rules ON matches (rules);"
                       "CREATE INDEX offers_by_rules ON offers (rules);");
 }
 

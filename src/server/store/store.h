@@ -184,6 +184,9 @@ Store *ct_open_postgres(const char *url, const char *address, uint64_t lease, Bu
 Store *ct_open_sqlite(const char *path, Buffer *problem);
 bool ct_is_shared_store(const char *name);
 
+/* Copies an SQLite store into an empty file, and returns once that is on disk. If it fails, it writes why. */
+bool ct_copy_sqlite(const char *path, const char *empty_file, Buffer *problem);
+
 void ct_free_entries(Entries *entries);
 void ct_free_stored(Stored *stored);
 void ct_free_texts(Texts *texts);

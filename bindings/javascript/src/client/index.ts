@@ -34,6 +34,7 @@ const RETRIES = {
   "match.view": "harmless",
   "match.describe": "harmless",
   "match.journal": "harmless",
+  "match.list": "harmless",
   "pack.list": "harmless",
   "pack.describe": "harmless",
   "pack.load": "harmless",
