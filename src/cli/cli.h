@@ -107,6 +107,7 @@ extern const Verb cli_why;
 extern const Verb cli_debug;
 extern const Verb cli_impact;
 extern const Verb cli_explore;
+extern const Verb cli_mutate;
 extern const Verb cli_import;
 extern const Verb cli_compile;
 

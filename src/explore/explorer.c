@@ -75,7 +75,7 @@ cantrip_explorer *cantrip_explorer_new(const cantrip_match *settings) {
   return explorer;
 }
 
-static void free_outcome(Explorer *explorer, GameResult *outcome) {
+void ct_game_result_free(Explorer *explorer, GameResult *outcome) {
   ct_finding_free(&outcome->failure);
   ct_finding_free(&outcome->tie);
   ct_buffer_free(&outcome->rejection);
@@ -91,7 +91,7 @@ void cantrip_explorer_free(cantrip_explorer *explorer) {
   }
   ct_referee_free(explorer->referee);
   for (int i = 0; i < ROUND_GAMES; i++) {
-    free_outcome(explorer, &explorer->round[i]);
+    ct_game_result_free(explorer, &explorer->round[i]);
   }
   for (uint32_t i = 0; i < explorer->findings.count; i++) {
     ct_finding_free(&explorer->findings.items[i]);

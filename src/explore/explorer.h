@@ -151,6 +151,8 @@ struct cantrip_explorer {
   Buffer output;
 };
 
+void ct_game_result_free(Explorer *explorer, GameResult *outcome);
+
 /* ---- properties.c ---- */
 
 extern const PropertyRow ct_properties[ROWS_IN(PROPERTIES) + 1];

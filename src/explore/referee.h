@@ -46,6 +46,9 @@ struct Referee {
 /* Starts a game from the position, which may be the script's own. */
 cantrip_status ct_referee_start(Referee *referee, const Buffer *position);
 
+/* Starts a game and plays the script, as the shrinker does: see ct_fails_alike. It is in shrink.c. */
+cantrip_status ct_play_script(Referee *referee, const Script *script);
+
 /* Makes a move, sends a host's event, or advances one tick. After a tie the game can go on. */
 cantrip_status ct_referee_play(Referee *referee, const Move *move);
 cantrip_status ct_referee_list(Referee *referee);

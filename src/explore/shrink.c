@@ -42,17 +42,17 @@ static cantrip_status play_command(Referee *referee, const char *command) {
   return status;
 }
 
-static cantrip_status play_script(Referee *referee, const Script *script) {
+cantrip_status ct_play_script(Referee *referee, const Script *script) {
   cantrip_status status = script->commands.failed ? CANTRIP_NO_MEMORY : ct_referee_start(referee, &script->start);
   EACH_TEXT(command, &script->commands) {
     status = status ? status : play_command(referee, command);
   }
-  if (status == CANTRIP_OK && referee->focus->property == PROPERTY_REPLAY) {
+  if (status == CANTRIP_OK && referee->focus && referee->focus->property == PROPERTY_REPLAY) {
     return ct_check_replay(referee);
   }
   /* A leak can show in a question, which then needs no answer. */
-  if (status == CANTRIP_OK && referee->focus->property == PROPERTY_LEAK && referee->passage.has_start &&
-      cantrip_match_phase(referee->match) == CANTRIP_ASKING) {
+  if (status == CANTRIP_OK && referee->focus && referee->focus->property == PROPERTY_LEAK &&
+      referee->passage.has_start && cantrip_match_phase(referee->match) == CANTRIP_ASKING) {
     status = ct_check_leaks(referee);
   }
   return status ? status : answer_plainly(referee);
@@ -65,7 +65,7 @@ bool ct_fails_alike(Shrinker *shrinker, uint64_t most) {
   if (shrinker->is_stopped) {
     return false;
   }
-  cantrip_status status = play_script(referee, &shrinker->candidate);
+  cantrip_status status = ct_play_script(referee, &shrinker->candidate);
   uint64_t work =
       WORK_OF_A_TRIAL + WORK_OF_A_COMMAND * referee->length + referee->tracks.probes + shrinker->candidate.start.count;
   shrinker->work_left -= work < shrinker->work_left ? work : shrinker->work_left;
@@ -127,7 +127,7 @@ static cantrip_status tell(Referee *referee, Finding *finding) {
   ct_buffer_cut(&finding->trace, 0);
   referee->interruption = (Interruption){0};
   referee->unchecked = ct_script_length(&finding->sightings[0].script);
-  cantrip_status status = play_script(referee, &finding->sightings[0].script);
+  cantrip_status status = ct_play_script(referee, &finding->sightings[0].script);
   referee->unchecked = 0;
   referee->telling = NULL;
   bool is_alike = status == CANTRIP_FAILED && referee->verdict.key == finding->verdict.key;

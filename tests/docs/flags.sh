@@ -19,6 +19,7 @@ page_of() {
     play) echo playing ;;
     why | debug | impact) echo debugging ;;
     explore) echo explore ;;
+    mutate) echo mutate ;;
     import) echo 'import sheets' ;;
     compile) echo native ;;
     serve | backup) echo server ;;
