@@ -59,7 +59,7 @@ enum {
   TO_SUBSCRIBE = 8,   /* The connection must be able to take notifications. */
   MORE_FOR_HOST = 16, /* Anyone may call it. It takes `host_key`, and tells the host more. */
   MAKES_MOVE = 32,    /* A time limit does not pass over it while it waits. */
-  MAX_PARAMETERS = 11
+  MAX_PARAMETERS = 14
 };
 
 typedef struct {

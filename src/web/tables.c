@@ -81,7 +81,8 @@ static void write_table_and_account(void *presenter, const char *text, const Buf
                                     Buffer *shown) {
   json_t *view = presenter ? json_loads(text, 0, NULL) : NULL;
   json_t *table = presenter && present_see(presenter, view) && shown ? present_table(presenter) : NULL;
-  static const char *const servers_own[] = {"command", "time_left", "can_undo", "can_back_out"};
+  static const char *const servers_own[] = {"command",     "time_left", "can_undo", "can_back_out",
+                                            "waiting_for", "connected", "paused"};
   for (size_t i = 0; i < COUNT_OF(servers_own); i++) {
     json_object_set(table, servers_own[i], json_object_get(view, servers_own[i]));
   }

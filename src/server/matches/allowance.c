@@ -17,15 +17,6 @@ static bool has_overspent(const ServedMatch *served, int seat) {
   return is_excessive;
 }
 
-static void halt(ServedMatch *served) {
-  ct_log_in_turn(served, "halting match=%s: its journal is full", served->id);
-  ct_record_ticks(served);
-  ct_capture_for_watchers(served);
-  Change *change = ct_change(served);
-  APPEND(change->entries, ct_halt_game(served->game));
-  ct_after_command(served);
-}
-
 /* If the rules fault on the resignation, 'resign match' ends the match instead. That runs no rule. */
 void ct_forfeit(ServedMatch *served, int seat, const char *command) {
   if (ct_play(served, &(Command){.seat = seat, .text = command, .is_forced = true}) == CANTRIP_FAULT) {
@@ -42,6 +33,7 @@ void ct_enforce_allowances(ServedMatch *served) {
     }
   }
   if (game->length >= served->server->limits[LIMIT_JOURNAL] && !ct_has_ended(game->match)) {
-    halt(served);
+    ct_log_in_turn(served, "halting match=%s: its journal is full", served->id);
+    ct_record_mark(served, MARK_HALT, 0);
   }
 }

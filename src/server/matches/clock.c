@@ -76,7 +76,7 @@ static void schedule_seat(ServedMatch *served, int seat, bool goes_on) {
 
 void ct_schedule(ServedMatch *served) {
   const Match *match = served->game->match;
-  bool goes_on = !ct_has_ended(match) && !served->is_asleep;
+  bool goes_on = !ct_has_ended(match) && !served->is_asleep && !ct_why_held(served);
   served->is_scheduled = true;
   served->is_awake = goes_on && served->has_clock && cantrip_match_phase(match) == CANTRIP_PLAYING;
   if (!served->is_awake) {

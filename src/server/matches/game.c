@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "base/random.h"
 
-static const char HALT[] = "halt";
+static const char *const MARK_WORDS[MARK_COUNT] = {"halt", "begin", "pause", "resume"};
 
 static void capture_event(void *user, const cantrip_event *event) {
   EventCapture *capture = ((Game *)user)->capture;
@@ -201,19 +201,42 @@ Entry ct_take_entry(Game *game, int seat, const char *said, const char *key, can
   return entry;
 }
 
-Entry ct_halt_game(Game *game) {
-  ct_halt(game->match);
+static void apply_mark(Game *game, Mark mark, int seat) {
+  if (mark == MARK_HALT) {
+    ct_halt(game->match);
+  }
+  game->has_begun |= mark == MARK_BEGIN;
+  game->is_paused = mark == MARK_PAUSE || (game->is_paused && mark != MARK_RESUME);
+  game->spent[seat]++;
   game->length++;
-  return (Entry){.said = ct_duplicate(HALT), .lines = ct_duplicate("")};
+}
+
+Entry ct_mark_game(Game *game, Mark mark, int seat) {
+  Buffer said = ct_new_buffer();
+  ct_write_format(&said, seat ? "%s p%d" : "%s", MARK_WORDS[mark], seat);
+  apply_mark(game, mark, seat);
+  return (Entry){.said = said.items, .lines = ct_duplicate("")};
+}
+
+static bool replay_mark(Game *game, const char *said) {
+  Span rest = ct_span(said);
+  Span word = ct_next_word(&rest);
+  uint64_t seat = 0;
+  ct_parse_seat(ct_next_word(&rest), &seat);
+  for (Mark mark = 0; mark < MARK_COUNT && seat <= (uint64_t)game->players; mark++) {
+    if (ct_span_is(word, MARK_WORDS[mark])) {
+      apply_mark(game, mark, (int)seat);
+      return true;
+    }
+  }
+  return false;
 }
 
 /* The game has started already, so its first entry is only compared with the line that the start wrote. */
 static bool replay_entry(Game *game, const Entry *entry) {
   cantrip_status outcome = CANTRIP_OK;
-  if (!entry->seat && !entry->key && !*entry->lines && entry->said && ct_same(entry->said, HALT)) {
-    ct_halt(game->match);
-    game->length++;
-    return true;
+  if (!entry->seat && !entry->key && !*entry->lines && entry->said) {
+    return replay_mark(game, entry->said);
   }
   bool is_sound = entry->seat >= 0 && entry->seat <= game->players && !(entry->seat && entry->key) &&
                   !entry->said == !(entry->seat || entry->key);

@@ -33,8 +33,13 @@ typedef struct {
   int64_t spent[MAX_VIEWERS]; /* Each seat's entries: faults too, but no first answer to another's. */
   int64_t last_actor;
   bool allows_undo;
+  bool has_begun; /* It has MARK_BEGIN. */
+  bool is_paused;
   EventCapture *capture;
 } Game;
+
+/* What the server does to a game, outside its rules. Each is stored as an entry that has no lines. */
+typedef enum { MARK_HALT, MARK_BEGIN, MARK_PAUSE, MARK_RESUME, MARK_COUNT } Mark;
 
 typedef enum { RECEIPT_NONE, RECEIPT_APPLIED, RECEIPT_CANCELLED, RECEIPT_DIFFERENT } Receipt;
 
@@ -58,8 +63,8 @@ bool ct_has_lines(const Game *game);
 /* Makes an entry of those commands or ticks, and keeps its receipt if it has a seat or a key. */
 Entry ct_take_entry(Game *game, int seat, const char *said, const char *key, cantrip_status outcome);
 
-/* Halts a game whose commands and ticks are all in entries, and makes the entry that says so. */
-Entry ct_halt_game(Game *game);
+/* Marks a game whose commands and ticks are all in entries, and makes the entry. It counts against the seat, if any. */
+Entry ct_mark_game(Game *game, Mark mark, int seat);
 
 /* Applies stored entries. If one does not give the lines that it has, returns false and writes why. */
 bool ct_replay_entries(Game *game, const Entry *entries, uint32_t count, Buffer *problem);

@@ -119,6 +119,11 @@ struct ServedMatch {
   uint64_t origin; /* When the match's clock read `origin_clock`, or 0 while that is stopped. */
   int64_t origin_clock;
   uint64_t subscriptions; /* How many it has ever had. */
+  uint32_t joined;        /* A bit for each seat that has made a request, while the match waits. */
+  uint32_t connected;     /* A bit for each that has a subscription or a bot. */
+  bool waits_for_seats;
+  bool shows_presence; /* It never changes, so the loop may read it. */
+  bool allows_pause;
   bool has_clock;
   bool shares_journal;
   bool is_aside; /* It has been set aside, and has no game. */
@@ -304,6 +309,7 @@ typedef struct {
 /* Applies a command, records it, tells the watchers, schedules the match, and enforces the allowances. */
 cantrip_status ct_play(ServedMatch *served, const Command *command);
 void ct_play_ticks(ServedMatch *served, int ticks);
+void ct_record_mark(ServedMatch *served, Mark mark, int seat);
 
 /* Records the result if the match is over, schedules it, and tells its watchers. */
 void ct_after_command(ServedMatch *served);
@@ -342,6 +348,19 @@ void ct_write_first_rendering(const Watch *watch, Buffer *out);
 /* For a subscription that asks for changes. The second is for the loop, and accepts NULL. */
 LastSent *ct_share_last_sent(const Request *request);
 void ct_release_last_sent(LastSent *last);
+
+/* ---- attendance.c ---- */
+
+/* Why no move or tick is taken just now, or NULL. */
+const char *ct_why_held(const ServedMatch *served);
+
+/* Writes the members of a view that tell of all this. The second gives a number that changes when they do. */
+void ct_write_attendance(const ServedMatch *served, int seat, Buffer *out);
+uint64_t ct_attendance_of(const ServedMatch *served, int seat);
+
+/* Call the first before each request, and the second once subscriptions may have changed. */
+void ct_note_joined(ServedMatch *served, int seat);
+void ct_note_connections(ServedMatch *served);
 
 /* ---- allowance.c ---- */
 

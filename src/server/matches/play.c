@@ -35,6 +35,7 @@ bool ct_write_served_view(ServedMatch *served, int seat, Buffer *out) {
   if (deadline) {
     ct_json_integer(out, "time_left", deadline > now ? (int64_t)(deadline - now) : 0);
   }
+  ct_write_attendance(served, seat, out);
   ct_json_integer(out, "seq", ct_events_heard(served->game, seat));
   ct_write_char(out, ',');
   ct_write_bytes(out, view->items + 1, view->count - 2);
@@ -169,6 +170,17 @@ cantrip_status ct_play(ServedMatch *served, const Command *command) {
     ct_enforce_allowances(served);
   }
   return status;
+}
+
+void ct_record_mark(ServedMatch *served, Mark mark, int seat) {
+  ct_record_ticks(served);
+  ct_capture_for_watchers(served);
+  Change *change = ct_change(served);
+  APPEND(change->entries, ct_mark_game(served->game, mark, seat));
+  for (int other = 1; other <= served->players; other++) {
+    served->seats[other].run_began_at = 0;
+  }
+  ct_after_command(served);
 }
 
 /* Ticks that nobody is told of are stored only once a second. */

@@ -74,6 +74,10 @@ void ct_fill_served(ServedMatch *served, const json_t *settings, Game *game, int
   }
   served->time_limit = (uint64_t)json_integer_value(json_object_get(settings, "time_limit"));
   served->shares_journal = json_is_true(json_object_get(settings, "share_journal"));
+  served->waits_for_seats = json_is_true(json_object_get(settings, "wait"));
+  served->allows_pause = json_is_true(json_object_get(settings, "pause"));
+  const json_t *presence = json_object_get(settings, "presence");
+  served->shows_presence = presence ? json_is_true(presence) : served->waits_for_seats;
   served->has_clock = game && served->rules->pack->tick_rate && !(clock && ct_same(clock, "host"));
   served->asked_at = ct_milliseconds();
 }

@@ -8,6 +8,8 @@ void ct_write_game_image(const Game *game, Buffer *out) {
   ct_write_span(out, (Span){snapshot.items, snapshot.count});
   ct_write_number(out, game->length);
   ct_write_number(out, game->last_actor);
+  ct_write_number(out, game->has_begun);
+  ct_write_number(out, game->is_paused);
   for (int viewer = 0; viewer <= game->players; viewer++) {
     ct_write_number(out, game->spent[viewer]);
     ct_write_words(out, &game->receipts[viewer]);
@@ -24,6 +26,8 @@ bool ct_read_game_image(Game *game, const Buffer *image) {
   }
   game->length = ct_read_number(&in, 0, INT64_MAX);
   game->last_actor = ct_read_number(&in, 0, game->players);
+  game->has_begun = ct_read_number(&in, 0, 1);
+  game->is_paused = ct_read_number(&in, 0, 1);
   for (int viewer = 0; viewer <= game->players; viewer++) {
     game->spent[viewer] = ct_read_number(&in, 0, INT64_MAX);
     ct_read_words(&in, &ct_sure_allocator, &game->receipts[viewer]);

@@ -15,6 +15,9 @@ static void free_watch(Watch *watch) {
 }
 
 void ct_cut_watch(Watch *watch) {
+  if (watch->served->shows_presence && watch->seat) {
+    ct_wake_served(watch->served);
+  }
   if (watch->served->is_lent) {
     ct_dlist_remove(&watch->in_connection);
     watch->is_cut = watch->served->has_cut_watches = true;
@@ -108,6 +111,7 @@ static uint64_t hash_view(ServedMatch *served, int seat) {
   uint64_t hash =
       ct_hash_next((uint64_t)ct_events_heard(served->game, seat), seat ? served->game->receipts[seat].count : 0);
   hash = ct_hash_next(hash, ct_undos_on_offer(served->game, seat));
+  hash = ct_hash_next(hash, ct_attendance_of(served, seat));
   return view ? ct_hash_next(hash, hash_bytes(view->items, view->count)) : hash;
 }
 

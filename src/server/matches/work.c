@@ -68,6 +68,9 @@ static void run_request(Request *request, ServedMatch *served) {
   } else if (ct_check_batch_size(request)) {
     Stopwatch started = ct_begin_work(served);
     ct_note_asked(served);
+    if (request->seat) {
+      ct_note_joined(served, request->seat);
+    }
     (request->run ? request->run : request->method->run)(request);
     ct_charge(served, throttle, started);
   }
@@ -130,6 +133,9 @@ void ct_work_turn(Job *job, Store *store) {
     ct_charge(served, &served->throttle, started);
   }
   run_requests(served);
+  if (served->game && served->shows_presence) {
+    ct_note_connections(served);
+  }
   if (served->game) {
     ct_act_unasked(served);
   }

@@ -40,7 +40,18 @@ static void reply_with_outcome(Request *request, bool is_cancelled, const Buffer
   ct_reply(request);
 }
 
+/* A match that is held still takes a resignation, and the host's events other than ticks. */
+static bool is_held_up(const Command *command) {
+  Span rest = ct_span(command->text);
+  Span word = ct_next_word(&rest);
+  return command->seat ? !ct_span_is(word, "resign") : ct_span_is(word, "tick");
+}
+
 static void play(Request *request, Command command) {
+  if (ct_why_held(request->served) && is_held_up(&command)) {
+    ct_refuse(request, ERROR_REFUSED, "%s", ct_why_held(request->served));
+    return;
+  }
   Buffer message = ct_new_buffer();
   Buffer blocker = ct_new_buffer();
   command.message = &message;
@@ -202,6 +213,9 @@ const Method ct_methods[] = {
       {"time_limit", IS_COUNT, false},
       {"share_journal", IS_BOOLEAN, false},
       {"undo", IS_BOOLEAN, false},
+      {"wait", IS_BOOLEAN, false},
+      {"presence", IS_BOOLEAN, false},
+      {"pause", IS_BOOLEAN, false},
       KEY}},
     {"match.subscribe",
      ct_match_subscribe,
@@ -217,6 +231,7 @@ const Method ct_methods[] = {
      undo,
      ON_MATCH | FOR_HOST | MAKES_MOVE,
      {TOKEN(false), {"command", IS_COUNT, false}, {"back_out", IS_BOOLEAN, false}, KEY}},
+    {"match.pause", ct_match_pause, ON_MATCH | FOR_HOST, {TOKEN(false), {"paused", IS_BOOLEAN, true}}},
     {"match.send", send_event, ON_MATCH | FOR_HOST, {{"event", IS_SHORT_TEXT, true}, KEY}},
     {"match.reissue", ct_match_reissue, ON_MATCH | FOR_HOST, {{"seat", IS_COUNT, true}}},
     {"match.describe", ct_match_describe, ON_MATCH | MORE_FOR_HOST, {TOKEN(false)}},

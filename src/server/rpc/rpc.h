@@ -193,6 +193,7 @@ void ct_pack_list(Request *request);
 void ct_pack_describe(Request *request);
 void ct_pack_load(Request *request);
 void ct_match_create(Request *request);
+void ct_match_pause(Request *request);
 void ct_match_reissue(Request *request);
 void ct_match_describe(Request *request);
 void ct_match_subscribe(Request *request);

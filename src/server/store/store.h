@@ -17,8 +17,8 @@ typedef enum {
   STORE_REPEATED   /* A match has been created with that key already. */
 } StoreStatus;
 
-/* A command, or a run of ticks. The first of a match is its start. One that says "halt", with no seat, key or lines, is
- * where the server stopped the match. */
+/* A command, or a run of ticks. The first of a match is its start. One that says something, with no seat, key or
+ * lines, is a mark of the server's own, such as "halt". */
 typedef struct {
   int seat;    /* Whose command number it used up, or 0. */
   char *said;  /* The command as it was sent, if it has a seat or a key. Otherwise NULL. */

@@ -31,6 +31,7 @@ const RETRIES = {
   "match.resign": "recovered",
   "match.delete": "recovered",
   "match.reissue": "harmless",
+  "match.pause": "harmless",
   "match.view": "harmless",
   "match.describe": "harmless",
   "match.journal": "harmless",
