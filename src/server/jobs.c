@@ -65,7 +65,7 @@ static void free_desk(Desk *desk) {
     ct_buffer_free(&desk->capture.lists[viewer]);
     ct_buffer_free(&desk->views[viewer].text);
   }
-  ct_free_pool(&desk->buffers, &ct_sure_allocator);
+  ct_free_pool(&desk->buffers, &ct_counted_allocator);
 }
 
 static void run_worker(void *user) {
@@ -76,7 +76,9 @@ static void run_worker(void *user) {
   for (Job *job = wait_for_job(worker); job; job = wait_for_job(worker)) {
     uv_mutex_unlock(&threads->mutex);
     job->desk = &worker->desk;
+    ct_use_account(&job->account);
     job->work(job, crew->store);
+    ct_use_account(NULL);
     if (crew->store && job->status == STORE_FAILED) {
       job->message = ct_duplicate(ct_buffer_text(&crew->store->message));
     }
@@ -108,7 +110,8 @@ static bool add_worker(Crew *crew) {
   worker->crew = crew;
   worker->desk.capture = (EventCapture){.until = INT64_MAX, .most_bytes = SIZE_MAX};
   for (int viewer = 0; viewer < MAX_VIEWERS; viewer++) {
-    worker->desk.capture.lists[viewer] = worker->desk.views[viewer].text = ct_new_buffer();
+    worker->desk.capture.lists[viewer] = ct_new_buffer();
+    ct_buffer_init(&worker->desk.views[viewer].text, &ct_counted_allocator);
   }
   sigset_t blocked;
   sigset_t before;
@@ -170,7 +173,11 @@ static void watch_crews(uv_timer_t *timer) {
 }
 
 void ct_gather_job(Server *server, CrewName crew, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *)) {
-  *job = (Job){.server = server, .work = work, .finish = finish, .status = STORE_OK};
+  *job = (Job){.server = server,
+               .work = work,
+               .finish = finish,
+               .account.budget = server->limits[LIMIT_MEMORY],
+               .status = STORE_OK};
   server->jobs++;
   ct_dlist_append(&server->threads->crews[crew].gathered, &job->node);
   ct_work_soon(server);

@@ -139,6 +139,7 @@ static void do_work(Server *server) {
 /* The loop reads from up to a thousand sockets in a row. If all else waited for that, the store would stand idle
  * meanwhile, and the replies would have left the processor's cache by the time that they were sent. */
 void ct_catch_up(Server *server) {
+  ct_relieve_memory(server);
   if (++server->messages >= MESSAGES_A_TURN && server->state == SERVER_RUNNING) {
     ct_collect_jobs(server);
     do_work(server);
@@ -148,6 +149,7 @@ void ct_catch_up(Server *server) {
 static void work_after_input(uv_check_t *check) {
   Server *server = check->data;
   server->heard_until = server->woke_at;
+  ct_relieve_memory(server);
   if (uv_is_active((uv_handle_t *)&server->has_work)) {
     uv_idle_stop(&server->has_work);
     do_work(server);

@@ -1,6 +1,7 @@
 /* What the program uses of the server, beyond cantrip-server.h: its limits, and a way to add methods and files.
  *
- * This is the folder's public header, and brings support.h with it. state.h says how the server works inside. */
+ * This is the folder's public header, and brings support.h and budget.h with it. state.h says how the server works
+ * inside. */
 #ifndef CANTRIP_SERVER_SERVER_H
 #define CANTRIP_SERVER_SERVER_H
 
@@ -11,6 +12,7 @@
 #include "base/embedded.h"
 #include "base/json.h"
 #include "cantrip-server.h"
+#include "server/budget.h"
 #include "server/store/store.h"
 
 typedef struct cantrip_server Server;
@@ -18,7 +20,8 @@ typedef struct Request Request;
 
 /* ---- Settings ---- */
 
-/* Each limit's name, default, least and most. doc/server.md says what they mean. */
+/* Each limit's name, default, least and most. The machine gives the default of `memory`.
+ * doc/server.md says what they mean. */
 #define LIMITS(X)                                                                                                      \
   X(LIMIT_MESSAGE, "message", 1 << 20, 256, 1 << 28)                                                                   \
   X(LIMIT_NESTING, "nesting", 32, 8, 1000)                                                                             \
@@ -26,6 +29,7 @@ typedef struct Request Request;
   X(LIMIT_RATE, "rate", 5000, 1, 1000000000)                                                                           \
   X(LIMIT_CONNECTIONS, "connections", 25000, 1, 10000000)                                                              \
   X(LIMIT_MATCHES, "matches", 20000, 1, 100000000)                                                                     \
+  X(LIMIT_MEMORY, "memory", 0, 16 << 20, INT64_C(1) << 50)                                                             \
   X(LIMIT_JOURNAL, "journal", 1000000, 2, 10000000)                                                                    \
   X(LIMIT_QUEUE, "queue", 16 << 20, 1 << 14, 1 << 30)                                                                  \
   X(LIMIT_SILENCE, "silence", 300, 2, 86400)                                                                           \
@@ -40,6 +44,9 @@ const char *ct_limit_name(Limit limit);
 int64_t ct_server_limit(const Server *server, Limit limit);
 bool ct_has_host_key(const Server *server);
 const char *ct_listen_address(const Server *server); /* NULL if it is not to listen. */
+
+/* Whether one holder may have so much memory now. Any thread may ask. */
+bool ct_may_hold(const Server *server, size_t bytes);
 void ct_server_log(Server *server, const char *format, ...) PRINTF_LIKE(2);
 
 /* ---- Adding methods ---- */
@@ -123,6 +130,7 @@ struct Job {
   void (*work)(Job *job, Store *store); /* The store is NULL on any thread but its own. */
   void (*finish)(Job *job);
   Desk *desk;         /* That of the thread which does the work. */
+  Account account;    /* For what `work` takes from ct_counted_allocator. It starts at 0. */
   StoreStatus status; /* Set by `work`. */
   char *message;      /* After STORE_FAILED, the store's reason. It lasts until `finish` returns. */
 };

@@ -55,6 +55,7 @@ void ct_set_defaults(Server *server) {
   for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
     server->limits[limit] = limits[limit].initial;
   }
+  server->limits[LIMIT_MEMORY] = ct_default_budget();
 }
 
 void ct_free_settings(Server *server) {

@@ -30,7 +30,7 @@ typedef struct Network Network;
   X(COUNT_STORE_FAILURES, "commit_failures", "Batches that the store did not take.")                                   \
   X(COUNT_LOADED, "matches_loaded", "Matches brought back from the store.")                                            \
   X(COUNT_REPLAYED, "entries_replayed", "Entries replayed to bring them back.")                                        \
-  X(COUNT_SET_ASIDE, "matches_set_aside", "Matches that could not be replayed.")
+  X(COUNT_SET_ASIDE, "matches_set_aside", "Matches that could not be replayed, or outgrew their share of memory.")
 
 #define COUNTER_ENUMERATOR(constant, name, help) constant,
 typedef enum { COUNTERS(COUNTER_ENUMERATOR) COUNTER_COUNT } Counter;
@@ -78,6 +78,7 @@ struct Desk {
   EventCapture capture;
   View views[MAX_VIEWERS];
   BufferPool buffers;
+  int64_t bytes;    /* Of the views and the buffers, between turns. */
   Stopwatch clocks; /* As they were last read. */
 };
 
@@ -139,9 +140,14 @@ struct cantrip_server {
   uint32_t searching;
   uint32_t creating; /* The new matches that have yet to end their first turn. */
   DList roomless;    /* Creations that are to be refused after that. */
-  DList histories;   /* Recoveries that wait for their turn. */
+  DList wanted;      /* Matches that wait to be read from the store, for a request. */
+  DList unloaded;    /* Those that wait because they are awake. */
+  uint32_t loading;
+  DList histories; /* Recoveries that wait for their turn. */
   uint32_t histories_running;
-  uint32_t messages; /* How many have been read since the last commit and flush. */
+  uint32_t messages;   /* How many have been read since the last commit and flush. */
+  int64_t relieved_at; /* The memory that was in use after the last attempt to free some. */
+  bool has_relief;     /* That attempt freed enough. */
   bool is_committing;
   bool is_failing; /* The last commit failed. */
   uint64_t failed_at;

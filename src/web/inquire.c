@@ -35,7 +35,7 @@ static void refuse_task(JournalTask *task, const char *message) {
 }
 
 void web_open(JournalTask *task) {
-  cantrip_debugger *debugger = cantrip_debugger_new(ct_sure_allocator.function, ct_sure_allocator.user);
+  cantrip_debugger *debugger = cantrip_debugger_new(ct_counted_allocator.function, NULL);
   const char *name = ct_text_parameter(task->request, "name");
   if (cantrip_debugger_open(debugger, name, ct_buffer_text(&task->text), task->text.count) == CANTRIP_OK) {
     task->journal = web_new_journal(debugger);

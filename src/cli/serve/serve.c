@@ -1,6 +1,9 @@
 /* cantrip serve: runs the rules server and its page, on a socket or on standard input. */
 #include <signal.h>
 #include <sys/resource.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "cli/journals/debug.h"
 #include "cli/serve/packs.h"
@@ -119,6 +122,16 @@ static void fit_descriptors(cantrip_server *server) {
   }
 }
 
+/* glibc sets 64 MiB of addresses aside for each thread that allocates, which a limit on addresses cannot afford. */
+static void fit_addresses(void) {
+#ifdef M_ARENA_MAX
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    mallopt(M_ARENA_MAX, (int)(limit.rlim_cur >> 30 < 64 ? limit.rlim_cur >> 30 : 64) + 1);
+  }
+#endif
+}
+
 static void announce(const Service *service) {
   const char *listen = ct_listen_address(service->server);
   char *address =
@@ -148,6 +161,7 @@ static ExitStatus start(Service *service) {
   uv_signal_start(&service->signals[0], take_signal, SIGTERM);
   uv_signal_start(&service->signals[1], take_signal, SIGINT);
   fit_descriptors(server);
+  fit_addresses();
   web_mount(server, &service->shelf);
   if (cantrip_server_start(server) != CANTRIP_OK) {
     const char *message = cantrip_server_message(server);
@@ -226,8 +240,8 @@ const Verb cli_serve = {
         "Hosts matches of the shipped packs, and of your own, in JSON-RPC 2.0 at /rpc. Each command is on disk\n"
         "before anyone hears of it. Open its address in a browser to play, and to debug journals. SIGTERM or Ctrl-C\n"
         "answers what has been asked, and stops.\n\n"
-        "The limits are message, nesting, batch, rate, connections, matches, journal, queue, silence, playouts,\n"
-        "idle and lease.\n",
+        "The limits are message, nesting, batch, rate, connections, matches, memory, journal, queue, silence,\n"
+        "playouts, idle and lease.\n",
     .flags = flags,
     .run = serve,
 };

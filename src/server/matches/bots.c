@@ -13,6 +13,7 @@ struct BotSearch {
   int seat;
   uint64_t revision;
   cantrip_search *search;
+  int64_t bytes; /* It has an account of its own. */
   cantrip_status status;
   _Atomic bool is_cancelled;
 };
@@ -35,7 +36,9 @@ void ct_play_for(ServedMatch *served, int seat, const char *text) {
 /* ---- A search, between the turn that begins it and the one that plays its move ---- */
 
 static void free_search(BotSearch *search) {
+  Account *account = ct_use_account(NULL);
   cantrip_search_free(search->search);
+  ct_use_account(account);
   free(search);
 }
 
@@ -55,9 +58,11 @@ void ct_cancel_search(Seat *place) {
 static void run_slice(Job *job, Store *store) {
   BotSearch *search = (BotSearch *)job;
   uint64_t ends_at = uv_hrtime() + (uint64_t)SLICE_MILLISECONDS * 1000000;
+  job->account.bytes = search->bytes;
   while (search->status == CANTRIP_OK && !search->is_cancelled && uv_hrtime() < ends_at) {
     search->status = cantrip_search_run(search->search, WORK_BETWEEN_LOOKS);
   }
+  search->bytes = job->account.bytes;
 }
 
 /* A search that is given up stays with its match all the same, since its seat may still point to it. */
@@ -103,11 +108,18 @@ static void play_pick(ServedMatch *served, const BotSearch *search) {
 
 static bool begin_search(ServedMatch *served, int seat, uint32_t playouts, uint64_t random) {
   cantrip_search *made = NULL;
-  if (cantrip_search_new(served->game->match, seat, (int)playouts, random, &made) != CANTRIP_OK) {
+  int count = 0;
+  Account own = {.budget = served->turn.job.account.budget};
+  cantrip_status status = cantrip_match_list_moves(served->game->match, seat, &count);
+  Account *account = ct_use_account(&own);
+  status = status ? status : cantrip_search_new(served->game->match, seat, (int)playouts, random, &made);
+  ct_use_account(account);
+  if (status != CANTRIP_OK) {
     return false;
   }
   BotSearch *search = served->seats[seat].search = ct_new(sizeof *search);
-  *search = (BotSearch){.served = served, .seat = seat, .revision = served->revision, .search = made};
+  *search =
+      (BotSearch){.served = served, .seat = seat, .revision = served->revision, .search = made, .bytes = own.bytes};
   ct_dlist_append(&served->turn.searches, &search->node);
   return true;
 }

@@ -46,8 +46,12 @@ uint64_t ct_next_wake(ServedMatch *served) {
 static bool must_decide(ServedMatch *served, int seat) {
   Match *match = served->game->match;
   int count = 0;
-  return (!ct_pack_of(match)->tick_rate || cantrip_match_phase(match) == CANTRIP_ASKING) &&
-         cantrip_match_list_moves(match, seat, &count) == CANTRIP_OK && count > 0;
+  if (ct_pack_of(match)->tick_rate && cantrip_match_phase(match) != CANTRIP_ASKING) {
+    return false;
+  }
+  cantrip_status status = cantrip_match_list_moves(match, seat, &count);
+  served->turn.cannot_go_on |= status == CANTRIP_NO_MEMORY;
+  return status == CANTRIP_OK && count > 0;
 }
 
 static uint64_t next_deadline(const ServedMatch *served, int seat) {
@@ -172,7 +176,7 @@ static void enforce_time_limit(ServedMatch *served, int seat) {
 
 bool ct_may_act_unasked(const ServedMatch *served) {
   const Turn *turn = &served->turn;
-  return !turn->is_stopping && !served->throttle.is_enforced && !ct_is_ahead(served) &&
+  return !turn->is_stopping && !turn->cannot_go_on && !served->throttle.is_enforced && !ct_is_ahead(served) &&
          !(turn->write && turn->write->change.deletes);
 }
 

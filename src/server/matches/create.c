@@ -222,7 +222,9 @@ static void begin_game(Request *request) {
   json_t *settings = make_settings(request, pack);
   size_t bots = json_array_size(ct_parameter(request, "bots"));
   Game *game = ct_begin_game(pack, settings, false, NULL, &problem);
-  if (!game) {
+  if (!game && request->served->turn.job.account.refusals) {
+    ct_refuse_for(request, &ct_short_of_memory);
+  } else if (!game) {
     ct_refuse(request, ERROR_PARAMETERS, "%s", ct_buffer_text(&problem));
   } else if (bots > (size_t)game->players) {
     ct_refuse(request, ERROR_PARAMETERS, "'bots' has %zu seats, and the match has %d", bots, game->players);
@@ -235,11 +237,11 @@ static void begin_game(Request *request) {
 }
 
 /* One with a key may be a retry of a match that is being set up, so it waits for those. */
-static void refuse_for_room(Request *request) {
+static void refuse_or_wait(Request *request) {
   if (request->on_refusal && request->server->creating) {
     ct_dlist_append(&request->server->roomless, &request->node);
   } else {
-    ct_refuse_limit(request, LIMIT_MATCHES, "matches in use at once");
+    ct_refuse_for_room(request);
   }
 }
 
@@ -252,7 +254,7 @@ void ct_end_creating(ServedMatch *served) {
     ct_dlist_move_all(&roomless, &server->roomless);
   }
   POP_EACH(Request, request, node, &roomless) {
-    ct_refuse_limit(request, LIMIT_MATCHES, "matches in use at once");
+    ct_refuse_for_room(request);
   }
 }
 
@@ -263,7 +265,7 @@ void ct_match_create(Request *request) {
     return;
   }
   if (!ct_make_room_for_match(request->server)) {
-    refuse_for_room(request);
+    refuse_or_wait(request);
     return;
   }
   char id[NAME_DIGITS + 1];

@@ -61,8 +61,10 @@ typedef struct {
   DList answered;
   uint32_t begun; /* How many those are. */
   DList notices;
+  size_t notice_bytes;
   DList searches;
   Texts log;
+  bool cannot_go_on; /* A tick, or a move that the server makes, was refused memory. */
   uint64_t wakes_at; /* Or UINT64_MAX. */
   bool has_more;     /* It wants another turn at once. */
   bool is_held_back; /* It does nothing by itself until its write is done. */
@@ -80,7 +82,7 @@ struct ServedMatch {
   /* These are the loop's. */
   DList node; /* Among all matches, from the one used longest ago. */
   DList bucket;
-  DList ready; /* Among those that wait for a turn. */
+  DList ready; /* Among those that wait for a turn, or to be read. */
   DList dirty; /* Among those with a write to send. */
   ServedState state;
   uint32_t users;
@@ -111,6 +113,7 @@ struct ServedMatch {
   DList watches;
   DList ended_watches; /* Notices may still point to them. */
   Throttle throttle;   /* For the host's requests, the bots and the clock. It holds up the whole match. */
+  int64_t bytes;       /* Of the engine's, as of its last turn. */
   uint64_t heavy_until;
   uint64_t applied_at; /* When the last command was. */
   uint64_t asked_at;   /* When the last request was. */
@@ -170,8 +173,8 @@ void ct_end_creating(ServedMatch *served);
 
 ServedMatch *ct_new_served(Server *server, const char *id);
 
-/* Finds the match in memory, or starts to load it. */
-ServedMatch *ct_open_served(Server *server, const char *id);
+/* Finds the match in memory, or starts to load it. Those that a client has asked for go first. */
+ServedMatch *ct_open_served(Server *server, const char *id, bool is_asked);
 ServedMatch *ct_find_served(Server *server, const char *id);
 
 /* Takes over the rules, and counts the match as one that is in memory. */
@@ -189,8 +192,13 @@ void ct_drop_all_served(Server *server, const Problem *problem);
 /* Does the rest of that, for a match that was dropped during the turn that it is back from. */
 void ct_finish_dropping(ServedMatch *served);
 
-/* Evicts an idle match if that is needed to stay within the limit. Returns whether one more would fit. */
+/* Evicts idle matches if that is needed to stay within the limits. Returns whether one more would fit. If not, the
+ * second refuses a request by the limit that it is. */
 bool ct_make_room_for_match(Server *server);
+void ct_refuse_for_room(Request *request);
+
+/* Evicts idle matches, from the one used longest ago, until so many bytes will be freed. Returns how many will. */
+int64_t ct_evict_idle(Server *server, int64_t bytes);
 
 /* Runs each second: evicts, renews the lease, and wakes the matches that nobody runs. */
 void ct_run_upkeep(Server *server);
@@ -348,6 +356,26 @@ void ct_write_first_rendering(const Watch *watch, Buffer *out);
 /* For a subscription that asks for changes. The second is for the loop, and accepts NULL. */
 LastSent *ct_share_last_sent(const Request *request);
 void ct_release_last_sent(LastSent *last);
+
+/* ---- memory.c ---- */
+
+/* What the server's own record of a match counts for. */
+enum { SERVED_BYTES = 4096 };
+
+#define OUTGROWN "it needs more than its share of the limit 'memory'"
+
+/* These begin and end a turn. */
+void ct_open_account(ServedMatch *served);
+void ct_close_account(ServedMatch *served);
+
+bool ct_has_outgrown(const ServedMatch *served);
+void ct_set_aside(ServedMatch *served);
+
+/* On the loop, says whether there is room to read all the match's entries. */
+bool ct_may_read_history(const ServedMatch *served);
+
+/* On the loop, frees memory if it is short. Returns whether there is enough for more matches. */
+bool ct_relieve_memory(Server *server);
 
 /* ---- attendance.c ---- */
 

@@ -143,6 +143,7 @@ cantrip_status ct_play(ServedMatch *served, const Command *command) {
   ct_capture_for_watchers(served);
   int active = ct_active_seat(match);
   cantrip_status status = apply(match, command);
+  served->turn.cannot_go_on |= status == CANTRIP_NO_MEMORY && !command->is_asked;
   if (command->message && status != CANTRIP_OK) {
     ct_write(command->message, cantrip_match_message(match));
   }
@@ -189,6 +190,7 @@ void ct_play_ticks(ServedMatch *served, int ticks) {
   int64_t clock = cantrip_match_clock(match);
   ct_capture_for_watchers(served);
   cantrip_status status = cantrip_match_advance(match, ticks);
+  served->turn.cannot_go_on |= status == CANTRIP_NO_MEMORY;
   if (status == CANTRIP_FAULT) {
     log_fault(served, true);
   }

@@ -34,7 +34,8 @@ void ct_record_entry(ServedMatch *served, int seat, const char *said, const char
     change->entries.capacity = 1;
   }
   APPEND(change->entries, ct_take_entry(game, seat, said, key, outcome));
-  if (game->work >= 2 * (int64_t)SNAPSHOT_WORK || (game->work >= SNAPSHOT_WORK && !can_any_seat_undo(game))) {
+  bool is_due = game->work >= 2 * (int64_t)SNAPSHOT_WORK || (game->work >= SNAPSHOT_WORK && !can_any_seat_undo(game));
+  if (is_due && ct_may_hold(served->server, (size_t)served->bytes)) {
     ct_write_game_image(game, &change->snapshot);
     change->snapshot_length = game->length;
     game->work = 0;

@@ -47,7 +47,7 @@ static void write_rules(Buffer *out, const Pack *pack) {
 }
 
 static Pack *compile_files(const json_t *files, bool may_be_standard, Buffer *problem) {
-  Pack *pack = cantrip_pack_new(ct_sure_allocator.function, NULL);
+  Pack *pack = cantrip_pack_new(ct_counted_allocator.function, NULL);
   for (size_t i = 0; i < json_array_size(files); i++) {
     const json_t *file = json_array_get(files, i);
     const char *name = json_string_value(json_object_get(file, "name"));

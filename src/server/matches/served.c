@@ -27,6 +27,7 @@ ServedMatch *ct_new_served(Server *server, const char *id) {
   snprintf(served->id, sizeof served->id, "%s", id);
   uv_timer_init(server->loop, &served->timer);
   server->handles++;
+  ct_count_memory(SERVED_BYTES);
   ct_dlist_append(bucket_of(server, id), &served->bucket);
   ct_touch_served(served);
   return served;
@@ -35,6 +36,7 @@ ServedMatch *ct_new_served(Server *server, const char *id) {
 static void free_served(uv_handle_t *timer) {
   ServedMatch *served = CONTAINER_OF(timer, ServedMatch, timer);
   served->server->handles--;
+  ct_count_memory(-SERVED_BYTES);
   ct_free_searches(&served->picks);
   ct_free_game(served->game);
   if (served->rules) {
@@ -167,7 +169,7 @@ void ct_drop_all_served(Server *server, const Problem *problem) {
 static void fail_to_load(ServedMatch *served, const Problem *problem) {
   POP_EACH(Request, request, node, &served->waiting) {
     if (problem->code == ERROR_LIMIT) {
-      ct_refuse_limit(request, LIMIT_MATCHES, "matches in use at once");
+      ct_refuse_for_room(request);
     } else {
       ct_refuse_for(request, problem);
     }
@@ -188,39 +190,64 @@ static void take_over(ServedMatch *served, Recovery *recovery) {
   recovery->game = NULL;
   served->is_awake = served->was_awake = recovery->stored.is_awake;
   if (served->game) {
+    served->bytes = recovery->job.account.bytes;
     server->counters[COUNT_LOADED]++;
     server->counters[COUNT_REPLAYED] += recovery->stored.entries.count;
     served->has_result = ct_has_ended(served->game->match);
   } else {
     server->counters[COUNT_SET_ASIDE]++;
-    ct_server_log(server, "set aside match=%s: %s", served->id, recovery->problem.message);
+    ct_server_log(server, "set aside match=%s: %s", served->id,
+                  recovery->job.account.refusals ? OUTGROWN : recovery->problem.message);
   }
   ct_wake_served(served);
 }
 
+static void finish_loading(Recovery *recovery);
+
+/* What has been read and not yet replayed is in nobody's account, so there is never much of it. */
+static void start_loading(Server *server) {
+  enum { MOST_LOADING = 32 };
+  while (server->loading < MOST_LOADING) {
+    DList *next = ct_dlist_pop(&server->wanted);
+    next = next || server->state != SERVER_RUNNING ? next : ct_dlist_pop(&server->unloaded);
+    if (!next) {
+      return;
+    }
+    ServedMatch *served = CONTAINER_OF(next, ServedMatch, ready);
+    served->users++;
+    server->loading++;
+    ct_recover(server, served->id, &(Recovery){.claims = true, .done = finish_loading, .user = served});
+  }
+}
+
 static void finish_loading(Recovery *recovery) {
   ServedMatch *served = recovery->user;
+  Server *server = served->server;
   ErrorCode code = recovery->problem.code;
   if (served->state == SERVED_LOADING) {
     served->epoch = recovery->epoch;
     served->length = recovery->stored.length;
     if (code && code != ERROR_SET_ASIDE) {
       fail_to_load(served, &recovery->problem);
-    } else if (!ct_make_room_for_match(served->server)) {
+    } else if (!ct_make_room_for_match(server)) {
       fail_to_load(served, &(Problem){.code = ERROR_LIMIT});
     } else {
       take_over(served, recovery);
     }
   }
   ct_release_served(served);
+  server->loading--;
+  start_loading(server);
 }
 
-ServedMatch *ct_open_served(Server *server, const char *id) {
+ServedMatch *ct_open_served(Server *server, const char *id, bool is_asked) {
   ServedMatch *served = ct_find_served(server, id);
   if (!served) {
     served = ct_new_served(server, id);
-    served->users++;
-    ct_recover(server, id, &(Recovery){.claims = true, .done = finish_loading, .user = served});
+    ct_dlist_append(is_asked ? &server->wanted : &server->unloaded, &served->ready);
+  } else if (is_asked && served->state == SERVED_LOADING && served->ready.next && !ct_dlist_first(&served->waiting)) {
+    ct_dlist_append(&server->wanted, &served->ready);
   }
+  start_loading(server);
   return served;
 }

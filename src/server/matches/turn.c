@@ -72,6 +72,8 @@ static void pass_on_answers(ServedMatch *served) {
     request->is_in_turn = false;
     served->users++;
     request->outgoing->has_begun = true;
+    request->weighed = request->reply.count;
+    ct_weigh(request->outgoing, request->weighed);
     if (request->watch && connection->is_closed) {
       ct_cut_watch(request->watch);
     } else if (request->watch) {
@@ -109,6 +111,7 @@ static void return_from_turn(Job *job) {
     }
   }
   ct_release_served(served);
+  ct_relieve_memory(job->server);
 }
 
 /* ---- Lending ---- */

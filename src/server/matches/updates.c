@@ -2,10 +2,14 @@
 #include "server/changes.h"
 #include "server/matches/matches.h"
 
+/* Parsed, a text takes up to this many times its size: as a renderer's tree, and as a baseline. */
+enum { TREE_FACTOR = 16, BASELINE_FACTOR = 4 };
+
 /* What was last sent as changes to those who watch from one seat through one renderer, or through none. */
 struct LastSent {
   Baseline *baseline;
   uint64_t number; /* Goes up with each update, from 1. */
+  int64_t bytes;   /* What it counts for in the budget. */
   uint32_t users;
 };
 
@@ -23,6 +27,7 @@ LastSent *ct_share_last_sent(const Request *request) {
 
 void ct_release_last_sent(LastSent *last) {
   if (last && --last->users == 0) {
+    ct_count_memory(-last->bytes);
     ct_free_baseline(last->baseline);
     free(last);
   }
@@ -50,7 +55,8 @@ static Draft *new_draft(const Watch *watch, const Buffer *events) {
   ct_write_view_value(served, watch->seat, &view);
   if (watch->renderer) {
     ct_json_integer(&draft->members, "seq", ct_events_heard(served->game, watch->seat));
-    watch->renderer->write(watch->renderer_state, view.items, events, &draft->members, &draft->shown);
+    const char *text = ct_may_hold(served->server, (size_t)view.count * TREE_FACTOR) ? view.items : "null";
+    watch->renderer->write(watch->renderer_state, text, events, &draft->members, &draft->shown);
     ct_buffer_free(&view);
   } else {
     draft->shown = view;
@@ -87,6 +93,8 @@ static void write_changes(Buffer *out, Watch *watch, Draft *draft) {
   if (!draft->change.count) {
     ct_advance_baseline(last->baseline, shown, &draft->change);
     last->number++;
+    ct_count_memory((int64_t)shown.length * BASELINE_FACTOR - last->bytes);
+    last->bytes = (int64_t)shown.length * BASELINE_FACTOR;
   }
   write_members(out, draft);
   ct_json_key(out, "changes");

@@ -7,7 +7,7 @@ enum { FINISHED_MILLISECONDS = 2000, MOST_EVICTION_TRIES = 256 };
 static const Problem EVICTED = {ERROR_UNAVAILABLE, "the match has left memory", NULL, NULL};
 
 static bool is_idle(const ServedMatch *served) {
-  return served->users == 1 && !served->is_awake && !ct_dlist_first(&served->watches) &&
+  return served->users == 1 && served->state == SERVED_LIVE && !served->is_awake && !ct_dlist_first(&served->watches) &&
          !ct_dlist_first(&served->waiting) && !ct_dlist_first(&served->held) && !served->ready.next;
 }
 
@@ -20,7 +20,27 @@ bool ct_make_room_for_match(Server *server) {
       ct_touch_served(oldest);
     }
   }
-  return server->match_count < server->limits[LIMIT_MATCHES];
+  return server->match_count < server->limits[LIMIT_MATCHES] && ct_relieve_memory(server);
+}
+
+void ct_refuse_for_room(Request *request) {
+  if (ct_relieve_memory(request->server)) {
+    ct_refuse_limit(request, LIMIT_MATCHES, "matches in use at once");
+  } else {
+    request->server->counters[COUNT_REFUSALS]++;
+    ct_refuse_for(request, &ct_short_of_memory);
+  }
+}
+
+int64_t ct_evict_idle(Server *server, int64_t bytes) {
+  int64_t freed = 0;
+  EACH_IN_DLIST(ServedMatch, served, node, &server->matches) {
+    if (freed < bytes && is_idle(served)) {
+      freed += served->bytes + SERVED_BYTES;
+      ct_drop_served(served, &EVICTED);
+    }
+  }
+  return freed;
 }
 
 static void evict(Server *server) {
@@ -51,7 +71,7 @@ static void load_awake(Job *job) {
   int64_t room = ct_make_room_for_match(server) ? server->limits[LIMIT_MATCHES] - server->match_count : 0;
   for (uint32_t i = 0; i < awake->ids.count && server->state == SERVER_RUNNING; i++) {
     if (!ct_find_served(server, awake->ids.items[i]) && room-- > 0) {
-      ct_open_served(server, awake->ids.items[i]);
+      ct_open_served(server, awake->ids.items[i], false);
     }
   }
   server->needs_waking |= job->status != STORE_OK || room < 0;
@@ -118,6 +138,7 @@ void ct_run_upkeep(Server *server) {
     ct_queue_store_job(server, ct_new(sizeof(AwakeList)), list_awake, load_awake);
   }
   server->has_new_results = true;
+  server->relieved_at = 0;
   evict(server);
   ct_forget_unused_rules(server);
 }

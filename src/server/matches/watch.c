@@ -54,13 +54,17 @@ static Notice *begin_notice(ServedMatch *served, Watch *watch, const char *metho
   return notice;
 }
 
+static void drop_watch(ServedMatch *served, Watch *watch, const Problem *problem) {
+  Notice *notice = begin_notice(served, watch, "match.dropped");
+  notice->error_at = notice->text.count;
+  ct_write_problem(&notice->text, problem);
+  ct_dlist_append(&served->ended_watches, &watch->in_match);
+}
+
 void ct_drop_watchers(ServedMatch *served, int seat, const Problem *problem) {
   EACH_IN_DLIST(Watch, watch, in_match, &served->watches) {
     if (watch->seat == seat) {
-      Notice *notice = begin_notice(served, watch, "match.dropped");
-      notice->error_at = notice->text.count;
-      ct_write_problem(&notice->text, problem);
-      ct_dlist_append(&served->ended_watches, &watch->in_match);
+      drop_watch(served, watch, problem);
     }
   }
 }
@@ -79,6 +83,7 @@ void ct_drop_all_watchers(ServedMatch *served, const Problem *problem) {
 void ct_capture_for_watchers(ServedMatch *served) {
   EventCapture *capture = &served->turn.job.desk->capture;
   capture->viewers = 0;
+  capture->most_bytes = SMALL_BYTES + (size_t)ct_memory_share(served->turn.job.account.budget) / (served->players + 1);
   EACH_IN_DLIST(Watch, watch, in_match, &served->watches) {
     capture->viewers |= (uint32_t)watch->wants_events << watch->seat;
     ct_buffer_cut(&capture->lists[watch->seat], 0);
@@ -126,8 +131,14 @@ void ct_tell_watchers(ServedMatch *served) {
       continue;
     }
     watch->view_hash = hash;
-    Draft **draft = watch->renderer ? &rendered[watch->seat] : &plain[watch->seat];
-    ct_write_update(watch, events, draft, &begin_notice(served, watch, "match.update")->text);
+    if ((watch->wants_events && events->count > served->turn.job.desk->capture.most_bytes) ||
+        !ct_may_hold(served->server, served->turn.notice_bytes)) {
+      drop_watch(served, watch, &ct_short_of_memory);
+      continue;
+    }
+    Buffer *text = &begin_notice(served, watch, "match.update")->text;
+    ct_write_update(watch, events, watch->renderer ? &rendered[watch->seat] : &plain[watch->seat], text);
+    served->turn.notice_bytes += text->count;
   }
   for (int seat = 0; seat <= served->players; seat++) {
     ct_free_draft(plain[seat]);
@@ -216,6 +227,11 @@ static void send_missed_events(Recovery *recovery) {
 
 /* Events are not stored, since a replay gives them again. Those that come meanwhile queue up behind the reply. */
 static void replay_missed_events(Request *request, const Change *change) {
+  if (!ct_may_read_history(request->served)) {
+    give_up_subscription(request);
+    ct_refuse_for(request, &ct_short_of_memory);
+    return;
+  }
   EventCapture *capture = ct_new(sizeof *capture);
   *capture = (EventCapture){.viewers = 1U << request->seat,
                             .after = json_integer_value(ct_parameter(request, "after")),

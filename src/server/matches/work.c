@@ -64,7 +64,7 @@ static void run_request(Request *request, ServedMatch *served) {
   if (has_token && !request->seat) {
     ct_refuse(request, ERROR_FORBIDDEN, "the token is not that of any seat in this match");
   } else if (served->is_aside && !(request->method->flags & EVEN_ASIDE && !has_token)) {
-    ct_refuse(request, ERROR_SET_ASIDE, "the match has been set aside; the log says why");
+    ct_refuse_for(request, &ct_is_aside);
   } else if (ct_check_batch_size(request)) {
     Stopwatch started = ct_begin_work(served);
     ct_note_asked(served);
@@ -120,6 +120,7 @@ void ct_work_turn(Job *job, Store *store) {
   Turn *turn = &served->turn;
   Desk *desk = job->desk;
   turn->began_at = ct_milliseconds();
+  ct_open_account(served);
   for (int viewer = 0; viewer <= served->players; viewer++) {
     desk->views[viewer].revision = 0;
   }
@@ -139,12 +140,16 @@ void ct_work_turn(Job *job, Store *store) {
   if (served->game) {
     ct_act_unasked(served);
   }
+  if (served->game && (turn->cannot_go_on || ct_has_outgrown(served))) {
+    ct_set_aside(served);
+  }
   bool is_heard = turn->begun || ct_dlist_first(&turn->notices);
   if (served->game && (is_heard || turn->is_stopping)) {
     ct_record_ticks(served);
   }
   turn->wakes_at = ct_next_wake(served);
-  if (served->game && !served->origin) {
+  if (served->game && (!served->origin || job->account.refusals)) {
     ct_return_buffers(served->game->match, &desk->buffers);
   }
+  ct_close_account(served);
 }

@@ -20,6 +20,7 @@ static void free_socket(Socket *socket) {
   ct_dlist_remove(&socket->node);
   socket->network->count--;
   socket->network->bytes -= socket->counted;
+  ct_count_memory(-(int64_t)socket->counted);
   ct_work_soon(socket->network->server);
   free(socket->in.items);
   free(socket->out.items);
@@ -52,7 +53,8 @@ static int serve(struct lws *lws, enum lws_callback_reasons reason, void *user, 
 static void adopt(Network *network, int descriptor) {
   Server *server = network->server;
   int on = 1;
-  if (network->count >= server->limits[LIMIT_CONNECTIONS] + MOST_EXCESS_SOCKETS) {
+  if (network->count >= server->limits[LIMIT_CONNECTIONS] + MOST_EXCESS_SOCKETS ||
+      ct_memory_used() > server->limits[LIMIT_MEMORY]) {
     server->counters[COUNT_REFUSALS]++;
     close(descriptor);
     return;

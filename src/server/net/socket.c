@@ -15,6 +15,7 @@ size_t ct_bytes_in_transport(const Connection *connection) {
 void ct_count_bytes(Socket *socket) {
   size_t bytes = bytes_in_socket(socket);
   socket->network->bytes += bytes - socket->counted;
+  ct_count_memory((int64_t)bytes - (int64_t)socket->counted);
   socket->counted = bytes;
 }
 

@@ -39,10 +39,10 @@ Buffer ct_new_message(void) {
   return message;
 }
 
-static void weigh(Outgoing *outgoing, size_t more) {
-  Connection *connection = outgoing->connection;
-  outgoing->weight += more;
-  connection->weight += more;
+void ct_weigh(Outgoing *outgoing, int64_t more) {
+  outgoing->weight += (size_t)more;
+  outgoing->connection->weight += (size_t)more;
+  ct_count_memory(more);
 }
 
 Outgoing *ct_reserve_outgoing(Connection *connection, uint32_t parts, size_t weight) {
@@ -51,7 +51,7 @@ Outgoing *ct_reserve_outgoing(Connection *connection, uint32_t parts, size_t wei
       (Outgoing){.connection = connection, .size = parts, .missing = parts ? parts : 1, .text = ct_new_buffer()};
   outgoing->parts = parts ? ct_new(parts * sizeof(Buffer)) : NULL;
   ct_dlist_append(&connection->outbox, &outgoing->node);
-  weigh(outgoing, weight);
+  ct_weigh(outgoing, (int64_t)weight);
   return outgoing;
 }
 
@@ -70,7 +70,6 @@ static void join_parts(Outgoing *outgoing) {
 
 void ct_fill_outgoing(Outgoing *outgoing, uint32_t index, Buffer *message) {
   *(outgoing->parts ? &outgoing->parts[index] : &outgoing->text) = *message;
-  weigh(outgoing, message->count);
   *message = ct_new_buffer();
   if (--outgoing->missing == 0 && outgoing->parts) {
     join_parts(outgoing);
@@ -92,6 +91,7 @@ Outgoing *ct_reserve_notification(Connection *connection, Buffer *text, Outgoing
     ct_dlist_append(&before->node, &outgoing->node);
   }
   outgoing->text = *text;
+  ct_weigh(outgoing, text->count);
   *text = ct_new_buffer();
   return outgoing;
 }
@@ -106,7 +106,7 @@ void ct_send_notification(Outgoing *outgoing, bool is_cancelled) {
   if (is_cancelled) {
     ct_buffer_free(&outgoing->text);
   }
-  weigh(outgoing, outgoing->text.count);
+  ct_weigh(outgoing, (int64_t)outgoing->text.count - (int64_t)outgoing->weight);
   outgoing->missing = 0;
   ct_flush_soon(outgoing->connection);
 }
@@ -128,12 +128,21 @@ static Outgoing *send_outbox(Connection *connection) {
       return outgoing;
     }
     ct_dlist_remove(&outgoing->node);
-    connection->weight -= outgoing->weight;
+    ct_weigh(outgoing, -(int64_t)outgoing->weight);
     free(outgoing->text.items);
     free(outgoing->parts);
     free(outgoing);
   }
   return NULL;
+}
+
+void ct_hang_up(Connection *connection) {
+  connection->server->counters[COUNT_REFUSALS]++;
+  connection->transport->hang_up(connection);
+  if (!connection->is_closed) {
+    ct_disconnect(connection);
+  }
+  send_outbox(connection);
 }
 
 static void flush_connection(Connection *connection) {
@@ -146,10 +155,9 @@ static void flush_connection(Connection *connection) {
     free(connection);
   } else if (first && !connection->is_closed && connection->transport->hang_up &&
              connection->weight - first->weight > (size_t)server->limits[LIMIT_QUEUE]) {
-    server->counters[COUNT_REFUSALS]++;
     ct_server_log(server, "closing a connection that is more than %lld bytes behind",
                   (long long)server->limits[LIMIT_QUEUE]);
-    connection->transport->hang_up(connection);
+    ct_hang_up(connection);
   }
 }
 

@@ -18,6 +18,8 @@ static void discover(Request *request) {
 static void view(Request *request) {
   if (ct_write_served_view(request->served, request->seat, ct_begin_result(request))) {
     ct_reply(request);
+  } else if (request->served->turn.job.account.refusals) {
+    ct_refuse_for(request, &ct_short_of_memory);
   } else {
     ct_refuse(request, ERROR_FAULT, "the rules fault in working out the view");
   }
@@ -60,6 +62,8 @@ static void play(Request *request, Command command) {
   cantrip_status status = ct_play(request->served, &command);
   if (ct_was_applied(status)) {
     reply_with_outcome(request, status == CANTRIP_CANCELLED, &blocker);
+  } else if (status == CANTRIP_NO_MEMORY) {
+    ct_refuse_for(request, &ct_short_of_memory);
   } else if (status == CANTRIP_FAULT && command.seat) {
     ct_refuse(request, ERROR_FAULT, "the rules faulted, so the command was undone; the server's log says where");
   } else {
@@ -172,6 +176,10 @@ static void send_journal(Recovery *recovery) {
 }
 
 static void read_journal(Request *request, const Change *change) {
+  if (!ct_may_read_history(request->served)) {
+    ct_refuse_for(request, &ct_short_of_memory);
+    return;
+  }
   ct_detach_request(request);
   ct_recover(request->server, ct_text_parameter(request, "match"),
              &(Recovery){

@@ -5,7 +5,11 @@
 /* What a request that has no reply yet counts for in its connection's queue. */
 enum { REQUEST_WEIGHT = 512 };
 
+/* A parsed value takes far more room than its text. A request has a few for nothing. */
+enum { VALUE_WEIGHT = 128, FREE_VALUES = 32 };
+
 const Problem ct_stopping = {ERROR_UNAVAILABLE, "the server is stopping", NULL, NULL};
+const Problem ct_is_aside = {ERROR_SET_ASIDE, "the match has been set aside; the log says why", NULL, NULL};
 const Problem ct_lease_lost = {ERROR_UNAVAILABLE, "the server has lost touch with its store; try again", NULL, NULL};
 
 static int write_dump(const char *bytes, size_t size, void *out) {
@@ -51,6 +55,7 @@ void ct_deliver(Request *request, const Change *change) {
   if (!request->wants_reply) {
     ct_buffer_free(&request->reply);
   }
+  ct_weigh(request->outgoing, (int64_t)request->reply.count - request->weighed);
   ct_fill_outgoing(request->outgoing, request->index, &request->reply);
   json_decref(request->call);
   free(request);
@@ -121,6 +126,10 @@ bool ct_refuse_limit(Request *request, Limit limit, const char *what) {
 
 /* A batch's replies are sent as one message, so the limit is applied to them as they are written. */
 bool ct_check_batch_size(Request *request) {
+  if (!ct_may_hold(request->server, request->outgoing->result_bytes)) {
+    ct_refuse_for(request, &ct_short_of_memory);
+    return false;
+  }
   return request->outgoing->result_bytes <= (size_t)request->server->limits[LIMIT_QUEUE] ||
          ct_refuse_limit(request, LIMIT_QUEUE, "bytes of replies to one batch");
 }
@@ -136,7 +145,7 @@ void ct_resume_request(Request *request) {
     ct_refuse_for(request, &ct_lease_lost);
     return;
   }
-  ServedMatch *served = server->state == SERVER_RUNNING ? ct_open_served(server, id) : ct_find_served(server, id);
+  ServedMatch *served = server->state == SERVER_RUNNING ? ct_open_served(server, id, true) : ct_find_served(server, id);
   if (!served) {
     ct_refuse_for(request, &ct_stopping);
   } else {
@@ -242,7 +251,8 @@ static void begin_call(Outgoing *outgoing, uint32_t index, json_t *call) {
   }
 }
 
-static bool nests_too_deeply(const char *text, size_t length, int64_t most) {
+/* It also counts the values, roughly. */
+static bool nests_too_deeply(const char *text, size_t length, int64_t most, size_t *values) {
   int64_t depth = 0;
   bool is_in_string = false;
   for (size_t i = 0; i < length && depth <= most; i++) {
@@ -251,6 +261,7 @@ static bool nests_too_deeply(const char *text, size_t length, int64_t most) {
     } else if (is_in_string) {
       i += text[i] == '\\';
     } else {
+      *values += text[i] == ',' || text[i] == '[' || text[i] == '{';
       depth += (text[i] == '[' || text[i] == '{') - (text[i] == ']' || text[i] == '}');
     }
   }
@@ -261,8 +272,10 @@ static Request *new_refusal(Connection *connection) {
   return new_request(ct_reserve_outgoing(connection, 0, REQUEST_WEIGHT), 0, NULL);
 }
 
-static void begin_calls(Connection *connection, json_t *root, size_t length) {
+static void begin_calls(Connection *connection, json_t *root, size_t length, size_t values) {
   size_t count = json_array_size(root);
+  size_t free_values = (count + 1) * FREE_VALUES;
+  length += values > free_values ? (values - free_values) * VALUE_WEIGHT : 0;
   if (!json_is_array(root)) {
     begin_call(ct_reserve_outgoing(connection, 0, length + REQUEST_WEIGHT), 0, root);
   } else if (count == 0) {
@@ -283,8 +296,13 @@ void ct_receive(Connection *connection, const char *text, size_t length) {
     ct_refuse_limit(new_refusal(connection), LIMIT_MESSAGE, "bytes in a message");
     return;
   }
-  if (nests_too_deeply(text, length, limits[LIMIT_NESTING])) {
+  size_t values = 0;
+  if (nests_too_deeply(text, length, limits[LIMIT_NESTING], &values)) {
     ct_refuse_limit(new_refusal(connection), LIMIT_NESTING, "arrays and objects within one another");
+    return;
+  }
+  if (!ct_may_hold(connection->server, values * VALUE_WEIGHT)) {
+    ct_refuse_for(new_refusal(connection), &ct_short_of_memory);
     return;
   }
   json_error_t error;
@@ -292,12 +310,12 @@ void ct_receive(Connection *connection, const char *text, size_t length) {
   json_t *root = json_loadb(text + mark, length - mark, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &error);
   if (root) {
     ct_settle_numbers(root, text);
-    begin_calls(connection, root, length);
+    begin_calls(connection, root, length, values);
   } else {
     ct_refuse(new_refusal(connection), ERROR_PARSE, "%s, at byte %d", error.text, error.position);
   }
   json_decref(root);
-  if (connection->weight > (size_t)limits[LIMIT_QUEUE]) {
+  if (connection->weight > (size_t)limits[LIMIT_QUEUE] || !ct_may_hold(connection->server, connection->weight)) {
     ct_flush_soon(connection);
   }
 }

@@ -12,7 +12,7 @@ typedef struct {
   const char *value;
 } Problem;
 
-extern const Problem ct_stopping, ct_lease_lost;
+extern const Problem ct_stopping, ct_lease_lost, ct_is_aside, ct_short_of_memory;
 
 /* A message to a client. It takes its place in the queue before its text is known, so messages keep their order. */
 typedef struct {
@@ -88,6 +88,7 @@ struct Request {
   ServedMatch *served;           /* From its turn on, until it is detached. */
   int seat;                      /* 0 without a token. */
   Buffer reply;
+  uint32_t weighed; /* How much of the reply counts already. */
   uint32_t opening; /* The length of what comes before the result or the error. */
   bool wants_reply;
   bool is_in_turn;
@@ -107,11 +108,17 @@ Connection *ct_connect(Server *server, const Transport *transport, void *user);
 
 /* The connection is freed once its requests have ended. Its transport is not called again. */
 void ct_disconnect(Connection *connection);
+
+/* Closes a connection that holds too much, and frees at once what it can of that. */
+void ct_hang_up(Connection *connection);
 void ct_flush_soon(Connection *connection);
 void ct_flush(Server *server);
 
 Buffer ct_new_message(void);
 Outgoing *ct_reserve_outgoing(Connection *connection, uint32_t parts, size_t weight);
+
+/* Makes a message count for that many more bytes, towards the limits 'queue' and 'memory'. */
+void ct_weigh(Outgoing *outgoing, int64_t more);
 
 /* Takes over a buffer as one part of the message. An empty part is left out. */
 void ct_fill_outgoing(Outgoing *outgoing, uint32_t index, Buffer *message);
@@ -132,7 +139,8 @@ void ct_receive(Connection *connection, const char *text, size_t length);
 /* Goes on with a request that has been waiting for its match. */
 void ct_resume_request(Request *request);
 
-/* Applies the limit 'queue' to the replies of a batch so far. Returns false if it has refused the request. */
+/* Applies the limits 'queue' and 'memory' to the replies of a batch so far. Returns false if it has refused the
+ * request. */
 bool ct_check_batch_size(Request *request);
 
 /* These end a request, as ct_refuse does. */
