@@ -296,7 +296,7 @@ class Upgrading(Shared):
         self.assertEqual(database.run("UPDATE servers SET expires = now() WHERE name = 'old' RETURNING 1"), "")
         for statement in (enrol, "SELECT * FROM claim('old', 'match')", "SELECT * FROM append('old', '[]')"):
             database.run(f"""DO $$ BEGIN EXECUTE $old${statement}$old$; RAISE 'it was let in';
-                             EXCEPTION WHEN not_null_violation OR undefined_function OR wrong_object_type THEN END $$""")
+                             EXCEPTION WHEN not_null_violation OR wrong_object_type THEN END $$""")
 
 
 if __name__ == "__main__":

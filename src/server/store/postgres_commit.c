@@ -33,8 +33,11 @@ static void write_change(Buffer *out, const Change *change, uint32_t place) {
   ct_json_integer(out, "epoch", change->epoch);
   ct_json_integer(out, "length", change->length);
   ct_json_bool(out, "is_awake", change->is_awake);
-  ct_json_bool(out, "deletes", change->deletes);
-  write_text(out, "result", change->result);
+  if (change->result || change->deletes) {
+    ct_json_bool(out, "ends", true);
+    ct_json_bool(out, "deletes", change->deletes);
+    write_text(out, "result", change->result);
+  }
   write_bytes(out, "tokens", change->tokens.count ? change->tokens.items : NULL, change->tokens.count);
   if (change->length == 0) {
     ct_json_text(out, "key", change->key);

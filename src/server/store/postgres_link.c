@@ -38,8 +38,8 @@ static const char SETTINGS[] =
     "SELECT set_config(name, value, false) FROM (VALUES"
     " ('search_path', 'cantrip'), ('default_transaction_isolation', 'read committed'), ('enable_seqscan', 'off'),"
     " ('jit', 'off'), ('client_min_messages', 'warning'), ('log_parameter_max_length_on_error', '0'),"
-    " ('tcp_keepalives_idle', '60'), ('tcp_keepalives_interval', '10'), ('statement_timeout', %i), ('lock_timeout', "
-    "%i),"
+    " ('tcp_keepalives_idle', '60'), ('tcp_keepalives_interval', '10'),"
+    " ('statement_timeout', %i), ('lock_timeout', %i),"
     " ('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'))"
     ") AS wanted (name, value) WHERE current_setting(name, true) IS NOT NULL";
 

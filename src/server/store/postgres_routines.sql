@@ -192,58 +192,99 @@ END $$;
 
 -- ---- Writing ----
 
--- Makes changes for `append`, and marks those that it refuses. Keys are locked in order, and the feed last, so that
--- batches do not deadlock. `patience` is how long to wait for the feed.
-CREATE FUNCTION write_changes(server text, batch jsonb, patience text, INOUT verdicts text) LANGUAGE plpgsql AS $$
+-- Adds the batch's new matches, with no entries yet, and marks those whose rules are missing. Keys are locked in order,
+-- so that batches do not deadlock.
+CREATE FUNCTION add_matches(server text, batch jsonb, INOUT verdicts text) LANGUAGE plpgsql AS $$
 DECLARE
   change record;
-  written bigint;
+BEGIN
+  FOR change IN
+    SELECT * FROM jsonb_to_recordset(jsonb_path_query_array(batch, '$[*] ? (@.length == 0)')) AS (
+      place integer, id text, epoch bigint, is_awake boolean, key text, settings bytea, rules text, pack bytea,
+      players integer)
+    ORDER BY key, place
+  LOOP
+    IF hold_rules(change.rules) THEN
+      WITH added AS (
+        INSERT INTO matches VALUES (DEFAULT, change.id, change.key, change.rules, change.settings, NULL, server,
+                                    change.epoch, 0, change.is_awake)
+          ON CONFLICT (key) DO NOTHING RETURNING number)
+      INSERT INTO summaries SELECT number, change.id, change.rules, change.pack, change.players, milliseconds()
+        FROM added;
+    ELSE
+      verdicts := overlay(verdicts PLACING 'm' FROM change.place);
+    END IF;
+  END LOOP;
+END $$;
+
+-- Finishes and deletes matches, for the changes that have been made. The feed is locked last, and since servers take
+-- turns at it, the wait for it may last as long as `patience`.
+CREATE FUNCTION end_matches(batch jsonb, verdicts text, patience text) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+  change record;
   new_results bytea[] := '{}';
   last_cursor bigint;
 BEGIN
   FOR change IN
-    SELECT * FROM jsonb_to_recordset(batch) AS (
-      place integer, id text, epoch bigint, length bigint, entries jsonb, tokens bytea, result bytea, is_awake boolean,
-      deletes boolean, key text, settings bytea, rules text, pack bytea, players integer)
-    ORDER BY key, place
+    SELECT * FROM jsonb_to_recordset(jsonb_path_query_array(batch, '$[*] ? (@.ends == true)')) AS (
+      place integer, id text, result bytea, deletes boolean)
+    WHERE substr(verdicts, place, 1) = 'o'
   LOOP
-    IF change.length = 0 THEN
-      IF NOT hold_rules(change.rules) THEN
-        verdicts := overlay(verdicts PLACING 'm' FROM change.place);
-        CONTINUE;
-      END IF;
-      INSERT INTO matches VALUES (DEFAULT, change.id, change.key, change.rules, change.settings, change.tokens, server,
-                                  change.epoch, jsonb_array_length(change.entries), change.is_awake)
-        ON CONFLICT (key) DO NOTHING RETURNING number INTO written;
-      INSERT INTO summaries SELECT written, change.id, change.rules, change.pack, change.players, milliseconds()
-        WHERE written IS NOT NULL;
-    ELSE
-      UPDATE matches SET length = length + jsonb_array_length(change.entries), is_awake = change.is_awake,
-                         tokens = coalesce(change.tokens, tokens)
-        WHERE id = change.id AND epoch = change.epoch AND length = change.length RETURNING number INTO written;
-    END IF;
-    IF written IS NULL THEN
-      verdicts := overlay(verdicts PLACING 'e' FROM change.place);
-      CONTINUE;
-    END IF;
-
-    INSERT INTO entries SELECT written, entry.* FROM jsonb_to_recordset(change.entries)
-      AS entry (number bigint, seat integer, said bytea, key bytea, lines bytea);
     IF change.result IS NOT NULL THEN
       new_results := new_results || change.result;
-      UPDATE summaries SET finished = milliseconds(), result = change.result WHERE match = written;
+      UPDATE summaries SET finished = milliseconds(), result = change.result
+        WHERE match = (SELECT number FROM matches WHERE id = change.id);
     END IF;
     IF change.deletes THEN
       PERFORM delete_match(change.id);
     END IF;
   END LOOP;
-
   IF cardinality(new_results) > 0 THEN
     PERFORM set_config('lock_timeout', patience, true);
     UPDATE feed SET cursor = cursor + cardinality(new_results)
       RETURNING cursor - cardinality(new_results) INTO last_cursor;
     INSERT INTO results SELECT last_cursor + place, result
       FROM unnest(new_results) WITH ORDINALITY AS new (result, place);
+  END IF;
+END $$;
+
+CREATE FUNCTION mark_refused(batch jsonb, made integer[], INOUT verdicts text) LANGUAGE plpgsql AS $$
+DECLARE
+  refused integer;
+BEGIN
+  FOR refused IN SELECT place FROM jsonb_to_recordset(batch) AS (place integer) EXCEPT SELECT unnest(made) LOOP
+    CONTINUE WHEN substr(verdicts, refused, 1) = 'm';
+    verdicts := overlay(verdicts PLACING 'e' FROM refused);
+  END LOOP;
+END $$;
+
+-- Makes changes for `append`, and marks those that it refuses. Most batches need only the one statement. That
+-- looks up each row by itself, since a plain join that was planned for a small table would go on reading all of it.
+CREATE FUNCTION write_changes(server text, batch jsonb, patience text, INOUT verdicts text) LANGUAGE plpgsql AS $$
+DECLARE
+  made integer[];
+BEGIN
+  IF batch @> '[{"length": 0}]' THEN
+    verdicts := add_matches(server, batch, verdicts);
+  END IF;
+  WITH grown AS (
+    UPDATE matches SET length = matches.length + jsonb_array_length(change.entries), is_awake = change.is_awake,
+                       tokens = coalesce(change.tokens, matches.tokens)
+      FROM jsonb_to_recordset(batch) AS change (
+        place integer, id text, epoch bigint, length bigint, entries jsonb, tokens bytea, is_awake boolean),
+        LATERAL (SELECT ctid FROM matches WHERE id = change.id OFFSET 0) AS located
+      WHERE matches.ctid = located.ctid AND matches.epoch = change.epoch AND matches.length = change.length
+      RETURNING number, place, entries
+  ), added AS (
+    INSERT INTO entries SELECT grown.number, entry.* FROM grown, jsonb_to_recordset(grown.entries)
+      AS entry (number bigint, seat integer, said bytea, key bytea, lines bytea)
+  )
+  SELECT array_agg(place) INTO made FROM grown;
+  IF cardinality(made) IS DISTINCT FROM jsonb_array_length(batch) THEN
+    verdicts := mark_refused(batch, coalesce(made, '{}'), verdicts);
+  END IF;
+  IF batch @> '[{"ends": true}]' THEN
+    PERFORM end_matches(batch, verdicts, patience);
   END IF;
 END $$;
 
