@@ -6,6 +6,7 @@ import unittest
 
 import machines
 from database import PASSWORD, Database
+from listing import finished, listed
 from machines import LONG_LEASE, SHORT_LEASE, Shared, refusal_to_start, succeeds
 from matches import score
 from support import KEYED, ROOT, Case, Refusal
@@ -87,6 +88,7 @@ class Replicating(Case):
         looks = [lambda client: client.call("match.view", **moved),
                  lambda client: client.journal(moved),
                  lambda client: client.call("match.view", **deleted),
+                 lambda client: client.call("match.list"),
                  lambda client: client.call("results.read")]
         with self.cancelling_waits():
             for change in changes:
@@ -177,31 +179,49 @@ class Failing(Shared):
             self.assertNotIn(secret.encode().hex(), log)
         self.assertIn("STATEMENT:", log)
 
-    async def commit_together(self, client, requests):
-        """A batch of requests runs before any is committed. Gives each one's error, or None."""
+    async def commit_together(self, requests):
+        """Has requests gather behind a commit that waits for a lock. Gives each one's error, or None."""
+        server, client = self.servers[-1], self.clients[-1]
         batch = [{"jsonrpc": "2.0", "id": place, "method": method, "params": params}
                  for place, (method, params) in enumerate(requests)]
-        _, body, _ = await asyncio.to_thread(self.servers[-1].http, "POST", "/rpc", json.dumps(batch))
-        return [reply.get("error", {}).get("message") for reply in json.loads(body)]
+        commands = sum(method != "match.create" for method, _ in requests)
+        with holding("LOCK summaries IN SHARE MODE; SELECT 1"):
+            plug = asyncio.create_task(client.create("race"))
+            await self.until(lambda: database.rows("SELECT 1 FROM pg_locks WHERE NOT granted"))
+            replies = asyncio.create_task(asyncio.to_thread(server.http, "POST", "/rpc", json.dumps(batch)))
+            await self.until(lambda: server.metric("commands_total") == commands or replies.done())
+        await plug
+        return [reply.get("error", {}).get("message") for reply in json.loads((await replies)[1])]
 
     async def test_trouble_with_one_match_fails_no_other_in_its_commit(self):
         _, client = await self.start(*LONG_LEASE)
-        locked, refused, unfinished, moved, finished = [(await client.create("race"))[0] for _ in range(5)]
+        locked, refused, unfinished, moved, resigned = [(await client.create("race"))[0] for _ in range(5)]
         self.refuse("entries", "position('add 3' IN lines) > 0")
         self.refuse("results", f"position('{unfinished['match']}' IN result) > 0")
         with holding(f"SELECT 1 FROM matches WHERE id = '{locked['match']}' FOR UPDATE"):
-            errors = await self.commit_together(client, [
+            errors = await self.commit_together([
+                ("match.create", {"pack": "duel"}),
                 ("match.act", {**locked, "command": 1, "move": "add 1"}),
                 ("match.act", {**refused, "command": 1, "move": "add 3"}),
                 ("match.resign", unfinished),
                 ("match.act", {**moved, "command": 1, "move": "add 1"}),
-                ("match.resign", finished),
-                ("match.create", {"pack": "duel"})])
-            self.assertEqual([error is None for error in errors], [False, False, False, True, True, True], errors)
+                ("match.resign", resigned)])
+            self.assertEqual([error is None for error in errors], [True, False, False, False, True, True], errors)
             await add(client, moved, 1, command=2)
-        self.assertEqual(lengths(database), [1, 1, 1, 3, 2, 1])
+        self.assertEqual(lengths(database), [1, 1, 1, 3, 2, 1, 1])
         self.assertEqual(database.rows("SELECT cursor FROM results"), [(1,)])
         self.assertEqual(score((await add(client, locked, 2))["view"], 1), 2)
+
+    async def test_a_commit_that_takes_several_statements(self):
+        """Each match has a megabyte of changes, as they are sent."""
+        _, client = await self.start("--limit", "message=16000000", "--limit", "batch=4000", *LONG_LEASE)
+        ids = [(await client.create("race", options={"goal": 1000000}))[0]["match"] for _ in range(6)]
+        self.refuse("entries", "match = 5")
+        errors = await self.commit_together([
+            ("match.send", {"match": match, "host_key": self.match_keys[match], "key": str(turn),
+                            "event": "bonus p1 1".ljust(1000)}) for match in ids for turn in range(450)])
+        self.assertEqual([error is None for error in errors], [match != ids[4] for match in ids for _ in range(450)])
+        self.assertEqual(lengths(database), [451, 451, 451, 451, 1, 451, 1])
 
     async def test_a_server_that_freezes_within_a_statement_holds_no_lock(self):
         """The relay passes on all of an append but the message that ends it, as if the server had stopped there."""
@@ -264,6 +284,28 @@ class Failing(Shared):
         self.assertEqual(lengths(database), [9])
 
 
+class Keeping(Shared):
+    async def test_a_list_goes_on_past_thousands_that_it_does_not_want(self):
+        _, client = await self.start(env=KEYED)
+        old = await finished(client)
+        database.run("""INSERT INTO summaries SELECT number, md5(number::text), rules, pack, players, created
+                        FROM summaries, generate_series(100, 4099) AS number""")
+        self.assertEqual(await listed(client, state="finished"), [old])
+
+    async def test_a_long_match_is_swept_away_and_its_rules_go_with_their_last_match(self):
+        server, client = await self.start(env=KEYED)
+        (long, _), (short, _) = await client.create("race"), await client.create("race")
+        await server.stop()
+        database.run("""INSERT INTO entries SELECT 1, generate_series(2, 9000), 0, NULL, NULL, '';
+                        UPDATE matches SET length = 9000 WHERE number = 1""")
+        _, client = await self.start(env=KEYED)
+        await client.call("match.delete", match=long["match"])
+        await self.until(lambda: not database.rows("SELECT 1 FROM discarded"))
+        self.assertEqual(database.rows("SELECT match, (SELECT count(*) FROM rules) FROM entries"), [(2, 1)])
+        await client.call("match.delete", match=short["match"])
+        self.assertEqual(database.rows("SELECT 1 FROM entries UNION SELECT 1 FROM rules"), [])
+
+
 class Upgrading(Shared):
     """tests/released plays on in the stores that these start from."""
 
@@ -284,6 +326,21 @@ class Upgrading(Shared):
         self.assertEqual(database.rows("SELECT version, (SELECT count(*) FROM servers) FROM version"), [(2, 4)])
         self.assertEqual(self.contents(), before)
 
+    async def test_migrated_matches_are_listed_whatever_their_settings_hold(self):
+        self.load("trio.sql")
+        ids = {name: match["match"]
+               for name, match in json.loads((RELEASE / "trio.json").read_text())["postgresql"].items()}
+        awkward = r'{"options":{"pack":"龍\u9f8d\"\\"},"pack":"trio"}'.encode()
+        for name, settings in (("mended", awkward), ("halted", b"{\xff")):
+            database.run(f"UPDATE matches SET settings = decode('{settings.hex()}', 'hex') WHERE id = '{ids[name]}'")
+        _, client = await self.start(env=KEYED)
+        rows = {row["match"]: row for row in (await client.call("match.list"))["matches"]}
+        self.assertEqual(len(rows), len(ids))
+        for name, expected in [("resigned", ("trio", 3, "finished")), ("mended", ("trio", 3, "playing")),
+                               ("halted", ("", 3, "finished"))]:
+            self.assertEqual(tuple(rows[ids[name]][key] for key in ("pack", "players", "state")), expected)
+        self.assertEqual(rows[ids["resigned"]]["result"]["winners"], [1, 3])
+
     async def test_an_older_server_holds_up_the_migration_and_is_then_shut_out(self):
         self.load("store.sql")
         enrol = "INSERT INTO servers VALUES ('old', '', now() + interval '1 hour')"
@@ -295,8 +352,8 @@ class Upgrading(Shared):
         # 0.1.0 looks at the version as it connects. One that was frozen still has its connection, and sends these.
         self.assertEqual(database.run("UPDATE servers SET expires = now() WHERE name = 'old' RETURNING 1"), "")
         for statement in (enrol, "SELECT * FROM claim('old', 'match')", "SELECT * FROM append('old', '[]')"):
-            database.run(f"""DO $$ BEGIN EXECUTE $old${statement}$old$; RAISE 'it was let in';
-                             EXCEPTION WHEN not_null_violation OR wrong_object_type THEN END $$""")
+            database.run(f"""DO $$ BEGIN EXECUTE $old${statement}$old$; RAISE 'it was let in'; EXCEPTION
+                             WHEN not_null_violation OR undefined_function OR wrong_object_type THEN END $$""")
 
 
 if __name__ == "__main__":
