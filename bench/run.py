@@ -15,7 +15,7 @@ import play
 import python_binding
 from builds import Build
 from measure import Pace, print_table
-from traffic import arena
+from serving import commands, offenders, threads, traffic
 
 
 def main() -> None:
@@ -36,7 +36,9 @@ def main() -> None:
     baseline = Build(arguments.baseline, ours.made / "baseline") if arguments.baseline else None
     os.environ["XDG_CACHE_HOME"] = str(ours.made)
     tables = play.tables(ours, baseline, pace)
-    for part in peers, loading, client, python_binding, javascript_binding, csharp_binding, learning, arena:
+    for part in peers, loading, client, python_binding, javascript_binding, csharp_binding, learning:
+        tables += part.tables(ours, pace)
+    for part in commands, threads, traffic, offenders:
         tables += part.tables(ours, pace)
     names = [name for table in tables for name in table.rows]
     wanted = arguments.only.split(",") if arguments.only else names

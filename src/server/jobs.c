@@ -3,10 +3,11 @@
  * A job that has run for long stops counting towards that number, and a spare thread takes its place. The system then
  * shares the cores among them, so the jobs behind it wait no longer than that. */
 #include <signal.h>
+#include <sys/resource.h>
 
 #include "server/state.h"
 
-enum { LONG_MILLISECONDS = 10, WATCH_MILLISECONDS = 5, SPARE_THREADS = 16, STACK_BYTES = 1 << 20 };
+enum { LONG_MILLISECONDS = 10, WATCH_MILLISECONDS = 5, SPARE_THREADS = 16, HEAVY_NICENESS = 5, STACK_BYTES = 1 << 20 };
 
 typedef struct Crew Crew;
 
@@ -72,6 +73,12 @@ static void run_worker(void *user) {
   Worker *worker = user;
   Crew *crew = worker->crew;
   Threads *threads = crew->threads;
+#ifdef __linux__
+  /* Only Linux gives each thread a priority of its own. */
+  if (crew >= &threads->crews[CREW_HEAVY]) {
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + HEAVY_NICENESS);
+  }
+#endif
   uv_mutex_lock(&threads->mutex);
   for (Job *job = wait_for_job(worker); job; job = wait_for_job(worker)) {
     uv_mutex_unlock(&threads->mutex);

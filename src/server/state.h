@@ -51,7 +51,7 @@ typedef struct {
   char owner[NAME_DIGITS + 1]; /* The hash of its host's key. Empty if it is the operator's. */
 } Offer;
 
-/* The threads come in crews, so that one sort of work never waits behind another. */
+/* The threads come in crews, so that one sort of work never waits behind another. The last two yield to the rest. */
 typedef enum {
   CREW_STORE, /* One thread, which does its jobs in order. */
   CREW_TURNS,

@@ -26,7 +26,7 @@ void ct_finish_websocket(Socket *socket) {
 static void hang_up(Connection *connection) {
   Socket *socket = connection->user;
   begin_closing(socket, LWS_CLOSE_STATUS_POLICY_VIOLATION,
-                "the limit 'queue' or 'memory' is reached: this client reads or sends too slowly");
+                "the limit 'queue' or 'memory' is reached: this client reads too slowly");
   ct_buffer_free(&socket->in);
   ct_count_bytes(socket);
 }

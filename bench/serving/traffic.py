@@ -101,4 +101,4 @@ def traffic(build: Build, pace: Pace) -> list[list[str]]:
 
 def tables(build: Build, pace: Pace) -> list[Table]:
     heading = ["A seat in the arena gets", "KB a second, whole", "As changes", "In the busiest second"]
-    return [Table(heading, {"traffic": functools.partial(traffic, build, pace)})]
+    return [Table(heading, {"server-traffic": functools.partial(traffic, build, pace)})]
