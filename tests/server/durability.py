@@ -70,7 +70,7 @@ class Kills(Case):
         players = [Player(pack, seed + i) for i, pack in enumerate(["race"] * 24 + ["duel"] * 7 + ["innovation"])]
         in_flight = 0
         for _ in range(KILLS):
-            server = self.serve()
+            server = self.serve("--threads", 4)
             clients = [await self.connect(server, checks=False) for _ in range(4)]
             load = asyncio.gather(*(player.run(self, clients[i % 4]) for i, player in enumerate(players)))
             await asyncio.sleep(chance.uniform(0, 0.4))
