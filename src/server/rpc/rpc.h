@@ -35,8 +35,9 @@ typedef struct Watch Watch;
 enum { HEADROOM = 32 };
 
 typedef struct {
-  /* Returns false if it cannot take a message now; it then calls ct_flush_soon once it can. The text is empty for a
-   * message that gets no reply. */
+  /* Returns false if it cannot take a message now; it then calls ct_flush_soon once it can. It may have sent the
+   * start and written over that, so it must be given the same message next. The text is empty for a message that gets
+   * no reply. */
   bool (*send)(Connection *connection, char *text, size_t length);
   void (*hang_up)(Connection *connection); /* Drops a client that reads too slowly. May be NULL. */
   /* The most bytes that it holds now, of a message that has half arrived or half left. May be NULL. */
