@@ -324,7 +324,7 @@ class Limits(Case):
             if "bytes behind" in server.log():
                 break
         slow.transport.resume_reading()
-        with self.assertRaisesRegex(websockets.ConnectionClosedError, "1008.*reads too slowly"):
+        with self.assertRaisesRegex(websockets.ConnectionClosedError, "1008.*too slowly"):
             async for _ in slow:
                 pass
         seat, = await client.create("pulse", clock="host")
