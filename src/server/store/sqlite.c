@@ -20,6 +20,7 @@ static void close_store(Store *store) {
     close(self->lock);
   }
   ct_buffer_free(&store->message);
+  free(self->heads);
   free(self);
 }
 
@@ -100,6 +101,7 @@ static bool open_database(Sqlite *self, const char *path) {
 Store *ct_open_sqlite(const char *path, Buffer *problem) {
   Sqlite *self = ct_new(sizeof *self);
   self->lock = -1;
+  self->heads = ct_new(KNOWN_HEADS * sizeof *self->heads);
   self->store = (Store){.commit = ct_sqlite_commit,
                         .find_key = ct_sqlite_find_key,
                         .read = ct_sqlite_read,

@@ -11,6 +11,22 @@ typedef struct {
   sqlite3_stmt *statement;
 } Prepared;
 
+/* The end of a match's chain of entries. */
+typedef struct {
+  int64_t match;
+  int64_t length;
+  int64_t last;
+} Head;
+
+/* A head as it was last written. That spares the match's next commit a search by id. */
+typedef struct {
+  char id[NAME_DIGITS + 1];
+  uint32_t rollbacks; /* It is good until the next. */
+  Head head;
+} KnownHead;
+
+enum { KNOWN_HEADS = 1 << 14 };
+
 /* After a failure, statements do nothing until `ct_sql_conclude` has reported it. */
 typedef struct {
   Store store;
@@ -19,16 +35,11 @@ typedef struct {
   sqlite3_stmt *current;
   int failure;      /* SQLite's extended code for the first failure, or 0. */
   int last_failure; /* The one that was last reported. */
+  uint32_t rollbacks;
+  KnownHead *heads; /* By a hash of the id. A match may push another out. */
   int lock;
   bool has_log_room;
 } Sqlite;
-
-/* The end of a match's chain of entries. */
-typedef struct {
-  int64_t match;
-  int64_t length;
-  int64_t last;
-} Head;
 
 /* ---- sqlite.c ---- */
 
@@ -84,6 +95,7 @@ void ct_sqlite_commit(Store *store, Change **changes, uint32_t count);
 
 /* sqlite_read.c */
 bool ct_sqlite_find_head(Sqlite *self, const char *id, Head *head);
+KnownHead *ct_sqlite_known_head(Sqlite *self, const char *id); /* Its place, which may hold another's. */
 StoreStatus ct_sqlite_find_key(Store *store, Change *change);
 StoreStatus ct_sqlite_read(Store *store, const char *id, bool is_whole, Stored *stored);
 StoreStatus ct_sqlite_read_results(Store *store, int64_t after, int most, Results *results);
@@ -94,7 +106,7 @@ StoreStatus ct_sqlite_list_matches(Store *store, ListQuery *query, uint32_t most
 StoreStatus ct_sqlite_list_finished(Store *store, int64_t age, ListCursor *after, uint32_t most, Texts *ids);
 
 /* sqlite_delete.c */
-void ct_sqlite_delete(Sqlite *self, const Head *head);
+void ct_sqlite_delete(Sqlite *self, const char *id, const Head *head);
 StoreStatus ct_sqlite_delete_finished(Store *store, Texts *ids);
 StoreStatus ct_sqlite_sweep(Store *store);
 

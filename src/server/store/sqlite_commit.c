@@ -29,7 +29,13 @@ static void update_match(Sqlite *self, const Change *change, Head *head) {
            entry->said, entry->key, entry->lines);
     head->last = sqlite3_last_insert_rowid(self->database);
   }
-  ct_sql(self, "REPLACE INTO heads VALUES (?, ?, ?)", "iii", head->match, head->length, head->last);
+  ct_sql(self,
+         change->length ? "UPDATE heads SET length = ?2, last = ?3 WHERE match = ?1"
+                        : "INSERT INTO heads VALUES (?, ?, ?)",
+         "iii", head->match, head->length, head->last);
+  KnownHead *known = ct_sqlite_known_head(self, change->id);
+  *known = (KnownHead){.rollbacks = self->rollbacks, .head = *head};
+  memcpy(known->id, change->id, sizeof known->id);
   if (change->tokens.count && change->length > 0) {
     ct_sql(self, "UPDATE matches SET tokens = ? WHERE number = ?", "bi", &change->tokens, head->match);
   }
@@ -54,7 +60,7 @@ static StoreStatus write_change(Sqlite *self, const Change *change, bool has_sna
     add_result(self, change, &head);
   }
   if (change->deletes) {
-    ct_sqlite_delete(self, &head);
+    ct_sqlite_delete(self, change->id, &head);
     return STORE_OK;
   }
   update_match(self, change, &head);

@@ -12,7 +12,7 @@ static void discard(Sqlite *self, int64_t last, int64_t length) {
   }
 }
 
-void ct_sqlite_delete(Sqlite *self, const Head *head) {
+void ct_sqlite_delete(Sqlite *self, const char *id, const Head *head) {
   char hash[DIGEST_DIGITS + 1] = "";
   if (ct_sql(self, "SELECT rules FROM matches WHERE number = ?", "i", head->match)) {
     ct_sql_name(self, 0, hash, sizeof hash);
@@ -24,6 +24,7 @@ void ct_sqlite_delete(Sqlite *self, const Head *head) {
   ct_sql(self, "DELETE FROM matches WHERE number = ?", "i", head->match);
   ct_sqlite_drop_unused_rules(self, hash);
   discard(self, head->last, head->length);
+  *ct_sqlite_known_head(self, id) = (KnownHead){0};
 }
 
 /* ---- Finished matches ---- */
@@ -40,7 +41,7 @@ static StoreStatus delete_finished(Sqlite *self, void *user) {
     Head head;
     if (ct_sqlite_find_head(self, deletion->ids->items[i], &head) &&
         ct_sql(self, "SELECT 1 FROM summaries WHERE match = ? AND finished IS NOT NULL", "i", head.match)) {
-      ct_sqlite_delete(self, &head);
+      ct_sqlite_delete(self, deletion->ids->items[i], &head);
       APPEND(deletion->deleted, ct_duplicate(deletion->ids->items[i]));
     }
   }

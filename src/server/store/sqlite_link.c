@@ -50,7 +50,8 @@ bool ct_sql(Sqlite *self, const char *text, const char *types, ...) {
   va_start(arguments, types);
   sqlite3_reset(self->current);
   self->current = self->failure ? NULL : prepare(self, text);
-  for (int i = 0; types[i] && !self->failure && i < sqlite3_bind_parameter_count(self->current); i++) {
+  int count = sqlite3_bind_parameter_count(self->current);
+  for (int i = 0; i < count && !self->failure; i++) {
     const Buffer *bytes = types[i] == 'b' ? va_arg(arguments, const Buffer *) : NULL;
     int status = bytes             ? sqlite3_bind_blob64(self->current, i + 1, bytes->items, bytes->count, NULL)
                  : types[i] == 'i' ? sqlite3_bind_int64(self->current, i + 1, va_arg(arguments, int64_t))
@@ -145,6 +146,7 @@ static StoreStatus try_to_write(Sqlite *self, StoreStatus (*work)(Sqlite *self, 
   status = ct_sql_conclude(self, status);
   if (status == STORE_FAILED) {
     sqlite3_exec(self->database, "ROLLBACK", NULL, NULL, NULL);
+    self->rollbacks++;
   }
   return status;
 }

@@ -1,6 +1,7 @@
 /* Reads one match, or the results, from the SQLite store. */
 #include <stdlib.h>
 
+#include "base/random.h"
 #include "server/store/sqlite.h"
 
 /* The ?2 entries that end with the one numbered ?1. */
@@ -8,7 +9,16 @@ static const char READ_ENTRIES[] =
     "WITH RECURSIVE chain(number) AS (SELECT ?1 UNION ALL SELECT previous FROM entries JOIN chain USING (number)"
     " LIMIT ?2) SELECT seat, said, key, lines FROM chain JOIN entries USING (number) ORDER BY number";
 
+KnownHead *ct_sqlite_known_head(Sqlite *self, const char *id) {
+  return &self->heads[ct_mix(ct_hash_text(id, strlen(id))) % KNOWN_HEADS];
+}
+
 bool ct_sqlite_find_head(Sqlite *self, const char *id, Head *head) {
+  const KnownHead *known = ct_sqlite_known_head(self, id);
+  if (known->head.match && known->rollbacks == self->rollbacks && ct_same(known->id, id)) {
+    *head = known->head;
+    return true;
+  }
   if (!ct_sql(self, "SELECT match, length, last FROM matches JOIN heads ON match = number WHERE id = ?", "t", id)) {
     return false;
   }
