@@ -16,6 +16,9 @@ static bool fail(Sqlite *self, int status, const char *cause) {
     ct_buffer_cut(&self->store.message, 0);
     ct_write(&self->store.message, cause);
     self->failure = status;
+    if ((status & 0xff) == SQLITE_IOERR && sqlite3_system_errno(self->database)) {
+      ct_write_format(&self->store.message, " (%s)", strerror(sqlite3_system_errno(self->database)));
+    }
   }
   return false;
 }

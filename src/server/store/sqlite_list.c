@@ -2,14 +2,15 @@
 #include "server/store/sqlite.h"
 
 /* Commits wait while a list is read, so one call looks at no more matches than this. */
-enum { MOST_LOOKS = 2000 };
+enum { MOST_LOOKS = 1000 };
 
-/* Each row is a match that is looked at, and says whether it is wanted. The parameters are those of `look`. */
+/* Each row is a match that is looked at. It has its id only if it is wanted. The parameters are those of `look`. */
+#define WANTED                                                                                                         \
+  "(?1 IS NULL OR pack = ?1) AND (?2 IS NULL OR rules = ?2) AND (?3 IS NULL OR (finished IS NULL) = (?3 = 'playing'))"
 #define LOOK(source)                                                                                                   \
-  "SELECT created, match, (?1 IS NULL OR pack = ?1) AND (?2 IS NULL OR rules = ?2) AND"                                \
-  " (?3 IS NULL OR (finished IS NOT NULL) = (?3 = 'finished')), (SELECT id FROM matches WHERE number = match), rules," \
-  " pack, players, finished, (SELECT result FROM results WHERE cursor = summaries.result) FROM summaries " source      \
-  " AND created >= ?4 AND "
+  "SELECT created, match, CASE WHEN " WANTED " THEN (SELECT id FROM matches WHERE number = match) END, rules, pack,"   \
+  " players, finished, CASE WHEN " WANTED " THEN (SELECT result FROM results WHERE cursor = summaries.result) END"     \
+  " FROM summaries " source " AND created >= ?4 AND "
 
 /* SQLite would seek to the cursor's time alone, and then pass over each match that has that time, as all migrated ones
  * do. So the matches at that time are read first, and then the earlier ones. */
@@ -33,13 +34,13 @@ static bool look(Sqlite *self, const char *text, const ListQuery *query, const c
 /* Adds the row's match if it is wanted, and gives its place. */
 static ListCursor take_row(Sqlite *self, MatchSummaries *matches) {
   MatchSummary match = {.created = {ct_sql_integer(self, 0), ct_sql_integer(self, 1)}};
-  if (ct_sql_integer(self, 2)) {
-    ct_sql_name(self, 3, match.id, sizeof match.id);
-    ct_sql_name(self, 4, match.rules_hash, sizeof match.rules_hash);
-    match.pack = ct_sql_text(self, 5);
-    match.players = (int)ct_sql_integer(self, 6);
-    match.finished = ct_sql_integer(self, 7);
-    match.result = ct_sql_optional_text(self, 8);
+  ct_sql_name(self, 2, match.id, sizeof match.id);
+  if (match.id[0]) {
+    ct_sql_name(self, 3, match.rules_hash, sizeof match.rules_hash);
+    match.pack = ct_sql_text(self, 4);
+    match.players = (int)ct_sql_integer(self, 5);
+    match.finished = ct_sql_integer(self, 6);
+    match.result = ct_sql_optional_text(self, 7);
     APPEND(*matches, match);
   }
   return match.created;

@@ -21,32 +21,40 @@ static void make_version_1(Sqlite *self) {
 }
 
 /* A summary is written when its match is created and when it finishes, so its indexes cost the moves between nothing.
- * `discarded` has the chains of entries of deleted matches, until they have been swept away.
- *
- * A match whose settings are damaged is listed under no pack, and must not keep the others from being migrated. */
+ * `discarded` has the chains of entries of deleted matches, until they have been swept away. */
+static const char VERSION_2[] =
+    "CREATE TABLE summaries (match INTEGER PRIMARY KEY, pack TEXT NOT NULL, rules TEXT NOT NULL,"
+    " players INTEGER NOT NULL, created INTEGER NOT NULL, finished INTEGER, result INTEGER);"
+    "CREATE INDEX summaries_by_age ON summaries (created);"
+    "CREATE INDEX summaries_by_pack ON summaries (pack, created);"
+    "CREATE INDEX summaries_by_rules ON summaries (rules, created);"
+    "CREATE INDEX summaries_playing ON summaries (created) WHERE finished IS NULL;"
+    "CREATE INDEX summaries_finished ON summaries (finished) WHERE finished IS NOT NULL;"
+    "CREATE TABLE discarded (last INTEGER PRIMARY KEY, length INTEGER NOT NULL);"
+    "CREATE TABLE offers (name TEXT PRIMARY KEY, rules TEXT NOT NULL, owner TEXT NOT NULL,"
+    " revision INTEGER NOT NULL UNIQUE);"
+    "CREATE INDEX offers_by_rules ON offers (rules);";
+
+/* The rows go in one by one, with the indexes in place, so that the memory needed does not grow with the store. A match
+ * whose settings are damaged is listed under no pack, and does not keep the others from being migrated. */
 static void make_version_2(Sqlite *self) {
   int64_t now = ct_sql_now();
-  ct_sql_script(self, "CREATE TABLE summaries (match INTEGER PRIMARY KEY, pack TEXT NOT NULL, rules TEXT NOT NULL,"
-                      " players INTEGER NOT NULL, created INTEGER NOT NULL, finished INTEGER, result INTEGER);"
-                      "CREATE TABLE discarded (last INTEGER PRIMARY KEY, length INTEGER NOT NULL);"
-                      "CREATE TABLE offers (name TEXT PRIMARY KEY, rules TEXT NOT NULL, owner TEXT NOT NULL,"
-                      " revision INTEGER NOT NULL UNIQUE);");
+  int64_t cursor = 0;
+  ct_sql_script(self, VERSION_2);
   ct_sql(self,
          "INSERT INTO summaries SELECT number,"
          " coalesce(CASE WHEN json_valid(settings) THEN json_extract(settings, '$.pack') END, ''), rules,"
          " coalesce(length(tokens), 0) / ?, ?, NULL, NULL FROM matches",
          "ii", (int64_t)DIGEST_SIZE, now);
-  ct_sql(self,
-         "REPLACE INTO summaries SELECT match, pack, matches.rules, players, created, ?, cursor FROM results"
-         " CROSS JOIN matches ON id = CASE WHEN json_valid(results.result)"
-         " THEN json_extract(results.result, '$.match') END CROSS JOIN summaries ON match = number",
-         "i", now);
-  ct_sql_script(self, "CREATE INDEX summaries_by_age ON summaries (created);"
-                      "CREATE INDEX summaries_by_pack ON summaries (pack, created);"
-                      "CREATE INDEX summaries_by_rules ON summaries (rules, created);"
-                      "CREATE INDEX summaries_playing ON summaries (created) WHERE finished IS NULL;"
-                      "CREATE INDEX summaries_finished ON summaries (finished) WHERE finished IS NOT NULL;"
-                      "CREATE INDEX offers_by_rules ON offers (rules);");
+  while (ct_sql(self,
+                "SELECT cursor, number FROM results CROSS JOIN matches"
+                " ON id = CASE WHEN json_valid(result) THEN json_extract(result, '$.match') END"
+                " WHERE cursor > ? ORDER BY cursor",
+                "i", cursor)) {
+    cursor = ct_sql_integer(self, 0);
+    ct_sql(self, "UPDATE summaries SET finished = ?, result = ? WHERE match = ?", "iii", now, cursor,
+           ct_sql_integer(self, 1));
+  }
 }
 
 static void (*const STEPS[SCHEMA_VERSION])(Sqlite *self) = {make_version_1, make_version_2};
