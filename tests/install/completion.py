@@ -83,6 +83,11 @@ class Completion(unittest.TestCase):
         self.assert_completes("simulate --option a=b inn", "simulate --option a=b innovation ")
         self.assert_completes("serve --pack tow", "serve --pack tower ")
 
+    def test_a_store_and_its_copy(self):
+        self.assert_completes("bac", "backup ")
+        self.assert_completes("backup one", r"backup one\ file.rules ")
+        self.assert_completes("backup x.db one", r"backup x.db one\ file.rules ")
+
     def test_mods(self):
         self.assert_completes("check duel --with f", "check duel --with forced ")
         self.assert_completes("check duel --with=f", "check duel --with=forced ")

@@ -129,6 +129,17 @@ START_TEST(a_change_that_cannot_be_stored_fails_alone) {
   ck_assert_ptr_nonnull(strstr(ct_buffer_text(&store->message), "too big"));
 }
 
+START_TEST(a_move_that_was_rolled_back_with_another_is_stored_once) {
+  Change start = new_match("a", &(Entry){.lines = "start"});
+  Change move = {.id = "a", .length = 1, .entries = {.items = &(Entry){.lines = "move"}, .count = 1}};
+  Change failing = new_match("b", &(Entry){.lines = too_large()});
+  commit(&start);
+  store->commit(store, (Change *[]){&move, &failing}, 2);
+  ck_assert_int_eq(move.status, STORE_OK);
+  ck_assert_int_eq(commit(&move), STORE_ELSEWHERE);
+  ck_assert_int_eq(length_of("a"), 2);
+}
+
 START_TEST(a_snapshot_that_is_too_large_is_left_out) {
   Change change = new_match("a", &(Entry){.lines = "start"});
   change.snapshot = (Buffer){.items = too_large(), .count = 1999};
@@ -175,6 +186,7 @@ int main(void) {
   tcase_add_test(tests, a_reader_learns_of_each_change_since_its_revision);
   tcase_add_test(tests, rules_stay_while_a_match_or_an_offer_uses_them);
   tcase_add_loop_test(tests, a_change_that_cannot_be_stored_fails_alone, 0, 5);
+  tcase_add_test(tests, a_move_that_was_rolled_back_with_another_is_stored_once);
   tcase_add_test(tests, a_snapshot_that_is_too_large_is_left_out);
   tcase_add_test(tests, a_key_whose_first_match_fails_goes_to_the_second);
   tcase_add_test(tests, a_long_match_is_swept_away_in_pieces);

@@ -46,9 +46,9 @@ typedef struct {
   char *key; /* Unique among the matches, or NULL. */
   char *settings;
   const char *pack; /* The name that it was created under. */
-  int players;
   const char *rules_hash;
   const char *rules_text; /* Never NULL. Rules that no match or offer uses may be dropped, so the store must look. */
+  int players;
 
   StoreStatus status;
 } Change;
