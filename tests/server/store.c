@@ -115,7 +115,7 @@ static char *too_large(void) {
 START_TEST(a_change_that_cannot_be_stored_fails_alone) {
   static const char *const IDS[] = {"a", "b", "c", "d", "e"};
   Entry entries[] = {{.lines = "start"}, {.lines = too_large()}};
-  Change changes[5];
+  Change *changes = ct_new(5 * sizeof *changes);
   Change *batch[5];
   for (int i = 0; i < 5; i++) {
     changes[i] = new_match(IDS[i], &entries[i == _i]);
@@ -127,6 +127,7 @@ START_TEST(a_change_that_cannot_be_stored_fails_alone) {
     ck_assert_int_eq(length_of(IDS[i]), i == _i ? -1 : 1);
   }
   ck_assert_ptr_nonnull(strstr(ct_buffer_text(&store->message), "too big"));
+  free(changes);
 }
 
 START_TEST(a_move_that_was_rolled_back_with_another_is_stored_once) {
