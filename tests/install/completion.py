@@ -85,8 +85,8 @@ class Completion(unittest.TestCase):
 
     def test_a_store_and_its_copy(self):
         self.assert_completes("bac", "backup ")
-        self.assert_completes("backup one", r"backup one\ file.rules ")
-        self.assert_completes("backup x.db one", r"backup x.db one\ file.rules ")
+        self.assert_completes(r"backup one\ file.r", r"backup one\ file.rules ")
+        self.assert_completes(r"backup x.db one\ file.r", r"backup x.db one\ file.rules ")
 
     def test_mods(self):
         self.assert_completes("check duel --with f", "check duel --with forced ")

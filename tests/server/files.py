@@ -207,8 +207,15 @@ class FullDisk(Files):
 
     async def test_deleting_works_and_makes_room(self):
         server, client = await self.start(env=KEYED, checks=False, preexec_fn=limit_files(1 << 18))
+        ticking, = await client.create("pulse")
         ids, moves = await self.fill(client)
         self.assertGreater(moves, 500)
+
+        async def delete_ticking():
+            """A request that follows a tick which cannot be stored is refused with it, and is sent again."""
+            with contextlib.suppress(Refusal):
+                return await client.call("match.delete", match=ticking["match"]) == {}
+        await self.until(delete_ticking)
         await server.stop()
         server, client = await self.start(env=KEYED, checks=False, preexec_fn=limit_files(1 << 18))
         await client.call("match.delete", match=ids[0])
