@@ -33,7 +33,9 @@ CANTRIP_API void cantrip_server_set_log(cantrip_server *server, cantrip_listener
 /* Offers a loaded pack under the name, or with NULL under the pack's id. The rules are copied, so the pack may be
  * freed. At any time this may replace an earlier version, whose matches keep the rules that they began with.
  * If the pack uses native code that fits its files less those that hold only tests, the copy uses it too. That code
- * must then stay loaded for as long as the server lasts. */
+ * must then stay loaded for as long as the server lasts. This compiles the copy before it returns; to keep the loop
+ * free meanwhile, send `pack.load` instead. A pack that the host stored in that way, in an earlier run, hides one that
+ * is added before the start. One that is added later takes its place, on this server, until the next `pack.load`. */
 CANTRIP_API cantrip_status cantrip_server_add_pack(cantrip_server *server, const char *name, const cantrip_pack *pack);
 
 /* Opens the store, listens if "listen" is set, and resumes the stored matches that run by themselves. */

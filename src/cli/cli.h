@@ -243,7 +243,8 @@ char *cli_format(const char *format, ...) PRINTF_LIKE(1);
 char *cli_format_arguments(const char *format, va_list arguments);
 Buffer cli_buffer(void);
 
-/* The main thread's arena, for the names and paths that a call needs a few of. A verb that runs on may empty it. */
+/* This thread's arena, for the names and paths that a call needs a few of. Any thread but the main one must empty it.
+ */
 Arena *cli_arena(void);
 char *cli_keep(Buffer *text); /* Moves the text there, and frees the buffer. */
 char *cli_text(const char *format, ...) PRINTF_LIKE(1);

@@ -45,7 +45,7 @@ char *cli_format(const char *format, ...) {
 }
 
 Arena *cli_arena(void) {
-  static Arena arena;
+  static _Thread_local Arena arena;
   if (!arena.allocator.function) {
     ct_arena_init(&arena, &(Allocator){cli_allocator, NULL});
   }

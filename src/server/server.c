@@ -41,12 +41,7 @@ static void free_server(uv_handle_t *handle) {
     ct_disconnect(connection);
   }
   ct_flush(server);
-  for (uint32_t i = 0; i < server->offers.count; i++) {
-    server->offers.items[i].rules->users--;
-    free(server->offers.items[i].name);
-  }
-  free(server->offers.items);
-  ct_forget_unused_rules(server);
+  ct_free_packs(server);
   ct_buffer_free(&server->message);
   ct_free_settings(server);
   free(server);
@@ -222,6 +217,11 @@ static cantrip_status open_store(Server *server) {
   uint64_t asked_at = ct_milliseconds();
   Store *store = ct_open_store(server->store_name, server->advertised ? server->advertised : "",
                                (uint64_t)server->limits[LIMIT_LEASE] * 1000, &server->message);
+  if (store && !ct_read_first_offers(server, store)) {
+    ct_server_fail(server, CANTRIP_FAILED, "cannot read the stored packs: %s", ct_buffer_text(&store->message));
+    store->close(store);
+    return CANTRIP_FAILED;
+  }
   if (store && !ct_start_threads(server, store)) {
     store->close(store);
     return ct_server_fail(server, CANTRIP_FAILED, "cannot start the server's threads");

@@ -17,6 +17,7 @@
 
 typedef struct cantrip_server Server;
 typedef struct Request Request;
+typedef struct Rules Rules; /* One version of a pack, ready to serve. */
 
 /* ---- Settings ---- */
 
@@ -34,6 +35,8 @@ typedef struct Request Request;
   X(LIMIT_QUEUE, "queue", 16 << 20, 1 << 14, 1 << 30)                                                                  \
   X(LIMIT_SILENCE, "silence", 300, 2, 86400)                                                                           \
   X(LIMIT_PLAYOUTS, "playouts", 2000, 1, 1000000)                                                                      \
+  X(LIMIT_PACKS, "packs", 1000, 0, 10000)                                                                              \
+  X(LIMIT_LOADS, "loads", 64, 1, 100000)                                                                               \
   X(LIMIT_LEASE, "lease", 10, 2, 3600)                                                                                 \
   X(LIMIT_IDLE, "idle", 300, 1, 100000000)
 
@@ -66,6 +69,8 @@ enum {
   TO_SUBSCRIBE = 8,   /* The connection must be able to take notifications. */
   MORE_FOR_HOST = 16, /* Anyone may call it. It takes `host_key`, and tells the host more. */
   MAKES_MOVE = 32,    /* A time limit does not pass over it while it waits. */
+  WITH_PACKS = 64,    /* It uses the packs on offer, so it waits for its connection's earlier `pack.load`. */
+  ON_PACK = 128,      /* With that flag: it takes `pack`, which is compiled first. */
   MAX_PARAMETERS = 14
 };
 
@@ -104,9 +109,6 @@ Server *ct_server_of(const Request *request);
 json_t *ct_parameter(const Request *request, const char *name);
 const char *ct_text_parameter(const Request *request, const char *name);
 
-/* The pack that the parameter `pack` names. If there is none, the request has been refused. */
-cantrip_pack *ct_requested_pack(Request *request);
-
 /* Whether its client has gone, or the server is stopping. It must still be ended. */
 bool ct_is_abandoned(const Request *request);
 
@@ -138,12 +140,31 @@ struct Job {
 /* The server waits for its jobs before it closes. */
 void ct_queue_pool_job(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *));
 
+/* ---- Packs ---- */
+
+/* cantrip_server_add_pack in two steps. The first is slow, and any thread may call it; it returns NULL after writing
+ * why. The second takes the rules over. Free those that are not offered. */
+Rules *ct_copy_rules(const cantrip_pack *pack, Buffer *problem);
+cantrip_status ct_offer_rules(Server *server, const char *name, Rules *rules);
+void ct_free_rules(Rules *rules);
+
+/* The rules that the parameter `pack` names, to be released on the loop. With NULL, the request has been refused. */
+Rules *ct_requested_rules(Request *request);
+void ct_release_rules(Rules *rules);
+
+/* Any thread may call this. */
+const cantrip_pack *ct_pack_of_rules(const Rules *rules);
+
+/* What `read` makes of the description for everyone. It is made once, and lasts as long as the rules. This is slow the
+ * first time, so it is not for the loop. */
+json_t *ct_read_description(Rules *rules, json_t *(*read)(const char *description));
+
 /* ---- Subscriptions that are sent something else than views and events ---- */
 
 /* Its functions are called on any thread, but on one at a time for each state. */
 typedef struct {
-  /* Returns one viewer's state. Packs with the same hash have the same rules. */
-  void *(*open)(Server *server, const cantrip_pack *pack, const char *hash);
+  /* Returns one viewer's state. */
+  void *(*open)(Rules *rules);
   /* Adds members to `out`, and writes what stands for the view to `shown`, as compact JSON, unless that is NULL. The
    * view is "null" if the rules fault in it. The events have commas between them, and are NULL in the first call. */
   void (*write)(void *state, const char *view, const Buffer *events, Buffer *out, Buffer *shown);

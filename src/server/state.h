@@ -9,7 +9,7 @@
 #define CANTRIP_SERVER_STATE_H
 
 #include "server/matches/game.h"
-#include "server/server.h"
+#include "server/packs/packs.h"
 
 typedef struct cantrip_client Connection;
 typedef struct ServedMatch ServedMatch;
@@ -28,28 +28,13 @@ typedef struct Network Network;
   X(COUNT_COMMITS, "commits", "Batches written to the store.")                                                         \
   X(COUNT_COMMIT_MICROSECONDS, "commit_seconds", "Time spent writing batches.")                                        \
   X(COUNT_STORE_FAILURES, "commit_failures", "Batches that the store did not take.")                                   \
+  X(COUNT_COMPILATIONS, "compilations", "Versions of packs compiled.")                                                 \
   X(COUNT_LOADED, "matches_loaded", "Matches brought back from the store.")                                            \
   X(COUNT_REPLAYED, "entries_replayed", "Entries replayed to bring them back.")                                        \
   X(COUNT_SET_ASIDE, "matches_set_aside", "Matches that could not be replayed, or outgrew their share of memory.")
 
 #define COUNTER_ENUMERATOR(constant, name, help) constant,
 typedef enum { COUNTERS(COUNTER_ENUMERATOR) COUNTER_COUNT } Counter;
-
-/* One version of a pack, compiled once for all its matches. */
-typedef struct {
-  DList node;
-  Pack *pack;
-  char hash[DIGEST_DIGITS + 1];
-  char *text; /* As it is stored. */
-  uint32_t users;
-} Rules;
-
-/* A pack that clients can create matches of. */
-typedef struct {
-  char *name;
-  Rules *rules;
-  char owner[NAME_DIGITS + 1]; /* The hash of its host's key. Empty if it is the operator's. */
-} Offer;
 
 /* The threads come in crews, so that one sort of work never waits behind another. The last two yield to the rest. */
 typedef enum {
@@ -127,8 +112,7 @@ struct cantrip_server {
   bool has_answered_all;
   int turns; /* Turns of the loop since the network was closed. */
 
-  DList rules;
-  VECTOR(Offer) offers;
+  Packs packs;
   DList matches;
   DList buckets[BUCKET_COUNT];
   int64_t match_count; /* Not counting those that are loading. */

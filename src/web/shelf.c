@@ -1,4 +1,4 @@
-/* The page's methods, and the shelf of journals and tasks behind them. All of it runs on the loop. */
+/* The page's methods, and the shelf of journals and tasks behind them. The tasks' work is done in the pool. */
 #include "web/web.h"
 
 enum { MOST_JOURNALS = 8, MOST_UPLOADS = 4, MOST_TASKS = 64, LONGEST_JOURNAL = 64 << 20 };
@@ -26,17 +26,39 @@ static OpenJournal *find_journal(const Shelf *shelf, const char *id) {
   return NULL;
 }
 
+typedef struct {
+  Job job;
+  OpenJournal *journal;
+} Disposal;
+
+static void free_in_pool(Job *job, Store *store) {
+  web_free_journal(((Disposal *)job)->journal);
+}
+
+static void end_disposal(Job *job) {
+  free(job);
+}
+
+/* A journal has its own copies of its pack, which may be large. */
+static void dispose(Server *server, OpenJournal *journal) {
+  Disposal *disposal = ct_new(sizeof *disposal);
+  disposal->journal = journal;
+  ct_dlist_remove(&journal->node);
+  ct_queue_pool_job(server, &disposal->job, free_in_pool, end_disposal);
+}
+
 /* No task is under way, so any journal can go. */
-static void shelve(Shelf *shelf, OpenJournal *journal) {
+static void shelve(Server *server, OpenJournal *journal) {
+  Shelf *shelf = ct_server_extension(server);
   OpenJournal *same = find_journal(shelf, journal->id);
   if (same) {
     ct_dlist_append(&shelf->journals, &same->node);
-    web_free_journal(journal);
+    dispose(server, journal);
     return;
   }
   EACH_IN_DLIST(OpenJournal, old, node, &shelf->journals) {
     if (!old->is_pinned && count_list(&shelf->journals) >= MOST_JOURNALS) {
-      web_free_journal(old);
+      dispose(server, old);
     }
   }
   ct_dlist_append(&shelf->journals, &journal->node);
@@ -53,6 +75,7 @@ const char *web_pin_journal(Shelf *shelf, cantrip_debugger *debugger) {
 
 static void free_task(JournalTask *task) {
   ct_dlist_remove(&task->node);
+  ct_release_rules(task->rules);
   ct_buffer_free(&task->text);
   ct_buffer_free(&task->result);
   free(task);
@@ -70,7 +93,7 @@ static void finish_task(Job *job) {
   Request *request = task->request;
   Shelf *shelf = shelf_of(request);
   if (task->work == web_open && task->journal) {
-    shelve(shelf, task->journal);
+    shelve(job->server, task->journal);
   }
   if (task->is_refused) {
     ct_refuse(request, ERROR_REFUSED, "%s", ct_buffer_text(&task->result));
@@ -103,19 +126,17 @@ static void start_next_task(Shelf *shelf) {
   }
 }
 
-/* Takes over the text. */
-static void queue_task(Request *request, void (*work)(JournalTask *task), Buffer text) {
+/* Takes over the text, and any rules. */
+static void queue_task(Request *request, void (*work)(JournalTask *task), Buffer text, Rules *rules) {
   Shelf *shelf = shelf_of(request);
   size_t waiting = count_list(&shelf->tasks);
-  if (waiting >= MOST_TASKS) {
-    ct_buffer_free(&text);
-    ct_refuse(request, ERROR_UNAVAILABLE, "%d questions about journals are waiting; try again", MOST_TASKS);
-    return;
-  }
   JournalTask *task = ct_new(sizeof *task);
-  *task = (JournalTask){.request = request, .work = work, .text = text, .result = ct_new_buffer()};
+  *task = (JournalTask){.request = request, .work = work, .rules = rules, .text = text, .result = ct_new_buffer()};
   ct_dlist_append(&shelf->tasks, &task->node);
-  if (waiting == 0) {
+  if (waiting >= MOST_TASKS) {
+    free_task(task);
+    ct_refuse(request, ERROR_UNAVAILABLE, "%d questions about journals and rules are waiting; try again", MOST_TASKS);
+  } else if (waiting == 0) {
     start_next_task(shelf);
   }
 }
@@ -170,7 +191,7 @@ static void page_open(Request *request) {
     Buffer text = upload->text;
     upload->text = ct_new_buffer();
     free_upload(upload);
-    queue_task(request, web_open, text);
+    queue_task(request, web_open, text, NULL);
   }
 }
 
@@ -183,24 +204,27 @@ static void page_hello(Request *request) {
   ct_reply(request);
 }
 
+static void write_rules(JournalTask *task) {
+  web_json_rules(&task->result, ct_pack_of_rules(task->rules));
+}
+
 static void page_rules(Request *request) {
-  cantrip_pack *pack = ct_requested_pack(request);
-  if (pack) {
-    web_json_rules(ct_begin_result(request), pack);
-    ct_reply(request);
+  Rules *rules = ct_requested_rules(request);
+  if (rules) {
+    queue_task(request, write_rules, ct_new_buffer(), rules);
   }
 }
 
 static void page_journal(Request *request) {
-  queue_task(request, web_outline, ct_new_buffer());
+  queue_task(request, web_outline, ct_new_buffer(), NULL);
 }
 
 static void page_ask(Request *request) {
-  queue_task(request, web_ask, ct_new_buffer());
+  queue_task(request, web_ask, ct_new_buffer(), NULL);
 }
 
 static void page_find(Request *request) {
-  queue_task(request, web_find, ct_new_buffer());
+  queue_task(request, web_find, ct_new_buffer(), NULL);
 }
 
 #define JOURNAL_PARAMETER                                                                                              \
@@ -214,7 +238,7 @@ static const Method PAGE_METHODS[] = {
      web_subscribe,
      ON_MATCH | TO_SUBSCRIBE,
      {{"token", IS_SHORT_TEXT, false}, {"after", IS_COUNT, false}, {"changes", IS_BOOLEAN, false}}},
-    {"page.rules", page_rules, FOR_HOST, {{"pack", IS_SHORT_TEXT, true}}},
+    {"page.rules", page_rules, FOR_HOST | WITH_PACKS | ON_PACK, {{"pack", IS_SHORT_TEXT, true}}},
     {"page.upload", page_upload, FOR_HOST, {{"upload", IS_SHORT_TEXT, false}, {"text", IS_TEXT, true}}},
     {"page.open", page_open, FOR_HOST, {{"upload", IS_SHORT_TEXT, true}, {"name", IS_SHORT_TEXT, true}}},
     {"page.journal", page_journal, FOR_HOST, {JOURNAL_PARAMETER}},
@@ -231,7 +255,6 @@ void web_mount(Server *server, Shelf *shelf) {
 }
 
 void web_free_shelf(Shelf *shelf) {
-  json_decref(shelf->packs);
   EACH_IN_DLIST(OpenJournal, journal, node, &shelf->journals) {
     web_free_journal(journal);
   }

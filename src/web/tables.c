@@ -1,53 +1,21 @@
 /* Gives the page its tables and accounts: by a subscription to a live match, and in answer to the debugger's `view`. */
-#include <pthread.h>
-
 #include "pack/pack.h"
 #include "web/web.h"
 
 /* The page shows only the end of a long account, and a turn has time for no more of the events' text than this. */
 enum { MOST_EVENT_BYTES = 2 << 20 };
 
-static json_t *read_pack(const cantrip_pack *pack, bool is_for_host) {
+static json_t *read_pack(const cantrip_pack *pack) {
   Buffer description = ct_new_buffer();
-  ct_describe_pack(&description, pack, is_for_host);
+  ct_describe_pack(&description, pack, true);
   json_t *read = present_read_pack(ct_buffer_text(&description));
   ct_buffer_free(&description);
   return read;
 }
 
-/* Guards the `packs` of every shelf. */
-static pthread_mutex_t packs_mutex = PTHREAD_MUTEX_INITIALIZER;
-
-enum { MOST_READ_PACKS = 8 };
-
-static json_t *find_read_pack(Shelf *shelf, const char *hash) {
-  pthread_mutex_lock(&packs_mutex);
-  json_t *read = json_incref(json_object_get(shelf->packs, hash));
-  pthread_mutex_unlock(&packs_mutex);
-  return read;
-}
-
-static void keep_read_pack(Shelf *shelf, const char *hash, json_t *read) {
-  pthread_mutex_lock(&packs_mutex);
-  shelf->packs = shelf->packs ? shelf->packs : json_object();
-  if (json_object_size(shelf->packs) >= MOST_READ_PACKS) {
-    json_object_del(shelf->packs, json_object_iter_key(json_object_iter(shelf->packs)));
-  }
-  json_object_set(shelf->packs, hash, read);
-  pthread_mutex_unlock(&packs_mutex);
-}
-
 /* Those who play by the same rules share one description, which has none of the host's secrets. */
-static void *open_presenter(Server *server, const cantrip_pack *pack, const char *hash) {
-  Shelf *shelf = ct_server_extension(server);
-  json_t *read = find_read_pack(shelf, hash);
-  if (!read) {
-    read = read_pack(pack, false);
-    keep_read_pack(shelf, hash, read);
-  }
-  Presenter *presenter = present_new(read, PRESENT_POINTED);
-  json_decref(read);
-  return presenter;
+static void *open_presenter(Rules *rules) {
+  return present_new(ct_read_description(rules, present_read_pack), PRESENT_POINTED);
 }
 
 /* Takes the value over. */
@@ -108,7 +76,7 @@ void web_subscribe(Request *request) {
 void web_json_table(Buffer *out, OpenJournal *journal, const cantrip_pack *pack, const char *answer) {
   json_t *parsed = json_loads(answer, 0, NULL);
   if (!journal->presenter) {
-    json_t *description = read_pack(pack, true);
+    json_t *description = read_pack(pack);
     journal->presenter = present_new(description, PRESENT_INSPECTED);
     json_decref(description);
   }

@@ -1,6 +1,6 @@
 /* The server's side of the browser page: its files, and the methods that are private to it.
  *
- * One subscribes to a match as a seat or a spectator could. The others read packs and journals. The work on journals is
+ * One subscribes to a match as a seat or a spectator could. The others read packs and journals. Their work is
  * done in the thread pool, one task at a time, so it holds up neither the loop nor more than one of the bots' threads.
  */
 #ifndef CANTRIP_WEB_WEB_H
@@ -27,6 +27,7 @@ struct JournalTask {
   Request *request;
   void (*work)(JournalTask *task); /* In the pool. */
   OpenJournal *journal;
+  Rules *rules;  /* Those that the task is about, if it is not about a journal. */
   Buffer text;   /* Of a journal to be opened. */
   Buffer result; /* The members of the result, or with `is_refused` the message. */
   bool is_refused;
@@ -41,8 +42,7 @@ typedef struct {
 typedef struct {
   DList journals;
   DList uploads;
-  DList tasks;   /* The first is under way. */
-  json_t *packs; /* The descriptions that presenters share, by the hash of their rules. */
+  DList tasks; /* The first is under way. */
 } Shelf;
 
 extern const EmbeddedFile web_files[];
@@ -91,6 +91,6 @@ void web_json_table(Buffer *out, OpenJournal *journal, const cantrip_pack *pack,
 /* ---- wiring.c ---- */
 
 /* Adds the key `rules`: the description, the files, and what each rule and action hears and emits. */
-void web_json_rules(Buffer *out, cantrip_pack *pack);
+void web_json_rules(Buffer *out, const cantrip_pack *pack);
 
 #endif

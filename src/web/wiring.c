@@ -65,11 +65,11 @@ static void write_bodies(Buffer *out, const Pack *pack, EventScan *scan) {
   ct_write_char(out, ']');
 }
 
-void web_json_rules(Buffer *out, cantrip_pack *pack) {
+void web_json_rules(Buffer *out, const cantrip_pack *pack) {
   EventScan *scan = ct_new_event_scan(pack, true, &ct_sure_allocator);
   ct_json_open(out, "rules", '{');
   ct_json_key(out, "description");
-  ct_write(out, cantrip_pack_describe(pack));
+  ct_describe_pack(out, pack, true);
   write_files(out, pack);
   write_rules(out, pack, scan);
   write_bodies(out, pack, scan);

@@ -45,6 +45,7 @@ class Retrying(Awkward):
         await self.load(client, STUBBORN)
         first, second = await self.batch(server, [call("match.create", pack="own", key="k")] * 2)
         self.assertEqual(second, first)
+        await client.call("pack.unload", pack="own")
         await server.stop()
         _, client = await self.start()
         self.assertEqual(await client.call("match.create", pack="own", key="k"), first["result"])

@@ -90,6 +90,26 @@ START_TEST(a_running_server_takes_no_settings) {
   ck_assert_int_eq(cantrip_server_start(server), CANTRIP_MISUSE);
 }
 
+START_TEST(an_added_pack_replaces_a_loaded_one_at_once) {
+  static const char LOAD[] = "{\"jsonrpc\":\"2.0\",\"id\":3,\"method\":\"pack.load\",\"params\":{\"pack\":\"spin\","
+                             "\"files\":[{\"name\":\"a\",\"text\":\"pack spin { players 1; ticks 7 }\"}]}}";
+  cantrip_pack *pack = cantrip_pack_new(NULL, NULL);
+  cantrip_pack_add(pack, "spin.rules", RULES, strlen(RULES));
+  cantrip_pack_load(pack);
+  start(keep);
+  for (int round = 0; round < 2; round++) {
+    cantrip_client_send(client, LOAD, strlen(LOAD));
+    cantrip_client_send(client, LIST, strlen(LIST));
+    await_replies(replies + 2);
+    ck_assert_ptr_nonnull(strstr(last, "\"ticks\":7}"));
+    ck_assert_int_eq(cantrip_server_add_pack(server, NULL, pack), CANTRIP_OK);
+    cantrip_client_send(client, LIST, strlen(LIST));
+    await_replies(replies + 1);
+    ck_assert_ptr_nonnull(strstr(last, "\"ticks\":100}"));
+  }
+  cantrip_pack_free(pack);
+}
+
 START_TEST(closing_answers_what_was_sent_and_refuses_the_rest) {
   start(keep);
   cantrip_client_send(client, CREATE, strlen(CREATE));
@@ -191,6 +211,7 @@ int main(void) {
   tcase_add_test(tests, a_server_that_never_started_closes);
   tcase_add_loop_test(tests, a_server_that_failed_to_start_closes, 0, 2);
   tcase_add_test(tests, a_running_server_takes_no_settings);
+  tcase_add_test(tests, an_added_pack_replaces_a_loaded_one_at_once);
   tcase_add_test(tests, closing_answers_what_was_sent_and_refuses_the_rest);
   tcase_add_test(tests, a_client_may_send_until_the_server_has_closed);
   tcase_add_test(tests, a_client_that_has_closed_hears_nothing);

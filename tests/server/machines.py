@@ -12,6 +12,7 @@ import corners
 import fairness
 import listing
 import matches
+import offers
 import undo
 from database import PASSWORD, Database, find_programs
 from support import CANTRIP, ERRORS, HERE, KEYED, Case, Refusal
@@ -90,6 +91,40 @@ class Retention(Alone, listing.Retention):
 
 class Undoing(Alone, undo.Undoing):
     pass
+
+
+class Packs(Shared, offers.PackCase):
+    async def test_a_pack_and_its_owner_reach_every_server(self):
+        (_, here), (_, there) = await self.start(), await self.start()
+        key = (await here.call("pack.load", pack="own", files=offers.files(3)))["host_key"]
+        self.assertEqual(len(await there.create("own")), 3)
+        self.assertEqual(await self.seats(there), 3)
+        await here.call("pack.load", pack="taken", files=offers.files(1))
+        await self.refused("forbidden", "another's", there.call("pack.load", pack="taken", files=offers.files(2)))
+
+        async def lists(client, seats):
+            packs = (await client.call("pack.list"))["packs"]
+            return [each["players"]["min"] for each in packs if each["pack"] == "own"] == seats
+
+        await there.call("pack.load", pack="own", files=offers.files(4), host_key=key)
+        await self.until(lambda: lists(here, [4]))
+        self.assertEqual(await self.seats(here), 4)
+        await here.call("pack.unload", pack="own")
+        await self.until(lambda: lists(there, []))
+
+    async def test_of_two_who_claim_a_name_at_once_one_gets_it(self):
+        clients = [(await self.start())[1] for _ in range(2)]
+        for name in "abcde":
+            loads = [each.call("pack.load", pack=name, files=offers.files(n)) for n, each in enumerate(clients, 1)]
+            outcomes = await asyncio.gather(*loads, return_exceptions=True)
+            self.assertEqual([each.code for each in outcomes if isinstance(each, Refusal)], [ERRORS["forbidden"]])
+
+    async def test_a_version_that_has_left_the_store_gives_way_to_the_next(self):
+        (_, here), (_, there) = await self.start(), await self.start()
+        await here.call("pack.load", pack="own", files=offers.files(3))
+        await self.refused("not_found", "none", there.create("none"))
+        await here.call("pack.load", pack="own", files=offers.files(4))
+        self.assertEqual(len(await there.create("own")), 4)
 
 
 class Opening(Shared):

@@ -51,8 +51,8 @@ static int64_t length_of(const char *id) {
 /* ---- Offers ---- */
 
 START_TEST(a_name_goes_to_the_first_to_claim_it) {
-  StoredOffer first = {"mine", "one", "ann", 0};
-  StoredOffer second = {"mine", "two", "bob", 0};
+  StoredOffer first = {"mine", "one", "ann", 0, {2, 4, 10}};
+  StoredOffer second = {"mine", "two", "bob", 0, {2, 4, 10}};
   ck_assert_int_eq(store->write_offer(store, &first, "first", "ann"), STORE_OK);
   ck_assert_int_eq(store->write_offer(store, &second, "second", "bob"), STORE_ELSEWHERE);
   ck_assert_str_eq(second.owner, "ann");
@@ -60,15 +60,15 @@ START_TEST(a_name_goes_to_the_first_to_claim_it) {
   ck_assert_int_eq(store->write_offer(store, &second, NULL, "bob"), STORE_ELSEWHERE);
   ck_assert(has_rules("one") && !has_rules("two"));
 
-  StoredOffer forced = {"mine", "two", "", 0};
+  StoredOffer forced = {"mine", "two", "", 0, {2, 4, 10}};
   ck_assert_int_eq(store->write_offer(store, &forced, "second", NULL), STORE_OK);
   ck_assert_int_gt(forced.revision, first.revision);
   ck_assert(!has_rules("one") && has_rules("two"));
 }
 
 START_TEST(a_reader_learns_of_each_change_since_its_revision) {
-  StoredOffer gone = {"gone", "one", "ann", 0};
-  StoredOffer kept = {"kept", "two", "bob", 0};
+  StoredOffer gone = {"gone", "one", "ann", 0, {2, 4, 10}};
+  StoredOffer kept = {"kept", "two", "bob", 0, {2, 4, 10}};
   StoredOffers offers = {0};
   store->write_offer(store, &gone, "first", "ann");
   store->write_offer(store, &kept, "second", "bob");
@@ -78,23 +78,25 @@ START_TEST(a_reader_learns_of_each_change_since_its_revision) {
   ck_assert_int_eq(offers.count, 2);
   ck_assert_str_eq(offers.items[0].name, "kept");
   ck_assert_str_eq(offers.items[0].owner, "bob");
+  ck_assert_mem_eq(&offers.items[0].summary, (&(PackSummary){2, 4, 10}), sizeof(PackSummary));
   ck_assert_str_eq(offers.items[1].rules_hash, "");
   ct_free_stored_offers(&offers);
   store->read_offers(store, kept.revision, &offers);
   ck_assert_int_eq(offers.count, 1);
   ck_assert_str_eq(offers.items[0].name, "gone");
   ct_free_stored_offers(&offers);
-  ck_assert_int_eq(store->write_offer(store, &(StoredOffer){"gone", "two", "bob", 0}, "second", "bob"), STORE_OK);
+  ck_assert_int_eq(store->write_offer(store, &(StoredOffer){"gone", "two", "bob", 0, {2, 4, 10}}, "second", "bob"),
+                   STORE_OK);
 }
 
 START_TEST(rules_stay_while_a_match_or_an_offer_uses_them) {
-  StoredOffer offer = {"mine", "one", "", 0};
+  StoredOffer offer = {"mine", "one", "", 0, {2, 4, 10}};
   Change change = new_match("a", &(Entry){.lines = "start"});
   commit(&change);
   store->write_offer(store, &offer, "first", NULL);
   store->write_offer(store, &offer, NULL, NULL);
   ck_assert(has_rules("one"));
-  store->write_offer(store, &(StoredOffer){"mine", "one", "", 0}, "first", NULL);
+  store->write_offer(store, &(StoredOffer){"mine", "one", "", 0, {2, 4, 10}}, "first", NULL);
   ck_assert_int_eq(commit(&(Change){.id = "a", .length = 1, .deletes = true}), STORE_OK);
   ck_assert(has_rules("one"));
   store->write_offer(store, &offer, NULL, NULL);

@@ -104,6 +104,8 @@ test("every method takes effect once, though its first reply is lost", async (t)
   assert.match((await client.call("match.journal", { match })).journal, /p1 earn ; ok/);
   assert.deepEqual(await client.call("match.delete", { match }), {});
   await assert.rejects(client.call("match.view", { match }), { code: ErrorCode.NOT_FOUND });
+  assert.deepEqual(await client.call("pack.unload", { pack: "toy" }), {});
+  await assert.rejects(create(client), { code: ErrorCode.NOT_FOUND });
 });
 
 test("calls on a match keep their order when one must be sent again", async (t) => {

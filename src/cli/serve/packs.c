@@ -1,12 +1,13 @@
 /* Reads the operator's packs, compiles those that are to be compiled, and hands them to the server. */
 #include "cli/serve/packs.h"
 
+#include <pthread.h>
+
 #include "native/shipped.h"
 #include "pack/pack.h"
-#include "server/server.h"
 
 /* The text is a pack as other verbs take it, and then any mods, each after a '+'. NAME= before it renames it. */
-static ExitStatus load(const char *text, NamedPack *named) {
+static ExitStatus load(const char *text, char **name, cantrip_pack **pack) {
   static const Flag with = FLAG_WITH;
   bool is_path = cli_path_kind(text) != PATH_MISSING;
   const char *equals = is_path ? NULL : strchr(text, '=');
@@ -21,99 +22,106 @@ static ExitStatus load(const char *text, NamedPack *named) {
     cantrip_pack_free(call.pack);
     return status;
   }
-  *named = (NamedPack){equals ? cli_format("%.*s", (int)(equals - text), text) : NULL, call.pack};
+  *name = equals ? cli_format("%.*s", (int)(equals - text), text) : NULL;
+  *pack = call.pack;
   return EXIT_OK;
 }
 
-/* Frees the pack. With no server, that is all that it does. */
-static ExitStatus offer(cantrip_server *server, NamedPack named) {
-  ExitStatus status = server && cantrip_server_add_pack(server, named.name, named.pack) != CANTRIP_OK
-                          ? cli_fail(EXIT_USAGE, "%s", cantrip_server_message(server))
-                          : EXIT_OK;
-  cantrip_pack_free(named.pack);
-  free(named.name);
-  return status;
+static bool is_for_compiler(const PackSet *set) {
+  return set->flag && ct_same(set->flag, "compile");
 }
 
-ExitStatus cli_offer_packs(cantrip_server *server, Names packs) {
+static ExitStatus compile(PackSet *set, Pack *pack) {
+  Buffer problem = cli_buffer();
   ExitStatus status = EXIT_OK;
-  for (uint32_t i = 0; i < packs.count; i++) {
-    NamedPack named;
-    ExitStatus outcome = load(packs.items[i], &named);
-    if (outcome == EXIT_OK) {
-      ct_use_shipped_native(named.pack);
-      outcome = offer(server, named);
-    }
-    status = status ? status : outcome;
+  if (!cli_insist_on_native(pack, &set->is_stopped, &problem) && !set->is_stopped) {
+    cli_print_lines(stderr, "",
+                    cli_text("cantrip: cannot compile the pack '%s': %s", pack->id, ct_buffer_text(&problem)));
+    status = EXIT_USAGE;
   }
+  ct_buffer_free(&problem);
   return status;
 }
 
-/* ---- Packs to compile ---- */
+/* A pack that the C compiler fails on is still made ready, for the VM. */
+static ExitStatus prepare(PackSet *set, const char *text, bool compiles, NamedRules *named) {
+  /* Two sets can be under way, and the program keeps one list of the files that it has read. */
+  static pthread_mutex_t reading = PTHREAD_MUTEX_INITIALIZER;
+  Pack *pack = NULL;
+  pthread_mutex_lock(&reading);
+  ExitStatus status = load(text, &named->name, &pack);
+  pthread_mutex_unlock(&reading);
+  if (status != EXIT_OK) {
+    return status;
+  }
+  if (compiles) {
+    status = compile(set, pack);
+  } else {
+    ct_use_shipped_native(pack);
+  }
+  Buffer problem = cli_buffer();
+  named->rules = ct_copy_rules(pack, &problem);
+  status = named->rules ? status : cli_fail(EXIT_USAGE, "%s", ct_buffer_text(&problem));
+  ct_buffer_free(&problem);
+  cantrip_pack_free(pack);
+  return status;
+}
 
-static ExitStatus load_all(Compiling *compiling) {
-  Names texts = cli_values(compiling->call, "compile");
+/* A server that has failed to start reads the other packs only for their errors. */
+static ExitStatus prepare_all(PackSet *set, bool is_starting) {
+  Names texts = set->flag ? cli_values(set->call, set->flag) : cli_list_shipped(NULL);
   ExitStatus status = EXIT_OK;
-  compiling->packs = cli_allocate(texts.count, sizeof *compiling->packs);
-  compiling->count = 0;
-  compiling->problems = cli_buffer();
-  compiling->work.data = compiling;
-  for (uint32_t i = 0; i < texts.count; i++) {
-    ExitStatus outcome = load(texts.items[i], &compiling->packs[compiling->count]);
-    compiling->count += outcome == EXIT_OK;
+  set->packs = cli_allocate(texts.count, sizeof *set->packs);
+  set->count = texts.count;
+  for (uint32_t i = 0; i < texts.count && !set->is_stopped; i++) {
+    bool compiles = is_for_compiler(set) && !(is_starting && status);
+    ExitStatus outcome = prepare(set, texts.items[i], compiles, &set->packs[i]);
     status = status ? status : outcome;
   }
   return status;
 }
 
-static void compile_all(uv_work_t *work) {
-  Compiling *compiling = work->data;
-  for (uint32_t i = 0; i < compiling->count && !compiling->is_stopped; i++) {
-    Pack *pack = compiling->packs[i].pack;
-    Buffer problem = cli_buffer();
-    if (!cli_insist_on_native(pack, &compiling->is_stopped, &problem)) {
-      ct_write_format(&compiling->problems, "cantrip: cannot compile the pack '%s': %s\n", pack->id,
-                      ct_buffer_text(&problem));
+static ExitStatus offer_all(PackSet *set, Server *server) {
+  ExitStatus status = EXIT_OK;
+  for (NamedRules *named = set->packs; named < set->packs + set->count; named++) {
+    if (set->is_stopped) {
+      ct_free_rules(named->rules);
+    } else if (named->rules && ct_offer_rules(server, named->name, named->rules) != CANTRIP_OK) {
+      status = cli_fail(EXIT_USAGE, "%s", cantrip_server_message(server));
     }
-    ct_buffer_free(&problem);
+    free(named->name);
   }
-}
-
-/* A server that is starting offers none if any has failed. */
-static ExitStatus offer_all(Compiling *compiling, bool is_starting) {
-  ExitStatus status = compiling->problems.count ? EXIT_USAGE : EXIT_OK;
-  cli_print_lines(stderr, "", compiling->is_stopped ? "" : ct_buffer_text(&compiling->problems));
-  bool withholds = compiling->is_stopped || (is_starting && status);
-  for (uint32_t i = 0; i < compiling->count; i++) {
-    ExitStatus outcome = offer(withholds ? NULL : compiling->server, compiling->packs[i]);
-    status = status ? status : outcome;
-  }
-  ct_buffer_free(&compiling->problems);
-  free(compiling->packs);
-  compiling->packs = NULL;
+  free(set->packs);
   return status;
 }
 
-ExitStatus cli_offer_compiled(Compiling *compiling) {
-  ExitStatus status = load_all(compiling);
-  compiling->is_stopped = status != EXIT_OK;
-  compile_all(&compiling->work);
-  ExitStatus outcome = offer_all(compiling, true);
+ExitStatus cli_offer_packs(PackSet *set, Server *server) {
+  ExitStatus status = prepare_all(set, true);
+  set->is_stopped = status != EXIT_OK;
+  ExitStatus outcome = offer_all(set, server);
   return status ? status : outcome;
 }
 
-static void finish_compiling(uv_work_t *work, int status) {
-  Compiling *compiling = work->data;
-  offer_all(compiling, false);
-  if (compiling->is_stale && !compiling->is_stopped) {
-    cli_offer_compiled_soon(compiling);
+/* As at the start, the operator's packs count towards the memory budget, but it never refuses them. */
+static void prepare_in_pool(Job *job, Store *store) {
+  ct_use_account(NULL);
+  prepare_all((PackSet *)job, false);
+  ct_arena_free(cli_arena());
+}
+
+static void finish_preparing(Job *job) {
+  PackSet *set = (PackSet *)job;
+  offer_all(set, job->server);
+  set->is_under_way = false;
+  if (set->is_stale && !set->is_stopped) {
+    cli_offer_packs_soon(set, job->server);
   }
 }
 
-void cli_offer_compiled_soon(Compiling *compiling) {
-  compiling->is_stale = compiling->packs != NULL;
-  if (!compiling->is_stale) {
-    load_all(compiling);
-    uv_queue_work(compiling->loop, &compiling->work, compile_all, finish_compiling);
+void cli_offer_packs_soon(PackSet *set, Server *server) {
+  set->is_stale = set->is_under_way;
+  if (!set->is_under_way) {
+    set->is_under_way = true;
+    ct_queue_pool_job(server, &set->job, prepare_in_pool, finish_preparing);
   }
 }

@@ -23,7 +23,8 @@ typedef struct {
   uv_signal_t signals[SIGNAL_COUNT];
   Streams streams;
   Shelf shelf;
-  Compiling compiling;
+  PackSet packs;
+  PackSet compiled;
   const char *journal; /* The id of the one that 'debug --web' is for, or NULL. */
 } Service;
 
@@ -39,15 +40,15 @@ static void stop(void *user) {
   Service *service = user;
   cantrip_server_close(service->server, close_handles, service);
   service->server = service->streams.server = NULL;
-  service->compiling.is_stopped = true;
+  service->packs.is_stopped = true;
+  service->compiled.is_stopped = true;
 }
 
 static void take_signal(uv_signal_t *handle, int number) {
   Service *service = handle->data;
   if (service->server && number == SIGHUP) {
-    cli_offer_packs(service->server, cli_values(service->call, "pack"));
-    cli_offer_compiled_soon(&service->compiling);
-    ct_arena_free(cli_arena());
+    cli_offer_packs_soon(&service->packs, service->server);
+    cli_offer_packs_soon(&service->compiled, service->server);
   } else if (number != SIGHUP) {
     service->streams.is_hurried = true;
     stop(service);
@@ -150,10 +151,10 @@ static void announce(const Service *service) {
 static ExitStatus start(Service *service) {
   cantrip_server *server = service->server;
   ExitStatus status = (service->journal ? configure_for_journal : configure)(server, service->call);
-  status = status ? status : cli_offer_packs(server, cli_list_shipped(NULL));
+  status = status ? status : cli_offer_packs(&(PackSet){0}, server);
   cantrip_server_set_log(server, service->journal ? NULL : cli_write_log, &service->streams);
-  status = status ? status : cli_offer_packs(server, cli_values(service->call, "pack"));
-  status = status ? status : cli_offer_compiled(&service->compiling);
+  status = status ? status : cli_offer_packs(&service->packs, server);
+  status = status ? status : cli_offer_packs(&service->compiled, server);
   if (status != EXIT_OK) {
     return status;
   }
@@ -189,7 +190,8 @@ ExitStatus cli_run_server(const Call *call, cantrip_debugger *debugger) {
   service->call = call;
   cli_open_streams(&service->streams, &service->loop);
   service->server = cantrip_server_new(&service->loop);
-  service->compiling = (Compiling){.call = call, .loop = &service->loop, .server = service->server};
+  service->packs = (PackSet){.call = call, .flag = "pack"};
+  service->compiled = (PackSet){.call = call, .flag = "compile"};
   for (size_t i = 0; i < SIGNAL_COUNT; i++) {
     uv_signal_init(&service->loop, &service->signals[i]);
     service->signals[i].data = service;
@@ -241,7 +243,7 @@ const Verb cli_serve = {
         "before anyone hears of it. Open its address in a browser to play, and to debug journals. SIGTERM or Ctrl-C\n"
         "answers what has been asked, and stops.\n\n"
         "The limits are message, nesting, batch, rate, connections, matches, memory, journal, queue, silence,\n"
-        "playouts, idle and lease.\n",
+        "playouts, packs, loads, idle and lease.\n",
     .flags = flags,
     .run = serve,
 };

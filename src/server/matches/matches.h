@@ -156,16 +156,6 @@ struct Watch {
   uint64_t last_number; /* That of the last update that it had from there, or 0. */
 };
 
-/* ---- rules.c ---- */
-
-/* These return rules with one more user, or NULL. The second writes why. */
-Rules *ct_find_rules(Server *server, const char *hash);
-Rules *ct_compile_rules(Server *server, const char *text, Buffer *problem);
-void ct_forget_unused_rules(Server *server);
-
-/* The pack that the request's `pack` names. If there is none, the request has been refused. */
-const Offer *ct_find_offer(Request *request);
-
 /* ---- create.c, served.c and upkeep.c ---- */
 
 /* Call it when a match ends a turn, or is dropped. */
@@ -232,6 +222,7 @@ struct Recovery {
 
   bool is_running; /* It is a history, and has had its turn. */
   bool skips_snapshot;
+  RulesWaiter waiter;
   Buffer text;
 };
 

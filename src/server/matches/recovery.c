@@ -1,4 +1,4 @@
-/* Rebuilds a game from the store: the store's thread reads it, the loop finds its rules, and the pool replays it. */
+/* Rebuilds a game from the store: the store's thread reads it, its rules are fetched, and the pool replays it. */
 #include "server/matches/matches.h"
 
 /* Anyone may ask for a history, which can be long. So those take turns, and leave the store's thread free to commit. */
@@ -54,9 +54,7 @@ static void conclude(Recovery *recovery, ErrorCode code) {
   }
   recovery->done(recovery);
   ct_free_game(recovery->game);
-  if (recovery->rules) {
-    recovery->rules->users--;
-  }
+  ct_release_rules(recovery->rules);
   json_decref(recovery->settings);
   ct_free_stored(&recovery->stored);
   ct_buffer_free(&recovery->text);
@@ -137,42 +135,27 @@ static void check_rebuilding(Job *job) {
   ct_queue_store_job(job->server, job, read_match, find_rules);
 }
 
-static void compile_rules(Job *job) {
-  Recovery *recovery = (Recovery *)job;
-  Buffer source = recovery->text;
-  recovery->text = ct_new_buffer();
-  if (job->status == STORE_OK) {
-    recovery->rules = ct_compile_rules(job->server, ct_buffer_text(&source), &recovery->text);
+static void take_rules(RulesWaiter *waiter, Rules *rules, ErrorCode code, const char *problem) {
+  Recovery *recovery = CONTAINER_OF(waiter, Recovery, waiter);
+  recovery->rules = rules;
+  if (rules) {
+    ct_queue_pool_job(recovery->job.server, &recovery->job, rebuild, check_rebuilding);
   } else {
-    ct_write(&recovery->text, "its rules are missing");
+    ct_write(&recovery->text, problem);
+    conclude(recovery, code);
   }
-  ct_buffer_free(&source);
-  if (recovery->rules) {
-    ct_queue_pool_job(job->server, job, rebuild, check_rebuilding);
-  } else {
-    conclude(recovery, ERROR_SET_ASIDE);
-  }
-}
-
-static void read_rules(Job *job, Store *store) {
-  Recovery *recovery = (Recovery *)job;
-  job->status = store->read_rules(store, recovery->stored.rules_hash, &recovery->text);
 }
 
 static void find_rules(Job *job) {
   Recovery *recovery = (Recovery *)job;
   if (job->status != STORE_OK) {
     conclude(recovery, job->status == STORE_MISSING ? ERROR_NOT_FOUND : ERROR_ELSEWHERE);
-    return;
-  }
-  if (!recovery->rules) {
-    recovery->settings = json_loads(recovery->stored.settings, 0, NULL);
-    recovery->rules = ct_find_rules(job->server, recovery->stored.rules_hash);
-  }
-  if (recovery->rules) {
+  } else if (recovery->rules) {
     ct_queue_pool_job(job->server, job, rebuild, check_rebuilding);
   } else {
-    ct_queue_store_job(job->server, job, read_rules, compile_rules);
+    recovery->settings = json_loads(recovery->stored.settings, 0, NULL);
+    recovery->waiter.done = take_rules;
+    ct_fetch_rules(job->server, recovery->stored.rules_hash, &recovery->waiter);
   }
 }
 

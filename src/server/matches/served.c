@@ -39,9 +39,7 @@ static void free_served(uv_handle_t *timer) {
   ct_count_memory(-SERVED_BYTES);
   ct_free_searches(&served->picks);
   ct_free_game(served->game);
-  if (served->rules) {
-    served->rules->users--;
-  }
+  ct_release_rules(served->rules);
   for (int seat = 1; seat <= served->players; seat++) {
     free(served->seats[seat].bot);
   }

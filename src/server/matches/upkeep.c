@@ -140,5 +140,5 @@ void ct_run_upkeep(Server *server) {
   server->has_new_results = true;
   server->relieved_at = 0;
   evict(server);
-  ct_forget_unused_rules(server);
+  ct_tend_packs(server);
 }

@@ -182,8 +182,7 @@ typedef struct {
 static void render_missed_events(Job *job, Store *store) {
   Rendering *rendering = (Rendering *)job;
   Request *request = rendering->request;
-  const Rules *rules = request->served->rules;
-  void *state = request->renderer->open(request->server, rules->pack, rules->hash);
+  void *state = request->renderer->open(request->served->rules);
   const char *view = NULL;
   cantrip_status status =
       cantrip_match_view(rendering->game->match, request->seat ? request->seat : CANTRIP_SPECTATOR, &view);
@@ -267,7 +266,7 @@ static Watch *subscribe(Request *request) {
 static void start_rendering(const Request *request, Watch *watch, Buffer *out) {
   ServedMatch *served = request->served;
   watch->renderer = request->renderer;
-  watch->renderer_state = watch->renderer->open(request->server, served->rules->pack, served->rules->hash);
+  watch->renderer_state = watch->renderer->open(served->rules);
   ct_json_text(out, "pack", served->pack_name);
   ct_json_bool(out, "share_journal", served->shares_journal);
   ct_write_first_rendering(watch, out);

@@ -17,6 +17,7 @@ void ct_write_metrics(const Server *server, Buffer *out) {
   write_gauge(out, "memory_bytes", "What counts towards the limit 'memory'.", ct_memory_used());
   write_gauge(out, "memory_limit_bytes", "That limit.", server->limits[LIMIT_MEMORY]);
   write_gauge(out, "searches", "Bots that are searching for a move.", server->searching);
+  write_gauge(out, "versions", "Versions of packs in memory.", server->packs.rules_count);
   write_gauge(out, "connections", "Open sockets.", ct_count_sockets(server));
   write_gauge(out, "socket_bytes", "Memory for messages that have half arrived or half left.",
               (int64_t)ct_bytes_in_sockets(server));

@@ -4,14 +4,17 @@
 /* One request holds its match for no longer than this many ticks take. */
 enum { MOST_HOST_TICKS = 1000 };
 
+/* The file is sent on one line, and without its outer braces, which the reply has. */
 static void discover(Request *request) {
-  const char *text = (const char *)ct_server_files[0].text;
-  json_t *description = json_loads(text, 0, NULL);
+  const char *text = strchr((const char *)ct_server_files[0].text, '{') + 1;
   Buffer *out = ct_begin_result(request);
+  while (*text) {
+    text += strspn(text, " \r\n");
+    size_t length = strcspn(text, "\r\n");
+    ct_write_bytes(out, text, length);
+    text += length;
+  }
   ct_buffer_cut(out, out->count - 1);
-  ct_write_json(out, description, 0);
-  ct_buffer_cut(out, out->count - 1);
-  json_decref(description);
   ct_reply(request);
 }
 
@@ -210,7 +213,7 @@ const Method ct_methods[] = {
     {"match.view", view, ON_MATCH, {TOKEN(false)}},
     {"match.create",
      ct_match_create,
-     FOR_HOST,
+     FOR_HOST | WITH_PACKS | ON_PACK,
      {PACK,
       {"players", IS_COUNT, false},
       {"seed", IS_SEED, false},
@@ -255,9 +258,10 @@ const Method ct_methods[] = {
       {"created_before", IS_COUNT, false},
       {"after", IS_SHORT_TEXT, false},
       {"limit", IS_COUNT, false}}},
-    {"pack.list", ct_pack_list, 0, {{0}}},
-    {"pack.describe", ct_pack_describe, MORE_FOR_HOST, {PACK}},
-    {"pack.load", ct_pack_load, FOR_HOST, {PACK, {"files", IS_ARRAY, true}}},
+    {"pack.list", ct_pack_list, WITH_PACKS, {{0}}},
+    {"pack.describe", ct_pack_describe, MORE_FOR_HOST | WITH_PACKS | ON_PACK, {PACK}},
+    {"pack.load", ct_pack_load, FOR_HOST | WITH_PACKS, {PACK, {"files", IS_ARRAY, true}}},
+    {"pack.unload", ct_pack_unload, FOR_HOST | WITH_PACKS, {PACK}},
     {"results.read", ct_results_read, FOR_HOST, {{"after", IS_COUNT, false}, {"follow", IS_BOOLEAN, false}}},
     {"rpc.discover", discover, 0, {{0}}},
     {0},

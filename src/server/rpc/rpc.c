@@ -185,6 +185,8 @@ static void run_method(Request *request) {
     ct_refuse(request, ERROR_REFUSED, "%s needs a WebSocket or standard input", request->method->name);
   } else if (flags & ON_MATCH) {
     ct_resume_request(request);
+  } else if (flags & WITH_PACKS) {
+    ct_run_with_packs(request);
   } else if (ct_check_batch_size(request)) {
     request->method->run(request);
   }

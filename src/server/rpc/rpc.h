@@ -70,6 +70,8 @@ struct cantrip_client {
   uint32_t histories;  /* Its recoveries that wait or run. */
   json_t *hosted;      /* Its keys are the names of the matches and packs that it is the host of. May be NULL. */
   ResultScope scope;   /* Which results it is sent while it follows them. */
+  DList pack_requests; /* Its requests about packs that wait for an earlier one. */
+  bool waits_for_pack;
   bool is_reading_results;
   _Atomic bool is_closed;
 };
@@ -201,6 +203,7 @@ extern const EmbeddedFile ct_server_files[];
 void ct_pack_list(Request *request);
 void ct_pack_describe(Request *request);
 void ct_pack_load(Request *request);
+void ct_pack_unload(Request *request);
 void ct_match_create(Request *request);
 void ct_match_pause(Request *request);
 void ct_match_reissue(Request *request);

@@ -80,8 +80,9 @@ static void read_offer(const Link *link, int row, StoredOffer *offer) {
 
 static StoreStatus write_offer(Store *store, StoredOffer *offer, const char *rules_text, const char *expected_owner) {
   Link *link = ct_link_of(store);
-  if (ct_query(link, "CALL write_offer(%b, %b, %t, %t, %t)", ct_span(offer->name), ct_span_or_null(rules_text),
-               expected_owner, offer->rules_hash, offer->owner) != STORE_OK) {
+  if (ct_query(link, "CALL write_offer(%b, %b, %t, %i, %i, %i, %t, %t)", ct_span(offer->name),
+               ct_span_or_null(rules_text), expected_owner, offer->summary.fewest_players, offer->summary.most_players,
+               offer->summary.tick_rate, offer->rules_hash, offer->owner) != STORE_OK) {
     return STORE_FAILED;
   }
   StoreStatus status = ct_status_for_verdict(*PQgetvalue(link->rows, 0, 3));
@@ -94,14 +95,18 @@ static StoreStatus write_offer(Store *store, StoredOffer *offer, const char *rul
 
 static StoreStatus read_offers(Store *store, int64_t after, StoredOffers *offers) {
   Link *link = ct_link_of(store);
-  StoreStatus status =
-      ct_query(link, "SELECT rules, owner, revision, name FROM offers WHERE revision > %i ORDER BY 3", after);
+  StoreStatus status = ct_query(link,
+                                "SELECT rules, owner, revision, name, fewest_players, most_players, tick_rate"
+                                " FROM offers WHERE revision > %i ORDER BY 3",
+                                after);
   if (!confirm_news(link, status)) {
     return STORE_FAILED;
   }
   for (int row = 0; row < ct_count_rows(link); row++) {
     StoredOffer offer = {.name = ct_cell_text(link, row, 3)};
     read_offer(link, row, &offer);
+    offer.summary =
+        (PackSummary){ct_cell_integer(link, row, 4), ct_cell_integer(link, row, 5), ct_cell_integer(link, row, 6)};
     APPEND(*offers, offer);
   }
   return STORE_OK;

@@ -118,7 +118,8 @@ CREATE INDEX ON summaries (rules);
 CREATE TABLE discarded (match bigint PRIMARY KEY, length bigint NOT NULL);
 
 -- The packs that clients have loaded. One that is removed keeps its row, with no rules, so that readers learn of that.
-CREATE TABLE offers (name bytea PRIMARY KEY, rules text NOT NULL, owner text NOT NULL, revision bigint NOT NULL UNIQUE);
+CREATE TABLE offers (name bytea PRIMARY KEY, rules text NOT NULL, owner text NOT NULL, revision bigint NOT NULL UNIQUE,
+                     fewest_players bigint NOT NULL, most_players bigint NOT NULL, tick_rate bigint NOT NULL);
 CREATE INDEX ON offers (rules);
 
 UPDATE version SET version = 2;

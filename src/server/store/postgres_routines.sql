@@ -115,8 +115,9 @@ END $$;
 -- Stores an offer, or removes it if it has no text. Gives a letter as `append` does, and the offer as it now stands.
 -- Writers take turns, so that revisions commit in order. Those follow the clock, so that after a failover has lost the
 -- last few, the next is still above all that the servers have read.
-CREATE PROCEDURE write_offer(wanted bytea, new_text bytea, expected_owner text, INOUT its_rules text,
-                             INOUT its_owner text, INOUT its_revision bigint = NULL, INOUT verdict text = NULL)
+CREATE PROCEDURE write_offer(wanted bytea, new_text bytea, expected_owner text, fewest bigint, most bigint,
+                             ticks bigint, INOUT its_rules text, INOUT its_owner text,
+                             INOUT its_revision bigint = NULL, INOUT verdict text = NULL)
 LANGUAGE plpgsql AS $$
 DECLARE
   earlier offers;
@@ -134,8 +135,9 @@ BEGIN
       PERFORM put_rules(its_rules, new_text);
     END IF;
     SELECT 'o', greatest(max(revision) + 1, milliseconds()) INTO verdict, its_revision FROM offers;
-    INSERT INTO offers VALUES (wanted, its_rules, its_owner, its_revision)
-      ON CONFLICT (name) DO UPDATE SET rules = its_rules, owner = its_owner, revision = its_revision;
+    INSERT INTO offers VALUES (wanted, its_rules, its_owner, its_revision, fewest, most, ticks)
+      ON CONFLICT (name) DO UPDATE SET rules = its_rules, owner = its_owner, revision = its_revision,
+                                       fewest_players = fewest, most_players = most, tick_rate = ticks;
     PERFORM drop_unused_rules(earlier.rules);
   END IF;
   COMMIT;

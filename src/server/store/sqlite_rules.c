@@ -59,8 +59,9 @@ static StoreStatus write_offer(Sqlite *self, void *user) {
   if (write->rules_text) {
     ct_sqlite_add_rules(self, offer->rules_hash, write->rules_text);
   }
-  ct_sql(self, "REPLACE INTO offers VALUES (?, ?, ?, ?)", "ttti", offer->name, offer->rules_hash, offer->owner,
-         offer->revision);
+  ct_sql(self, "REPLACE INTO offers VALUES (?, ?, ?, ?, ?, ?, ?)", "tttiiii", offer->name, offer->rules_hash,
+         offer->owner, offer->revision, offer->summary.fewest_players, offer->summary.most_players,
+         offer->summary.tick_rate);
   ct_sqlite_drop_unused_rules(self, old.rules_hash);
   return STORE_OK;
 }
@@ -76,11 +77,13 @@ StoreStatus ct_sqlite_write_offer(Store *store, StoredOffer *offer, const char *
 }
 
 StoreStatus ct_sqlite_read_offers(Store *store, int64_t after, StoredOffers *offers) {
-  static const char READ[] = "SELECT rules, owner, revision, name FROM offers WHERE revision > ? ORDER BY revision";
+  static const char READ[] = "SELECT rules, owner, revision, name, fewest_players, most_players, tick_rate"
+                             " FROM offers WHERE revision > ? ORDER BY revision";
   Sqlite *self = (Sqlite *)store;
   for (bool has_row = ct_sql(self, READ, "i", after); has_row; has_row = ct_sql_next(self)) {
     StoredOffer offer = {.name = ct_sql_text(self, 3)};
     read_offer(self, &offer);
+    offer.summary = (PackSummary){ct_sql_integer(self, 4), ct_sql_integer(self, 5), ct_sql_integer(self, 6)};
     APPEND(*offers, offer);
   }
   return ct_sql_conclude(self, STORE_OK);

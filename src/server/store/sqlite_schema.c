@@ -32,7 +32,8 @@ static const char VERSION_2[] =
     "CREATE INDEX summaries_finished ON summaries (finished) WHERE finished IS NOT NULL;"
     "CREATE TABLE discarded (last INTEGER PRIMARY KEY, length INTEGER NOT NULL);"
     "CREATE TABLE offers (name TEXT PRIMARY KEY, rules TEXT NOT NULL, owner TEXT NOT NULL,"
-    " revision INTEGER NOT NULL UNIQUE);"
+    " revision INTEGER NOT NULL UNIQUE, fewest_players INTEGER NOT NULL, most_players INTEGER NOT NULL,"
+    " tick_rate INTEGER NOT NULL);"
     "CREATE INDEX offers_by_rules ON offers (rules);";
 
 /* The rows go in one by one, with the indexes in place, so that the memory needed does not grow with the store. A match

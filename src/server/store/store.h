@@ -105,12 +105,20 @@ typedef struct {
 
 typedef VECTOR(MatchSummary) MatchSummaries;
 
+/* What pack.list tells of a pack, which is stored so that listing compiles none. */
+typedef struct {
+  int64_t fewest_players;
+  int64_t most_players;
+  int64_t tick_rate;
+} PackSummary;
+
 /* A pack that a client has loaded. Its rules are in the store for as long as it is on offer. */
 typedef struct {
   char *name;
   char rules_hash[DIGEST_DIGITS + 1]; /* Empty once it has been removed. */
   char owner[NAME_DIGITS + 1];        /* The hash of its host's key. Empty if it is the operator's. */
   int64_t revision;                   /* Of its last change. Each change to any offer takes a higher one, from 1. */
+  PackSummary summary;
 } StoredOffer;
 
 typedef VECTOR(StoredOffer) StoredOffers;

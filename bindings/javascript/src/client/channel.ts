@@ -32,7 +32,7 @@ export interface Request<T> {
   match?: string;
   signal?: AbortSignal;
   /** It is called before any later message is read. */
-  accept(result: never, link: Link, isRetry: boolean): T;
+  accept(result: never, link: Link): T;
   /** Tells whether a refusal only shows that an earlier try took effect, and if so gives the result. */
   recover?(error: ServerError): Promise<T | undefined>;
 }
@@ -148,7 +148,7 @@ export class Channel {
     return href;
   }
 
-  #try<T>(link: Link, request: Request<T>, isRetry: boolean, signal: AbortSignal): Promise<T> {
+  #try<T>(link: Link, request: Request<T>, signal: AbortSignal): Promise<T> {
     return new Promise((resolve, reject) => {
       const abandon = () => reject(new ConnectionError("abandoned", withdraw()));
       const withdraw = link.send({
@@ -158,7 +158,7 @@ export class Channel {
           signal.removeEventListener("abort", abandon);
           this.#network.hasAnswered ||= link.hasAnswered;
           try {
-            return error ? reject(error) : resolve(request.accept(result as never, link, isRetry));
+            return error ? reject(error) : resolve(request.accept(result as never, link));
           } catch (flaw) {
             reject(flaw);
           }
@@ -183,7 +183,7 @@ export class Channel {
       }
       const link = this.#linkTo(address);
       try {
-        const result = await this.#try(link, request, mayHaveApplied, signal);
+        const result = await this.#try(link, request, signal);
         this.#patience = 1;
         return result;
       } catch (error) {

@@ -39,6 +39,7 @@ const RETRIES = {
   "pack.list": "harmless",
   "pack.describe": "harmless",
   "pack.load": "harmless",
+  "pack.unload": "recovered",
   "results.read": "harmless",
   "rpc.discover": "harmless",
   "match.subscribe": null,
@@ -148,7 +149,8 @@ export class Client {
       requireToken(params);
       return params;
     }
-    const subject = method === "pack.load" ? `pack ${params.pack}` : `match ${params.match}`;
+    const subject =
+      method === "pack.load" || method === "pack.unload" ? `pack ${params.pack}` : `match ${params.match}`;
     const key =
       params.host_key ?? this.#hostKey ?? this.#ownKeys.get(subject) ?? (method === "pack.load" && randomKey());
     if (key && TAKE_HOST_KEY.includes(method)) {
@@ -165,9 +167,9 @@ export class Client {
     }
   }
 
-  /** A second resignation or deletion is refused even though the first has taken effect. */
+  /** A second resignation, deletion or unloading is refused even though the first has taken effect. */
   async #recover(method: Method, params: JsonObject, { code }: ServerError, signal?: AbortSignal) {
-    if (method === "match.delete" && code === ErrorCode.NOT_FOUND) {
+    if ((method === "match.delete" || method === "pack.unload") && code === ErrorCode.NOT_FOUND) {
       return {};
     }
     if (method === "match.resign" && code === ErrorCode.REFUSED) {
@@ -198,9 +200,7 @@ export class Client {
     }
     const match = params.match as string | undefined;
     const turn = this.#turns.get(match ?? "");
-    // The server gives a pack's key only with the first answer, which may have been lost.
-    const accept = (result: JsonObject, _: unknown, isRetry: boolean) =>
-      isRetry && method === "pack.load" && !this.#hostKey ? { host_key: params.host_key, ...result } : result;
+    const accept = (result: JsonObject) => result;
     const recover = (error: ServerError) => this.#recover(method, params, error, signal);
     const sent = this.#channel.send<unknown>(
       { method, params: stringify(params), match, signal, accept, recover },
