@@ -1,8 +1,8 @@
 /* Keeps two matches in step, and notes where they part. */
 #include "mutate/comparison.h"
 
-/* Listing the moves takes longer than a tick does. */
-enum { TICKS_A_THOROUGH_LOOK = 8, FACTS_A_UNIT_OF_WORK = 200 };
+/* Reading the modifiers can take longer than a move does, and listing the moves longer than a tick. */
+enum { COMMANDS_A_FULL_LOOK = 8, FACTS_A_UNIT_OF_WORK = 200 };
 
 void ct_comparison_init(Comparison *comparison, const Pack *real, const Pack *mutated) {
   *comparison = (Comparison){.sides = {{.pack = real}, {.pack = mutated}}, .most_work = UINT64_MAX};
@@ -27,13 +27,14 @@ void ct_comparison_free(Comparison *comparison) {
   }
 }
 
-static Difference compare_facts(Comparison *comparison, bool is_thorough) {
+static Difference compare_facts(Comparison *comparison, Look look) {
   Side *real = &comparison->sides[REAL];
   Side *mutated = &comparison->sides[MUTATED];
-  ct_gather_facts(real, is_thorough);
-  ct_gather_facts(mutated, is_thorough);
+  ct_gather_facts(real, look);
+  ct_gather_facts(mutated, look);
   comparison->work += (real->facts.count + mutated->facts.count) / FACTS_A_UNIT_OF_WORK;
-  comparison->work += is_thorough ? ct_work_of(real->match, CANTRIP_OK) + ct_work_of(mutated->match, CANTRIP_OK) : 0;
+  comparison->work +=
+      look >= LOOK_AT_MOVES ? ct_work_of(real->match, CANTRIP_OK) + ct_work_of(mutated->match, CANTRIP_OK) : 0;
   if (real->has_faulted) {
     comparison->is_stuck = true;
     return DIFFERENCE_NONE;
@@ -45,7 +46,7 @@ static Difference compare_facts(Comparison *comparison, bool is_thorough) {
 }
 
 /* A position that the mutant cannot read says nothing about play. */
-static void judge(Comparison *comparison, const cantrip_status *outcomes, bool is_thorough) {
+static void judge(Comparison *comparison, const cantrip_status *outcomes, Look look) {
   for (int side = REAL; side <= MUTATED; side++) {
     comparison->work += ct_work_of(comparison->sides[side].match, outcomes[side]);
   }
@@ -54,8 +55,7 @@ static void judge(Comparison *comparison, const cantrip_status *outcomes, bool i
     comparison->is_stuck = true;
     return;
   }
-  Difference difference =
-      outcomes[REAL] != outcomes[MUTATED] ? DIFFERENCE_VISIBLE : compare_facts(comparison, is_thorough);
+  Difference difference = outcomes[REAL] != outcomes[MUTATED] ? DIFFERENCE_VISIBLE : compare_facts(comparison, look);
   if (difference > comparison->found) {
     comparison->found = difference;
     comparison->found_at = comparison->length;
@@ -73,7 +73,7 @@ static void start(Comparison *comparison, const Buffer *position) {
     outcomes[i] = cantrip_match_start(side->match);
   }
   comparison->work += position->count / FACTS_A_UNIT_OF_WORK;
-  judge(comparison, outcomes, true);
+  judge(comparison, outcomes, LOOK_AT_MODIFIERS);
 }
 
 /* A test's `emitted` lines count the events of a whole run of ticks, so those are kept until it ends. */
@@ -86,8 +86,8 @@ static void step(Comparison *comparison, const char *command, bool goes_on) {
     outcomes[i] = cantrip_match_apply(side->match, CANTRIP_HOST, is_tick ? "host tick" : command);
   }
   comparison->length++;
-  judge(comparison, outcomes,
-        !is_tick || cantrip_match_clock(comparison->sides[REAL].match) % TICKS_A_THOROUGH_LOOK == 0);
+  bool is_full = comparison->misses_nothing || comparison->length % COMMANDS_A_FULL_LOOK == 0;
+  judge(comparison, outcomes, is_full ? LOOK_AT_MODIFIERS : is_tick ? LOOK_AT_STATE : LOOK_AT_MOVES);
 }
 
 static bool must_stop(const Comparison *comparison, Difference wanted) {

@@ -42,7 +42,8 @@ typedef struct {
   uint64_t found_at; /* After how many commands, where each tick is one. */
   uint64_t length;   /* How many have been played. */
   bool is_stuck;
-  uint64_t work; /* Of all its games, as ct_work_of counts it. */
+  bool misses_nothing; /* Otherwise it takes the costly looks only now and then. */
+  uint64_t work;       /* Of all its games, as ct_work_of counts it. */
   uint64_t most_work;
 } Comparison;
 
@@ -62,8 +63,10 @@ bool ct_compare_sides(Comparison *comparison, const Script *script, Difference w
 /* Is a side's tap on events. */
 void ct_hear_event(void *side, Match *match, const EventType *type, const Word *fields);
 
-/* Unless it is thorough, it leaves out the moves and what modifiers do. */
-void ct_gather_facts(Side *side, bool is_thorough);
+/* Each takes in those before it. */
+typedef enum { LOOK_AT_STATE, LOOK_AT_MOVES, LOOK_AT_MODIFIERS } Look;
+
+void ct_gather_facts(Side *side, Look look);
 
 /* ---- expectations.c ---- */
 

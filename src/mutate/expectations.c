@@ -121,8 +121,12 @@ static void expect_mechanic(Drafter *drafter, Match *match, const Fact *fact) {
   }
 }
 
+/* An owner mostly follows from a zone that an earlier line has checked. */
 static void expect_state(Drafter *drafter, Side *side, const Fact *fact) {
   Buffer *subject = &drafter->subject;
+  if (drafter->lines && fact->member && ct_same(fact->member, "owner")) {
+    return;
+  }
   ct_buffer_cut(subject, 0);
   if (fact->sort == FACT_WINNERS) {
     bool have_both_ended = ct_has_ended(drafter->sides[REAL].match) && ct_has_ended(drafter->sides[MUTATED].match);
@@ -251,8 +255,8 @@ void ct_write_expectations(Buffer *out, Comparison *comparison, const char *sepa
     ct_write(out, "playable");
     return;
   }
-  ct_gather_facts(&drafter.sides[REAL], true);
-  ct_gather_facts(&drafter.sides[MUTATED], true);
+  ct_gather_facts(&drafter.sides[REAL], LOOK_AT_MODIFIERS);
+  ct_gather_facts(&drafter.sides[MUTATED], LOOK_AT_MODIFIERS);
   if (drafter.sides[MUTATED].has_faulted) {
     ct_write(out, "playable");
     return;

@@ -17,12 +17,12 @@ static Difference weight_of(const Sight *sight) {
 }
 
 /* The parameters of a mechanic that comes by `with` are printed too. */
-static void add_fields(Side *side, uint32_t record, uint64_t name, Difference most, bool is_thorough) {
+static void add_fields(Side *side, uint32_t record, uint64_t name, Difference most, Look look) {
   const Kind *kind = ct_kind_at(side->match, record);
   bool is_built_in = kind->sort == SORT_MECHANIC && !ct_record_at(side->match, record)->number;
   for (uint32_t i = 0; i < kind->fields.count; i++) {
     const Field *field = kind->fields.items[i];
-    if (field->is_modified && is_thorough) {
+    if (field->is_modified && look >= LOOK_AT_MODIFIERS) {
       Word value = ct_read(side->match, record, field);
       if (value != ct_base_of(side->match, record, field)) {
         uint64_t digest = ct_hash_next(name - field->label.hash, ct_hash_value(side->match, field->type, value));
@@ -38,7 +38,7 @@ static void add_fields(Side *side, uint32_t record, uint64_t name, Difference mo
   }
 }
 
-static void add_mechanics(Side *side, uint32_t entity, uint64_t name, bool is_thorough) {
+static void add_mechanics(Side *side, uint32_t entity, uint64_t name, Look look) {
   Namer host = ct_namer(side->match, NULL, CANTRIP_HOST, CANTRIP_TEXT);
   uint32_t cursor = 0;
   for (uint32_t at = ct_glimpse_mechanic(&host, entity, &cursor, 0); at;
@@ -48,15 +48,15 @@ static void add_mechanics(Side *side, uint32_t entity, uint64_t name, bool is_th
     if (ct_record_at(side->match, at)->number) {
       add_fact(side, (Fact){own_name, FACT_MECHANIC, at, NULL, weight_of(&kind->sight)});
     }
-    add_fields(side, at, own_name, weight_of(&kind->sight), is_thorough);
+    add_fields(side, at, own_name, weight_of(&kind->sight), look);
   }
 }
 
-static void add_entity(Side *side, uint32_t entity, bool is_thorough) {
+static void add_entity(Side *side, uint32_t entity, Look look) {
   const Match *match = side->match;
   const Kind *kind = ct_kind_at(match, entity);
   uint64_t name = ct_hash_value(match, ANY_ENTITY, entity);
-  add_fields(side, entity, name, DIFFERENCE_VISIBLE, is_thorough);
+  add_fields(side, entity, name, DIFFERENCE_VISIBLE, look);
   for (uint32_t i = 0; i < kind->zones.count; i++) {
     const ZoneDeclaration *zone = kind->zones.items[i];
     uint64_t digest = name + zone->label.hash;
@@ -65,7 +65,7 @@ static void add_entity(Side *side, uint32_t entity, bool is_thorough) {
     }
     add_fact(side, (Fact){digest, FACT_ZONE, entity, zone->name, DIFFERENCE_VISIBLE});
   }
-  add_mechanics(side, entity, name, is_thorough);
+  add_mechanics(side, entity, name, look);
   if (!ct_entity_at(match, entity)->zone && kind->sort == SORT_DEFINITION) {
     add_fact(side, (Fact){kind->label.hash, FACT_ENTITY, entity, NULL, DIFFERENCE_HIDDEN});
   }
@@ -102,7 +102,7 @@ void ct_hear_event(void *user, Match *match, const EventType *type, const Word *
   }
 }
 
-void ct_gather_facts(Side *side, bool is_thorough) {
+void ct_gather_facts(Side *side, Look look) {
   Match *match = side->match;
   Bookmark bookmark;
   side->facts.count = 0;
@@ -113,11 +113,11 @@ void ct_gather_facts(Side *side, bool is_thorough) {
   ct_begin_reading(match, &bookmark);
   for (uint32_t record = ct_next_record(match, 0); record; record = ct_next_record(match, record)) {
     if (ct_record_at(match, record)->bearer == record && ct_exists(match, record)) {
-      add_entity(side, record, is_thorough);
+      add_entity(side, record, look);
     }
   }
   side->has_faulted = ct_end_reading(match, &bookmark) != CANTRIP_OK;
-  if (is_thorough) {
+  if (look >= LOOK_AT_MOVES) {
     add_moves(side);
   }
   for (uint32_t i = 0; i < side->events.count; i++) {

@@ -2,13 +2,6 @@
  * use, nor what a mod has replaced. */
 #include "mutate/mistakes.h"
 
-typedef struct {
-  Syntax *syntax;
-  bool is_in_play;
-} Candidate;
-
-typedef VECTOR(Candidate) Candidates;
-
 /* The helpers of tests lie among them, in a folder or a file called tests. The pack's own name does not count. */
 static bool is_among_tests(const Source *source) {
   const char *inside = strchr(source->stored_name, '/');
@@ -40,35 +33,51 @@ static bool acts_where_used(const Syntax *syntax) {
 }
 
 /* The one that the place lies in, or NULL. */
-static Candidate *find_candidate(const Candidates *candidates, Place place) {
+static Declaration *find_declaration(const Declarations *declarations, Place place) {
   uint32_t low = 0;
-  for (uint32_t high = candidates->count; low < high;) {
+  for (uint32_t high = declarations->count; low < high;) {
     uint32_t middle = low + (high - low) / 2;
-    const Syntax *syntax = candidates->items[middle].syntax;
+    const Syntax *syntax = declarations->items[middle].syntax;
     if (ct_order_of((Place){syntax->place.source, syntax->end, 0}) <= ct_order_of(place)) {
       low = middle + 1;
     } else {
       high = middle;
     }
   }
-  return low < candidates->count && candidates->items[low].syntax->place.source == place.source
-             ? &candidates->items[low]
+  return low < declarations->count && declarations->items[low].syntax->place.source == place.source
+             ? &declarations->items[low]
              : NULL;
 }
 
-static bool follow_links(const Pack *pack, const Candidates *candidates) {
-  bool has_grown = false;
+/* A use that lies in no declaration is a standard module's. */
+static void note_users(const Pack *pack, const Declarations *declarations, Arena *arena) {
   for (const NameLink *link = pack->links.items; link && link < pack->links.items + pack->links.count; link++) {
-    const Candidate *user = find_candidate(candidates, link->use);
-    Candidate *used = find_candidate(candidates, link->declaration);
-    if (used && !used->is_in_play && acts_where_used(used->syntax) && (!user || user->is_in_play)) {
-      has_grown = used->is_in_play = true;
+    const Declaration *user = find_declaration(declarations, link->use);
+    Declaration *used = find_declaration(declarations, link->declaration);
+    if (!used || !acts_where_used(used->syntax) || user == used) {
+      continue;
+    }
+    used->is_in_play |= !user;
+    uint32_t index = user ? (uint32_t)(user - declarations->items) : 0;
+    if (user && (!used->users.count || used->users.items[used->users.count - 1] != index)) {
+      (void)PUSH(arena, used->users, index);
     }
   }
-  return has_grown;
 }
 
-/* The checker leaves no link in what it has dropped. A rule that is dropped has no probes, which the walk notices. */
+static bool spread_play(const Declarations *declarations) {
+  bool has_spread = false;
+  for (uint32_t i = 0; i < declarations->count; i++) {
+    Declaration *used = &declarations->items[i];
+    for (uint32_t at = 0; at < used->users.count && !used->is_in_play; at++) {
+      used->is_in_play = declarations->items[used->users.items[at]].is_in_play;
+      has_spread |= used->is_in_play;
+    }
+  }
+  return has_spread;
+}
+
+/* A function that a mod has dropped has no users, and such a rule has no probes, which the walk notices. */
 static bool is_dropped(const Pack *pack, const Syntax *syntax) {
   if (syntax->kind != SYNTAX_KIND && syntax->kind != SYNTAX_DEFINITION && syntax->kind != SYNTAX_MECHANIC) {
     return false;
@@ -81,23 +90,18 @@ static bool is_dropped(const Pack *pack, const Syntax *syntax) {
   return true;
 }
 
-Declarations ct_list_declarations_in_play(const Pack *pack, Arena *arena) {
+Declarations ct_list_declarations(const Pack *pack, Arena *arena) {
   Diagnostics diagnostics = {.arena = arena};
-  Candidates candidates = {0};
   Declarations declarations = {0};
   for (uint32_t i = 0; i < pack->sources.count; i++) {
     const Source *source = pack->sources.items[i];
     EACH_SYNTAX(syntax, source->standard ? NULL : ct_parse_file(source, false, arena, &diagnostics)->a) {
       bool is_in_play = acts_by_itself(syntax) && !is_among_tests(source) && !is_dropped(pack, syntax);
-      (void)PUSH(arena, candidates, ((Candidate){syntax, is_in_play}));
+      (void)PUSH(arena, declarations, ((Declaration){syntax, is_in_play, {0}}));
     }
   }
-  while (follow_links(pack, &candidates)) {
-  }
-  for (uint32_t i = 0; i < candidates.count; i++) {
-    if (candidates.items[i].is_in_play) {
-      (void)PUSH(arena, declarations, candidates.items[i].syntax);
-    }
+  note_users(pack, &declarations, arena);
+  while (spread_play(&declarations)) {
   }
   return declarations;
 }

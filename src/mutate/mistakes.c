@@ -247,54 +247,6 @@ static void add_mistakes(const MistakeSite *site, const Syntax *node) {
   }
 }
 
-/* ---- Where play must go ---- */
-
-enum { FEATURE_KIND = 31 };
-
-/* The features that start in the node, or with `is_at_start` where it does. There is a bit for each sort wanted. */
-static Numbers find_features(const MistakeSite *site, const Syntax *node, uint32_t sorts, bool is_at_start) {
-  const Pack *probed = site->mutation->explorer->pack;
-  int64_t start = ct_order_of(ct_start_of(node));
-  int64_t end = start + (is_at_start ? 1 : node->end - node->start);
-  Numbers found = {0};
-  uint32_t low = 0;
-  for (uint32_t high = site->feature_count; low < high;) {
-    uint32_t middle = low + (high - low) / 2;
-    *(site->features[middle].key < start ? &low : &high) = middle + (site->features[middle].key < start);
-  }
-  for (; low < site->feature_count && site->features[low].key < end; low++) {
-    uint32_t feature = (uint32_t)site->features[low].value;
-    if (sorts >> (feature < probed->probes.count ? probed->probes.items[feature].sort : FEATURE_KIND) & 1) {
-      (void)PUSH(&site->mutation->arena, found, feature);
-    }
-  }
-  return found;
-}
-
-static bool is_rule(const Syntax *node) {
-  return node->kind == SYNTAX_RULE || node->kind == SYNTAX_ON || node->kind == SYNTAX_MODIFIER ||
-         node->kind == SYNTAX_TIMER;
-}
-
-static bool is_routine(const Syntax *node) {
-  return is_rule(node) || node->kind == SYNTAX_ACTION || node->kind == SYNTAX_EFFECT || node->kind == SYNTAX_QUERY;
-}
-
-/* A change to a rule's body matters only where it fires, but one to its conditions can make it fire anywhere. */
-static Reach reach_of_child(const MistakeSite *site, const Syntax *node, const Syntax *child) {
-  Reach reach = site->reach;
-  bool is_choice = node->kind == SYNTAX_IF || node->kind == SYNTAX_CHOICE;
-  bool is_loop = node->kind == SYNTAX_FOR || node->kind == SYNTAX_WHILE || node->kind == SYNTAX_REPEAT;
-  if (reach.is_exact && (is_choice || is_loop) && child != node->a) {
-    ProbeSort sort = is_loop ? PROBE_LOOP : child == node->b ? PROBE_THEN : PROBE_ELSE;
-    Numbers arm = find_features(site, node->a, 1U << sort, true);
-    reach.features = arm.count ? arm : reach.features;
-  }
-  reach.is_exact |= is_routine(node) && (child->kind == SYNTAX_BLOCK || ct_syntax_has(child, IS_EFFECT_CLAUSE) ||
-                                         (ct_syntax_has(node, IS_FUNCTION) && child == node->c));
-  return reach;
-}
-
 /* ---- The walk ---- */
 
 /* What only tells people or the checker something. A priority that is off by one hardly ever changes an order. */
@@ -306,18 +258,19 @@ static bool is_left_alone(const Syntax *node, const Syntax *child) {
 }
 
 static bool is_worth_quoting(const Syntax *node) {
-  return node->kind != SYNTAX_BLOCK && !is_routine(node) && !ct_syntax_has(node, HOLDS_MEMBERS | IS_EFFECT_CLAUSE);
+  return node->kind != SYNTAX_BLOCK && !ct_is_written_routine(node) &&
+         !ct_syntax_has(node, HOLDS_MEMBERS | IS_EFFECT_CLAUSE);
 }
 
 static void walk(MistakeSite site, const Syntax *node) {
-  if (is_routine(node)) {
-    site.reach.features = find_features(&site, node, 1U << PROBE_FIRED | 1U << PROBE_ENTERED, false);
+  if (ct_is_written_routine(node)) {
+    site.reach.features = ct_entries_of(site.features, node);
     if (!site.reach.features.count) {
       return; /* A mod has replaced or removed it. */
     }
   }
-  site.rule = !is_rule(node) ? site.rule : node->kind == SYNTAX_ON ? node->a->a->name : node->name;
-  site.is_printed |= node->kind == SYNTAX_VALUE;
+  site.rule = !ct_is_written_rule(node) ? site.rule : node->kind == SYNTAX_ON ? node->a->a->name : node->name;
+  site.is_printed |= node->kind == SYNTAX_VALUE || node->kind == SYNTAX_WITH;
   if (!site.context && node->end - node->start <= LONGEST_CONTEXT && is_worth_quoting(node)) {
     site.context = node;
   }
@@ -326,7 +279,7 @@ static void walk(MistakeSite site, const Syntax *node) {
   for (const Syntax *child = ct_take_child(&copy); child; child = ct_take_child(&copy)) {
     if (!is_left_alone(node, child)) {
       MistakeSite inner = site;
-      inner.reach = reach_of_child(&site, node, child);
+      inner.reach = ct_reach_of_child(site.features, site.reach, node, child);
       walk(inner, child);
     }
   }
@@ -342,25 +295,17 @@ static int compare_mutants(const void *first, const void *second) {
 }
 
 void ct_list_mutants(Mutation *mutation) {
-  const Pack *probed = mutation->explorer->pack;
-  uint32_t count = probed->probes.count + probed->kinds.count;
-  Pair *features = ct_arena_allocate(&mutation->arena, count * sizeof *features);
-  for (uint32_t i = 0; i < count; i++) {
-    bool is_probe = i < probed->probes.count;
-    Place place = is_probe ? probed->probes.items[i].place : probed->kinds.items[i - probed->probes.count]->place;
-    features[i] = (Pair){ct_order_of(place), i};
-  }
-  ct_sort_pairs(features, count);
-  Declarations declarations = ct_list_declarations_in_play(mutation->pack, &mutation->arena);
+  Features features = ct_sort_features(mutation->explorer->pack, &mutation->arena);
+  Declarations declarations = ct_list_declarations(mutation->pack, &mutation->arena);
   for (uint32_t i = 0; i < declarations.count; i++) {
-    const Syntax *node = declarations.items[i];
-    MistakeSite site = {.mutation = mutation,
-                        .features = features,
-                        .feature_count = count,
-                        .declaration = is_rule(node) || !node->name ? "game" : node->name};
-    site.reach.features = find_features(&site, node, 1U << PROBE_FIRED, false);
-    site.reach.kinds = find_features(&site, node, 1U << FEATURE_KIND, false);
-    walk(site, node);
+    const Syntax *node = declarations.items[i].syntax;
+    if (declarations.items[i].is_in_play) {
+      walk((MistakeSite){.mutation = mutation,
+                         .features = &features,
+                         .declaration = ct_is_written_rule(node) || !node->name ? "game" : node->name,
+                         .reach = ct_reach_of_declaration(&features, &declarations, i)},
+           node);
+    }
   }
   if (mutation->mutants.count) {
     qsort(mutation->mutants.items, mutation->mutants.count, sizeof(Mutant), compare_mutants);

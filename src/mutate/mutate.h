@@ -50,7 +50,8 @@ typedef enum { STAGE_TESTS, STAGE_SEQUELS, STAGE_GAMES, STAGE_MUTANTS } Mutation
 
 typedef struct {
   const Pack *pack;
-  Explorer *explorer; /* Of the real rules. */
+  Explorer *explorer; /* Of the real rules. It only records games, and so does not look for leaks. */
+  Explorer *control;  /* One that does, for a failure that a mutant shows. */
   Arena arena;
   VECTOR(Mutant) mutants; /* In the order of the text. The caller may take some out before the first batch. */
   MutationStage stage;

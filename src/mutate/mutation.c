@@ -18,11 +18,13 @@ static void order_games(Mutation *mutation) {
 bool ct_mutation_init(Mutation *mutation, const Match *settings, uint32_t games) {
   const Pack *pack = ct_pack_of(settings);
   Arena *arena = &mutation->arena;
-  *mutation = (Mutation){.pack = pack, .explorer = ct_new_short_explorer(settings)};
+  *mutation =
+      (Mutation){.pack = pack, .explorer = ct_new_short_explorer(settings), .control = ct_new_short_explorer(settings)};
   ct_arena_init(arena, &pack->arena.allocator);
-  if (!mutation->explorer || !ct_arena_reserve(arena)) {
+  if (!mutation->explorer || !mutation->control || !ct_arena_reserve(arena)) {
     return false;
   }
+  cantrip_explorer_skip(mutation->explorer, ct_properties[PROPERTY_LEAK].name);
   size_t words = (mutation->explorer->pack->probes.count + pack->kinds.count) / 64 + 1;
   Buffer empty = {.allocator = arena->allocator};
   mutation->first_explored = pack->tests.count * (1 + SEQUELS_A_TEST);
@@ -46,6 +48,7 @@ void ct_mutation_free(Mutation *mutation) {
     ct_buffer_free(&mutation->mutants.items[i].test);
   }
   cantrip_explorer_free(mutation->explorer);
+  cantrip_explorer_free(mutation->control);
   ct_arena_free(&mutation->arena);
 }
 

@@ -4,7 +4,7 @@
 #include "mutate/trial.h"
 
 /* Work is counted and not timed, so the result is the same on every machine. */
-enum { WORK_FOR_EACH_GAME = 100, WORK_OF_A_REFEREE = 20000, GAMES_REFEREED = 8 };
+enum { WORK_FOR_EACH_GAME = 100, FEWEST_GAMES = 6, WORK_OF_A_REFEREE = 20000, GAMES_REFEREED = 8 };
 enum { MOVES_PAST_A_DIFFERENCE = 60, SECONDS_PAST_A_DIFFERENCE = 10, PROBES_A_UNIT_OF_WORK = 200 };
 
 typedef struct {
@@ -61,7 +61,7 @@ static bool is_noticed(Search *search, const Script *game) {
   Referee *referee = ct_referee_new(search->explorer);
   bool is_failure = fails_under(referee, &search->script);
   if (is_failure) {
-    Referee *control = ct_referee_new(real);
+    Referee *control = ct_referee_new(search->mutation->control);
     control->focus = &referee->verdict;
     is_failure = !fails_under(control, &referee->script) && !ct_find_finding(real, referee->verdict.key);
     ct_referee_free(control);
@@ -119,10 +119,10 @@ bool ct_search_games(const Mutation *mutation, const Mutant *mutant, const Pack 
   uint64_t work = (uint64_t)WORK_FOR_EACH_GAME * (mutation->game_count - mutation->first_explored + ROUND_GAMES);
   ct_comparison_init(comparison, mutation->pack, mutated);
   for (int rank = 0; rank < RANKS; rank++) {
-    comparison->most_work = mutant->reach.is_exact ? work : work / RANKS * (uint64_t)(rank + 1);
-    for (uint32_t i = 0; i < mutation->game_count && comparison->work < comparison->most_work && !search.is_killed;
-         i++) {
+    uint64_t most = mutant->reach.is_exact ? work : work / RANKS * (uint64_t)(rank + 1);
+    for (uint32_t i = 0; i < mutation->game_count && comparison->work < most && !search.is_killed; i++) {
       if (rank_of(&mutation->games[mutation->search_order[i]], &mutant->reach) == rank) {
+        comparison->most_work = comparison->work + work / FEWEST_GAMES;
         try_game(&search, mutation->search_order[i]);
       }
     }

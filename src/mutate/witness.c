@@ -98,6 +98,7 @@ static bool try_evidence(const Mutation *mutation, Mutant *mutant, Witness *witn
 void ct_write_witness(const Mutation *mutation, Mutant *mutant, const Pack *mutated, Evidence *evidence) {
   Witness witness = {.wanted = evidence->difference};
   ct_comparison_init(&witness.comparison, mutation->pack, mutated);
+  witness.comparison.misses_nothing = true;
   bool is_written = try_evidence(mutation, mutant, &witness, evidence->scripts, evidence->count);
   for (uint32_t i = 0; !is_written && evidence->count > 1 && i < evidence->count; i++) {
     is_written = try_evidence(mutation, mutant, &witness, &evidence->scripts[i], 1);
