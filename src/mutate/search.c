@@ -5,7 +5,7 @@
 
 /* Work is counted and not timed, so the result is the same on every machine. */
 enum { WORK_FOR_EACH_GAME = 100, FEWEST_GAMES = 6, WORK_OF_A_REFEREE = 20000, GAMES_REFEREED = 8 };
-enum { MOVES_PAST_A_DIFFERENCE = 60, SECONDS_PAST_A_DIFFERENCE = 10, PROBES_A_UNIT_OF_WORK = 200 };
+enum { MOVES_PAST_A_DIFFERENCE = 24, SECONDS_PAST_A_DIFFERENCE = 4, PROBES_A_UNIT_OF_WORK = 200 };
 
 typedef struct {
   const Mutation *mutation;
@@ -59,6 +59,7 @@ static bool is_noticed(Search *search, const Script *game) {
   ct_cut_commands(&search->script.commands, search->comparison.found_at + MOVES_PAST_A_DIFFERENCE +
                                                 (uint64_t)real->pack->tick_rate * SECONDS_PAST_A_DIFFERENCE);
   Referee *referee = ct_referee_new(search->explorer);
+  referee->unchecked = search->comparison.found_at;
   bool is_failure = fails_under(referee, &search->script);
   if (is_failure) {
     Referee *control = ct_referee_new(search->mutation->control);
