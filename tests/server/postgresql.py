@@ -110,7 +110,6 @@ class Replicating(Case):
         created = await anywhere(changes[3])
         database.crash()
         self.standby.promote()
-        self.standby.configure("synchronous_standby_names", "")
         self.assertEqual(lengths(self.standby), [2, 2, 1])
         self.assertEqual(await anywhere(changes[3]), created)
         self.assertEqual(score((await anywhere(lambda client: add(client, moved, 1, command=2)))["view"], 1), 3)
