@@ -93,6 +93,10 @@ class Undoing(Alone, undo.Undoing):
     pass
 
 
+class StoredPacks(Alone, offers.Stored):
+    pass
+
+
 class Packs(Shared, offers.PackCase):
     async def test_a_pack_and_its_owner_reach_every_server(self):
         (_, here), (_, there) = await self.start(), await self.start()

@@ -9,6 +9,7 @@ from database import PASSWORD, Database
 from listing import finished, listed
 from machines import LONG_LEASE, SHORT_LEASE, Shared, refusal_to_start, succeeds
 from matches import score
+from offers import files
 from support import KEYED, ROOT, Case, Refusal
 
 RELEASE = ROOT / "tests/released/0.1.0"
@@ -84,10 +85,12 @@ class Replicating(Case):
         changes = [lambda client: add(client, moved, 2),
                    lambda client: client.call("match.resign", **resigned),
                    lambda client: client.call("match.delete", match=deleted["match"]),
-                   lambda client: client.create("race", key="once")]
+                   lambda client: client.create("race", key="once"),
+                   lambda client: client.call("pack.load", pack="own", files=files(2))]
         looks = [lambda client: client.call("match.view", **moved),
                  lambda client: client.journal(moved),
                  lambda client: client.call("match.view", **deleted),
+                 lambda client: client.create("own"),
                  lambda client: client.call("match.list"),
                  lambda client: client.call("results.read")]
         with self.cancelling_waits():
