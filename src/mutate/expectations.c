@@ -229,6 +229,7 @@ static const struct {
   uint32_t most_lines;
   void (*expect)(Drafter *drafter, Side *side, const Fact *fact);
 } WAYS[] = {
+    {FACT_MOVE, FACT_MOVE, DIFFERENCE_VISIBLE, 1, expect_move}, /* Only while a question is open. */
     {FACT_WINNERS, FACT_ENTITY, DIFFERENCE_VISIBLE, MOST_LINES, expect_state},
     {FACT_MOVE, FACT_MOVE, DIFFERENCE_VISIBLE, 1, expect_move},
     {FACT_EVENT, FACT_EVENT, DIFFERENCE_VISIBLE, 1, expect_event},
@@ -262,7 +263,8 @@ void ct_write_expectations(Buffer *out, Comparison *comparison, const char *sepa
     return;
   }
   cancel_common_facts(drafter.sides);
-  for (size_t way = 0; way < COUNT_OF(WAYS) && !drafter.lines; way++) {
+  bool is_asking = cantrip_match_phase(drafter.sides[REAL].match) == CANTRIP_ASKING;
+  for (size_t way = is_asking ? 0 : 1; way < COUNT_OF(WAYS) && !drafter.lines; way++) {
     try_way(&drafter, way);
   }
   ct_buffer_free(&drafter.subject);

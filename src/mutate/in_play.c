@@ -82,8 +82,9 @@ static bool is_dropped(const Pack *pack, const Syntax *syntax) {
   if (syntax->kind != SYNTAX_KIND && syntax->kind != SYNTAX_DEFINITION && syntax->kind != SYNTAX_MECHANIC) {
     return false;
   }
-  for (uint32_t i = 0; i < pack->kinds.count; i++) {
-    if (ct_same_place(pack->kinds.items[i]->place, syntax->place)) {
+  uint32_t space = syntax->kind == SYNTAX_DEFINITION ? SPACE_VALUES : SPACE_TYPES;
+  for (const Symbol *symbol = ct_lookup(pack, space, ct_span(syntax->name)); symbol; symbol = symbol->overload) {
+    if (ct_same_place(symbol->place, syntax->place)) {
       return false;
     }
   }

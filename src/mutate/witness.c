@@ -27,6 +27,14 @@ static bool is_spent(void *user) {
   return ((const Witness *)user)->comparison.work > WORK_TO_SHRINK;
 }
 
+/* A property is tested only when no rule is paused, and the shrinker takes no game that is longer than the last. */
+static void close_questions(Referee *referee, Sighting *sighting) {
+  if (ct_play_script(referee, &sighting->script) == CANTRIP_FAILED && ct_same(referee->verdict.name, PROPERTY_NAME)) {
+    ct_script_copy(&sighting->script, &referee->script);
+  }
+  sighting->length = ct_script_length(&sighting->script);
+}
+
 static void shrink(const Mutation *mutation, Witness *witness, Finding *finding) {
   HostProperty property = {PROPERTY_NAME, plays_alike, witness};
   Explorer explorer = *mutation->explorer;
@@ -38,6 +46,9 @@ static void shrink(const Mutation *mutation, Witness *witness, Finding *finding)
   finding->verdict.is_in_state = true;
   Referee *referee = ct_referee_new(&explorer);
   witness->referee = referee;
+  for (uint32_t i = 0; i < finding->games; i++) {
+    close_questions(referee, &finding->sightings[i]);
+  }
   ct_shrink(referee, finding, (Interruption){is_spent, witness});
   ct_referee_free(referee);
 }
@@ -83,7 +94,6 @@ static bool try_evidence(const Mutation *mutation, Mutant *mutant, Witness *witn
   ct_finding_init(&finding, &mutation->arena.allocator);
   for (; finding.games < count; finding.games++) {
     ct_script_copy(&finding.sightings[finding.games].script, &scripts[finding.games]);
-    finding.sightings[finding.games].length = ct_script_length(&scripts[finding.games]);
   }
   witness->comparison.work = witness->game = 0;
   shrink(mutation, witness, &finding);

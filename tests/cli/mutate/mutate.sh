@@ -39,9 +39,10 @@ lists survivors \
   '52:agent>agent.foe' '52:purse>bank' '53:move(coin, agent.bank)>{}' '53:bank>purse' \
   '61:until turn_ended>' \
   '77:agent>agent.foe' '77:min>max' '77:agent>agent.foe' \
-  '85:emit rang(2)>{}' '85:2>1' '85:2>3'
+  '85:emit rang(2)>{}' '85:2>1' '85:2>3' \
+  '112:agent>agent.foe' '112:pass_turn()>'
 lists unshown '77:agent.spent = min(agent.spent, 1000000)>' '77:1000000>1000001' '77:1000000>999999' '91:0>1' '92:1>2'
-holds 'it["mutants"] == it["killed"] + 19 + 5' 'it["score"] == it["killed"] * 1000 // (it["killed"] + 19) / 10' \
+holds 'it["mutants"] == it["killed"] + 21 + 5' 'it["score"] == it["killed"] * 1000 // (it["killed"] + 21) / 10' \
   '{one["tests_run"] for one in it["survivors"] if one["line"] == 30} == {1}' \
   '{one["tests_run"] for one in it["survivors"] if one["line"] == 85} == {0}' \
   'it["killed_by_explorer"] == 1'
@@ -55,6 +56,10 @@ has written '^  expect p[12]\.bank == \[penny\]$'
 cat survivors/gaps-61-* survivors/gaps-85-* >written
 has written '^  expect not p[12] has blessed$'
 has written '^  emitted 1 rang if event\.times == 2$'
+
+cat survivors/gaps-112-* >written
+has written '^  legal p1 answer (yes|no)$'
+lacks written 'given \{( |$)'
 
 # Threads change nothing. The same files are written again, and one that has been edited is left alone.
 mv out expected
@@ -80,11 +85,13 @@ lists survivors
 # A mod is mutated too, and what it replaces is not.
 cat >mod.rules <<'END'
 const sting = 4
+replace mechanic blessed on player seen by all { stacks refresh }
 replace action jab(agent: player from game.active) { do agent.foe.life -= sting }
 END
 run 0 mutate gaps.rules --with mod.rules --games 64 --file mod.rules --json
 lists survivors '1:4>3' '1:4>5'
 refused 'matches nothing' mutate gaps.rules --with mod.rules --file gaps --rule jab
+refused 'matches nothing' mutate gaps.rules --with mod.rules --file gaps --rule blessed
 refused 'matches nothing' mutate gaps.rules --rule is_hale
 refused 'games' mutate gaps.rules --games 0
 
