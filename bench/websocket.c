@@ -1,11 +1,11 @@
-/* The load client's WebSocket: the handshake, and text frames of up to 32 KiB. */
+/* The load client's WebSocket: the handshake, pings, and text frames of up to 32 KiB. */
 #include "websocket.h"
 
 #include <string.h>
 
 #include "harness.h"
 
-enum { WHOLE_TEXT = 0x81, MASKED = 0x80, TWO_BYTE_LENGTH = 126, LONGEST_HEADER = 8 };
+enum { WHOLE_TEXT = 0x81, PING = 0x89, PONG = 0x8A, MASKED = 0x80, TWO_BYTE_LENGTH = 126, LONGEST_HEADER = 8 };
 
 /* A client has few messages on their way, so the system always has room for one more. */
 static void write_all(WebSocket *socket, char *bytes, size_t size) {
@@ -49,10 +49,18 @@ static size_t take_frame(WebSocket *socket, char *bytes, size_t size) {
   if (size < start) {
     return 0;
   }
-  require(header[0] == WHOLE_TEXT && header[1] <= TWO_BYTE_LENGTH, "a frame is not a short and whole text");
+  require((header[0] == WHOLE_TEXT || header[0] == PING) && header[1] <= TWO_BYTE_LENGTH,
+          "a frame is not a short and whole text");
   size_t end = start + (start == 2 ? header[1] : (size_t)header[2] << 8 | header[3]);
   if (size < end) {
     return 0;
+  }
+  if (header[0] == PING) {
+    uint8_t pong[LONGEST_HEADER + TWO_BYTE_LENGTH] = {PONG, MASKED | header[1]};
+    require(start == 2, "a ping is too long");
+    memcpy(pong + 6, bytes + start, header[1]);
+    write_all(socket, (char *)pong, 6 + (size_t)header[1]);
+    return end;
   }
   char next = bytes[end];
   bytes[end] = '\0';
