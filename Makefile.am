@@ -385,6 +385,7 @@ include src/learn/learn.am
 include src/explore/explore.am
 include src/present/present.am
 include src/tools.am
+include src/format/format.am
 include src/mutate/mutate.am
 include src/cli/install.am
 include src/terminal/terminal.am

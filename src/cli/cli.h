@@ -95,6 +95,7 @@ bool cli_number(const Call *call, const char *name, uint64_t least, uint64_t mos
 
 extern const Verb cli_new;
 extern const Verb cli_check;
+extern const Verb cli_fmt;
 extern const Verb cli_rules;
 extern const Verb cli_strings;
 extern const Verb cli_test;
@@ -158,6 +159,9 @@ int cli_list_folder(const char *folder, Names *names);
 ExitStatus cli_each_file(const char *folder, const char *suffix, ExitStatus (*visit)(void *user, const char *path),
                          void *user);
 
+/* Lists the rule files in the folder or below it in the same way, but with those of its mods. */
+ExitStatus cli_find_all_rules(const char *folder, Names *paths);
+
 /* The rest of a path that lies in the folder, or NULL. */
 const char *cli_path_within(const char *path, const char *folder);
 const char *cli_base_name(const char *path);
@@ -202,6 +206,7 @@ bool cli_is_same_file(const struct stat *a, const struct stat *b);
 
 /* Looks into a file that is no input, for up to so many bytes. If it fails it prints nothing. */
 bool cli_read_start(const char *path, size_t most, Buffer *text);
+bool cli_read_stream(FILE *stream, size_t most, Buffer *text);
 
 /* Whether the file holds just this text. */
 bool cli_file_holds(const char *path, Span text);
@@ -213,13 +218,14 @@ ExitStatus cli_make_folder(const char *path);
 
 /* The first three replace nothing but a copy of themselves. Those that hold a match are for their owner alone. */
 typedef enum {
-  FILE_SOURCE,   /* A part of a new pack. */
-  FILE_RECORD,   /* A journal or a test that the same call would write again. */
-  FILE_NEW_SAVE, /* A journal, a position or a test of a person's own. */
-  FILE_SAVE,     /* The journal of a game in play. The caller has made sure that the one it replaces is that game's. */
-  FILE_SHEET,    /* Rules from a sheet. The caller has made sure that those it replaces have not been edited. */
-  FILE_NATIVE,   /* A pack as C. It replaces a file that has the same opening. */
-  FILE_JUNIT,    /* This and the next replace an older report of their kind. */
+  FILE_SOURCE,    /* A part of a new pack. */
+  FILE_RECORD,    /* A journal or a test that the same call would write again. */
+  FILE_NEW_SAVE,  /* A journal, a position or a test of a person's own. */
+  FILE_SAVE,      /* The journal of a game in play. The caller has made sure that the one it replaces is that game's. */
+  FILE_SHEET,     /* Rules from a sheet. The caller has made sure that those it replaces have not been edited. */
+  FILE_FORMATTED, /* Rules in a new layout. The caller has made sure that those it replaces mean the same. */
+  FILE_NATIVE,    /* A pack as C. It replaces a file that has the same opening. */
+  FILE_JUNIT,     /* This and the next replace an older report of their kind. */
   FILE_LCOV
 } FileKind;
 

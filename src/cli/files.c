@@ -22,17 +22,21 @@ bool cli_is_same_file(const struct stat *a, const struct stat *b) {
   return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
+bool cli_read_stream(FILE *stream, size_t most, Buffer *text) {
+  char chunk[CHUNK_SIZE];
+  while (text->count < most && !feof(stream) && !ferror(stream)) {
+    ct_write_bytes(text, chunk,
+                   fread(chunk, 1, most - text->count < CHUNK_SIZE ? most - text->count : CHUNK_SIZE, stream));
+  }
+  return !ferror(stream);
+}
+
 bool cli_read_start(const char *path, size_t most, Buffer *text) {
   FILE *file = fopen(path, "rb");
   if (!file) {
     return false;
   }
-  char chunk[CHUNK_SIZE];
-  while (text->count < most && !feof(file) && !ferror(file)) {
-    ct_write_bytes(text, chunk,
-                   fread(chunk, 1, most - text->count < CHUNK_SIZE ? most - text->count : CHUNK_SIZE, file));
-  }
-  bool is_read = !ferror(file);
+  bool is_read = cli_read_stream(file, most, text);
   fclose(file);
   return is_read;
 }

@@ -104,16 +104,26 @@ static ExitStatus find_files(const char *folder, const char *suffix, const Visit
   return status;
 }
 
+static ExitStatus find_in_order(const char *folder, const char *suffix, const Visit *parent, Names *paths) {
+  ExitStatus status = find_files(folder, suffix, parent, paths);
+  if (status == EXIT_OK && paths->count == 0) {
+    status = cli_fail(EXIT_USAGE, "the folder '%s' holds no %s files", folder, suffix);
+  }
+  if (paths->count) {
+    qsort(paths->items, paths->count, sizeof *paths->items, compare_names);
+  }
+  return status;
+}
+
+/* Only a folder with no parent is taken for a pack, whose mods are left out. */
+ExitStatus cli_find_all_rules(const char *folder, Names *paths) {
+  return find_in_order(folder, RULES_SUFFIX, &(Visit){0}, paths);
+}
+
 ExitStatus cli_each_file(const char *folder, const char *suffix, ExitStatus (*visit)(void *user, const char *path),
                          void *user) {
   Names paths = {0};
-  ExitStatus status = find_files(folder, suffix, NULL, &paths);
-  if (status == EXIT_OK && paths.count == 0) {
-    status = cli_fail(EXIT_USAGE, "the folder '%s' holds no %s files", folder, suffix);
-  }
-  if (paths.count) {
-    qsort(paths.items, paths.count, sizeof *paths.items, compare_names);
-  }
+  ExitStatus status = find_in_order(folder, suffix, NULL, &paths);
   for (uint32_t i = 0; status == EXIT_OK && i < paths.count; i++) {
     status = visit(user, paths.items[i]);
   }

@@ -41,6 +41,7 @@ static const struct {
     [FILE_NEW_SAVE] = {.is_secret = true, .is_durable = true},
     [FILE_SAVE] = {"a journal", is_journal, .is_secret = true, .is_durable = true},
     [FILE_SHEET] = {.name = "from a sheet", .is_older_one = import_is_from_sheet},
+    [FILE_FORMATTED] = {.is_durable = true},
     [FILE_NATIVE] = {.name = "from 'cantrip compile'", .is_older_one = is_native},
     [FILE_JUNIT] = {.name = "a JUnit report", .is_older_one = is_junit},
     [FILE_LCOV] = {.name = "an lcov tracefile", .is_older_one = is_lcov},
@@ -106,7 +107,7 @@ static ExitStatus check_target(const char *path, const Target *target, FileKind 
                : refuse(path, S_ISDIR(mode) ? "it is a folder" : "it is not an ordinary file");
   }
   if (!kinds[kind].is_older_one) {
-    return cli_file_holds(target->path, text)
+    return (kind == FILE_FORMATTED && !target->stream) || cli_file_holds(target->path, text)
                ? EXIT_OK
                : refuse(path, "it holds something else, and was left alone; move it first");
   }
@@ -150,12 +151,22 @@ static bool put_in_place(const char *draft, const Target *target, FileKind kind)
   return link(draft, target->path) == 0 || (errno != EEXIST && rename(draft, target->path) == 0);
 }
 
+/* Gives a draft the mode of the file that it replaces, whatever the umask, and its owner and group as far as this user
+ * may. The group's rights do not pass to another group. */
+static void copy_rights(int draft, const struct stat *old) {
+  bool keeps_group = fchown(draft, old->st_uid, old->st_gid) == 0 || fchown(draft, (uid_t)-1, old->st_gid) == 0;
+  fchmod(draft, old->st_mode & (keeps_group ? 0777 : 0707 | (old->st_mode & 07) << 3));
+}
+
 /* The draft is hidden, so no pack reads it. Its name is short, so that it fits wherever the file's does. */
 static ExitStatus write_by_draft(const char *path, const Target *target, Span text, FileKind kind) {
   char *draft = cli_format("%.*s.cantrip-%d-%llx", (int)(cli_base_name(target->path) - target->path), target->path,
                            (int)getpid(), (unsigned long long)uv_hrtime());
   mode_t mode = (target->stat.st_mode ? target->stat.st_mode : 0666) & (kinds[kind].is_secret ? 0600 : 0777);
   int file = open(draft, O_WRONLY | O_CREAT | O_EXCL, mode);
+  if (file >= 0 && kind == FILE_FORMATTED && target->stat.st_mode) {
+    copy_rights(file, &target->stat);
+  }
   bool is_written =
       file >= 0 && write_and_close(file, text, kinds[kind].is_durable) && put_in_place(draft, target, kind);
   ExitStatus status = is_written ? EXIT_OK : refuse(path, cli_system_error());

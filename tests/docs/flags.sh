@@ -16,6 +16,7 @@ mentions() {
 
 page_of() {
   case $1 in
+    fmt) echo formatting ;;
     play) echo playing ;;
     why | debug | impact) echo debugging ;;
     explore) echo explore ;;
