@@ -29,7 +29,7 @@ rule quiet { trigger on_peek; do finish(event.agent) }
 OPEN_VALUES = [str(11110000 + number) for number in range(1, 5)]
 HIDDEN_VALUES = [str(22220000 + number) for number in range(1, 8)]
 HOSTS_METHODS = [("match.send", {"event": "bonus p1 1"}), ("match.undo", {}), ("match.reissue", {"seat": 1}),
-                 ("match.journal", {}), ("match.delete", {})]
+                 ("match.pause", {"paused": True}), ("match.journal", {}), ("match.delete", {})]
 
 
 def files(text):
