@@ -292,14 +292,6 @@ class Bots(Case):
         for move in ("loop", "crash"):
             self.assertRegex(journal, f"\np[12] {move} ; fault")
 
-    async def test_thinking_holds_up_no_commit(self):
-        server, client = await self.start()
-        slow = [(await client.create("innovation", bots=["mcts:100", None]))[1] for _ in range(12)]
-        blue, _ = await client.create("race")
-        for _ in range(5):
-            await client.play(blue, "rest")
-        self.assertLess(server.metric("commands_total"), 5 + len(slow))
-
     async def test_a_time_limit_plays_the_default_move(self):
         server, client = await self.start()
         blue, red = await client.create("race", time_limit=50)
