@@ -14,7 +14,7 @@ static void number_rules(Coverage *coverage, Arena *arena) {
   }
 }
 
-static uint32_t rule_as_written(const Coverage *coverage, const Rule *rule) {
+uint32_t ct_rule_as_written(const Coverage *coverage, const Rule *rule) {
   for (uint32_t i = 0; rule && i < rule->kind->hooks.count; i++) {
     const Hook *hook = rule->kind->hooks.items[i];
     if (hook->rule == rule && !hook->through) {
@@ -59,7 +59,7 @@ bool ct_coverage_init(Coverage *coverage, const Pack *pack, Arena *arena) {
   }
   for (uint32_t i = 0; i < pack->probes.count; i++) {
     const Probe *probe = &pack->probes.items[i];
-    coverage->rule_of_probe[i] = probe->sort == PROBE_FIRED ? rule_as_written(coverage, probe->rule) : NO_FEATURE;
+    coverage->rule_of_probe[i] = probe->sort == PROBE_FIRED ? ct_rule_as_written(coverage, probe->rule) : NO_FEATURE;
   }
   coverage->features = pack->probes.count + coverage->rules.count + HASHED_FEATURES;
   coverage->games = ct_arena_allocate(arena, coverage->features * sizeof(uint32_t));
@@ -74,12 +74,13 @@ bool ct_tracks_init(Tracks *tracks, const Coverage *coverage) {
   const Pack *pack = coverage->pack;
   *tracks = (Tracks){.coverage = coverage,
                      .marks = ct_allocate(&pack->arena.allocator, coverage->features * sizeof(uint32_t)),
-                     .fired_in = ct_allocate(&pack->arena.allocator, (coverage->rules.count + 1) * sizeof(uint64_t))};
-  return tracks->marks && tracks->fired_in;
+                     .fired_in = ct_allocate(&pack->arena.allocator, (coverage->rules.count + 1) * sizeof(uint64_t)),
+                     .firings = ct_allocate(&pack->arena.allocator, (coverage->rules.count + 1) * sizeof(uint32_t))};
+  return tracks->marks && tracks->fired_in && tracks->firings;
 }
 
 void ct_tracks_free(Tracks *tracks) {
-  void *blocks[] = {tracks->marks, tracks->fired_in, tracks->reached.items, tracks->fired.items};
+  void *blocks[] = {tracks->marks, tracks->fired_in, tracks->firings, tracks->reached.items, tracks->fired.items};
   for (size_t i = 0; tracks->coverage && i < COUNT_OF(blocks); i++) {
     ct_release(&tracks->coverage->pack->arena.allocator, blocks[i]);
   }
@@ -125,8 +126,10 @@ void ct_tracks_note_rule(Tracks *tracks, const Match *match, uint32_t probe, Wor
   }
   if (tracks->fired_in[rule] != tracks->passage) {
     tracks->fired_in[rule] = tracks->passage;
+    tracks->firings[rule] = 0;
     tracks->failed |= !ct_add_number(&coverage->pack->arena.allocator, &tracks->fired, rule);
   }
+  tracks->firings[rule]++;
 }
 
 /* Most ticks fire the same rules as the one before. */

@@ -28,6 +28,7 @@ typedef struct {
   Numbers reached;
   uint64_t probes;    /* How many reports it has had. */
   uint64_t *fired_in; /* For each rule, the last passage in which it fired. */
+  uint32_t *firings;  /* And how often it fired in that. */
   uint64_t passage;
   Numbers fired; /* In this passage, in order. */
   uint64_t last_chain;
@@ -65,6 +66,9 @@ static inline void ct_tracks_note_probe(Tracks *tracks, const Match *match, uint
 /* Notes each pair of the rules that fired in the passage. */
 void ct_tracks_end_passage(Tracks *tracks);
 
+/* The id that a rule has where it is declared, as against on a card that carries it. NO_FEATURE if it has none. */
+uint32_t ct_rule_as_written(const Coverage *coverage, const Rule *rule);
+
 uint32_t ct_hashed_feature(const Coverage *coverage, uint64_t hash);
 
 static inline uint32_t ct_rule_feature(const Coverage *coverage, uint32_t rule) {
@@ -73,6 +77,10 @@ static inline uint32_t ct_rule_feature(const Coverage *coverage, uint32_t rule) 
 
 static inline bool ct_has_just_fired(const Tracks *tracks, uint32_t hook) {
   return tracks->fired_in[tracks->coverage->rule_of_hook[hook]] == tracks->passage;
+}
+
+static inline uint32_t ct_firings_of(const Tracks *tracks, uint32_t rule) {
+  return tracks->fired_in[rule] == tracks->passage ? tracks->firings[rule] : 0;
 }
 
 /* The arms of an `if`, and the body of a loop, in the pack's own files. */

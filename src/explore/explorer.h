@@ -12,6 +12,7 @@ enum {
   ROUND_GAMES = 64,
   MAX_FAILURES = 10,
   MAX_TIES_KEPT = 10,
+  MAX_CAUSES = 5,
   MAX_SIGHTINGS = 6,
   MAX_FINDS_A_GAME = 2,
   MAX_FOOTHOLDS = 512
@@ -52,11 +53,18 @@ typedef struct {
 typedef struct {
   Property property;
   const char *name;
-  uint64_t key;     /* Equal for two failures that are taken to have one cause. */
-  bool is_in_state; /* The state alone shows it, so its smallest game may have no commands. */
+  uint64_t key;      /* Equal for two failures that are taken to have one cause. */
+  uint64_t family;   /* Equal for those that have one symptom, such as the same line of an invariant. */
+  const char *cause; /* The id of the rule that is to blame, where that tells a family apart; or NULL. */
+  Word event;        /* The one that did the harm, or was being heard at a fault; or 0. */
+  bool is_in_state;  /* The state alone shows it, so its smallest game may have no commands. */
   Buffer message;
   Buffer last_line; /* Of a test that shows it, where the commands alone do not fail. */
 } Verdict;
+
+static inline bool ct_is_a_fault(const Verdict *verdict) {
+  return verdict->property == PROPERTY_FAULT || verdict->property == PROPERTY_ENDLESS_CHAIN;
+}
 
 /* One game that shows a failure. */
 typedef struct {
@@ -71,6 +79,7 @@ typedef struct {
 typedef struct {
   Verdict verdict;
   uint64_t games;
+  uint64_t other_games; /* Those whose failures are of its family, and found no room. */
   Sighting sightings[MAX_SIGHTINGS];
 
   /* Shrinking fills these in. */
@@ -175,6 +184,9 @@ void ct_script_free(Script *script);
 bool ct_script_copy(Script *to, const Script *from);
 bool ct_copy_text(Buffer *to, const Buffer *from);
 
+/* Takes off the front of a text a name, a `#` with its number, or one other character. */
+Span ct_next_token(Span *rest);
+
 /* The number of ticks in a command, or 0. */
 uint64_t ct_ticks_in(const char *command);
 
@@ -200,7 +212,7 @@ static inline bool ct_has_enough_failures(const Explorer *explorer) {
   return explorer->failures >= explorer->most_failures;
 }
 
-/* ---- referee.c, player.c and shrink.c. A referee serves one thread. ---- */
+/* ---- referee.c, player.c and shrink/. A referee serves one thread. ---- */
 
 Referee *ct_referee_new(const Explorer *explorer);
 void ct_referee_free(Referee *referee);
@@ -217,7 +229,7 @@ cantrip_status ct_play_game(Referee *referee, uint32_t index, GameResult *outcom
 /* Shrinks a finding, and fills in what its report needs. That last part is not interrupted. */
 cantrip_status ct_shrink(Referee *referee, Finding *finding, Interruption interruption);
 
-/* ---- report.c, and a file for each other format ---- */
+/* ---- reports/ ---- */
 
 typedef struct {
   uint32_t rules;

@@ -10,6 +10,9 @@ bool ct_verdict_copy(Verdict *to, const Verdict *from) {
   to->property = from->property;
   to->name = from->name;
   to->key = from->key;
+  to->family = from->family;
+  to->cause = from->cause;
+  to->event = from->event;
   to->is_in_state = from->is_in_state;
   return ct_copy_text(&to->message, &from->message) && ct_copy_text(&to->last_line, &from->last_line);
 }

@@ -1,7 +1,7 @@
 /* Runs a game's commands, tests the cheap properties after each, and picks the passages that get the costly ones. */
 #include "explore/referee.h"
 
-enum { ODDS_FOR_A_MOVE = 6, ODDS_FOR_A_TICK = 200, ODDS_OF_A_VIEW = 32, MAX_TRACED = 2000 };
+enum { ODDS_FOR_A_MOVE = 6, ODDS_FOR_A_TICK = 200, ODDS_OF_A_VIEW = 32 };
 
 Referee *ct_referee_new(const Explorer *explorer) {
   const Allocator *allocator = &explorer->allocator;
@@ -15,6 +15,7 @@ Referee *ct_referee_new(const Explorer *explorer) {
                        .copy = cantrip_match_new(explorer->pack),
                        .other = cantrip_match_new(explorer->pack),
                        .text = empty,
+                       .excerpt = {.text = empty},
                        .script = {empty, empty},
                        .verdict = {.message = empty, .last_line = empty}};
   ct_monitor_init(&referee->monitor, allocator);
@@ -43,6 +44,8 @@ void ct_referee_free(Referee *referee) {
   ct_secrecy_free(&referee->secrecy);
   ct_tracks_free(&referee->tracks);
   ct_buffer_free(&referee->text);
+  ct_buffer_free(&referee->excerpt.text);
+  ct_release(&allocator, referee->excerpt.lines.items);
   ct_script_free(&referee->script);
   ct_verdict_free(&referee->verdict);
   ct_release(&allocator, referee->moves.items);
@@ -62,7 +65,9 @@ Buffer *ct_open_verdict(Referee *referee, Property property, const char *name, u
   verdict->property = property;
   verdict->is_in_state = property == PROPERTY_LEAK || property == PROPERTY_PEEK;
   verdict->name = name ? name : ct_properties[property].name;
-  verdict->key = ct_verdict_key(verdict->name, detail);
+  verdict->key = verdict->family = ct_verdict_key(verdict->name, detail);
+  verdict->cause = NULL;
+  verdict->event = 0;
   ct_buffer_cut(&verdict->message, 0);
   ct_buffer_cut(&verdict->last_line, 0);
   return &verdict->message;
@@ -74,35 +79,6 @@ cantrip_status ct_pass_verdict(Referee *referee) {
     return CANTRIP_NO_MEMORY;
   }
   return ct_is_skipped(referee->explorer, verdict->name) ? CANTRIP_END : CANTRIP_FAILED;
-}
-
-static cantrip_status repeat_message(Referee *referee, Property property, const char *name, uint64_t detail) {
-  ct_write(ct_open_verdict(referee, property, name, detail), cantrip_match_message(referee->match));
-  return ct_pass_verdict(referee);
-}
-
-/* A cycle is the same wherever it is entered, so it goes by the least of its rules. */
-static uint64_t hash_cycle(const char *message) {
-  static const char opening[] = "the cycle of rules: ";
-  const char *cycle = strstr(message, opening);
-  uint64_t least = UINT64_MAX;
-  Span rest = {cycle ? cycle + strlen(opening) : "", cycle ? strcspn(cycle + strlen(opening), "\n") : 0};
-  for (Span word = ct_next_word(&rest); word.length; word = ct_next_word(&rest)) {
-    uint64_t hash = ct_hash_text(word.start, word.length);
-    least = hash < least && !ct_span_is(word, "->") ? hash : least;
-  }
-  return least;
-}
-
-/* Where a budget runs out is an accident. Any other fault goes by its place. */
-static cantrip_status blame_fault(Referee *referee) {
-  const Match *match = referee->match;
-  const char *message = cantrip_match_message(match);
-  const char *place = strstr(message, "\n  at ");
-  if (ct_failure_of(match)->fault_sort == FAULT_OVERRUN) {
-    return repeat_message(referee, PROPERTY_ENDLESS_CHAIN, NULL, hash_cycle(message));
-  }
-  return repeat_message(referee, PROPERTY_FAULT, NULL, place ? ct_hash_text(place, strcspn(place + 1, "\n")) : 0);
 }
 
 /* ---- Taps ---- */
@@ -119,28 +95,12 @@ static void tap_probe(void *referee, Match *match, uint32_t probe, Word value) {
   ct_tracks_note_probe(&((Referee *)referee)->tracks, match, probe, value);
 }
 
-static void trace_event(Referee *referee, Match *match, const EventType *type, const Word *fields) {
-  Buffer *out = &referee->telling->trace;
-  const Context *context = ct_context_of(match);
-  Namer namer = ct_namer(match, out, CANTRIP_HOST, CANTRIP_TEXT);
-  if (referee->traced++ >= MAX_TRACED) {
-    ct_write(out, referee->traced == MAX_TRACED + 1 ? "  ...\n" : "");
-    return;
-  }
-  ct_write(out, "  ");
-  ct_write_event(&namer, type, fields);
-  if (context->hook != NO_HOOK) {
-    ct_write_format(out, "  [%s]", ct_pack_of(match)->hooks.items[context->hook]->name);
-  }
-  ct_write_char(out, '\n');
-}
-
 static void tap_event(void *user, Match *match, const EventType *type, const Word *fields) {
   Referee *referee = user;
   referee->tap.probe = NULL;
   ct_monitor_hear(&referee->monitor, match, type, fields);
   if (referee->telling && referee->length) {
-    trace_event(referee, match, type, fields);
+    ct_add_event_to_excerpt(referee, type, fields);
   }
   referee->tap.probe = tap_probe;
 }
@@ -148,13 +108,8 @@ static void tap_event(void *user, Match *match, const EventType *type, const Wor
 /* ---- The cheap checks ---- */
 
 static cantrip_status check_event_invariants(Referee *referee) {
-  Monitor *monitor = &referee->monitor;
-  cantrip_status status = ct_monitor_check(monitor, referee->match);
-  if (status != CANTRIP_FAILED) {
-    return status;
-  }
-  uint64_t claim = monitor->claim ? monitor->claim->place.offset : 0;
-  return repeat_message(referee, PROPERTY_CUSTOM, monitor->broken->name, claim);
+  cantrip_status status = ct_monitor_check(&referee->monitor, referee->match);
+  return status == CANTRIP_FAILED ? ct_blame_event_invariant(referee) : status;
 }
 
 /* A broken invariant is tested again under probes, since the modifiers that it reads are among the rules involved. */
@@ -173,7 +128,7 @@ static cantrip_status check_state_invariants(Referee *referee) {
     ct_write_format(out, "the invariant '%s' faults: ", invariant->name);
   }
   ct_write(out, cantrip_match_message(match));
-  return ct_pass_verdict(referee);
+  return ct_blame_state_invariant(referee, invariant);
 }
 
 static cantrip_status check_host_properties(Referee *referee) {
@@ -211,9 +166,7 @@ cantrip_status ct_referee_list(Referee *referee) {
   Moves moves;
   cantrip_status status = ct_list_all(match, CANTRIP_HOST, &moves);
   if (status == CANTRIP_FAULT) {
-    status = blame_fault(referee);
-    ct_write(&referee->verdict.last_line, "playable");
-    return status;
+    return ct_blame_fault(referee);
   }
   referee->moves.count = 0;
   if (status != CANTRIP_OK || !RESERVE(&referee->allocator, referee->moves, moves.count)) {
@@ -234,16 +187,13 @@ cantrip_status ct_referee_list(Referee *referee) {
 static cantrip_status check_view(Referee *referee) {
   const char *view = NULL;
   const Verdict *focus = referee->focus;
-  bool is_due =
-      focus ? (focus->property == PROPERTY_FAULT || focus->property == PROPERTY_ENDLESS_CHAIN) && focus->last_line.count
-            : ct_one_in(&referee->random, ODDS_OF_A_VIEW);
+  bool is_due = focus ? ct_is_a_fault(focus) && focus->last_line.count : ct_one_in(&referee->random, ODDS_OF_A_VIEW);
   if (!is_due) {
     return CANTRIP_OK;
   }
   cantrip_status status = cantrip_match_view(referee->match, CANTRIP_HOST, &view);
   if (status == CANTRIP_FAULT) {
-    status = blame_fault(referee);
-    ct_write(&referee->verdict.last_line, "playable");
+    status = ct_blame_fault(referee);
     ct_involve_fired(referee);
   }
   return status == CANTRIP_END ? CANTRIP_OK : status;
@@ -284,8 +234,9 @@ static cantrip_status conclude(Referee *referee, cantrip_status outcome, uint64_
   if (referee->length) {
     ct_involve_fired(referee);
   }
+  referee->is_in_command = !ct_was_applied(outcome);
   if (!ct_was_applied(outcome)) {
-    return outcome == CANTRIP_NO_MEMORY ? outcome : blame_fault(referee);
+    return outcome == CANTRIP_NO_MEMORY ? outcome : ct_blame_fault(referee);
   }
   bool is_at_rest = cantrip_match_phase(match) != CANTRIP_ASKING;
   if (is_at_rest) {
@@ -318,6 +269,7 @@ cantrip_status ct_referee_start(Referee *referee, const Buffer *position) {
   ct_tracks_begin_game(&referee->tracks);
   referee->ticks = referee->length = 0;
   referee->passage.has_start = false;
+  referee->opening = (Move){.kind = MOVE_ROUTINE};
   bool hears_events = ct_pack_of(match)->event_invariants.count || referee->telling;
   referee->tap = (Tap){.event = hears_events ? tap_event : NULL, .probe = tap_probe, .user = referee};
   ct_add_tap(match, &referee->tap);
@@ -348,7 +300,7 @@ static bool write_down(Referee *referee, const Move *move) {
   }
   ct_write_char(commands, '\0');
   if (referee->telling) {
-    ct_write_format(&referee->telling->trace, "%s\n", passage->items + start);
+    ct_add_command_to_excerpt(referee, passage->items + start);
   }
   return !commands->failed;
 }
@@ -360,9 +312,10 @@ cantrip_status ct_referee_play(Referee *referee, const Move *move) {
   }
   if (cantrip_match_phase(match) != CANTRIP_ASKING) {
     ct_tracks_begin_passage(&referee->tracks);
+    referee->opening = *move;
   }
   if (referee->telling && (cantrip_match_phase(match) != CANTRIP_ASKING || !referee->length)) {
-    ct_buffer_cut(&referee->telling->trace, referee->traced = 0);
+    ct_begin_excerpt(referee);
   }
   if (!write_down(referee, move)) {
     return CANTRIP_NO_MEMORY;

@@ -7,6 +7,22 @@
 
 #include "explore/explorer.h"
 
+/* A command or an event of the passage that a finding ends with. */
+typedef struct {
+  Word event; /* 0 for a command. */
+  Word cause;
+  uint64_t subject;     /* Equal for changes to one field of an entity, or to where an entity is; or 0. */
+  const char *names[2]; /* Of its type, its field or its zones. Either may be NULL. */
+  uint32_t hook;
+  uint32_t text;
+  bool is_kept;
+} ExcerptLine;
+
+typedef struct {
+  VECTOR(ExcerptLine) lines;
+  Buffer text;
+} Excerpt;
+
 struct Referee {
   const Explorer *explorer;
   Allocator allocator;
@@ -31,13 +47,15 @@ struct Referee {
   uint64_t ticks;    /* In the script's last command. */
   uint32_t last_run; /* Where that command starts. */
   uint64_t length;
-  uint64_t random; /* Picks the passages that get the costly checks. */
+  Move opening;       /* The first command of the passage. */
+  bool is_in_command; /* A fault is the command's, and not that of a listing or a view. */
+  uint64_t random;    /* Picks the passages that get the costly checks. */
   Verdict verdict;
 
   /* While shrinking, the one failure that is looked for. Its check then runs in full, at every passage. */
   const Verdict *focus;
   Finding *telling; /* Gets the trace and the rules involved. */
-  uint32_t traced;
+  Excerpt excerpt;
   uint64_t unchecked; /* So many commands are known to pass, and get none of the costly checks. */
 };
 
@@ -60,6 +78,21 @@ uint64_t ct_verdict_key(const char *name, uint64_t detail);
 
 /* While telling, adds the rules that have fired in the passage to those involved. */
 void ct_involve_fired(Referee *referee);
+
+/* ---- causes.c. Each passes a verdict on the match's failure, and the last takes one that is open. ---- */
+
+cantrip_status ct_blame_fault(Referee *referee);
+cantrip_status ct_blame_event_invariant(Referee *referee);
+cantrip_status ct_blame_state_invariant(Referee *referee, const Routine *invariant);
+
+/* ---- excerpt.c, for use while telling ---- */
+
+void ct_begin_excerpt(Referee *referee);
+void ct_add_command_to_excerpt(Referee *referee, const char *command);
+void ct_add_event_to_excerpt(Referee *referee, const EventType *type, const Word *fields);
+
+/* Returns the last event that bears on the failure, or 0 if none stands out. Then they are all written. */
+Word ct_write_excerpt_of(Referee *referee, const Verdict *verdict, Buffer *out);
 
 /* ---- The costly checks, of the passage that has just ended ---- */
 

@@ -10,10 +10,21 @@ const Finding *ct_find_finding(const Explorer *explorer, uint64_t key) {
   return NULL;
 }
 
+/* One bug in a shared effect can have every card that calls it for a cause, so a family has room for only a few. */
+static Finding *last_of_full_family(Explorer *explorer, const Verdict *verdict) {
+  for (uint32_t i = 0, members = 0; i < explorer->findings.count; i++) {
+    if (explorer->findings.items[i].verdict.family == verdict->family && ++members == MAX_CAUSES) {
+      return &explorer->findings.items[i];
+    }
+  }
+  return NULL;
+}
+
 /* There is room for the finding, which changes hands. */
 static void take_finding(Explorer *explorer, Finding *finding, uint64_t game) {
   bool is_tie = finding->verdict.property == PROPERTY_TIE;
   const Finding *known = finding->games ? ct_find_finding(explorer, finding->verdict.key) : NULL;
+  Finding *relative = finding->games ? last_of_full_family(explorer, &finding->verdict) : NULL;
   finding->sightings[0].game = game;
   if (known) {
     Finding *kept = &explorer->findings.items[known - explorer->findings.items];
@@ -21,6 +32,8 @@ static void take_finding(Explorer *explorer, Finding *finding, uint64_t game) {
       SWAP(Sighting, kept->sightings[kept->games], finding->sightings[0]);
     }
     kept->games++;
+  } else if (relative) {
+    relative->other_games++;
   } else if (finding->games && (is_tie ? explorer->findings.count - explorer->failures < MAX_TIES_KEPT
                                        : !ct_has_enough_failures(explorer))) {
     explorer->findings.items[explorer->findings.count++] = *finding;

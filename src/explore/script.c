@@ -1,4 +1,4 @@
-/* Copies and measures scripts. */
+/* Copies, measures and reads scripts. */
 #include "explore/explorer.h"
 
 #include "journal/journal.h"
@@ -16,6 +16,21 @@ void ct_script_free(Script *script) {
 
 bool ct_script_copy(Script *to, const Script *from) {
   return ct_copy_text(&to->start, &from->start) && ct_copy_text(&to->commands, &from->commands);
+}
+
+static bool is_in_name(char character) {
+  return (unsigned char)character >= 0x80 || character == '_' || (character >= '0' && character <= '9') ||
+         ((character | 0x20) >= 'a' && (character | 0x20) <= 'z');
+}
+
+Span ct_next_token(Span *rest) {
+  Span token = {rest->start, rest->length > 0};
+  while (token.length < rest->length && (is_in_name(token.start[0]) || token.start[0] == '#') &&
+         is_in_name(token.start[token.length])) {
+    token.length++;
+  }
+  *rest = (Span){rest->start + token.length, rest->length - token.length};
+  return token;
 }
 
 uint64_t ct_ticks_in(const char *command) {

@@ -144,6 +144,12 @@ cantrip_status ct_check_invariant(Match *match, const Routine *invariant);
 Place ct_place_of_counterexample(const Match *match, Word list);
 void ct_write_counterexample(Match *match, Buffer *out, Word list);
 
+/* An event that broke an invariant, and the rule that is to blame for it or NO_HOOK. */
+typedef struct {
+  Word event;
+  uint32_t hook;
+} Culprit;
+
 /* Tests the invariants about events. A watch is what is kept of one event that set an invariant off, until the queue is
  * empty. */
 typedef struct {
@@ -158,6 +164,7 @@ typedef struct {
   Buffer problem;
   const EventInvariant *broken;
   const Claim *claim; /* Of the broken invariant, or NULL if it was the head that faulted. */
+  Culprit culprit;
 } Monitor;
 
 void ct_monitor_init(Monitor *monitor, const Allocator *allocator);

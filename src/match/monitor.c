@@ -8,6 +8,7 @@ enum { MAX_COUNTED = 2000000 };
 typedef struct {
   Word invariant;
   Word outer; /* The next watch up the chain of causes, plus 1. */
+  Word event;
   Word text;
   Word size;
 } Watch;
@@ -16,6 +17,8 @@ typedef struct {
   Word least;
   Word most;
   Word seen;
+  Word latest; /* The last event that was seen, and its rule. */
+  Word hook;
 } Count;
 
 /* What running pure code in the middle of a command must put back. */
@@ -74,6 +77,7 @@ static Buffer *blame(Monitor *monitor, const EventInvariant *invariant, const Cl
   }
   monitor->broken = invariant;
   monitor->claim = claim;
+  monitor->culprit = (Culprit){0, NO_HOOK};
   ct_write_format(&monitor->problem, "the invariant '%s' %s", invariant->name, verb);
   return &monitor->problem;
 }
@@ -159,7 +163,11 @@ static void count_event(Monitor *monitor, Match *match, Watch *watch, const Even
       Word ignored = 0;
       Aside aside = step_aside(match);
       uint32_t count = recall(match, watch, registers);
-      counts_of(watch)[i].seen += ct_test_event_with(match, rule, fields, registers, count, &ignored);
+      if (ct_test_event_with(match, rule, fields, registers, count, &ignored)) {
+        counts_of(watch)[i].seen++;
+        counts_of(watch)[i].latest = match->core.events;
+        counts_of(watch)[i].hook = match->core.context.hook;
+      }
       step_back(monitor, match, &aside, invariant);
     }
   }
@@ -177,6 +185,7 @@ static bool judge_now(Monitor *monitor, Match *match, const EventInvariant *inva
     has_more |= claim->kind != CLAIM_EXPECT;
     if (out) {
       Namer namer = ct_namer(match, out, CANTRIP_HOST, CANTRIP_TEXT);
+      monitor->culprit = (Culprit){match->core.events, match->core.context.hook};
       memcpy(kept, ct_items(match, values), invariant->kept.count * sizeof *kept);
       ct_write_event(&namer, invariant->head->event, fields);
       end_blame(match, out, invariant, kept, claim->place, failure);
@@ -190,6 +199,7 @@ static Word open_watch(Monitor *monitor, Match *match, Watch watch, Word values,
   const EventInvariant *invariant = invariant_of(match, &watch);
   Namer namer = ct_namer(match, &monitor->events, CANTRIP_HOST, CANTRIP_TEXT);
   uint32_t offset = monitor->watches.count;
+  watch.event = match->core.events;
   watch.text = monitor->events.count;
   ct_write_event(&namer, invariant->head->event, fields);
   ct_write_char(&monitor->events, '\0');
@@ -201,7 +211,8 @@ static Word open_watch(Monitor *monitor, Match *match, Watch watch, Word values,
   monitor->watches.count += WORDS_OF(Watch) + invariant->claims.count * WORDS_OF(Count);
   for (uint32_t i = 0; i < invariant->claims.count; i++) {
     const Word *figures = ct_items(match, values) + invariant->kept.count + (size_t)2 * i;
-    counts_of(watch_at(monitor, offset))[i] = (Count){figures[0], figures[!invariant->claims.items[i].is_exact], 0};
+    counts_of(watch_at(monitor, offset))[i] =
+        (Count){.least = figures[0], .most = figures[!invariant->claims.items[i].is_exact]};
   }
   for (uint32_t i = 0; i < invariant->kept.count; i++) {
     keep(monitor, match, invariant->kept.items[i].type, ct_items(match, values)[i]);
@@ -304,6 +315,9 @@ static void judge_later(Monitor *monitor, Match *match, Watch *watch) {
     }
     Buffer *out = holds && !failure ? NULL : blame(monitor, invariant, claim, "does not hold\n  for ");
     if (out) {
+      bool has_too_many = claim->kind == CLAIM_CAUSES && count->seen > count->most && count->seen;
+      monitor->culprit =
+          has_too_many ? (Culprit){count->latest, (uint32_t)count->hook} : (Culprit){watch->event, NO_HOOK};
       ct_write(out, monitor->events.items + watch->text);
       if (claim->kind == CLAIM_CAUSES) {
         write_count(out, count);

@@ -21,8 +21,10 @@ static void write_finding(Buffer *out, const Explorer *explorer, const Finding *
     ct_write(out, "null");
   }
   ct_json_text(out, "message", finding->verdict.message.items);
+  ct_json_text(out, "cause", finding->verdict.cause);
   ct_json_integer(out, "game", (int64_t)finding->sightings[0].game + 1);
   ct_json_integer(out, "games", (int64_t)finding->games);
+  ct_json_integer(out, "other_games", (int64_t)finding->other_games);
   ct_json_bool(out, "minimal", finding->is_minimal);
   ct_json_text(out, "position", ct_buffer_text(&finding->sightings[0].script.start));
   ct_json_open(out, "commands", '[');

@@ -111,6 +111,13 @@ static void write_involved(Buffer *out, const Coverage *coverage, const Numbers 
 
 void ct_write_finding(Buffer *out, const Explorer *explorer, const Finding *finding) {
   write_lines(out, "  ", &finding->verdict.message);
+  if (finding->verdict.cause) {
+    ct_write_format(out, "  The rule to blame is %s.\n", finding->verdict.cause);
+  }
+  if (finding->other_games) {
+    ct_write_format(out, "  Other rules did the same in %llu game%s, and are not listed.\n",
+                    (unsigned long long)finding->other_games, ct_plural(finding->other_games));
+  }
   write_history(out, finding);
   ct_write_test(out, finding, "    ");
   write_host_note(out, &finding->sightings[0].script);

@@ -1,6 +1,6 @@
 /* The shrinker's pass over the starting position: it leaves out seats, zones, cards, mechanics and fields, level by
  * level. Whatever is left out is as the rules declare it. */
-#include "explore/shrink.h"
+#include "explore/shrink/shrink.h"
 
 enum { SEEDS_TRIED = 9, MAX_RUNS = 256, LINE_WIDTH = 96 };
 

@@ -1,5 +1,5 @@
 /* Shrinks a finding until no pass can make it smaller, and then plays it once more for the report. */
-#include "explore/shrink.h"
+#include "explore/shrink/shrink.h"
 
 /* Work is counted in probes and bytes, which unlike time are the same on every run. Further sightings are shrunk only
  * if cheap. */
@@ -99,32 +99,11 @@ static void run_passes(Shrinker *shrinker) {
   } while (shrinker->has_shrunk && !shrinker->is_stopped && !shrinker->is_coarse);
 }
 
-/* Keeps the opening of a long trace, and its end. */
-static void abridge(Buffer *trace) {
-  enum { OPENING = 8, ENDING = 16, SLACK = 6 };
-  uint32_t lines = 0;
-  uint32_t cut = 0;
-  uint32_t resume = 0;
-  for (uint32_t at = 0; at < trace->count; at++) {
-    lines += trace->items[at] == '\n';
-  }
-  for (uint32_t at = 0, line = 0; lines > OPENING + ENDING + SLACK && line < lines - ENDING; at++) {
-    line += trace->items[at] == '\n';
-    cut = line == OPENING && !cut ? at + 1 : cut;
-    resume = at + 1;
-  }
-  if (cut) {
-    static const char gap[] = "  ...\n";
-    memcpy(trace->items + cut, gap, sizeof gap - 1);
-    memmove(trace->items + cut + sizeof gap - 1, trace->items + resume, trace->count - resume);
-    ct_buffer_cut(trace, cut + (uint32_t)sizeof gap - 1 + trace->count - resume);
-  }
-}
-
 static cantrip_status tell(Referee *referee, Finding *finding) {
   referee->telling = finding;
   finding->rules.count = finding->cancelled.count = 0;
   ct_buffer_cut(&finding->trace, 0);
+  ct_begin_excerpt(referee);
   referee->interruption = (Interruption){0};
   referee->unchecked = ct_script_length(&finding->sightings[0].script);
   cantrip_status status = ct_play_script(referee, &finding->sightings[0].script);
@@ -132,12 +111,13 @@ static cantrip_status tell(Referee *referee, Finding *finding) {
   referee->telling = NULL;
   bool is_alike = status == CANTRIP_FAILED && referee->verdict.key == finding->verdict.key;
   finding->is_minimal &= is_alike;
-  if (status == CANTRIP_NO_MEMORY || finding->trace.failed || finding->shown.failed ||
+  if (status == CANTRIP_NO_MEMORY || finding->shown.failed ||
       (is_alike && !ct_verdict_copy(&finding->verdict, &referee->verdict))) {
     return CANTRIP_NO_MEMORY;
   }
-  abridge(&finding->trace);
-  return ct_write_journal(referee->explorer, &finding->sightings[0].script, &finding->journal);
+  ct_write_excerpt_of(referee, &finding->verdict, &finding->trace);
+  return finding->trace.failed ? CANTRIP_NO_MEMORY
+                               : ct_write_journal(referee->explorer, &finding->sightings[0].script, &finding->journal);
 }
 
 /* Commands count for most, and then the words of the position. */

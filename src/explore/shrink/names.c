@@ -1,5 +1,5 @@
 /* The shrinker's passes that rename: they move the seats round, and take the numbers off entities. */
-#include "explore/shrink.h"
+#include "explore/shrink/shrink.h"
 
 typedef struct {
   const char *number; /* The number to leave out of names: "#1", "#" for any, or NULL for none. */
@@ -7,20 +7,11 @@ typedef struct {
   uint32_t players;
 } Renaming;
 
-static bool is_in_name(char character) {
-  return (unsigned char)character >= 0x80 || character == '_' || (character >= '0' && character <= '9') ||
-         ((character | 0x20) >= 'a' && (character | 0x20) <= 'z');
-}
-
 static void write_renamed(Buffer *out, const Buffer *text, Renaming renaming) {
   ct_buffer_cut(out, 0);
-  for (uint32_t at = 0; text->items && at < text->count;) {
-    Span word = {text->items + at, 1};
+  for (Span rest = {text->items, text->count}; rest.length;) {
+    Span word = ct_next_token(&rest);
     uint64_t seat = 0;
-    while ((is_in_name(word.start[0]) || word.start[0] == '#') && is_in_name(word.start[word.length])) {
-      word.length++;
-    }
-    at += (uint32_t)word.length;
     if (renaming.turn && ct_parse_seat(word, &seat) && seat - 1 < renaming.players) {
       ct_write_format(out, "p%u", (unsigned)((seat - 1 + renaming.players - renaming.turn) % renaming.players + 1));
     } else if (!renaming.number || word.start[0] != '#' || (renaming.number[1] && !ct_span_is(word, renaming.number))) {

@@ -1,5 +1,5 @@
 /* The shrinker's passes over the commands: starting later, leaving commands and ticks out, and choosing more simply. */
-#include "explore/shrink.h"
+#include "explore/shrink/shrink.h"
 
 enum { CHOICES_TRIED = 8 };
 
