@@ -83,6 +83,7 @@ libengine_la_SOURCES = \
   src/pack/live_text.c \
   src/pack/strings.c \
   src/pack/emitted.c \
+  src/pack/emitted.h \
   src/pack/migration.c \
   src/pack/migration.h \
   src/pack/pack.h \
@@ -308,6 +309,7 @@ libengine_la_SOURCES = \
   src/debug/debugger.c \
   src/debug/debugger.h \
   src/debug/expression.c \
+  src/debug/finding.c \
   src/debug/impact.h \
   src/debug/impact/blame.c \
   src/debug/impact/edits.c \

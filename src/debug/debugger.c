@@ -138,6 +138,7 @@ cantrip_status cantrip_debugger_open(cantrip_debugger *debugger, const char *nam
   if (status == CANTRIP_OK) {
     debugger->original = *debugger->replay->source;
     status = ct_survey(debugger, 0);
+    status = status ? status : ct_locate_finding(debugger);
   }
   ct_write(&debugger->message, cantrip_replay_message(debugger->replay));
   status = status ? status : ct_go_to(debugger, (Moment){0, INPUT_END});

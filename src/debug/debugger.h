@@ -55,6 +55,8 @@ struct cantrip_debugger {
   Buffer branch;    /* The journal as it has been played on, or empty. */
   Word branched_at; /* The first input that is not the original's, and the first of the line before that. */
   Word same_until;
+  RecordedFinding finding; /* The original's. */
+  Moment finding_at;
   VECTOR(Breakpoint) breakpoints;
   int breakpoints_made;
   bool (*is_interrupted)(void); /* May be NULL. Stops a run to a breakpoint where it has got to. */
@@ -124,6 +126,18 @@ typedef enum { UNIT_EVENT, UNIT_ORDINAL, UNIT_COMMAND, UNIT_TICK, UNIT_INPUT } U
 cantrip_status ct_find_stop(Debugger *debugger, Unit unit, Word number, Word event, StopPoint *stop);
 void ct_free_stop(StopPoint *stop);
 cantrip_status ct_go_to(Debugger *debugger, Moment moment);
+
+/* ---- finding.c: what the explorer has put in the journal ---- */
+
+/* Follows the first survey. */
+cantrip_status ct_locate_finding(Debugger *debugger);
+
+/* A branch has none. */
+bool ct_has_finding(const Debugger *debugger);
+
+/* The first adds the key `finding`. The second adds that to the answer, with its text, if the debugger stands there. */
+void ct_json_finding(Buffer *out, const Debugger *debugger);
+void ct_tell_finding(Debugger *debugger);
 
 /* ---- breaks.c ---- */
 

@@ -135,6 +135,7 @@ void ct_tell_where(Debugger *debugger) {
   const Note *note = &stop->note;
   const char *command = ct_name_command(answer, note);
   bool is_end = !note->type && note->moment.input == debugger->end.cursor.inputs - 1;
+  ct_tell_finding(debugger);
   if (note->type) {
     ct_say(answer, "event %lld: %s\n  %s %s%s\n", (long long)note->moment.event, note->event.text, ct_in_or_at(note),
            command, note->is_undone ? ", which faults and is undone" : "");
@@ -210,6 +211,11 @@ cantrip_status ct_request_goto(Debugger *debugger, const char *words) {
   Word number = -1;
   if (ct_same(words, "start") || ct_same(words, "end")) {
     return arrive(debugger, ct_same(words, "end") ? go_to_end(debugger) : ct_go_to(debugger, (Moment){0, INPUT_END}));
+  }
+  if (ct_same(words, "finding")) {
+    return ct_has_finding(debugger) ? arrive(debugger, ct_go_to(debugger, debugger->finding_at))
+                                    : ct_decline(debugger, "this %s has no finding of the explorer's",
+                                                 debugger->branch.count ? "branch" : "journal");
   }
   cantrip_status status = read_distance(debugger, words, &unit, &number);
   if (status == CANTRIP_OK && number < 0) {

@@ -63,7 +63,31 @@ bool ct_coverage_init(Coverage *coverage, const Pack *pack, Arena *arena) {
   }
   coverage->features = pack->probes.count + coverage->rules.count + HASHED_FEATURES;
   coverage->games = ct_arena_allocate(arena, coverage->features * sizeof(uint32_t));
-  return !arena->failed;
+  coverage->homes = ct_arena_allocate(arena, pack->kinds.count * sizeof(Homes));
+  coverage->cards.items = ct_arena_allocate(arena, pack->kinds.count * sizeof(uint32_t));
+  return !arena->failed && ct_find_subjects(&coverage->meetings, pack, coverage->rule_of_hook, arena);
+}
+
+static bool has_room_for_home(const Homes *homes, uint32_t zone) {
+  for (uint32_t i = 0; i < homes->count; i++) {
+    if (homes->zones[i] == zone) {
+      return false;
+    }
+  }
+  return homes->count < MAX_HOMES;
+}
+
+bool ct_take_pair_news(Coverage *coverage, const PairNews *news) {
+  for (uint32_t i = 0; i + 1 < news->homes.count; i += 2) {
+    Homes *homes = &coverage->homes[news->homes.items[i]];
+    if (!homes->count) {
+      coverage->cards.items[coverage->cards.count++] = news->homes.items[i];
+    }
+    if (has_room_for_home(homes, news->homes.items[i + 1])) {
+      homes->zones[homes->count++] = news->homes.items[i + 1];
+    }
+  }
+  return ct_add_meetings(&coverage->meetings, &news->met, &coverage->pack->arena.allocator);
 }
 
 uint32_t ct_hashed_feature(const Coverage *coverage, uint64_t hash) {
@@ -76,11 +100,14 @@ bool ct_tracks_init(Tracks *tracks, const Coverage *coverage) {
                      .marks = ct_allocate(&pack->arena.allocator, coverage->features * sizeof(uint32_t)),
                      .fired_in = ct_allocate(&pack->arena.allocator, (coverage->rules.count + 1) * sizeof(uint64_t)),
                      .firings = ct_allocate(&pack->arena.allocator, (coverage->rules.count + 1) * sizeof(uint32_t))};
-  return tracks->marks && tracks->fired_in && tracks->firings;
+  tracks->company.fired_in = ct_allocate(&pack->arena.allocator, (coverage->rules.count + 1) * sizeof(uint64_t));
+  tracks->company.window = pack->tick_rate > MEETING_PASSAGES ? pack->tick_rate : MEETING_PASSAGES;
+  return tracks->marks && tracks->fired_in && tracks->firings && tracks->company.fired_in;
 }
 
 void ct_tracks_free(Tracks *tracks) {
-  void *blocks[] = {tracks->marks, tracks->fired_in, tracks->firings, tracks->reached.items, tracks->fired.items};
+  void *blocks[] = {tracks->marks,       tracks->fired_in,    tracks->firings,          tracks->reached.items,
+                    tracks->fired.items, tracks->homes.items, tracks->company.fired_in, tracks->company.pairs.items};
   for (size_t i = 0; tracks->coverage && i < COUNT_OF(blocks); i++) {
     ct_release(&tracks->coverage->pack->arena.allocator, blocks[i]);
   }
@@ -91,7 +118,9 @@ void ct_tracks_begin_game(Tracks *tracks) {
     memset(tracks->marks, 0, tracks->coverage->features * sizeof *tracks->marks);
     tracks->game = 1;
   }
-  tracks->reached.count = 0;
+  tracks->reached.count = tracks->homes.count = tracks->company.count = tracks->company.pairs.count = 0;
+  tracks->passage += tracks->company.window;
+  memset(tracks->company.remembered, 0, sizeof tracks->company.remembered);
   tracks->last_chain = tracks->probes = 0;
   tracks->failed = false;
   ct_tracks_begin_passage(tracks);
@@ -114,10 +143,37 @@ void ct_tracks_note_first(Tracks *tracks, uint32_t feature) {
   }
 }
 
+void ct_tracks_note_home(Tracks *tracks, const Match *match, uint32_t entity) {
+  const Pack *pack = tracks->coverage->pack;
+  uint32_t kind = ct_record_at(match, entity)->kind;
+  uint32_t zone = ct_entity_at(match, entity)->zone;
+  uint32_t home = zone ? ct_zone_at(match, zone)->declaration : 0;
+  if (zone && pack->zones.items[home]->is_lasting && has_room_for_home(&tracks->coverage->homes[kind], home)) {
+    tracks->failed |= !ct_add_number(&pack->arena.allocator, &tracks->homes, kind) ||
+                      !ct_add_number(&pack->arena.allocator, &tracks->homes, home);
+  }
+}
+
+/* Takes a rule as it is written, and the record that carries it. */
+static void keep_company(Tracks *tracks, const Match *match, uint32_t rule, uint32_t record) {
+  const Coverage *coverage = tracks->coverage;
+  Company *company = &tracks->company;
+  if (tracks->passage - company->fired_in[rule] > company->window) {
+    if (coverage->rules.items[rule]->rule->kind->sort == SORT_DEFINITION) {
+      ct_tracks_note_home(tracks, match, ct_record_at(match, record)->bearer);
+    }
+    tracks->failed |=
+        coverage->meetings.bits[rule].any &&
+        !ct_join_company(company, &coverage->meetings, rule, tracks->passage, &coverage->pack->arena.allocator);
+  }
+  company->fired_in[rule] = tracks->passage;
+}
+
 void ct_tracks_note_rule(Tracks *tracks, const Match *match, uint32_t probe, Word value) {
   const Coverage *coverage = tracks->coverage;
   uint32_t rule = coverage->rule_of_probe[probe];
   ct_tracks_note(tracks, ct_rule_feature(coverage, rule));
+  keep_company(tracks, match, rule, (uint32_t)value);
   const Rule *written = coverage->pack->probes.items[probe].rule;
   const Hook *hook = written->kind->sort == SORT_MECHANIC ? ct_hook_of(match, written, (uint32_t)value) : NULL;
   if (hook) {

@@ -2,12 +2,25 @@
 #ifndef CANTRIP_EXPLORE_COVERAGE_H
 #define CANTRIP_EXPLORE_COVERAGE_H
 
-#include "match/inspect.h"
-#include "pack/pack.h"
+#include "explore/pairs/meetings.h"
 
 #define NO_FEATURE UINT32_MAX
 
 typedef VECTOR(uint32_t) Numbers;
+
+enum { MAX_HOMES = 3 };
+
+/* The zones, of the game's or a player's, in which a move has named a card or its rules have fired. */
+typedef struct {
+  uint32_t zones[MAX_HOMES];
+  uint32_t count;
+} Homes;
+
+/* What a game is the first to show about pairs of cards and of rules. */
+typedef struct {
+  RulePairs met;
+  Numbers homes; /* A definition and then a zone, and so on. */
+} PairNews;
 
 /* It changes only between rounds, so all the games of a round are steered alike, whichever thread plays them. */
 typedef struct {
@@ -18,6 +31,9 @@ typedef struct {
   uint32_t *games;         /* For each feature, the number of games that reached it. */
   bool *is_live; /* For each probe, whether play can come to it, and not just tests, invariants or variations. */
   uint32_t features;
+  Meetings meetings;
+  Homes *homes;  /* For each kind. */
+  Numbers cards; /* The definitions that have some. There is room for all. */
 } Coverage;
 
 /* What one game has reached. */
@@ -32,6 +48,8 @@ typedef struct {
   uint64_t passage;
   Numbers fired; /* In this passage, in order. */
   uint64_t last_chain;
+  Company company;
+  Numbers homes;    /* As in the news. */
   uint32_t novelty; /* A feature of this passage that no earlier round reached. */
   bool is_rare;     /* It has a rule or a branch that few games reach. */
   bool failed;
@@ -62,6 +80,12 @@ static inline void ct_tracks_note_probe(Tracks *tracks, const Match *match, uint
     ct_tracks_note_rule(tracks, match, probe, value);
   }
 }
+
+/* Notes where an entity is, as a place in which its definition is used. */
+void ct_tracks_note_home(Tracks *tracks, const Match *match, uint32_t entity);
+
+/* Returns false when out of memory. */
+bool ct_take_pair_news(Coverage *coverage, const PairNews *news);
 
 /* Notes each pair of the rules that fired in the passage. */
 void ct_tracks_end_passage(Tracks *tracks);

@@ -65,7 +65,7 @@ cantrip_explorer *cantrip_explorer_new(const cantrip_match *settings) {
   ct_arena_init(&explorer->arena, &explorer->allocator);
   for (GameResult *outcome = explorer->round; outcome < explorer->round + ROUND_GAMES; outcome++) {
     ct_finding_init(&outcome->failure, &explorer->allocator);
-    ct_finding_init(&outcome->tie, &explorer->allocator);
+    ct_finding_init(&outcome->warning, &explorer->allocator);
     ct_buffer_init(&outcome->rejection, &explorer->allocator);
   }
   if (!read_settings(explorer, settings) || !prepare(explorer)) {
@@ -77,9 +77,11 @@ cantrip_explorer *cantrip_explorer_new(const cantrip_match *settings) {
 
 void ct_game_result_free(Explorer *explorer, GameResult *outcome) {
   ct_finding_free(&outcome->failure);
-  ct_finding_free(&outcome->tie);
+  ct_finding_free(&outcome->warning);
   ct_buffer_free(&outcome->rejection);
   ct_release(&explorer->allocator, outcome->reached.items);
+  ct_release(&explorer->allocator, outcome->news.met.items);
+  ct_release(&explorer->allocator, outcome->news.homes.items);
   for (int i = 0; i < MAX_FINDS_A_GAME; i++) {
     cantrip_match_free(outcome->finds[i].match);
   }
@@ -105,8 +107,13 @@ void cantrip_explorer_free(cantrip_explorer *explorer) {
   cantrip_pack_free(explorer->pack);
   ct_arena_free(&explorer->arena);
   Allocator allocator = explorer->allocator;
-  void *blocks[] = {explorer->findings.items, explorer->footholds.items, explorer->options.items,
-                    explorer->position.items, explorer->output.items,    explorer};
+  void *blocks[] = {explorer->coverage.meetings.met,
+                    explorer->findings.items,
+                    explorer->footholds.items,
+                    explorer->options.items,
+                    explorer->position.items,
+                    explorer->output.items,
+                    explorer};
   for (size_t i = 0; i < COUNT_OF(blocks); i++) {
     ct_release(&allocator, blocks[i]);
   }
@@ -154,7 +161,7 @@ const char *cantrip_explorer_report(cantrip_explorer *explorer, cantrip_format f
 const char *cantrip_explorer_journal(const cantrip_explorer *explorer, int failure) {
   for (uint32_t i = 0; explorer && i < explorer->findings.count; i++) {
     const Finding *finding = &explorer->findings.items[i];
-    if (finding->verdict.property != PROPERTY_TIE && failure-- == 0) {
+    if (!ct_is_warning(finding->verdict.property) && failure-- == 0) {
       return finding->is_told ? ct_buffer_text(&finding->journal) : NULL;
     }
   }

@@ -11,7 +11,7 @@
 enum {
   ROUND_GAMES = 64,
   MAX_FAILURES = 10,
-  MAX_TIES_KEPT = 10,
+  MAX_WARNINGS_OF_A_SORT = 10,
   MAX_CAUSES = 5,
   MAX_SIGHTINGS = 6,
   MAX_FINDS_A_GAME = 2,
@@ -31,12 +31,18 @@ enum {
   X(LEAK, "leak", true, "hidden cards stay hidden")                                                                    \
   X(PEEK, "peek", true, "a policy goes by what its seat sees")                                                         \
   X(TIE, "tie", true, "a tie in the order of rules does not matter")                                                   \
-  X(UNDO, "undo", true, "an undo puts all back, and tells a seat nothing")
+  X(UNDO, "undo", true, "an undo puts all back, and tells a seat nothing")                                             \
+  X(ENDLESS_TURN, "endless_turn", true, "a loop of moves that can go on without end")
 
 /* The last stands for any invariant, and any property of the host's. Its row is empty. */
 #define PROPERTY_ENUMERATOR(id, name, is_costly, claim) PROPERTY_##id,
 typedef enum { PROPERTIES(PROPERTY_ENUMERATOR) PROPERTY_CUSTOM } Property;
 enum { BUILT_IN_PROPERTY_COUNT = PROPERTY_CUSTOM };
+
+/* Such a finding is reported, but fails no run, and its game goes on. */
+static inline bool ct_is_warning(Property property) {
+  return property == PROPERTY_TIE || property == PROPERTY_ENDLESS_TURN;
+}
 
 typedef struct {
   const char *name;
@@ -60,6 +66,7 @@ typedef struct {
   bool is_in_state;  /* The state alone shows it, so its smallest game may have no commands. */
   Buffer message;
   Buffer last_line; /* Of a test that shows it, where the commands alone do not fail. */
+  Buffer loop;      /* The commands of an endless turn, each terminated. */
 } Verdict;
 
 static inline bool ct_is_a_fault(const Verdict *verdict) {
@@ -73,6 +80,7 @@ typedef struct {
   uint64_t length; /* As it was played. */
   const char *origin;
   const char *variation;
+  const Kind *cards[2]; /* Those that were brought together in its start, or NULL. */
 } Sighting;
 
 /* Shrinking can stick at a game that is not the smallest, so several are shrunk, and the best becomes the first. */
@@ -80,6 +88,7 @@ typedef struct {
   Verdict verdict;
   uint64_t games;
   uint64_t other_games; /* Those whose failures are of its family, and found no room. */
+  bool needs_pairing;   /* Each of the games started with two cards brought together. */
   Sighting sightings[MAX_SIGHTINGS];
 
   /* Shrinking fills these in. */
@@ -103,9 +112,10 @@ typedef struct {
   bool is_played;
   uint64_t commands;
   Numbers reached;
+  PairNews news;
   Foothold finds[MAX_FINDS_A_GAME];
   Finding failure; /* Neither of these counts unless its `games` is 1. */
-  Finding tie;
+  Finding warning;
   uint32_t variation; /* The one that it started with or failed to, plus 1. */
   Buffer rejection;   /* Why it failed to. */
 } GameResult;
@@ -149,7 +159,7 @@ struct cantrip_explorer {
   uint64_t games;
   uint64_t commands;
   GameResult round[ROUND_GAMES];
-  VECTOR(Finding) findings; /* Failures and ties, as they were found. */
+  VECTOR(Finding) findings; /* Failures and warnings, as they were found. */
   uint32_t failures;
   uint32_t most_failures;
 
@@ -169,6 +179,13 @@ extern const PropertyRow ct_properties[ROWS_IN(PROPERTIES) + 1];
 /* The name of each property: the built-in ones, the pack's invariants and the host's. NULL past the last. */
 const char *ct_property_at(const Explorer *explorer, uint32_t index);
 
+static inline bool ct_is_warning_at(uint32_t index) {
+  return index < BUILT_IN_PROPERTY_COUNT && ct_is_warning((Property)index);
+}
+
+/* What to skip so that no start has two cards brought together. */
+#define CARD_PAIRS "card_pairs"
+
 /* Whether the wanted name is one that can be skipped. */
 bool ct_knows_name(const Explorer *explorer, Suggestion *suggestion);
 bool ct_is_skipped(const Explorer *explorer, const char *name);
@@ -187,6 +204,9 @@ bool ct_copy_text(Buffer *to, const Buffer *from);
 /* Takes off the front of a text a name, a `#` with its number, or one other character. */
 Span ct_next_token(Span *rest);
 
+/* Writes a text with each name of a pair in place of the other. The names are each terminated. */
+void ct_write_exchanged(Buffer *out, const char *text, const Buffer *names);
+
 /* The number of ticks in a command, or 0. */
 uint64_t ct_ticks_in(const char *command);
 
@@ -204,6 +224,12 @@ void ct_finding_free(Finding *finding);
 /* ---- rounds.c ---- */
 
 const Finding *ct_find_finding(const Explorer *explorer, uint64_t key);
+
+uint32_t ct_count_findings(const Explorer *explorer, Property property);
+
+static inline bool ct_has_room_for_warning(const Explorer *explorer, Property property) {
+  return ct_count_findings(explorer, property) < MAX_WARNINGS_OF_A_SORT;
+}
 
 /* Takes in the games that have been played, in order. */
 cantrip_status ct_end_round(Explorer *explorer);
@@ -246,6 +272,8 @@ void ct_write_path(Buffer *out, const Explorer *explorer, const Finding *finding
 void ct_write_test(Buffer *out, const Finding *finding, const char *margin);
 void ct_write_finding(Buffer *out, const Explorer *explorer, const Finding *finding);
 void ct_write_branch(Buffer *out, const Probe *probe);
+void ct_write_pairs(Buffer *out, const Coverage *coverage);
+void ct_write_pairs_json(Buffer *out, const Coverage *coverage);
 void ct_write_report(Buffer *out, const Explorer *explorer);
 void ct_write_report_json(Buffer *out, const Explorer *explorer);
 void ct_write_junit(Buffer *out, const Explorer *explorer);

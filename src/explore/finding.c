@@ -4,6 +4,7 @@
 void ct_verdict_free(Verdict *verdict) {
   ct_buffer_free(&verdict->message);
   ct_buffer_free(&verdict->last_line);
+  ct_buffer_free(&verdict->loop);
 }
 
 bool ct_verdict_copy(Verdict *to, const Verdict *from) {
@@ -14,13 +15,16 @@ bool ct_verdict_copy(Verdict *to, const Verdict *from) {
   to->cause = from->cause;
   to->event = from->event;
   to->is_in_state = from->is_in_state;
-  return ct_copy_text(&to->message, &from->message) && ct_copy_text(&to->last_line, &from->last_line);
+  return ct_copy_text(&to->message, &from->message) && ct_copy_text(&to->last_line, &from->last_line) &&
+         ct_copy_text(&to->loop, &from->loop);
 }
 
 void ct_finding_init(Finding *finding, const Allocator *allocator) {
   Buffer empty = {.allocator = *allocator};
-  *finding =
-      (Finding){.verdict = {.message = empty, .last_line = empty}, .shown = empty, .trace = empty, .journal = empty};
+  *finding = (Finding){.verdict = {.message = empty, .last_line = empty, .loop = empty},
+                       .shown = empty,
+                       .trace = empty,
+                       .journal = empty};
   for (int i = 0; i < MAX_SIGHTINGS; i++) {
     finding->sightings[i].script = (Script){empty, empty};
   }

@@ -124,6 +124,9 @@ static cantrip_status blame(Referee *referee, int seat) {
     ct_write_format(line, " %s", name);
   }
   ct_write_format(line, " from p%d", seat);
+  if (referee->telling) {
+    ct_describe_worlds(referee);
+  }
   if (referee->telling && secrecy->is_in_view && cantrip_match_view(referee->match, seat, &view) == CANTRIP_OK) {
     ct_involve_fired(referee);
   }

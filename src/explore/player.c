@@ -9,7 +9,7 @@ enum { ODDS_OF_A_WHOLE_GAME = 3, ODDS_OF_A_LONG_SEQUEL = 32 };
 /* Each stage of the clock is a feature, so that later games can start from it. */
 enum { SECONDS_A_STAGE = 10 };
 enum { MAX_RARITY = 16, EAGERNESS = 16, ODDS_OF_BLOCKED = 12, ODDS_OF_HOST = 12, GAMES_A_REPLAY = 32 };
-enum { ODDS_OF_A_GAME_WITH_RESIGNING = 8, ODDS_OF_RESIGNING = 10, ODDS_OF_A_TIME_LIMIT = 4 };
+enum { ODDS_OF_A_GAME_WITH_RESIGNING = 8, ODDS_OF_RESIGNING = 10, ODDS_OF_A_TIME_LIMIT = 4, LIKING_FOR_THE_PAIR = 64 };
 
 typedef struct {
   Referee *referee;
@@ -59,6 +59,25 @@ static uint64_t hash_move(const Match *match, const Move *move) {
   return hash;
 }
 
+/* The entity in a slot of an action, or 0. */
+static uint32_t entity_in(const Match *match, const Move *move, uint32_t slot) {
+  return move->kind == MOVE_ACTION && ct_pack_of(match)->actions.items[move->id]->entities >> slot & 1
+             ? (uint32_t)move->arguments[slot]
+             : 0;
+}
+
+static bool names_the_pair(const Player *player, const Move *move) {
+  const Match *match = player->referee->match;
+  for (uint32_t slot = 1; player->start.cards[0] && slot < MAX_ARGUMENTS; slot++) {
+    uint32_t entity = entity_in(match, move, slot);
+    if (entity &&
+        (ct_kind_at(match, entity) == player->start.cards[0] || ct_kind_at(match, entity) == player->start.cards[1])) {
+      return true;
+    }
+  }
+  return false;
+}
+
 static uint64_t weigh(const Player *player, const Move *move) {
   const Explorer *explorer = player->referee->explorer;
   const Match *match = player->referee->match;
@@ -67,6 +86,7 @@ static uint64_t weigh(const Player *player, const Move *move) {
       (explorer->games + 1) / (explorer->coverage.games[ct_hashed_feature(&explorer->coverage, hash)] + 1);
   uint64_t weight = rarity < 1 ? 1 : rarity < MAX_RARITY ? rarity : MAX_RARITY;
   weight <<= player->taste ? 2 * (ct_mix(hash ^ player->taste) % 3) : 0;
+  weight *= names_the_pair(player, move) ? LIKING_FOR_THE_PAIR : 1;
   return player->is_eager && !ct_is_pass(ct_pack_of(match), move) ? weight * EAGERNESS : weight;
 }
 
@@ -170,6 +190,9 @@ static bool keep_finding(const Player *player, Finding *finding) {
   sighting->length = referee->length;
   sighting->origin = player->start.origin;
   sighting->variation = player->start.variation;
+  sighting->cards[0] = player->start.cards[0];
+  sighting->cards[1] = player->start.cards[1];
+  finding->needs_pairing = sighting->cards[0] != NULL;
   return ct_verdict_copy(&finding->verdict, &referee->verdict) && ct_script_copy(&sighting->script, &referee->script);
 }
 
@@ -193,6 +216,11 @@ static cantrip_status make_move(Player *player, const Move *move) {
   Referee *referee = player->referee;
   Tracks *tracks = &referee->tracks;
   uint64_t hash = ct_is_listable(move) ? hash_move(referee->match, move) : 0;
+  for (uint32_t slot = 1; slot < MAX_ARGUMENTS && move->blocker == NO_HOOK; slot++) {
+    if (entity_in(referee->match, move, slot)) {
+      ct_tracks_note_home(tracks, referee->match, entity_in(referee->match, move, slot));
+    }
+  }
   cantrip_status status = ct_referee_play(referee, move);
   if (ct_is_listable(move) && move->blocker == NO_HOOK) {
     ct_tracks_note(tracks, ct_hashed_feature(tracks->coverage, hash));
@@ -201,8 +229,11 @@ static cantrip_status make_move(Player *player, const Move *move) {
   if (stage && cantrip_match_clock(referee->match) % stage == 0) {
     ct_tracks_note(tracks, ct_hashed_feature(tracks->coverage, ct_mix(~(uint64_t)cantrip_match_clock(referee->match))));
   }
-  if (status == CANTRIP_FAILED && referee->verdict.property == PROPERTY_TIE) {
-    return player->outcome->tie.games || keep_finding(player, &player->outcome->tie) ? CANTRIP_OK : CANTRIP_NO_MEMORY;
+  if (status == CANTRIP_FAILED && ct_is_warning(referee->verdict.property)) {
+    /* A game hands in one warning. Ties are common, so they give way. */
+    Finding *warning = &player->outcome->warning;
+    bool is_kept = !warning->games || referee->verdict.property == PROPERTY_ENDLESS_TURN;
+    return !is_kept || keep_finding(player, warning) ? CANTRIP_OK : CANTRIP_NO_MEMORY;
   }
   bool is_new = tracks->novelty != NO_FEATURE && cantrip_match_phase(referee->match) != CANTRIP_ASKING &&
                 referee->passage.has_start;
@@ -237,7 +268,7 @@ cantrip_status ct_play_game(Referee *referee, uint32_t index, GameResult *outcom
   uint64_t game = explorer->games + index;
   Player player = {.referee = referee, .outcome = outcome, .random = ct_hash_next(ct_mix(explorer->seed), game)};
   outcome->is_played = false;
-  outcome->failure.games = outcome->tie.games = outcome->variation = 0;
+  outcome->failure.games = outcome->warning.games = outcome->variation = 0;
   ct_buffer_cut(&outcome->rejection, 0);
   for (int i = 0; i < MAX_FINDS_A_GAME; i++) {
     outcome->finds[i].feature = NO_FEATURE;
@@ -257,6 +288,8 @@ cantrip_status ct_play_game(Referee *referee, uint32_t index, GameResult *outcom
     return CANTRIP_NO_MEMORY;
   }
   SWAP(Numbers, outcome->reached, referee->tracks.reached);
+  SWAP(Numbers, outcome->news.homes, referee->tracks.homes);
+  SWAP(RulePairs, outcome->news.met, referee->tracks.company.pairs);
   outcome->commands = referee->length;
   outcome->is_played = true;
   return CANTRIP_OK;

@@ -48,6 +48,7 @@ static bool is_wanted(Suggestion *suggestion, const char *name) {
 bool ct_knows_name(const Explorer *explorer, Suggestion *suggestion) {
   const Pack *pack = explorer->pack;
   bool is_known = is_wanted(suggestion, "resign");
+  is_known |= is_wanted(suggestion, CARD_PAIRS);
   for (uint32_t i = 0; ct_property_at(explorer, i); i++) {
     is_known |= is_wanted(suggestion, ct_property_at(explorer, i));
   }

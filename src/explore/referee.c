@@ -16,8 +16,9 @@ Referee *ct_referee_new(const Explorer *explorer) {
                        .other = cantrip_match_new(explorer->pack),
                        .text = empty,
                        .excerpt = {.text = empty},
+                       .worlds = {empty, empty},
                        .script = {empty, empty},
-                       .verdict = {.message = empty, .last_line = empty}};
+                       .verdict = {.message = empty, .last_line = empty, .loop = empty}};
   ct_monitor_init(&referee->monitor, allocator);
   referee->monitor.is_skipped = explorer->skips_event_invariant;
   bool is_ready = ct_passage_init(&referee->passage, explorer->pack);
@@ -46,8 +47,11 @@ void ct_referee_free(Referee *referee) {
   ct_buffer_free(&referee->text);
   ct_buffer_free(&referee->excerpt.text);
   ct_release(&allocator, referee->excerpt.lines.items);
+  ct_buffer_free(&referee->worlds[0]);
+  ct_buffer_free(&referee->worlds[1]);
   ct_script_free(&referee->script);
   ct_verdict_free(&referee->verdict);
+  ct_release(&allocator, referee->turn.growth.items);
   ct_release(&allocator, referee->moves.items);
   ct_release(&allocator, referee->pairs.items);
   ct_release(&allocator, referee->unpaired.items);
@@ -70,12 +74,14 @@ Buffer *ct_open_verdict(Referee *referee, Property property, const char *name, u
   verdict->event = 0;
   ct_buffer_cut(&verdict->message, 0);
   ct_buffer_cut(&verdict->last_line, 0);
+  ct_buffer_cut(&verdict->loop, 0);
   return &verdict->message;
 }
 
 cantrip_status ct_pass_verdict(Referee *referee) {
   const Verdict *verdict = &referee->verdict;
-  if (verdict->message.failed || verdict->last_line.failed || ct_is_out_of_memory(referee->match)) {
+  if (verdict->message.failed || verdict->last_line.failed || verdict->loop.failed ||
+      ct_is_out_of_memory(referee->match)) {
     return CANTRIP_NO_MEMORY;
   }
   return ct_is_skipped(referee->explorer, verdict->name) ? CANTRIP_END : CANTRIP_FAILED;
@@ -254,6 +260,10 @@ static cantrip_status conclude(Referee *referee, cantrip_status outcome, uint64_
     status = is_at_rest ? check_passage(referee, odds) : CANTRIP_OK;
     status = status ? status : ct_check_peeks(referee);
   }
+  if (is_at_rest && (status == CANTRIP_OK || (status == CANTRIP_FAILED && ct_is_warning(referee->verdict.property)))) {
+    cantrip_status endless = ct_check_endless_turn(referee);
+    status = endless ? endless : status;
+  }
   return referee->tracks.failed ? CANTRIP_NO_MEMORY : status;
 }
 
@@ -270,6 +280,7 @@ cantrip_status ct_referee_start(Referee *referee, const Buffer *position) {
   referee->ticks = referee->length = 0;
   referee->passage.has_start = false;
   referee->opening = (Move){.kind = MOVE_ROUTINE};
+  referee->turn.count = referee->turn.loops = 0;
   bool hears_events = ct_pack_of(match)->event_invariants.count || referee->telling;
   referee->tap = (Tap){.event = hears_events ? tap_event : NULL, .probe = tap_probe, .user = referee};
   ct_add_tap(match, &referee->tap);
@@ -313,7 +324,9 @@ cantrip_status ct_referee_play(Referee *referee, const Move *move) {
   if (cantrip_match_phase(match) != CANTRIP_ASKING) {
     ct_tracks_begin_passage(&referee->tracks);
     referee->opening = *move;
+    referee->is_solo = true;
   }
+  referee->is_solo &= ct_is_listable(move) && move->seat == referee->opening.seat;
   if (referee->telling && (cantrip_match_phase(match) != CANTRIP_ASKING || !referee->length)) {
     ct_begin_excerpt(referee);
   }

@@ -5,7 +5,26 @@
 #ifndef CANTRIP_EXPLORE_REFEREE_H
 #define CANTRIP_EXPLORE_REFEREE_H
 
+#include "explore/endless/growth.h"
 #include "explore/explorer.h"
+
+enum { MAX_LOOP_MOVES = 16 };
+
+/* A move with its answers, as a stretch of the script's commands. */
+typedef struct {
+  uint32_t start;
+  uint32_t end;
+  uint64_t hash; /* Of its action, and the definition that it names first. */
+} TurnMove;
+
+/* The latest moves that one seat has made in a row. */
+typedef struct {
+  TurnMove moves[MAX_LOOP_MOVES];
+  uint32_t count;
+  uint32_t seat;
+  uint32_t loops; /* How many have outlasted a short trial in this game. */
+  Growth growth;
+} TurnSoFar;
 
 /* A command or an event of the passage that a finding ends with. */
 typedef struct {
@@ -48,14 +67,17 @@ struct Referee {
   uint32_t last_run; /* Where that command starts. */
   uint64_t length;
   Move opening;       /* The first command of the passage. */
+  bool is_solo;       /* The others are answers of the same seat's. */
   bool is_in_command; /* A fault is the command's, and not that of a listing or a view. */
   uint64_t random;    /* Picks the passages that get the costly checks. */
+  TurnSoFar turn;
   Verdict verdict;
 
   /* While shrinking, the one failure that is looked for. Its check then runs in full, at every passage. */
   const Verdict *focus;
   Finding *telling; /* Gets the trace and the rules involved. */
   Excerpt excerpt;
+  Buffer worlds[2];   /* Of a leak, as its journal has them. */
   uint64_t unchecked; /* So many commands are known to pass, and get none of the costly checks. */
 };
 
@@ -64,10 +86,10 @@ struct Referee {
 /* Starts a game from the position, which may be the script's own. */
 cantrip_status ct_referee_start(Referee *referee, const Buffer *position);
 
-/* Starts a game and plays the script, as the shrinker does: see ct_fails_alike. It is in shrink.c. */
+/* Starts a game and plays the script, as the shrinker does: see ct_fails_alike. It is in shrink/shrink.c. */
 cantrip_status ct_play_script(Referee *referee, const Script *script);
 
-/* Makes a move, sends a host's event, or advances one tick. After a tie the game can go on. */
+/* Makes a move, sends a host's event, or advances one tick. After a warning the game can go on. */
 cantrip_status ct_referee_play(Referee *referee, const Move *move);
 cantrip_status ct_referee_list(Referee *referee);
 
@@ -94,6 +116,9 @@ void ct_add_event_to_excerpt(Referee *referee, const EventType *type, const Word
 /* Returns the last event that bears on the failure, or 0 if none stands out. Then they are all written. */
 Word ct_write_excerpt_of(Referee *referee, const Verdict *verdict, Buffer *out);
 
+/* worlds.c. Writes the two worlds that the referee has just compared. */
+void ct_describe_worlds(Referee *referee);
+
 /* ---- The costly checks, of the passage that has just ended ---- */
 
 cantrip_status ct_check_listed_moves(Referee *referee);
@@ -104,6 +129,9 @@ cantrip_status ct_check_leaks(Referee *referee);
 cantrip_status ct_check_ties(Referee *referee);
 cantrip_status ct_check_undo(Referee *referee);
 
+/* This one must be called after every passage. It picks its own sample. */
+cantrip_status ct_check_endless_turn(Referee *referee);
+
 /* This one is of the state, even with a rule paused. It picks its own sample. */
 cantrip_status ct_check_peeks(Referee *referee);
 
@@ -113,7 +141,7 @@ cantrip_status ct_check_replay(Referee *referee);
 /* Plays a script under the plain pack, and leaves its journal in the buffer. */
 cantrip_status ct_write_journal(const Explorer *explorer, const Script *script, Buffer *journal);
 
-/* ---- dead_ends.c, host_events.c and starts.c ---- */
+/* ---- dead_ends.c, host_events.c, starts.c and pairs/pairing.c ---- */
 
 cantrip_status ct_check_dead_end(Referee *referee);
 
@@ -125,7 +153,12 @@ typedef struct {
   bool is_from_the_beginning;
   const char *origin;
   const char *variation;
+  const Kind *cards[2]; /* As in a sighting. */
 } Start;
+
+/* Picks two cards, and leaves in the referee's text the position of its copy with those brought together. Gives
+ * CANTRIP_INVALID if there is no place for them. At least two cards must have homes. */
+cantrip_status ct_pair_cards(Referee *referee, uint64_t *random, const Kind **cards);
 
 /* Picks a start for a game, and starts the referee on it. */
 cantrip_status ct_start_game(Referee *referee, uint64_t game, uint64_t *random, GameResult *outcome, Start *start);

@@ -10,6 +10,14 @@ const Finding *ct_find_finding(const Explorer *explorer, uint64_t key) {
   return NULL;
 }
 
+uint32_t ct_count_findings(const Explorer *explorer, Property property) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < explorer->findings.count; i++) {
+    count += explorer->findings.items[i].verdict.property == property;
+  }
+  return count;
+}
+
 /* One bug in a shared effect can have every card that calls it for a cause, so a family has room for only a few. */
 static Finding *last_of_full_family(Explorer *explorer, const Verdict *verdict) {
   for (uint32_t i = 0, members = 0; i < explorer->findings.count; i++) {
@@ -22,7 +30,7 @@ static Finding *last_of_full_family(Explorer *explorer, const Verdict *verdict) 
 
 /* There is room for the finding, which changes hands. */
 static void take_finding(Explorer *explorer, Finding *finding, uint64_t game) {
-  bool is_tie = finding->verdict.property == PROPERTY_TIE;
+  bool is_warning = ct_is_warning(finding->verdict.property);
   const Finding *known = finding->games ? ct_find_finding(explorer, finding->verdict.key) : NULL;
   Finding *relative = finding->games ? last_of_full_family(explorer, &finding->verdict) : NULL;
   finding->sightings[0].game = game;
@@ -32,12 +40,13 @@ static void take_finding(Explorer *explorer, Finding *finding, uint64_t game) {
       SWAP(Sighting, kept->sightings[kept->games], finding->sightings[0]);
     }
     kept->games++;
+    kept->needs_pairing &= finding->needs_pairing;
   } else if (relative) {
     relative->other_games++;
-  } else if (finding->games && (is_tie ? explorer->findings.count - explorer->failures < MAX_TIES_KEPT
-                                       : !ct_has_enough_failures(explorer))) {
+  } else if (finding->games && (is_warning ? ct_has_room_for_warning(explorer, finding->verdict.property)
+                                           : !ct_has_enough_failures(explorer))) {
     explorer->findings.items[explorer->findings.count++] = *finding;
-    explorer->failures += !is_tie;
+    explorer->failures += !is_warning;
     ct_finding_init(finding, &explorer->allocator);
   }
 }
@@ -80,8 +89,11 @@ cantrip_status ct_end_round(Explorer *explorer) {
       continue;
     }
     outcome->is_played = false;
+    if (!ct_take_pair_news(&explorer->coverage, &outcome->news)) {
+      return CANTRIP_NO_MEMORY;
+    }
     take_finding(explorer, &outcome->failure, explorer->games);
-    take_finding(explorer, &outcome->tie, explorer->games);
+    take_finding(explorer, &outcome->warning, explorer->games);
     for (int i = 0; i < MAX_FINDS_A_GAME; i++) {
       take_foothold(explorer, &outcome->finds[i]);
     }

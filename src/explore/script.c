@@ -33,6 +33,33 @@ Span ct_next_token(Span *rest) {
   return token;
 }
 
+static Span exchange_name(Span name, const Buffer *names) {
+  for (const char *first = names->items; first && first < names->items + names->count;) {
+    const char *second = ct_next_text(first);
+    if (ct_span_is(name, first) || ct_span_is(name, second)) {
+      return ct_span(ct_span_is(name, first) ? second : first);
+    }
+    first = ct_next_text(second);
+  }
+  return name;
+}
+
+void ct_write_exchanged(Buffer *out, const char *text, const Buffer *names) {
+  Span rest = ct_span(text);
+  for (const char *mark = NULL; (mark = strchr(rest.start, '#')) != NULL;) {
+    Span name = {mark, 0};
+    while (name.start > rest.start && is_in_name(name.start[-1])) {
+      name.start--;
+    }
+    ct_write_bytes(out, rest.start, (size_t)(name.start - rest.start));
+    rest = (Span){mark, rest.length - (size_t)(mark - rest.start)};
+    ct_next_token(&rest);
+    name = exchange_name((Span){name.start, (size_t)(rest.start - name.start)}, names);
+    ct_write_bytes(out, name.start, name.length);
+  }
+  ct_write(out, rest.start);
+}
+
 uint64_t ct_ticks_in(const char *command) {
   return (uint64_t)ct_count_ticks(ct_span(command));
 }

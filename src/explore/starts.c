@@ -1,8 +1,9 @@
 /* Picks where a game starts: at the set-up with varied seats and options, at a state that an earlier game reached, or
- * at either of those after one of the pack's variations. */
+ * at either of those after one of the pack's variations or with two cards brought together. */
 #include "explore/referee.h"
 
 enum { MAX_ANSWERS = 1000, FOOTHOLDS_COMPARED = 3, LATE_ONES_COMPARED = 16, NEAR_DEFAULT = 3, ITEM_TRIES = 8 };
+enum { ODDS_OF_A_PAIR = 6 };
 
 /* ---- The set-up ---- */
 
@@ -125,15 +126,29 @@ static cantrip_status answer_all(const Referee *referee, Match *match, cantrip_s
   return status == CANTRIP_OK || status == CANTRIP_NO_MEMORY ? status : CANTRIP_INVALID;
 }
 
-static cantrip_status set_up(Referee *referee, uint64_t *random) {
+/* Takes the position in the referee's text. After a failure the copy is as it was. */
+static cantrip_status lay_out(Referee *referee, uint64_t *random) {
   Match *match = cantrip_match_new(referee->explorer->pack);
-  cantrip_status status = match && write_setup(referee, random, !referee->explorer->has_position)
-                              ? cantrip_match_set_position(match, referee->text.items, referee->text.count)
-                              : CANTRIP_NO_MEMORY;
+  cantrip_status status =
+      match ? cantrip_match_set_position(match, referee->text.items, referee->text.count) : CANTRIP_NO_MEMORY;
   status = status ? status : answer_all(referee, match, cantrip_match_start(match), random);
   status = status || ct_copy_state(referee->copy, match) ? status : CANTRIP_NO_MEMORY;
   cantrip_match_free(match);
   return status;
+}
+
+static cantrip_status set_up(Referee *referee, uint64_t *random) {
+  return write_setup(referee, random, !referee->explorer->has_position) ? lay_out(referee, random) : CANTRIP_NO_MEMORY;
+}
+
+/* If the pair does not fit, or breaks an invariant, the game starts without it. */
+static cantrip_status bring_together(Referee *referee, uint64_t *random, const Kind **cards) {
+  cantrip_status status = ct_pair_cards(referee, random, cards);
+  status = status ? status : lay_out(referee, random);
+  if (status == CANTRIP_INVALID) {
+    cards[0] = cards[1] = NULL;
+  }
+  return status == CANTRIP_INVALID ? CANTRIP_OK : status;
 }
 
 /* Of a few, takes the one whose feature the fewest games have reached or, now and then, the latest by the clock. */
@@ -198,15 +213,21 @@ cantrip_status ct_start_game(Referee *referee, uint64_t game, uint64_t *random, 
   const Pack *pack = explorer->pack;
   bool takes_foothold = explorer->footholds.count && ct_random_below(random, 5) < 2;
   bool is_varied = game > 0 && pack->variations.count && ct_one_in(random, 2);
+  /* One game in six has a pair, whether or not half of them have a variation. */
+  bool is_paired = !is_varied && explorer->coverage.cards.count > 1 && !ct_is_skipped(explorer, CARD_PAIRS) &&
+                   ct_hash_next(*random, game) % (pack->variations.count ? ODDS_OF_A_PAIR / 2 : ODDS_OF_A_PAIR) == 0;
+  const Kind *cards[2] = {0};
   cantrip_status status = CANTRIP_INVALID;
-  if (takes_foothold || is_varied) {
+  if (takes_foothold || is_varied || is_paired) {
     status = takes_foothold ? take_foothold(referee, random) : set_up(referee, random);
     status = status || !is_varied ? status : vary(referee, random, outcome);
+    status = status || !is_paired ? status : bring_together(referee, random, cards);
     status = status ? status : start_from_copy(referee, outcome);
   }
   if (status != CANTRIP_INVALID) {
     *start = (Start){.origin = takes_foothold ? "a state from an earlier game" : "the start",
-                     .variation = outcome->variation ? pack->variations.items[outcome->variation - 1]->name : NULL};
+                     .variation = outcome->variation ? pack->variations.items[outcome->variation - 1]->name : NULL,
+                     .cards = {cards[0], cards[1]}};
     return status;
   }
   *start = (Start){.is_from_the_beginning = true, .origin = "the start"};

@@ -5,8 +5,19 @@
 #include "base/sha256.h"
 #include "match/match.h"
 
-/* A journal that holds all its rules needs only the first version. */
-enum { FIRST_JOURNAL_VERSION = 1, JOURNAL_VERSION = 2, CHECKSUM_DIGITS = 16 };
+/* A journal is in the first version that has all its lines: the second adds hashes, and the third findings. */
+enum { FIRST_JOURNAL_VERSION = 1, HASHED_JOURNAL_VERSION = 2, JOURNAL_VERSION = 3, CHECKSUM_DIGITS = 16 };
+
+/* What the explorer found wrong with a game. As it is read, each line of the texts is still behind its bar. */
+typedef struct {
+  Span property; /* Empty if there is no finding. */
+  Word event;    /* The one that shows it best, or 0. */
+  Span message;
+  Span worlds[2]; /* For a leak, what the seat receives as things are, and with the cards swapped. */
+} RecordedFinding;
+
+/* Adds one to the end of a whole journal. */
+void ct_record_finding(Buffer *journal, const RecordedFinding *finding);
 
 /* What keeps a match's journal. It is one of the match's taps, and is freed with it. */
 typedef struct {
@@ -99,6 +110,8 @@ struct cantrip_replay {
   Match *match;
   Buffer command;
   Buffer message;
+  RecordedFinding finding; /* The last that has been read, and how many inputs came before it. */
+  Word finding_inputs;
   VECTOR(Shortcut) shortcuts;
   bool takes_shortcuts;
   bool is_trusted; /* Its lines have been verified once already. */

@@ -38,8 +38,8 @@ static void write_heading(Match *match, bool hashes_rules, Buffer *out) {
   const Pack *pack = ct_pack_of(match);
   const Setup *setup = ct_setup_of(match);
   Namer namer = ct_namer(match, out, CANTRIP_HOST, CANTRIP_TEXT);
-  ct_write_format(out, "cantrip journal %d\nlanguage %d\n", hashes_rules ? JOURNAL_VERSION : FIRST_JOURNAL_VERSION,
-                  LANGUAGE_VERSION);
+  ct_write_format(out, "cantrip journal %d\nlanguage %d\n",
+                  hashes_rules ? HASHED_JOURNAL_VERSION : FIRST_JOURNAL_VERSION, LANGUAGE_VERSION);
   ct_write_journal_rules(pack, hashes_rules, out);
   ct_write_format(out, "players %u\nseed %llu\n", (unsigned)setup->players, (unsigned long long)setup->seed);
   for (uint32_t i = 0; i < setup->options.count; i++) {
@@ -51,6 +51,23 @@ static void write_heading(Match *match, bool hashes_rules, Buffer *out) {
   if (setup->has_position) {
     ct_write(out, "position\n");
     write_quoted(out, setup->position.items, setup->position.count);
+  }
+}
+
+void ct_record_finding(Buffer *journal, const RecordedFinding *finding) {
+  static const char *const headings[] = {"world real\n", "world swapped\n"};
+  if (journal->count > strlen("cantrip journal ")) {
+    journal->items[strlen("cantrip journal ")] = '0' + JOURNAL_VERSION;
+  }
+  ct_write_format(journal, "finding %.*s", (int)finding->property.length, finding->property.start);
+  if (finding->event) {
+    ct_write_format(journal, " event %lld", (long long)finding->event);
+  }
+  ct_write_char(journal, '\n');
+  write_quoted(journal, finding->message.start, finding->message.length);
+  for (int side = 0; side < 2 && finding->worlds[0].length; side++) {
+    ct_write(journal, headings[side]);
+    write_quoted(journal, finding->worlds[side].start, finding->worlds[side].length);
   }
 }
 

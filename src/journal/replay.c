@@ -342,8 +342,53 @@ static RequiredOutcome outcome_required_by(const Line *line, const Match *match)
   return ct_line_checksum(cantrip_match_checksum(match), line->command) == line->checksum ? MUST_FAULT : MUST_HALT;
 }
 
+/* The lines behind bars, as they stand. */
+static Span pass_quoted(Replay *replay) {
+  uint32_t start = replay->at.next.offset;
+  while (!at_end(replay) && replay->source->text[replay->at.next.offset] == '|') {
+    read_raw_line(replay);
+  }
+  return (Span){replay->source->text + start, replay->at.next.offset - start};
+}
+
+/* Whether the next line is the last, and has no line break. */
+static bool is_cut_off(const Replay *replay) {
+  return !strchr(replay->source->text + replay->at.next.offset, '\n');
+}
+
+/* finding = "finding" name [ "event" number ] quoted { "world" ( "real" | "swapped" ) quoted } */
+static cantrip_status read_finding(Replay *replay, Span rest) {
+  RecordedFinding finding = {.property = ct_next_word(&rest)};
+  Span word = ct_next_word(&rest);
+  bool has_event =
+      ct_span_is(word, "event") && ct_parse_integer(ct_next_word(&rest), &finding.event) && finding.event > 0;
+  if (!finding.property.length || (word.length && !has_event) || ct_next_word(&rest).length) {
+    return reject(replay, CANTRIP_INVALID, "expected 'finding', the name of a property, and perhaps 'event N'");
+  }
+  finding.message = pass_quoted(replay);
+  while (next_line_is(replay, "world") && !is_cut_off(replay)) {
+    rest = read_line(replay);
+    ct_next_word(&rest);
+    word = ct_next_word(&rest);
+    if (!ct_is_one_of(word, "real swapped") || ct_next_word(&rest).length) {
+      return reject(replay, CANTRIP_INVALID, "expected 'world real' or 'world swapped'");
+    }
+    finding.worlds[ct_span_is(word, "swapped")] = pass_quoted(replay);
+  }
+  replay->finding = finding;
+  replay->finding_inputs = replay->at.inputs;
+  return CANTRIP_OK;
+}
+
 static cantrip_status read_command(Replay *replay) {
   Span text = read_line(replay);
+  for (Span rest = text; ct_span_is(ct_next_word(&rest), "finding") && text.start[text.length] == '\n'; rest = text) {
+    cantrip_status status = read_finding(replay, rest);
+    if (status != CANTRIP_OK) {
+      return status;
+    }
+    text = read_line(replay);
+  }
   if (!text.length) {
     return CANTRIP_END;
   }

@@ -1,4 +1,6 @@
 /* Finds the events that a routine can emit, from its bytecode and that of what it calls. */
+#include "pack/emitted.h"
+
 #include "pack/bytecode.h"
 
 #define NO_FINDING UINT32_MAX
@@ -88,7 +90,8 @@ EventScan *ct_new_event_scan(const Pack *pack, bool names_fields, const Allocato
   return scan;
 }
 
-void ct_write_emitted_by(EventScan *scan, Buffer *out, uint32_t entry) {
+void ct_visit_emitted_by(EventScan *scan, uint32_t entry, void (*visit)(void *user, const EventType *, const Field *),
+                         void *user) {
   const Pack *pack = scan->pack;
   uint32_t depth = 0;
   scan->mark++;
@@ -106,14 +109,23 @@ void ct_write_emitted_by(EventScan *scan, Buffer *out, uint32_t entry) {
       continue;
     }
     if (finding < pack->events.count) {
-      ct_json_text(out, NULL, pack->events.items[finding]->name);
+      visit(user, pack->events.items[finding], NULL);
     } else if (finding < scan->first_call) {
-      ct_json_next(out);
-      uint32_t start = out->count;
-      ct_write_format(out, "changed:%s", pack->fields.items[finding - pack->events.count]->name);
-      ct_json_quote_from(out, start);
+      visit(user, pack->events.items[EVENT_CHANGED], pack->fields.items[finding - pack->events.count]);
     } else {
       scan->stack[depth++] = finding - scan->first_call;
     }
   }
+}
+
+static void write_emitted_name(void *user, const EventType *event, const Field *field) {
+  Buffer *out = user;
+  ct_json_next(out);
+  uint32_t start = out->count;
+  ct_write_format(out, "%s%s%s", event->name, field ? ":" : "", field ? field->name : "");
+  ct_json_quote_from(out, start);
+}
+
+void ct_write_emitted_by(EventScan *scan, Buffer *out, uint32_t entry) {
+  ct_visit_emitted_by(scan, entry, write_emitted_name, out);
 }

@@ -78,6 +78,9 @@ static void write_outline(Buffer *out, Debugger *debugger) {
   ct_json_integer(out, "commands", end->cursor.commands);
   ct_json_integer(out, "events", ct_event_count(end->match));
   ct_json_integer(out, "clock", cantrip_match_clock(end->match));
+  if (ct_has_finding(debugger)) {
+    ct_json_finding(out, debugger);
+  }
   ct_json_open(out, "marks", '[');
   ct_travel(&outliner.watcher, 0, INT64_MAX);
   ct_write_char(out, ']');

@@ -63,7 +63,7 @@ static cantrip_status do_task(Exploration *run, Referee *referee, uint32_t index
   }
   GameResult *outcome = &explorer->round[index];
   cantrip_status status = ct_play_game(referee, index, outcome, (Interruption){must_stop_playing, run});
-  if (outcome->failure.games || outcome->tie.games) {
+  if (outcome->failure.games || outcome->warning.games) {
     run->has_found = true;
   }
   return status;
@@ -300,7 +300,7 @@ static const Flag flags[] = {
     {"players", "P", "the number of seats (default: it varies)"},
     {"option", "NAME=VALUE", "fix one of the pack's options, which otherwise vary; may be repeated"},
     FLAG_POSITION,
-    {"skip", "NAME", "leave out a property, an invariant, or an event of the host's; may be repeated"},
+    {"skip", "NAME", "leave out a property, an invariant, an event of the host's or card_pairs; may be repeated"},
     {"max-failures", "N", "stop once N different failures are found (default: 10)"},
     {"jobs", "J", "the number of threads, which never changes the results (default: one a processor)"},
     FLAG_ENGINE,
@@ -327,7 +327,8 @@ const Verb cli_explore = {
                "  clone, replay  a clone and a journal play as the match did\n"
                "  rebuild        the events account for every change\n"
                "  mirror         a view's steps lead to the next view\n"
-               "  tie            no result hangs on the order of rules of equal priority (only a warning)\n",
+               "  tie            no result hangs on the order of rules of equal priority (only a warning)\n"
+               "  endless_turn   no turn can go on without bound while something grows (only a warning)\n",
     .flags = flags,
     .run = run_explore,
 };

@@ -215,12 +215,15 @@ static ExitStatus run_debug(Call *call) {
     input_catch_interrupts();
     session.debugger->is_interrupted = input_is_interrupted;
   }
+  bool has_finding = ct_has_finding(session.debugger);
   if (session.format == CANTRIP_TEXT) {
     input_open(&session.input);
     session.input.complete = cli_complete_request;
     session.input.user = session.debugger;
     cli_print(stdout, "%s", session.is_typed ? "Type 'help' for the requests. Tab completes a name.\n" : "");
-    pass_on(&session, "where", "");
+    pass_on(&session, has_finding ? "goto finding" : "where", "");
+  } else if (has_finding) {
+    ask(&session, "goto", "finding", CANTRIP_JSON);
   }
   converse(&session);
   input_close(&session.input);

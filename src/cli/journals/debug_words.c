@@ -21,6 +21,7 @@ static const RequestHelp REQUEST_HELP[] = {
     {"next", "n", "[N]", "go on by commands"},
     {"back", "b", "[N] [UNIT]", "go back likewise"},
     {"goto", "g", "[UNIT] N | start | end", "go to an event, or to the end of a command or a tick"},
+    {"goto", NULL, "finding", "go to what the explorer found"},
     {"continue", "c", "", "run on to a breakpoint"},
     {"reverse", "r", "", "run back to a breakpoint"},
     {"where", NULL, "", "say where this is"},
@@ -139,7 +140,7 @@ static void offer_arguments(Candidates *candidates, const Pack *pack, const char
   const char *name = cli_find_request(&first);
   name = name ? name : "";
   if (ct_same(name, "step") || ct_same(name, "back") || ct_same(name, "goto")) {
-    offer_words(candidates, ct_same(name, "goto") ? "event command tick start end" : "event command tick");
+    offer_words(candidates, ct_same(name, "goto") ? "event command tick start end finding" : "event command tick");
   } else if (!second.length && (ct_same(name, "why") || ct_same(name, "save"))) {
     offer_words(candidates, ct_same(name, "why") ? "not" : FILE_REQUESTS);
   } else if (ct_same(name, "why") || ct_same(name, "source") || (ct_same(name, "break") && !second.length)) {

@@ -1,6 +1,8 @@
 /* The verb why: explains one event of a journal, a rule that did not fire on it, or a value. */
 #include "cli/journals/debug.h"
 
+#include "debug/debugger.h"
+
 ExitStatus cli_open_debugger(const Call *call, cantrip_debugger **debugger) {
   const char *path = call->operand;
   Buffer text = cli_buffer();
@@ -66,7 +68,9 @@ static ExitStatus run_why(Call *call) {
   const char *answer = NULL;
   cantrip_debugger *debugger = NULL;
   ExitStatus status = cli_open_debugger(call, &debugger);
-  const char *seek = has_place ? cli_text("goto %s %s", places[place], cli_value(call, places[place])) : "goto end";
+  const char *seek = has_place ? cli_text("goto %s %s", places[place], cli_value(call, places[place]))
+                     : debugger && ct_has_finding(debugger) && !cli_has(call, "not") ? "goto finding"
+                                                                                     : "goto end";
   status = status ? status : ask(debugger, seek, format, &answer);
   status = status ? status : ask(debugger, cli_text("%s %s", requests[question], subject), format, &answer);
   if (status == EXIT_OK) {
@@ -77,7 +81,7 @@ static ExitStatus run_why(Call *call) {
 }
 
 static const Flag flags[] = {
-    {"event", "N", "the event to explain, by its number in 'cantrip replay' (default: the last, or a final fault)"},
+    {"event", "N", "the event to explain, by its number in 'cantrip replay' (default: a finding, or the last)"},
     {"command", "N", "explain the last event of this command, or its fault"},
     {"tick", "N", "the same for a tick"},
     {"not", "RULE", "say whether this rule fired on the event, or in the command or tick, and if not, why not"},

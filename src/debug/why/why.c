@@ -263,6 +263,7 @@ cantrip_status ct_request_why(Debugger *debugger, const char *words) {
   cantrip_status status = chain.fault ? CANTRIP_OK : ct_current_event(debugger, &note);
   status = status ? status : gather(debugger, &chain, note.moment);
   if (status == CANTRIP_OK) {
+    ct_tell_finding(debugger);
     tell_chain(debugger, &chain);
   }
   return status;

@@ -9,6 +9,14 @@ static void write_rule(Buffer *out, const Hook *hook) {
   ct_write_char(out, '}');
 }
 
+static void write_commands(Buffer *out, const char *key, const Buffer *commands) {
+  ct_json_open(out, key, '[');
+  EACH_TEXT(command, commands) {
+    ct_json_text(out, NULL, command);
+  }
+  ct_write_char(out, ']');
+}
+
 static void write_finding(Buffer *out, const Explorer *explorer, const Finding *finding) {
   ct_json_open(out, NULL, '{');
   ct_json_text(out, "property", finding->verdict.name);
@@ -25,13 +33,11 @@ static void write_finding(Buffer *out, const Explorer *explorer, const Finding *
   ct_json_integer(out, "game", (int64_t)finding->sightings[0].game + 1);
   ct_json_integer(out, "games", (int64_t)finding->games);
   ct_json_integer(out, "other_games", (int64_t)finding->other_games);
+  ct_json_bool(out, "paired", finding->needs_pairing);
   ct_json_bool(out, "minimal", finding->is_minimal);
   ct_json_text(out, "position", ct_buffer_text(&finding->sightings[0].script.start));
-  ct_json_open(out, "commands", '[');
-  EACH_TEXT(command, &finding->sightings[0].script.commands) {
-    ct_json_text(out, NULL, command);
-  }
-  ct_write_char(out, ']');
+  write_commands(out, "commands", &finding->sightings[0].script.commands);
+  write_commands(out, "loop", &finding->verdict.loop);
   ct_json_key(out, "test");
   start = out->count;
   ct_write_test(out, finding, "");
@@ -94,16 +100,17 @@ void ct_write_report_json(Buffer *out, const Explorer *explorer) {
   ct_json_integer(out, "commands", (int64_t)explorer->commands);
   ct_json_bool(out, "interrupted", explorer->is_interrupted);
   ct_json_text(out, "engine", explorer->pack->native ? "native" : "vm");
-  for (int ties = 0; ties < 2; ties++) {
-    ct_json_open(out, ties ? "warnings" : "failures", '[');
+  for (int are_warnings = 0; are_warnings < 2; are_warnings++) {
+    ct_json_open(out, are_warnings ? "warnings" : "failures", '[');
     for (uint32_t i = 0; i < explorer->findings.count; i++) {
-      if ((explorer->findings.items[i].verdict.property == PROPERTY_TIE) == ties) {
+      if (ct_is_warning(explorer->findings.items[i].verdict.property) == are_warnings) {
         write_finding(out, explorer, &explorer->findings.items[i]);
       }
     }
     ct_write_char(out, ']');
   }
   write_coverage(out, &explorer->coverage);
+  ct_write_pairs_json(out, &explorer->coverage);
   write_variations(out, explorer);
   ct_write_char(out, '}');
 }

@@ -43,14 +43,14 @@ static void write_case_body(Buffer *out, const Explorer *explorer, const Finding
       ct_write_finding(&text, explorer, finding);
     }
   }
-  bool is_tie = first->verdict.property == PROPERTY_TIE;
-  ct_write(out, is_tie ? "<system-out>" : "<failure message=\"");
-  if (!is_tie) {
+  bool is_warning = ct_is_warning(first->verdict.property);
+  ct_write(out, is_warning ? "<system-out>" : "<failure message=\"");
+  if (!is_warning) {
     write_escaped(out, first->verdict.message.items, strcspn(first->verdict.message.items, "\n"));
     ct_write(out, "\">");
   }
   write_escaped(out, text.items, text.count);
-  ct_write(out, is_tie ? "</system-out>" : "</failure>");
+  ct_write(out, is_warning ? "</system-out>" : "</failure>");
   out->failed |= text.failed;
   ct_buffer_free(&text);
 }
@@ -60,7 +60,7 @@ void ct_write_junit(Buffer *out, const Explorer *explorer) {
   unsigned failures = 0;
   unsigned skipped = 0;
   for (const char *name = NULL; (name = ct_property_at(explorer, tests)) != NULL; tests++) {
-    failures += tests != PROPERTY_TIE && first_finding(explorer, tests);
+    failures += !ct_is_warning_at(tests) && first_finding(explorer, tests);
     skipped += ct_is_skipped(explorer, name);
   }
   ct_write_format(out,

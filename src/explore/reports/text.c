@@ -75,6 +75,9 @@ static void write_history(Buffer *out, const Finding *finding) {
   if (sighting->variation) {
     ct_write_format(out, " and the variation '%s'", sighting->variation);
   }
+  if (sighting->cards[0]) {
+    ct_write_format(out, ", with %s and %s brought together", sighting->cards[0]->name, sighting->cards[1]->name);
+  }
   ct_write_format(out, ".\n  %s %llu command%s:\n\n",
                   finding->is_minimal ? "It shrinks to" : "Shrinking was cut short at", (unsigned long long)length,
                   ct_plural(length));
@@ -89,6 +92,13 @@ static void write_host_note(Buffer *out, const Script *script) {
       ct_write_format(out, "\n  If the host would never send that, skip '%.*s'.\n", (int)event.length, event.start);
       return;
     }
+  }
+}
+
+static void write_pairing_note(Buffer *out, const Finding *finding) {
+  if (finding->needs_pairing) {
+    ct_write(out, "\n  Only games with two cards brought together showed it. If play can never give such a start,\n"
+                  "  say so in an invariant, or skip '" CARD_PAIRS "'.\n");
   }
 }
 
@@ -121,6 +131,7 @@ void ct_write_finding(Buffer *out, const Explorer *explorer, const Finding *find
   write_history(out, finding);
   ct_write_test(out, finding, "    ");
   write_host_note(out, &finding->sightings[0].script);
+  write_pairing_note(out, finding);
   if (finding->trace.count) {
     ct_write(out, "\n  How it ends:\n");
     write_lines(out, "    ", &finding->trace);
@@ -135,18 +146,19 @@ void ct_write_finding(Buffer *out, const Explorer *explorer, const Finding *find
   }
 }
 
-/* A tie gets less room than a failure: its two rules and its smallest game. */
-static void write_findings(Buffer *out, const Explorer *explorer, bool ties) {
+/* A warning gets less room than a failure: its message and its smallest game. */
+static void write_findings(Buffer *out, const Explorer *explorer, bool are_warnings) {
   for (uint32_t i = 0; i < explorer->findings.count; i++) {
     const Finding *finding = &explorer->findings.items[i];
-    if ((finding->verdict.property == PROPERTY_TIE) != ties) {
+    if (ct_is_warning(finding->verdict.property) != are_warnings) {
       continue;
     }
-    if (ties) {
-      ct_write(out, "\nWarning: tie\n");
+    if (are_warnings) {
+      ct_write_format(out, "\nWarning: %s\n", finding->verdict.name);
       write_lines(out, "  ", &finding->verdict.message);
       ct_write_char(out, '\n');
       ct_write_test(out, finding, "    ");
+      write_pairing_note(out, finding);
     } else {
       ct_write_format(out, "\nFAILED: %s, in %llu game%s\n", finding->verdict.name, (unsigned long long)finding->games,
                       ct_plural(finding->games));
@@ -238,14 +250,16 @@ static void write_coverage(Buffer *out, const Coverage *coverage) {
 
 void ct_write_report(Buffer *out, const Explorer *explorer) {
   uint32_t properties = 0;
-  uint32_t ties = explorer->findings.count - explorer->failures;
+  uint32_t ties = ct_count_findings(explorer, PROPERTY_TIE);
+  uint32_t loops = ct_count_findings(explorer, PROPERTY_ENDLESS_TURN);
   for (uint32_t i = 0; ct_property_at(explorer, i); i++) {
-    properties += i != PROPERTY_TIE && !ct_is_skipped(explorer, ct_property_at(explorer, i));
+    properties += !ct_is_warning_at(i) && !ct_is_skipped(explorer, ct_property_at(explorer, i));
   }
   ct_write_format(out, "%s: %llu game%s from seed %llu, %llu command%s\n", explorer->pack->id,
                   (unsigned long long)explorer->games, ct_plural(explorer->games), (unsigned long long)explorer->seed,
                   (unsigned long long)explorer->commands, ct_plural(explorer->commands));
   write_coverage(out, &explorer->coverage);
+  ct_write_pairs(out, &explorer->coverage);
   write_variations(out, explorer);
   write_findings(out, explorer, true);
   write_findings(out, explorer, false);
@@ -256,6 +270,9 @@ void ct_write_report(Buffer *out, const Explorer *explorer) {
   }
   if (ties) {
     ct_write_format(out, ", with %u tie%s", (unsigned)ties, ct_plural(ties));
+  }
+  if (loops) {
+    ct_write_format(out, "%s %u endless turn%s", ties ? " and" : ", with", (unsigned)loops, ct_plural(loops));
   }
   ct_write(out, explorer->is_interrupted           ? ". The run was interrupted.\n"
                 : ct_has_enough_failures(explorer) ? ". The run stopped there.\n"

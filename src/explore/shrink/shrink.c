@@ -1,5 +1,6 @@
 /* Shrinks a finding until no pass can make it smaller, and then plays it once more for the report. */
 #include "explore/shrink/shrink.h"
+#include "journal/journal.h"
 
 /* Work is counted in probes and bytes, which unlike time are the same on every run. Further sightings are shrunk only
  * if cheap. */
@@ -99,6 +100,30 @@ static void run_passes(Shrinker *shrinker) {
   } while (shrinker->has_shrunk && !shrinker->is_stopped && !shrinker->is_coarse);
 }
 
+static Span span_of(const Buffer *text) {
+  return (Span){text->items, text->count};
+}
+
+/* A journal opens at the event that did the harm or, where none is to blame, at the last that bears on the failure. A
+ * fault's events are undone, so there it opens at the end. */
+static cantrip_status write_excerpt_and_journal(Referee *referee, Finding *finding, bool is_alike) {
+  const Verdict *verdict = &finding->verdict;
+  Word last = ct_write_excerpt_of(referee, verdict, &finding->trace);
+  RecordedFinding recorded = {.property = ct_span(verdict->name),
+                              .event = is_alike && !ct_is_a_fault(verdict) ? last : 0,
+                              .message = span_of(&verdict->message)};
+  bool has_memory = !finding->trace.failed;
+  for (int side = 0; side < 2 && is_alike && verdict->property == PROPERTY_LEAK; side++) {
+    recorded.worlds[side] = span_of(&referee->worlds[side]);
+    has_memory &= !referee->worlds[side].failed;
+  }
+  if (!has_memory || ct_write_journal(referee->explorer, &finding->sightings[0].script, &finding->journal)) {
+    return CANTRIP_NO_MEMORY;
+  }
+  ct_record_finding(&finding->journal, &recorded);
+  return finding->journal.failed ? CANTRIP_NO_MEMORY : CANTRIP_OK;
+}
+
 static cantrip_status tell(Referee *referee, Finding *finding) {
   referee->telling = finding;
   finding->rules.count = finding->cancelled.count = 0;
@@ -115,9 +140,7 @@ static cantrip_status tell(Referee *referee, Finding *finding) {
       (is_alike && !ct_verdict_copy(&finding->verdict, &referee->verdict))) {
     return CANTRIP_NO_MEMORY;
   }
-  ct_write_excerpt_of(referee, &finding->verdict, &finding->trace);
-  return finding->trace.failed ? CANTRIP_NO_MEMORY
-                               : ct_write_journal(referee->explorer, &finding->sightings[0].script, &finding->journal);
+  return write_excerpt_and_journal(referee, finding, is_alike);
 }
 
 /* Commands count for most, and then the words of the position. */

@@ -154,11 +154,13 @@
  * @property {number} commands
  * @property {number} events
  * @property {number} clock
+ * @property {Finding} [finding]
  * @property {number[]} density
  * @property {{input: number, outcome: string}[]} marks
  * @property {Rules} rules
  */
 
+/** @typedef {{property: string, message: string, worlds: {text: string, differs: boolean}[][]}} Finding */
 /** @typedef {{command: number, text: string, clock: number}} Place */
 /** @typedef {Place & {outcome: string, events: number}} Command */
 /** @typedef {Place & {outcome: string, message: string | null, event: GameEvent | null, end: boolean}} Where */

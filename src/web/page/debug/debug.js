@@ -3,6 +3,7 @@ import { h } from "../dom.js";
 import { namePlace } from "./explain.js";
 import { icon } from "../icons.js";
 import { Inspector } from "./inspector.js";
+import { drawFinding } from "./finding.js";
 import { drawFilePicker, rememberJournal } from "../journals.js";
 import { Pack } from "../pack.js";
 import { drawFailure, drawLoading, drawLost, dropdown } from "../parts.js";
@@ -11,7 +12,7 @@ import { address, notify, redraw } from "../shell.js";
 import { Stage } from "../table/stage.js";
 import { drawTable } from "../table/table.js";
 import { drawTimeline } from "./timeline.js";
-import { Travel } from "./travel.js";
+import { OPENING, Travel } from "./travel.js";
 import { Tree } from "./tree.js";
 import { capital, counted, minutes } from "../words.js";
 
@@ -71,7 +72,8 @@ export class DebugScreen {
     const event = readCount(query.get("event"));
     this.#address = location.hash;
     this.travel.viewer = /^(p\d+|spectator)$/.exec(query.get("as") ?? "")?.[0] ?? "";
-    this.travel.go({ event, input: readCount(query.get("step")) ?? (event === undefined ? 0 : undefined) });
+    const input = readCount(query.get("step"));
+    this.travel.go(event === undefined && input === undefined ? OPENING : { event, input });
   }
 
   /** @param {Outline} outline */
@@ -93,8 +95,9 @@ export class DebugScreen {
     const { inspector } = (this.#parts ??= this.#start(/** @type {Outline} */ (this.travel.outline)));
     const event = where.event?.seq;
     // To the user, an input is a step of the timeline.
+    const start = this.travel.outline?.finding ? "0" : null;
     const fragment = address(["debug", this.travel.journal], {
-      step: event && where.outcome !== "fault" ? null : input || null,
+      step: event && where.outcome !== "fault" ? null : input || start,
       event,
       as: this.travel.viewer,
     });
@@ -280,6 +283,7 @@ export class DebugScreen {
       { "data-pane": this.#pane, "aria-busy": travel.isBusy },
       drawLost(travel.connection),
       this.#drawBar(outline, stop),
+      outline.finding && drawFinding(outline.finding, () => travel.go(OPENING)),
       this.#drawTabs(),
       h(
         "div.panes",

@@ -25,6 +25,9 @@ import { capital } from "../words.js";
 
 /** @typedef {Target | ((stop: Stop) => Target)} Journey A function says where to go from wherever the last one ends. */
 
+/** Where a journal opens: at what the explorer found in it, or else at its start. @type {Target} */
+export const OPENING = { input: 0 };
+
 const COMMANDS_TO_A_PAGE = 40;
 
 /** So that the debugger stops soon after a held key is let go. */
@@ -161,7 +164,7 @@ export class Travel {
       const next = typeof wanted !== "function" ? wanted : this.stop ? wanted(this.stop) : { input: 0 };
       try {
         this.outline ??= await this.#call("page.journal");
-        await this.#visit(next);
+        await this.#visit(next === OPENING && this.outline?.finding ? { input: 0, then: "goto finding" } : next);
         this.failure = "";
         this.isMissing = false;
       } catch (error) {
