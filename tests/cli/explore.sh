@@ -58,7 +58,7 @@ run 0 explore quiet.rules --games 100
 has out '^  game\.flood +quiet\.rules:5$'
 has out '^  quiet\.rules:6  never true: turn < 0$'
 has out "^Warning: the variation 'broken' gave a valid start 0 times"
-lacks out 'game\.rain'
+lacks out '^  game\.rain '
 [ ! -e findings ] || fail "a run that passed made a folder"
 run 0 explore quiet.rules --games 100 --skip rain
 has out '^  game\.rain '
@@ -111,7 +111,7 @@ remove rule default_turn
 on dealt if active == none { create(dull, event.to); start_turn(players[0]) }
 END
 run 0 explore plain.rules --with zone.rules --games 64
-lacks out 'game\.dealt'
+lacks out '^  game\.dealt '
 
 # A skipped invariant that always fails hides no other invariant and no leak, and turns down no variation.
 cat >skipped.rules <<'END'

@@ -6,7 +6,8 @@
 # passes PACK GAMES SHARE: no property fails, and at least that share of the rules fires.
 passes() {
   run 0 explore "$1" --games "$2" --seed 1 --json
-  holds 'it["failures"] == []' "it['games'] == $2" "it['rules']['fired'] >= $3 * it['rules']['total']" \
+  holds 'it["failures"] == []' 'all(warning["property"] == "tie" for warning in it["warnings"])' \
+    "it['games'] == $2" "it['rules']['fired'] >= $3 * it['rules']['total']" \
     'all(variation["valid"] > variation["tried"] / 2 for variation in it["variations"])'
 }
 

@@ -1,8 +1,9 @@
 // Debugging journals in the page, and reading their rules.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
 
 import { cantrip, folder, start } from "./browser.js";
 import { eventually, isAccessible, MENAGERIE, open, PHONE, shows, write } from "./support.js";
@@ -379,6 +380,27 @@ test("a whole arena match is scrubbed without its events being fetched", async (
   await page.getByLabel("Find events").fill("changed");
   await shows(page.locator(".tally").first(), /\d,\d{3} events in the journal/);
   assert.ok(fetched > 0 && fetched < events / 20, `${fetched} of ${events} events were fetched`);
+  await page.close();
+});
+
+test("a journal from the explorer opens at its finding, and shows a leak's two worlds", async () => {
+  const flawed = fileURLToPath(new URL("../unit/packs/flawed.rules", import.meta.url));
+  assert.throws(() => cantrip(["explore", flawed, "--games", "64", "--out", "found"]), { status: 1 });
+  const name = readdirSync(join(folder, "found")).find((file) => /^leak.*journal$/.test(file));
+  const page = await open(debug.url);
+  await shows(place(page), /start/i);
+  await drop(page, name, readFileSync(join(folder, "found", name), "utf8"));
+  await shows(page.locator(".finding summary"), /The explorer found: leak/);
+  await shows(inspector(page), /peeked/);
+  const heard = await page.locator(".finding figure mark", { hasText: "hears" }).allInnerTexts();
+  assert.deepEqual(heard.map((line) => /worth=(\d)/.exec(line)[1]).sort(), ["1", "2"]);
+  await isAccessible(page);
+  await page.getByRole("button", { name: "Go to the start" }).click();
+  await eventually(async () => assert.match(page.url(), /step=0/));
+  await page.reload();
+  await shows(place(page), /start/i);
+  await page.getByRole("button", { name: "Go to the finding" }).click();
+  await shows(place(page), /Command 1: p\d end_turn/);
   await page.close();
 });
 

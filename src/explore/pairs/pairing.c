@@ -2,7 +2,7 @@
  * If the match has it already, the two change places. So no zone changes its size, and no card gains a copy. */
 #include "explore/referee.h"
 
-enum { PAIRS_TRIED = 16, ODDS_OF_ANY_PAIR = 3, ODDS_OF_RIVALS = 5 };
+enum { SUBJECTS_TRIED = 8, PAIRS_TRIED = 16, ODDS_OF_ANY_PAIR = 3, ODDS_OF_RIVALS = 5 };
 
 /* ---- Picking the cards ---- */
 
@@ -11,16 +11,31 @@ static const Kind *card_of_rule(const Coverage *coverage, uint32_t rule) {
   return kind->sort == SORT_DEFINITION && coverage->homes[kind->id].count ? kind : NULL;
 }
 
-/* Each subject is as likely as another, since the fewer cards share one, the more they have to do with each other. */
-static bool pick_strangers(const Coverage *coverage, uint64_t *random, const Kind **cards) {
-  const Meetings *meetings = &coverage->meetings;
-  for (int i = 0; i < PAIRS_TRIED && meetings->subjects.count; i++) {
-    const Subject *subject = &meetings->subjects.items[ct_random_below(random, meetings->subjects.count)];
+/* Two rules that have met may have done so in only one order, or for different seats, so they are the second choice. */
+static bool pick_from_subject(const Coverage *coverage, const Subject *subject, uint64_t *random, const Kind **cards) {
+  bool is_picked = false;
+  for (int i = 0; i < PAIRS_TRIED; i++) {
     uint32_t first = subject->rules[ct_random_below(random, subject->general)];
     uint32_t second = subject->rules[ct_random_below(random, subject->count)];
-    cards[0] = card_of_rule(coverage, first);
-    cards[1] = card_of_rule(coverage, second);
-    if (cards[0] && cards[1] && cards[0] != cards[1] && !ct_have_met(meetings, first, second)) {
+    const Kind *pair[] = {card_of_rule(coverage, first), card_of_rule(coverage, second)};
+    if (pair[0] && pair[1] && pair[0] != pair[1]) {
+      cards[0] = pair[0];
+      cards[1] = pair[1];
+      is_picked = true;
+      if (!ct_have_met(&coverage->meetings, first, second)) {
+        break;
+      }
+    }
+  }
+  return is_picked;
+}
+
+/* Each subject is as likely as another, since the fewer cards share one, the more they have to do with each other. */
+static bool pick_related(const Coverage *coverage, uint64_t *random, const Kind **cards) {
+  const Meetings *meetings = &coverage->meetings;
+  for (int i = 0; i < SUBJECTS_TRIED && meetings->subjects.count; i++) {
+    const Subject *subject = &meetings->subjects.items[ct_random_below(random, meetings->subjects.count)];
+    if (pick_from_subject(coverage, subject, random, cards)) {
       return true;
     }
   }
@@ -29,7 +44,7 @@ static bool pick_strangers(const Coverage *coverage, uint64_t *random, const Kin
 
 /* Cards can also affect each other by what they read, so some pairs are drawn from all, rare and common alike. */
 static void pick_cards(const Coverage *coverage, uint64_t *random, const Kind **cards) {
-  if (ct_one_in(random, ODDS_OF_ANY_PAIR) || !pick_strangers(coverage, random, cards)) {
+  if (ct_one_in(random, ODDS_OF_ANY_PAIR) || !pick_related(coverage, random, cards)) {
     uint64_t first = ct_random_below(random, coverage->cards.count);
     uint64_t second = (first + 1 + ct_random_below(random, coverage->cards.count - 1)) % coverage->cards.count;
     cards[0] = coverage->pack->kinds.items[coverage->cards.items[first]];

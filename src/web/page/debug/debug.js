@@ -95,7 +95,7 @@ export class DebugScreen {
     const { inspector } = (this.#parts ??= this.#start(/** @type {Outline} */ (this.travel.outline)));
     const event = where.event?.seq;
     // To the user, an input is a step of the timeline.
-    const start = this.travel.outline?.finding ? "0" : null;
+    const start = this.travel.outline?.finding ? 0 : null;
     const fragment = address(["debug", this.travel.journal], {
       step: event && where.outcome !== "fault" ? null : input || start,
       event,

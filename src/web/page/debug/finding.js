@@ -16,7 +16,7 @@ export function drawFinding({ property, message, worlds }, go) {
       h("figcaption", WORLDS[side]),
       h(
         "pre",
-        lines.map(({ text, differs }) => h(differs ? "mark" : "span", `${text}\n`)),
+        lines.map(({ text, differs }) => h(differs ? "mark" : "span", text)),
       ),
     );
   return h(
