@@ -23,6 +23,10 @@ export function drawFinding({ property, message, worlds }, go) {
     "details.finding",
     { open: true },
     h("summary", "The explorer found: ", h("b", property)),
-    h("div.finding-body", h("div", h("pre", message), h("button", { onclick: go }, "Go to the finding")), worlds.map(drawWorld)),
+    h(
+      "div.finding-body",
+      h("div", h("pre", message), h("button", { onclick: go }, "Go to the finding")),
+      worlds.map(drawWorld),
+    ),
   );
 }
