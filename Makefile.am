@@ -144,6 +144,7 @@ libengine_la_SOURCES = \
   src/check/large/bodies.c \
   src/check/large/definitions.c \
   src/check/links/links.c \
+  src/check/links/notes.c \
   src/check/links/tests.c \
   src/check/nodes.c \
   src/check/passes.c \
@@ -389,6 +390,7 @@ include src/present/present.am
 include src/tools.am
 include src/format/format.am
 include src/mutate/mutate.am
+include src/lsp/lsp.am
 include src/cli/install.am
 include src/terminal/terminal.am
 include src/server/server.am
@@ -399,6 +401,7 @@ include tests/native/native.am
 include tests/cli/cli.am
 include tests/install/install.am
 include tests/docs/docs.am
+include tests/lsp/lsp.am
 include tests/limits/limits.am
 include tests/server/server.am
 include tests/released/released.am

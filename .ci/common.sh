@@ -10,6 +10,10 @@ export enable_werror=yes
 # With no cache the program compiles nothing unasked, and leaves the user's own cache alone.
 export XDG_CACHE_HOME=/dev/null
 
+# The stage `packages` puts Neovim there.
+neovim=$PWD/build-ci/neovim
+export PATH=$neovim/path:$PATH
+
 fail() {
   echo "FAILED: $*" >&2
   exit 1

@@ -40,5 +40,15 @@ install_packages() {
     apt-get -qq install -y --no-upgrade --no-install-recommends "${packages[@]}"
 }
 
+# Debian's Neovim is too old. Only the program itself goes on the path, and not the tools that come with it.
+install_neovim() {
+  command -v micromamba >/dev/null || fail "this stage needs micromamba, to get Neovim from conda-forge"
+  rm -rf "$neovim"
+  env -u XDG_CACHE_HOME micromamba create -q -y -p "$neovim" --override-channels -c conda-forge 'nvim>=0.11'
+  mkdir "$neovim/path"
+  ln -s ../bin/nvim "$neovim/path/nvim"
+}
+
 install_packages
+[[ -x $neovim/path/nvim ]] || install_neovim
 npm ci --prefix tests/web --ignore-scripts --no-audit --no-fund

@@ -14,6 +14,7 @@ import peers
 import play
 import python_binding
 from builds import Build
+from editing import keystrokes
 from measure import Pace, print_table
 from serving import commands, offenders, threads, traffic
 
@@ -36,7 +37,7 @@ def main() -> None:
     baseline = Build(arguments.baseline, ours.made / "baseline") if arguments.baseline else None
     os.environ["XDG_CACHE_HOME"] = str(ours.made)
     tables = play.tables(ours, baseline, pace)
-    for part in peers, loading, client, python_binding, javascript_binding, csharp_binding, learning:
+    for part in peers, loading, client, python_binding, javascript_binding, csharp_binding, learning, keystrokes:
         tables += part.tables(ours, pace)
     for part in commands, threads, traffic, offenders:
         tables += part.tables(ours, pace)

@@ -148,6 +148,49 @@ typedef struct {
 #define PLAYER_TYPE ct_type(TYPE_ENTITY, KIND_PLAYER)
 #define ZONE_TYPE ct_type(TYPE_ZONE, KIND_ENTITY)
 
+/* What a name at some place could be. */
+typedef enum {
+  SOUGHT_UNKNOWN,
+  SOUGHT_VALUE,       /* Anything in scope. `type` is wanted, unless it is ANY_TYPE. */
+  SOUGHT_MEMBER,      /* What follows a dot, after a value of the type. */
+  SOUGHT_EVENT_FIELD, /* What follows `event.` */
+  SOUGHT_SLOT,        /* A field or a zone that a definition or a position gives a value to. `type` is its entity's. */
+  SOUGHT_CHANGED,     /* A field that can change. `type` is its entity's, or ANY_TYPE. */
+  SOUGHT_CONSTANT,    /* A named value of the type, as after an enum's name, in a position or in a command. */
+  SOUGHT_SYMBOL       /* A symbol of the space. `what` is the word for it, such as "kind" or "mechanic". */
+} SoughtForm;
+
+typedef struct {
+  SoughtForm form;
+  Type type;
+  uint32_t space;
+  const char *what;
+} Sought;
+
+typedef struct {
+  Place place;
+  Type type;
+} TypedName;
+
+/* What the checker notes for an editor, in the pack's arena, whether the pack loads or not. */
+struct EditorNotes {
+  VECTOR(TypedName)
+  types; /* Only if the pack keeps links: of each name in code, and of each local where it is bound. */
+
+  /* If the editor sets the cursor, at the start of a name, the checker fills in the rest. It then passes over the other
+   * definitions of a large pack, so the pack is fit for nothing else. */
+  Place cursor;
+  Sought sought;
+  NamedValues locals; /* The innermost first. */
+  NamedValues event_fields;
+  const Kind *self;
+  const Kind *mechanic;
+  const Action *attempted;
+  bool has_event;
+  bool is_pure;
+  bool names_entities;
+};
+
 typedef struct Checker Checker;
 typedef VECTOR(Routine *) Routines;
 typedef VECTOR(Symbol *) Symbols;
@@ -195,6 +238,7 @@ Node *ct_block(Checker *checker, Type type, Nodes nodes, Place place);
 void ct_add_node(Nodes *nodes, Node *node);
 Routine *ct_new_routine(Checker *checker, RoutineKind kind, const char *name, Place place);
 Type ct_type_of_kind(const Kind *kind);
+Type ct_type_in_signature(SignatureType type);
 bool ct_fold(NodeKind kind, Word a, Word b, Word *result); /* False if it would fault, or needs a match. */
 
 #endif

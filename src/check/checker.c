@@ -69,6 +69,7 @@ void ct_mute_errors(Checker *checker) {
 }
 
 Symbol *ct_resolve(Checker *checker, uint32_t space, const Syntax *name, const char *what) {
+  ct_note_sought_symbol(checker, name->place, space, what);
   Symbol *symbol = ct_use_at(checker, ct_find(checker, space, name), name->place);
   if (!symbol && !ct_has_given_up(checker)) {
     Suggestion suggestion = {.wanted = ct_span(name->name)};
@@ -205,6 +206,7 @@ Local *ct_bind(Checker *checker, const char *name, Node *value, Place place) {
   Local *local = ct_arena_node(checker->trees, sizeof *local);
   *local = (Local){.name = name, .place = place, .value = value, .outer = checker->scope->locals};
   checker->scope->locals = local;
+  ct_note_type(checker, place, value->type);
   return local;
 }
 

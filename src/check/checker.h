@@ -216,6 +216,33 @@ static inline void ct_link_name(Checker *checker, Place use, Place declaration) 
   }
 }
 
+/* links/notes.c, for a pack that has EditorNotes. */
+void ct_add_typed_name(Checker *checker, Place place, Type type);
+void ct_add_sought(Checker *checker, Place place, Sought sought);
+bool ct_seeks_within(const Checker *checker, const Syntax *syntax); /* It holds the cursor, which is yet to be met. */
+
+static inline bool ct_has_cursor(const Checker *checker) {
+  return checker->pack->notes && checker->pack->notes->cursor.source;
+}
+
+static inline void ct_note_type(Checker *checker, Place place, Type type) {
+  if (checker->pack->keeps_links && checker->pack->notes) {
+    ct_add_typed_name(checker, place, type);
+  }
+}
+
+static inline void ct_note_sought(Checker *checker, Place place, SoughtForm form, Type type) {
+  if (checker->pack->notes) {
+    ct_add_sought(checker, place, (Sought){.form = form, .type = type});
+  }
+}
+
+static inline void ct_note_sought_symbol(Checker *checker, Place place, uint32_t space, const char *what) {
+  if (checker->pack->notes) {
+    ct_add_sought(checker, place, (Sought){.form = SOUGHT_SYMBOL, .space = space, .what = what});
+  }
+}
+
 /* For a symbol that the rules name at the place. */
 static inline Symbol *ct_use_at(Checker *checker, Symbol *symbol, Place place) {
   if (checker->pack->keeps_links && symbol) {

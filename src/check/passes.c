@@ -64,7 +64,7 @@ void ct_check_pack(Pack *pack, BackEnd *back_end) {
   if (pack->diagnostics.errors) {
     ct_blame_changes(&checker);
   }
-  if (pack->keeps_links) {
+  if (pack->keeps_links || ct_has_cursor(&checker)) {
     ct_finish_links(&checker);
   }
   end(&checker);
@@ -146,6 +146,7 @@ const Routine *ct_check_lone(const Pack *pack, const Lone *lone, Pack *extended,
   ct_arena_init(&extended->arena, &pack->arena.allocator);
   extended->diagnostics = (Diagnostics){.arena = &extended->arena};
   extended->keeps_links = false;
+  extended->notes = NULL;
   extended->native = NULL;
   INHERIT(extended->pool, pack->pool);
   INHERIT(extended->code, pack->code);

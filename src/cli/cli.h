@@ -111,6 +111,7 @@ extern const Verb cli_explore;
 extern const Verb cli_mutate;
 extern const Verb cli_import;
 extern const Verb cli_compile;
+extern const Verb cli_lsp;
 
 /* The part of import that is in packs/sheet.c. */
 ExitStatus cli_import_sheet(Call *call);

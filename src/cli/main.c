@@ -7,9 +7,9 @@
 #include "cli/cli.h"
 
 static const Verb *const verbs[] = {
-    &cli_new,     &cli_check,    &cli_fmt,    &cli_rules,   &cli_strings, &cli_test,
-    &cli_play,    &cli_simulate, &cli_replay, &cli_why,     &cli_debug,   &cli_impact,
-    &cli_explore, &cli_mutate,   &cli_import, &cli_compile, &cli_serve,   &cli_backup,
+    &cli_new,      &cli_check,   &cli_fmt,   &cli_rules,  &cli_strings, &cli_test,    &cli_play,
+    &cli_simulate, &cli_replay,  &cli_why,   &cli_debug,  &cli_impact,  &cli_explore, &cli_mutate,
+    &cli_import,   &cli_compile, &cli_serve, &cli_backup, &cli_lsp,
 };
 
 static void print_pack_help(FILE *stream) {
@@ -30,7 +30,7 @@ static void print_help(FILE *stream) {
 }
 
 static void print_verb_help(const Verb *verb) {
-  cli_print(stdout, "Usage: cantrip %s %s [FLAG...]\n\n%s\n", verb->name, verb->operand,
+  cli_print(stdout, "Usage: cantrip %s%s%s [FLAG...]\n\n%s\n", verb->name, *verb->operand ? " " : "", verb->operand,
             verb->details ? verb->details : verb->summary);
   for (const Flag *flag = verb->flags; flag->name; flag++) {
     cli_print(stdout, "  %-20s %s\n", cli_text("--%s %s", flag->name, flag->value ? flag->value : ""), flag->help);

@@ -35,6 +35,7 @@ typedef struct Kind Kind;
 typedef struct Routine Routine;
 typedef struct Migrations Migrations;
 typedef struct Node Node;
+typedef struct EditorNotes EditorNotes;
 typedef struct Action Action;
 typedef struct Instruction Instruction;
 
@@ -653,6 +654,7 @@ struct cantrip_pack {
   bool is_large;          /* For the test that loading it as a large pack changes nothing. */
   bool keeps_links;       /* A tool sets it before loading. */
   VECTOR(NameLink) links; /* In the order of their uses. A use in a named trigger may have several. */
+  EditorNotes *notes;     /* An editor sets it before loading. See check.h. */
   VECTOR(Probe) probes;
   KeyEntry *keys;
   uint32_t key_mask;

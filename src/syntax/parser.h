@@ -70,8 +70,7 @@ bool ct_report_habit(Parser *parser);
 Syntax *ct_recover_item(Parser *parser, Place start, Syntax *item);
 Syntax *ct_recover_declaration(Parser *parser);
 
-/* Whether the word starts a declaration, or is one slip from a word that does. */
-bool ct_is_declaration_word(Span word);
+/* Whether the word is one slip from a word that starts a declaration. */
 bool ct_is_misspelt_declaration_word(Span word);
 bool ct_is_member_word(Span word);
 

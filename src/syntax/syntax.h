@@ -36,6 +36,9 @@ Token ct_lex(Lexer *lexer);
 /* Whether the word can never be a name. */
 bool ct_is_reserved(Span word);
 
+/* Whether a line that starts with it at the top of a file is always a declaration of that sort. */
+bool ct_is_declaration_word(Span word);
+
 /* ---- The tree ---- */
 
 /* One node type serves every construct, and the comment on each kind says what its members hold as it is written.

@@ -24,6 +24,7 @@ page_of() {
     import) echo 'import sheets' ;;
     compile) echo native ;;
     serve | backup) echo server ;;
+    lsp) echo editors ;;
     *) echo cli ;;
   esac
 }

@@ -78,6 +78,7 @@ static const Field *find_changed_field(Checker *checker, const Syntax *name) {
   const Kind *kind = !name->a                            ? scope->self
                      : type && type->kind == SYMBOL_KIND ? type->target
                                                          : ct_resolve_kind(checker, name->a);
+  ct_note_sought(checker, name->place, SOUGHT_CHANGED, name->a && kind ? ct_type_of_kind(kind) : ANY_TYPE);
   Symbol *symbol = name->a ? NULL : ct_find_member(checker, scope->mechanic, name);
   symbol = symbol ? symbol : ct_find_member(checker, kind, name);
   symbol = symbol || name->a ? symbol : find_on_any_kind(checker, name);

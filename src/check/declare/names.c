@@ -146,6 +146,7 @@ static Kind *find_owner(Checker *checker, const Syntax *name, const Syntax *word
     return value->target;
   }
   Suggestion suggestion = {.wanted = text};
+  ct_note_sought_symbol(checker, name->place, SPACE_TYPES, "kind, definition or mechanic");
   ct_table_suggest(&checker->pack->symbols, SPACE_TYPES, &suggestion);
   ct_table_suggest(&checker->pack->symbols, SPACE_VALUES, &suggestion);
   ct_report_unknown(checker, SPACE_TYPES, name->place, "kind, definition or mechanic", &suggestion);

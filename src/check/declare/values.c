@@ -101,6 +101,7 @@ static void check_option(Checker *checker, Kind *game, Field *field, const Synta
 
 static const Symbol *find_slot(Checker *checker, const Kind *kind, const Syntax *syntax, const char *what) {
   static const char *const words[] = {"rule", "field", "const", "zone", "with", "modifier"};
+  ct_note_sought(checker, syntax->place, SOUGHT_SLOT, ct_type_of_kind(kind));
   const Symbol *symbol = ct_find_member(checker, kind, syntax);
   if (!symbol) {
     Suggestion suggestion = {.wanted = ct_span(syntax->name)};

@@ -397,7 +397,7 @@ static Node *(*const CUSTOM_CHECKS[BUILTIN_COUNT])(Checker *checker,
                                                                         [BUILTIN_detach] = check_detach,
                                                                         SPATIALS(SPATIAL_CHECK)};
 
-static Type type_in_signature(SignatureType type) {
+Type ct_type_in_signature(SignatureType type) {
   if (type == T_PLAYER || type == T_PLAYERS) {
     return type == T_PLAYER ? PLAYER_TYPE : ct_list_of(PLAYER_TYPE);
   }
@@ -437,7 +437,7 @@ Node *ct_check_argument(Checker *checker, SignatureType type, const Syntax *argu
     return players->type.list ? players : ct_finish_list(checker, players, ct_list_of(PLAYER_TYPE), call);
   }
   return type == T_TARGETS ? check_targets(checker, argument, ENTITY_TYPE)
-                           : ct_check_as(checker, argument, type_in_signature(type));
+                           : ct_check_as(checker, argument, ct_type_in_signature(type));
 }
 
 static Node *check_by_signature(Checker *checker, const Call *call) {
@@ -447,7 +447,7 @@ static Node *check_by_signature(Checker *checker, const Call *call) {
     values[i] = ct_check_argument(checker, row->parameters[i], call->arguments[i], call->hint, call->place);
   }
   if (!values[0]) {
-    return ct_bare_builtin(checker, call->builtin, type_in_signature(row->result), call->place);
+    return ct_bare_builtin(checker, call->builtin, ct_type_in_signature(row->result), call->place);
   }
   if (row->parameters[0] == T_TARGETS) {
     return for_each_target(checker, call->builtin, values[0], values[1], values[2]);
@@ -457,7 +457,7 @@ static Node *check_by_signature(Checker *checker, const Call *call) {
   }
   Type type = row->result == T_AS_FIRST  ? values[0]->type
               : row->result == T_TERRAIN ? ct_type(TYPE_ENUM, checker->pack->terrain.enumeration)
-                                         : type_in_signature(row->result);
+                                         : ct_type_in_signature(row->result);
   return ct_builtin(checker, call->builtin, type, values[0], values[1], values[2]);
 }
 
@@ -492,10 +492,10 @@ Node *ct_read_builtin(Checker *checker, Node *owner, const char *word) {
   Builtin builtin = find_builtin(word, false);
   const BuiltinRow *row = &ct_builtins[builtin];
   if (builtin == BUILTIN_COUNT || owner->type.base == TYPE_NONE ||
-      !ct_type_fits(checker->pack, owner->type, type_in_signature(row->parameters[0]))) {
+      !ct_type_fits(checker->pack, owner->type, ct_type_in_signature(row->parameters[0]))) {
     return NULL;
   }
-  Type type = type_in_signature(row->result);
+  Type type = ct_type_in_signature(row->result);
   return row->parameters[0] == T_GAME ? ct_bare_builtin(checker, builtin, type, owner->place)
                                       : ct_builtin(checker, builtin, type, owner, NULL, NULL);
 }

@@ -18,7 +18,8 @@ static Node *check_given(Checker *checker, const NamedValues *parameters, uint32
   EACH_SYNTAX(argument, call->a) {
     count++;
   }
-  if (count > parameters->count || (count < parameters->count && !(optional >> count & 1))) {
+  bool is_half_written = count < parameters->count && ct_has_cursor(checker);
+  if (count > parameters->count || (!is_half_written && count < parameters->count && !(optional >> count & 1))) {
     const char *hidden = ct_format(checker, "std_%s", call->name);
     bool is_hiding = ct_lookup(checker->pack, SPACE_CALLS, ct_span(hidden));
     ct_error(checker->diagnostics, call->place, "%s takes %u argument%s, but has %u here%s%s",
@@ -80,6 +81,7 @@ Node *ct_call_function(Checker *checker, Symbol *symbol, Node *first, const Synt
 /* Declared names hide the built-in ones, so that adding a built-in breaks no pack, and no journal's rules/std. */
 Node *ct_check_call(Checker *checker, const Syntax *syntax, Type hint) {
   Span name = ct_span(syntax->name);
+  ct_note_sought(checker, syntax->place, SOUGHT_VALUE, hint);
   Symbol *symbol = ct_find(checker, SPACE_CALLS, syntax);
   symbol = symbol ? symbol : ct_find(checker, SPACE_MOVES, syntax);
   Node *node = symbol ? ct_call_function(checker, symbol, NULL, syntax) : ct_check_builtin(checker, syntax, hint);

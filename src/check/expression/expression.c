@@ -140,6 +140,18 @@ static Node *check_form(Checker *checker, const Syntax *syntax, Type hint) {
   return ct_check_statement(checker, syntax);
 }
 
+/* A call that is wrong as a whole leaves its arguments unchecked, but the cursor may be in one. */
+static void take_notes(Checker *checker, const Syntax *syntax, const Node *node) {
+  if (syntax->kind == SYNTAX_NAME || syntax->kind == SYNTAX_MEMBER) {
+    ct_note_type(checker, syntax->place, node->type);
+  }
+  EACH_SYNTAX(argument, syntax->kind == SYNTAX_CALL ? syntax->a : NULL) {
+    if (ct_seeks_within(checker, argument)) {
+      ct_check(checker, argument, ANY_TYPE);
+    }
+  }
+}
+
 Node *ct_check(Checker *checker, const Syntax *syntax, Type hint) {
   if (ct_has_given_up(checker) || !ct_go_deeper(checker, 1, syntax->place) ||
       !ct_use_quota(checker, QUOTA_TERMS, 1, syntax->place)) {
@@ -148,6 +160,9 @@ Node *ct_check(Checker *checker, const Syntax *syntax, Type hint) {
   checker->depth++;
   checker->latest = syntax->place;
   Node *node = check_form(checker, syntax, hint);
+  if (checker->pack->notes) {
+    take_notes(checker, syntax, node);
+  }
   checker->depth--;
   node->syntax = syntax;
   return node;

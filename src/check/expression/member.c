@@ -3,6 +3,7 @@
 
 static Node *check_event_field(Checker *checker, const Syntax *syntax) {
   const Rule *rule = checker->scope->rule;
+  ct_note_sought(checker, syntax->place, SOUGHT_EVENT_FIELD, ANY_TYPE);
   if (!rule || !rule->event) {
     if (rule && !checker->scope->is_modifier && !checker->diagnostics->errors) {
       return ct_reject(checker, syntax->a->place, "a trigger's arguments cannot read the event; test it with 'if'");
@@ -94,9 +95,11 @@ static Node *reject_member(Checker *checker, Type type, const Kind *kind, const 
 /* colour.red, unless a local is called colour. */
 static Node *check_enum_member(Checker *checker, const Syntax *syntax) {
   Symbol *type = ct_find(checker, SPACE_TYPES, syntax->a);
-  Symbol *member = type && type->kind == SYMBOL_ENUM && !ct_find_local(checker, syntax->a->name)
-                       ? ct_lookup_value(checker->pack, ct_span(syntax->name), type->type)
-                       : NULL;
+  if (!type || type->kind != SYMBOL_ENUM || ct_find_local(checker, syntax->a->name)) {
+    return NULL;
+  }
+  ct_note_sought(checker, syntax->place, SOUGHT_CONSTANT, type->type);
+  Symbol *member = ct_lookup_value(checker->pack, ct_span(syntax->name), type->type);
   return member && ct_use_at(checker, type, syntax->a->place) ? ct_read_symbol(checker, member, syntax->place) : NULL;
 }
 
@@ -131,6 +134,7 @@ Node *ct_check_member(Checker *checker, const Syntax *syntax, const Syntax **ind
   if (ct_is_poison(object)) {
     return object;
   }
+  ct_note_sought(checker, syntax->place, SOUGHT_MEMBER, type);
   const Kind *kind = ct_type_has(type, HAS_MEMBERS) ? ct_kind(checker, type.id) : NULL;
   Symbol *member = ct_find_member(checker, kind, syntax);
   Symbol *function = find_query(checker, syntax);

@@ -361,6 +361,7 @@ Local *ct_find_local(const Checker *checker, const char *name) {
 
 Node *ct_check_name(Checker *checker, const Syntax *syntax, Type hint, const Syntax **index) {
   const Scope *scope = checker->scope;
+  ct_note_sought(checker, syntax->place, SOUGHT_VALUE, hint);
   Local *local = ct_find_local(checker, syntax->name);
   if (local) {
     Node *value = ct_copy(checker, local->value);

@@ -54,7 +54,8 @@ static void check_compressed(Checker *checker, Kind *kind, CompressedPart part, 
 void ct_check_each_kind(Checker *checker, CompressedPart part, void (*check)(Checker *, Kind *)) {
   EACH_KIND(kind, checker) {
     const Syntax *declaration = checker->kind_infos.items[(*kind)->id].declaration;
-    if (declaration->kind == SYNTAX_DEFINITION && declaration->compressed) {
+    bool is_wanted = !ct_has_cursor(checker) || ct_seeks_within(checker, declaration);
+    if (declaration->kind == SYNTAX_DEFINITION && declaration->compressed && is_wanted) {
       check_compressed(checker, *kind, part, check);
     } else {
       check(checker, *kind);

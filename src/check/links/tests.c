@@ -18,6 +18,7 @@ static const Kind *link_value(Checker *checker, Token word, Type type) {
   const Pack *pack = checker->pack;
   Span name = stem_of(word);
   Type item = ct_item_type(ct_type_as_read(type));
+  ct_note_sought(checker, word.place, SOUGHT_CONSTANT, item);
   bool is_kind = item.base == TYPE_ENTITY || item.base == TYPE_MECHANIC || item.base == TYPE_ERROR;
   const Symbol *symbol = item.base == TYPE_FIELD ? ct_lookup_member(pack, ct_kind(checker, item.id), name)
                          : item.base == TYPE_MECHANIC
@@ -54,6 +55,7 @@ static void link_item(Checker *checker, const Syntax *item, Type type) {
 static Type link_slot(Checker *checker, const Syntax *setting, const Kind *kind) {
   Lexer lexer = {setting->place};
   Token word = ct_lex(&lexer);
+  ct_note_sought(checker, word.place, SOUGHT_SLOT, kind ? ct_type_of_kind(kind) : ANY_TYPE);
   const Symbol *slot = link_to(checker, word, ct_lookup_member(checker->pack, kind, word.text));
   if (!slot || !slot->target) {
     return ct_is_one_of(word.text, "with without own") ? ct_type(TYPE_MECHANIC, KIND_MECHANIC) : ANY_TYPE;
@@ -135,6 +137,7 @@ static void link_command(Checker *checker, const Syntax *command, const LetLines
   Token actor = ct_lex(&lexer);
   Token verb = ct_lex(&lexer);
   bool is_host = ct_span_is(actor.text, "host");
+  ct_note_sought_symbol(checker, verb.place, is_host ? SPACE_EVENTS : SPACE_MOVES, is_host ? "host event" : "command");
   const Symbol *symbol =
       link_to(checker, verb, ct_lookup(checker->pack, is_host ? SPACE_EVENTS : SPACE_MOVES, verb.text));
   const NamedValues *parameters = !symbol || symbol->kind == SYMBOL_TRIGGER ? NULL

@@ -1,0 +1,4 @@
+#!/bin/sh
+# Runs requests.py against the program in this folder.
+set -eu
+CANTRIP=$PWD/cantrip exec python3 -B "$(dirname "$0")/requests.py" "$@"
