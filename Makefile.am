@@ -41,6 +41,8 @@ libengine_la_SOURCES = \
   src/base/integer.h \
   src/base/json.c \
   src/base/json.h \
+  src/base/markup.c \
+  src/base/markup.h \
   src/base/memory.c \
   src/base/memory.h \
   src/base/random.h \

@@ -101,6 +101,7 @@ extern const Verb cli_strings;
 extern const Verb cli_test;
 extern const Verb cli_play;
 extern const Verb cli_simulate;
+extern const Verb cli_balance;
 extern const Verb cli_replay;
 extern const Verb cli_serve;
 extern const Verb cli_backup;
@@ -226,11 +227,15 @@ typedef enum {
   FILE_SHEET,     /* Rules from a sheet. The caller has made sure that those it replaces have not been edited. */
   FILE_FORMATTED, /* Rules in a new layout. The caller has made sure that those it replaces mean the same. */
   FILE_NATIVE,    /* A pack as C. It replaces a file that has the same opening. */
-  FILE_JUNIT,     /* This and the next replace an older report of their kind. */
+  FILE_BALANCE_CSV, /* This and the next three replace an older report of their kind. */
+  FILE_BALANCE_HTML,
+  FILE_JUNIT,
   FILE_LCOV
 } FileKind;
 
 #define NATIVE_OPENING "/* Written by `cantrip compile`, which will replace it without asking. Do not edit it. */\n"
+#define BALANCE_CSV_OPENING "variant,game,seed,ending"
+#define BALANCE_HTML_MARK "<meta name=\"generator\" content=\"cantrip balance\">"
 
 bool cli_is_named_as_rules(const char *path);
 

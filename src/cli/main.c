@@ -7,9 +7,9 @@
 #include "cli/cli.h"
 
 static const Verb *const verbs[] = {
-    &cli_new,      &cli_check,   &cli_fmt,   &cli_rules,  &cli_strings, &cli_test,    &cli_play,
-    &cli_simulate, &cli_replay,  &cli_why,   &cli_debug,  &cli_impact,  &cli_explore, &cli_mutate,
-    &cli_import,   &cli_compile, &cli_serve, &cli_backup, &cli_lsp,
+    &cli_new,      &cli_check,   &cli_fmt,     &cli_rules, &cli_strings, &cli_test,   &cli_play,
+    &cli_simulate, &cli_balance, &cli_replay,  &cli_why,   &cli_debug,   &cli_impact, &cli_explore,
+    &cli_mutate,   &cli_import,  &cli_compile, &cli_serve, &cli_backup,  &cli_lsp,
 };
 
 static void print_pack_help(FILE *stream) {

@@ -46,7 +46,7 @@ ExitStatus cli_read_settings(Call *call) {
   const char *path = cli_value(call, "position");
   if (!cli_number(call, "seed", 0, UINT64_MAX, &call->seed) ||
       !cli_number(call, "players", 1, INT16_MAX, &call->players) ||
-      (path && cli_read_file(path, &call->position) != EXIT_OK)) {
+      (path && !call->position.count && cli_read_file(path, &call->position) != EXIT_OK)) {
     return EXIT_USAGE;
   }
   for (uint32_t i = 0; i < call->options.count; i++) {

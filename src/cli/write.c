@@ -30,6 +30,14 @@ static bool is_native(const char *opening) {
   return strncmp(opening, NATIVE_OPENING, strlen(NATIVE_OPENING) - 1) == 0; /* The line's end may have been changed. */
 }
 
+static bool is_balance_csv(const char *opening) {
+  return cli_starts_with(opening, BALANCE_CSV_OPENING);
+}
+
+static bool is_balance_html(const char *opening) {
+  return strstr(opening, BALANCE_HTML_MARK) != NULL;
+}
+
 static const struct {
   const char *name;
   bool (*is_older_one)(const char *opening); /* NULL if a file of the kind replaces none. */
@@ -43,6 +51,8 @@ static const struct {
     [FILE_SHEET] = {.name = "from a sheet", .is_older_one = import_is_from_sheet},
     [FILE_FORMATTED] = {.is_durable = true},
     [FILE_NATIVE] = {.name = "from 'cantrip compile'", .is_older_one = is_native},
+    [FILE_BALANCE_CSV] = {.name = "from 'cantrip balance --csv'", .is_older_one = is_balance_csv},
+    [FILE_BALANCE_HTML] = {.name = "from 'cantrip balance --html'", .is_older_one = is_balance_html},
     [FILE_JUNIT] = {.name = "a JUnit report", .is_older_one = is_junit},
     [FILE_LCOV] = {.name = "an lcov tracefile", .is_older_one = is_lcov},
 };

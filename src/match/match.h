@@ -127,6 +127,10 @@ cantrip_status ct_list_blocked(Match *match, int seat, int *count);
 /* Has the host name and make the moves of the list, though they were listed for a seat. */
 void ct_take_over_list(Match *match);
 
+/* Drops the listed moves that fail the test, and returns how many pass. If none does, the list stays as it is. */
+int ct_narrow_list(Match *match, bool (*keeps)(const void *user, const Match *match, const Move *move),
+                   const void *user);
+
 /* The action of a move that takes a point from a grid, or NULL. */
 const Action *ct_aimed_action(const Match *match, const Move *move);
 
@@ -146,7 +150,8 @@ Word ct_grid_point(const Grid *grid, uint32_t index); /* They are numbered row b
 uint32_t ct_move_size(const Match *match, const Move *move);
 NamedValue ct_move_field(const Match *match, const Move *move, uint32_t index);
 
-/* Lists the seat's moves, and stores the index of the policy's pick, or -1 if it waits. */
+/* Lists the seat's moves, and stores the index of the policy's pick, or -1 if it waits. With seat 0, it picks from the
+ * list that the match has. */
 cantrip_status ct_follow_policy(Match *match, int seat, const Policy *policy, uint64_t *random, int *index);
 
 /* A digest of what the seat can tell of a move, apart from its point. It does not depend on handles, or on anything

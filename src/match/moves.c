@@ -290,6 +290,21 @@ void ct_take_over_list(Match *match) {
   match->listing.viewer = CANTRIP_HOST;
 }
 
+int ct_narrow_list(Match *match, bool (*keeps)(const void *user, const Match *match, const Move *move),
+                   const void *user) {
+  MoveList *list = &match->listing;
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < list->legal; i++) {
+    if (keeps(user, match, &list->moves.items[i])) {
+      list->moves.items[kept++] = list->moves.items[i];
+    }
+  }
+  if (kept) {
+    list->legal = list->moves.count = kept;
+  }
+  return (int)kept;
+}
+
 static bool is_listed(const Match *match, int index) {
   return match && index >= 0 && (uint32_t)index < match->listing.legal;
 }

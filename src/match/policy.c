@@ -84,7 +84,9 @@ cantrip_status ct_follow_policy(Match *match, int seat, const Policy *policy, ui
     return status;
   }
   ct_begin_reading(match, &bookmark);
-  ct_list_moves(match, seat, false);
+  if (seat) {
+    ct_list_moves(match, seat, false);
+  }
   int picked = pick(match, policy, random);
   status = ct_end_reading(match, &bookmark);
   *index = status == CANTRIP_OK ? picked : -1;

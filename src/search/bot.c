@@ -93,17 +93,27 @@ Bot ct_new_bot(const BotKind *kind, uint64_t seed, int seat) {
   return (Bot){.kind = kind, .random = ct_hash_next(ct_mix(seed), (uint64_t)seat)};
 }
 
-cantrip_status ct_bot_pick(Bot *bot, cantrip_match *match, int seat, int *index) {
-  if (bot->kind->policy) {
-    return ct_follow_policy(match, seat, &ct_pack_of(match)->policies.items[bot->kind->policy - 1], &bot->random,
-                            index);
-  }
-  int count = 0;
-  cantrip_status status = cantrip_match_list_moves(match, seat, &count);
+static cantrip_status follow_policy(Bot *bot, Match *match, int seat, int *index) {
+  return ct_follow_policy(match, seat, &ct_pack_of(match)->policies.items[bot->kind->policy - 1], &bot->random, index);
+}
+
+/* For a built-in bot. */
+static cantrip_status pick_among(Bot *bot, Match *match, int seat, int count, int *index) {
   if (count > 0 && bot->kind->playouts) {
     *index = ct_search_tree(match, seat, bot->kind->playouts, &bot->random);
     return *index < 0 ? ct_fail(match, CANTRIP_NO_MEMORY, "out of memory") : CANTRIP_OK;
   }
+  *index = count > 0 ? bot->kind->pick(bot, match, count) : -1;
+  bool is_aimed = false;
+  return *index < 0 ? CANTRIP_OK : ct_aim_listed(match, *index, &bot->random, &is_aimed);
+}
+
+cantrip_status ct_bot_pick(Bot *bot, cantrip_match *match, int seat, int *index) {
+  if (bot->kind->policy) {
+    return follow_policy(bot, match, seat, index);
+  }
+  int count = 0;
+  cantrip_status status = cantrip_match_list_moves(match, seat, &count);
   if (count > 0 && bot->has_tried) {
     bot->has_tried = false;
   } else if (count > 0 && bot->kind->tries_blocked_moves) {
@@ -113,9 +123,13 @@ cantrip_status ct_bot_pick(Bot *bot, cantrip_match *match, int seat, int *index)
       status = cantrip_match_list_moves(match, seat, &count);
     }
   }
-  *index = count > 0 ? bot->kind->pick(bot, match, count) : -1;
-  bool is_aimed = false;
-  return *index < 0 ? status : ct_aim_listed(match, *index, &bot->random, &is_aimed);
+  *index = -1;
+  return status ? status : pick_among(bot, match, seat, count, index);
+}
+
+cantrip_status ct_bot_pick_listed(Bot *bot, cantrip_match *match, int seat, int *index) {
+  return bot->kind->policy ? follow_policy(bot, match, 0, index)
+                           : pick_among(bot, match, seat, (int)ct_listed(match).count, index);
 }
 
 cantrip_status cantrip_match_suggest(cantrip_match *match, int seat, const char *bot, uint64_t *random, int *index) {

@@ -18,18 +18,12 @@ uint64_t ct_game_seed(uint64_t run_seed, uint64_t game) {
   return game ? ct_hash_next(ct_mix(~run_seed), game) : run_seed;
 }
 
-/* A bit for each of a move's arguments that is an entity, and for each that is a definition. */
-typedef struct {
-  uint32_t entities;
-  uint32_t definitions;
-} CardSlots;
-
-static CardSlots card_slots_of(const Game *game, const Move *move) {
+CardSlots ct_card_slots_of(const Match *match, const Move *move) {
   if (move->kind == MOVE_ACTION) {
-    const Action *action = game->pack->actions.items[move->id];
+    const Action *action = ct_pack_of(match)->actions.items[move->id];
     return (CardSlots){action->entities, action->definitions};
   }
-  Type type = move->kind == MOVE_ANSWER ? ct_move_field(game->match, move, 0).type : ct_type(TYPE_NOTHING, 0);
+  Type type = move->kind == MOVE_ANSWER ? ct_move_field(match, move, 0).type : ct_type(TYPE_NOTHING, 0);
   return (CardSlots){ct_type_is(type, TYPE_ENTITY), ct_type_is(type, TYPE_DEFINITION)};
 }
 
@@ -42,7 +36,7 @@ static void note_moves(Game *game, Moves moves, const Move *chosen) {
   const Word *heap = (const Word *)ct_record_at(game->match, 0);
   const Move *end = moves.items + moves.count;
   for (const Move *run = moves.items, *next = NULL; run < end; run = next) {
-    CardSlots slots = card_slots_of(game, run);
+    CardSlots slots = ct_card_slots_of(game->match, run);
     next = ct_end_of_run(run, end);
     for (uint32_t rest = slots.entities | slots.definitions; rest; rest &= rest - 1) {
       int slot = ct_lowest_bit(rest);
@@ -71,7 +65,7 @@ static bool conclude(Game *game, const char *command, cantrip_status outcome) {
 static bool make_move(Game *game, int index) {
   Match *match = game->match;
   Moves moves = ct_listed(match);
-  if (moves.items[index].blocker == NO_HOOK) {
+  if (game->playout->cards && moves.items[index].blocker == NO_HOOK) {
     note_moves(game, moves, &moves.items[index]);
   }
   /* The bot has picked from what its seat sees. The host makes the move, since a seat is not told why one faults. */
@@ -86,15 +80,22 @@ static bool make_move(Game *game, int index) {
   return conclude(game, game->command.items, outcome);
 }
 
+static cantrip_status ask_bot(Game *game, int seat, int *index) {
+  const Plan *plan = game->plan;
+  Bot *bot = &game->bots[seat - 1];
+  return plan->pick ? plan->pick(plan->user, bot, game->match, seat, index)
+                    : ct_bot_pick(bot, game->match, seat, index);
+}
+
 static cantrip_status ask_seat(Game *game, int seat, int *index) {
-  cantrip_status status = ct_bot_pick(&game->bots[seat - 1], game->match, seat, index);
+  cantrip_status status = ask_bot(game, seat, index);
   int count = 0;
   /* A seat is not told why its listing faults, so the host lists again for the message. */
   if (status == CANTRIP_FAULT && cantrip_match_list_moves(game->match, seat, &count) == CANTRIP_FAULT) {
     cantrip_match_list_moves(game->match, CANTRIP_HOST, &count);
   } else if (status == CANTRIP_FAULT) {
     /* The fault is in the policy, whose message that listing has just replaced. */
-    ct_bot_pick(&game->bots[seat - 1], game->match, seat, index);
+    ask_bot(game, seat, index);
   }
   return status;
 }
@@ -148,24 +149,28 @@ static Ending play(Game *game) {
   return ENDING_FINISHED;
 }
 
-void ct_play_out(cantrip_match *match, const Plan *plan, uint64_t seed, Playout *playout) {
-  Game game = {.match = match, .pack = ct_pack_of(match), .plan = plan, .playout = playout};
-  uint32_t kinds = game.pack->kinds.count;
-  CardUse *cards = playout->cards;
-  memset(cards, 0, kinds * sizeof *cards);
-  *playout = (Playout){.ending = ENDING_FAULT, .cards = cards};
-  if (!conclude(&game, "start", cantrip_match_start(match))) {
-    return;
-  }
-  for (int seat = 1; seat <= cantrip_match_players(match); seat++) {
-    game.bots[seat - 1] = ct_new_bot(&plan->bots[seat - 1], seed, seat);
-  }
-  for (uint32_t kind = 0; kind < kinds; kind++) {
-    cards[kind].made_in_setup = ct_number_made(match, kind);
+void ct_play_on(cantrip_match *match, const Plan *plan, uint64_t seed, int seat, Playout *playout) {
+  Game game = {.match = match, .pack = ct_pack_of(match), .plan = plan, .playout = playout, .seat = seat - 1};
+  game.offered = cantrip_match_phase(match) == CANTRIP_PLAYING ? seat - 1 : 0;
+  for (int each = 1; each <= cantrip_match_players(match); each++) {
+    game.bots[each - 1] = ct_new_bot(&plan->bots[each - 1], seed, each);
   }
   ct_buffer_init(&game.command, ct_allocator_of(match));
   playout->ending = play(&game);
   ct_buffer_free(&game.command);
+}
+
+void ct_play_out(cantrip_match *match, const Plan *plan, uint64_t seed, Playout *playout) {
+  CardUse *cards = playout->cards;
+  uint32_t kinds = cards ? ct_pack_of(match)->kinds.count : 0;
+  *playout = (Playout){.ending = ENDING_FAULT, .cards = cards};
+  if (!conclude(&(Game){.match = match, .plan = plan}, "start", cantrip_match_start(match))) {
+    return;
+  }
+  for (uint32_t kind = 0; kind < kinds; kind++) {
+    cards[kind].made_in_setup = ct_number_made(match, kind);
+  }
+  ct_play_on(match, plan, seed, 1, playout);
   playout->checksum = cantrip_match_checksum(match);
   for (uint32_t kind = 0; kind < kinds; kind++) {
     cards[kind].appeared = cards[kind].was_offered || ct_number_made(match, kind) > cards[kind].made_in_setup;

@@ -44,6 +44,9 @@ Bot ct_new_bot(const BotKind *kind, uint64_t seed, int seat);
  * from the second. */
 cantrip_status ct_bot_pick(Bot *bot, cantrip_match *match, int seat, int *index);
 
+/* The same, among the legal moves that the match has just listed for the seat. */
+cantrip_status ct_bot_pick_listed(Bot *bot, cantrip_match *match, int seat, int *index);
+
 static inline bool ct_is_pass(const Pack *pack, const Move *move) {
   return move->kind == MOVE_ACTION && ct_has_hint(&pack->actions.items[move->id]->hints, "pass");
 }
@@ -77,6 +80,8 @@ typedef struct {
   bool checks_invariants;
   /* If not NULL, hears of each command once it has run. */
   void (*after_command)(void *user, cantrip_match *match, const char *command, cantrip_status outcome);
+  /* If not NULL, stands in for ct_bot_pick. */
+  cantrip_status (*pick)(void *user, Bot *bot, cantrip_match *match, int seat, int *index);
   void *user;
 } Plan;
 
@@ -93,8 +98,16 @@ typedef struct {
   uint64_t decisions;
   uint64_t ticks;
   uint64_t checksum; /* Of the state that it ended in. */
-  CardUse *cards;    /* The caller's, with room for one for each of the pack's kinds. */
+  CardUse *cards;    /* The caller's: one for each of the pack's kinds, zeroed; or NULL. */
 } Playout;
+
+/* A bit for each of a move's arguments that is an entity, and for each that is a definition. */
+typedef struct {
+  uint32_t entities;
+  uint32_t definitions;
+} CardSlots;
+
+CardSlots ct_card_slots_of(const Match *match, const Move *move);
 
 /* The seed of a run's game, counted from 0. The first has the run's own, so any game can be played again alone. */
 uint64_t ct_game_seed(uint64_t run_seed, uint64_t game);
@@ -102,5 +115,8 @@ uint64_t ct_game_seed(uint64_t run_seed, uint64_t game);
 /* Starts the match and plays it. The seed is for the bots. In a real-time pack each seat has one chance to move before
  * each tick. */
 void ct_play_out(cantrip_match *match, const Plan *plan, uint64_t seed, Playout *playout);
+
+/* Plays on a match that has started, from the seat's chance to move. The playout's counts go on from what they are. */
+void ct_play_on(cantrip_match *match, const Plan *plan, uint64_t seed, int seat, Playout *playout);
 
 #endif

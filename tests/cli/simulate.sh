@@ -125,4 +125,4 @@ has err 'Broken\. -- in the rule game\.setup'
 # Both seats spend their coin in every game, and both win.
 run 0 simulate picky.rules --bots eager --games 10
 has out 'A shared win counts for each winner, so the wins add up to 20\.'
-has out 'the cards cannot be compared'
+has out '^coin +100\.0% +2\.00$'

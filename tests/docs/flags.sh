@@ -19,6 +19,7 @@ page_of() {
     fmt) echo formatting ;;
     play) echo playing ;;
     why | debug | impact) echo debugging ;;
+    balance) echo balance ;;
     explore) echo explore ;;
     mutate) echo mutate ;;
     import) echo 'import sheets' ;;

@@ -46,7 +46,7 @@ class Library(unittest.TestCase):
         return outcome.steps[-1]
 
     def test_every_limit_has_a_test(self):
-        self.assertEqual(set(LIMITS), {*edges.EDGES, *edges.UNREACHED, *FLAGS, *FILES})
+        self.assertEqual(set(LIMITS), {*edges.EDGES, *edges.UNREACHED, *FLAGS, *STUDIES, *FILES})
 
     def test_at_each_limit_and_past_it(self):
         for name, edge in edges.EDGES.items():
@@ -98,6 +98,13 @@ FLAGS = {
     '`--max-failures`': ['explore --max-failures'],
 }
 
+# Each gives the flags of `balance` that ask for so many.
+STUDIES = {
+    'Games of `balance`': lambda n: f'--games {n}',
+    'Values of a `--sweep`': lambda n: f'--sweep starting_essence=1..{n} --step 1',
+    'Decks or bots that `balance` compares': lambda n: '--decks starting_essence ' + trial.each(n, '--deck $'),
+}
+
 
 def gamedata(rows):
     sample = json.loads((ROOT / 'tests/cli/gamedata-sample.json').read_text(encoding='utf-8'))['items']['spells']
@@ -131,6 +138,17 @@ class Program(unittest.TestCase):
                     result = self.call(f'{verb} tower {flag} {limit + 1}')
                     self.assertEqual(result.returncode, 2)
                     self.assertRegex(result.stderr, rf'{flag}.* to {figure}\b')
+
+    def test_studies(self):
+        for name, make in STUDIES.items():
+            figure, limit = LIMITS[name]
+            with self.subTest(name):
+                if 'Games' not in name:
+                    result = self.call(f'balance tower --games 1 --max-ticks 1 {make(limit)}')
+                    self.assertEqual(result.returncode, 0, result.stderr)
+                result = self.call(f'balance tower {make(limit + 1)}')
+                self.assertEqual(result.returncode, 2)
+                self.assertRegex(result.stderr, rf' {figure}\b')
 
     def test_files(self):
         for name, make in FILES.items():

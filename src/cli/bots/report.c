@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/json.h"
+#include "cli/bots/plan.h"
 #include "cli/bots/tally.h"
 #include "search/search.h"
 
@@ -20,18 +21,7 @@ static bool is_definition(const Tally *tally, uint32_t kind) {
 
 /* A card that no move named is worth its row of zeros. A shot or a tower is not. */
 static bool has_row(const Tally *tally, uint32_t kind) {
-  if (!is_definition(tally, kind)) {
-    return false;
-  }
-  const Kind *ancestor = tally->pack->kinds.items[kind];
-  while (ancestor && !ct_same(ancestor->name, "card")) {
-    ancestor = ancestor->parent;
-  }
-  return ancestor || tally->cards[kind].was_offered;
-}
-
-static bool has_own_length(const Tally *tally) {
-  return tally->length_field && !(tally->pack->tick_rate && ct_has_hint(&tally->length_field->hints, "turn_based"));
+  return cli_is_card(tally->pack->kinds.items[kind]) || (is_definition(tally, kind) && tally->cards[kind].was_offered);
 }
 
 /* With a rate, the length is in ticks, and is given in seconds to so many places. */
@@ -71,9 +61,7 @@ static void print_wins(const BalanceReport *report) {
   cli_print_styled(stdout, STYLE_BOLD, "\n%-14s %9s %7s  %15s\n", "Finished games", "Wins", "Rate", "95% interval");
   uint64_t outcomes = tally->draws;
   for (int i = 0; i < report->players; i++) {
-    const BotKind *bot = &report->plan->bots[i];
-    const char *name = bot->playouts ? cli_text("%s:%" PRIu32, bot->name, bot->playouts) : bot->name;
-    cli_print(stdout, "p%-3d%-10s %9" PRIu64 " ", i + 1, name, tally->wins[i]);
+    cli_print(stdout, "p%-3d%-10s %9" PRIu64 " ", i + 1, cli_name_bot(&report->plan->bots[i]), tally->wins[i]);
     outcomes += tally->wins[i];
     print_rate(tally->wins[i], tally->endings[ENDING_FINISHED]);
   }
@@ -103,15 +91,9 @@ static void print_lengths(const Tally *tally) {
     print_length("ticks", &tally->tick_counts, 0);
     print_length("seconds", &tally->tick_counts, tally->pack->tick_rate);
   }
-  if (has_own_length(tally)) {
+  if (cli_has_own_length(tally)) {
     print_length(tally->length_field->name, &tally->lengths, 0);
   }
-}
-
-/* The name is an expression of the rule language, such as "p1.gold". */
-static char *name_figure(const Figure *figure) {
-  return figure->seat ? cli_text("p%u.%s", (unsigned)figure->seat, figure->field->name)
-                      : cli_text("game.%s", figure->field->name);
 }
 
 static void print_figures(const Tally *tally) {
@@ -120,25 +102,12 @@ static void print_figures(const Tally *tally) {
   }
   for (uint32_t i = 0; i < tally->figures.count; i++) {
     const Figure *figure = &tally->figures.items[i];
-    cli_print(stdout, "%-30s %11.2f %11" PRId64 "\n", name_figure(figure), cli_mean(&figure->values),
+    cli_print(stdout, "%-30s %11.2f %11" PRId64 "\n", cli_name_figure(figure), cli_mean(&figure->values),
               cli_percentile(&figure->values, 50));
   }
 }
 
-/* A card that nearly every seat chooses wins just as often as the seats do. */
-static bool tells_cards_apart(const BalanceReport *report) {
-  const Tally *tally = report->tally;
-  uint64_t seats = tally->endings[ENDING_FINISHED] * (uint64_t)report->players;
-  for (uint32_t kind = 0; kind < tally->pack->kinds.count; kind++) {
-    if (has_row(tally, kind) && ratio(tally->cards[kind].choosers, seats) < 0.99) {
-      return true;
-    }
-  }
-  return false;
-}
-
-static void print_cards(const BalanceReport *report) {
-  const Tally *tally = report->tally;
+static void print_cards(const Tally *tally) {
   int width = 0;
   for (uint32_t kind = 0; kind < tally->pack->kinds.count; kind++) {
     int length = has_row(tally, kind) ? (int)strlen(tally->pack->kinds.items[kind]->name) : 0;
@@ -148,26 +117,17 @@ static void print_cards(const BalanceReport *report) {
     return;
   }
   width = width < 14 ? 14 : width;
-  cli_print_styled(stdout, STYLE_BOLD, "\n%-*s %9s %7s %7s  %15s\n", width, "Card", "Appeared", "Chosen", "Won",
-                   "95% interval");
+  cli_print_styled(stdout, STYLE_BOLD, "\n%-*s %9s %7s\n", width, "Card", "Appeared", "Chosen");
   for (uint32_t kind = 0; kind < tally->pack->kinds.count; kind++) {
     const CardTally *card = &tally->cards[kind];
     if (!has_row(tally, kind)) {
       continue;
     }
-    cli_print(stdout, "%-*s %8.1f%% %7.2f ", width, tally->pack->kinds.items[kind]->name,
+    cli_print(stdout, "%-*s %8.1f%% %7.2f\n", width, tally->pack->kinds.items[kind]->name,
               100 * ratio(card->appeared, tally->games), ratio(card->chosen, tally->games));
-    if (card->choosers) {
-      print_rate(card->winners, card->choosers);
-    } else {
-      cli_print(stdout, "%7s\n", "-");
-    }
   }
   cli_print(stdout, "\nAppeared: games in which a legal move named the card, or one was created after the set-up.\n"
-                    "Chosen: times a game. Won: how often a seat that chose it went on to win.\n");
-  if (report->tally->endings[ENDING_FINISHED] && !tells_cards_apart(report)) {
-    cli_print(stdout, "Each seat chose every card in nearly every game, so the cards cannot be compared by wins.\n");
-  }
+                    "Chosen: times a game. For what a card is worth, run 'cantrip balance'.\n");
 }
 
 void cli_print_report(const BalanceReport *report) {
@@ -177,7 +137,7 @@ void cli_print_report(const BalanceReport *report) {
     print_lengths(report->tally);
     print_figures(report->tally);
   }
-  print_cards(report);
+  print_cards(report->tally);
 }
 
 /* ---- JSON ---- */
@@ -230,7 +190,7 @@ static void write_figures(Buffer *out, const Tally *tally) {
   for (uint32_t i = 0; tally->endings[ENDING_FINISHED] && i < tally->figures.count; i++) {
     const Figure *figure = &tally->figures.items[i];
     ct_json_open(out, NULL, '{');
-    ct_json_text(out, "id", name_figure(figure));
+    ct_json_text(out, "id", cli_name_figure(figure));
     ct_json_key(out, "mean");
     ct_write_format(out, "%.4f", cli_mean(&figure->values));
     ct_json_integer(out, "median", cli_percentile(&figure->values, 50));
@@ -296,7 +256,6 @@ static bool print_example(const BalanceReport *report, Ending ending, const char
 
 ExitStatus cli_print_failures(const BalanceReport *report) {
   bool has_fault = print_example(report, ENDING_FAULT, "a fault", NULL);
-  bool has_dead_end =
-      print_example(report, ENDING_DEAD_END, "a dead end", "the match is not over, and no seat has a legal move");
+  bool has_dead_end = print_example(report, ENDING_DEAD_END, "a dead end", DEAD_END_MESSAGE);
   return has_fault || has_dead_end ? EXIT_FAILED : EXIT_OK;
 }

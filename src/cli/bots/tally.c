@@ -56,15 +56,29 @@ static uint64_t count_bits(uint32_t bits) {
 }
 
 /* A field counts with its modifiers, as the table shows it. If one of them faults, the stored value stands in. */
-static void count_figure(Tally *tally, Match *match, Figure *figure) {
-  uint32_t holder = figure->seat ? ct_player_at(match, figure->seat) : tally->pack->game;
+int64_t cli_read_figure(Match *match, const Figure *figure) {
+  uint32_t holder = figure->seat ? ct_player_at(match, figure->seat) : ct_pack_of(match)->game;
   Bookmark bookmark;
   ct_begin_reading(match, &bookmark);
   Word value = ct_read(match, holder, figure->field);
-  if (ct_end_reading(match, &bookmark) != CANTRIP_OK) {
-    value = ct_base_of(match, holder, figure->field);
+  return ct_end_reading(match, &bookmark) == CANTRIP_OK ? value : ct_base_of(match, holder, figure->field);
+}
+
+const char *cli_name_figure(const Figure *figure) {
+  return figure->seat ? cli_text("p%u.%s", (unsigned)figure->seat, figure->field->name)
+                      : cli_text("game.%s", figure->field->name);
+}
+
+bool cli_has_own_length(const Tally *tally) {
+  return tally->length_field && !(tally->pack->tick_rate && ct_has_hint(&tally->length_field->hints, "turn_based"));
+}
+
+bool cli_is_card(const Kind *kind) {
+  const Kind *ancestor = kind;
+  while (ancestor && !ct_same(ancestor->name, "card")) {
+    ancestor = ancestor->parent;
   }
-  count_in(tally, &figure->values, value);
+  return ancestor && kind->sort == SORT_DEFINITION;
 }
 
 static void add_result(Tally *tally, Match *match, const Playout *playout) {
@@ -77,7 +91,7 @@ static void add_result(Tally *tally, Match *match, const Playout *playout) {
     tally->cards[kind].winners += count_bits(playout->cards[kind].choosers & ct_winners(match));
   }
   for (uint32_t i = 0; i < tally->figures.count; i++) {
-    count_figure(tally, match, &tally->figures.items[i]);
+    count_in(tally, &tally->figures.items[i].values, cli_read_figure(match, &tally->figures.items[i]));
   }
   count_in(tally, &tally->decision_counts, (int64_t)playout->decisions);
   if (tally->pack->tick_rate) {
@@ -135,7 +149,7 @@ Interval cli_wilson_interval(uint64_t successes, uint64_t trials) {
   if (trials == 0) {
     return (Interval){0, 1};
   }
-  const double z = 1.959964;
+  const double z = NORMAL_95;
   double wins = (double)successes;
   double count = (double)trials;
   double centre = (wins + z * z / 2) / (count + z * z);

@@ -24,6 +24,8 @@ typedef struct {
   Histogram values;
 } Figure;
 
+#define DEAD_END_MESSAGE "the match is not over, and no seat has a legal move"
+
 /* The game with the lowest number among those that ended in some way. */
 typedef struct {
   uint64_t game;
@@ -54,9 +56,21 @@ typedef struct {
 void cli_tally_init(Tally *tally, const Pack *pack, int players);
 void cli_tally_add(Tally *tally, uint64_t game, cantrip_match *match, const Playout *playout);
 
+int64_t cli_read_figure(cantrip_match *match, const Figure *figure);
+const char *cli_name_figure(const Figure *figure); /* As an expression of the rule language, such as "p1.gold". */
+
+/* Whether it has a field hinted @length that means something in its pack. */
+bool cli_has_own_length(const Tally *tally);
+
+/* Whether it is a definition of the kind `card`. */
+bool cli_is_card(const Kind *kind);
+
 /* The least length that at least this percentage of the games do not exceed. The histogram must not be empty. */
 int64_t cli_percentile(const Histogram *histogram, unsigned percent);
 double cli_mean(const Histogram *histogram);
+
+/* 95% of a normal distribution lies within this many standard deviations of its mean. */
+#define NORMAL_95 1.959964
 
 typedef struct {
   double low;

@@ -42,6 +42,7 @@ ExitStatus cli_choose_engine(const Call *call, cantrip_pack *pack) {
     return ct_same(name, "vm") ? EXIT_OK : cli_fail(EXIT_USAGE, "--engine takes auto, vm or native, not '%s'", name);
   }
   engine.pack = pack;
+  engine.must_end = false;
   engine.code = ct_use_shipped_native(pack) ? NULL : cli_find_cached_code(pack);
   cli_change_engine();
   engine.may_compile = !pack->native;

@@ -1,22 +1,6 @@
 /* Writes what an explorer has found as JUnit XML, with a test case for each property. */
+#include "base/markup.h"
 #include "explore/explorer.h"
-
-static void write_escaped(Buffer *out, const char *text, size_t length) {
-  for (size_t at = 0; at < length;) {
-    size_t plain = strcspn(text + at, "&<>\"\n");
-    plain = plain < length - at ? plain : length - at;
-    ct_write_printable(out, text + at, plain);
-    at += plain;
-    if (at < length) {
-      char special = text[at++];
-      ct_write(out, special == '&'   ? "&amp;"
-                    : special == '<' ? "&lt;"
-                    : special == '>' ? "&gt;"
-                    : special == '"' ? "&quot;"
-                                     : "\n");
-    }
-  }
-}
 
 /* The index is that of ct_property_at. An invariant may have the name of a built-in property. */
 static bool is_of_property(const Explorer *explorer, const Finding *finding, uint32_t index) {
@@ -46,10 +30,10 @@ static void write_case_body(Buffer *out, const Explorer *explorer, const Finding
   bool is_warning = ct_is_warning(first->verdict.property);
   ct_write(out, is_warning ? "<system-out>" : "<failure message=\"");
   if (!is_warning) {
-    write_escaped(out, first->verdict.message.items, strcspn(first->verdict.message.items, "\n"));
+    ct_write_markup_text(out, first->verdict.message.items, strcspn(first->verdict.message.items, "\n"));
     ct_write(out, "\">");
   }
-  write_escaped(out, text.items, text.count);
+  ct_write_markup_text(out, text.items, text.count);
   ct_write(out, is_warning ? "</system-out>" : "</failure>");
   out->failed |= text.failed;
   ct_buffer_free(&text);

@@ -1,0 +1,52 @@
+/* Works out means and their 95% confidence intervals. */
+#include "cli/balance/estimate.h"
+
+#include <math.h>
+
+#include "cli/bots/tally.h"
+
+enum { FEWEST_FOR_A_MEAN = 5 };
+
+static double mean_of(const Sample *sample) {
+  return sample->count ? sample->sum / (double)sample->count : 0;
+}
+
+/* Welford's method, which stays exact where the values are large and close together. */
+void cli_add_value(Sample *sample, double value) {
+  if (isnan(value)) {
+    return;
+  }
+  double before = sample->count ? mean_of(sample) : value;
+  sample->count++;
+  sample->sum += value;
+  sample->squares += fabs((value - before) * (value - mean_of(sample)));
+}
+
+/* The 97.5th percentile of Student's t, by its series in the inverse of the degrees of freedom. */
+static double students_t(double freedom) {
+  return NORMAL_95 + (2.372272 + (2.822499 + (2.555850 + 1.589534 / freedom) / freedom) / freedom) / freedom;
+}
+
+Estimate cli_estimate_mean(Sample sample) {
+  double count = (double)sample.count;
+  double mean = mean_of(&sample);
+  double reach =
+      sample.count < FEWEST_FOR_A_MEAN ? NAN : students_t(count - 1) * sqrt(sample.squares / (count - 1) / count);
+  return (Estimate){sample.count, mean, mean - reach, mean + reach};
+}
+
+Estimate cli_estimate_share(Sample sample) {
+  Interval interval = cli_wilson_interval((uint64_t)sample.sum, sample.count);
+  return (Estimate){sample.count, mean_of(&sample), interval.low, interval.high};
+}
+
+/* The normal interval, after adding one value at each end. For differences of paired wins that is Bonett and Price's.
+ * So a few values that happen to agree do not pass for certainty. */
+Estimate cli_estimate_between(Sample sample, double least, double most) {
+  Sample padded = sample;
+  cli_add_value(&padded, least);
+  cli_add_value(&padded, most);
+  double centre = mean_of(&padded);
+  double reach = NORMAL_95 * sqrt(padded.squares) / (double)padded.count;
+  return (Estimate){sample.count, mean_of(&sample), fmax(centre - reach, least), fmin(centre + reach, most)};
+}
