@@ -173,6 +173,7 @@ typedef struct {
   uint32_t zone;
   uint64_t patience; /* For how many more chances to move it may be left. */
   uint32_t visits[SITUATIONS];
+  uint64_t listed; /* Moves, in both its games. */
 } Trial;
 
 static bool fits_course(const void *user, const Match *match, const Move *move) {
@@ -225,6 +226,7 @@ static cantrip_status pick_in_trial(void *user, Bot *bot, Match *match, int seat
   Trial *trial = user;
   int count = 0;
   cantrip_status status = cantrip_match_list_moves(match, seat, &count);
+  trial->listed += (uint64_t)count;
   *index = -1;
   if (count > 0 && trial->course == COURSE_TAKE && !trial->has_begun) {
     status = take_card(trial, bot, match, index);
@@ -264,6 +266,7 @@ static void run_trial(Trials *trials, Offer *offer, const Match *match, int seat
     trials->work += cli_work_of_game(branch, &plan, &playout) - cli_work_of_game(match, &plan, trials->playout);
     cantrip_match_free(branch);
   }
+  trials->work += (double)trial.listed / 2;
 }
 
 /* ---- A game's trials ---- */
