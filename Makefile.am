@@ -400,6 +400,7 @@ include src/web/web.am
 include src/import/import.am
 include tests/unit/unit.am
 include tests/native/native.am
+include tests/format/format.am
 include tests/cli/cli.am
 include tests/install/install.am
 include tests/docs/docs.am

@@ -9,6 +9,7 @@
 #include <uv.h>
 
 #include "cli/cli.h"
+#include "format/format.h"
 #include "import/sheet.h"
 
 enum { OPENING_SIZE = 512 };
@@ -42,11 +43,12 @@ static const struct {
   const char *name;
   bool (*is_older_one)(const char *opening); /* NULL if a file of the kind replaces none. */
   bool is_secret;
-  bool is_durable; /* It waits for the disk, so that a power cut cannot lose it. */
+  bool is_durable;  /* It waits for the disk, so that a power cut cannot lose it. */
+  bool may_be_test; /* If so it is formatted, as it will join a pack's own files. */
 } kinds[] = {
     [FILE_SOURCE] = {0},
-    [FILE_RECORD] = {.is_secret = true},
-    [FILE_NEW_SAVE] = {.is_secret = true, .is_durable = true},
+    [FILE_RECORD] = {.is_secret = true, .may_be_test = true},
+    [FILE_NEW_SAVE] = {.is_secret = true, .is_durable = true, .may_be_test = true},
     [FILE_SAVE] = {"a journal", is_journal, .is_secret = true, .is_durable = true},
     [FILE_SHEET] = {.name = "from a sheet", .is_older_one = import_is_from_sheet},
     [FILE_FORMATTED] = {.is_durable = true},
@@ -197,13 +199,22 @@ static bool write_through(const char *path, const Target *target, Span text) {
   return file >= 0 && write_and_close(file, text, false);
 }
 
-ExitStatus cli_write_file(const char *path, const char *text, size_t length, FileKind kind) {
+static ExitStatus write_text(const char *path, Span text, FileKind kind) {
   Target target = find_target(path);
-  if (check_target(path, &target, kind, (Span){text, length}) != EXIT_OK) {
+  if (check_target(path, &target, kind, text) != EXIT_OK) {
     return EXIT_USAGE;
   }
   if (!target.stream && (!target.stat.st_mode || S_ISREG(target.stat.st_mode))) {
-    return write_by_draft(path, &target, (Span){text, length}, kind);
+    return write_by_draft(path, &target, text, kind);
   }
-  return write_through(path, &target, (Span){text, length}) ? EXIT_OK : refuse(path, cli_system_error());
+  return write_through(path, &target, text) ? EXIT_OK : refuse(path, cli_system_error());
+}
+
+ExitStatus cli_write_file(const char *path, const char *text, size_t length, FileKind kind) {
+  Buffer test = cli_buffer();
+  bool is_test = kinds[kind].may_be_test && cli_is_named_as_rules(path) &&
+                 format_rules(path, (Span){text, length}, &test, NULL) == FORMAT_DONE;
+  ExitStatus status = write_text(path, is_test ? (Span){test.items, test.count} : (Span){text, length}, kind);
+  ct_buffer_free(&test);
+  return status;
 }

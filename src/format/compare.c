@@ -19,10 +19,20 @@ static bool have_same_tokens(const Syntax *before, const Syntax *after, Place *p
   }
 }
 
+/* The length of the spaces and comments that the text starts with. */
+static size_t gap_at(const char *text) {
+  size_t length = strspn(text, " \t\n");
+  while (text[length] == '/' && text[length + 1] == '/') {
+    length += strcspn(text + length, "\n");
+    length += strspn(text + length, " \t\n");
+  }
+  return length;
+}
+
 /* Whether two runs of tokens differ only in how wide their gaps are or, if `may_touch`, in having gaps at all. */
 static bool have_same_words(const char *a, const char *b, bool may_touch) {
   for (;; a++, b++) {
-    size_t gaps[] = {strspn(a, " \t\n"), strspn(b, " \t\n")};
+    size_t gaps[] = {gap_at(a), gap_at(b)};
     a += gaps[0];
     b += gaps[1];
     if (*a != *b || (!may_touch && !gaps[0] != !gaps[1])) {

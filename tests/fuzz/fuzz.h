@@ -12,6 +12,7 @@
 /* The input is not terminated. */
 typedef void (*Target)(Span input);
 
+void fuzz_format(Span input);
 void fuzz_import(Span input);
 void fuzz_journal(Span input);
 void fuzz_position(Span input);

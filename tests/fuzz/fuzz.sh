@@ -4,8 +4,8 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
-if (($# < 2)) || [[ ! $1 =~ ^(rules|journal|position|import|server|snapshot)$ || ! $2 =~ ^[1-9][0-9]*$ ]]; then
-  echo "usage: $0 rules|journal|position|import|server|snapshot SECONDS [LIBFUZZER_FLAG...]" >&2
+if (($# < 2)) || [[ ! $1 =~ ^(rules|format|journal|position|import|server|snapshot)$ || ! $2 =~ ^[1-9][0-9]*$ ]]; then
+  echo "usage: $0 rules|format|journal|position|import|server|snapshot SECONDS [LIBFUZZER_FLAG...]" >&2
   exit 2
 fi
 

@@ -44,6 +44,12 @@ def rules():
     return seeds, {f" {word} " for word in quoted_words("src/syntax/*.c", "src/check/**/*.c", "src/pack/builtins.h")}
 
 
+def format_():
+    """Each declaration by itself, with its comments."""
+    files = texts(*SMALL_PACKS, "tests/corners/*", "rules/*/*.rules", "rules/arena/tests/*", "examples/*/*.rules")
+    return [part for text in files for part in re.split(r"\n\n(?=\S)", text)], rules()[1] | {"//"}
+
+
 def position():
     """The `given` of each test of the packs that position.c names, and whole positions from their games."""
     seeds = []
@@ -119,7 +125,7 @@ def snapshot():
 
 
 seeds, words = {"rules": rules, "position": position, "journal": journal, "import": import_, "server": server,
-                "snapshot": snapshot}[target]()
+                "snapshot": snapshot, "format": format_}[target]()
 kept = paths(f"tests/fuzz/seeds/{target}/*", f"tests/fuzz/found/{target}/*")
 for seed in [seed.encode() for seed in seeds] + [path.read_bytes() for path in kept]:
     (work / "seeds" / hashlib.sha256(seed).hexdigest()[:16]).write_bytes(seed)

@@ -19,8 +19,9 @@ Target target_named(const char *name) {
   static const struct {
     const char *name;
     Target run;
-  } targets[] = {{"import", fuzz_import}, {"journal", fuzz_journal}, {"position", fuzz_position},
-                 {"rules", fuzz_rules},   {"server", fuzz_server},   {"snapshot", fuzz_snapshot}};
+  } targets[] = {{"format", fuzz_format},     {"import", fuzz_import}, {"journal", fuzz_journal},
+                 {"position", fuzz_position}, {"rules", fuzz_rules},   {"server", fuzz_server},
+                 {"snapshot", fuzz_snapshot}};
   for (size_t i = 0; i < COUNT_OF(targets); i++) {
     if (ct_same(targets[i].name, name)) {
       return targets[i].run;
