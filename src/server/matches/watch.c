@@ -91,7 +91,7 @@ void ct_capture_for_watchers(ServedMatch *served) {
   ct_capture_events(served->game, capture);
 }
 
-/* Views are long, so this keeps four hashes going at once. */
+/* Views are long, so this keeps four light hashes going at once, and mixes them well only at the end. */
 static uint64_t hash_bytes(const char *bytes, size_t size) {
   enum { LANES = 4 };
   uint64_t lanes[LANES] = {1, 2, 3, 4};
@@ -101,7 +101,8 @@ static uint64_t hash_bytes(const char *bytes, size_t size) {
     for (size_t i = 0; i < LANES; i++) {
       uint64_t word = 0;
       memcpy(&word, bytes + at + i * sizeof word, sizeof word);
-      lanes[i] = ct_mix(lanes[i] + word);
+      uint64_t product = (lanes[i] + word) * 0x9E3779B97F4A7C15U;
+      lanes[i] = product ^ product >> 29;
     }
   }
   uint64_t hash = ct_hash_next(size, ct_hash_text(bytes + at, size - at));
