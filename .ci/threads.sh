@@ -46,7 +46,8 @@ run_sqlite() {
   server_tests matches.py fill_seats survive_faults resume_at_once policy_plays
   server_tests durability.py long_match draining acknowledged
   server_tests page.py questions
-  server_tests isolation.py older_view search_stops keeps_growing crowd
+  server_tests isolation.py older_view search_stops many_slow
+  server_tests memory.py keeps_growing crowd
   server_tests attendance.py comes_and_goes
 }
 

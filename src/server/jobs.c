@@ -1,13 +1,21 @@
 /* Runs jobs off the loop, in crews of threads. Each crew has one queue, and a number of jobs that it runs at a time.
  *
  * A job that has run for long stops counting towards that number, and a spare thread takes its place. The system then
- * shares the cores among them, so the jobs behind it wait no longer than that. */
+ * shares the cores among them, so the jobs behind it wait no longer than that. So that one slow pack cannot take every
+ * spare, its further turns go to the crew for heavy work. */
 #include <signal.h>
 #include <sys/resource.h>
 
 #include "server/state.h"
 
-enum { LONG_MILLISECONDS = 10, WATCH_MILLISECONDS = 5, SPARE_THREADS = 16, HEAVY_NICENESS = 5, STACK_BYTES = 1 << 20 };
+enum {
+  LONG_MILLISECONDS = 10,
+  WATCH_MILLISECONDS = 5,
+  SPARE_THREADS = 16,
+  SPARES_A_GROUP = 3,
+  HEAVY_NICENESS = 5,
+  STACK_BYTES = 1 << 20
+};
 
 typedef struct Crew Crew;
 
@@ -15,6 +23,7 @@ typedef struct {
   Crew *crew;
   uv_thread_t id;
   uint64_t busy_since; /* 0 while it has no job that counts. */
+  const void *group;   /* Of its job. */
   Desk desk;
 } Worker;
 
@@ -23,10 +32,10 @@ struct Crew {
   Store *store;
   uint32_t size;
   uint32_t most_workers;
-  VECTOR(Worker *) workers;
   DList gathered; /* Jobs that the loop has yet to hand over. */
 
-  uv_cond_t has_work; /* The mutex guards the rest. */
+  uv_cond_t has_work;       /* The mutex guards the rest. */
+  VECTOR(Worker *) workers; /* Only the loop changes it. */
   DList waiting;
   uint32_t waiting_count;
   uint32_t counted; /* The running jobs that count towards the size. */
@@ -45,6 +54,15 @@ struct Threads {
 
 /* ---- On a worker's thread ---- */
 
+static uint32_t count_long_jobs(const Crew *crew, const void *group, uint64_t now) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < crew->workers.count && crew->running > SPARES_A_GROUP; i++) {
+    const Worker *worker = crew->workers.items[i];
+    count += worker->group == group && now - worker->busy_since >= LONG_MILLISECONDS;
+  }
+  return count;
+}
+
 /* Call it with the mutex held. NULL once the thread is to stop. */
 static Job *wait_for_job(Worker *worker) {
   Crew *crew = worker->crew;
@@ -57,8 +75,12 @@ static Job *wait_for_job(Worker *worker) {
   crew->waiting_count--;
   crew->counted++;
   crew->running++;
-  worker->busy_since = ct_milliseconds();
-  return CONTAINER_OF(ct_dlist_pop(&crew->waiting), Job, node);
+  Job *job = CONTAINER_OF(ct_dlist_pop(&crew->waiting), Job, node);
+  uint64_t now = ct_milliseconds();
+  job->is_turned_away = job->group && count_long_jobs(crew, job->group, now) >= SPARES_A_GROUP;
+  worker->busy_since = now;
+  worker->group = job->group;
+  return job;
 }
 
 static void free_desk(Desk *desk) {
@@ -84,7 +106,9 @@ static void run_worker(void *user) {
     uv_mutex_unlock(&threads->mutex);
     job->desk = &worker->desk;
     ct_use_account(&job->account);
-    job->work(job, crew->store);
+    if (!job->is_turned_away) {
+      job->work(job, crew->store);
+    }
     ct_use_account(NULL);
     if (crew->store && job->status == STORE_FAILED) {
       job->message = ct_duplicate(ct_buffer_text(&crew->store->message));
@@ -93,6 +117,7 @@ static void run_worker(void *user) {
     crew->counted -= worker->busy_since != 0;
     crew->running--;
     worker->busy_since = 0;
+    worker->group = NULL;
     bool is_first = !ct_dlist_first(&threads->finished);
     ct_dlist_append(&threads->finished, &job->node);
     if (is_first) {
@@ -129,7 +154,9 @@ static bool add_worker(Crew *crew) {
   bool has_started = uv_thread_create_ex(&worker->id, &options, run_worker, worker) == 0;
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   if (has_started) {
+    uv_mutex_lock(&crew->threads->mutex);
     APPEND(crew->workers, worker);
+    uv_mutex_unlock(&crew->threads->mutex);
   } else {
     free(worker);
   }
@@ -138,8 +165,8 @@ static bool add_worker(Crew *crew) {
 
 static void watch_crews(uv_timer_t *timer);
 
-/* Hands over the gathered jobs, and wakes or starts a thread for each that may run now. Returns whether any waits. */
-static bool tend(Crew *crew, DList *before) {
+/* Hands over the gathered jobs, and wakes or starts a thread for each that may run now. */
+static void tend(Crew *crew, DList *before) {
   Threads *threads = crew->threads;
   uv_mutex_lock(&threads->mutex);
   POP_EACH(Job, job, node, &crew->gathered) {
@@ -159,7 +186,6 @@ static bool tend(Crew *crew, DList *before) {
   if (is_behind && !crew->store && !uv_is_active((uv_handle_t *)&threads->watch)) {
     uv_timer_start(&threads->watch, watch_crews, WATCH_MILLISECONDS, 0);
   }
-  return is_behind;
 }
 
 static void watch_crews(uv_timer_t *timer) {
@@ -199,7 +225,7 @@ void ct_hand_over_jobs(Server *server) {
 }
 
 void ct_queue_pool_job(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *)) {
-  ct_gather_job(server, CREW_HEAVY, job, work, finish);
+  ct_gather_job(server, CREW_CHORES, job, work, finish);
 }
 
 void ct_queue_store_job(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *)) {
@@ -221,7 +247,11 @@ void ct_collect_jobs(Server *server) {
   POP_EACH(Job, job, node, &finished) {
     char *message = job->message;
     server->jobs--;
-    job->finish(job);
+    if (job->is_turned_away) {
+      ct_gather_job(server, CREW_HEAVY, job, job->work, job->finish);
+    } else {
+      job->finish(job);
+    }
     free(message);
     ct_work_soon(server);
   }

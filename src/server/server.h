@@ -48,6 +48,9 @@ int64_t ct_server_limit(const Server *server, Limit limit);
 bool ct_has_host_key(const Server *server);
 const char *ct_listen_address(const Server *server); /* NULL if it is not to listen. */
 
+/* Whether so many of its requests have yet to be answered that a client in the process should wait. */
+bool ct_is_client_behind(const cantrip_client *client);
+
 /* Whether one holder may have so much memory now. Any thread may ask. */
 bool ct_may_hold(const Server *server, size_t bytes);
 void ct_server_log(Server *server, const char *format, ...) PRINTF_LIKE(2);
@@ -71,6 +74,7 @@ enum {
   MAKES_MOVE = 32,    /* A time limit does not pass over it while it waits. */
   WITH_PACKS = 64,    /* It uses the packs on offer, so it waits for its connection's earlier `pack.load`. */
   ON_PACK = 128,      /* With that flag: it takes `pack`, which is compiled first. */
+  ONLY_READS = 64,    /* It need not run once its client has gone. */
   MAX_PARAMETERS = 14
 };
 
@@ -131,6 +135,8 @@ struct Job {
   Server *server;
   void (*work)(Job *job, Store *store); /* The store is NULL on any thread but its own. */
   void (*finish)(Job *job);
+  const void *group; /* Turns with the same group, if a few of them run long, take no more spare threads. */
+  bool is_turned_away;
   Desk *desk;         /* That of the thread which does the work. */
   Account account;    /* For what `work` takes from ct_counted_allocator. It starts at 0. */
   StoreStatus status; /* Set by `work`. */

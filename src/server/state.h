@@ -36,11 +36,12 @@ typedef struct Network Network;
 #define COUNTER_ENUMERATOR(constant, name, help) constant,
 typedef enum { COUNTERS(COUNTER_ENUMERATOR) COUNTER_COUNT } Counter;
 
-/* The threads come in crews, so that one sort of work never waits behind another. The last two yield to the rest. */
+/* The threads come in crews, so that one sort of work never waits behind another. The last three yield to the rest. */
 typedef enum {
   CREW_STORE, /* One thread, which does its jobs in order. */
   CREW_TURNS,
-  CREW_HEAVY, /* Replays, compiling, and the turns of matches that have been throttled. */
+  CREW_HEAVY,  /* The turns of matches that have been slow. */
+  CREW_CHORES, /* Replays and compiling. */
   CREW_SEARCHES,
   CREW_COUNT
 } CrewName;

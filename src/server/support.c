@@ -137,7 +137,16 @@ void ct_dlist_append(DList *head, DList *node) {
 }
 
 void ct_dlist_move_all(DList *to, DList *from) {
-  while (ct_dlist_first(from)) {
-    ct_dlist_append(to, from->next);
+  DList *first = ct_dlist_first(from);
+  if (!first) {
+    return;
   }
+  if (!to->next) {
+    *to = (DList){to, to};
+  }
+  first->previous = to->previous;
+  to->previous->next = first;
+  from->previous->next = to;
+  to->previous = from->previous;
+  *from = (DList){from, from};
 }

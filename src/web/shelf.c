@@ -165,9 +165,17 @@ static Upload *new_upload(Shelf *shelf) {
     free_upload(CONTAINER_OF(ct_dlist_first(&shelf->uploads), Upload, node));
   }
   Upload *upload = ct_new(sizeof *upload);
-  upload->text = ct_new_buffer();
+  ct_buffer_init(&upload->text, &ct_counted_allocator);
   ct_draw_name(upload->id);
   return upload;
+}
+
+static bool add_to_upload(const Server *server, Upload *upload, const json_t *text) {
+  Account account = {.bytes = ct_counted_size(upload->text.items), .budget = ct_server_limit(server, LIMIT_MEMORY)};
+  ct_use_account(&account);
+  ct_write_bytes(&upload->text, json_string_value(text), json_string_length(text));
+  ct_use_account(NULL);
+  return !upload->text.failed;
 }
 
 static void page_upload(Request *request) {
@@ -177,9 +185,12 @@ static void page_upload(Request *request) {
     free_upload(upload);
     ct_refuse(request, ERROR_REFUSED, "the page takes journals of up to %d MiB; use 'cantrip debug FILE --web'",
               LONGEST_JOURNAL >> 20);
+  } else if (upload && !add_to_upload(ct_server_of(request), upload, text)) {
+    free_upload(upload);
+    ct_refuse(request, ERROR_LIMIT,
+              "the server has too little memory for this journal; use 'cantrip debug FILE --web'");
   } else if (upload) {
     ct_dlist_append(&shelf_of(request)->uploads, &upload->node);
-    ct_write_bytes(&upload->text, json_string_value(text), json_string_length(text));
     ct_json_text(ct_begin_result(request), "upload", upload->id);
     ct_reply(request);
   }
@@ -236,7 +247,7 @@ static const Method PAGE_METHODS[] = {
     {"page.hello", page_hello, 0, {{0}}},
     {"page.subscribe",
      web_subscribe,
-     ON_MATCH | TO_SUBSCRIBE,
+     ON_MATCH | ONLY_READS | TO_SUBSCRIBE,
      {{"token", IS_SHORT_TEXT, false}, {"after", IS_COUNT, false}, {"changes", IS_BOOLEAN, false}}},
     {"page.rules", page_rules, FOR_HOST | WITH_PACKS | ON_PACK, {{"pack", IS_SHORT_TEXT, true}}},
     {"page.upload", page_upload, FOR_HOST, {{"upload", IS_SHORT_TEXT, false}, {"text", IS_TEXT, true}}},

@@ -1,16 +1,12 @@
-"""No match or client takes the time or the memory of another. The tests go by what happens first, not by the clock."""
+"""No match or client takes the time of another. The tests go by what happens first, not by the clock."""
 import asyncio
 import contextlib
 import json
 import random
-import resource
 import signal
-import socket
 import unittest
 
-import websockets
-
-from support import CANTRIP, Case, ERRORS, Refusal
+from support import Case, Refusal
 
 # Each of its moves spends a whole budget of steps on being listed.
 MIRE = """use turns
@@ -33,19 +29,6 @@ event spin() from host
 on spin { for i in 1..5000 { if i < 0 { finish([]) } }; emit spin() }
 """
 
-SWARM = """pack swarm { players 1; ticks 100 }
-entity gnat { field wings[1..100]: int }
-extend game { zone cloud: gnat }
-on tick { repeat 1000 { create(gnat, game.cloud) } }
-"""
-
-HOARD = """pack hoard { players 2 }
-entity coin { field marks[1..100]: int }
-extend game { zone vault: coin }
-action mint(agent: player from players) { do { repeat 30000 { create(coin, game.vault) } } }
-action win(agent: player from players) { do finish(agent) }
-"""
-
 # A search of this takes minutes.
 SLOG = """pack slog { players 2 }
 action plod(agent: player from players[1], way: int from 1..2) seen by all {
@@ -58,17 +41,9 @@ pack endless { players 2 }
 on setup { start_turn(players[0]) }
 """
 
-SMALL = ("--limit", f"memory={64 << 20}")
 
-
-def is_sanitized():
-    with open(CANTRIP, "rb") as program:
-        text = program.read()
-    return b"__asan_init" in text or b"__tsan_init" in text
-
-
-def confine():
-    resource.setrlimit(resource.RLIMIT_AS, (512 << 20, 512 << 20))
+def request(method, **params):
+    return {"jsonrpc": "2.0", "method": method, "params": params}
 
 
 class Isolation(Case):
@@ -97,24 +72,57 @@ class Time(Isolation):
         server.kill()
         await asyncio.gather(*views, return_exceptions=True)
 
+    async def test_many_slow_matches_of_one_pack_do_not_take_every_thread(self):
+        server, client = await self.start("--threads", 1)
+        await self.load(client, MIRE.replace("WAYS", "1000"))
+        slow = [(await client.create("own"))[0] for _ in range(24)]
+        views = [asyncio.create_task(client.call("match.view", **seat)) for seat in slow]
+        await self.until(lambda: server.metric("requests_total") == 49)
+        await self.play_a_duel(server)
+        self.assertFalse(any(view.done() for view in views))
+        server.kill()
+        await asyncio.gather(*views, return_exceptions=True)
+
+    async def test_a_stop_does_not_wait_for_what_a_client_that_has_gone_would_have_read(self):
+        server, client = await self.start()
+        await self.load(client, MIRE.replace("WAYS", "4"))
+        first, _ = await client.create("own")
+        await client.socket.send(json.dumps([request("match.view", **first)] * 256))
+        await self.until(lambda: server.metric("requests_total") == 258)
+        await client.socket.close()
+        await server.stop()
+
+    async def test_spectators_cannot_queue_up_without_end(self):
+        server, client = await self.start("--limit", "rate=1000000")
+        await self.load(client, MURK)
+        _, second = await client.create("own")
+        await client.socket.send(json.dumps([request("match.send", match=second["match"], event="spin")] * 200))
+        crowd = await self.connect(server)
+        for _ in range(17):
+            await crowd.socket.send(json.dumps([request("match.view", match=second["match"])] * 256))
+        await self.until(lambda: server.metric("errors_total") >= 17 * 256 - 4096)
+        self.assertLess(server.metric("faults_total"), 200)
+        server.kill()
+
     async def test_a_move_that_came_in_time_counts_though_its_match_was_busy(self):
         """The host's event faults after far longer than the time limit, and then the match is throttled."""
         server, client = await self.start()
         await self.load(client, MURK)
-        _, second = await client.create("own", time_limit=500)
-        calls = [("match.send", {"match": second["match"], "event": "spin"})] * 8
-        calls.append(("match.act", {**second, "command": 1, "move": "win"}))
-        await client.socket.send(json.dumps([{"jsonrpc": "2.0", "method": m, "params": p} for m, p in calls]))
+        first, second = await client.create("own", time_limit=300, wait=True)
+        await client.call("match.view", **second)
+        spins = [request("match.send", match=second["match"], event="spin")] * 8
+        await client.socket.send(json.dumps([request("match.view", **first), *spins,
+                                             request("match.act", **second, command=1, move="win")]))
         await self.until(lambda: server.metric("matches_finished_total"))
         self.assertEqual((await client.call("results.read"))["results"][0]["winners"], [2])
 
     async def test_a_move_that_came_while_the_server_stood_still_counts(self):
         server, client = await self.start()
         await self.load(client, MURK)
-        _, second = await client.create("own", time_limit=1000)
+        _, second = await client.create("own", time_limit=2000)
         server.process.send_signal(signal.SIGSTOP)
         move = asyncio.create_task(client.call("match.act", **second, command=1, move="win"))
-        await asyncio.sleep(1.1)
+        await asyncio.sleep(2.1)
         server.process.send_signal(signal.SIGCONT)
         self.assertEqual((await move)["view"]["winners"], [2])
 
@@ -185,98 +193,6 @@ class Sleep(Isolation):
             with contextlib.suppress(Refusal):
                 return await client.create("duel")
         await self.until(creates)
-
-
-class Memory(Isolation):
-    async def check_growing_matches(self, *flags, **options):
-        server, client = await self.start(*flags, **options)
-        await self.load(client, SWARM)
-        seats = [(await client.create("own"))[0] for _ in range(3)]
-        await self.until(lambda: server.log().count("more than its share of the limit 'memory'") == 3)
-        self.assertEqual(server.metric("matches_set_aside_total"), 3)
-        await self.refused("set_aside", "set aside", client.call("match.view", **seats[0]))
-        self.assertLess(server.metric("memory_bytes"), 16 << 20)
-        await self.play_a_duel(server)
-        self.assertIn("host tick", await client.journal(seats[0]))
-        await server.stop()
-        self.assertEqual(server.sql("SELECT count(*) FROM awake"), [(0,)])
-        return seats[0]
-
-    async def test_a_match_that_keeps_growing_is_set_aside_and_goes_on_where_there_is_room(self):
-        seat = await self.check_growing_matches(*SMALL)
-        _, client = await self.start("--limit", f"memory={512 << 20}")
-        self.assertGreater((await client.call("match.view", **seat))["clock"], 0)
-
-    @unittest.skipIf(is_sanitized(), "the sanitizers need far more addresses")
-    async def test_the_budget_comes_from_the_limits_of_the_process(self):
-        seat = await self.check_growing_matches(preexec_fn=confine)
-        server, client = await self.start(preexec_fn=confine)
-        self.assertEqual(server.metric("memory_limit_bytes"), 256 << 20)
-        with contextlib.suppress(Refusal):
-            await client.call("match.view", **seat)
-        await self.until(lambda: server.metric("matches_set_aside_total") == 1)
-
-    async def test_a_seat_whose_move_needs_too_much_cannot_stop_the_match(self):
-        _, client = await self.start(*SMALL)
-        await self.load(client, HOARD)
-        first, second = await client.create("own")
-        refusal = await self.refused("limit", "short of memory", client.play(first, "mint"))
-        self.assertEqual(refusal.data, {"limit": "memory"})
-        self.assertEqual((await client.play(second, "win"))["view"]["winners"], [2])
-
-    async def deafen(self, server, message):
-        """Opens a socket that sends the message and reads nothing."""
-        plain = socket.socket()
-        plain.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-        plain.connect(("127.0.0.1", server.port))
-        deaf = await websockets.connect(server.url, sock=plain, compression=None, close_timeout=0)
-        self.addCleanup(deaf.transport.abort)
-        deaf.transport.pause_reading()
-        for _ in range(4):
-            await deaf.send(message)
-        return deaf
-
-    async def test_sockets_that_do_not_read_are_closed_before_memory_runs_out(self):
-        server = self.serve(*SMALL)
-        call = {"jsonrpc": "2.0", "id": 1, "method": "pack.describe", "params": {"pack": "innovation"}}
-        deaf = []
-        for _ in range(39):
-            deaf.append(await self.deafen(server, json.dumps([call] * 40)))
-            self.assertLess(server.metric("memory_bytes"), 64 << 20)
-        await self.until(lambda: "memory is short" in server.log())
-        await self.play_a_duel(server)
-        for each in deaf:
-            each.transport.abort()
-        await self.until(lambda: server.metric("memory_bytes") < 16 << 20)
-
-    async def test_a_message_counts_for_what_it_takes_once_it_is_parsed(self):
-        server = self.serve(*SMALL)
-        status, body, _ = server.http("POST", "/rpc", json.dumps([[{}] * 300000], separators=(",", ":")))
-        self.assertEqual((status, json.loads(body)["error"]["data"]), (200, {"limit": "memory"}))
-
-    async def test_idle_matches_leave_memory_to_make_room(self):
-        server, client = await self.start(*SMALL)
-        await self.load(client, HOARD.replace("30000", "2000"))
-        matches = [await client.create("own") for _ in range(40)]
-        for first, _ in matches:
-            await client.play(first, "mint")
-        self.assertLess(server.metric("matches"), 40)
-        self.assertEqual(server.metric("matches_set_aside_total"), 0)
-        self.assertEqual((await client.play(matches[0][1], "win"))["view"]["winners"], [2])
-
-    async def test_a_crowd_of_subscribers_to_a_large_view_is_cut_down(self):
-        server, client = await self.start(*SMALL)
-        await self.load(client, HOARD.replace("30000", "1000").replace(": int", ": int seen by all").replace(
-            "zone vault: coin", "zone vault: coin seen by all"))
-        first, _ = await client.create("own")
-        crowd = [await self.connect(server, checks=False) for _ in range(80)]
-        for spectator in crowd:
-            await spectator.call("match.subscribe", match=first["match"], events=False)
-        client.checks = False
-        await client.play(first, "mint")
-        notices = [await asyncio.wait_for(spectator.notices.get(), 60) for spectator in crowd]
-        self.assertEqual(notices[0]["method"], "match.update")
-        self.assertEqual(notices[-1]["params"]["error"]["code"], ERRORS["limit"])
 
 
 if __name__ == "__main__":

@@ -7,7 +7,13 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { INPUT_WAIT_MILLISECONDS = 50, LAST_WAIT_MILLISECONDS = 5000, INPUT_A_TURN = 1024, MOST_UNREAD_LOG = 4 << 20 };
+enum {
+  INPUT_WAIT_MILLISECONDS = 50,
+  SERVER_WAIT_MILLISECONDS = 5,
+  LAST_WAIT_MILLISECONDS = 5000,
+  INPUT_A_TURN = 1024,
+  MOST_UNREAD_LOG = 4 << 20
+};
 
 /* ---- The log ---- */
 
@@ -65,12 +71,31 @@ static void send_line(Streams *streams) {
 
 static void begin_taking(uv_work_t *work, int status);
 
-/* Input is taken as a socket's is, a little in each turn of the loop. It waits while replies are not being read. */
+static void take_input(uv_idle_t *idle);
+
+static void wait_for_server(uv_work_t *work) {
+  poll(NULL, 0, SERVER_WAIT_MILLISECONDS);
+}
+
+static void go_on_taking(uv_work_t *work, int status) {
+  Streams *streams = CONTAINER_OF(work, Streams, reading);
+  if (streams->server) {
+    uv_idle_start(&streams->taking, take_input);
+  }
+}
+
+/* Input is taken as a socket's is, a little in each turn of the loop. It waits while replies are not being read, or
+ * many have yet to be written. */
 static void take_input(uv_idle_t *idle) {
   Streams *streams = CONTAINER_OF(idle, Streams, taking);
   streams->is_paused = streams->client && cli_count_unwritten(&streams->output) > streams->queue / 16;
   if (!streams->server || streams->is_paused) {
     uv_idle_stop(idle);
+    return;
+  }
+  if (streams->client && ct_is_client_behind(streams->client)) {
+    uv_idle_stop(idle);
+    uv_queue_work(streams->loop, &streams->reading, wait_for_server, go_on_taking);
     return;
   }
   for (int i = 0; i < INPUT_A_TURN && streams->taken < streams->input_size; i++) {
@@ -91,11 +116,8 @@ static void take_input(uv_idle_t *idle) {
 }
 
 static void begin_taking(uv_work_t *work, int status) {
-  Streams *streams = CONTAINER_OF(work, Streams, reading);
-  streams->taken = 0;
-  if (streams->server) {
-    uv_idle_start(&streams->taking, take_input);
-  }
+  CONTAINER_OF(work, Streams, reading)->taken = 0;
+  go_on_taking(work, status);
 }
 
 /* ---- Output ---- */

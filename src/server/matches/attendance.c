@@ -27,7 +27,8 @@ const char *ct_why_held(const ServedMatch *served) {
 
 /* A seat that asks is connected, even if that is over HTTP. */
 static uint32_t connected_for(const ServedMatch *served, int seat) {
-  return served->shows_presence && seat ? served->connected | 1U << seat : 0;
+  uint32_t bots = ~client_seats(served) & ((2U << served->players) - 2);
+  return served->shows_presence && seat ? (served->connected & ~1U) | bots | 1U << seat : 0;
 }
 
 static void write_seats(Buffer *out, const char *key, uint32_t seats) {
@@ -75,7 +76,7 @@ void ct_note_joined(ServedMatch *served, int seat) {
 }
 
 void ct_note_connections(ServedMatch *served) {
-  uint32_t connected = ~client_seats(served) & ((2U << served->players) - 1);
+  uint32_t connected = 1;
   EACH_IN_DLIST(Watch, watch, in_match, &served->watches) {
     connected |= 1U << watch->seat;
   }

@@ -165,7 +165,7 @@ static void enforce_time_limit(ServedMatch *served, int seat) {
   uint64_t deadline = served->seats[seat].deadline;
   Stopwatch started = ct_begin_work(served);
   while (served->seats[seat].deadline == deadline && ct_run_waiting_move(served, seat) &&
-         ct_work_since(served, started) < HEAVY_MILLISECONDS) {
+         ct_work_since(served, started) < (uint64_t)HEAVY_MILLISECONDS * 1000000) {
   }
   if (is_out_of_time(served, seat)) {
     started = ct_begin_work(served);

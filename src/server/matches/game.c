@@ -34,6 +34,11 @@ unsigned ct_undos_on_offer(const Game *game, int seat) {
                                    : 0;
 }
 
+bool ct_forget_undos(Game *game) {
+  return game->allows_undo && cantrip_match_keep_history(game->match, 0) == CANTRIP_OK &&
+         cantrip_match_keep_history(game->match, COMMANDS_KEPT_FOR_UNDO) == CANTRIP_OK;
+}
+
 /* ---- Starting ---- */
 
 static bool write_option(Buffer *out, const json_t *value, bool is_item) {
@@ -208,6 +213,7 @@ static void apply_mark(Game *game, Mark mark, int seat) {
   game->has_begun |= mark == MARK_BEGIN;
   game->is_paused = mark == MARK_PAUSE || (game->is_paused && mark != MARK_RESUME);
   game->spent[seat]++;
+  game->work++;
   game->length++;
 }
 

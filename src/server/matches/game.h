@@ -57,6 +57,9 @@ int64_t ct_events_heard(const Game *game, int viewer);
 /* Whether the seat may undo, as bit 0, and back out, as bit 1. */
 unsigned ct_undos_on_offer(const Game *game, int seat);
 
+/* Frees the copies that undo keeps, if it is a match with undo, and says whether it is. */
+bool ct_forget_undos(Game *game);
+
 /* Whether there are commands or ticks that no entry has yet. */
 bool ct_has_lines(const Game *game);
 
@@ -72,7 +75,7 @@ bool ct_replay_entries(Game *game, const Entry *entries, uint32_t count, Buffer 
 Receipt ct_find_receipt(const Game *game, int seat, int64_t number, const char *said);
 Receipt ct_find_host_receipt(const Game *game, const char *key, const char *said);
 
-/* ---- join.c ---- */
+/* ---- journal_text.c ---- */
 
 /* Appends the entries' lines, as a journal has them. */
 void ct_join_entries(Buffer *out, const Entry *entries, uint32_t count);

@@ -16,6 +16,8 @@ typedef struct {
 /* Makes whoever has kept a worker busy wait in proportion. All times here are by ct_milliseconds. */
 typedef struct {
   uint64_t ends_at; /* When the waiting that is owed will be over. */
+  uint32_t held;    /* The requests that wait for it. */
+  uint32_t unpaid;  /* Nanoseconds of work, short of a millisecond. */
   bool is_enforced;
 } Throttle;
 
@@ -53,6 +55,8 @@ typedef struct {
   uint64_t heard_until; /* Every request that came before this is here. */
   uint32_t unsent;      /* See ct_count_unsent. */
   bool is_stopping;
+  bool is_overdue; /* The server has been stopping for too long. */
+  bool must_give_way;
   bool is_crowded; /* The limit 'matches' is near. */
 
   /* What the worker leaves. */
@@ -61,7 +65,7 @@ typedef struct {
   DList answered;
   uint32_t begun; /* How many those are. */
   DList notices;
-  size_t notice_bytes;
+  size_t notice_bytes[MAX_VIEWERS];
   DList searches;
   Texts log;
   bool cannot_go_on; /* A tick, or a move that the server makes, was refused memory. */
@@ -94,9 +98,12 @@ struct ServedMatch {
   DList picks;   /* Searches that have ended. */
   uv_timer_t timer;
   uint64_t used_at;
-  uint64_t wakes_at; /* While the timer is set. */
-  Problem *fate;     /* Why it was dropped, if that was during a turn. */
-  bool is_new;       /* It has yet to end its first turn. */
+  uint64_t wakes_at;  /* While the timer is set. */
+  Problem *fate;      /* Why it was dropped, if that was during a turn. */
+  bool is_new;        /* It has yet to end its first turn. */
+  int64_t weight;     /* Its `bytes`, as of the last turn that has ended. */
+  bool was_outgrown;  /* Likewise. */
+  bool must_give_way; /* It is to be set aside, since memory is short. */
   bool is_lent;
   bool has_cut_watches;
   bool is_wanted; /* It gets another turn after this one. */
@@ -123,13 +130,14 @@ struct ServedMatch {
   int64_t origin_clock;
   uint64_t subscriptions; /* How many it has ever had. */
   uint32_t joined;        /* A bit for each seat that has made a request, while the match waits. */
-  uint32_t connected;     /* A bit for each that has a subscription or a bot. */
+  uint32_t connected;     /* A bit for each that has a subscription. */
   bool waits_for_seats;
   bool shows_presence; /* It never changes, so the loop may read it. */
   bool allows_pause;
   bool has_clock;
   bool shares_journal;
-  bool is_aside; /* It has been set aside, and has no game. */
+  bool is_aside;    /* It has been set aside, and has no game. */
+  bool is_outgrown; /* That is for want of memory, so it soon leaves, to be tried again. */
   bool is_scheduled;
   bool is_awake;  /* It has a running clock, a bot to move or a time limit. */
   bool is_asleep; /* It would be awake, but has been abandoned. */
@@ -220,7 +228,8 @@ struct Recovery {
   json_t *settings;
   Game *game;
 
-  bool is_running; /* It is a history, and has had its turn. */
+  bool is_running;  /* It is a history, and has had its turn. */
+  bool is_outgrown; /* The problem is a lack of memory. */
   bool skips_snapshot;
   RulesWaiter waiter;
   Buffer text;
@@ -271,6 +280,7 @@ Change *ct_change(ServedMatch *served);
 /* Adds the commands and ticks since the last entry to that change, with a snapshot if one is due. */
 void ct_record_entry(ServedMatch *served, int seat, const char *said, const char *key, cantrip_status outcome);
 void ct_record_ticks(ServedMatch *served);
+void ct_record_snapshot_if_due(ServedMatch *served);
 void ct_record_tokens(ServedMatch *served);
 
 /* Has the loop call `then` once the present state of the request's match is on disk. It gets the change that stored it,
@@ -281,7 +291,7 @@ void ct_when_stored(Request *request, Sequel *then);
 /* Whether the match should wait for the store before it does more by itself. */
 bool ct_is_ahead(const ServedMatch *served);
 
-/* Call the first before work on a match. The second gives the milliseconds of processor time since, and the third
+/* Call the first before work on a match. The second gives the nanoseconds of processor time since, and the third
  * charges those to a throttle. */
 Stopwatch ct_begin_work(ServedMatch *served);
 uint64_t ct_work_since(ServedMatch *served, Stopwatch started);
@@ -361,9 +371,6 @@ void ct_close_account(ServedMatch *served);
 
 bool ct_has_outgrown(const ServedMatch *served);
 void ct_set_aside(ServedMatch *served);
-
-/* On the loop, says whether there is room to read all the match's entries. */
-bool ct_may_read_history(const ServedMatch *served);
 
 /* On the loop, frees memory if it is short. Returns whether there is enough for more matches. */
 bool ct_relieve_memory(Server *server);

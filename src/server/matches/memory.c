@@ -1,9 +1,10 @@
 /* What is done when memory is short: a match that has outgrown its share is set aside in its turn, and the loop frees
- * idle matches and closes the connections that hold the most. */
+ * idle matches, closes the connections that hold the most, and at last has the largest matches set aside. */
 #include "server/matches/matches.h"
 
-/* The loop steps in above SHORT eighths of the budget, and goes down to EASED. */
-enum { SHORT = 6, EASED = 5, LOOKS_A_BUDGET = 64, KEPT_DESK_BYTES = 1 << 20, LARGE_MATCH_BYTES = 1 << 18 };
+/* In eighths of the budget. Above SHORT the loop frees idle matches and connections, down to EASED. Above DIRE it sets
+ * large matches aside, down to SHORT. */
+enum { EASED = 5, SHORT = 6, DIRE = 7, LOOKS_A_BUDGET = 64, KEPT_DESK_BYTES = 1 << 20, LARGE_MATCH_BYTES = 1 << 18 };
 
 const Problem ct_short_of_memory = {ERROR_LIMIT, "the server is short of memory", "limit", "memory"};
 
@@ -67,15 +68,10 @@ void ct_set_aside(ServedMatch *served) {
   served->game = NULL;
   served->origin = 0;
   served->is_awake = false;
-  served->is_aside = true;
+  served->is_aside = served->is_outgrown = true;
 }
 
 /* ---- On the loop ---- */
-
-bool ct_may_read_history(const ServedMatch *served) {
-  enum { ENTRY_BYTES = 128 };
-  return ct_may_hold(served->server, (size_t)served->length * ENTRY_BYTES);
-}
 
 static int64_t eighths(const Server *server, int count) {
   return server->limits[LIMIT_MEMORY] / 8 * count;
@@ -111,6 +107,26 @@ static int64_t close_heaviest(Server *server, int64_t wanted) {
   return freed;
 }
 
+/* It counts those that have been told to give way already. */
+static int64_t set_aside_largest(Server *server, int64_t wanted) {
+  int64_t freed = 0;
+  int64_t most = 0;
+  EACH_IN_DLIST(ServedMatch, served, node, &server->matches) {
+    freed += served->must_give_way ? served->weight : 0;
+    most = served->weight > most ? served->weight : most;
+  }
+  for (; freed < wanted && most > LARGE_MATCH_BYTES; most /= 2) {
+    EACH_IN_DLIST(ServedMatch, served, node, &server->matches) {
+      if (freed < wanted && !served->must_give_way && served->weight > most / 2 && served->weight > LARGE_MATCH_BYTES) {
+        freed += served->weight;
+        served->must_give_way = true;
+        ct_wake_served(served);
+      }
+    }
+  }
+  return freed;
+}
+
 bool ct_relieve_memory(Server *server) {
   int64_t used = ct_memory_used();
   if (used <= eighths(server, SHORT)) {
@@ -124,7 +140,10 @@ bool ct_relieve_memory(Server *server) {
   int64_t wanted = used - eighths(server, EASED);
   int64_t freed = ct_evict_idle(server, wanted);
   freed += close_heaviest(server, wanted - freed);
+  if (used - freed > eighths(server, DIRE)) {
+    freed += set_aside_largest(server, used - freed - eighths(server, SHORT));
+  }
   server->relieved_at = ct_memory_used();
-  server->has_relief = used - freed <= eighths(server, SHORT);
+  server->has_relief = used - freed <= eighths(server, DIRE);
   return server->has_relief;
 }

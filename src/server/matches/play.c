@@ -143,6 +143,9 @@ cantrip_status ct_play(ServedMatch *served, const Command *command) {
   ct_capture_for_watchers(served);
   int active = ct_active_seat(match);
   cantrip_status status = apply(match, command);
+  if (status == CANTRIP_NO_MEMORY && !command->undo && ct_forget_undos(served->game)) {
+    status = apply(match, command);
+  }
   served->turn.cannot_go_on |= status == CANTRIP_NO_MEMORY && !command->is_asked;
   if (command->message && status != CANTRIP_OK) {
     ct_write(command->message, cantrip_match_message(match));
@@ -178,6 +181,9 @@ void ct_record_mark(ServedMatch *served, Mark mark, int seat) {
   ct_capture_for_watchers(served);
   Change *change = ct_change(served);
   APPEND(change->entries, ct_mark_game(served->game, mark, seat));
+  if (mark != MARK_HALT) {
+    ct_record_snapshot_if_due(served);
+  }
   for (int other = 1; other <= served->players; other++) {
     served->seats[other].run_began_at = 0;
   }
@@ -190,6 +196,9 @@ void ct_play_ticks(ServedMatch *served, int ticks) {
   int64_t clock = cantrip_match_clock(match);
   ct_capture_for_watchers(served);
   cantrip_status status = cantrip_match_advance(match, ticks);
+  if (status == CANTRIP_NO_MEMORY && ct_forget_undos(served->game)) {
+    status = cantrip_match_advance(match, (int)(clock + ticks - cantrip_match_clock(match)));
+  }
   served->turn.cannot_go_on |= status == CANTRIP_NO_MEMORY;
   if (status == CANTRIP_FAULT) {
     log_fault(served, true);

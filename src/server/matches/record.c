@@ -34,6 +34,12 @@ void ct_record_entry(ServedMatch *served, int seat, const char *said, const char
     change->entries.capacity = 1;
   }
   APPEND(change->entries, ct_take_entry(game, seat, said, key, outcome));
+  ct_record_snapshot_if_due(served);
+}
+
+void ct_record_snapshot_if_due(ServedMatch *served) {
+  Change *change = ct_change(served);
+  Game *game = served->game;
   bool is_due = game->work >= 2 * (int64_t)SNAPSHOT_WORK || (game->work >= SNAPSHOT_WORK && !can_any_seat_undo(game));
   if (is_due && ct_may_hold(served->server, (size_t)served->bytes)) {
     ct_write_game_image(game, &change->snapshot);

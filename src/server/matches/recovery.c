@@ -121,7 +121,8 @@ static void rebuild(Job *job, Store *store) {
  * the events that are wanted. */
 static void check_rebuilding(Job *job) {
   Recovery *recovery = (Recovery *)job;
-  if (recovery->game || !recovery->stored.skipped) {
+  recovery->is_outgrown = !recovery->game && job->account.refusals;
+  if (recovery->game || !recovery->stored.skipped || recovery->is_outgrown) {
     conclude(recovery, recovery->game ? 0 : ERROR_SET_ASIDE);
     return;
   }
@@ -150,6 +151,9 @@ static void find_rules(Job *job) {
   Recovery *recovery = (Recovery *)job;
   if (job->status != STORE_OK) {
     conclude(recovery, job->status == STORE_MISSING ? ERROR_NOT_FOUND : ERROR_ELSEWHERE);
+  } else if (recovery->stored.is_too_large || recovery->stored.snapshot.failed) {
+    recovery->is_outgrown = true;
+    conclude(recovery, ERROR_SET_ASIDE);
   } else if (recovery->rules) {
     ct_queue_pool_job(job->server, job, rebuild, check_rebuilding);
   } else {
@@ -180,7 +184,9 @@ void ct_recover(Server *server, const char *id, const Recovery *plan) {
   snprintf(recovery->id, sizeof recovery->id, "%s", id);
   recovery->epoch = 1;
   recovery->skips_snapshot = plan->wants_journal || (plan->capture && plan->capture->after == 0);
-  recovery->text = recovery->stored.tokens = recovery->stored.snapshot = ct_new_buffer();
+  recovery->text = recovery->stored.tokens = ct_new_buffer();
+  ct_buffer_init(&recovery->stored.snapshot, &ct_counted_allocator);
+  recovery->stored.budget = server->limits[LIMIT_MEMORY];
   recovery->job.server = server;
   if (!recovery->asker) {
     ct_queue_store_job(server, &recovery->job, read_match, find_rules);
@@ -208,7 +214,9 @@ void ct_cancel_histories(Server *server, const Connection *asker) {
 
 /* Why a match does not replay can name hidden cards, so that goes to the log alone. */
 void ct_refuse_recovery(Request *request, const Recovery *recovery) {
-  if (recovery->problem.code == ERROR_SET_ASIDE) {
+  if (recovery->is_outgrown) {
+    ct_refuse_for(request, &ct_short_of_memory);
+  } else if (recovery->problem.code == ERROR_SET_ASIDE) {
     ct_server_log(request->server, "cannot replay match=%s: %s", recovery->id, recovery->problem.message);
     ct_refuse(request, ERROR_SET_ASIDE, "the match cannot be replayed; the log says why");
   } else if (recovery->problem.code == ERROR_LIMIT) {

@@ -188,14 +188,15 @@ static void take_over(ServedMatch *served, Recovery *recovery) {
   recovery->game = NULL;
   served->is_awake = served->was_awake = recovery->stored.is_awake;
   if (served->game) {
-    served->bytes = recovery->job.account.bytes;
+    served->weight = served->bytes = recovery->job.account.bytes;
     server->counters[COUNT_LOADED]++;
     server->counters[COUNT_REPLAYED] += recovery->stored.entries.count;
     served->has_result = ct_has_ended(served->game->match);
   } else {
+    served->is_outgrown = served->was_outgrown = recovery->is_outgrown;
     server->counters[COUNT_SET_ASIDE]++;
     ct_server_log(server, "set aside match=%s: %s", served->id,
-                  recovery->job.account.refusals ? OUTGROWN : recovery->problem.message);
+                  recovery->is_outgrown ? OUTGROWN : recovery->problem.message);
   }
   ct_wake_served(served);
 }

@@ -5,7 +5,8 @@
 
 /* Each whole millisecond of work adds THROTTLE_FACTOR milliseconds to a debt of waiting. The wait is enforced once
  * HEAVY_MILLISECONDS of work are unpaid. So a match can have only a fifth of a core. The same goes for each of its
- * seats, and for its spectators together. Its turns then go to the crew for heavy work, for REMEMBERED_MILLISECONDS. */
+ * seats, and for its spectators together. If the work came in long pieces, its turns then go to the crew for heavy
+ * work, for REMEMBERED_MILLISECONDS. */
 enum { THROTTLE_FACTOR = 4, MOST_CHARGED_MILLISECONDS = 500, REMEMBERED_MILLISECONDS = 60000, MILLION = 1000000 };
 
 /* This is processor time, so that a match is not charged while the system runs something else. It takes a system call,
@@ -26,11 +27,14 @@ Stopwatch ct_begin_work(ServedMatch *served) {
 
 uint64_t ct_work_since(ServedMatch *served, Stopwatch started) {
   Stopwatch now = read_clocks(served->turn.job.desk);
-  return now.used > started.used ? (now.used - started.used) / MILLION : 0;
+  return now.used > started.used ? now.used - started.used : 0;
 }
 
+/* Anybody can be a spectator, so those pay for their light requests too. */
 void ct_charge(ServedMatch *served, Throttle *throttle, Stopwatch started) {
-  uint64_t milliseconds = ct_work_since(served, started);
+  uint64_t work = ct_work_since(served, started) + throttle->unpaid;
+  uint64_t milliseconds = work / MILLION;
+  throttle->unpaid = served->seats && throttle == &served->seats[0].throttle ? (uint32_t)(work % MILLION) : 0;
   if (!milliseconds || served->turn.is_stopping) {
     return;
   }
@@ -40,6 +44,8 @@ void ct_charge(ServedMatch *served, Throttle *throttle, Stopwatch started) {
   throttle->ends_at = (throttle->ends_at > now ? throttle->ends_at : now) + earned;
   if (throttle->ends_at - now >= (uint64_t)HEAVY_MILLISECONDS * THROTTLE_FACTOR) {
     throttle->is_enforced = true;
+  }
+  if (throttle->is_enforced && work >= MILLION * (uint64_t)HEAVY_MILLISECONDS / THROTTLE_FACTOR) {
     served->heavy_until = now + REMEMBERED_MILLISECONDS;
   }
 }

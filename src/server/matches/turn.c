@@ -12,8 +12,12 @@ void ct_wake_served(ServedMatch *served) {
 }
 
 void ct_wait_for_turn(Request *request, ServedMatch *served) {
+  request->outgoing->connection->queued += !request->is_queued;
+  request->is_queued = true;
   ct_dlist_append(&served->waiting, &request->node);
-  ct_touch_served(served);
+  if (!served->was_outgrown) {
+    ct_touch_served(served);
+  }
   ct_wake_served(served);
 }
 
@@ -38,14 +42,16 @@ static void set_timer(ServedMatch *served, uint64_t due) {
 /* The place of the connection's first request on the match that had not begun when the notification was written. */
 static Outgoing *find_later_reply(ServedMatch *served, const Connection *connection) {
   DList *lists[] = {&served->turn.answered, &served->held, &served->waiting};
-  for (size_t i = 0; i < COUNT_OF(lists) && ct_dlist_first(&connection->outbox); i++) {
+  Outgoing *first = NULL;
+  for (size_t i = 0; i < COUNT_OF(lists) && connection->queued; i++) {
     EACH_IN_DLIST(Request, request, node, lists[i]) {
       if (request->outgoing->connection == connection && !request->outgoing->has_begun) {
-        return request->outgoing;
+        first = first && first->serial < request->outgoing->serial ? first : request->outgoing;
+        break;
       }
     }
   }
-  return NULL;
+  return first;
 }
 
 /* Passes on the notifications that were written before more than so many requests had begun. */
@@ -72,8 +78,7 @@ static void pass_on_answers(ServedMatch *served) {
     request->is_in_turn = false;
     served->users++;
     request->outgoing->has_begun = true;
-    request->weighed = request->reply.count;
-    ct_weigh(request->outgoing, request->weighed);
+    ct_weigh_reply(request);
     if (request->watch && connection->is_closed) {
       ct_cut_watch(request->watch);
     } else if (request->watch) {
@@ -99,6 +104,8 @@ static void return_from_turn(Job *job) {
   ct_start_searches(served);
   ct_end_creating(served);
   served->is_lent = false;
+  served->weight = served->bytes;
+  served->was_outgrown = served->is_outgrown;
   ct_free_ended_watches(served);
   if (served->state == SERVED_GONE) {
     ct_finish_dropping(served);
@@ -122,6 +129,8 @@ static void lend(ServedMatch *served) {
   *turn = (Turn){.heard_until = server->heard_until,
                  .unsent = ct_count_unsent(served),
                  .is_stopping = server->state != SERVER_RUNNING,
+                 .is_overdue = server->state != SERVER_RUNNING && uv_now(server->loop) >= server->drains_until,
+                 .must_give_way = served->must_give_way,
                  .is_crowded = server->match_count >= server->limits[LIMIT_MATCHES] / 10 * 9};
   ct_dlist_move_all(&turn->requests, &served->waiting);
   ct_dlist_move_all(&turn->picks, &served->picks);
@@ -130,6 +139,7 @@ static void lend(ServedMatch *served) {
   served->users++;
   bool is_heavy = served->heavy_until > uv_now(server->loop);
   ct_gather_job(server, is_heavy ? CREW_HEAVY : CREW_TURNS, &turn->job, ct_work_turn, return_from_turn);
+  turn->job.group = is_heavy ? NULL : served->rules;
 }
 
 void ct_lend_matches(Server *server) {

@@ -1,7 +1,8 @@
 /* What is done each second: evicting idle matches, renewing the lease, and waking the matches that nobody runs. */
 #include "server/matches/matches.h"
 
-/* A finished match is seldom wanted again, so it leaves sooner than the idle limit says. */
+/* A finished match is seldom wanted again, so it leaves sooner than the idle limit says. So does one that lacked
+ * memory, since there may be enough by the next request. */
 enum { FINISHED_MILLISECONDS = 2000, MOST_EVICTION_TRIES = 256 };
 
 static const Problem EVICTED = {ERROR_UNAVAILABLE, "the match has left memory", NULL, NULL};
@@ -48,7 +49,8 @@ static void evict(Server *server) {
   uint64_t patience = (uint64_t)server->limits[LIMIT_IDLE] * 1000;
   EACH_IN_DLIST(ServedMatch, served, node, &server->matches) {
     uint64_t age = now - served->used_at;
-    if (is_idle(served) && (age >= patience || (served->has_result && age >= FINISHED_MILLISECONDS))) {
+    if (is_idle(served) &&
+        (age >= patience || ((served->has_result || served->is_outgrown) && age >= FINISHED_MILLISECONDS))) {
       ct_drop_served(served, &EVICTED);
     }
   }

@@ -133,13 +133,13 @@ void ct_tell_watchers(ServedMatch *served) {
     }
     watch->view_hash = hash;
     if ((watch->wants_events && events->count > served->turn.job.desk->capture.most_bytes) ||
-        !ct_may_hold(served->server, served->turn.notice_bytes)) {
+        !ct_may_hold(served->server, served->turn.notice_bytes[watch->seat] * (size_t)(served->players + 1))) {
       drop_watch(served, watch, &ct_short_of_memory);
       continue;
     }
     Buffer *text = &begin_notice(served, watch, "match.update")->text;
     ct_write_update(watch, events, watch->renderer ? &rendered[watch->seat] : &plain[watch->seat], text);
-    served->turn.notice_bytes += text->count;
+    served->turn.notice_bytes[watch->seat] += text->count;
   }
   for (int seat = 0; seat <= served->players; seat++) {
     ct_free_draft(plain[seat]);
@@ -227,11 +227,6 @@ static void send_missed_events(Recovery *recovery) {
 
 /* Events are not stored, since a replay gives them again. Those that come meanwhile queue up behind the reply. */
 static void replay_missed_events(Request *request, const Change *change) {
-  if (!ct_may_read_history(request->served)) {
-    give_up_subscription(request);
-    ct_refuse_for(request, &ct_short_of_memory);
-    return;
-  }
   EventCapture *capture = ct_new(sizeof *capture);
   *capture = (EventCapture){.viewers = 1U << request->seat,
                             .after = json_integer_value(ct_parameter(request, "after")),

@@ -4,6 +4,9 @@
 /* A turn starts nothing more after this long, so that its replies leave and other matches get the thread. */
 enum { TURN_MILLISECONDS = 5 };
 
+/* The most requests that wait for one seat's throttle, or the spectators'. */
+enum { MOST_HELD = 4096 };
+
 void ct_log_in_turn(ServedMatch *served, const char *format, ...) {
   Buffer line = ct_new_buffer();
   va_list arguments;
@@ -76,15 +79,29 @@ static void run_request(Request *request, ServedMatch *served) {
   }
 }
 
+/* Clients in the process are answered however long a stop takes. */
 static void run_or_hold(Request *request, ServedMatch *served) {
+  const Connection *connection = request->outgoing->connection;
+  const char *why = NULL;
   request->seat = find_seat(served, request);
-  if (served->turn.is_stopping || !is_throttled(request, served)) {
-    run_request(request, served);
-  } else if (request->outgoing->connection->is_closed) {
+  Throttle *throttle = throttle_of(request, served);
+  bool waits = !served->turn.is_stopping && is_throttled(request, served);
+  if (connection->is_closed && (waits || request->method->flags & ONLY_READS)) {
+    why = "the connection has closed";
+  } else if (served->turn.is_overdue && !connection->transport->is_trusted) {
+    why = ct_stopping.message;
+  } else if (waits && throttle != &served->throttle && !connection->transport->is_trusted &&
+             throttle->held >= MOST_HELD) {
+    why = "too many requests are waiting for this match; try again";
+  }
+  if (why) {
     begin_request(request, served);
-    ct_refuse(request, ERROR_UNAVAILABLE, "the connection has closed");
-  } else {
+    ct_refuse(request, ERROR_UNAVAILABLE, "%s", why);
+  } else if (waits) {
+    throttle->held++;
     ct_dlist_append(&served->held, &request->node);
+  } else {
+    run_request(request, served);
   }
 }
 
@@ -104,6 +121,9 @@ bool ct_run_waiting_move(ServedMatch *served, int seat) {
 static void run_requests(ServedMatch *served) {
   Turn *turn = &served->turn;
   if (ct_end_throttles(served, turn->is_stopping ? UINT64_MAX : turn->began_at)) {
+    for (int seat = 0; seat <= served->players; seat++) {
+      served->seats[seat].throttle.held = 0;
+    }
     ct_dlist_move_all(&served->held, &turn->requests);
     ct_dlist_move_all(&turn->requests, &served->held);
   }
@@ -121,7 +141,7 @@ void ct_work_turn(Job *job, Store *store) {
   Desk *desk = job->desk;
   turn->began_at = ct_milliseconds();
   ct_open_account(served);
-  for (int viewer = 0; viewer <= served->players; viewer++) {
+  for (int viewer = 0; viewer < MAX_VIEWERS; viewer++) {
     desk->views[viewer].revision = 0;
   }
   if (served->game && !served->origin) {
@@ -140,8 +160,12 @@ void ct_work_turn(Job *job, Store *store) {
   if (served->game) {
     ct_act_unasked(served);
   }
-  if (served->game && (turn->cannot_go_on || ct_has_outgrown(served))) {
+  if (served->game && (turn->cannot_go_on || turn->must_give_way || ct_has_outgrown(served))) {
     ct_set_aside(served);
+  }
+  if (served->is_outgrown && served->is_awake) {
+    served->is_awake = false;
+    ct_change(served);
   }
   bool is_heard = turn->begun || ct_dlist_first(&turn->notices);
   if (served->game && (is_heard || turn->is_stopping)) {

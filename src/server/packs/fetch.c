@@ -11,6 +11,8 @@ typedef struct {
   Rules *rules;
 } Fetch;
 
+static const char SHORT_OF_MEMORY[] = "the server is short of memory; try again";
+
 static void start_next_fetch(Server *server);
 
 static void give_rules(RulesWaiter *waiter, Rules *rules) {
@@ -33,15 +35,21 @@ static void end_fetch(Fetch *fetch, Rules *rules, ErrorCode code) {
   free(fetch);
 }
 
-/* Rules that were once accepted may take more than a holder's share of memory, or their matches could be shut out. */
+/* Rules that were once accepted may take three times a holder's share of memory, or their matches could be shut out. */
 static void compile_rules(Job *job, Store *store) {
   Fetch *fetch = (Fetch *)job;
-  ct_use_account(NULL);
+  job->account.bytes = -2 * ct_memory_share(job->account.budget);
   fetch->rules = ct_compile_stored(fetch->text.items ? fetch->text.items : ct_duplicate(""), fetch->hash);
   fetch->text = ct_new_buffer();
 }
 
 static void finish_compiling(Job *job) {
+  if (job->account.refusals) {
+    ct_free_rules(((Fetch *)job)->rules);
+    ct_write(&((Fetch *)job)->text, SHORT_OF_MEMORY);
+    end_fetch((Fetch *)job, NULL, ERROR_UNAVAILABLE);
+    return;
+  }
   Rules *rules = ct_publish_rules(job->server, ((Fetch *)job)->rules);
   end_fetch((Fetch *)job, rules, 0);
   ct_release_rules(rules);
@@ -62,8 +70,7 @@ static void finish_reading(Job *job) {
   if (job->message) {
     ct_write_format(&fetch->text, "the store cannot be read: %s", job->message);
   } else {
-    ct_write(&fetch->text,
-             job->status == STORE_OK ? "the server is short of memory; try again" : "its rules are missing");
+    ct_write(&fetch->text, job->status == STORE_OK ? SHORT_OF_MEMORY : "its rules are missing");
   }
   end_fetch(fetch, NULL, job->status == STORE_MISSING ? ERROR_SET_ASIDE : ERROR_UNAVAILABLE);
 }

@@ -17,8 +17,30 @@ void ct_flush_soon(Connection *connection) {
   }
 }
 
+static void free_outgoing(Outgoing *outgoing) {
+  ct_dlist_remove(&outgoing->node);
+  ct_weigh(outgoing, -(int64_t)outgoing->weight);
+  free(outgoing->text.items);
+  free(outgoing->parts);
+  free(outgoing);
+}
+
+/* What has been written would wait behind any reply that has not. The first may be with the transport just now. */
+static void discard_outbox(Connection *connection) {
+  EACH_IN_DLIST(Outgoing, outgoing, node, &connection->outbox) {
+    for (uint32_t i = 0; outgoing->missing && i < outgoing->size; i++) {
+      ct_weigh(outgoing, -(int64_t)outgoing->parts[i].count);
+      ct_buffer_free(&outgoing->parts[i]);
+    }
+    if (!outgoing->missing && &outgoing->node != connection->outbox.next) {
+      free_outgoing(outgoing);
+    }
+  }
+}
+
 void ct_disconnect(Connection *connection) {
   connection->is_closed = true;
+  discard_outbox(connection);
   ct_dlist_remove(&connection->following);
   EACH_IN_DLIST(Watch, watch, in_connection, &connection->watches) {
     ct_cut_watch(watch);
@@ -50,6 +72,7 @@ Outgoing *ct_reserve_outgoing(Connection *connection, uint32_t parts, size_t wei
   *outgoing =
       (Outgoing){.connection = connection, .size = parts, .missing = parts ? parts : 1, .text = ct_new_buffer()};
   outgoing->parts = parts ? ct_new(parts * sizeof(Buffer)) : NULL;
+  outgoing->serial = ++connection->reserved;
   ct_dlist_append(&connection->outbox, &outgoing->node);
   ct_weigh(outgoing, (int64_t)weight);
   return outgoing;
@@ -103,7 +126,7 @@ Outgoing *ct_begin_notification(Connection *connection, const char *method) {
 
 void ct_send_notification(Outgoing *outgoing, bool is_cancelled) {
   ct_write(&outgoing->text, "}}");
-  if (is_cancelled) {
+  if (is_cancelled || outgoing->connection->is_closed) {
     ct_buffer_free(&outgoing->text);
   }
   ct_weigh(outgoing, (int64_t)outgoing->text.count - (int64_t)outgoing->weight);
@@ -127,11 +150,7 @@ static Outgoing *send_outbox(Connection *connection) {
     if (outgoing->missing || !send_outgoing(connection, outgoing)) {
       return outgoing;
     }
-    ct_dlist_remove(&outgoing->node);
-    ct_weigh(outgoing, -(int64_t)outgoing->weight);
-    free(outgoing->text.items);
-    free(outgoing->parts);
-    free(outgoing);
+    free_outgoing(outgoing);
   }
   return NULL;
 }
@@ -198,6 +217,10 @@ void cantrip_client_send(cantrip_client *client, const char *text, size_t length
   if (client && text && !client->is_closed) {
     ct_receive(client, text, length);
   }
+}
+
+bool ct_is_client_behind(const cantrip_client *client) {
+  return client->weight > (size_t)client->server->limits[LIMIT_QUEUE] / 2;
 }
 
 void cantrip_client_close(cantrip_client *client) {

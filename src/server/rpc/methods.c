@@ -179,10 +179,6 @@ static void send_journal(Recovery *recovery) {
 }
 
 static void read_journal(Request *request, const Change *change) {
-  if (!ct_may_read_history(request->served)) {
-    ct_refuse_for(request, &ct_short_of_memory);
-    return;
-  }
   ct_detach_request(request);
   ct_recover(request->server, ct_text_parameter(request, "match"),
              &(Recovery){
@@ -210,7 +206,7 @@ static void journal(Request *request) {
 
 const Method ct_methods[] = {
     {"match.act", act, ON_MATCH | MAKES_MOVE, {TOKEN(true), {"command", IS_COUNT, true}, {"move", IS_MOVE, true}}},
-    {"match.view", view, ON_MATCH, {TOKEN(false)}},
+    {"match.view", view, ON_MATCH | ONLY_READS, {TOKEN(false)}},
     {"match.create",
      ct_match_create,
      FOR_HOST | WITH_PACKS | ON_PACK,
@@ -230,7 +226,7 @@ const Method ct_methods[] = {
       KEY}},
     {"match.subscribe",
      ct_match_subscribe,
-     ON_MATCH | TO_SUBSCRIBE,
+     ON_MATCH | ONLY_READS | TO_SUBSCRIBE,
      {TOKEN(false),
       {"after", IS_COUNT, false},
       {"events", IS_BOOLEAN, false},
@@ -245,7 +241,7 @@ const Method ct_methods[] = {
     {"match.pause", ct_match_pause, ON_MATCH | FOR_HOST, {TOKEN(false), {"paused", IS_BOOLEAN, true}}},
     {"match.send", send_event, ON_MATCH | FOR_HOST, {{"event", IS_SHORT_TEXT, true}, KEY}},
     {"match.reissue", ct_match_reissue, ON_MATCH | FOR_HOST, {{"seat", IS_COUNT, true}}},
-    {"match.describe", ct_match_describe, ON_MATCH | MORE_FOR_HOST, {TOKEN(false)}},
+    {"match.describe", ct_match_describe, ON_MATCH | ONLY_READS | MORE_FOR_HOST, {TOKEN(false)}},
     {"match.journal", journal, ON_MATCH | FOR_HOST | EVEN_ASIDE, {TOKEN(false)}},
     {"match.delete", delete_match, ON_MATCH | FOR_HOST | EVEN_ASIDE, {{0}}},
     {"match.list",

@@ -50,12 +50,21 @@ void ct_detach_request(Request *request) {
   }
 }
 
-void ct_deliver(Request *request, const Change *change) {
-  ct_detach_request(request);
-  if (!request->wants_reply) {
+void ct_weigh_reply(Request *request) {
+  Connection *connection = request->outgoing->connection;
+  connection->queued -= request->is_queued;
+  request->is_queued = false;
+  if (!request->wants_reply || connection->is_closed) {
     ct_buffer_free(&request->reply);
+    request->opening = 0;
   }
   ct_weigh(request->outgoing, (int64_t)request->reply.count - request->weighed);
+  request->weighed = request->reply.count;
+}
+
+void ct_deliver(Request *request, const Change *change) {
+  ct_detach_request(request);
+  ct_weigh_reply(request);
   ct_fill_outgoing(request->outgoing, request->index, &request->reply);
   json_decref(request->call);
   free(request);

@@ -19,6 +19,7 @@ typedef struct {
   DList node;
   DList held; /* A notification's node in the list of the write that it waits for. */
   Connection *connection;
+  uint64_t serial;             /* Replies are in the outbox in the order of these. */
   Buffer text;                 /* After HEADROOM bytes. */
   Buffer *parts;               /* The replies to a batch. */
   uint32_t size;               /* How many requests the batch has. */
@@ -63,6 +64,8 @@ struct cantrip_client {
   DList outbox;
   DList watches;
   size_t weight;     /* The sum of the weights in its outbox. */
+  uint64_t reserved; /* How many messages it has ever had there. */
+  uint32_t queued;   /* Its requests that wait for a turn, or are in one. */
   int64_t allowance; /* What the limit 'rate' still allows, in thousandths of a request. */
   uint64_t allowed_at;
   int64_t cursor;      /* How far it has read the results. */
@@ -94,6 +97,7 @@ struct Request {
   uint32_t weighed; /* How much of the reply counts already. */
   uint32_t opening; /* The length of what comes before the result or the error. */
   bool wants_reply;
+  bool is_queued; /* It counts in its connection's `queued`. */
   bool is_in_turn;
   bool is_hosts;       /* See ct_speaks_as_host. */
   int64_t last_missed; /* The last event that a subscription is to fetch from the store. */
@@ -150,6 +154,9 @@ bool ct_check_batch_size(Request *request);
 void ct_refuse_for(Request *request, const Problem *problem);
 bool ct_refuse_unknown(Request *request, ErrorCode code, const char *what, const Suggestion *suggestion);
 bool ct_refuse_limit(Request *request, Limit limit, const char *what);
+
+/* Makes the reply count towards the limits as it is now, or discards it if nobody will read it. */
+void ct_weigh_reply(Request *request);
 
 /* Detaches the request from its match, so that its reply does not wait for the disk. */
 void ct_detach_request(Request *request);

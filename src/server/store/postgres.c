@@ -17,7 +17,9 @@ static StoreStatus read_entries(Link *link, const char *id, Stored *stored) {
   for (int row = 0; status == STORE_OK && row < ct_count_rows(link) && !PQgetisnull(link->rows, row, 0); row++) {
     Entry entry = {(int)ct_cell_integer(link, row, 0), ct_cell_text(link, row, 1), ct_cell_text(link, row, 2),
                    ct_cell_text(link, row, 3)};
-    APPEND(stored->entries, entry);
+    if (!ct_add_stored_entry(stored, entry)) {
+      break;
+    }
   }
   return status == STORE_MISSING ? ct_confirm(link, status) : status;
 }

@@ -58,7 +58,9 @@ StoreStatus ct_sqlite_read(Store *store, const char *id, bool is_whole, Stored *
        has_row = ct_sql_next(self)) {
     Entry entry = {(int)ct_sql_integer(self, 0), ct_sql_optional_text(self, 1), ct_sql_optional_text(self, 2),
                    ct_sql_text(self, 3)};
-    APPEND(stored->entries, entry);
+    if (!ct_add_stored_entry(stored, entry)) {
+      break;
+    }
   }
   return ct_sql_conclude(self, STORE_OK);
 }

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "server/budget.h"
+
 bool ct_is_shared_store(const char *name) {
   return strncmp(name, "postgresql:", strlen("postgresql:")) == 0 ||
          strncmp(name, "postgres:", strlen("postgres:")) == 0;
@@ -39,9 +41,21 @@ void ct_free_entries(Entries *entries) {
 void ct_free_stored(Stored *stored) {
   free(stored->settings);
   free(stored->tokens.items);
-  free(stored->snapshot.items);
+  ct_buffer_free(&stored->snapshot);
+  ct_count_memory(-stored->bytes);
   ct_free_entries(&stored->entries);
-  *stored = (Stored){.tokens = ct_new_buffer(), .snapshot = ct_new_buffer()};
+  *stored = (Stored){.tokens = ct_new_buffer(), .snapshot = stored->snapshot, .budget = stored->budget};
+}
+
+bool ct_add_stored_entry(Stored *stored, Entry entry) {
+  enum { OVERHEAD = 96 };
+  size_t bytes =
+      OVERHEAD + strlen(entry.lines) + (entry.said ? strlen(entry.said) : 0) + (entry.key ? strlen(entry.key) : 0);
+  APPEND(stored->entries, entry);
+  stored->bytes += (int64_t)bytes;
+  ct_count_memory((int64_t)bytes);
+  stored->is_too_large = stored->budget && stored->bytes > ct_memory_share(stored->budget);
+  return !stored->is_too_large;
 }
 
 void ct_free_texts(Texts *texts) {

@@ -62,6 +62,9 @@ typedef struct {
   int64_t skipped; /* Those that the snapshot covers. */
   Entries entries; /* The rest, in order. */
   bool is_awake;
+  int64_t budget; /* The caller gives this. With 0 there is no limit. */
+  int64_t bytes;  /* What the entries count for in it. */
+  bool is_too_large;
 } Stored;
 
 typedef struct {
@@ -197,6 +200,9 @@ bool ct_copy_sqlite(const char *path, const char *empty_file, Buffer *problem);
 
 void ct_free_entries(Entries *entries);
 void ct_free_stored(Stored *stored);
+
+/* Takes over an entry that has been read. Once it returns false, no more should be. */
+bool ct_add_stored_entry(Stored *stored, Entry entry);
 void ct_free_texts(Texts *texts);
 void ct_free_summaries(MatchSummaries *matches);
 void ct_free_stored_offers(StoredOffers *offers);
