@@ -11,7 +11,7 @@ typedef void PathVisitor(void *user, const char *path);
 
 /* What the server needs of the program. None of it writes to the output. */
 typedef struct {
-  Allocator allocator; /* It never fails. */
+  Allocator allocator; /* It never fails, so no arena needs a reserve. */
   int input;
   FILE *output;
   bool (*read_file)(const char *path, Buffer *text);

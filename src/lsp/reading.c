@@ -69,8 +69,8 @@ Span lsp_declaration_round(Place place) {
   return (Span){source->text + start, end - start};
 }
 
-Syntax *lsp_parse(Session *session, const Source *source) {
-  return ct_parse_file(source, false, &session->arena, &(Diagnostics){.arena = &session->arena});
+Syntax *lsp_parse(Arena *arena, const Source *source) {
+  return ct_parse_file(source, false, arena, &(Diagnostics){.arena = arena});
 }
 
 Nest lsp_nest_in(const Syntax *file, uint32_t offset) {
@@ -91,7 +91,7 @@ Nest lsp_nest_at(Session *session, Place place) {
   *part = (Source){.name = "", .text = ct_arena_text(&session->arena, text.start, text.length)};
   part->length = (uint32_t)text.length;
   uint32_t base = (uint32_t)(text.start - place.source->text);
-  Nest nest = lsp_nest_in(lsp_parse(session, part), place.offset - base);
+  Nest nest = lsp_nest_in(lsp_parse(&session->arena, part), place.offset - base);
   nest.base = base;
   return nest;
 }

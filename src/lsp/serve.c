@@ -186,7 +186,6 @@ bool lsp_serve(const LspHost *host) {
   Session session = {.host = host, .input = {.allocator = host->allocator}, .published = json_object()};
   while (!session.has_ended) {
     ct_arena_init(&session.arena, &host->allocator);
-    ct_arena_reserve(&session.arena);
     (is_time_to_report(&session) ? lsp_publish_diagnostics : take_message)(&session);
     ct_arena_free(&session.arena);
   }

@@ -202,8 +202,8 @@ Span lsp_word_at(Place place); /* The one that it is in, or at the end of. It ma
 /* The declaration that the place is in, as far as the left margin shows. */
 Span lsp_declaration_round(Place place);
 
-/* The tree of a text, in the session's arena. It keeps no diagnostics. */
-Syntax *lsp_parse(Session *session, const Source *source);
+/* The tree of a text, without its diagnostics. */
+Syntax *lsp_parse(Arena *arena, const Source *source);
 
 /* The innermost node that holds an offset, and those round it. */
 typedef struct {

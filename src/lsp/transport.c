@@ -76,6 +76,33 @@ static bool skip(Session *session, uint64_t length) {
   return true;
 }
 
+/* Whether this is the escape of half a surrogate pair, whose second digit is among those given. */
+static bool is_half(const char *at, const char *end, const char *digits) {
+  return end - at >= 6 && strncmp(at, "\\u", 2) == 0 && (at[2] == 'd' || at[2] == 'D') && at[3] &&
+         strchr(digits, at[3]);
+}
+
+/* A buffer can hold a stray byte or half a pair, which JSON cannot. To refuse that change would leave the server with
+ * another text than the editor's. So each becomes a control character, which takes one column and is an error in rules.
+ */
+static void replace_broken_characters(char *at, const char *end) {
+  static const char high[] = "89abAB";
+  static const char low[] = "cdefCDEF";
+  while (at < end) {
+    size_t size = *at == '\\'                 ? 2
+                  : (unsigned char)*at < 0x80 ? 1
+                                              : ct_decode_utf8(at, (size_t)(end - at), &(uint32_t){0});
+    if (!size) {
+      *at = '\x7F';
+    } else if (size == 2 && is_half(at, end, high) && is_half(at + 6, end, low)) {
+      size = 12;
+    } else if (size == 2 && (is_half(at, end, high) || is_half(at, end, low))) {
+      memcpy(at + 2, (char[]){'0', '0', '7', 'f'}, 4);
+    }
+    at += size;
+  }
+}
+
 FrameStatus lsp_read_frame(Session *session, Span *body) {
   uint64_t length = 0;
   bool has_length = false;
@@ -98,6 +125,7 @@ FrameStatus lsp_read_frame(Session *session, Span *body) {
     }
   }
   *body = (Span){unread(session).start, length};
+  replace_broken_characters(session->input.items + session->taken, body->start + length);
   session->taken += (uint32_t)length;
   return FRAME_READ;
 }

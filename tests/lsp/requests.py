@@ -322,6 +322,8 @@ class Renaming(Case):
     def test_refusals(self):
         self.write('more.rules', 'on struck { let bonus = 1; event.agent.life = bonus + full_life }\n'
                    'extend game { zone armour: card }\nreplace effect discard_hand(p: player) { }')
+        self.write('space.rules', 'kind body { field at: point; const radius: int = 2 }\nbody ball {}\n'
+                   'on struck { destroy(within(every(body), (0, 0), 5)) }')
         self.write('mods/m.rules', 'const in_the_mod = full_life')
         for name, marked, new_name, words in [
             ('game.rules', 'start_‸turn(p', 'take_one', 'standard module'),
@@ -334,6 +336,7 @@ class Renaming(Case):
             ('more.rules', 'let ‸bonus', 'full_life', 'would change what the name at more.rules:1'),
             ('extras.rules', 'query ‸is_dear', 'shuffle', 'would'),
             ('more.rules', 'zone ‸armour', 'shelf', 'something else'),
+            ('space.rules', 'const ‸radius', 'size', 'would change the game'),
         ]:
             with self.subTest(marked), self.assertRaisesRegex(Refusal, words):
                 self.at_in('rename', name, marked, newName=new_name)

@@ -82,7 +82,7 @@ class MalformedMessages(Case):
 
     def test_bodies(self):
         for body, code in [
-            (b'', -32700), (b'{"id": 1', -32700), (b'"\xff"', -32700), (b'[' * 100000, -32700),
+            (b'', -32700), (b'{"id": 1', -32700), (b'\xff\\', -32700), (b'[' * 100000, -32700),
             (b'[]', -32600), (b'7', -32600), ({'id': 1}, -32600), ({'id': 1, 'method': 5}, -32600),
             ({'id': {}, 'method': 'shutdown'}, -32600), ({'id': 1, 'method': 'initialize'}, -32600),
             ({'id': 'a', 'method': 'nonsense'}, -32601), ({'id': 1, 'method': 'textDocument/didOpen'}, -32601),
@@ -117,6 +117,12 @@ class MalformedMessages(Case):
         self.editor.tell('textDocument/didOpen', textDocument={'uri': 'untitled:1', 'version': 1, 'text': 'const = '})
         report = self.editor.receive()['params']
         self.assertEqual((report['uri'], len(report['diagnostics'])), ('untitled:1', 1))
+
+    def test_broken_characters_are_errors_in_the_rules(self):
+        self.editor.send(b'{"method": "textDocument/didOpen", "params": {"textDocument": {"uri": "untitled:1", "text":'
+                         b'"// \\ud83d\\ude00 \\\\ud83d\\nconst a = \xff\\nconst b = \\ud83d\\nconst c = \\ude00"}}}')
+        found = [item['range']['start'] for item in self.editor.receive()['params']['diagnostics']]
+        self.assertEqual(found, [{'line': line, 'character': 10} for line in (1, 2, 3)])
 
     def test_order_and_ending(self):
         early = Editor(CANTRIP, initializes=False)

@@ -49,14 +49,15 @@ static bool emits(EventScan *scan, Buffer *names, uint32_t entry, const char *qu
 static void add_emitters(RuleList *list, const EventType *event) {
   const Pack *pack = list->analysis->pack;
   const Allocator *allocator = &list->session->host->allocator;
-  const char *quoted = lsp_text(list->session, "\"%s\"", event->action ? event->action->attempt->name : event->name);
+  const EventType *cause = event->action ? event->action->attempt : event;
+  const char *quoted = lsp_text(list->session, "\"%s\"", cause->name);
   EventScan *scan = ct_new_event_scan(pack, false, allocator);
   Buffer names = lsp_buffer(list->session);
   for (uint32_t i = 0; i < pack->actions.count; i++) {
     const Action *action = pack->actions.items[i];
-    if (action == event->action ? action->offer != NULL : emits(scan, &names, action->body->entry, quoted)) {
-      add_item(list, action->name, action == event->action ? ", as a player's move" : ", an action",
-               action->attempt->place);
+    bool is_own = action->attempt == cause;
+    if (is_own ? action->offer != NULL : emits(scan, &names, action->body->entry, quoted)) {
+      add_item(list, action->name, is_own ? ", as a player's move" : ", an action", action->attempt->place);
     }
   }
   for (uint32_t i = 0; i < pack->hooks.count; i++) {

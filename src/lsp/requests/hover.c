@@ -123,7 +123,8 @@ static void write_code(Session *session, Buffer *code, const Name *name, const N
   const BuiltinRow *builtin = is_call && !name->declaration.source ? lsp_find_builtin(name->text) : NULL;
   if (use->parent && use->parent->kind == SYNTAX_USE && name->declaration.source) {
     const char *text = name->declaration.source->text;
-    write_lines(code, (Span){text, ct_lex(&(Lexer){name->declaration}).place.offset}, 0);
+    const char *gap = strstr(text, "\n\n");
+    write_lines(code, (Span){text, gap && *text == '/' ? (size_t)(gap - text) : 0}, 0);
   } else if (lsp_is_declared_at(&nest, name->declaration) && nest.node->kind != SYNTAX_NAME) {
     write_declaration(code, &nest, name->declaration);
   } else if (builtin) {
@@ -173,7 +174,9 @@ json_t *lsp_hover(Request *request) {
   }
   const char *type_name = lsp_type_name(session, pack, type);
   bool shows_type = strstr(code, lsp_text(session, "%.*s: %s", (int)name.text.length, name.text.start, type_name)) ||
-                    (symbol && (symbol->kind == SYMBOL_KIND || symbol->kind == SYMBOL_ENUM));
+                    strstr(code, lsp_text(session, "): %s", type_name)) ||
+                    (symbol && (symbol->kind == SYMBOL_KIND || symbol->kind == SYMBOL_ENUM ||
+                                (symbol->kind == SYMBOL_VALUE && symbol->target)));
   text = lsp_buffer(session);
   write_fenced(&text, code);
   write_facts(session, &text, &name, symbol, shows_type ? "" : type_name);

@@ -62,5 +62,5 @@ json_t *lsp_outline(Request *request) {
   Session *session = request->session;
   const Source *source = lsp_source_of_document(session, request->document);
   Locator locator = lsp_locator(session, request->document->path, source);
-  return list_entries(session, &locator, lsp_parse(session, source)->a);
+  return list_entries(session, &locator, lsp_parse(&session->arena, source)->a);
 }

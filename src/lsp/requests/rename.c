@@ -1,5 +1,6 @@
 /* Renames a name in a pack and its mods. The renamed rules are loaded first, to make sure that they mean the same. */
 #include "lsp/requests/names.h"
+#include "pack/bytecode.h"
 
 typedef struct {
   Request *request;
@@ -173,10 +174,18 @@ static const NameLink *find_changed_link(const Renaming *renaming, const Variant
   return NULL;
 }
 
-/* A rule's `in` means every zone of that name, and an unused declaration can hide a standard one. */
-static bool has_same_tables(const Pack *before, const Pack *after) {
+static bool has_same_bytes(const void *a, const void *b, size_t size) {
+  return !size || memcmp(a, b, size) == 0;
+}
+
+/* Some names count without a link: a rule's `in` means every zone of that name, the built-ins for space look for a
+ * field called `radius`, and a declaration can hide a standard one. */
+static bool compiles_alike(const Pack *before, const Pack *after) {
   return before->zone_names.count == after->zone_names.count && before->hooks.count == after->hooks.count &&
-         before->diagnostics.warnings >= after->diagnostics.warnings;
+         before->diagnostics.warnings >= after->diagnostics.warnings && before->code.count == after->code.count &&
+         before->pool.count == after->pool.count &&
+         has_same_bytes(before->code.items, after->code.items, before->code.count * sizeof(Instruction)) &&
+         has_same_bytes(before->pool.items, after->pool.items, before->pool.count * sizeof(Word));
 }
 
 static void verify(Renaming *renaming, const Variant *variant) {
@@ -191,8 +200,8 @@ static void verify(Renaming *renaming, const Variant *variant) {
   } else if (link) {
     lsp_fail(request, LSP_REQUEST_FAILED, "'%s' would change what the name at %s means", renaming->new_name,
              place_in_words(session, link->use));
-  } else if (!has_same_tables(variant->analysis->pack, after->pack)) {
-    lsp_fail(request, LSP_REQUEST_FAILED, "'%s' or '%s' is also the name of something else that this would affect",
+  } else if (!compiles_alike(variant->analysis->pack, after->pack)) {
+    lsp_fail(request, LSP_REQUEST_FAILED, "this would change the game, since '%s' or '%s' also means something else",
              renaming->old_name, renaming->new_name);
   }
   lsp_free_analysis(session, after);

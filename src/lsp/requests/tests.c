@@ -32,13 +32,13 @@ json_t *lsp_code_lenses(Request *request) {
   /* Editors ask after every change, and a large file of cards need not be parsed for this. */
   bool may_have_tests =
       strstr(source->text, "test \"") || strstr(source->text, "test\"") || strstr(source->text, "test  ");
-  EACH_SYNTAX(node, may_have_tests ? lsp_parse(request->session, source)->a : NULL) {
+  EACH_SYNTAX(node, may_have_tests ? lsp_parse(&request->session->arena, source)->a : NULL) {
     if (node->kind == SYNTAX_TEST) {
       first = first ? first : node;
       json_array_append_new(lenses, lens(request, &locator, node, node->name));
     }
   }
-  if (json_array_size(lenses) > 1) {
+  if (first && json_array_size(lenses) > 1) {
     json_array_insert_new(lenses, 1, lens(request, &locator, first, NULL));
   }
   return lenses;
