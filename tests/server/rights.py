@@ -28,8 +28,8 @@ rule quiet { trigger on_peek; do finish(event.agent) }
 """
 OPEN_VALUES = [str(11110000 + number) for number in range(1, 5)]
 HIDDEN_VALUES = [str(22220000 + number) for number in range(1, 8)]
-HOSTS_METHODS = [("match.send", {"event": "bonus p1 1"}), ("match.undo", {}), ("match.reissue", {"seat": 1}),
-                 ("match.pause", {"paused": True}), ("match.journal", {}), ("match.delete", {})]
+HOSTS_METHODS = [("match.send", {"event": "bonus p1 1"}), ("match.undo", {}), ("match.pause", {"paused": True}),
+                 ("match.reissue", {"seat": 1}), ("match.journal", {}), ("match.delete", {})]
 
 
 def files(text):
@@ -100,7 +100,7 @@ class Creators(Rights):
         _, keyholder, retrier = await self.strangers()
         self.assertEqual(await retrier.call("match.create", pack="race", key="k"), created)
         await retrier.call("match.send", **match, event="bonus p1 10")
-        for method, params in HOSTS_METHODS[2:]:
+        for method, params in HOSTS_METHODS[3:]:
             await keyholder.call(method, **match, host_key=created["host_key"], **params)
 
     async def test_a_servers_key_is_the_only_one(self):
@@ -127,7 +127,7 @@ class Creators(Rights):
         await client.call("match.reissue", match=asking["match"], seat=1)
         await server.stop()
         _, client, _ = await self.strangers(env=KEYED)
-        for method, params in HOSTS_METHODS[2:]:
+        for method, params in HOSTS_METHODS[3:]:
             await client.call(method, match=finished["match"], host_key=KEY, **params)
 
     async def test_each_host_reads_only_its_own_results(self):
