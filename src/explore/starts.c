@@ -225,7 +225,8 @@ cantrip_status ct_start_game(Referee *referee, uint64_t game, uint64_t *random, 
     status = status ? status : start_from_copy(referee, outcome);
   }
   if (status != CANTRIP_INVALID) {
-    *start = (Start){.origin = takes_foothold ? "a state from an earlier game" : "the start",
+    *start = (Start){.is_from_the_beginning = !takes_foothold && !is_varied,
+                     .origin = takes_foothold ? "a state from an earlier game" : "the start",
                      .variation = outcome->variation ? pack->variations.items[outcome->variation - 1]->name : NULL,
                      .cards = {cards[0], cards[1]}};
     return status;

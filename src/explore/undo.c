@@ -120,8 +120,8 @@ static cantrip_status check_fairness(Referee *referee, Match **worlds) {
 }
 
 cantrip_status ct_check_undo(Referee *referee) {
-  if (!referee->passage.commands.count ||
-      (!referee->focus && cantrip_match_checksum(referee->match) % ODDS_OF_AN_UNDO != 0)) {
+  uint64_t draw = ct_hash_next(~referee->random, referee->length);
+  if (!referee->passage.commands.count || (!referee->focus && draw % ODDS_OF_AN_UNDO != 0)) {
     return CANTRIP_OK;
   }
   Match *worlds[] = {cantrip_match_clone(referee->passage.start), cantrip_match_clone(referee->passage.start)};

@@ -68,6 +68,8 @@ printf 'use turns\noption share: int = 2 from 0..4\non setup { turn = 8 / share;
 run 1 explore options.rules --games 64 --json
 holds 'it["failures"][0]["position"] == "game { share 0 }\nsetup yes"'
 run 0 replay findings/fault-*.journal
+run 0 why findings/fault-*.journal
+has out '^the explorer found: fault$'
 run 0 explore options.rules --games 64 --option share=1
 printf 'on prepare if share == 0 { fail("No share.") }\n' >guard.rules
 run 0 explore options.rules --games 64 --with guard.rules

@@ -37,4 +37,4 @@ holds 'it["warnings"] == []'
 
 python3 "$root/tests/planted/find.py" "$cantrip" 1 duel/three_card_chain duel/deadlocked_turn duel/paid_cancellation \
   duel/telling_draw duel/telling_veto duel/telling_twin duel/card_in_no_deck duel/tied_rules duel/peeking_policy \
-  innovation/duplicated_card tower/foreseeing_policy tower/lingering_aura
+  duel/two_rare_cards innovation/duplicated_card tower/foreseeing_policy tower/lingering_aura

@@ -67,6 +67,7 @@ def check(mod, seed, folder):
     found = json.loads(result.stdout)["warnings" if is_tie else "failures"][0]
     assert found["property"] == wanted and found["minimal"], found
     assert run("replay", found["journal"]).returncode == 0, "the journal does not replay"
+    assert json.loads(run("why", found["journal"], "--json").stdout)["finding"]["property"] == wanted
     if not is_tie:
         tests = [found["test"], *smaller_tests(found["test"])]
         verdicts = failing(pack, mod, tests, SYMPTOMS.get(wanted, f"'{wanted}' does not hold"), folder)

@@ -620,13 +620,14 @@ START_TEST(play_allocates_nothing_once_warm) {
 /* ---- Exploring ---- */
 
 static const char *usual_report;
+static int games_to_explore;
 
 /* Some messages are never read, so a refusal may go unnoticed. Then the report must be the usual one. */
 static void explore_job(void *pack) {
   cantrip_match *settings = cantrip_match_new(pack);
   cantrip_explorer *explorer = cantrip_explorer_new(settings);
   cantrip_status status = explorer ? cantrip_explorer_skip(explorer, "clone") : CANTRIP_NO_MEMORY;
-  status = status ? status : cantrip_explorer_run(explorer, 8);
+  status = status ? status : cantrip_explorer_run(explorer, games_to_explore);
   const char *report = status == CANTRIP_FAILED ? cantrip_explorer_report(explorer, CANTRIP_TEXT) : NULL;
   if (report) {
     usual_report = usual_report ? usual_report : text_of("%s", report);
@@ -641,17 +642,19 @@ static void explore_job(void *pack) {
 
 /* A run makes too many allocations to fail each, so this takes them at a stride, unless EVERY_ALLOCATION is set. */
 START_TEST(exploring_a_pack) {
-  enum { RUNS = 150 };
-  cantrip_pack *pack = load_on_heap(FLAWED);
+  bool is_looping = _i >= 2;
+  long runs = is_looping ? 60 : 150;
+  cantrip_pack *pack = load_on_heap(is_looping ? "tests/unit/packs/looping.rules" : FLAWED);
+  games_to_explore = is_looping ? 80 : 8; /* Cards are brought together from the second round on. */
   heap.calls = 0;
   usual_report = NULL;
   explore_job(pack);
   long total = heap.calls;
-  long stride = getenv("EVERY_ALLOCATION") ? 1 : total / RUNS + 1;
+  long stride = getenv("EVERY_ALLOCATION") ? 1 : total / runs + 1;
   for (long failure = _i; failure < total; failure += stride) {
     int mark = mark_kept();
     long live = heap.live;
-    heap = (Heap){.live = live, .first_failure = failure, .stays_short = _i};
+    heap = (Heap){.live = live, .first_failure = failure, .stays_short = _i % 2};
     explore_job(pack);
     release_since(mark);
     REQUIRE(heap.live == live, "%ld blocks leak when allocation %ld fails", heap.live - live, failure);
@@ -742,7 +745,7 @@ void add_memory_tests(TCase *tests) {
   tcase_add_loop_test(tests, a_view_loses_no_step, 0, 2);
   tcase_add_loop_test(tests, a_view_of_a_large_zone_and_many_moves, 0, 2);
   tcase_add_test(tests, a_view_allocates_nothing_once_warm);
-  tcase_add_loop_test(tests, exploring_a_pack, 0, 2);
+  tcase_add_loop_test(tests, exploring_a_pack, 0, 4);
   tcase_add_loop_test(tests, loading_and_describing_a_pack, 0, 2);
   tcase_add_loop_test(tests, loading_rules_that_have_errors, 0, 2);
   tcase_add_loop_test(tests, a_failed_call_changes_nothing_and_can_be_made_again, 0, 2);
