@@ -71,6 +71,13 @@ cantrip_status ct_request_describe(Debugger *debugger, const char *words) {
   return description ? CANTRIP_OK : CANTRIP_NO_MEMORY;
 }
 
+/* If the start faults, there is no state after it, and no match to play on from. */
+static bool lacks_state_for(const Debugger *debugger, Span request) {
+  return cantrip_match_phase(debugger->end.match) == CANTRIP_NEW &&
+         (ct_is_one_of(request, "moves play journal position test continue reverse") ||
+          (!debugger->stop.note.type && ct_is_one_of(request, "view print account queue")));
+}
+
 static cantrip_status pass_on(Debugger *debugger, const char *text) {
   Span rest = ct_span(text);
   Suggestion suggestion = {.wanted = ct_next_word(&rest)};
@@ -91,6 +98,10 @@ static cantrip_status pass_on(Debugger *debugger, const char *text) {
     }
     if (request->takes == (length ? TAKES_NOTHING : TAKES_SOMETHING)) {
       return ct_decline(debugger, "'%s' %s after it", request->name, length ? "takes nothing" : "needs something");
+    }
+    if (lacks_state_for(debugger, suggestion.wanted)) {
+      return ct_decline(debugger, "the start of this match faults, so there is no state for '%s' to go by",
+                        request->name);
     }
     return request->answer(debugger, words);
   }

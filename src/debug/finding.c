@@ -90,7 +90,9 @@ void ct_tell_finding(Debugger *debugger) {
   }
   ct_write(out, "the explorer found: ");
   ct_write_printable(out, finding->property.start, finding->property.length);
-  for (Span rest = finding->message; rest.length;) {
+  /* The answer goes on to give a command's fault. */
+  bool is_said_next = debugger->stop.outcome == CANTRIP_FAULT && !debugger->stop.note.type;
+  for (Span rest = finding->message; rest.length && !is_said_next;) {
     Span line = next_quoted_line(&rest);
     ct_write(out, "\n  ");
     ct_write_printable(out, line.start, line.length);

@@ -15,6 +15,19 @@ void ct_free_stop(StopPoint *stop) {
   stop->match = NULL;
 }
 
+/* A match whose start has faulted cannot be cloned, but it can be copied. */
+static Match *copy_at_rest(const Match *match) {
+  if (cantrip_match_phase(match) != CANTRIP_NEW) {
+    return cantrip_match_clone(match);
+  }
+  Match *copy = cantrip_match_new(ct_pack_of(match));
+  if (copy && !ct_copy_state(copy, match)) {
+    cantrip_match_free(copy);
+    return NULL;
+  }
+  return copy;
+}
+
 static void stop_here(Seeker *seeker, const EventType *type, const Word *fields) {
   Watcher *watcher = &seeker->watcher;
   const Debugger *debugger = watcher->debugger;
@@ -28,7 +41,7 @@ static void stop_here(Seeker *seeker, const EventType *type, const Word *fields)
   stop->first_input = watcher->moment.input - (ticks ? ticks - 1 : 0);
   stop->outcome = debugger->replay->line.outcome;
   stop->message = type ? "" : ct_keep_format(&stop->words, "%s", cantrip_match_message(watcher->match));
-  stop->match = type ? ct_clone_midway(watcher->match, type, fields) : cantrip_match_clone(watcher->match);
+  stop->match = type ? ct_clone_midway(watcher->match, type, fields) : copy_at_rest(watcher->match);
   watcher->answer->arena.failed |=
       !stop->match || ct_answer_failed(&stop->words) || ct_is_out_of_memory(watcher->match);
   /* The number of an event that is undone may be used again. */

@@ -70,6 +70,9 @@ holds 'it["failures"][0]["position"] == "game { share 0 }\nsetup yes"'
 run 0 replay findings/fault-*.journal
 run 0 why findings/fault-*.journal
 has out '^the explorer found: fault$'
+has out '^  in game\.setup, at options\.rules:3$'
+printf '%s\n' 'print game.share' moves back 'print game.share' | "$cantrip" debug findings/fault-*.journal --json >out || :
+holds 'all("the start of this match faults" in line["error"]["message"] for line in lines[:2])' 'lines[3]["value"] == 0'
 run 0 explore options.rules --games 64 --option share=1
 printf 'on prepare if share == 0 { fail("No share.") }\n' >guard.rules
 run 0 explore options.rules --games 64 --with guard.rules

@@ -12,7 +12,7 @@ done
 
 for journal in "$root"/tests/released/*/journals/*.journal; do
   run 0 replay "$journal" --type ended
-  has out "^Verified the start and $(($(grep -c '^[^|].* ; ' "$journal") - 1)) commands"
+  has out "^Verified the start and $(($(grep -c '^[^|].* ; ' "$journal") - 1)) commands?\\."
 done
 
 for heading in 'cantrip journal' language; do
