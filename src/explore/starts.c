@@ -126,25 +126,37 @@ static cantrip_status answer_all(const Referee *referee, Match *match, cantrip_s
   return status == CANTRIP_OK || status == CANTRIP_NO_MEMORY ? status : CANTRIP_INVALID;
 }
 
-/* Takes the position in the referee's text. After a failure the copy is as it was. */
-static cantrip_status lay_out(Referee *referee, uint64_t *random) {
+static void note_change(void *has_changed, Match *match, const EventType *type, const Word *fields) {
+  *(bool *)has_changed |= type->id >= EVENT_CREATED && type->id <= EVENT_DETACHED;
+}
+
+/* Takes the position in the referee's text. One that is meant to be whole is unfit if the rules on `prepare` mend it.
+ * After a failure the copy is as it was. */
+static cantrip_status lay_out(Referee *referee, uint64_t *random, bool is_whole) {
   Match *match = cantrip_match_new(referee->explorer->pack);
+  bool has_changed = false;
+  Tap tap = {.event = note_change, .user = &has_changed};
+  if (match && is_whole) {
+    ct_add_tap(match, &tap);
+  }
   cantrip_status status =
       match ? cantrip_match_set_position(match, referee->text.items, referee->text.count) : CANTRIP_NO_MEMORY;
   status = status ? status : answer_all(referee, match, cantrip_match_start(match), random);
+  status = status == CANTRIP_OK && has_changed ? CANTRIP_INVALID : status;
   status = status || ct_copy_state(referee->copy, match) ? status : CANTRIP_NO_MEMORY;
   cantrip_match_free(match);
   return status;
 }
 
 static cantrip_status set_up(Referee *referee, uint64_t *random) {
-  return write_setup(referee, random, !referee->explorer->has_position) ? lay_out(referee, random) : CANTRIP_NO_MEMORY;
+  return write_setup(referee, random, !referee->explorer->has_position) ? lay_out(referee, random, false)
+                                                                        : CANTRIP_NO_MEMORY;
 }
 
 /* If the pair does not fit, or breaks an invariant, the game starts without it. */
 static cantrip_status bring_together(Referee *referee, uint64_t *random, const Kind **cards) {
   cantrip_status status = ct_pair_cards(referee, random, cards);
-  status = status ? status : lay_out(referee, random);
+  status = status ? status : lay_out(referee, random, true);
   if (status == CANTRIP_INVALID) {
     cards[0] = cards[1] = NULL;
   }

@@ -11,8 +11,11 @@ typedef struct {
   const char *names[2];
 } PairGap;
 
-static bool has_ever_fired(const Coverage *coverage, uint32_t rule) {
-  return coverage->games[ct_rule_feature(coverage, rule)] > 0;
+/* A rule that never fired is listed already, and one of the set-up's cannot meet most others. */
+static bool makes_good_example(const Coverage *coverage, uint32_t rule) {
+  const EventType *event = coverage->rules.items[rule]->rule->event;
+  return coverage->games[ct_rule_feature(coverage, rule)] > 0 &&
+         !(event && (event->id == EVENT_SETUP || event->id == EVENT_PREPARE));
 }
 
 /* It looks at only the ends of each run, to take no longer than listing them did. */
@@ -20,8 +23,8 @@ static bool find_example(const Coverage *coverage, const MissedPairs *list, Pair
   const uint32_t *rules = gap->subject->rules;
   for (uint32_t i = 0; i < list->runs.count; i++) {
     MissedRun run = list->runs.items[i];
-    uint32_t other = rules[has_ever_fired(coverage, rules[run.first]) ? run.first : run.last];
-    if (has_ever_fired(coverage, rules[run.rule]) && has_ever_fired(coverage, other)) {
+    uint32_t other = rules[makes_good_example(coverage, rules[run.first]) ? run.first : run.last];
+    if (makes_good_example(coverage, rules[run.rule]) && makes_good_example(coverage, other)) {
       gap->names[0] = coverage->rules.items[rules[run.rule]]->name;
       gap->names[1] = coverage->rules.items[other]->name;
       return true;

@@ -75,6 +75,19 @@ END
 seq 30 | sed 's/.*/card c& { on played { owner.score += 1 } }/' >>unique.rules
 run 0 explore unique.rules --games 400
 
+# Nor is a start played that `prepare` has to mend. Here that would leave two of one pattern on the shelf.
+cat >shelf.rules <<'END'
+use turns, play
+extend player { zone shelf: card }
+card red {}
+card green {}
+card blue {}
+on prepare { for p in players { create(definitions(card) where it not in p.shelf, p.shelf) } }
+on setup { for p in players { create(random(definitions(card)), p.hand) }; start_turn(players[0]) }
+on turn_ended { if count(event.agent.shelf) != 3 { fail("The shelf is wrong.") }; finish([]) }
+END
+run 0 explore shelf.rules --games 400
+
 # Two million pairs take a few numbers for each rule and each pair that has met.
 cards 2000 >large.rules
 run 0 explore large.rules --games 64 --json
