@@ -242,7 +242,7 @@ bool cli_is_named_as_rules(const char *path);
 /* Writes beside the file and then renames, so that the path holds either the old text or all of the new. */
 ExitStatus cli_write_file(const char *path, const char *text, size_t length, FileKind kind);
 
-/* Fails as cli_write_file would if what is at the path may not be replaced, so that a long job need not start. */
+/* Fails as cli_write_file would if no file may be put at the path, so that a long job need not start. */
 ExitStatus cli_check_file(const char *path, FileKind kind);
 
 /* ---- memory.c ---- */

@@ -132,9 +132,19 @@ static ExitStatus check_target(const char *path, const Target *target, FileKind 
   return EXIT_OK;
 }
 
+/* A file is drafted in its folder, unless it is a device, a pipe or one of the program's streams. */
+static bool can_draft(const Target *target) {
+  if (target->stream || (target->stat.st_mode && !S_ISREG(target->stat.st_mode))) {
+    return true;
+  }
+  const char *slash = strrchr(target->path, '/');
+  return access(slash ? cli_text("%.*s", (int)(slash + 1 - target->path), target->path) : ".", W_OK | X_OK) == 0;
+}
+
 ExitStatus cli_check_file(const char *path, FileKind kind) {
   Target target = find_target(path);
-  return check_target(path, &target, kind, ct_span(""));
+  ExitStatus status = check_target(path, &target, kind, ct_span(""));
+  return status || can_draft(&target) ? status : refuse(path, cli_system_error());
 }
 
 /* ---- Writing. If these fail, errno says why. ---- */

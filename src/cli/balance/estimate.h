@@ -11,6 +11,8 @@ typedef struct {
   uint64_t count;
   double sum;
   double squares; /* Of the values' distances from their mean. */
+  double least;
+  double most;
 } Sample;
 
 typedef struct {
@@ -26,5 +28,12 @@ void cli_add_value(Sample *sample, double value);
 Estimate cli_estimate_mean(Sample sample);
 Estimate cli_estimate_share(Sample sample); /* Of values that are 0 or 1. */
 Estimate cli_estimate_between(Sample sample, double least, double most);
+
+/* How often chance alone would put an estimate this far from `truth`: its p-value. */
+double cli_doubt_of(Estimate estimate, double truth);
+
+/* The greatest doubt that a finding may have among all these, so that on average at most one finding in 20 is chance.
+ * It sorts them. */
+double cli_most_doubt(double *doubts, uint32_t count);
 
 #endif

@@ -19,7 +19,7 @@ static Section *add_section(StudyReport *report, const char *title, const char *
 }
 
 static TableRow *add_row(Section *section, const char *name) {
-  (void)PUSH(cli_arena(), section->rows, (TableRow){0});
+  (void)PUSH(cli_arena(), section->rows, (TableRow){.doubt = NAN});
   TableRow *row = &section->rows.items[section->rows.count - 1];
   cli_add_name(&row->cells, name);
   return row;
@@ -46,13 +46,19 @@ static void add_value(TableRow *row, Estimate estimate, Format format) {
   cli_add_name(&row->cells, estimate.count ? word_number(in_units(estimate, format).value, format) : "-");
 }
 
+static const char *word_interval(Estimate shown, Format format) {
+  if (!shown.count || isnan(shown.low)) {
+    return "-";
+  }
+  return shown.low < shown.high ? cli_text("%s to %s", word_number(shown.low, format), word_number(shown.high, format))
+                                : "all alike";
+}
+
 /* Adds the value and its interval, and has them plotted. */
 static void add_estimate(TableRow *row, Estimate estimate, Format format) {
   Estimate shown = in_units(estimate, format);
   add_value(row, estimate, format);
-  cli_add_name(&row->cells, shown.count && !isnan(shown.low)
-                                ? cli_text("%s to %s", word_number(shown.low, format), word_number(shown.high, format))
-                                : "-");
+  cli_add_name(&row->cells, word_interval(shown, format));
   row->estimate = shown;
 }
 
@@ -66,7 +72,31 @@ static Leaning leaning_of(Estimate estimate, double neutral) {
 static void add_verdict(TableRow *row, double neutral, const char *above, const char *below) {
   const char *words[] = {[LEANS_NOWHERE] = "", [LEANS_ABOVE] = above, [LEANS_BELOW] = below};
   row->leaning = leaning_of(row->estimate, neutral);
+  row->doubt = row->estimate.count < ENOUGH_VALUES ? NAN : cli_doubt_of(row->estimate, neutral);
   cli_add_name(&row->cells, row->estimate.count < ENOUGH_VALUES ? "too little data" : words[row->leaning]);
+}
+
+/* Among many rows, some intervals miss the truth. This takes back the verdicts that do not stand out from those. */
+static void screen_verdicts(StudyReport *report) {
+  VECTOR(TableRow *) rows = {0};
+  VECTOR(double) doubts = {0};
+  for (uint32_t i = 0; i < report->sections.count; i++) {
+    for (uint32_t j = 0; j < report->sections.items[i]->rows.count; j++) {
+      TableRow *row = &report->sections.items[i]->rows.items[j];
+      if (!isnan(row->doubt)) {
+        (void)PUSH(cli_arena(), rows, row);
+        (void)PUSH(cli_arena(), doubts, row->doubt);
+      }
+    }
+  }
+  double most = cli_most_doubt(doubts.items, doubts.count);
+  for (uint32_t i = 0; i < rows.count; i++) {
+    TableRow *row = rows.items[i];
+    if (row->leaning && row->doubt > most) {
+      row->leaning = LEANS_NOWHERE;
+      row->cells.items[row->cells.count - 1] = "may be chance";
+    }
+  }
 }
 
 static void add_note(StudyReport *report, const char *note) {
@@ -99,7 +129,7 @@ static void add_worth(Section *section, const Worth *worth) {
   cli_add_name(&row->cells, cli_text("%" PRIu64, worth->effect.count));
   add_estimate(row, cli_estimate_effect(worth), AS_PERCENT | AS_CHANGE);
   if (worth->choices) {
-    add_verdict(row, 0, "helps", "hurts");
+    add_verdict(row, 0, "better picked", "better left");
   } else {
     cli_add_name(&row->cells, "never a choice");
   }
@@ -179,8 +209,9 @@ static void add_cards(StudyReport *report, const Study *study) {
   warn_of_trials(report, &study->worths, list);
   if (list.count) {
     add_note(report,
-             "Effect: the points that a seat's chance of winning gains if it takes the card, over leaving it and "
-             "making the bot's next best move. Both are played on from one state, with the same luck.");
+             "Effect: the points that a seat's chance of winning gains if it picks the card, over leaving it and "
+             "making another of the bot's moves. Both are played on from one state, with the same luck. A harmless "
+             "card is better left if it takes the place of a good move.");
   }
 }
 
@@ -337,9 +368,10 @@ StudyReport cli_report_on_study(const Study *study) {
   } else {
     add_comparison(&report, study);
   }
+  screen_verdicts(&report);
   if (report.sections.count) {
-    add_note(&report, "A row with no verdict cannot be told from chance. One interval in 20 misses the truth, and the "
-                      "figures hold only for these bots.");
+    add_note(&report, "A row with no verdict cannot be told from chance. One interval in 20 misses the truth, so the "
+                      "more rows there are, the more a verdict needs. The figures hold only for these bots.");
   }
   return report;
 }

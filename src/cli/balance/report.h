@@ -11,6 +11,7 @@ typedef struct {
   Names cells;
   Estimate estimate; /* What is plotted, in the units of the cells. It has no values if nothing is. */
   Leaning leaning;
+  double doubt;          /* In a row whose last cell is a verdict, or could have been. Otherwise NAN. */
   double position;       /* Along a curve. */
   VECTOR(double) shades; /* In a grid, for each cell after the first: from -1 to 1. */
 } TableRow;

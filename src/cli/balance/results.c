@@ -3,8 +3,9 @@
 
 #include "cli/balance/study.h"
 
-/* A bit for each of the seats that the first entrant of a pairing has. */
+/* A bit for each seat. The first entrant of a pairing has those of the odd ones that are in the contest. */
 #define ODD_SEATS 0xAAAAAAAAU
+#define FIRST_TWO_SEATS 0x6U
 
 uint64_t cli_count_endings(const Study *study, Ending ending) {
   uint64_t count = 0;
@@ -74,7 +75,8 @@ Estimate cli_estimate_change(const Study *study, const Variant *variant, Measure
 static double score_of_first(const Study *study, uint32_t first, uint32_t second, uint64_t game) {
   const Variant *variant = study->variants.items[first * (study->entrants.count - 1) + second - (second > first)];
   Outcome outcome = variant->outcomes[game];
-  int lead = ((outcome.winners & ODD_SEATS) != 0) - ((outcome.winners & ~ODD_SEATS) != 0);
+  uint32_t winners = study->has_decks ? outcome.winners & FIRST_TWO_SEATS : outcome.winners;
+  int lead = ((winners & ODD_SEATS) != 0) - ((winners & ~ODD_SEATS) != 0);
   return outcome.ending == ENDING_FAULT ? NAN : (1 + lead) / 2.0;
 }
 

@@ -51,6 +51,7 @@ typedef struct {
   VECTOR(Variant *) variants;
   const char *swept;
   Names entrants;
+  bool has_decks;    /* The entrants are decks, which only the first two seats are known to have. */
   uint64_t games;    /* Of each variant. */
   bool scales_games; /* Their number is to be lowered if they prove long. */
   uint64_t jobs;

@@ -156,17 +156,17 @@ static ExitStatus add_pairing(Study *study, const Contest *contest, uint32_t fir
 /* The pack as it is has shown how many seats there are, and is not played. */
 static ExitStatus add_entrants(Study *study) {
   bool is_solo = study->variants.items[--study->variants.count]->players == 1;
-  bool are_decks = cli_has(study->call, "decks");
   Contest contest = {0};
   ExitStatus status = EXIT_OK;
   study->sort = is_solo ? STUDY_ENTRANTS : STUDY_PAIRINGS;
-  if (are_decks) {
+  study->has_decks = cli_has(study->call, "decks");
+  if (study->has_decks) {
     status = read_decks(study, &contest, is_solo ? 1 : 2);
   } else {
     cli_split(&study->entrants, cli_value(study->call, "versus"), ",");
     contest.values = study->entrants;
   }
-  status = status ? status : check_entrants(study->entrants, are_decks);
+  status = status ? status : check_entrants(study->entrants, study->has_decks);
   for (uint32_t first = 0; first < study->entrants.count; first++) {
     for (uint32_t second = 0; status == EXIT_OK && second < study->entrants.count; second++) {
       status = is_solo == (first == second) ? add_pairing(study, &contest, first, second) : EXIT_OK;

@@ -6,6 +6,7 @@
 cat "$root/tests/cli/balance/market.rules" >market.rules
 cat "$root/tests/cli/balance/hands.rules" >hands.rules
 echo 'extend card gem { worth 15 }' >richer.rules
+echo 'on setup { if random(1..100) == 1 { game.chance += 1000 } }' >jackpot.rules
 python3 "$root/tests/cli/balance/intervals.py" "$cantrip"
 
 card() { echo "next(card for card in it['cards'] if card['id'] == '$1')"; }
@@ -19,13 +20,27 @@ holds 'sum(card["offered"] for card in it["cards"]) == 4000' \
   'abs(sum(card["picked"] for card in it["cards"]) - 2000) < 4 * 31.7' \
   "$(card unsold) == dict(id='unsold', move=None, offered=0, picked=0, trials=0, effect=0, interval=[-1, 1], moves=[])"
 run 0 balance market.rules --games 3000
-has out '^gem .* helps$'
-has out '^curse .* hurts$'
+has out '^gem .* better picked$'
+has out '^curse .* better left$'
 has out '^blank .* 0\.0 +-0\.[0-9] to \+0\.[0-9]$'
 has out '^Never offered: unsold\.$'
 run 0 balance market.rules --games 5
 has out '^Too little data in '
-lacks out 'helps|hurts'
+lacks out 'better (picked|left)$'
+
+# All 200 cards are alike, so each is as good as the others. About ten intervals miss zero, but none gets a verdict.
+python3 - >alike.rules <<'END'
+names = [f"card_{number}" for number in range(200)]
+print("use cards\npack alike { players 1 }\nextend game { zone hand: card seen by all }")
+print("\n".join(f"card {name} {{}}" for name in names))
+print(f"on setup {{ create([{', '.join(names)}], game.hand) }}")
+print("""action play(agent: player from players, card: card from game.hand) {
+  do { shuffle(game.hand); if card in take(game.hand, 100) { finish(agent) } else { finish([]) } }
+}""")
+END
+run 0 balance alike.rules --games 60
+has out 'may be chance$'
+lacks out 'better (picked|left)$'
 
 # Only an ace wins, and only winners get to wave the flag. A bot that passes the ace over must not play it next.
 cat >late.rules <<'END'
@@ -119,6 +134,9 @@ holds "$(changes game.chance) == [-12, 0, 12]"
 run 0 balance market.rules --sweep gem.worth=-10..30 --step 20 --games 50 --json
 holds "$(changes game.chance)[0] == -$(changes game.chance)[2] < 0" "$(changes game.chance)[1] == 0"
 
+run 0 balance market.rules --sweep bonus=1..1 --games 50
+has out '^1 .* \+1\.00 +all alike +up$'
+
 refused "no option or constant 'bsae'; did you mean 'base'" balance market.rules --sweep bsae=1..2
 refused "no definition 'gme'" balance market.rules --sweep gme.worth=1..2
 refused "no field 'wroth'; did you mean 'worth'" balance market.rules --sweep gem.wroth=1..2
@@ -137,6 +155,16 @@ refused 'one question at a time' balance market.rules --sweep base=1..2 --agains
 run 0 balance hands.rules --decks first,second --games 100 --json
 holds '[(row["name"], row["score"]) for row in it["table"]] == [("rock", 0.5), ("paper", 0.5), ("scissors", 0.5)]' \
   '[foe["score"] > 0.5 for row in it["table"] for foe in row["against"]] == [False, True, True, False, False, True]'
+
+# The third seat has neither deck, so its wins are not the first seat's.
+cat >third.rules <<'END'
+pack third { players 3 }
+option first: int = 0
+option second: int = 0
+action end(agent: player from [players[0]]) { do finish(players[if first == 1 then 2 else 0]) }
+END
+run 0 balance third.rules --decks first,second --deck 1 --deck 2 --games 5 --json
+holds '[row["score"] for row in it["table"]] == [0.25, 0.75]'
 
 # From the first seat, the wise win and the foolish lose.
 echo 'policy wise { prefer call if event.card is heads }  policy fool { prefer call if event.card is tails }' >bots.rules
@@ -171,6 +199,8 @@ END
 run 0 balance market.rules --sweep base=1..2 --games 3 --csv games.csv --html report.html
 has games.csv '^"with base=2",3,'
 has report.html '<polyline'
+refused 'no such file' balance market.rules --csv nowhere/games.csv
+lacks err 'games in'
 refused 'was left alone' balance market.rules --csv report.html
 refused 'was left alone' balance market.rules --html games.csv
 

@@ -36,6 +36,10 @@ for run in range(RUNS):
     for measure, change in {"p1 wins": 0.02, "game.chance": 2}.items():
         note(measure, change, measures[measure]["change"], measures[measure]["change_interval"])
 
+    # One game in 100 gains 1,000, so only about four of these differ.
+    changed = balance(run, "market.rules", "--games=400", "--against=jackpot.rules")["variants"][1]
+    note("jackpot", 10, changed["measures"][-1]["change"], changed["measures"][-1]["change_interval"])
+
     # Paper beats rock from the first seat, and from the second four times in five.
     decks = ["--decks=first,second", "--deck=paper", "--deck=rock"]
     paper = balance(run, "hands.rules", "--games=200", *decks)["table"][0]
