@@ -222,6 +222,9 @@ static cantrip_status open_store(Server *server) {
     store->close(store);
     return CANTRIP_FAILED;
   }
+  if (store && store->news && !ct_same(server->store_name, ":memory:")) {
+    ct_server_log(server, "%s: %s", store->news, server->store_name);
+  }
   if (store && !ct_start_threads(server, store)) {
     store->close(store);
     return ct_server_fail(server, CANTRIP_FAILED, "cannot start the server's threads");

@@ -75,8 +75,9 @@ static cantrip_status set_limit(Server *server, const char *name, const char *va
       continue;
     }
     if (!ct_parse_integer(ct_span(value), &number) || number < limits[limit].least || number > limits[limit].most) {
-      return ct_server_fail(server, CANTRIP_INVALID, "the limit '%s' is a whole number from %lld to %lld, not '%s'",
-                            name, (long long)limits[limit].least, (long long)limits[limit].most, value);
+      return ct_server_fail(server, CANTRIP_INVALID, "the limit '%s' is a whole number%s from %lld to %lld, not '%s'",
+                            name, limit == LIMIT_MEMORY ? " of bytes" : "", (long long)limits[limit].least,
+                            (long long)limits[limit].most, value);
     }
     server->limits[limit] = number;
     return CANTRIP_OK;
@@ -106,8 +107,9 @@ static cantrip_status set_keep_finished(Server *server, const char *value) {
   } else if (unit && ct_parse_integer((Span){value, digits}, &number) && number >= 1 && number <= INT32_MAX) {
     server->keeps_finished = number * SECONDS[unit - UNITS] * 1000;
   } else {
-    return ct_server_fail(server, CANTRIP_INVALID,
-                          "'keep-finished' is a time such as 90s, 30m, 12h or 7d, or forever, and not '%s'", value);
+    return ct_server_fail(
+        server, CANTRIP_INVALID,
+        "'keep-finished' is a time of 1s or more, such as 90s, 30m, 12h or 7d, or forever, and not '%s'", value);
   }
   return CANTRIP_OK;
 }

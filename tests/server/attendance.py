@@ -21,6 +21,18 @@ class Waiting(Case):
         self.assertIn("time_left", view)
         self.assertEqual((await client.play(blue, "add 1"))["outcome"], "ok")
 
+    async def test_a_seat_that_leaves_before_play_must_join_again(self):
+        server, client = await self.start()
+        blue, red = await client.create("race", wait=True, presence=False)
+        await client.call("match.describe", **red)
+        await client.call("match.subscribe", match=blue["match"])
+        early = await self.connect(server)
+        await early.call("match.subscribe", **blue)
+        self.assertEqual((await client.notice())["view"]["waiting_for"], [2])
+        await early.socket.close()
+        self.assertEqual((await client.notice())["view"]["waiting_for"], [1, 2])
+        self.assertEqual((await client.call("match.view", **red))["waiting_for"], [1])
+
     async def test_the_clock_and_the_bots_wait_too(self):
         server, client = await self.start()
         lone, = await client.create("pulse", wait=True)
@@ -76,6 +88,9 @@ class Presence(Case):
         await client.call("match.reissue", match=first["match"], seat=2)
         await hears([1, 3])
         self.assertEqual(await spectator.quiet(), [])
+        self.assertEqual((await client.call("match.view", match=first["match"]))["connected"], [1, 3])
+        stranger = await self.connect(server, is_host=False)
+        self.assertNotIn("connected", await stranger.call("match.view", match=first["match"]))
 
     async def test_a_match_that_did_not_ask_says_nothing_of_it(self):
         _, client = await self.start()

@@ -68,11 +68,12 @@ class Memory(Isolation):
         await self.until(lambda: server.metric("matches_set_aside_total") == 1)
 
     async def test_a_seat_whose_move_needs_too_much_cannot_stop_the_match(self):
-        _, client = await self.start(*SMALL)
+        server, client = await self.start(*SMALL)
         await self.load(client, HOARD)
         first, second = await client.create("own")
-        refusal = await self.refused("limit", "short of memory", client.play(first, "mint"))
+        refusal = await self.refused("limit", "share of the server's memory", client.play(first, "mint"))
         self.assertEqual(refusal.data, {"limit": "memory"})
+        await self.until(lambda: f"refused memory match={first['match']}" in server.log())
         self.assertEqual((await client.play(second, "win"))["view"]["winners"], [2])
 
     async def deafen(self, server, message):
@@ -196,7 +197,7 @@ class Memory(Isolation):
             moves = [request("match.act", **blue, command=start + i, move="rest" + " " * 990) for i in range(200)]
             await client.socket.send(json.dumps(moves))
             await client.call("match.view", **blue)
-        await self.refused("limit", "short of memory", client.call("match.subscribe", **blue, after=0))
+        await self.refused("limit", "share of the server's memory", client.call("match.subscribe", **blue, after=0))
         self.assertEqual((await client.call("match.subscribe", **blue))["view"]["command"], 4001)
 
 

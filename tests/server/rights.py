@@ -77,7 +77,7 @@ class Creators(Rights):
         taking = {name for name, method in METHODS.items() if "contentDescriptors/host_key" in str(method["params"])}
         self.assertEqual(taking - {name for name, _ in HOSTS_METHODS},
                          {"match.create", "match.describe", "pack.describe", "pack.load", "pack.unload",
-                          "match.list", "results.read"})
+                          "match.list", "match.view", "results.read"})
 
     async def test_only_its_creator_is_the_host_of_a_match(self):
         _, host, spectator = await self.strangers()

@@ -67,7 +67,8 @@ static ExitStatus set_limit(cantrip_server *server, const char *text) {
   for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
     if (ct_span_is(suggestion.wanted, ct_limit_name(limit))) {
       return equals ? set(server, ct_limit_name(limit), equals + 1)
-                    : cli_fail(EXIT_USAGE, "--limit takes NAME=NUMBER, as in --limit %s=1000", text);
+                    : cli_fail(EXIT_USAGE, "--limit takes NAME=NUMBER, as in --limit %s=%lld", text,
+                               (long long)ct_server_limit(server, limit));
     }
     ct_consider(&suggestion, ct_limit_name(limit));
   }

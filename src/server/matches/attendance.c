@@ -25,10 +25,13 @@ const char *ct_why_held(const ServedMatch *served) {
                                : NULL;
 }
 
+static uint32_t connected_seats(const ServedMatch *served) {
+  return served->connected | (~client_seats(served) & ((2U << served->players) - 2));
+}
+
 /* A seat that asks is connected, even if that is over HTTP. */
 static uint32_t connected_for(const ServedMatch *served, int seat) {
-  uint32_t bots = ~client_seats(served) & ((2U << served->players) - 2);
-  return served->shows_presence && seat ? (served->connected & ~1U) | bots | 1U << seat : 0;
+  return served->shows_presence && seat ? connected_seats(served) | 1U << seat : 0;
 }
 
 static void write_seats(Buffer *out, const char *key, uint32_t seats) {
@@ -39,6 +42,12 @@ static void write_seats(Buffer *out, const char *key, uint32_t seats) {
     }
   }
   ct_write_char(out, ']');
+}
+
+void ct_write_connected(const ServedMatch *served, Buffer *out) {
+  if (served->shows_presence) {
+    write_seats(out, "connected", connected_seats(served));
+  }
 }
 
 void ct_write_attendance(const ServedMatch *served, int seat, Buffer *out) {
@@ -75,12 +84,17 @@ void ct_note_joined(ServedMatch *served, int seat) {
   }
 }
 
+/* A seat that leaves before play has begun must join again. */
 void ct_note_connections(ServedMatch *served) {
-  uint32_t connected = 1;
+  uint32_t connected = 0;
+  if (!served->game || !(served->shows_presence || awaited_seats(served))) {
+    return;
+  }
   EACH_IN_DLIST(Watch, watch, in_match, &served->watches) {
-    connected |= 1U << watch->seat;
+    connected |= (1U << watch->seat) & ~1U;
   }
   if (connected != served->connected) {
+    served->joined &= ~(served->connected & ~connected);
     served->connected = connected;
     tell_watchers(served);
   }

@@ -131,13 +131,14 @@ struct ServedMatch {
   uint64_t subscriptions; /* How many it has ever had. */
   uint32_t joined;        /* A bit for each seat that has made a request, while the match waits. */
   uint32_t connected;     /* A bit for each that has a subscription. */
-  bool waits_for_seats;
-  bool shows_presence; /* It never changes, so the loop may read it. */
+  bool waits_for_seats;   /* These two never change, so the loop may read them. */
+  bool shows_presence;
   bool allows_pause;
   bool has_clock;
   bool shares_journal;
   bool is_aside;    /* It has been set aside, and has no game. */
   bool is_outgrown; /* That is for want of memory, so it soon leaves, to be tried again. */
+  bool has_logged_refusal;
   bool is_scheduled;
   bool is_awake;  /* It has a running clock, a bot to move or a time limit. */
   bool is_asleep; /* It would be awake, but has been abandoned. */
@@ -379,6 +380,8 @@ bool ct_relieve_memory(Server *server);
 
 /* Why no move or tick is taken just now, or NULL. */
 const char *ct_why_held(const ServedMatch *served);
+
+void ct_write_connected(const ServedMatch *served, Buffer *out); /* For the host. */
 
 /* Writes the members of a view that tell of all this. The second gives a number that changes when they do. */
 void ct_write_attendance(const ServedMatch *served, int seat, Buffer *out);

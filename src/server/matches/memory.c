@@ -6,7 +6,8 @@
  * large matches aside, down to SHORT. */
 enum { EASED = 5, SHORT = 6, DIRE = 7, LOOKS_A_BUDGET = 64, KEPT_DESK_BYTES = 1 << 20, LARGE_MATCH_BYTES = 1 << 18 };
 
-const Problem ct_short_of_memory = {ERROR_LIMIT, "the server is short of memory", "limit", "memory"};
+const Problem ct_short_of_memory = {ERROR_LIMIT, "this needs more than its share of the server's memory", "limit",
+                                    "memory"};
 
 bool ct_may_hold(const Server *server, size_t bytes) {
   return bytes <= SMALL_BYTES || (int64_t)bytes <= ct_memory_share(server->limits[LIMIT_MEMORY]);

@@ -29,7 +29,7 @@ void ct_refuse_for_room(Request *request) {
     ct_refuse_limit(request, LIMIT_MATCHES, "matches in use at once");
   } else {
     request->server->counters[COUNT_REFUSALS]++;
-    ct_refuse_for(request, &ct_short_of_memory);
+    ct_refuse_for(request, &(Problem){ERROR_LIMIT, "the server is short of memory", "limit", "memory"});
   }
 }
 

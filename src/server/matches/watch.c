@@ -15,7 +15,7 @@ static void free_watch(Watch *watch) {
 }
 
 void ct_cut_watch(Watch *watch) {
-  if (watch->served->shows_presence && watch->seat) {
+  if ((watch->served->shows_presence || watch->served->waits_for_seats) && watch->seat) {
     ct_wake_served(watch->served);
   }
   if (watch->served->is_lent) {
@@ -273,6 +273,10 @@ void ct_match_subscribe(Request *request) {
   int64_t heard = ct_events_heard(request->served->game, request->seat);
   if (json_integer_value(after) > heard) {
     ct_refuse(request, ERROR_PARAMETERS, "'after' is past this viewer's last event, which is %lld", (long long)heard);
+    return;
+  }
+  if (!ct_engine_view(request->served, request->seat) && request->served->turn.job.account.refusals) {
+    ct_refuse_for(request, &ct_short_of_memory);
     return;
   }
   unsubscribe(request);

@@ -71,7 +71,7 @@ static void run_request(Request *request, ServedMatch *served) {
   } else if (ct_check_batch_size(request)) {
     Stopwatch started = ct_begin_work(served);
     ct_note_asked(served);
-    if (request->seat) {
+    if (request->seat && request->method->run != ct_match_describe) {
       ct_note_joined(served, request->seat);
     }
     (request->run ? request->run : request->method->run)(request);
@@ -153,10 +153,9 @@ void ct_work_turn(Job *job, Store *store) {
     ct_schedule(served);
     ct_charge(served, &served->throttle, started);
   }
+  ct_note_connections(served);
   run_requests(served);
-  if (served->game && served->shows_presence) {
-    ct_note_connections(served);
-  }
+  ct_note_connections(served);
   if (served->game) {
     ct_act_unasked(served);
   }
@@ -166,6 +165,11 @@ void ct_work_turn(Job *job, Store *store) {
   if (served->is_outgrown && served->is_awake) {
     served->is_awake = false;
     ct_change(served);
+  }
+  if (served->game && job->account.refusals && !served->has_logged_refusal) {
+    served->has_logged_refusal = true;
+    ct_log_in_turn(served, "refused memory match=%s: " OUTGROWN ", which is now %lld bytes", served->id,
+                   (long long)ct_memory_share(job->account.budget));
   }
   bool is_heard = turn->begun || ct_dlist_first(&turn->notices);
   if (served->game && (is_heard || turn->is_stopping)) {

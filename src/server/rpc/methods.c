@@ -20,6 +20,9 @@ static void discover(Request *request) {
 
 static void view(Request *request) {
   if (ct_write_served_view(request->served, request->seat, ct_begin_result(request))) {
+    if (ct_speaks_as_host(request)) {
+      ct_write_connected(request->served, &request->reply);
+    }
     ct_reply(request);
   } else if (request->served->turn.job.account.refusals) {
     ct_refuse_for(request, &ct_short_of_memory);
@@ -206,7 +209,7 @@ static void journal(Request *request) {
 
 const Method ct_methods[] = {
     {"match.act", act, ON_MATCH | MAKES_MOVE, {TOKEN(true), {"command", IS_COUNT, true}, {"move", IS_MOVE, true}}},
-    {"match.view", view, ON_MATCH | ONLY_READS, {TOKEN(false)}},
+    {"match.view", view, ON_MATCH | ONLY_READS | MORE_FOR_HOST, {TOKEN(false)}},
     {"match.create",
      ct_match_create,
      FOR_HOST | WITH_PACKS | ON_PACK,

@@ -171,6 +171,10 @@ static bool find_method(Request *request, const char *name) {
       }
     }
   }
+  /* The nearest name would be match.resign. */
+  if (ct_is_one_of(ct_span(name), "match.resume match.unpause")) {
+    return ct_refuse(request, ERROR_METHOD, "to resume a match, call match.pause with \"paused\": false");
+  }
   Suggestion suggestion = {.wanted = ct_span(name)};
   for (const Method *method = ct_methods; method->name; method++) {
     ct_consider(&suggestion, method->name);

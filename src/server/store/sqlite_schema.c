@@ -93,6 +93,9 @@ static StoreStatus take_steps(Sqlite *self, void *user) {
 }
 
 bool ct_sqlite_migrate(Sqlite *self, int version) {
+  self->store.news = version == SCHEMA_VERSION ? NULL
+                     : version                 ? "migrated the store of an older release"
+                                               : "created a new store";
   if (version == SCHEMA_VERSION || ct_sql_write(self, take_steps, &version) == STORE_OK) {
     return true;
   }

@@ -185,7 +185,8 @@ struct Store {
   StoreStatus (*renew)(Store *store);
   uint64_t lease;
 
-  Buffer message; /* Clients see it, so it names no path and no password. */
+  const char *news; /* What opening it has done, for the log, or NULL. */
+  Buffer message;   /* Clients see it, so it names no path and no password. */
 };
 
 /* Opens the store that a path or a URL names, or returns NULL and writes why. Other servers that share it send clients
