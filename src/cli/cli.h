@@ -164,6 +164,9 @@ ExitStatus cli_each_file(const char *folder, const char *suffix, ExitStatus (*vi
 /* Lists the rule files in the folder or below it in the same way, but with those of its mods. */
 ExitStatus cli_find_all_rules(const char *folder, Names *paths);
 
+/* Lists the files that a load of the folder would read or fail on, and prints nothing. */
+Names cli_survey_pack(const char *folder);
+
 /* The rest of a path that lies in the folder, or NULL. */
 const char *cli_path_within(const char *path, const char *folder);
 const char *cli_base_name(const char *path);
@@ -204,6 +207,7 @@ const char *cli_system_error(void);
 /* Appends a file's bytes to the buffer. The file then counts as an input, which no report may replace. */
 ExitStatus cli_read_file(const char *path, Buffer *text);
 bool cli_was_read(const struct stat *file);
+void cli_forget_inputs(void); /* For a verb that reads again and again, and writes no report. */
 bool cli_is_same_file(const struct stat *a, const struct stat *b);
 
 /* Looks into a file that is no input, for up to so many bytes. If it fails it prints nothing. */

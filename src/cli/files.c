@@ -60,6 +60,10 @@ bool cli_was_read(const struct stat *file) {
   return false;
 }
 
+void cli_forget_inputs(void) {
+  inputs.count = 0;
+}
+
 ExitStatus cli_read_file(const char *path, Buffer *text) {
   struct stat file;
   if (stat(path, &file) != 0 || (file.st_size <= MAX_FILE_SIZE && !cli_read_start(path, MAX_FILE_SIZE + 1, text))) {

@@ -73,10 +73,14 @@ static bool begin_visit(Visit *visit, const char *folder) {
   return !other;
 }
 
+static bool has_wrong_case(const char *path, const char *suffix) {
+  const char *ending = strrchr(path, '.');
+  return ending && ct_differs_in_case(ct_span(ending), ct_span(suffix));
+}
+
 /* A file that was meant to be read must not be passed over in silence. Some editors add ".txt" without showing it. */
 static ExitStatus check_stray_file(const char *path, const char *suffix) {
-  const char *ending = strrchr(path, '.');
-  if (ending && ct_differs_in_case(ct_span(ending), ct_span(suffix))) {
+  if (has_wrong_case(path, suffix)) {
     return cli_fail(EXIT_USAGE, "'%s' must end in '%s' to be read. Letter case matters.", path, suffix);
   }
   if (cli_has_suffix(path, cli_text("%s.txt", suffix))) {
@@ -85,19 +89,25 @@ static ExitStatus check_stray_file(const char *path, const char *suffix) {
   return EXIT_OK;
 }
 
-static ExitStatus find_files(const char *folder, const char *suffix, const Visit *parent, Names *paths) {
+/* A survey lists the folders and files that would fail a search, and goes on. */
+static ExitStatus find_files(const char *folder, const char *suffix, const Visit *parent, bool is_survey,
+                             Names *paths) {
   Visit visit = {.parent = parent};
   Names names = {0};
   int error = begin_visit(&visit, folder) ? cli_list_folder(folder, &names) : 0;
+  if (error && is_survey) {
+    cli_add_name(paths, folder);
+    return EXIT_OK;
+  }
   ExitStatus status = error ? cli_fail(EXIT_USAGE, "cannot read '%s': %s", folder, uv_strerror(error)) : EXIT_OK;
   for (uint32_t i = 0; status == EXIT_OK && i < names.count; i++) {
     char *path = cli_join_path(folder, names.items[i]);
     if (cli_path_kind(path) == PATH_FOLDER) {
       bool holds_mods = !parent && ct_same(suffix, RULES_SUFFIX) && ct_same(names.items[i], "mods");
-      status = holds_mods ? EXIT_OK : find_files(path, suffix, &visit, paths);
-    } else if (cli_has_suffix(names.items[i], suffix)) {
+      status = holds_mods ? EXIT_OK : find_files(path, suffix, &visit, is_survey, paths);
+    } else if (cli_has_suffix(names.items[i], suffix) || (is_survey && has_wrong_case(path, suffix))) {
       cli_add_name(paths, path);
-    } else {
+    } else if (!is_survey) {
       status = check_stray_file(path, suffix);
     }
   }
@@ -105,7 +115,7 @@ static ExitStatus find_files(const char *folder, const char *suffix, const Visit
 }
 
 static ExitStatus find_in_order(const char *folder, const char *suffix, const Visit *parent, Names *paths) {
-  ExitStatus status = find_files(folder, suffix, parent, paths);
+  ExitStatus status = find_files(folder, suffix, parent, false, paths);
   if (status == EXIT_OK && paths->count == 0) {
     status = cli_fail(EXIT_USAGE, "the folder '%s' holds no %s files", folder, suffix);
   }
@@ -118,6 +128,12 @@ static ExitStatus find_in_order(const char *folder, const char *suffix, const Vi
 /* Only a folder with no parent is taken for a pack, whose mods are left out. */
 ExitStatus cli_find_all_rules(const char *folder, Names *paths) {
   return find_in_order(folder, RULES_SUFFIX, &(Visit){0}, paths);
+}
+
+Names cli_survey_pack(const char *folder) {
+  Names paths = {0};
+  find_files(folder, RULES_SUFFIX, NULL, true, &paths);
+  return paths;
 }
 
 ExitStatus cli_each_file(const char *folder, const char *suffix, ExitStatus (*visit)(void *user, const char *path),

@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 #include "native/shipped.h"
 #include "pack/pack.h"
+#include "unicode/forms.h"
 
 /* ---- Built-in files ---- */
 
@@ -130,6 +131,7 @@ ExitStatus cli_read_pack(Call *call) {
 }
 
 ExitStatus cli_report_load(const Call *call, bool is_loaded) {
+  ct_report_name_forms(call->pack);
   cli_print_lines(stderr, "", cantrip_pack_report(call->pack, CANTRIP_TEXT));
   cli_advise_on_pack(call, is_loaded);
   return is_loaded ? EXIT_OK : EXIT_FAILED;

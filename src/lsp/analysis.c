@@ -3,6 +3,7 @@
 #include "lsp/session.h"
 #include "native/shipped.h"
 #include "scenario/scenario.h"
+#include "unicode/forms.h"
 
 static Span text_of(const Session *session, const char *path, const LoadOptions *options, Buffer *buffer) {
   for (uint32_t i = 0; i < options->drafts.count; i++) {
@@ -48,6 +49,9 @@ Analysis *lsp_load(Session *session, const Layout *layout, const LoadOptions *op
   }
   if (cantrip_pack_load(pack) == CANTRIP_OK && !options->has_cursor) {
     ct_check_test_names(pack);
+  }
+  if (!options->has_cursor) {
+    ct_report_name_forms(pack);
   }
   return analysis;
 }

@@ -34,6 +34,12 @@ holds 'len(lines) == 1' '(it["passed"], it["failed"]) == (1, 1)' \
 
 run 0 test toss.rules --with tests.rules --only 'ds win'
 has out '^1 passed, 0 failed$'
+lacks out on_call
+run 0 test toss.rules --with tests.rules --only 'ds win' --trace
+has out 'on_call agent=p1 card=heads#1'
+run 0 test toss.rules --with tests.rules --only 'ds win' --trace --json
+holds 'len(lines) == 1'
+has err 'on_call agent=p1 card=heads#1'
 refused "no test of toss.rules has 'edge' in its name" test toss.rules --with tests.rules --only edge
 
 # A failed claim shows the items that `all` had come to, the part that failed, and its sides.

@@ -79,6 +79,13 @@ class Diagnostics(Case):
                 text = f'{start}card é {{ name "😀é😀"; cots 1{ending}  text "🂡"; on played {{ hrut(owner, 1) }} }}'
                 self.assertEqual(self.errors(text), ['cots', 'hrut'])
 
+    def test_names_that_differ_in_unicode_form(self):
+        for text, severity in ('card e\u0301 {}', 2), ('query _a(): definition of card = e\u0301', 1):
+            text = 'card \u00e9 {}\n' + text
+            [item] = self.editor.wait(self.put(text))
+            self.assertEqual((text_in(text, item['range']), item['severity']), ('e\u0301', severity))
+            self.assertIn('differs in Unicode form', item['message'])
+
     def test_changes_to_ranges(self):
         text = 'card a {\r\n  name "😀"; cost 1\r\n}\r\n'
         self.put(text)

@@ -41,6 +41,26 @@ class PackCase(Case):
         return path
 
 
+class Watching(PackCase):
+    async def test_a_saved_file_reaches_the_next_match(self):
+        path = self.write_pack(1)
+        mod = self.folder / "mod.rules"
+        mod.write_text("use cards")
+        server, client = await self.start("--pack", f"own={path}+{mod}", "--watch")
+
+        async def has(text):
+            return text in json.dumps(await client.call("pack.describe", pack="own"))
+
+        path.write_text(files(3, "use cards\ncard saved {}")[0]["text"])
+        await self.until(lambda: has('"saved"'))
+        self.assertEqual(await self.seats(client), 3)
+        mod.write_text("card broken { nonsense 1 }")
+        await self.until(lambda: "nonsense" in server.log())
+        self.assertEqual(await self.seats(client), 3)
+        mod.write_text("card mended {}")
+        await self.until(lambda: has('"mended"'))
+
+
 class OffTheLoop(PackCase):
     async def test_a_hangup_reads_while_the_server_answers(self):
         """The pack's file becomes a pipe, so the reading lasts for as long as the test likes."""

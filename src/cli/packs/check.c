@@ -1,14 +1,19 @@
 /* The verb check: loads a pack and reports its errors and warnings. */
-#include "cli/cli.h"
+#include "cli/watch/watch.h"
 #include "scenario/scenario.h"
+#include "unicode/forms.h"
 
 static ExitStatus run_check(Call *call) {
+  if (cli_has(call, "watch")) {
+    return cli_rerun_on_changes(call);
+  }
   if (cli_read_pack(call) != EXIT_OK) {
     return EXIT_USAGE;
   }
   cantrip_pack *pack = call->pack;
   bool is_loaded = cantrip_pack_load(pack) == CANTRIP_OK;
   ExitStatus status = is_loaded && ct_check_test_names(pack) == CANTRIP_OK ? EXIT_OK : EXIT_FAILED;
+  ct_report_name_forms(pack);
   if (cli_has(call, "json")) {
     puts(cantrip_pack_report(pack, CANTRIP_JSON));
   } else {
@@ -24,6 +29,7 @@ static ExitStatus run_check(Call *call) {
 
 static const Flag flags[] = {
     FLAG_WITH,
+    FLAG_WATCH,
     {"json", NULL, "print {errors, warnings}, each a list of {file, line, column, message}"},
     {0},
 };

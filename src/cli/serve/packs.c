@@ -6,8 +6,7 @@
 #include "native/shipped.h"
 #include "pack/pack.h"
 
-/* The text is a pack as other verbs take it, and then any mods, each after a '+'. NAME= before it renames it. */
-static ExitStatus load(const char *text, char **name, cantrip_pack **pack) {
+Call cli_call_for_pack(const char *text, Span *name) {
   static const Flag with = FLAG_WITH;
   bool is_path = cli_path_kind(text) != PATH_MISSING;
   const char *equals = is_path ? NULL : strchr(text, '=');
@@ -17,12 +16,20 @@ static ExitStatus load(const char *text, char **name, cantrip_pack **pack) {
   for (uint32_t i = 1; i < parts.count; i++) {
     call.arguments[call.count++] = (Argument){&with, parts.items[i]};
   }
+  *name = equals ? (Span){text, (size_t)(equals - text)} : (Span){0};
+  return call;
+}
+
+static ExitStatus load(const char *text, char **name, cantrip_pack **pack) {
+  Span given;
+  Call call = cli_call_for_pack(text, &given);
   ExitStatus status = cli_load_without_tests(&call);
+  cli_forget_inputs();
   if (status != EXIT_OK) {
     cantrip_pack_free(call.pack);
     return status;
   }
-  *name = equals ? cli_format("%.*s", (int)(equals - text), text) : NULL;
+  *name = given.start ? cli_format("%.*s", (int)given.length, given.start) : NULL;
   *pack = call.pack;
   return EXIT_OK;
 }

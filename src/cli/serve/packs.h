@@ -22,6 +22,10 @@ typedef struct {
   bool is_stale; /* They are to be read again once they have been offered. */
 } PackSet;
 
+/* The text is a pack as other verbs take it, and then any mods, each after a '+'. NAME= before it renames it. The call
+ * is in the arena. */
+Call cli_call_for_pack(const char *text, Span *name);
+
 /* These read and offer the packs. The first is for the start: it waits, and offers none if any fails. The second works
  * off the loop. A pack that does not load then keeps its last version, and one that the C compiler fails on runs on the
  * VM. */

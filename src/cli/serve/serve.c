@@ -8,6 +8,7 @@
 #include "cli/journals/debug.h"
 #include "cli/serve/packs.h"
 #include "cli/serve/streams.h"
+#include "cli/watch/watch.h"
 #include "terminal/page.h"
 #include "web/web.h"
 
@@ -25,6 +26,7 @@ typedef struct {
   Shelf shelf;
   PackSet packs;
   PackSet compiled;
+  Watcher watcher;
   const char *journal; /* The id of the one that 'debug --web' is for, or NULL. */
 } Service;
 
@@ -40,15 +42,21 @@ static void stop(void *user) {
   Service *service = user;
   cantrip_server_close(service->server, close_handles, service);
   service->server = service->streams.server = NULL;
+  cli_close_watcher(&service->watcher);
   service->packs.is_stopped = true;
   service->compiled.is_stopped = true;
+}
+
+static void reload(void *user) {
+  Service *service = user;
+  cli_offer_packs_soon(&service->packs, service->server);
+  cli_offer_packs_soon(&service->compiled, service->server);
 }
 
 static void take_signal(uv_signal_t *handle, int number) {
   Service *service = handle->data;
   if (service->server && number == SIGHUP) {
-    cli_offer_packs_soon(&service->packs, service->server);
-    cli_offer_packs_soon(&service->compiled, service->server);
+    reload(service);
   } else if (number != SIGHUP) {
     service->streams.is_hurried = true;
     stop(service);
@@ -102,7 +110,7 @@ static ExitStatus configure(cantrip_server *server, const Call *call) {
       status = set_limit(server, value);
     } else if (ct_same(name, "host-key-file")) {
       status = read_key_file(server, value);
-    } else if (!ct_is_one_of(ct_span(name), "pack compile stdio")) {
+    } else if (!ct_is_one_of(ct_span(name), "pack compile stdio watch")) {
       status = set(server, name, value);
     }
   }
@@ -149,9 +157,28 @@ static void announce(const Service *service) {
   }
 }
 
+static ExitStatus watch_packs(Service *service) {
+  const Call *call = service->call;
+  Call *packs = ct_arena_allocate(cli_arena(), (size_t)call->count * sizeof *packs);
+  uint32_t count = 0;
+  for (const Argument *each = call->arguments; each < call->arguments + call->count; each++) {
+    if (ct_is_one_of(ct_span(each->flag->name), "pack compile")) {
+      packs[count] = cli_call_for_pack(each->value, &(Span){0});
+      count += cli_can_watch(&packs[count]);
+    }
+  }
+  if (count == 0) {
+    return cli_fail(EXIT_USAGE, "--watch has no file to watch; give a pack of your own with --pack");
+  }
+  service->watcher = (Watcher){.packs = packs, .count = count, .on_change = reload, .user = service};
+  cli_start_watcher(&service->watcher, &service->loop);
+  return EXIT_OK;
+}
+
 static ExitStatus start(Service *service) {
   cantrip_server *server = service->server;
   ExitStatus status = (service->journal ? configure_for_journal : configure)(server, service->call);
+  status = status || !cli_has(service->call, "watch") ? status : watch_packs(service);
   status = status ? status : cli_offer_packs(&(PackSet){0}, server);
   cantrip_server_set_log(server, service->journal ? NULL : cli_write_log, &service->streams);
   status = status ? status : cli_offer_packs(&service->packs, server);
@@ -227,6 +254,7 @@ static const Flag flags[] = {
     {"advertise", "URL", "where servers that share the store send this one's clients (default: where it listens)"},
     {"pack", "PACK", "also serve a pack, as [NAME=]PATH[+MOD...]; SIGHUP reads it again; may be repeated"},
     {"compile", "PACK", "as --pack, but first compile it with the system's C compiler; may be repeated"},
+    {"watch", NULL, "read those packs again whenever one of their files changes, as SIGHUP does"},
     {"host-key-file", "FILE", "read the host key from its first line, in place of $" KEY_VARIABLE},
     {"host", "NAME", "answer to this name as well as to addresses and localhost; may be repeated"},
     {"origin", "URL", "let pages from this origin connect; may be repeated"},
