@@ -409,6 +409,7 @@ include tests/limits/limits.am
 include tests/server/server.am
 include tests/released/released.am
 include tests/web/web.am
+include editors/vscode/vscode.am
 include bindings/csharp/csharp.am
 include bindings/library/library.am
 include bindings/python/python.am

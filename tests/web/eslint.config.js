@@ -19,4 +19,5 @@ export default [
     },
   },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["*/vscode/**"], languageOptions: { globals: globals.node, sourceType: "commonjs" } },
 ];
