@@ -228,6 +228,26 @@ void ct_queue_pool_job(Server *server, Job *job, void (*work)(Job *, Store *), v
   ct_gather_job(server, CREW_CHORES, job, work, finish);
 }
 
+typedef struct {
+  Job job;
+  void (*free_item)(void *item);
+  void *item;
+} Disposal;
+
+static void dispose(Job *job, Store *store) {
+  ((Disposal *)job)->free_item(((Disposal *)job)->item);
+}
+
+static void end_disposal(Job *job) {
+  free(job);
+}
+
+void ct_free_in_pool(Server *server, void (*free_item)(void *item), void *item) {
+  Disposal *disposal = ct_new(sizeof *disposal);
+  *disposal = (Disposal){.free_item = free_item, .item = item};
+  ct_queue_pool_job(server, &disposal->job, dispose, end_disposal);
+}
+
 void ct_queue_store_job(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *)) {
   ct_gather_job(server, CREW_STORE, job, work, finish);
   tend(&server->threads->crews[CREW_STORE], NULL);

@@ -48,7 +48,7 @@ int64_t ct_server_limit(const Server *server, Limit limit);
 bool ct_has_host_key(const Server *server);
 const char *ct_listen_address(const Server *server); /* NULL if it is not to listen. */
 
-/* Whether so many of its requests have yet to be answered that a client in the process should wait. */
+/* Whether a client in the process should send no more for now: it waits for a pack, or for many replies. */
 bool ct_is_client_behind(const cantrip_client *client);
 
 /* Whether one holder may have so much memory now. Any thread may ask. */
@@ -145,6 +145,9 @@ struct Job {
 
 /* The server waits for its jobs before it closes. */
 void ct_queue_pool_job(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *));
+
+/* Has the pool free something that is too large to free on the loop. */
+void ct_free_in_pool(Server *server, void (*free_item)(void *item), void *item);
 
 /* ---- Packs ---- */
 

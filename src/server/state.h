@@ -134,7 +134,7 @@ struct cantrip_server {
   int64_t relieved_at; /* The memory that was in use after the last attempt to free some. */
   bool has_relief;     /* That attempt freed enough. */
   bool is_committing;
-  bool is_failing; /* The last commit failed. */
+  bool is_failing; /* The last commit failed, by the store's fault. */
   uint64_t failed_at;
   bool is_waking;
   bool needs_waking; /* The store may have matches that should be running. */

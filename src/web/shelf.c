@@ -26,25 +26,14 @@ static OpenJournal *find_journal(const Shelf *shelf, const char *id) {
   return NULL;
 }
 
-typedef struct {
-  Job job;
-  OpenJournal *journal;
-} Disposal;
-
-static void free_in_pool(Job *job, Store *store) {
-  web_free_journal(((Disposal *)job)->journal);
-}
-
-static void end_disposal(Job *job) {
-  free(job);
+static void free_journal(void *journal) {
+  web_free_journal(journal);
 }
 
 /* A journal has its own copies of its pack, which may be large. */
 static void dispose(Server *server, OpenJournal *journal) {
-  Disposal *disposal = ct_new(sizeof *disposal);
-  disposal->journal = journal;
   ct_dlist_remove(&journal->node);
-  ct_queue_pool_job(server, &disposal->job, free_in_pool, end_disposal);
+  ct_free_in_pool(server, free_journal, journal);
 }
 
 /* No task is under way, so any journal can go. */

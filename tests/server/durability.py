@@ -203,6 +203,13 @@ class Recovery(Case):
             self.assertEqual(sorted(self.folder.rglob("*")), before)
         self.assertEqual((self.folder / "empty.rules").read_bytes(), b"")
 
+    async def test_one_refused_change_leaves_the_server_healthy(self):
+        server, client = await self.start()
+        blue, _ = await client.create("race")
+        server.sql("CREATE TRIGGER refuse BEFORE INSERT ON entries BEGIN SELECT raise(ABORT, 'trouble'); END")
+        await self.refused("unavailable", "trouble", client.play(blue, "add 1"))
+        self.assertEqual(server.http("GET", "/healthz")[0], 200)
+
     @unittest.skipUnless(hasattr(resource, "prlimit"), "the limit on a file's size stands in for a full disk")
     async def test_a_full_disk_refuses_commands_and_harms_nothing(self):
         server, client = await self.start()

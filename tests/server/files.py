@@ -76,6 +76,20 @@ class Migration(Files):
             self.assertEqual({row["state"] for row in rows}, {"playing", "finished"})
             await server.stop()
 
+    async def test_it_waits_until_nobody_else_has_the_store_open(self):
+        """A 0.1.0 server that came by a symbolic link has locked another name, and shows only as a connection."""
+        for mode in ("WAL", "DELETE"):
+            self.grow(1)
+            if mode == "WAL":
+                with contextlib.closing(sqlite3.connect(self.store, isolation_level=None)) as older:
+                    older.executescript("PRAGMA journal_mode = WAL; SELECT * FROM matches")
+                    self.fails("another server is using it", "serve", "--stdio")
+                    self.assertEqual(older.execute("PRAGMA user_version").fetchall(), [(1,)])
+            sql(self.store, f"PRAGMA journal_mode = {mode}")
+            server = self.serve()
+            self.assertEqual(server.sql("PRAGMA user_version"), [(2,)])
+            await server.stop()
+
     async def test_damage_to_one_match_stops_nothing(self):
         self.grow(2)
         sql(self.store, "UPDATE matches SET settings = '{' WHERE number = 7; UPDATE results SET result = 'x'")

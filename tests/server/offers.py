@@ -18,6 +18,10 @@ def files(players, more=""):
     return [{"name": "own.rules", "text": f"pack own {{ players {players} }}\n{more}"}]
 
 
+def many_cards(count, more=""):
+    return files(1, "use cards\n" + "".join(f"card c{number} {{}}\n" for number in range(count)) + more)
+
+
 def request(number, method, **params):
     return {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
 
@@ -84,7 +88,6 @@ class OffTheLoop(PackCase):
     async def test_the_server_answers_while_it_compiles_a_load(self):
         """It loads again and again, until one reading of the metrics has a load that has come and is not compiled."""
         server, client = await self.start("--store", ":memory:")
-        cards = "".join(f"card c{number} {{}}\n" for number in range(5000))
 
         def count_uncompiled():
             text = server.http("GET", "/metrics")[1]
@@ -94,7 +97,7 @@ class OffTheLoop(PackCase):
 
         async def is_seen_compiling():
             before, is_seen = count_uncompiled(), False
-            load = asyncio.create_task(client.call("pack.load", pack="own", files=files(1, "use cards\n" + cards)))
+            load = asyncio.create_task(client.call("pack.load", pack="own", files=many_cards(5000)))
             while not (await asyncio.wait([load], timeout=0.002))[0]:
                 is_seen = is_seen or count_uncompiled() > before
             return load.result() and is_seen
@@ -126,8 +129,7 @@ class OffTheLoop(PackCase):
 
     async def test_a_pack_that_needs_too_much_memory_is_refused(self):
         _, client = await self.start("--limit", f"memory={16 << 20}")
-        cards = "".join(f"card c{number} {{}}\n" for number in range(40000))
-        load = client.call("pack.load", pack="own", files=files(1, "use cards\n" + cards))
+        load = client.call("pack.load", pack="own", files=many_cards(40000))
         self.assertEqual((await self.refused("limit", "memory", load)).data, {"limit": "memory"})
         await client.call("pack.load", pack="own", files=files(2))
         self.assertEqual(await self.seats(client), 2)
@@ -143,6 +145,35 @@ class OffTheLoop(PackCase):
         replies, = await self.send_at_once(server, [request(1, "match.describe", **seat) for seat in matches])
         self.assertEqual([each["result"]["players"]["min"] for each in replies], [3] * 8)
         self.assertEqual(server.metric("compilations_total"), before + 1)
+
+    async def test_a_match_does_not_wait_behind_descriptions(self):
+        """With no rules in the store, each fetch ends in a line of the log."""
+        server, client = await self.start()
+        names = [f"pack{number}" for number in range(12)]
+        for name in (*names, "own"):
+            await client.call("pack.load", pack=name, files=files(1, f"// {name}"))
+        seat, = await client.create("own")
+        await server.stop()
+        server.sql("DELETE FROM rules")
+        server = self.serve()
+        await self.send_at_once(server, [request(1, "match.view", **seat)],
+                                *([request(1, "pack.describe", pack=name)] for name in names))
+        order = re.findall(r"(match|pack)=.*rules are missing", server.log())
+        self.assertEqual((len(order), order[-1]), (13, "pack"))
+
+    async def test_standard_input_waits_for_a_load_and_all_that_gathered_is_answered(self):
+        server, client = await self.start()
+        blue, _ = await client.create("race")
+        await server.stop()
+        describe = [request(number, "pack.describe", pack="own") for number in range(30)]
+        lines = (request(0, "pack.load", pack="big", files=many_cards(10000)),
+                 request(0, "match.delete", match=blue["match"]),
+                 [request(0, "pack.load", pack="own", files=files(3)), *describe])
+        done = subprocess.run([CANTRIP, "serve", "--stdio"], cwd=self.folder, text=True, capture_output=True,
+                              input="".join(" " * 2000 + json.dumps(each) + "\n" for each in lines), timeout=PATIENCE)
+        self.assertEqual(re.findall("offering pack=big|deleted", done.stderr), ["offering pack=big", "deleted"])
+        self.assertEqual([each["result"]["players"]["min"] for each in json.loads(done.stdout.splitlines()[2])],
+                         [3] * 31)
 
     def test_later_requests_see_the_pack_even_after_the_end_of_input(self):
         calls = []
@@ -172,7 +203,7 @@ class Stored(PackCase):
         _, client = await self.start()
         self.assertEqual(await self.seats(client), 4)
         await self.refused("forbidden", "another's", client.call("pack.load", pack="own", files=files(1)))
-        await self.refused("forbidden", "another's", client.call("pack.unload", pack="own"))
+        await self.refused("forbidden", "another's.*pack.unload.*--stdio", client.call("pack.unload", pack="own"))
         await client.call("pack.load", pack="own", files=files(1), host_key=key)
         self.assertEqual(await self.seats(client), 1)
 
@@ -247,8 +278,47 @@ class Stored(PackCase):
         await client.call("pack.describe", pack=names[0])
         self.assertEqual(server.metric("compilations_total"), at_start + 21)
 
+    async def test_kept_packs_leave_room_for_the_next(self):
+        budget = 32 << 20
+        server, client = await self.start("--limit", f"memory={budget}", "--store", ":memory:", checks=False)
+        before = server.metric("memory_bytes")
+        for number in range(10):
+            await client.call("pack.load", pack=f"pack{number}", files=many_cards(500, f"// {number}"))
+        await self.until(lambda: server.metric("memory_bytes") < before + budget / 7)
+
+    async def test_a_kept_pack_gives_way_when_memory_is_short(self):
+        """Messages that have half arrived take the memory. Each is too small for its connection to be closed."""
+        budget = 16 << 20
+        server, client = await self.start("--limit", f"memory={budget}")
+        at_start = server.metric("versions")
+        await client.call("pack.load", pack="own", files=files(2))
+        self.assertEqual(server.metric("versions"), at_start + 1)
+        holders = []
+        while server.metric("versions") > at_start:
+            self.assertLess(len(holders), 500)
+            holders.append(await websockets.connect(server.url, ping_interval=None))
+            holders[-1].transport.write(b"\x81\xfe\xff\xff" + bytes(60000))
+        self.assertEqual(await self.seats(client), 2)
+        for holder in holders:
+            holder.transport.abort()
+
 
 class Damaged(PackCase):
+    async def test_an_offer_that_the_store_has_lost_goes(self):
+        server, client = await self.start(env=KEYED)
+        for name, players in (("own", 2), ("other", 3)):
+            await client.call("pack.load", pack=name, files=files(players))
+        await server.stop()
+        server, client = await self.start(env=KEYED)
+        server.sql("DELETE FROM offers WHERE name = 'own'")
+        server.sql("DELETE FROM rules")
+        await client.call("pack.unload", pack="own")
+        await self.refused("not_found", "other", client.create("other"))
+        self.assertFalse({"own", "other"} & {each["pack"] for each in (await client.call("pack.list"))["packs"]})
+        await client.call("pack.unload", pack="other")
+        self.assertEqual(server.sql("SELECT name FROM offers WHERE rules <> ''"), [])
+        await self.refused("not_found", "own", client.call("pack.unload", pack="own"))
+
     async def test_a_stored_pack_that_does_not_compile_harms_no_other(self):
         server, client = await self.start(env=KEYED)
         for name, players in (("own", 3), ("other", 4), ("altered", 5)):

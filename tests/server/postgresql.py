@@ -181,6 +181,21 @@ class Failing(Shared):
             self.assertNotIn(secret.encode().hex(), log)
         self.assertIn("STATEMENT:", log)
 
+    async def test_only_the_stores_own_failure_makes_the_server_unhealthy(self):
+        server, client = await self.start(*LONG_LEASE)
+        blue, _ = await client.create("race")
+        self.refuse("entries", "position('add 3' IN lines) > 0")
+        await self.refused("unavailable", "trouble", add(client, blue, 3))
+        self.assertEqual(server.http("GET", "/healthz")[0], 200)
+        database.run("""CREATE FUNCTION fill() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
+                        CREATE TRIGGER fill BEFORE INSERT ON entries EXECUTE FUNCTION fill()""")
+
+        async def is_unhealthy():
+            await self.refused("unavailable", "disk_full", add(client, blue, 1))
+            return server.http("GET", "/healthz")[0] == 503
+
+        await self.until(is_unhealthy)
+
     async def commit_together(self, requests):
         """Has requests gather behind a commit that waits for a lock. Gives each one's error, or None."""
         server, client = self.servers[-1], self.clients[-1]
@@ -293,6 +308,23 @@ class Keeping(Shared):
         database.run("""INSERT INTO summaries SELECT number, md5(number::text), rules, pack, players, created
                         FROM summaries, generate_series(100, 4099) AS number""")
         self.assertEqual(await listed(client, state="finished"), [old])
+
+    async def test_a_stop_ends_a_long_list_and_a_list_by_version_is_short(self):
+        server, client = await self.start(*LONG_LEASE, env=KEYED)
+        old = await finished(client)
+        (version,), = database.rows("SELECT rules FROM summaries")
+        database.run("""INSERT INTO summaries SELECT number, md5(number::text), 'other', pack, players, created
+                        FROM summaries, generate_series(100, 4099) AS number""")
+        self.assertEqual(await listed(client, version=version, pack="duel"), [])
+        before = server.metric("requests_total")
+        with holding("LOCK summaries; SELECT 1"):
+            lists = asyncio.gather(listed(client, version=version),
+                                   self.refused("unavailable", "stopping", listed(client, state="finished")))
+            await self.until(lambda: server.metric("requests_total") == before + 2)
+            stopping = asyncio.create_task(server.stop())
+            await self.until(lambda: "draining" in server.log())
+        self.assertEqual((await lists)[0], [old])
+        await stopping
 
     async def test_a_long_match_is_swept_away_and_its_rules_go_with_their_last_match(self):
         server, client = await self.start(env=KEYED)

@@ -104,6 +104,9 @@ class Sockets(Case):
                 await websockets.connect(server.url, subprotocols=offered)
 
     async def test_any_traffic_is_life_and_silence_is_not(self):
+        await self.unless_stalled(1, self.outlive_a_silent_client)
+
+    async def outlive_a_silent_client(self):
         """The silent client is the clock, and comes last. So the others would have been closed before it."""
         server, client = await self.start("--limit", "silence=4", "--store", ":memory:")
         idle = await self.connect(server)

@@ -11,6 +11,7 @@ import websockets
 from support import CANTRIP, PATIENCE, Case
 
 LIST = b'{"jsonrpc": "2.0", "method": "pack.list", "id": 1}\n'
+DESCRIBE = b'{"jsonrpc": "2.0", "method": "pack.describe", "params": {"pack": "innovation"}, "id": 1}\n'
 LONG = 500_000
 
 
@@ -86,15 +87,27 @@ class Streams(Case):
         self.assertTrue(json.loads(first + await output)["id"] == "1" * LONG)
         self.assertEqual(process.wait(PATIENCE), 0)
 
-    async def test_beside_sockets_a_reader_past_the_limit_is_closed_after_a_whole_line(self):
+    async def test_beside_sockets_a_reader_that_keeps_reading_gets_a_burst_past_the_limit(self):
+        async def attempt():
+            process, _ = await self.launch_with_socket("--limit", "queue=16384")
+            self.write(process, DESCRIBE * 10)
+            process.stdin.close()
+            replies = b""
+            while more := await asyncio.to_thread(process.stdout.read1):
+                replies += more
+            self.assertEqual((replies.count(b'"result"'), process.wait(PATIENCE)), (10, 0))
+
+        await self.unless_stalled(1, attempt)
+
+    async def test_beside_sockets_a_reader_that_has_stopped_is_closed_after_a_whole_line(self):
         process, call = await self.launch_with_socket("--limit", "queue=16384")
-        describe = b'{"jsonrpc": "2.0", "method": "pack.describe", "params": {"pack": "innovation"}, "id": 1}\n'
-        self.write(process, describe * 10)
+        self.write(process, DESCRIBE * 10)
         self.assertTrue(any(b"the limit 'queue'" in line for line in process.stderr))
         self.assertIn(len([json.loads(line)["result"] for line in process.stdout]), range(1, 10))
         await call("pack.list")
         process.stdin.close()
-        self.assertEqual(await asyncio.to_thread(process.wait, PATIENCE), 0)
+        self.assertEqual(await asyncio.to_thread(process.wait, PATIENCE), 2)
+        self.assertIn(b"replies were dropped", process.stderr.read())
 
 
 unittest.main()

@@ -246,6 +246,26 @@ class Case(unittest.IsolatedAsyncioTestCase):
             await asyncio.sleep(0.01)
         self.fail("it never happened")
 
+    async def unless_stalled(self, seconds, attempt):
+        """For a test that must keep up with a server's clock. A failure counts unless this process stood still for that
+        long during the attempt, which is then made again."""
+        async def beat(times):
+            while True:
+                await asyncio.sleep(0.05)
+                times.append(time.monotonic())
+
+        for tries_left in reversed(range(10)):
+            times = [time.monotonic()]
+            heart = asyncio.create_task(beat(times))
+            try:
+                return await attempt()
+            except Exception:
+                longest = max(later - earlier for earlier, later in zip(times, [*times[1:], time.monotonic()]))
+                if longest < seconds or not tries_left:
+                    raise
+            finally:
+                heart.cancel()
+
     def replay(self, journal):
         """Has the program verify a journal, and returns the lines of its commands."""
         (self.folder / "match.journal").write_text(journal)

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "server/server.h"
 
 size_t cli_count_unwritten(const Outlet *outlet) {
   return outlet->bytes.count - outlet->written;
@@ -27,6 +28,7 @@ void cli_flush_outlet(Outlet *outlet, int milliseconds) {
     ssize_t written = ready < 0 ? -1 : write(outlet->descriptor, outlet->bytes.items + outlet->written, size);
     if (written >= 0) {
       outlet->written += (size_t)written;
+      outlet->moved_at = ct_milliseconds();
     } else if (errno == EAGAIN && milliseconds == 0) {
       break;
     } else if (errno != EINTR && errno != EAGAIN) {
@@ -39,6 +41,17 @@ void cli_flush_outlet(Outlet *outlet, int milliseconds) {
     ct_buffer_cut(&outlet->bytes, (uint32_t)left);
     outlet->written = 0;
   }
+}
+
+bool cli_wait_for_reader(Outlet *outlet, size_t most, int milliseconds) {
+  while (cli_count_unwritten(outlet) > most) {
+    int64_t left = (int64_t)outlet->moved_at + milliseconds - (int64_t)ct_milliseconds();
+    if (poll(&(struct pollfd){.fd = outlet->descriptor, .events = POLLOUT}, 1, left > 0 ? (int)left : 0) == 0) {
+      return false;
+    }
+    cli_flush_outlet(outlet, 0);
+  }
+  return true;
 }
 
 static void write_more(uv_poll_t *poll, int status, int events) {
@@ -64,6 +77,9 @@ static bool watch(Outlet *outlet) {
 }
 
 void cli_write_line(Outlet *outlet, const char *text, size_t length) {
+  if (!cli_count_unwritten(outlet)) {
+    outlet->moved_at = ct_milliseconds();
+  }
   ct_write_bytes(&outlet->bytes, text, length);
   ct_write_char(&outlet->bytes, '\n');
   cli_flush_outlet(outlet, 0);

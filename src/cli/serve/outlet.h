@@ -13,8 +13,9 @@ struct Outlet {
   uv_loop_t *loop;                /* NULL once it has been closed. */
   void (*progress)(Outlet *self); /* Called from the loop after bytes have left late, or failed to. May be NULL. */
   Buffer bytes;
-  size_t written; /* How many of the bytes have left. */
-  int error;      /* After a failure, all is thrown away. */
+  size_t written;    /* How many of the bytes have left. */
+  int error;         /* After a failure, all is thrown away. */
+  uint64_t moved_at; /* When bytes last left, or began to wait, by ct_milliseconds. */
   uv_poll_t poll;
   bool has_poll;
 };
@@ -25,6 +26,10 @@ size_t cli_count_unwritten(const Outlet *outlet);
 
 /* Writes until all has left, or until the reader has taken nothing for that long. -1 is for ever. */
 void cli_flush_outlet(Outlet *outlet, int milliseconds);
+
+/* Writes until no more than `most` bytes are left. Returns false once the reader has taken nothing for that long, which
+ * includes the time before this call. */
+bool cli_wait_for_reader(Outlet *outlet, size_t most, int milliseconds);
 
 /* Takes it off the loop. It can still be written to and flushed. */
 void cli_close_outlet(Outlet *outlet);

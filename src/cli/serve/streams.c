@@ -11,6 +11,7 @@ enum {
   INPUT_WAIT_MILLISECONDS = 50,
   SERVER_WAIT_MILLISECONDS = 5,
   LAST_WAIT_MILLISECONDS = 5000,
+  STOPPED_READER_MILLISECONDS = 3000,
   INPUT_A_TURN = 1024,
   MOST_UNREAD_LOG = 4 << 20
 };
@@ -85,7 +86,7 @@ static void go_on_taking(uv_work_t *work, int status) {
 }
 
 /* Input is taken as a socket's is, a little in each turn of the loop. It waits while replies are not being read, or
- * many have yet to be written. */
+ * many have yet to be written, or a pack is being compiled for it. */
 static void take_input(uv_idle_t *idle) {
   Streams *streams = CONTAINER_OF(idle, Streams, taking);
   streams->is_paused = streams->client && cli_count_unwritten(&streams->output) > streams->queue / 16;
@@ -138,17 +139,20 @@ static void follow_output(Outlet *output) {
   }
 }
 
-/* Past the limit 'queue', the loop waits for the reader, unless that would hold up other clients. */
+/* Past the limit 'queue', the loop waits for the reader, so that memory stays bounded. Where that holds up other
+ * clients, it gives up on a reader that has stopped. */
 static void write_message(void *user, const char *text, size_t length) {
   Streams *streams = user;
   bool is_behind = cli_count_unwritten(&streams->output) > streams->queue;
-  if (is_behind && streams->has_sockets) {
-    static const char WHY[] = "closing standard output, whose reader is behind by more than the limit 'queue'";
+  if (streams->has_sockets && !cli_wait_for_reader(&streams->output, streams->queue, STOPPED_READER_MILLISECONDS)) {
+    static const char WHY[] =
+        "closing standard output, whose reader has stopped, and is behind by more than the limit 'queue'";
     cli_write_log(streams, WHY, strlen(WHY));
     cantrip_client_close(streams->client);
     streams->client = NULL;
+    streams->has_dropped = true;
   } else {
-    cli_flush_outlet(&streams->output, is_behind ? -1 : 0);
+    cli_flush_outlet(&streams->output, is_behind && !streams->has_sockets ? -1 : 0);
     cli_write_line(&streams->output, text, length);
   }
   follow_output(&streams->output);
@@ -187,9 +191,11 @@ void cli_close_streams(Streams *streams) {
 ExitStatus cli_finish_streams(Streams *streams) {
   cli_flush_outlet(&streams->output, streams->is_hurried ? LAST_WAIT_MILLISECONDS : -1);
   cli_flush_outlet(&streams->log, LAST_WAIT_MILLISECONDS);
+  bool has_dropped = streams->has_dropped || cli_count_unwritten(&streams->output);
   ct_buffer_free(&streams->line);
   ct_buffer_free(&streams->output.bytes);
   ct_buffer_free(&streams->log.bytes);
   int error = streams->output.error;
-  return error ? cli_fail(EXIT_USAGE, "cannot write to standard output: %s", strerror(error)) : EXIT_OK;
+  const char *cause = error ? strerror(error) : has_dropped ? "its reader stopped, so replies were dropped" : NULL;
+  return cause ? cli_fail(EXIT_USAGE, "cannot write to standard output: %s", cause) : EXIT_OK;
 }

@@ -25,6 +25,7 @@ typedef struct {
   Outlet output;
   size_t queue; /* The limit of that name. */
   bool has_sockets;
+  bool has_dropped; /* The reader had stopped, and the output was closed. */
   Outlet log;
   uint64_t lost_lines;
 } Streams;

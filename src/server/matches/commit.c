@@ -186,6 +186,25 @@ static void write_batch(Job *job, Store *store) {
   }
 }
 
+/* A change that fails by its own fault says nothing against the store. */
+static void note_health(Server *server, const Batch *batch) {
+  bool is_failing = false;
+  for (uint32_t i = 0; i < batch->changes.count; i++) {
+    const Change *change = batch->changes.items[i];
+    is_failing |= change->status == STORE_FAILED && !change->is_to_blame;
+    if (change->status == STORE_FAILED && change->is_to_blame) {
+      ct_server_log(server, "cannot store match=%s: %s", change->id, batch->job.message);
+    }
+  }
+  if (is_failing && !server->is_failing) {
+    ct_server_log(server, "the store cannot be written to: %s", batch->job.message);
+  } else if (server->is_failing && !is_failing) {
+    ct_server_log(server, "the store can be written to again");
+  }
+  server->is_failing = is_failing;
+  server->failed_at = uv_now(server->loop);
+}
+
 static void conclude_batch(Job *job) {
   Server *server = job->server;
   Batch *batch = (Batch *)job;
@@ -194,13 +213,7 @@ static void conclude_batch(Job *job) {
   if (has_failed) {
     ct_write_format(&message, "the store cannot be written to: %s; send the same request again later", job->message);
   }
-  if (has_failed && !server->is_failing) {
-    ct_server_log(server, "the store cannot be written to: %s", job->message);
-  } else if (server->is_failing && !has_failed) {
-    ct_server_log(server, "the store can be written to again");
-  }
-  server->is_failing = has_failed;
-  server->failed_at = uv_now(server->loop);
+  note_health(server, batch);
   server->counters[has_failed ? COUNT_STORE_FAILURES : COUNT_COMMITS]++;
   server->counters[COUNT_COMMIT_MICROSECONDS] += batch->nanoseconds / 1000;
   for (uint32_t i = 0; i < batch->changes.count; i++) {

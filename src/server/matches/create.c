@@ -260,11 +260,13 @@ void ct_end_creating(ServedMatch *served) {
 
 void ct_match_create(Request *request) {
   request->on_refusal = ct_text_parameter(request, "key") ? look_for_earlier_match : NULL;
-  const Offer *offer = ct_find_offer(request);
-  if (!offer || !check_settings(request, offer->rules->pack)) {
+  Rules *rules = ct_requested_rules(request); /* Making room frees the rules that nobody holds. */
+  if (!rules || !check_settings(request, rules->pack)) {
+    ct_release_rules(rules);
     return;
   }
   if (!ct_make_room_for_match(request->server)) {
+    ct_release_rules(rules);
     refuse_or_wait(request);
     return;
   }
@@ -274,8 +276,7 @@ void ct_match_create(Request *request) {
   make_token(request->salt, ct_text_parameter(request, "key"), 0, host_key);
   ct_name_for_key(host_key, id);
   ServedMatch *served = ct_new_served(request->server, id);
-  offer->rules->users++;
-  ct_make_live(served, offer->rules);
+  ct_make_live(served, rules);
   served->is_new = true;
   request->server->creating++;
   request->run = begin_game;

@@ -1,9 +1,9 @@
 /* What is done when memory is short: a match that has outgrown its share is set aside in its turn, and the loop frees
- * idle matches, closes the connections that hold the most, and at last has the largest matches set aside. */
+ * idle packs and matches, closes the connections that hold the most, and at last has the largest matches set aside. */
 #include "server/matches/matches.h"
 
-/* In eighths of the budget. Above SHORT the loop frees idle matches and connections, down to EASED. Above DIRE it sets
- * large matches aside, down to SHORT. */
+/* In eighths of the budget. Above SHORT the loop frees what is idle, and connections, down to EASED. Above DIRE it
+ * sets large matches aside, down to SHORT. */
 enum { EASED = 5, SHORT = 6, DIRE = 7, LOOKS_A_BUDGET = 64, KEPT_DESK_BYTES = 1 << 20, LARGE_MATCH_BYTES = 1 << 18 };
 
 const Problem ct_short_of_memory = {ERROR_LIMIT, "this needs more than its share of the server's memory", "limit",
@@ -139,7 +139,9 @@ bool ct_relieve_memory(Server *server) {
     return server->has_relief;
   }
   int64_t wanted = used - eighths(server, EASED);
-  int64_t freed = ct_evict_idle(server, wanted);
+  int64_t freed = ct_evict_rules(server, wanted);
+  freed += ct_evict_idle(server, wanted - freed);
+  freed += ct_evict_rules(server, wanted - freed); /* Those that the idle matches used. */
   freed += close_heaviest(server, wanted - freed);
   if (used - freed > eighths(server, DIRE)) {
     freed += set_aside_largest(server, used - freed - eighths(server, SHORT));

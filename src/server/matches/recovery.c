@@ -158,7 +158,7 @@ static void find_rules(Job *job) {
     ct_queue_pool_job(job->server, job, rebuild, check_rebuilding);
   } else {
     recovery->settings = json_loads(recovery->stored.settings, 0, NULL);
-    recovery->waiter.done = take_rules;
+    recovery->waiter = (RulesWaiter){.done = take_rules, .is_urgent = true};
     ct_fetch_rules(job->server, recovery->stored.rules_hash, &recovery->waiter);
   }
 }

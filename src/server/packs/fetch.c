@@ -6,6 +6,7 @@ typedef struct {
   Job job;
   DList node;
   DList waiters;
+  bool is_urgent; /* One of its waiters is. */
   char hash[DIGEST_DIGITS + 1];
   Buffer text;
   Rules *rules;
@@ -75,9 +76,21 @@ static void finish_reading(Job *job) {
   end_fetch(fetch, NULL, job->status == STORE_MISSING ? ERROR_SET_ASIDE : ERROR_UNAVAILABLE);
 }
 
+static Fetch *choose_fetch(Server *server) {
+  EACH_IN_DLIST(Fetch, fetch, node, &server->packs.fetches) {
+    if (fetch->is_urgent) {
+      return fetch;
+    }
+  }
+  return ITEM_AT(ct_dlist_first(&server->packs.fetches), Fetch, node);
+}
+
 static void start_next_fetch(Server *server) {
-  Fetch *fetch = ITEM_AT(ct_dlist_first(&server->packs.fetches), Fetch, node);
+  Fetch *fetch = choose_fetch(server);
   if (fetch) {
+    ct_dlist_remove(&fetch->node);
+    DList *first = ct_dlist_first(&server->packs.fetches);
+    ct_dlist_append(first ? first : &server->packs.fetches, &fetch->node);
     ct_queue_store_job(server, &fetch->job, read_rules, finish_reading);
   }
 }
@@ -104,6 +117,8 @@ void ct_fetch_rules(Server *server, const char *hash, RulesWaiter *waiter) {
     give_rules(waiter, rules);
     ct_release_rules(rules);
   } else {
-    ct_dlist_append(&fetch_of(server, hash)->waiters, &waiter->node);
+    Fetch *fetch = fetch_of(server, hash);
+    fetch->is_urgent |= waiter->is_urgent;
+    ct_dlist_append(&fetch->waiters, &waiter->node);
   }
 }

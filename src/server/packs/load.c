@@ -64,12 +64,25 @@ static bool reply(Load *load) {
 }
 
 static bool refuse_as_anothers(Load *load) {
-  return ct_refuse(load->request, ERROR_FORBIDDEN, "the pack '%s' is another's; give its host key as 'host_key'%s",
-                   load->offer.name, load->rules ? ", or load yours under a new name" : "");
+  const Offer *offer = ct_offer_named(load->request->server, load->offer.name);
+  if (offer && offer->own && load->rules) {
+    return ct_refuse(load->request, ERROR_FORBIDDEN,
+                     "the pack '%s' is another's: it is the server's own, so load yours under a new name",
+                     load->offer.name);
+  }
+  return ct_refuse(
+      load->request, ERROR_FORBIDDEN,
+      "the pack '%s' is another's; give its host key as 'host_key'%s. If the key is lost, the operator can "
+      "free the name by sending pack.unload to 'cantrip serve --stdio'",
+      load->offer.name, load->rules ? ", or load yours under a new name" : "");
 }
 
 static bool refuse_as_missing(Load *load) {
   return ct_refuse(load->request, ERROR_NOT_FOUND, "there is no stored pack '%s'", load->offer.name);
+}
+
+static bool has_stored(const Offer *offer) {
+  return offer && offer->stored.rules_hash[0];
 }
 
 static bool offer_and_reply(Load *load) {
@@ -79,10 +92,16 @@ static bool offer_and_reply(Load *load) {
     ct_server_log(server, "cannot store pack=%s: %s", load->offer.name, load->job.message);
     return ct_refuse(load->request, ERROR_UNAVAILABLE, "the store has failed: %s", load->job.message);
   }
-  if (load->job.status != STORE_OK) {
-    return load->job.status == STORE_MISSING ? refuse_as_missing(load) : refuse_as_anothers(load);
+  if (load->job.status == STORE_ELSEWHERE) {
+    return refuse_as_anothers(load);
   }
-  ct_note_stored_offer(server, &load->offer);
+  if (load->job.status == STORE_OK) {
+    ct_note_stored_offer(server, &load->offer);
+  } else if (has_stored(ct_offer_named(server, load->offer.name))) {
+    ct_forget_stored_offer(server, load->offer.name);
+  } else {
+    return refuse_as_missing(load);
+  }
   if (load->rules) {
     ct_use_offer(server, ct_offer_named(server, load->offer.name));
     ct_log_offer(server, load->offer.name, load->rules);
@@ -112,11 +131,12 @@ static bool decide(Load *load) {
   Request *request = load->request;
   Server *server = request->server;
   const Offer *offer = ct_offer_named(server, load->offer.name);
-  bool is_stored = offer && offer->stored.rules_hash[0];
+  bool is_stored = has_stored(offer);
   if (load->problem.count) {
     return ct_refuse(request, ERROR_UNAVAILABLE, "%s", load->problem.items);
   }
-  if (!load->rules && !is_stored) {
+  /* The store may still have an offer that was forgotten here because its rules are missing. */
+  if (!load->rules && !is_stored && !load->is_operators) {
     return refuse_as_missing(load);
   }
   if (offer && !load->is_operators) {
@@ -129,7 +149,7 @@ static bool decide(Load *load) {
     load->is_new = true;
     ct_name_for_key(key_of(load), load->offer.owner);
   }
-  if (!is_stored && ct_count_stored_offers(server) >= server->limits[LIMIT_PACKS]) {
+  if (load->rules && !is_stored && ct_count_stored_offers(server) >= server->limits[LIMIT_PACKS]) {
     return ct_refuse_limit(request, LIMIT_PACKS, "stored packs; withdraw one with pack.unload");
   }
   ct_queue_store_job(server, &load->job, write_offer, finish_writing);

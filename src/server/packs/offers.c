@@ -2,8 +2,9 @@
 #include "base/diagnostics.h"
 #include "server/rpc/rpc.h"
 
-/* So many stored packs stay compiled for their next use. Those that have matches in memory stay as well. */
-enum { LONGEST_PACK_NAME = 64, MOST_KEPT = 16 };
+/* So many stored packs stay compiled for their next use, in at most one of so many parts of the memory budget. The last
+ * used stays whatever its size, and so do those that have matches in memory. */
+enum { LONGEST_PACK_NAME = 64, MOST_KEPT = 16, BUDGET_PARTS = 8 };
 
 bool ct_check_pack_name(const char *name, Buffer *problem) {
   size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.");
@@ -94,6 +95,13 @@ void ct_note_stored_offer(Server *server, const StoredOffer *stored) {
   }
 }
 
+void ct_forget_stored_offer(Server *server, const char *name) {
+  const Offer *offer = ct_offer_named(server, name);
+  if (offer) {
+    ct_note_stored_offer(server, &(StoredOffer){.name = offer->name});
+  }
+}
+
 void ct_log_offer(Server *server, const char *name, const Rules *rules) {
   ct_server_log(server, "offering pack=%s version=%.12s engine=%s", name, rules->hash,
                 rules->pack->native ? "native" : "vm");
@@ -138,25 +146,46 @@ static bool is_kept(const Offer *offer) {
   return offer->rules && ct_offers_stored(offer);
 }
 
-static void make_room_to_keep(Server *server) {
-  Offer *oldest = NULL;
-  int kept = 0;
+typedef struct {
+  Offer *oldest; /* NULL if there are none. */
+  int count;
+  int64_t weight;
+} KeptOffers;
+
+static KeptOffers find_kept(Server *server) {
+  KeptOffers kept = {0};
   for (uint32_t i = 0; i < server->packs.offers.count; i++) {
     Offer *offer = &server->packs.offers.items[i];
     if (is_kept(offer)) {
-      kept++;
-      oldest = oldest && oldest->used_at <= offer->used_at ? oldest : offer;
+      kept.count++;
+      kept.weight += offer->rules->weight;
+      kept.oldest = kept.oldest && kept.oldest->used_at <= offer->used_at ? kept.oldest : offer;
     }
   }
-  if (oldest && kept >= MOST_KEPT) {
-    drop_rules(oldest);
+  return kept;
+}
+
+static void make_room_to_keep(Server *server, const Rules *rules) {
+  int64_t room = server->limits[LIMIT_MEMORY] / BUDGET_PARTS - rules->weight;
+  for (KeptOffers kept; (kept = find_kept(server)).oldest && (kept.count >= MOST_KEPT || kept.weight > room);) {
+    drop_rules(kept.oldest);
   }
+  ct_forget_unused_rules(server, false);
+}
+
+int64_t ct_evict_rules(Server *server, int64_t bytes) {
+  int64_t freed = ct_forget_unused_rules(server, true);
+  for (Offer *oldest; freed < bytes && (oldest = find_kept(server).oldest);) {
+    drop_rules(oldest);
+    freed += ct_forget_unused_rules(server, true);
+  }
+  return freed;
 }
 
 bool ct_use_offer(Server *server, Offer *offer) {
   Rules *found = offer->rules ? NULL : ct_find_rules(server, offer->stored.rules_hash);
   if (found) {
-    make_room_to_keep(server);
+    make_room_to_keep(server, found);
     offer->rules = found;
   }
   if (found && !found->pack) {

@@ -3,11 +3,13 @@
  * So a request sees the pack that an earlier one loaded, and a connection has one compilation at a time. */
 #include "server/rpc/rpc.h"
 
+enum { REQUESTS_A_TURN = 8 };
+
 typedef struct {
   RulesWaiter waiter;
   Request *request;
-  char fetched[DIGEST_DIGITS + 1]; /* The version that it last waited for. */
-  bool has_refreshed;
+  int64_t fetched;    /* The revision of the offer whose rules it last waited for. */
+  bool has_refreshed; /* Since then. */
 } Wait;
 
 static void run(Request *request) {
@@ -26,15 +28,17 @@ static bool has_pack(const Request *request) {
 static bool wait_for_pack(Wait *wait) {
   Server *server = wait->request->server;
   const Offer *offer = ct_offer_named(server, ct_text_parameter(wait->request, "pack"));
-  if (offer && !ct_same(wait->fetched, offer->stored.rules_hash)) {
-    memcpy(wait->fetched, offer->stored.rules_hash, sizeof wait->fetched);
-    ct_fetch_rules(server, wait->fetched, &wait->waiter);
+  if (offer && wait->fetched != offer->stored.revision) {
+    wait->fetched = offer->stored.revision;
+    wait->has_refreshed = false;
+    ct_fetch_rules(server, offer->stored.rules_hash, &wait->waiter);
   } else if (!wait->has_refreshed && ct_may_lack_offers(server)) {
     wait->has_refreshed = true;
     ct_refresh_offers(server, &wait->waiter);
   } else {
     if (offer) {
-      ct_server_log(server, "cannot compile pack=%s: its rules are missing", offer->name);
+      ct_server_log(server, "withdrawn pack=%s: its rules are missing", offer->name);
+      ct_forget_stored_offer(server, offer->name);
     }
     return false;
   }
@@ -60,7 +64,7 @@ static void end_wait(RulesWaiter *waiter, Rules *rules, ErrorCode code, const ch
 static void run_with_pack(Request *request) {
   if (request->method->flags & ON_PACK && !has_pack(request)) {
     Wait *wait = ct_new(sizeof *wait);
-    *wait = (Wait){.waiter.done = end_wait, .request = request};
+    *wait = (Wait){.waiter = {.done = end_wait, .is_urgent = ct_is_operator(request)}, .request = request};
     if (wait_for_pack(wait)) {
       ct_hold_pack_requests(request->outgoing->connection);
       return;
@@ -83,11 +87,36 @@ void ct_hold_pack_requests(Connection *connection) {
   connection->waits_for_pack = true;
 }
 
-/* Many requests may have gathered, and their replies are all written before any can be sent. */
+typedef struct {
+  Job job;
+  Connection *connection; /* Its waiting requests keep it from being freed. */
+} Pause;
+
+static void pass_turn(Job *job, Store *store) {
+}
+
+static void end_pause(Job *job) {
+  ct_resume_pack_requests(((Pause *)job)->connection);
+  free(job);
+}
+
+/* The pause is a job, so that a server that is stopping waits for it. */
+static void pause_for_a_turn(Connection *connection) {
+  Pause *pause = ct_new(sizeof *pause);
+  pause->connection = connection;
+  ct_hold_pack_requests(connection);
+  ct_queue_pool_job(connection->server, &pause->job, pass_turn, end_pause);
+}
+
+/* Many requests may have gathered. They run a few at a time, so that their replies can leave in between. */
 void ct_resume_pack_requests(Connection *connection) {
   bool is_trusted = connection->transport->is_trusted;
   connection->waits_for_pack = false;
-  while (!connection->waits_for_pack && ct_dlist_first(&connection->pack_requests)) {
+  for (int count = 0; !connection->waits_for_pack && ct_dlist_first(&connection->pack_requests); count++) {
+    if (count == REQUESTS_A_TURN) {
+      pause_for_a_turn(connection);
+      return;
+    }
     Request *request = CONTAINER_OF(ct_dlist_pop(&connection->pack_requests), Request, node);
     if (!is_trusted && connection->is_closed) {
       ct_refuse(request, ERROR_UNAVAILABLE, "the connection has closed");

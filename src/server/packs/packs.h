@@ -15,6 +15,7 @@ struct Rules {
   char hash[DIGEST_DIGITS + 1];
   char *text;             /* As it is stored. */
   Buffer descriptions[2]; /* For everyone, and for the host. The second is empty if they are the same. */
+  int64_t weight;         /* About how much of the memory budget they take, if a job compiled them. */
 
   uv_mutex_t mutex; /* Guards the next two. */
   json_t *reading;  /* See ct_read_description. */
@@ -60,7 +61,8 @@ Rules *ct_compile_stored(char *text, const char *hash);
 Rules *ct_publish_rules(Server *server, Rules *rules);
 Rules *ct_find_rules(Server *server, const char *hash);
 
-void ct_forget_unused_rules(Server *server);
+/* Frees the rules that nobody uses, at once or in the pool, and returns their weight. */
+int64_t ct_forget_unused_rules(Server *server, bool is_at_once);
 void ct_free_all_rules(Server *server);
 
 /* ---- fetch.c ---- */
@@ -68,6 +70,7 @@ void ct_free_all_rules(Server *server);
 typedef struct RulesWaiter RulesWaiter;
 struct RulesWaiter {
   DList node;
+  bool is_urgent; /* It goes before the compilations that anyone can ask for. */
   /* Is given compiled rules with one more user. Or else it is told why not, with ERROR_UNAVAILABLE if a later try
    * may do better, and otherwise ERROR_SET_ASIDE. */
   void (*done)(RulesWaiter *waiter, Rules *rules, ErrorCode code, const char *problem);
@@ -91,9 +94,16 @@ int64_t ct_count_stored_offers(const Server *server);
 /* Notes a change that the store has made. */
 void ct_note_stored_offer(Server *server, const StoredOffer *stored);
 
+/* Forgets a stored pack that the store has lost, as a failover can make it. */
+void ct_forget_stored_offer(Server *server, const char *name);
+
 /* Gives the offer its rules if they are in memory, and returns whether it has them. */
 bool ct_use_offer(Server *server, Offer *offer);
 void ct_forget_idle_offers(Server *server);
+
+/* Frees rules that no match or request uses, the longest unused first, until that many bytes are free. Returns how many
+ * are. An offer may lose its rules in this. */
+int64_t ct_evict_rules(Server *server, int64_t bytes);
 
 void ct_log_offer(Server *server, const char *name, const Rules *rules);
 bool ct_check_pack_name(const char *name, Buffer *problem);

@@ -79,5 +79,5 @@ void ct_tend_packs(Server *server) {
     start_reading(server);
   }
   ct_forget_idle_offers(server);
-  ct_forget_unused_rules(server);
+  ct_forget_unused_rules(server, false);
 }

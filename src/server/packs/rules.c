@@ -91,7 +91,14 @@ static void describe(Rules *rules) {
   count_bytes(rules, (size_t)rules->descriptions[0].count + rules->descriptions[1].count);
 }
 
+static int64_t charged_bytes(void) {
+  Account *account = ct_use_account(NULL);
+  ct_use_account(account);
+  return account ? account->bytes : 0;
+}
+
 static bool compile(Rules *rules, Buffer *problem) {
+  int64_t before = charged_bytes();
   json_t *root = json_loads(rules->text, JSON_ALLOW_NUL, NULL);
   json_int_t language = json_integer_value(json_object_get(root, "language"));
   if (language >= 1 && language <= LANGUAGE_VERSION) {
@@ -103,6 +110,7 @@ static bool compile(Rules *rules, Buffer *problem) {
   if (rules->pack) {
     describe(rules);
   }
+  rules->weight = charged_bytes() - before + rules->counted;
   return rules->pack != NULL;
 }
 
@@ -184,36 +192,19 @@ Rules *ct_find_rules(Server *server, const char *hash) {
   return best;
 }
 
-typedef struct {
-  Job job;
-  DList rules;
-} Disposal;
+static void free_rules(void *rules) {
+  ct_free_rules(rules);
+}
 
-static void free_each(DList *list) {
-  POP_EACH(Rules, rules, node, list) {
+/* Before the start there is no client to hold up, and the loop may never run. */
+static void dispose(Server *server, Rules *rules, bool is_at_once) {
+  ct_dlist_remove(&rules->node);
+  server->packs.rules_count--;
+  if (is_at_once || server->state != SERVER_RUNNING) {
     ct_free_rules(rules);
+  } else {
+    ct_free_in_pool(server, free_rules, rules);
   }
-}
-
-static void free_in_pool(Job *job, Store *store) {
-  free_each(&((Disposal *)job)->rules);
-}
-
-static void end_disposal(Job *job) {
-  free(job);
-}
-
-/* Empties the list. Before the start there is no client to hold up, and the loop may never run. */
-static void dispose(Server *server, DList *list) {
-  EACH_IN_DLIST(Rules, rules, node, list) {
-    server->packs.rules_count--;
-  }
-  if (server->state == SERVER_RUNNING && ct_dlist_first(list)) {
-    Disposal *disposal = ct_new(sizeof *disposal);
-    ct_dlist_move_all(&disposal->rules, list);
-    ct_queue_pool_job(server, &disposal->job, free_in_pool, end_disposal);
-  }
-  free_each(list);
 }
 
 Rules *ct_publish_rules(Server *server, Rules *rules) {
@@ -222,9 +213,7 @@ Rules *ct_publish_rules(Server *server, Rules *rules) {
   server->counters[COUNT_COMPILATIONS]++;
   Rules *best = ct_find_rules(server, rules->hash);
   if (best != rules) {
-    DList spare = {0};
-    ct_dlist_append(&spare, &rules->node);
-    dispose(server, &spare);
+    dispose(server, rules, false);
   }
   return best;
 }
@@ -235,16 +224,19 @@ void ct_release_rules(Rules *rules) {
   }
 }
 
-void ct_forget_unused_rules(Server *server) {
-  DList unused = {0};
+int64_t ct_forget_unused_rules(Server *server, bool is_at_once) {
+  int64_t weight = 0;
   EACH_IN_DLIST(Rules, rules, node, &server->packs.rules) {
     if (rules->users == 0) {
-      ct_dlist_append(&unused, &rules->node);
+      weight += rules->weight;
+      dispose(server, rules, is_at_once);
     }
   }
-  dispose(server, &unused);
+  return weight;
 }
 
 void ct_free_all_rules(Server *server) {
-  free_each(&server->packs.rules);
+  POP_EACH(Rules, rules, node, &server->packs.rules) {
+    ct_free_rules(rules);
+  }
 }

@@ -220,7 +220,7 @@ void cantrip_client_send(cantrip_client *client, const char *text, size_t length
 }
 
 bool ct_is_client_behind(const cantrip_client *client) {
-  return client->weight > (size_t)client->server->limits[LIMIT_QUEUE] / 2;
+  return client->waits_for_pack || client->weight > (size_t)client->server->limits[LIMIT_QUEUE] / 2;
 }
 
 void cantrip_client_close(cantrip_client *client) {

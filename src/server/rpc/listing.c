@@ -126,17 +126,22 @@ static void free_listing(Listing *listing) {
   free(listing);
 }
 
-/* Has the listing wait for its next step, or answers it if it needs no more. */
+/* Has the listing wait for its next step, or answers it if it needs no more. A server that is stopping goes on only
+ * for a client within its process, since the end of standard input stops it. */
 static void go_on(Listing *listing) {
   Request *request = listing->request;
   bool needs_more =
       listing->is_limited ? take_own_ids(listing) : !listing->query.is_done && listing->matches.count <= listing->size;
-  if (needs_more && !request->outgoing->connection->is_closed) {
-    ct_dlist_append(&request->server->listings, &listing->job.node);
-  } else {
+  const Connection *connection = request->outgoing->connection;
+  if (!needs_more || connection->is_closed) {
     answer(listing);
-    free_listing(listing);
+  } else if (request->server->state != SERVER_RUNNING && !connection->transport->is_trusted) {
+    ct_refuse_for(request, &ct_stopping);
+  } else {
+    ct_dlist_append(&request->server->listings, &listing->job.node);
+    return;
   }
+  free_listing(listing);
 }
 
 static void conclude_step(Job *job);

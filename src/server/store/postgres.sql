@@ -112,7 +112,7 @@ CREATE INDEX ON summaries (created, match);
 CREATE INDEX ON summaries (pack, created, match);
 CREATE INDEX ON summaries (created, match) WHERE finished IS NULL;
 CREATE INDEX ON summaries (finished, match) WHERE finished IS NOT NULL;
-CREATE INDEX ON summaries (rules);
+CREATE INDEX ON summaries (rules, created, match);
 
 -- Long matches that have been deleted, and how many of their entries are still to be swept away.
 CREATE TABLE discarded (match bigint PRIMARY KEY, length bigint NOT NULL);

@@ -90,6 +90,7 @@ static void append(Postgres *self, Change **changes, uint32_t count) {
                    PQgetlength(link->rows, 0, 0) == (int)taken;
     for (uint32_t i = 0; i < taken; i++) {
       changes[i]->status = is_done ? ct_status_for_verdict(PQgetvalue(link->rows, 0, 0)[i]) : STORE_FAILED;
+      changes[i]->is_to_blame = is_done && PQgetvalue(link->rows, 0, 0)[i] == 'b';
     }
     if (is_done && !PQgetisnull(link->rows, 0, 1)) {
       ct_fail_link(link, PQgetvalue(link->rows, 0, 1));

@@ -38,20 +38,22 @@ StoreStatus ct_postgres_list_awake(Store *store, Texts *ids) {
 static StoreStatus look(Link *link, const ListQuery *query, uint32_t most) {
   static const char *const IS_FINISHED[] = {[LIST_ALL] = NULL, [LIST_PLAYING] = "false", [LIST_FINISHED] = "true"};
   Buffer ids = write_ids(query->ids, query->id_count);
-  StoreStatus status = ct_query(
-      link,
-      "SELECT created, match, look, is_wanted, id, rules, pack, players, finished, result FROM"
-      " (SELECT *, row_number() OVER (ORDER BY created DESC, match DESC) AS look,"
-      "  coalesce(rules = %t, true) AND coalesce((finished IS NOT NULL) = %t, true) AS is_wanted FROM summaries"
-      "  WHERE (%b::bytea IS NULL OR pack = $3) AND ($2 IS NOT FALSE OR finished IS NULL)"
-      "  AND created >= %i AND (created, match) < (%i, %i)"
-      "  AND (%t::jsonb IS NULL OR match = ANY (ARRAY"
-      "   (SELECT number FROM matches WHERE id = ANY (ARRAY (SELECT jsonb_array_elements_text($7))))))"
-      "  ORDER BY created DESC, match DESC LIMIT %i) AS looks"
-      " WHERE is_wanted OR look = $8 ORDER BY created DESC, match DESC LIMIT %i",
-      query->rules_hash, IS_FINISHED[query->state], ct_span_or_null(query->pack), query->created_from,
-      query->before.time, query->before.number, query->id_count ? ids.items : NULL, (int64_t)MOST_LOOKS,
-      (int64_t)most + 1);
+  StoreStatus status =
+      ct_query(link,
+               "SELECT created, match, look, is_wanted, id, rules, pack, players, finished, result FROM"
+               " (SELECT *, row_number() OVER (ORDER BY created DESC, match DESC) AS look,"
+               "  coalesce(rules = %t, true) AND coalesce((finished IS NOT NULL) = %t, true)"
+               "  AND coalesce(pack = %b, true) AS is_wanted FROM summaries"
+               "  WHERE CASE WHEN $1 IS NOT NULL AND $2 IS NOT FALSE THEN rules = $1 ELSE $3 IS NULL OR pack = $3 END"
+               "  AND ($2 IS NOT FALSE OR finished IS NULL)"
+               "  AND created >= %i AND (created, match) < (%i, %i)"
+               "  AND (%t::jsonb IS NULL OR match = ANY (ARRAY"
+               "   (SELECT number FROM matches WHERE id = ANY (ARRAY (SELECT jsonb_array_elements_text($7))))))"
+               "  ORDER BY created DESC, match DESC LIMIT %i) AS looks"
+               " WHERE is_wanted OR look = $8 ORDER BY created DESC, match DESC LIMIT %i",
+               query->rules_hash, IS_FINISHED[query->state], ct_span_or_null(query->pack), query->created_from,
+               query->before.time, query->before.number, query->id_count ? ids.items : NULL, (int64_t)MOST_LOOKS,
+               (int64_t)most + 1);
   ct_buffer_free(&ids);
   return ct_confirm(link, status);
 }

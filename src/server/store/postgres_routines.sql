@@ -302,6 +302,7 @@ LANGUAGE plpgsql AS $$
 DECLARE
   patience text := current_setting('lock_timeout');
   change jsonb;
+  has_row boolean;
 BEGIN
   verdicts := repeat('o', jsonb_array_length(batch));
   BEGIN
@@ -312,11 +313,16 @@ BEGIN
       RAISE;
     WHEN OTHERS THEN
       FOR change IN SELECT value FROM jsonb_array_elements(batch) ORDER BY value ? 'result', value ->> 'key' LOOP
+        has_row := false;
         BEGIN
           PERFORM FROM matches WHERE id = change ->> 'id' FOR NO KEY UPDATE NOWAIT;
+          has_row := true;
           verdicts := write_changes(server, jsonb_build_array(change), patience, verdicts);
         EXCEPTION WHEN OTHERS THEN
-          verdicts := overlay(verdicts PLACING 'f' FROM (change ->> 'place')::integer);
+          -- The change is to blame, 'b', for a bad or oversized value, a constraint, a trigger or its own locked row.
+          verdicts := overlay(verdicts PLACING
+            CASE WHEN left(SQLSTATE, 2) IN ('22', '23', '54', 'P0') OR (SQLSTATE = '55P03' AND NOT has_row) THEN 'b'
+                 ELSE 'f' END FROM (change ->> 'place')::integer);
           cause := SQLERRM;
         END;
       END LOOP;

@@ -75,6 +75,9 @@ StoreStatus ct_sql_write(Sqlite *self, StoreStatus (*work)(Sqlite *self, void *u
 /* Whether the last failure was one that a smaller write might not meet. */
 bool ct_sql_may_take_less(const Sqlite *self);
 
+/* Whether the last failure came from the rows that were read or written, and not from the store as a whole. */
+bool ct_sql_blames_data(const Sqlite *self);
+
 /* Sets room aside for the log, if the disk has it. */
 void ct_sql_reserve_log(Sqlite *self);
 

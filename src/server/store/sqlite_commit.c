@@ -93,6 +93,7 @@ static void commit_part(Sqlite *self, Part part) {
   } else {
     for (uint32_t i = 0; i < part.count; i++) {
       part.changes[i]->status = STORE_FAILED;
+      part.changes[i]->is_to_blame = ct_sql_blames_data(self);
     }
   }
 }

@@ -159,10 +159,13 @@ static bool is_out_of_room(const Sqlite *self) {
   return self->last_failure == SQLITE_FULL || self->last_failure == SQLITE_IOERR_WRITE;
 }
 
-bool ct_sql_may_take_less(const Sqlite *self) {
+bool ct_sql_blames_data(const Sqlite *self) {
   int kind = self->last_failure & 0xff;
-  return is_out_of_room(self) || kind == SQLITE_TOOBIG || kind == SQLITE_NOMEM || kind == SQLITE_CONSTRAINT ||
-         kind == SQLITE_CORRUPT;
+  return kind == SQLITE_TOOBIG || kind == SQLITE_NOMEM || kind == SQLITE_CONSTRAINT || kind == SQLITE_CORRUPT;
+}
+
+bool ct_sql_may_take_less(const Sqlite *self) {
+  return is_out_of_room(self) || ct_sql_blames_data(self);
 }
 
 /* Lets the log be written again from its start. Returns whether that has freed any of it. */

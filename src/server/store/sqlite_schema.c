@@ -92,12 +92,26 @@ static StoreStatus take_steps(Sqlite *self, void *user) {
   return STORE_OK;
 }
 
+/* An older server may have locked another name of the file, and would go on writing without the new tables. Whoever has
+ * the database open keeps SQLite from locking it exclusively. SQLite can leave that mode again only if it has read the
+ * database before entering it. */
+static bool write_alone(Sqlite *self, int version) {
+  ct_sql_script(self, "SELECT count(*) FROM sqlite_master; PRAGMA locking_mode = EXCLUSIVE");
+  return ct_sql_write(self, take_steps, &version) == STORE_OK &&
+         ct_sql_script(self, "PRAGMA locking_mode = NORMAL; SELECT count(*) FROM sqlite_master");
+}
+
 bool ct_sqlite_migrate(Sqlite *self, int version) {
   self->store.news = version == SCHEMA_VERSION ? NULL
                      : version                 ? "migrated the store of an older release"
                                                : "created a new store";
-  if (version == SCHEMA_VERSION || ct_sql_write(self, take_steps, &version) == STORE_OK) {
+  if (version == SCHEMA_VERSION ||
+      (version ? write_alone(self, version) : ct_sql_write(self, take_steps, &version) == STORE_OK)) {
     return true;
+  }
+  if ((self->last_failure & 0xff) == SQLITE_BUSY) {
+    ct_buffer_cut(&self->store.message, 0);
+    ct_write(&self->store.message, "another server is using it, or some other program has it open");
   }
   if (version) {
     ct_write_format(&self->store.message, ", so it could not be migrated from version %d of the schema", version);

@@ -51,6 +51,7 @@ typedef struct {
   int players;
 
   StoreStatus status;
+  bool is_to_blame; /* With STORE_FAILED: the trouble is this match's own, and the store can take others. */
 } Change;
 
 typedef struct {
