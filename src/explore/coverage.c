@@ -63,6 +63,7 @@ bool ct_coverage_init(Coverage *coverage, const Pack *pack, Arena *arena) {
   }
   coverage->features = pack->probes.count + coverage->rules.count + HASHED_FEATURES;
   coverage->games = ct_arena_allocate(arena, coverage->features * sizeof(uint32_t));
+  coverage->is_reached_unpaired = ct_arena_allocate(arena, coverage->features * sizeof(bool));
   coverage->homes = ct_arena_allocate(arena, pack->kinds.count * sizeof(Homes));
   coverage->cards.items = ct_arena_allocate(arena, pack->kinds.count * sizeof(uint32_t));
   return !arena->failed && ct_find_subjects(&coverage->meetings, pack, coverage->rule_of_hook, arena);
@@ -122,7 +123,7 @@ void ct_tracks_begin_game(Tracks *tracks) {
   tracks->passage += tracks->company.window;
   memset(tracks->company.remembered, 0, sizeof tracks->company.remembered);
   tracks->last_chain = tracks->probes = 0;
-  tracks->failed = false;
+  tracks->failed = tracks->is_paired = false;
   ct_tracks_begin_passage(tracks);
 }
 
@@ -138,7 +139,8 @@ void ct_tracks_note_first(Tracks *tracks, uint32_t feature) {
   tracks->marks[feature] = tracks->game;
   tracks->failed |= !ct_add_number(&coverage->pack->arena.allocator, &tracks->reached, feature);
   tracks->is_rare |= feature < coverage->features - HASHED_FEATURES && coverage->games[feature] < RARE_GAMES;
-  if (!coverage->games[feature] && feature < tracks->novelty) {
+  bool is_new = tracks->is_paired ? !coverage->games[feature] : !coverage->is_reached_unpaired[feature];
+  if (is_new && feature < tracks->novelty) {
     tracks->novelty = feature;
   }
 }

@@ -27,8 +27,9 @@ typedef struct {
   const Pack *pack;
   VECTOR(const Hook *) rules; /* One hook for each rule id. */
   uint32_t *rule_of_hook;
-  uint32_t *rule_of_probe; /* For a mechanic's rule, the id that it has when attached. NO_FEATURE outside rules. */
-  uint32_t *games;         /* For each feature, the number of games that reached it. */
+  uint32_t *rule_of_probe;   /* For a mechanic's rule, the id that it has when attached. NO_FEATURE outside rules. */
+  uint32_t *games;           /* For each feature, the number of games that reached it. */
+  bool *is_reached_unpaired; /* For each feature, whether a game that started with no pair of cards has reached it. */
   bool *is_live; /* For each probe, whether play can come to it, and not just tests, invariants or variations. */
   uint32_t features;
   Meetings meetings;
@@ -52,6 +53,7 @@ typedef struct {
   Numbers homes;    /* As in the news. */
   uint32_t novelty; /* A feature of this passage that no earlier round reached. */
   bool is_rare;     /* It has a rule or a branch that few games reach. */
+  bool is_paired;   /* The game started with two cards brought together. */
   bool failed;
 } Tracks;
 

@@ -161,7 +161,7 @@ const char *cantrip_explorer_report(cantrip_explorer *explorer, cantrip_format f
 const char *cantrip_explorer_journal(const cantrip_explorer *explorer, int failure) {
   for (uint32_t i = 0; explorer && i < explorer->findings.count; i++) {
     const Finding *finding = &explorer->findings.items[i];
-    if (!ct_is_warning(finding->verdict.property) && failure-- == 0) {
+    if (ct_is_failure(finding) && failure-- == 0) {
       return finding->is_told ? ct_buffer_text(&finding->journal) : NULL;
     }
   }

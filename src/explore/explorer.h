@@ -101,6 +101,11 @@ typedef struct {
   Numbers rules;
 } Finding;
 
+/* Play may be unable to reach a start with a pair of cards, so what only such games show is a warning too. */
+static inline bool ct_is_failure(const Finding *finding) {
+  return !ct_is_warning(finding->verdict.property) && !finding->needs_pairing;
+}
+
 /* A state from which a game went on to reach something new. */
 typedef struct {
   Match *match;
@@ -110,6 +115,7 @@ typedef struct {
 /* All that one game has to hand in. */
 typedef struct {
   bool is_played;
+  bool is_paired;
   uint64_t commands;
   Numbers reached;
   PairNews news;
@@ -225,11 +231,13 @@ void ct_finding_free(Finding *finding);
 
 const Finding *ct_find_finding(const Explorer *explorer, uint64_t key);
 
+/* The finding that the referee's game need not show again, or NULL. One that needs pairing is news in other games. */
+const Finding *ct_find_known(const Referee *referee, uint64_t key);
+
 uint32_t ct_count_findings(const Explorer *explorer, Property property);
 
-static inline bool ct_has_room_for_warning(const Explorer *explorer, Property property) {
-  return ct_count_findings(explorer, property) < MAX_WARNINGS_OF_A_SORT;
-}
+/* Those that need pairing have room of their own, so they crowd out no others. */
+bool ct_has_room_for_warning(const Explorer *explorer, Property property, bool needs_pairing);
 
 /* Takes in the games that have been played, in order. */
 cantrip_status ct_end_round(Explorer *explorer);

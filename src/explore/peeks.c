@@ -10,7 +10,7 @@ static bool is_wanted(const Referee *referee, uint32_t policy) {
   if (referee->focus) {
     return key == referee->focus->key;
   }
-  const Finding *known = ct_find_finding(referee->explorer, key);
+  const Finding *known = ct_find_known(referee, key);
   return !known || known->games < MAX_SIGHTINGS;
 }
 

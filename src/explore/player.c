@@ -235,8 +235,9 @@ static cantrip_status make_move(Player *player, const Move *move) {
     bool is_kept = !warning->games || referee->verdict.property == PROPERTY_ENDLESS_TURN;
     return !is_kept || keep_finding(player, warning) ? CANTRIP_OK : CANTRIP_NO_MEMORY;
   }
-  bool is_new = tracks->novelty != NO_FEATURE && cantrip_match_phase(referee->match) != CANTRIP_ASKING &&
-                referee->passage.has_start;
+  /* Play may be unable to reach the states of a paired game, so no other game starts from them. */
+  bool is_new = tracks->novelty != NO_FEATURE && !tracks->is_paired &&
+                cantrip_match_phase(referee->match) != CANTRIP_ASKING && referee->passage.has_start;
   return status == CANTRIP_OK && is_new && !keep_foothold(player, tracks->novelty) ? CANTRIP_NO_MEMORY : status;
 }
 
@@ -278,6 +279,7 @@ cantrip_status ct_play_game(Referee *referee, uint32_t index, GameResult *outcom
   referee->random = ct_random(&player.random);
   pick_style(&player);
   cantrip_status status = ct_start_game(referee, game, &player.random, outcome, &player.start);
+  outcome->is_paired = referee->tracks.is_paired = player.start.cards[0] != NULL;
   status = status ? status : play(&player);
   if (status == CANTRIP_OK && game % GAMES_A_REPLAY == 0 && !ct_is_interrupted(referee) &&
       !ct_is_skipped(explorer, ct_properties[PROPERTY_REPLAY].name)) {

@@ -1,5 +1,5 @@
 /* Takes in a round of games: their findings, their footholds and what they reached. */
-#include "explore/explorer.h"
+#include "explore/referee.h"
 
 const Finding *ct_find_finding(const Explorer *explorer, uint64_t key) {
   for (uint32_t i = 0; i < explorer->findings.count; i++) {
@@ -10,6 +10,11 @@ const Finding *ct_find_finding(const Explorer *explorer, uint64_t key) {
   return NULL;
 }
 
+const Finding *ct_find_known(const Referee *referee, uint64_t key) {
+  const Finding *known = ct_find_finding(referee->explorer, key);
+  return known && known->needs_pairing && !referee->tracks.is_paired ? NULL : known;
+}
+
 uint32_t ct_count_findings(const Explorer *explorer, Property property) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < explorer->findings.count; i++) {
@@ -18,35 +23,58 @@ uint32_t ct_count_findings(const Explorer *explorer, Property property) {
   return count;
 }
 
+bool ct_has_room_for_warning(const Explorer *explorer, Property property, bool needs_pairing) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < explorer->findings.count; i++) {
+    const Finding *other = &explorer->findings.items[i];
+    count += other->verdict.property == property && other->needs_pairing == needs_pairing;
+  }
+  return count < MAX_WARNINGS_OF_A_SORT;
+}
+
 /* One bug in a shared effect can have every card that calls it for a cause, so a family has room for only a few. */
-static Finding *last_of_full_family(Explorer *explorer, const Verdict *verdict) {
+static Finding *last_of_full_family(Explorer *explorer, const Finding *finding) {
   for (uint32_t i = 0, members = 0; i < explorer->findings.count; i++) {
-    if (explorer->findings.items[i].verdict.family == verdict->family && ++members == MAX_CAUSES) {
-      return &explorer->findings.items[i];
+    Finding *other = &explorer->findings.items[i];
+    if (other->verdict.family == finding->verdict.family && (finding->needs_pairing || !other->needs_pairing) &&
+        ++members == MAX_CAUSES) {
+      return other;
     }
   }
   return NULL;
 }
 
-/* There is room for the finding, which changes hands. */
+static void drop_finding(Explorer *explorer, Finding *finding) {
+  const Finding *last = &explorer->findings.items[--explorer->findings.count];
+  ct_finding_free(finding);
+  memmove(finding, finding + 1, (size_t)(last - finding) * sizeof *finding);
+}
+
+/* There is room for the finding, which changes hands. It takes the place of one that only pairs had shown. */
 static void take_finding(Explorer *explorer, Finding *finding, uint64_t game) {
-  bool is_warning = ct_is_warning(finding->verdict.property);
-  const Finding *known = finding->games ? ct_find_finding(explorer, finding->verdict.key) : NULL;
-  Finding *relative = finding->games ? last_of_full_family(explorer, &finding->verdict) : NULL;
+  if (!finding->games) {
+    return;
+  }
+  const Finding *known = ct_find_finding(explorer, finding->verdict.key);
+  Finding *kept = known ? &explorer->findings.items[known - explorer->findings.items] : NULL;
+  if (kept && kept->needs_pairing && !finding->needs_pairing) {
+    drop_finding(explorer, kept);
+    kept = NULL;
+  }
+  Finding *relative = last_of_full_family(explorer, finding);
   finding->sightings[0].game = game;
-  if (known) {
-    Finding *kept = &explorer->findings.items[known - explorer->findings.items];
+  if (kept) {
     if (kept->games < MAX_SIGHTINGS) {
       SWAP(Sighting, kept->sightings[kept->games], finding->sightings[0]);
     }
     kept->games++;
-    kept->needs_pairing &= finding->needs_pairing;
   } else if (relative) {
     relative->other_games++;
-  } else if (finding->games && (is_warning ? ct_has_room_for_warning(explorer, finding->verdict.property)
-                                           : !ct_has_enough_failures(explorer))) {
+  } else if (ct_is_failure(finding)
+                 ? !ct_has_enough_failures(explorer)
+                 : ct_has_room_for_warning(explorer, finding->verdict.property, finding->needs_pairing)) {
     explorer->findings.items[explorer->findings.count++] = *finding;
-    explorer->failures += !is_warning;
+    explorer->failures += ct_is_failure(finding);
     ct_finding_init(finding, &explorer->allocator);
   }
 }
@@ -54,7 +82,7 @@ static void take_finding(Explorer *explorer, Finding *finding, uint64_t game) {
 /* When there are too many, a foothold takes the place of the one whose feature the most games have reached since. */
 static void take_foothold(Explorer *explorer, Foothold *find) {
   const uint32_t *games = explorer->coverage.games;
-  if (find->feature == NO_FEATURE || games[find->feature]) {
+  if (find->feature == NO_FEATURE || explorer->coverage.is_reached_unpaired[find->feature]) {
     return;
   }
   Foothold *slot = explorer->footholds.items;
@@ -103,6 +131,7 @@ cantrip_status ct_end_round(Explorer *explorer) {
     for (uint32_t i = 0; i < outcome->reached.count; i++) {
       uint32_t *games = &explorer->coverage.games[outcome->reached.items[i]];
       *games += *games < UINT32_MAX - 1;
+      explorer->coverage.is_reached_unpaired[outcome->reached.items[i]] |= !outcome->is_paired;
     }
     explorer->games++;
     explorer->commands += outcome->commands;

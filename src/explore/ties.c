@@ -29,7 +29,7 @@ static bool is_wanted(const Referee *referee, Pair tie) {
   const Hook *const *rules = referee->tracks.coverage->rules.items;
   bool is_players_order = rules[tie.key]->rule->ordering || rules[tie.value]->rule->ordering;
   return tie.key != tie.value && !is_players_order && referee->pairs.count < MAX_TIES &&
-         (referee->focus ? key == referee->focus->key : !ct_find_finding(referee->explorer, key));
+         (referee->focus ? key == referee->focus->key : !ct_find_known(referee, key));
 }
 
 /* Two rules are tied if only age or the order of declaration parts them, and no rule that fired lies between. */

@@ -4,6 +4,7 @@
 usage: find.py CANTRIP SEEDS [PACK/MOD...]
 
 A mod's first line names the property that it breaks, and the games that it needs if a default run may miss it.
+It says "warns of" for a bug that only a start with a pair of cards shows.
 `cantrip test` judges the smallest game.
 """
 import json
@@ -59,13 +60,15 @@ def failing(pack, mod, tests, symptom, folder):
 
 def check(mod, seed, folder):
     pack = mod.parent.name
-    wanted, games = re.match(r"// finds (\w+)(?: in (\d+) games)?:", mod.read_text()).groups()
+    verb, wanted, games = re.match(r"// (finds|warns of) (\w+)(?: in (\d+) games)?:", mod.read_text()).groups()
     is_tie = wanted == "tie"
     result = run("explore", pack, "--with", mod, "--seed", seed, "--out", folder, "--json",
                  *(["--games", 256] if is_tie else ["--max-failures", 1]), *(["--games", games] if games else []))
-    assert result.returncode == (0 if is_tie else 1), f"the exit status is {result.returncode}\n{result.stderr}"
-    found = json.loads(result.stdout)["warnings" if is_tie else "failures"][0]
-    assert found["property"] == wanted and found["minimal"], found
+    is_warning = is_tie or verb == "warns of"
+    assert result.returncode == (0 if is_warning else 1), f"the exit status is {result.returncode}\n{result.stderr}"
+    findings = json.loads(result.stdout)["warnings" if is_warning else "failures"]
+    found = next((finding for finding in findings if finding["property"] == wanted), None)
+    assert found and found["minimal"], findings
     assert run("replay", found["journal"]).returncode == 0, "the journal does not replay"
     assert json.loads(run("why", found["journal"], "--json").stdout)["finding"]["property"] == wanted
     if not is_tie:

@@ -209,8 +209,9 @@ static bool is_worth_confirming(const Referee *referee, uint64_t key) {
   if (referee->focus) {
     return key == referee->focus->key;
   }
-  const Finding *known = ct_find_finding(referee->explorer, key);
-  return known ? known->games < MAX_SIGHTINGS : ct_has_room_for_warning(referee->explorer, PROPERTY_ENDLESS_TURN);
+  const Finding *known = ct_find_known(referee, key);
+  return known ? known->games < MAX_SIGHTINGS
+               : ct_has_room_for_warning(referee->explorer, PROPERTY_ENDLESS_TURN, referee->tracks.is_paired);
 }
 
 /* Tries the turn's last so many moves. */

@@ -103,7 +103,7 @@ void ct_write_report_json(Buffer *out, const Explorer *explorer) {
   for (int are_warnings = 0; are_warnings < 2; are_warnings++) {
     ct_json_open(out, are_warnings ? "warnings" : "failures", '[');
     for (uint32_t i = 0; i < explorer->findings.count; i++) {
-      if (ct_is_warning(explorer->findings.items[i].verdict.property) == are_warnings) {
+      if (ct_is_failure(&explorer->findings.items[i]) != are_warnings) {
         write_finding(out, explorer, &explorer->findings.items[i]);
       }
     }

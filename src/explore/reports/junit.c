@@ -10,31 +10,35 @@ static bool is_of_property(const Explorer *explorer, const Finding *finding, uin
   return is_built_in == (verdict->property != PROPERTY_CUSTOM) && ct_same(verdict->name, name);
 }
 
-static const Finding *first_finding(const Explorer *explorer, uint32_t index) {
+static const Finding *first_finding(const Explorer *explorer, uint32_t index, bool is_failure) {
   for (uint32_t i = 0; i < explorer->findings.count; i++) {
-    if (is_of_property(explorer, &explorer->findings.items[i], index)) {
+    if (is_of_property(explorer, &explorer->findings.items[i], index) &&
+        ct_is_failure(&explorer->findings.items[i]) == is_failure) {
       return &explorer->findings.items[i];
     }
   }
   return NULL;
 }
 
-static void write_case_body(Buffer *out, const Explorer *explorer, const Finding *first, uint32_t index) {
+static void write_case_body(Buffer *out, const Explorer *explorer, uint32_t index, bool is_failure) {
+  const Finding *first = first_finding(explorer, index, is_failure);
+  if (!first) {
+    return;
+  }
   Buffer text = {.allocator = out->allocator};
   for (const Finding *finding = first; finding < explorer->findings.items + explorer->findings.count; finding++) {
-    if (is_of_property(explorer, finding, index)) {
+    if (is_of_property(explorer, finding, index) && ct_is_failure(finding) == is_failure) {
       ct_write(&text, text.count ? "\n" : "");
       ct_write_finding(&text, explorer, finding);
     }
   }
-  bool is_warning = ct_is_warning(first->verdict.property);
-  ct_write(out, is_warning ? "<system-out>" : "<failure message=\"");
-  if (!is_warning) {
+  ct_write(out, is_failure ? "<failure message=\"" : "<system-out>");
+  if (is_failure) {
     ct_write_markup_text(out, first->verdict.message.items, strcspn(first->verdict.message.items, "\n"));
     ct_write(out, "\">");
   }
   ct_write_markup_text(out, text.items, text.count);
-  ct_write(out, is_warning ? "</system-out>" : "</failure>");
+  ct_write(out, is_failure ? "</failure>" : "</system-out>");
   out->failed |= text.failed;
   ct_buffer_free(&text);
 }
@@ -44,7 +48,7 @@ void ct_write_junit(Buffer *out, const Explorer *explorer) {
   unsigned failures = 0;
   unsigned skipped = 0;
   for (const char *name = NULL; (name = ct_property_at(explorer, tests)) != NULL; tests++) {
-    failures += !ct_is_warning_at(tests) && first_finding(explorer, tests);
+    failures += first_finding(explorer, tests, true) != NULL;
     skipped += ct_is_skipped(explorer, name);
   }
   ct_write_format(out,
@@ -53,12 +57,10 @@ void ct_write_junit(Buffer *out, const Explorer *explorer) {
                   explorer->pack->id, tests, failures, skipped);
   for (uint32_t i = 0; i < tests; i++) {
     const char *name = ct_property_at(explorer, i);
-    const Finding *finding = first_finding(explorer, i);
     ct_write_format(out, "<testcase classname=\"%s\" name=\"%s\">%s", explorer->pack->id, name,
                     ct_is_skipped(explorer, name) ? "<skipped/>" : "");
-    if (finding) {
-      write_case_body(out, explorer, finding, i);
-    }
+    write_case_body(out, explorer, i, true);
+    write_case_body(out, explorer, i, false);
     ct_write(out, "</testcase>\n");
   }
   ct_write(out, "</testsuite>\n</testsuites>\n");

@@ -97,8 +97,8 @@ static void write_host_note(Buffer *out, const Script *script) {
 
 static void write_pairing_note(Buffer *out, const Finding *finding) {
   if (finding->needs_pairing) {
-    ct_write(out, "\n  Only games with two cards brought together showed it. If play can never give such a start,\n"
-                  "  say so in an invariant, or skip '" CARD_PAIRS "'.\n");
+    ct_write(out, "\n  Only games with two cards brought together showed it, so it fails no run. If play can never\n"
+                  "  give such a start, say so in an invariant, or skip '" CARD_PAIRS "'.\n");
   }
 }
 
@@ -146,22 +146,23 @@ void ct_write_finding(Buffer *out, const Explorer *explorer, const Finding *find
   }
 }
 
-/* A warning gets less room than a failure: its message and its smallest game. */
+/* A tie or an endless turn gets less room than the others: its message and its smallest game. */
 static void write_findings(Buffer *out, const Explorer *explorer, bool are_warnings) {
   for (uint32_t i = 0; i < explorer->findings.count; i++) {
     const Finding *finding = &explorer->findings.items[i];
-    if (ct_is_warning(finding->verdict.property) != are_warnings) {
+    if (ct_is_failure(finding) == are_warnings) {
       continue;
     }
-    if (are_warnings) {
+    if (ct_is_warning(finding->verdict.property)) {
       ct_write_format(out, "\nWarning: %s\n", finding->verdict.name);
       write_lines(out, "  ", &finding->verdict.message);
       ct_write_char(out, '\n');
       ct_write_test(out, finding, "    ");
       write_pairing_note(out, finding);
     } else {
-      ct_write_format(out, "\nFAILED: %s, in %llu game%s\n", finding->verdict.name, (unsigned long long)finding->games,
-                      ct_plural(finding->games));
+      ct_write_format(out, "\n%s: %s, in %llu game%s%s\n", are_warnings ? "Warning" : "FAILED", finding->verdict.name,
+                      (unsigned long long)finding->games, ct_plural(finding->games),
+                      are_warnings ? " from a start that play may not reach" : "");
       ct_write_finding(out, explorer, finding);
     }
   }
@@ -252,6 +253,7 @@ void ct_write_report(Buffer *out, const Explorer *explorer) {
   uint32_t properties = 0;
   uint32_t ties = ct_count_findings(explorer, PROPERTY_TIE);
   uint32_t loops = ct_count_findings(explorer, PROPERTY_ENDLESS_TURN);
+  uint32_t unconfirmed = explorer->findings.count - explorer->failures - ties - loops;
   for (uint32_t i = 0; ct_property_at(explorer, i); i++) {
     properties += !ct_is_warning_at(i) && !ct_is_skipped(explorer, ct_property_at(explorer, i));
   }
@@ -266,13 +268,17 @@ void ct_write_report(Buffer *out, const Explorer *explorer) {
   if (explorer->failures) {
     ct_write_format(out, "\nFAILED: %u failure%s", (unsigned)explorer->failures, ct_plural(explorer->failures));
   } else {
-    ct_write_format(out, "\nPassed: all %u properties held", (unsigned)properties);
+    ct_write_format(out, "\nPassed: all %u properties held%s", (unsigned)properties, unconfirmed ? " in play" : "");
   }
   if (ties) {
     ct_write_format(out, ", with %u tie%s", (unsigned)ties, ct_plural(ties));
   }
   if (loops) {
     ct_write_format(out, "%s %u endless turn%s", ties ? " and" : ", with", (unsigned)loops, ct_plural(loops));
+  }
+  if (unconfirmed) {
+    ct_write_format(out, ". Games with a pair of cards showed %u possible bug%s", (unsigned)unconfirmed,
+                    ct_plural(unconfirmed));
   }
   ct_write(out, explorer->is_interrupted           ? ". The run was interrupted.\n"
                 : ct_has_enough_failures(explorer) ? ". The run stopped there.\n"

@@ -41,15 +41,45 @@ cat >fire.rules <<'END'
 card oil { on played { owner.is_oiled = true } }
 card torch { on played { if owner.is_oiled { fail("It burns.") }; owner.is_oiled = false } }
 END
-run 1 explore crowd.rules --with fire.rules --games 640 --max-failures 1 --json
-holds 'it["failures"][0]["paired"]' 'it["failures"][0]["commands"][-1].split()[2].startswith("torch")'
-run 1 explore crowd.rules --with fire.rules --games 640 --max-failures 1
+run 0 explore crowd.rules --with fire.rules --games 640 --json
+holds 'it["failures"] == []' '[(w["property"], w["paired"]) for w in it["warnings"]] == [("fault", True)]' \
+  'it["warnings"][0]["commands"][-1].split()[2].startswith("torch")'
+run 0 explore crowd.rules --with fire.rules --games 640 --jobs 1
+has out '^Warning: fault, in [0-9]+ games? from a start that play may not reach$'
 has out 'with (oil and torch|torch and oil) brought together'
 has out "skip 'card_pairs'"
+has out '^Passed: .* showed 1 possible bug\.$'
 mv out expected
-run 1 explore crowd.rules --with fire.rules --games 640 --max-failures 1 --jobs 3
+run 0 explore crowd.rules --with fire.rules --games 640 --jobs 3
 cmp out expected
-run 0 explore crowd.rules --with fire.rules --games 640 --skip card_pairs
+run 0 explore crowd.rules --with fire.rules --games 640 --skip card_pairs --json
+holds 'it["failures"] == it["warnings"] == []'
+
+# No hero has both cards, so this pack is right. The fault comes late, where a later game could start from a paired one.
+cat >heroes.rules <<'END'
+use turns, play
+pack heroes { players 1 }
+option mixes: int = 0
+extend player { field uses: int seen by all }
+card oil { on played { owner.uses += 1 } }
+card torch { on played { owner.uses += 1 } }
+card rock {}
+on setup {
+  if random(1..2) == 1 { create([oil, rock], players[0].hand) } else { create([torch, rock], players[0].hand) }
+  if random(1..300) <= mixes { create([oil, torch], players[0].hand) }
+  start_turn(players[0])
+}
+rule glow { trigger turn_ended; if event.agent.uses > 1; do { if turn > 2 { fail("It burns.") } } }
+on turn_started if turn > 4 { finish([]) }
+END
+run 0 explore heroes.rules --games 1000 --junit heroes.xml --json
+holds 'it["failures"] == []' '[(w["property"], w["paired"]) for w in it["warnings"]] == [("fault", True)]'
+has heroes.xml 'failures="0"'
+has heroes.xml 'name="fault"><system-out>'
+
+# Once play shows it too, the failure takes the warning's place.
+run 1 explore heroes.rules --option mixes=1 --games 5000 --max-failures 1 --json
+holds 'it["warnings"] == []' '[(f["property"], f["paired"]) for f in it["failures"]] == [("fault", False)]'
 
 # A start that an invariant rules out is not played.
 cat >apart.rules <<'END'
@@ -57,7 +87,8 @@ invariant apart { all p in players: not (oil in p.hand and torch in p.hand) }
 invariant dry { all p in players: not (p.is_oiled and torch in p.hand) }
 on setup priority -1 { for p in players { if oil in p.hand { destroy(p.hand where it is torch) } } }
 END
-run 0 explore crowd.rules --with fire.rules --with apart.rules --games 640
+run 0 explore crowd.rules --with fire.rules --with apart.rules --games 640 --json
+holds 'it["warnings"] == []'
 
 # Cards that the match has already change places, so none is ever copied or lost.
 cat >unique.rules <<'END'
@@ -73,7 +104,8 @@ on turn_started if turn > 2 { finish([]) }
 on turn_ended if count(distinct(each c in every(card): c.definition)) != 30 or count(every(card)) != 30 { fail("Lost.") }
 END
 seq 30 | sed 's/.*/card c& { on played { owner.score += 1 } }/' >>unique.rules
-run 0 explore unique.rules --games 400
+run 0 explore unique.rules --games 400 --json
+holds 'it["warnings"] == []'
 
 # Nor is a start played that `prepare` has to mend. Here that would leave two of one pattern on the shelf.
 cat >shelf.rules <<'END'
@@ -86,7 +118,8 @@ on prepare { for p in players { create(definitions(card) where it not in p.shelf
 on setup { for p in players { create(random(definitions(card)), p.hand) }; start_turn(players[0]) }
 on turn_ended { if count(event.agent.shelf) != 3 { fail("The shelf is wrong.") }; finish([]) }
 END
-run 0 explore shelf.rules --games 400
+run 0 explore shelf.rules --games 400 --json
+holds 'it["warnings"] == []'
 
 # Two million pairs take a few numbers for each rule and each pair that has met.
 cards 2000 >large.rules
