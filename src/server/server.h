@@ -74,7 +74,7 @@ enum {
   MAKES_MOVE = 32,    /* A time limit does not pass over it while it waits. */
   WITH_PACKS = 64,    /* It uses the packs on offer, so it waits for its connection's earlier `pack.load`. */
   ON_PACK = 128,      /* With that flag: it takes `pack`, which is compiled first. */
-  ONLY_READS = 64,    /* It need not run once its client has gone. */
+  ONLY_READS = 256,   /* It need not run once its client has gone. */
   MAX_PARAMETERS = 14
 };
 
