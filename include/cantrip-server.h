@@ -1,9 +1,9 @@
 /* Cantrip's rules server, for a host that has its own libuv loop. doc/server.md and doc/protocol.md describe it.
  *
  * Every call is made on the loop's thread, and every callback comes on it. The server starts threads of its own, for
- * matches, bots, replays and the store. It keeps within a memory budget, the limit "memory". Only if something else takes
- * the room that this counts on can it abort, which loses nothing that it has acknowledged. libcantrip-server contains
- * libcantrip. */
+ * matches, bots, replays and the store. It keeps within a memory budget, the limit "memory". Only if something else
+ * takes the room that this counts on can it abort, which loses nothing that it has acknowledged. libcantrip-server
+ * contains libcantrip. */
 #ifndef CANTRIP_SERVER_H
 #define CANTRIP_SERVER_H
 

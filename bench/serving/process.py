@@ -40,7 +40,8 @@ class Caller(http.client.HTTPConnection):
 
     def call(self, method: str, times: int = 1, **params: object) -> Any:
         """Makes the request so many times in one batch, and returns the first result."""
-        self.request("POST", "/rpc", json.dumps([{"jsonrpc": "2.0", "id": 1, "method": method, "params": params}] * times))
+        batch = [{"jsonrpc": "2.0", "id": 1, "method": method, "params": params}] * times
+        self.request("POST", "/rpc", json.dumps(batch))
         replies = json.load(self.getresponse())
         for reply in replies:
             if "error" in reply:

@@ -225,7 +225,7 @@ void ct_hand_over_jobs(Server *server) {
 }
 
 void ct_queue_pool_job(Server *server, Job *job, void (*work)(Job *, Store *), void (*finish)(Job *)) {
-  ct_gather_job(server, CREW_CHORES, job, work, finish);
+  ct_gather_job(server, CREW_POOL, job, work, finish);
 }
 
 typedef struct {

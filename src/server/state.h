@@ -40,8 +40,8 @@ typedef enum { COUNTERS(COUNTER_ENUMERATOR) COUNTER_COUNT } Counter;
 typedef enum {
   CREW_STORE, /* One thread, which does its jobs in order. */
   CREW_TURNS,
-  CREW_HEAVY,  /* The turns of matches that have been slow. */
-  CREW_CHORES, /* Replays and compiling. */
+  CREW_HEAVY, /* The turns of matches that have been slow. */
+  CREW_POOL,  /* The pool, for all other work: replays, compiling and the like. */
   CREW_SEARCHES,
   CREW_COUNT
 } CrewName;

@@ -159,7 +159,8 @@ class Time(Isolation):
         for client in clients:
             await client.quiet()
             messages = [json.loads(text) for text in client.received]
-            seen = [body["view"]["seq"] for each in messages if "view" in (body := each.get("result") or each["params"])]
+            bodies = [each.get("result") or each["params"] for each in messages]
+            seen = [body["view"]["seq"] for body in bodies if "view" in body]
             self.assertEqual(len(seen), 1 + 300 + 600)
             self.assertEqual(seen, sorted(seen))
 

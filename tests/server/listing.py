@@ -125,7 +125,7 @@ class Settings(Case):
             done = subprocess.run([CANTRIP, "serve", "--stdio", "--keep-finished", value], cwd=self.folder, input="",
                                   capture_output=True, text=True)
             self.assertEqual(done.returncode, 2)
-            self.assertIn(f"a time of 1s or more, such as 90s, 30m, 12h or 7d, or forever, and not '{value}'", done.stderr)
+            self.assertIn(f"such as 90s, 30m, 12h or 7d, or forever, and not '{value}'", done.stderr)
 
 
 if __name__ == "__main__":

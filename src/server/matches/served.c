@@ -229,7 +229,7 @@ static void finish_loading(Recovery *recovery) {
     if (code && code != ERROR_SET_ASIDE) {
       fail_to_load(served, &recovery->problem);
     } else if (!ct_make_room_for_match(server)) {
-      fail_to_load(served, &(Problem){.code = ERROR_LIMIT});
+      fail_to_load(served, &(Problem){.code = ERROR_LIMIT, .message = "there is no room for the match"});
     } else {
       take_over(served, recovery);
     }
