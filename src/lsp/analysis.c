@@ -27,7 +27,7 @@ static void add_files(Session *session, Analysis *analysis, const Layout *layout
   for (uint32_t i = 0; i < layout->files.count; i++) {
     const char *path = layout->files.items[i];
     const char *name = ct_path_within(path, layout->root);
-    name = module ? module->name : name ? name : strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    name = module ? module->name : name ? name : !*layout->mod && strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     add_file(analysis, path, name, text_of(session, path, options, &buffer), module != NULL);
   }
   ct_buffer_free(&buffer);

@@ -58,11 +58,24 @@ static void add_once(json_t *list, json_t *diagnostic) {
   json_array_append_new(list, diagnostic);
 }
 
+static void add_unmet(Session *session, const Directive *unmet, json_t *lists) {
+  json_t *range = json_pack("{s{si si} s{si si}}", "start", "line", unmet->line, "character", 0, "end", "line",
+                            unmet->line + 1, "character", 0);
+  add_once(
+      list_for(lists, lsp_uri_of(session, unmet->path)),
+      lsp_diagnostic(session, range, LSP_ERROR,
+                     lsp_text(session, "'%s' cannot be found, so the names that this mod takes from it show as errors",
+                              unmet->value)));
+}
+
 /* What has no place in a file that can be opened goes at the top of the pack's first. */
 static void add_project(Session *session, Project *project, json_t *lists) {
   const Analysis *analysis = lsp_checked(session, project);
   const Diagnostics *report = &analysis->pack->diagnostics;
   Locator locator = {0};
+  if (project->layout.unmet.value) {
+    add_unmet(session, &project->layout.unmet, lists);
+  }
   for (uint32_t i = 0; i < report->list.count; i++) {
     Diagnostic diagnostic = report->list.items[i];
     const char *path = diagnostic.place.source ? lsp_path_of(session, analysis, diagnostic.place.source) : NULL;

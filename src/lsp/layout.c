@@ -1,6 +1,7 @@
 /* Finds the pack that a file belongs to, and the mod if it is in one.
  *
- * A pack's folder is the nearest one, from the file's own upwards, in which a file has the pack's heading. */
+ * A pack's folder is the nearest one, from the file's own upwards, in which a file has the pack's heading. A mod that
+ * lies elsewhere names its pack in a comment. */
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -109,6 +110,54 @@ static uint32_t count_headings_in(Session *session, const char *folder) {
   return count_headings(session, listing.paths);
 }
 
+static bool holds(Paths paths, const char *path) {
+  for (uint32_t i = 0; i < paths.count; i++) {
+    if (ct_same(paths.items[i], path)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* A mod that another needs is in the pack's `mods`, or beside that other. */
+static const char *find_needed_mod(Session *session, const Layout *layout, const char *name) {
+  const char *folders[] = {lsp_text(session, "%s/mods", layout->root), folder_of(session, layout->mod)};
+  for (size_t i = 0; i < COUNT_OF(folders) && *name != '.' && !strchr(name, '/'); i++) {
+    const char *folder = lsp_text(session, "%s/%s", folders[i], name);
+    const char *file = is_rules(folder) ? folder : lsp_text(session, "%s.rules", folder);
+    if (is_folder(folder) || stat(file, &(struct stat){0}) == 0) {
+      return is_folder(folder) ? folder : file;
+    }
+  }
+  return NULL;
+}
+
+/* Adds a mod's files after those of the mods that it needs. Each mod comes once. */
+static void lay_mod(Session *session, Layout *layout, Paths *laid, const char *mod) {
+  if (holds(*laid, mod)) {
+    return;
+  }
+  (void)PUSH(&session->arena, *laid, mod);
+  Listing own = {.session = session};
+  if (is_rules(mod)) {
+    add_path(&own, mod);
+  } else {
+    list_rules(&own, mod, true);
+  }
+  Directives needs = lsp_read_directives(session, own.paths, "needs mod");
+  for (uint32_t i = 0; i < needs.count; i++) {
+    const char *needed = find_needed_mod(session, layout, needs.items[i].value);
+    if (needed) {
+      lay_mod(session, layout, laid, needed);
+    } else {
+      layout->unmet = needs.items[i];
+    }
+  }
+  for (uint32_t i = 0; i < own.paths.count; i++) {
+    (void)PUSH(&session->arena, layout->files, own.paths.items[i]);
+  }
+}
+
 Layout lsp_layout_with(Session *session, const char *root, const char *mod) {
   Listing listing = {.session = session};
   if (is_rules(root) || !is_folder(root)) {
@@ -119,12 +168,11 @@ Layout lsp_layout_with(Session *session, const char *root, const char *mod) {
     list_rules(&listing, root, false);
     list_rules(&listing, lsp_text(session, "%s/tests", root), true);
   }
-  if (is_rules(mod)) {
-    add_path(&listing, mod);
-  } else if (*mod) {
-    list_rules(&listing, mod, true);
+  Layout layout = {root, mod, listing.paths, {0}};
+  if (*mod) {
+    lay_mod(session, &layout, &(Paths){0}, mod);
   }
-  return (Layout){root, mod, listing.paths};
+  return layout;
 }
 
 static void add_mod(void *user, const char *path) {
@@ -138,9 +186,9 @@ Paths lsp_list_mods(Session *session, const char *root) {
   const char *folder = lsp_text(session, "%s/mods", root);
   session->host->list_folder(folder, add_mod, &listing);
   for (uint32_t i = 0; i < session->documents.count; i++) {
-    const char *mod = session->documents.items[i]->project->layout.mod;
-    if (ct_path_within(mod, folder) && stat(mod, &(struct stat){0}) != 0) {
-      add_path(&listing, mod);
+    const Layout *open = &session->documents.items[i]->project->layout;
+    if (*open->mod && ct_same(open->root, root) && !holds(listing.paths, open->mod)) {
+      add_path(&listing, open->mod);
     }
   }
   return listing.paths;
@@ -178,13 +226,49 @@ static Layout layout_without_heading(Session *session, const char *path) {
   return lsp_layout_with(session, count_headings_in(session, folder) ? path : folder, "");
 }
 
-static bool holds(const Layout *layout, const char *path) {
-  for (uint32_t i = 0; i < layout->files.count; i++) {
-    if (ct_same(layout->files.items[i], path)) {
-      return true;
-    }
+/* As on the command line, a shipped name comes first. */
+static const char *find_named_pack(Session *session, const Directive *directive) {
+  Buffer copy = lsp_buffer(session);
+  bool is_shipped = !strchr(directive->value, '/') && session->host->copy_shipped(directive->value, &copy);
+  const char *root = lsp_keep(session, &copy);
+  root = is_shipped ? root : lsp_path_in_directive(session, directive);
+  return (is_folder(root) ? count_headings_in(session, root) == 1 : is_rules(root) && has_heading(session, root))
+             ? root
+             : NULL;
+}
+
+/* The mod is the folder in which one file names the pack. If other mods or packs are there too, it is that file. */
+static Layout layout_of_outside_mod(Session *session, const char *folder, const char *path) {
+  Listing beside = {.session = session};
+  list_rules(&beside, folder, false);
+  Directives packs = lsp_read_directives(session, beside.paths, "mod of");
+  if (!packs.count) {
+    return (Layout){0};
   }
-  return false;
+  Listing below = {.session = session};
+  list_rules(&below, folder, true);
+  const char *mod = folder;
+  if (ct_same(base_name(folder), "mods") || count_headings(session, below.paths) ||
+      lsp_read_directives(session, below.paths, "mod of").count > 1) {
+    mod = path;
+    packs = lsp_read_directives(session, (Paths){&mod, 1, 1}, "mod of");
+  }
+  if (!packs.count) {
+    return (Layout){0};
+  }
+  const char *root = find_named_pack(session, &packs.items[0]);
+  Layout layout = lsp_layout_with(session, root ? root : mod, root ? mod : "");
+  layout.unmet = root ? layout.unmet : packs.items[0];
+  return layout;
+}
+
+static Layout layout_named_round(Session *session, const char *path) {
+  Layout layout = {0};
+  const char *folder = folder_of(session, path);
+  for (int i = 0; *folder && i < MAX_FOLDERS_UP && !layout.root; i++, folder = folder_of(session, folder)) {
+    layout = layout_of_outside_mod(session, folder, path);
+  }
+  return layout;
 }
 
 static Layout layout_round(Session *session, const char *path) {
@@ -200,16 +284,17 @@ static Layout layout_round(Session *session, const char *path) {
       break;
     }
   }
-  return layout_without_heading(session, path);
+  Layout named = layout_named_round(session, path);
+  return named.root ? named : layout_without_heading(session, path);
 }
 
 Layout lsp_find_layout(Session *session, const char *path) {
   Layout layout = *path == '/' && is_rules(path) ? layout_round(session, path) : (Layout){0};
   bool is_module = lsp_module_at(path) && !count_headings(session, layout.files);
-  if (holds(&layout, path) && !is_module) {
+  if (holds(layout.files, path) && !is_module) {
     return layout;
   }
   Listing alone = {.session = session};
   add_path(&alone, path);
-  return (Layout){alone.paths.items[0], "", alone.paths};
+  return (Layout){alone.paths.items[0], "", alone.paths, {0}};
 }

@@ -20,6 +20,8 @@ typedef struct {
 
   /* Puts a copy of a standard module where an editor can open it, and writes its path. */
   bool (*copy_module)(const EmbeddedFile *module, Buffer *path);
+  bool (*copy_shipped)(const char *pack, Buffer *folder); /* Likewise. False if no shipped pack has that name. */
+  bool (*is_copy)(const char *path);
 } LspHost;
 
 /* Serves until the editor says `exit` or the input ends. Returns whether `shutdown` came first, as it should. */

@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include "lsp/session.h"
+#include "native/shipped.h"
 
 /* A larger pack is checked without links, which is quicker, until something needs them. */
 enum { MAX_EAGER_LINKS_SIZE = 1 << 19 };
@@ -39,6 +40,10 @@ static const char *keep(Project *project, const char *text) {
 static void set_layout(Project *project, const Layout *layout) {
   ct_arena_clear(&project->arena);
   project->layout = (Layout){.root = keep(project, layout->root), .mod = keep(project, layout->mod)};
+  const Directive *unmet = &layout->unmet;
+  if (unmet->value) {
+    project->layout.unmet = (Directive){keep(project, unmet->value), keep(project, unmet->path), unmet->line};
+  }
   for (uint32_t i = 0; i < layout->files.count; i++) {
     (void)PUSH(&project->arena, project->layout.files, keep(project, layout->files.items[i]));
   }
@@ -69,6 +74,8 @@ static Project *project_of_neighbour(const Session *session, uint32_t index) {
     const Document *other = session->documents.items[i];
     size_t length = (size_t)(slash + 1 - path);
     bool is_beside = strncmp(other->path, path, length) == 0 && !strchr(other->path + length, '/');
+    const char *mod = other->project->layout.mod;
+    is_beside = is_beside && (!*mod || ct_path_within(path, mod));
     for (uint32_t j = 0; is_beside && j < other->project->layout.files.count; j++) {
       if (ct_same(other->project->layout.files.items[j], path)) {
         return other->project;
@@ -89,6 +96,7 @@ void lsp_find_projects(Session *session) {
     }
   }
   drop_unused(session);
+  session->owes_diagnostics = true;
 }
 
 static uint64_t mix(uint64_t hash, uint64_t value) {

@@ -128,8 +128,8 @@ static json_t *dispatch(Request *request, const char *name, bool is_notification
 }
 
 static void send_error(Session *session, json_t *id, LspError code, const char *message) {
-  lsp_send(session, json_pack("{sO? s{si so}}", "id", id, "error", "code", code, "message",
-                              lsp_string(session, ct_span(message))));
+  lsp_send(session,
+           json_pack("{sO? s{si so}}", "id", id, "error", "code", code, "message", lsp_notice(session, message)));
 }
 
 static void handle(Session *session, json_t *message) {

@@ -23,11 +23,19 @@ typedef enum { LSP_ERROR = 1, LSP_WARNING, LSP_INFORMATION } Severity;
 
 typedef VECTOR(const char *) Paths;
 
+/* A comment such as `// mod of: duel`, which tells the server what the command line tells `check`. */
+typedef struct {
+  const char *value; /* NULL if there is no such comment. */
+  const char *path;
+  int line; /* From 0. */
+} Directive;
+
 /* The files that are loaded together. */
 typedef struct {
   const char *root; /* The pack's folder, or its one file. */
   const char *mod;  /* The mod that is laid over it, or "". */
   Paths files;
+  Directive unmet; /* One that names what cannot be found. */
 } Layout;
 
 /* One load of a pack, which may have failed. */
@@ -101,6 +109,9 @@ void lsp_send(Session *session, json_t *message);
 void lsp_notify(Session *session, const char *method, json_t *parameters);
 void lsp_show(Session *session, Severity severity, const char *text);
 
+/* For text that an editor may show in a notice, where VS Code makes a link or a command of `[words](target)`. */
+json_t *lsp_notice(Session *session, const char *text);
+
 /* ---- text.c: strings, URIs and positions ---- */
 
 Buffer lsp_buffer(const Session *session);
@@ -145,6 +156,16 @@ const Source *lsp_source_of_document(Session *session, const Document *document)
 
 /* The editor's text of a file, or else the disk's, which is read into the buffer. It is terminated. */
 Span lsp_read(const Session *session, const char *path, Buffer *buffer);
+
+/* ---- directives.c. What these give is in the session's arena. ---- */
+
+typedef VECTOR(Directive) Directives;
+
+/* Those with this key, such as "mod of", among the comments at the top of the files. */
+Directives lsp_read_directives(Session *session, Paths files, const char *key);
+
+/* The path that its value stands for, seen from its file, with no `.` or `..` left in it. */
+const char *lsp_path_in_directive(Session *session, const Directive *directive);
 
 /* ---- layout.c. What these give is in the session's arena. ---- */
 

@@ -144,7 +144,16 @@ void lsp_notify(Session *session, const char *method, json_t *parameters) {
   lsp_send(session, json_pack("{ss so}", "method", method, "params", parameters));
 }
 
+json_t *lsp_notice(Session *session, const char *text) {
+  Buffer plain = lsp_buffer(session);
+  for (; *text; text++) {
+    ct_write_char(&plain, *text);
+    ct_write(&plain, text[0] == ']' && text[1] == '(' ? " " : "");
+  }
+  return lsp_string(session, ct_span(lsp_keep(session, &plain)));
+}
+
 void lsp_show(Session *session, Severity severity, const char *text) {
   lsp_notify(session, "window/showMessage",
-             json_pack("{si so}", "type", severity, "message", lsp_string(session, ct_span(text))));
+             json_pack("{si so}", "type", severity, "message", lsp_notice(session, text)));
 }

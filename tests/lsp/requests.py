@@ -122,6 +122,27 @@ class Diagnostics(Case):
         self.assertEqual(self.errors(text, self.write('mods/two.rules', '')), ['only_in_one'])
         self.assertEqual(self.errors('const _a = only_in_one'), ['only_in_one'])
 
+    def test_a_mod_that_needs_others(self):
+        self.write('mods/one/one.rules', '// needs mod: two\nconst first_size = 1')
+        self.write('mods/two.rules', '// needs mod: one\nconst second_size = 2')
+        three = self.write('mods/three.rules', '')
+        text = '\ufeff// Big.\r\n\r\n// needs mod: one \r\nreplace const first_size = second_size'
+        self.assertEqual(self.errors(text, three), [])
+        self.assertEqual(self.errors('const second_size = first_size', self.pack / 'mods/two.rules'), ['first_size'])
+
+    def test_a_mod_outside_its_pack(self):
+        for name, text in [
+            ('big/big.rules', '// mod of: ../my gamé/\nreplace const full_life = 20'),
+            ('big/tests/a.rules', 'test "t" { expect p1.life == full_life }'),
+            ('loose.rules', '// mod of: my gamé\n// needs mod: big\nreplace const mana_a_turn = full_life'),
+            ('shipped/a.rules', '// mod of: duel\n// needs mod: forced\nconst _a = hand_size'),
+        ]:
+            self.assertEqual(self.errors(text, self.write('../' + name, text).resolve()), [], name)
+
+    def test_a_pack_or_a_mod_that_is_named_but_not_there(self):
+        for name, line in ('../a/a.rules', '// mod of: /\n'), ('mods/b.rules', '// needs mod: ..\n'):
+            self.assertEqual(self.errors('// A.\n' + line, self.write(name, '').resolve()), [line])
+
     def test_packs_that_share_a_folder_or_have_no_heading(self):
         self.write('../several/a.rules', 'pack a {}\nconst _size = 1')
         self.assertEqual(self.errors('pack b {}\nconst _size = 2', self.write('../several/b.rules', '').resolve()), [])
@@ -321,6 +342,14 @@ class Renaming(Case):
         self.assertIn('all p in players: p.vie <= full_life', self.text_of(self.pack / 'game.rules'))
         subprocess.run([CANTRIP, 'test', self.pack, '--with', 'm'], check=True, capture_output=True)
 
+    def test_from_a_mod_outside_its_pack(self):
+        path = self.write('../big/game.rules', '').resolve()
+        answer = self.at('rename', '// mod of: ../my gamé\nreplace const mana_a_‸turn = 9', path, newName='income')
+        self.assertEqual({path_of(uri): len(edits) for uri, edits in answer['changes'].items()},
+                         {path: 1, self.pack / 'game.rules': 2})
+        with self.assertRaisesRegex(Refusal, 'a shipped pack needs'):
+            self.at('rename', '// mod of: duel\nconst _a = ‸hand_size', path, newName='zap')
+
     def test_a_hint_that_names_the_field(self):
         path = self.write('unit.rules', 'kind unit { const most: int; field hp: int @health("most") }')
         self.rename('unit.rules', 'const ‸most', 'full')
@@ -377,6 +406,15 @@ class Lenses(Case):
         self.assertRegex(failure['message'], r'(?s)does not hold.*12')
         self.assertEqual(self.errors(text + ' '), [])
         self.assertEqual(self.editor.about('codeAction', self.new, range=lenses[2]['range']), [lenses[2]['command']])
+
+    def test_no_notice_holds_a_link(self):
+        name = '[see](command:quit)'
+        self.put(f'test "{name}" {{ playable }}')
+        self.editor.ask('workspace/executeCommand', command='cantrip.runTests', arguments=[self.new.as_uri(), name])
+        self.assertEqual(self.editor.shown, ['Passed: [see] (command:quit)'])
+        self.write(name + '.rules', 'const _a = missing')
+        with self.assertRaisesRegex(Refusal, r'at \[see\] \(command'):
+            self.at_in('rename', 'game.rules', 'const ‸full_life', newName='top')
 
 
 if __name__ == '__main__':

@@ -57,6 +57,29 @@ static bool copy_module(const EmbeddedFile *module, Buffer *path) {
   return is_there;
 }
 
+static bool copy_shipped(const char *pack, Buffer *folder) {
+  bool is_copied = false;
+  for (const EmbeddedFile *file = cli_shipped_files; file->name; file++) {
+    const char *rest = cli_path_within(file->name, pack);
+    if (rest) {
+      ct_buffer_cut(folder, 0);
+      if (!copy_module(file, folder)) {
+        return false;
+      }
+      ct_buffer_cut(folder, folder->count - (uint32_t)strlen(rest) - 1);
+      is_copied = true;
+    }
+  }
+  return is_copied;
+}
+
+static bool is_copy(const char *path) {
+  char *cache = cli_find_cache(false);
+  bool is_within = cache && cli_path_within(path, cache);
+  free(cache);
+  return is_within;
+}
+
 static ExitStatus run_lsp(Call *call) {
   if (call->operand) {
     return cli_fail(EXIT_USAGE, "lsp takes no operand; it finds the pack of each file that the editor opens");
@@ -64,7 +87,8 @@ static ExitStatus run_lsp(Call *call) {
   if (isatty(STDIN_FILENO)) {
     cli_fail(EXIT_OK, "waiting for an editor on standard input; 'cantrip lsp --help' says more");
   }
-  LspHost host = {cli_buffer().allocator, STDIN_FILENO, stdout, read_file, list_folder, list_pack, copy_module};
+  LspHost host = {cli_buffer().allocator, STDIN_FILENO, stdout, read_file, list_folder, list_pack, copy_module,
+                  copy_shipped,           is_copy};
   return lsp_serve(&host) ? EXIT_OK : EXIT_FAILED;
 }
 

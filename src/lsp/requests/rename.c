@@ -105,6 +105,10 @@ static void rewrite(Renaming *renaming, const MarkedFile *file, json_t *changes)
     return;
   }
   const char *path = lsp_path_of(session, file->analysis, source);
+  if (session->host->is_copy(path)) {
+    lsp_fail(renaming->request, LSP_REQUEST_FAILED, "a shipped pack needs '%s' to keep its name", renaming->old_name);
+    return;
+  }
   Locator locator = lsp_locator(session, path, source);
   Buffer text = lsp_buffer(session);
   json_t *edits = json_array();
