@@ -78,7 +78,8 @@ void ct_write_pairs(Buffer *out, const Coverage *coverage) {
     write_gap(out, &gaps[i]);
   }
   if (gaps[0].subject && unshown) {
-    ct_write_format(out, "  and some on %u more, which the report in JSON lists\n", (unsigned)unshown);
+    ct_write_format(out, "  and pairs on %u more field%s or event%s, which the report in JSON lists\n",
+                    (unsigned)unshown, ct_plural(unshown), ct_plural(unshown));
   }
   out->failed |= list.failed;
   ct_free_missed_pairs(&list);
