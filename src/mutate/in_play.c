@@ -5,7 +5,10 @@
 /* The helpers of tests lie among them, in a folder or a file called tests. The pack's own name does not count. */
 static bool is_among_tests(const Source *source) {
   const char *inside = strchr(source->stored_name, '/');
-  return inside && (strstr(inside, "/tests/") || strstr(inside, "/tests.rules"));
+  if (!inside) {
+    return source->order > 1 && ct_same(source->stored_name, "tests.rules");
+  }
+  return strstr(inside, "/tests/") || strstr(inside, "/tests.rules");
 }
 
 static bool acts_by_itself(const Syntax *syntax) {

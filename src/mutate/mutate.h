@@ -12,7 +12,8 @@ typedef enum {
   FATE_KILLED_BY_TEST,
   FATE_KILLED_BY_EXPLORER,
   FATE_SURVIVED,
-  FATE_UNSHOWN, /* It survived, and no game was found in which it makes a difference. */
+  FATE_UNSHOWN,   /* It survived, and no game was found in which it makes a difference. */
+  FATE_UNREACHED, /* The same, because no test or game ran the code that it lies in. */
   FATE_COUNT
 } Fate;
 
@@ -83,7 +84,8 @@ typedef struct {
   uint32_t of_fate[FATE_COUNT];
   uint32_t mutants;
   uint32_t killed;
-  uint32_t permille; /* The killed, among those and the survivors that change play. It is rounded down. */
+  uint32_t changing; /* Those known to change play: the killed and the survivors. With none there is no score. */
+  uint32_t permille; /* The killed among those, rounded down. */
 } MutationScore;
 
 MutationScore ct_score_mutation(const Mutation *mutation);

@@ -14,8 +14,8 @@ MutationScore ct_score_mutation(const Mutation *mutation) {
   }
   score.mutants = mutation->mutants.count - score.of_fate[FATE_NO_MUTANT];
   score.killed = score.of_fate[FATE_KILLED_BY_TEST] + score.of_fate[FATE_KILLED_BY_EXPLORER];
-  uint32_t changing = score.killed + score.of_fate[FATE_SURVIVED];
-  score.permille = changing ? (uint32_t)((uint64_t)score.killed * 1000 / changing) : 1000;
+  score.changing = score.killed + score.of_fate[FATE_SURVIVED];
+  score.permille = score.changing ? (uint32_t)((uint64_t)score.killed * 1000 / score.changing) : 0;
   return score;
 }
 
@@ -50,16 +50,23 @@ static void write_list(Buffer *out, const Mutation *mutation, Fate fate, const c
 
 void ct_write_mutation(Buffer *out, const Mutation *mutation) {
   MutationScore score = ct_score_mutation(mutation);
-  uint32_t changing = score.killed + score.of_fate[FATE_SURVIVED];
+  uint32_t unreached = score.of_fate[FATE_UNREACHED];
   write_list(out, mutation, FATE_UNSHOWN, "No game was found in which these make a difference:\n");
+  write_list(out, mutation, FATE_UNREACHED, "No test or game ran the code that these lie in:\n");
   write_list(out, mutation, FATE_SURVIVED, "Survivors, which change play and which nothing noticed:\n");
   ct_write_format(out, "%u mutant%s: %u killed by tests, %u by the explorer, %u survived, and %u showed in no game.\n",
                   (unsigned)score.mutants, ct_plural(score.mutants), (unsigned)score.of_fate[FATE_KILLED_BY_TEST],
                   (unsigned)score.of_fate[FATE_KILLED_BY_EXPLORER], (unsigned)score.of_fate[FATE_SURVIVED],
-                  (unsigned)score.of_fate[FATE_UNSHOWN]);
-  if (changing) {
+                  (unsigned)(score.of_fate[FATE_UNSHOWN] + unreached));
+  if (score.changing) {
     ct_write_format(out, "Score: %u.%u%% of the %u that change play.\n", (unsigned)score.permille / 10,
-                    (unsigned)score.permille % 10, (unsigned)changing);
+                    (unsigned)score.permille % 10, (unsigned)score.changing);
+  } else {
+    ct_write(out, "There is no score, since no mutant was seen to change play.\n");
+  }
+  if (score.changing && unreached) {
+    ct_write_format(out, "That leaves out %u mutant%s in code that is untested, and that no game reached.\n",
+                    (unsigned)unreached, ct_plural(unreached));
   }
 }
 
@@ -99,8 +106,13 @@ void ct_write_mutation_json(Buffer *out, const Mutation *mutation) {
   ct_json_integer(out, "killed", score.killed);
   ct_json_integer(out, "killed_by_explorer", score.of_fate[FATE_KILLED_BY_EXPLORER]);
   ct_json_key(out, "score");
-  ct_write_format(out, "%u.%u", (unsigned)score.permille / 10, (unsigned)score.permille % 10);
+  if (score.changing) {
+    ct_write_format(out, "%u.%u", (unsigned)score.permille / 10, (unsigned)score.permille % 10);
+  } else {
+    ct_write(out, "null");
+  }
   write_json_list(out, mutation, FATE_SURVIVED, "survivors");
   write_json_list(out, mutation, FATE_UNSHOWN, "unshown");
+  write_json_list(out, mutation, FATE_UNREACHED, "unreached");
   ct_write(out, "}\n");
 }

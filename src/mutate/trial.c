@@ -83,7 +83,19 @@ static bool fails_a_test(const Mutation *mutation, Mutant *mutant, const Pack *m
   return false;
 }
 
+static bool is_unreached(const Mutation *mutation, const Reach *reach) {
+  for (uint32_t i = 0; i < mutation->game_count; i++) {
+    if (ct_reaches(&mutation->games[i], &reach->features)) {
+      return false;
+    }
+  }
+  return reach->is_exact;
+}
+
 static Fate try_survivor(const Mutation *mutation, Mutant *mutant, const Pack *mutated) {
+  if (is_unreached(mutation, &mutant->reach)) {
+    return FATE_UNREACHED;
+  }
   Evidence evidence = {0};
   for (int i = 0; i < GAMES_SHRUNK; i++) {
     evidence.scripts[i].start.allocator = evidence.scripts[i].commands.allocator = mutation->arena.allocator;

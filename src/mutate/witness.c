@@ -53,15 +53,30 @@ static void shrink(const Mutation *mutation, Witness *witness, Finding *finding)
   ct_referee_free(referee);
 }
 
-static void write_heading(Buffer *out, const Mutant *mutant) {
+static bool has_test(const Pack *pack, const char *name) {
+  for (uint32_t i = 0; i < pack->tests.count; i++) {
+    if (ct_same(pack->tests.items[i].name, name)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* The author may have kept an earlier test of this mistake under its name, and changed it since. */
+static void write_heading(Buffer *out, const Pack *real, const Mutant *mutant) {
   const char *file = mutant->place.source->stored_name;
   uint64_t hash = ct_hash_next(ct_hash_text(file, strlen(file)), mutant->place.offset);
   hash = ct_hash_next(hash, ct_hash_text(mutant->change, strlen(mutant->change)));
   ct_write(out, "// Catches this mistake at ");
   ct_write_printable(out, file, strlen(file));
-  ct_write_format(out, ":%u: %s\ntest \"%s%s%s (%06x)\" {", (unsigned)mutant->place.line, mutant->change,
-                  mutant->declaration, mutant->rule ? "." : "", mutant->rule ? mutant->rule : "",
-                  (unsigned)(hash & 0xFFFFFF));
+  ct_write_format(out, ":%u: %s\ntest \"", (unsigned)mutant->place.line, mutant->change);
+  uint32_t name = out->count;
+  do {
+    ct_buffer_cut(out, name);
+    ct_write_format(out, "%s%s%s (%06x)", mutant->declaration, mutant->rule ? "." : "",
+                    mutant->rule ? mutant->rule : "", (unsigned)(hash++ & 0xFFFFFF));
+  } while (has_test(real, out->items + name));
+  ct_write(out, "\" {");
 }
 
 /* The shrinker answers any question that is left open, but the difference may show before that. */
@@ -74,7 +89,7 @@ static void write_test(Buffer *out, const Mutant *mutant, Witness *witness, Find
     ct_buffer_cut(&finding->verdict.last_line, 0);
     ct_write_expectations(&finding->verdict.last_line, comparison, "\n  ");
     ct_write_test(&plain, finding, "");
-    write_heading(out, mutant);
+    write_heading(out, comparison->sides[REAL].pack, mutant);
     ct_write(out, strchr(plain.items, '\n'));
   }
   ct_buffer_free(&plain);

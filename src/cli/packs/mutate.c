@@ -165,8 +165,10 @@ static ExitStatus report_on(MutationRun *run, const Call *call) {
     cli_print_lines(stdout, "", text.items);
   }
   ct_buffer_free(&text);
-  if (status == EXIT_OK && ct_score_mutation(&run->mutation).permille < run->required * 10) {
-    return cli_fail(EXIT_FAILED, "the score is below the %u%% that --require asks for", (unsigned)run->required);
+  MutationScore score = ct_score_mutation(&run->mutation);
+  if (status == EXIT_OK && score.permille < run->required * 10) {
+    return cli_fail(EXIT_FAILED, "%s the %u%% that --require asks for",
+                    score.changing ? "the score is below" : "there is no score to meet", (unsigned)run->required);
   }
   return status;
 }
@@ -198,7 +200,7 @@ static const Flag flags[] = {
     {"jobs", "J", "the number of threads, which never changes the results (default: one a processor)"},
     {"out", "DIR", "where to write each survivor's test (default: survivors)"},
     {"require", "PERCENT", "make the exit status 1 if the score is lower"},
-    {"json", NULL, "print {mutants, killed, score, survivors: [{file, line, change, test}], unshown}"},
+    {"json", NULL, "print {mutants, killed, score, survivors: [{file, line, change, test}], ...}"},
     {0},
 };
 

@@ -82,6 +82,26 @@ run 0 mutate gaps.rules --with kept.rules --games 64 --require 100 --out none --
 lists survivors
 [ -z "$(ls none)" ]
 
+# A test that was kept and then weakened has taken the name, so the new one gets another.
+grep -v expect "$edited" | sed 's/^}/  playable }/' >weak.rules
+run 0 mutate gaps.rules --with weak.rules --games 64 --rule blessed --out again
+run 0 test gaps.rules --with weak.rules --with again/gaps-61-*
+
+# Code that nothing runs is told from mistakes that make no difference, and earns no score.
+cat >unrun.rules <<'END'
+query unrun(agent: player) = agent.spent + 7
+action wait(agent: player from game.active) { do if game.turn < 0 { agent.life = agent.unrun } }
+END
+run 1 mutate gaps.rules --with unrun.rules --games 16 --rule unrun --require 1 --json
+has err 'there is no score'
+holds 'it["score"] is None'
+lists unshown
+lists unreached '1:agent>agent.foe' '1:+>-' '1:7>6' '1:7>8'
+run 0 mutate gaps.rules --with unrun.rules --games 16 --rule unrun --rule heal
+has out '^No test or game ran the code'
+has out '^Score: 100\.0% '
+has out '^That leaves out 4 mutants '
+
 # A mod is mutated too, and what it replaces is not.
 cat >mod.rules <<'END'
 const sting = 4
@@ -93,6 +113,8 @@ lists survivors '1:4>3' '1:4>5'
 refused 'matches nothing' mutate gaps.rules --with mod.rules --file gaps --rule jab
 refused 'matches nothing' mutate gaps.rules --with mod.rules --file gaps --rule blessed
 refused 'matches nothing' mutate gaps.rules --rule is_hale
+cp unrun.rules tests.rules
+refused 'matches nothing' mutate gaps.rules --with tests.rules --rule wait
 refused 'games' mutate gaps.rules --games 0
 
 # A swarm that grows on every tick is cut short, and counts as noticed.
