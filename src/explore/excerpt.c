@@ -90,16 +90,17 @@ static Word keep_evidence(Referee *referee, const Verdict *verdict) {
   const ExcerptLine *anchor = find_event(excerpt, verdict->event);
   bool is_final = anchor && verdict->property == PROPERTY_CUSTOM && verdict->cause;
   uint32_t faulting = anchor && ct_is_a_fault(verdict) ? ct_failure_of(referee->match)->hook : NO_HOOK;
+  const char *message = ct_buffer_text(&verdict->message);
   Word last = 0;
   for (ExcerptLine *line = excerpt->lines.items; line < excerpt->lines.items + excerpt->lines.count; line++) {
     if (!line->event || (is_final && line > anchor)) {
       continue;
     }
-    line->is_kept =
-        line == anchor || (anchor && anchor->subject && line < anchor && line->subject == anchor->subject) ||
-        (faulting != NO_HOOK && line->hook == faulting && line->cause == anchor->event) ||
-        (names_what_matters(verdict->property) &&
-         (mentions(verdict->message.items, line->names[0]) || mentions(verdict->message.items, line->names[1])));
+    line->is_kept = line == anchor ||
+                    (anchor && anchor->subject && line < anchor && line->subject == anchor->subject) ||
+                    (faulting != NO_HOOK && line->hook == faulting && line->cause == anchor->event) ||
+                    (names_what_matters(verdict->property) &&
+                     (mentions(message, line->names[0]) || mentions(message, line->names[1])));
     last = line->is_kept ? line->event : last;
   }
   return last;

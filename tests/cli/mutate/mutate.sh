@@ -122,6 +122,10 @@ run 0 mutate swarm.rules --games 4 --json
 holds '[one["old"] for one in it["survivors"] if one["line"] in (13, 16)] == ["lasts span"]'
 check_written_tests
 
+# Here the shrinker cannot always show the difference again, and so has no message of a failure to go by.
+run 0 mutate "$root/examples/tricks" --rule give --games 8 --out tricks
+has out '^Score: '
+
 # Rules that already fail prove nothing.
 echo 'test "wrong" { expect false }' >wrong.rules
 run 1 mutate gaps.rules --with wrong.rules
