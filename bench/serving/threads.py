@@ -1,30 +1,42 @@
-"""Ticks of the arena among bots, on a server that has more matches than it can keep up with, by its threads."""
+"""Ticks of the arena among bots, as fast as a server can play them, by its number of threads."""
 
 from __future__ import annotations
 
 import contextlib
 import functools
+import json
 import statistics
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from builds import Build
 from measure import Pace, Table, figure, is_present, ratios
-from serving.process import Caller, serving_cantrip
+from serving.process import Caller, Server, serving_cantrip
 
-MATCHES = 6000
-BATCH = 250
+CALLERS = 4
+MATCHES_EACH = 100
+TICKS_AT_ONCE = 20
 
 
-def ticks_a_second(build: Build, threads: int, seconds: float) -> float:
+def play(server: Server, first_seed: int, advances: int) -> None:
+    """The requests are notifications, so that a match which has ended is passed over."""
+    with contextlib.closing(Caller(server)) as caller:
+        bot = caller.call("pack.describe", pack="arena")["description"]["policies"][0]
+        matches = [caller.call("match.create", pack="arena", bots=[bot, bot], clock="host", seed=first_seed + number)
+                   for number in range(MATCHES_EACH)]
+        batch = json.dumps([{"jsonrpc": "2.0", "method": "match.send", "params": {
+            "match": each["match"], "host_key": each["host_key"], "event": f"tick {TICKS_AT_ONCE}"}} for each in matches])
+        for _ in range(advances):
+            caller.request("POST", "/rpc", batch)
+            caller.getresponse().read()
+
+
+def ticks_a_second(build: Build, threads: int, advances: int) -> float:
     with serving_cantrip(build, "--threads", threads, "--limit", "rate=1000000") as server:
-        with contextlib.closing(Caller(server)) as caller:
-            bot = caller.call("pack.describe", pack="arena")["description"]["policies"][0]
-            for _ in range(MATCHES // BATCH):
-                caller.call("match.create", BATCH, pack="arena", bots=[bot, bot])
-        time.sleep(seconds / 2)
-        before, started = server.metric("ticks_total"), time.monotonic()
-        time.sleep(seconds)
-        return (server.metric("ticks_total") - before) / (time.monotonic() - started)
+        started = time.monotonic()
+        with ThreadPoolExecutor(CALLERS) as callers:
+            list(callers.map(lambda number: play(server, number * MATCHES_EACH, advances), range(CALLERS)))
+        return server.metric("ticks_total") / (time.monotonic() - started)
 
 
 def compare(build: Build, pace: Pace) -> list[list[str]]:
@@ -33,8 +45,8 @@ def compare(build: Build, pace: Pace) -> list[list[str]]:
     rates: dict[int, list[float]] = {1: [], 2: []}
     for number in range(pace.rounds):
         for threads in reversed(rates) if number % 2 else rates:
-            rates[threads].append(ticks_a_second(build, threads, pace.seconds * 10))
-    return [[f"{MATCHES:,} arenas", *(figure(statistics.median(each)) for each in rates.values()),
+            rates[threads].append(ticks_a_second(build, threads, max(1, round(pace.seconds * 450))))
+    return [[f"{CALLERS * MATCHES_EACH} arenas", *(figure(statistics.median(each)) for each in rates.values()),
              ratios(rates[2], rates[1])]]
 
 
