@@ -61,7 +61,7 @@ class Isolation(Case):
 class Time(Isolation):
     async def test_slow_views_hold_up_no_other_match_even_on_one_thread(self):
         server, client = await self.start("--threads", 1)
-        await self.load(client, MIRE.replace("WAYS", "30"))
+        await self.load(client, MIRE.replace("WAYS", "1000"))
         slow = [await client.create("own") for _ in range(2)]
         views = [asyncio.create_task(client.call("match.view", **first)) for first, _ in slow]
         await self.until(lambda: server.metric("requests_total") == 5)
@@ -85,7 +85,7 @@ class Time(Isolation):
 
     async def test_a_stop_does_not_wait_for_what_a_client_that_has_gone_would_have_read(self):
         server, client = await self.start()
-        await self.load(client, MIRE.replace("WAYS", "4"))
+        await self.load(client, MIRE.replace("WAYS", "20"))
         first, _ = await client.create("own")
         await client.socket.send(json.dumps([request("match.view", **first)] * 256))
         await self.until(lambda: server.metric("requests_total") == 258)

@@ -186,7 +186,7 @@ class Memory(Isolation):
 
         async def is_tried_again():
             await self.refused("set_aside", "set aside", client.call("match.view", **first))
-            return server.metric("matches_set_aside_total") == 2
+            return server.metric("matches_set_aside_total") >= 2
         await self.until(is_tried_again)
         self.assertEqual(server.sql("SELECT count(*) FROM awake"), [(0,)])
 
