@@ -3,16 +3,16 @@
 
 /* Whether a line of the file declares the name, as "effect draw(" does, or an action that has it as an event. */
 static bool declares(Checker *checker, const EmbeddedFile *file, const char *name) {
-  Span rest = {(const char *)file->text, file->length};
-  bool follows_keyword = false;
-  for (Span word = ct_next_word(&rest); word.length; word = ct_next_word(&rest)) {
-    if (follows_keyword &&
-        ct_comes_from(name, ct_arena_text(checker->scratch, word.start, strcspn(word.start, "(: \n")))) {
+  for (const char *at = (const char *)file->text; *at;) {
+    Span line = ct_next_line(&at);
+    bool is_outermost = line.length && line.start[0] >= 'a' && line.start[0] <= 'z';
+    bool is_declaration =
+        is_outermost ? ct_is_one_of(ct_next_word(&line), "kind enum mechanic event trigger action effect query")
+                     : strncmp(line.start, "  zone ", strlen("  zone ")) == 0 && ct_next_word(&line).length;
+    Span word = is_declaration ? ct_next_word(&line) : (Span){0};
+    if (word.length && ct_comes_from(name, ct_arena_text(checker->scratch, word.start, strcspn(word.start, "(: \n")))) {
       return true;
     }
-    follows_keyword = word.start > (const char *)file->text + 3 &&
-                      ct_is_one_of(word, "kind enum mechanic event trigger action effect query zone") &&
-                      word.start[ct_span_is(word, "zone") ? -3 : -1] == '\n';
   }
   return false;
 }
